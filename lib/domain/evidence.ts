@@ -1,0 +1,170 @@
+/** What a format reads out of one file. Formats write these types; analysis joins and judges them. */
+import type { Fields, Outcome } from "./fields";
+import type { Metrics } from "./metrics";
+import type { Artifact, ErrorGroup, HarnessHit, LogSummary, Marathon, Score } from "./run";
+
+export interface Counts {
+  ok: number | null;
+  cancelled: number | null;
+  errored: number | null;
+  /** Failed or cancelled, from a source that cannot tell which. */
+  unsplit?: number;
+}
+
+export const REQUEST_OK = 0;
+export const REQUEST_CANCELLED = 1;
+export const REQUEST_ERRORED = 2;
+
+/** Per-request records as columns. Times are epoch milliseconds, and NaN is unknown. */
+export interface RequestRecords {
+  status: number[];
+  start: number[];
+  end: number[];
+  e2e: number[];
+  ttft: number[];
+  outputTokens: number[];
+}
+
+/** Sources of one load point, most precise first. */
+export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "harness"] as const;
+export type LoadSource = (typeof LOAD_SOURCES)[number];
+
+export interface Load {
+  tool: "aiperf" | "benchmark-serving" | "trtllm-bench" | "harness" | "manifest";
+  source: LoadSource;
+  fields: Fields;
+  metrics: Metrics;
+  counts: Counts | null;
+  errors?: ErrorGroup[];
+  records?: RequestRecords;
+  /** Whether requests were set to be cancelled; absent where the source does not say. */
+  cancels?: boolean;
+  aborted?: boolean;
+  /** The start on the client's own clock, with no zone, read as UTC. */
+  localStart?: number;
+  power?: Power;
+}
+
+export interface Power {
+  watts: number;
+  gpus: number;
+}
+
+export interface Telemetry {
+  gpuName: string | null;
+  /** For each GPU, pairs of epoch milliseconds and watts. */
+  samples: Map<string, [number, number][]>;
+}
+
+export interface ScoreSet {
+  /** A results file is more precise than a printed table, and a table than the harness's own line. */
+  source: "manifest" | "results" | "table" | "harness";
+  fields: Fields;
+  scores: Score[];
+}
+
+export interface TestResult {
+  test: string;
+  outcome: Outcome;
+  message: string | null;
+  seconds: number | null;
+  /** From JUnit, rather than pytest's console. */
+  reported: boolean;
+  localStart?: number;
+  captured?: Evidence;
+}
+
+/** How a log line bears on the server's death. */
+export type EventClass =
+  /** Starts a failure: an exception, an assertion, a sanitizer report. */
+  | "initiating"
+  /** A signal or abort: the cause, unless an exception came first. */
+  | "crash"
+  /** Noticed long after the fault or from another rank: a hang, a collective's timeout. */
+  | "late"
+  | "symptom"
+  /** An error-level line of no known kind. */
+  | "error"
+  /** Failed one request, not the server. */
+  | "request"
+  | "degraded"
+  | "noise";
+
+export interface LogEvent {
+  class: EventClass;
+  fatal: boolean;
+  /** Whether the server went on serving after its last occurrence. */
+  survived: boolean;
+  signature: string;
+  message: string;
+  line: number;
+  count: number;
+  rank: number | null;
+  /** The server's wall clock read as UTC; borrowed from a line above where `timeBorrowed`. */
+  time: number | null;
+  timeBorrowed: boolean;
+  traceback: string | null;
+}
+
+export interface GaugeSample {
+  time: number;
+  kvCacheUse: number | null;
+  queued: number | null;
+}
+
+export interface LogReport extends Omit<LogSummary, "file"> {
+  events: LogEvent[];
+  gauges: GaugeSample[];
+  harnessHits: Omit<HarnessHit, "file">[];
+  firstTime: number | null;
+  lastTime: number | null;
+  readyTime: number | null;
+  shutdownTime: number | null;
+  /** vLLM prints no year, so its times are placed in `YEARLESS`. */
+  yearless: boolean;
+  version: { server: string; version: string } | null;
+}
+
+/** A leap year, so that every month and day exists. */
+export const YEARLESS = 2000;
+
+/** A `run.json`, or one line of a `runs.jsonl`. */
+export interface Manifest {
+  fields: Fields;
+  load: Load | null;
+  scores: Score[];
+}
+
+export interface Trial {
+  fields: Fields;
+  reason: string | null;
+  invalid: boolean;
+}
+
+export interface Evidence {
+  loads?: Load[];
+  scoreSets?: ScoreSet[];
+  tests?: TestResult[];
+  log?: LogReport;
+  manifest?: Manifest;
+  history?: Manifest[];
+  /** A serving configuration. */
+  config?: Fields;
+  telemetry?: Telemetry;
+  trial?: Trial;
+  marathon?: Marathon;
+  startupSeconds?: number;
+  warnings?: string[];
+  /** Set when the file is of a known format but could be read only in part, or not at all. */
+  damage?: string;
+}
+
+export interface ReadFile extends Omit<Artifact, "error"> {
+  evidence: Evidence;
+}
+
+/** A team's own log pattern, in RE2 syntax. */
+export interface LogPattern {
+  action: "fatal" | "ignore";
+  pattern: string;
+}

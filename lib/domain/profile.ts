@@ -1,0 +1,50 @@
+import { unique } from "./collections";
+import type { SettingsMap } from "./fields";
+import { compareNaturally } from "./text";
+
+/** Settings that say where a server runs or what it prints. Every other setting is taken to bear on performance. */
+const INCIDENTAL =
+  /(?:^|\.)(?:hostname|host|port|urls?|print_iter_log|log_level|tokenizer|served_model_name|trust_remote_code|\w+_(?:dir|path|url|port))$/;
+
+export interface Difference {
+  key: string;
+  base: string | null;
+  head: string | null;
+}
+
+function spelled(value: SettingsMap[string] | undefined): string | null {
+  if (value === undefined) return null;
+  const text = String(value).trim();
+  if (/^(?:true|false)$/i.test(text)) return text.toLowerCase();
+  return text;
+}
+
+function sameValue(a: string | null, b: string | null): boolean {
+  return a === b || (Boolean(a) && Boolean(b) && Number(a) === Number(b));
+}
+
+export function differences(
+  base: SettingsMap,
+  head: SettingsMap,
+  equal: (a: string | null, b: string | null) => boolean = Object.is,
+): Difference[] {
+  const own = (map: SettingsMap, key: string): string | null => spelled(Object.hasOwn(map, key) ? map[key] : undefined);
+  return unique([...Object.keys(base), ...Object.keys(head)])
+    .sort(compareNaturally)
+    .map((key) => ({ key, base: own(base, key), head: own(head, key) }))
+    .filter((entry) => !equal(entry.base, entry.head));
+}
+
+export function hasProfile(profile: SettingsMap): boolean {
+  return Object.keys(profile).some((key) => !INCIDENTAL.test(key));
+}
+
+/** The settings that make two runs incomparable. A run with none recorded contradicts none. */
+export function profileConflicts(base: SettingsMap, head: SettingsMap): Difference[] {
+  if (!hasProfile(base) || !hasProfile(head)) return [];
+  return differences(base, head, sameValue).filter(({ key }) => !INCIDENTAL.test(key));
+}
+
+export function describeDifference({ key, base, head }: Difference): string {
+  return `${key} ${base ?? "unset"} → ${head ?? "unset"}`;
+}

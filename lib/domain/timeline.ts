@@ -1,0 +1,28 @@
+import { z } from "zod";
+
+const maybe = z.number().nullable();
+
+export const timelineSchema = z.object({
+  startedAt: z.string(),
+  stepSeconds: z.number(),
+  buckets: z.array(
+    z.object({
+      at: z.number().describe("The bucket's middle, in seconds after the load began"),
+      ok: maybe,
+      errored: maybe,
+      cancelled: maybe,
+      inFlight: maybe,
+      outputThroughput: maybe,
+      e2eP50: maybe,
+      e2eP99: maybe,
+      ttftP50: maybe,
+      ttftP99: maybe,
+    }),
+  ),
+  gauges: z.array(z.object({ worker: z.string(), kvCacheUse: z.array(maybe), queued: z.array(maybe) })),
+  markers: z.array(z.object({ at: z.number(), label: z.string(), file: z.string().nullable(), line: maybe })),
+  histogram: z.array(z.object({ from: z.number(), to: z.number(), count: z.number() })),
+  clock: z.string().nullable().describe("How the logs' zoneless times were placed on this axis"),
+});
+export type Timeline = z.infer<typeof timelineSchema>;
+export type Bucket = Timeline["buckets"][number];

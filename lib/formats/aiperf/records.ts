@@ -1,0 +1,171 @@
+import { sumOf } from "@/lib/domain/collections";
+import { plural } from "@/lib/domain/display";
+import { type Load, REQUEST_CANCELLED, REQUEST_ERRORED, REQUEST_OK, type RequestRecords } from "@/lib/domain/evidence";
+import type { Metrics } from "@/lib/domain/metrics";
+import { plausibleFields } from "@/lib/domain/read-fields";
+import type { ErrorGroup } from "@/lib/domain/run";
+import { describeDistribution } from "@/lib/domain/statistics";
+import { isRecord } from "@/lib/domain/text";
+import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
+import { asNumber, asText, parseLine } from "@/lib/formats/text/json";
+import { forEachLine } from "@/lib/formats/text/source";
+import { isoTime, plausibleTime } from "@/lib/formats/text/time";
+import { errorGroup, isCancellation, MOST_ERROR_GROUPS, mergeGroups } from "./failures";
+import { DISTRIBUTIONS, toMilliseconds } from "./metric-names";
+import { PooledDistribution } from "./pooled-distribution";
+
+type Fieldset = Record<string, unknown>;
+
+const NOTHING: Fieldset = {};
+const asObject = (value: unknown): Fieldset => (isRecord(value) ? value : NOTHING);
+const epochMs = (nanoseconds: unknown): number | undefined => plausibleTime((asNumber(nanoseconds) ?? 0) / 1e6);
+
+function failureOf(error: unknown): ErrorGroup | null {
+  if (!error || (isRecord(error) && Object.keys(error).length === 0)) return null;
+  const details = asObject(error);
+  return errorGroup(
+    asNumber(details.code) ?? asNumber(Number(details.code ?? Number.NaN)),
+    asText(details.type),
+    asText(details.message) ?? asText(error),
+    1,
+  );
+}
+
+class RecordTally {
+  private readonly records: RequestRecords = { status: [], start: [], end: [], e2e: [], ttft: [], outputTokens: [] };
+  private readonly values = new Map<string, number[]>();
+  private readonly chunkGaps = new PooledDistribution();
+  private readonly errors = new Map<string, ErrorGroup>();
+  /** AIPerf's duration: from the first start to the last token, over successes. */
+  private readonly span = { from: Number.POSITIVE_INFINITY, to: 0 };
+
+  get size(): number {
+    return this.records.status.length;
+  }
+
+  add(metadata: Fieldset, metrics: Fieldset, failure: ErrorGroup | null): void {
+    const cancelled = Boolean(metadata.was_cancelled) || (failure !== null && isCancellation(failure));
+    const status = cancelled ? REQUEST_CANCELLED : failure ? REQUEST_ERRORED : REQUEST_OK;
+    const own = status === REQUEST_OK ? this.addMetrics(metrics) : {};
+    const stamped = epochMs(metadata.request_start_ns ?? metadata.timestamp_ns) ?? Number.NaN;
+    // On a cancelled record the start is really the moment of cancellation, and the end is shifted just as far.
+    const issued = cancelled ? epochMs(metadata.credit_issued_ns) : undefined;
+    const start = issued ?? stamped;
+    const finished = issued === undefined ? (epochMs(metadata.request_end_ns) ?? stamped) : stamped;
+    const end = own.e2e === undefined ? finished : start + own.e2e;
+    const { records, span } = this;
+    records.status.push(status);
+    records.start.push(start);
+    records.end.push(Math.max(start, end));
+    records.e2e.push(own.e2e ?? Number.NaN);
+    records.ttft.push(own.ttft ?? Number.NaN);
+    records.outputTokens.push(own.output_tokens ?? Number.NaN);
+    if (status === REQUEST_OK && start < span.from) span.from = start;
+    if (status === REQUEST_OK && end > span.to) span.to = end;
+    if (status === REQUEST_ERRORED && failure) this.addError(failure, end);
+  }
+
+  private addMetrics(metrics: Fieldset): Partial<Metrics> {
+    const own: Metrics = {};
+    for (const [key, family] of DISTRIBUTIONS) {
+      if (!metrics[key]) continue;
+      const { value, unit } = asObject(metrics[key]);
+      if (Array.isArray(value) && family === "chunk_latency") this.chunkGaps.add(value, toMilliseconds(family, unit));
+      else if (typeof value === "number" && value >= 0 && Number.isFinite(value)) {
+        own[family] = value * toMilliseconds(family, unit);
+        const seen = this.values.get(family);
+        if (seen) seen.push(own[family]);
+        else this.values.set(family, [own[family]]);
+      }
+    }
+    return own;
+  }
+
+  private addError(failure: ErrorGroup, at: number): void {
+    const named = `${failure.code} ${failure.type}`;
+    const fits = this.errors.has(named) || this.errors.size < MOST_ERROR_GROUPS - 1;
+    const key = fits ? named : "other";
+    const group = this.errors.get(key) ?? {
+      ...failure,
+      ...(fits ? {} : { code: null, type: "Other errors" }),
+      count: 0,
+    };
+    group.count++;
+    if (at < (group.firstAt ?? Number.POSITIVE_INFINITY))
+      Object.assign(group, { firstAt: at, example: failure.example });
+    this.errors.set(key, group);
+  }
+
+  private metrics(ok: number): Metrics {
+    const metrics: Metrics = Object.assign(
+      {},
+      ...[...this.values].map(([family, values]) => describeDistribution(family, values)),
+      this.chunkGaps.describe("chunk_latency"),
+    );
+    const seconds = (this.span.to - this.span.from) / 1000;
+    if (!(seconds > 0)) return metrics;
+    const [input, output] = ["input_tokens", "output_tokens"]
+      .map((family) => this.values.get(family))
+      .map((values) => values && sumOf(values, (count) => count));
+    Object.assign(metrics, { duration: seconds, request_throughput: ok / seconds });
+    if (output !== undefined) metrics.output_throughput = output / seconds;
+    if (output !== undefined && input !== undefined) metrics.total_throughput = (input + output) / seconds;
+    return metrics;
+  }
+
+  toLoad(): Load {
+    const { records } = this;
+    const counted = (status: number): number => sumOf(records.status, (each) => Number(each === status));
+    const began = records.start.reduce((first, start) => (start < first ? start : first), Number.POSITIVE_INFINITY);
+    const errors = [...this.errors.values()].map((group) => ({
+      ...group,
+      firstAt: group.firstAt === null ? null : (group.firstAt - began) / 1000,
+    }));
+    const ok = counted(REQUEST_OK);
+    return {
+      tool: "aiperf",
+      source: "records",
+      fields: plausibleFields({
+        startedAt: isoTime(began),
+        streaming: this.values.has("e2e") ? this.values.has("ttft") : undefined,
+      }),
+      metrics: this.metrics(ok),
+      counts: { ok, cancelled: counted(REQUEST_CANCELLED), errored: counted(REQUEST_ERRORED) },
+      errors: mergeGroups(errors),
+      records,
+    };
+  }
+}
+
+const RECORD_METADATA =
+  /"(?:request_start_ns|benchmark_phase|credit_phase|x_request_id|session_num|was_cancelled)"\s*:/;
+
+export const aiperfRecords: DocumentFormat = {
+  name: "aiperf-records",
+  usualName: /^profile_export\.jsonl$/,
+  detect: ({ head, path }) =>
+    (/^\s*\{.*"metadata"\s*:\s*\{/m.test(head.slice(0, 65_536)) &&
+      RECORD_METADATA.test(head) &&
+      /"(?:metrics|error)"\s*:/.test(head) &&
+      !/^\s*\{\s*$/m.test(head.slice(0, 80))) ||
+    (path.endsWith("profile_export.jsonl") && /"(?:metrics|error)"\s*:/.test(head)),
+  async read(source) {
+    const tally = new RecordTally();
+    const bad = { count: 0, firstLine: 0 };
+    let warmups = 0;
+    await forEachLine(source, (text, line) => {
+      const record = parseLine(text);
+      if (record === undefined && bad.count++ === 0) bad.firstLine = line;
+      if (!isRecord(record) || !("metrics" in record || "error" in record)) return;
+      const metadata = asObject(record.metadata);
+      if ((metadata.phase_kind ?? metadata.benchmark_phase ?? metadata.credit_phase) === "warmup") warmups++;
+      else tally.add(metadata, asObject(record.metrics), failureOf(record.error));
+    });
+    const damage =
+      bad.count > 0
+        ? `${plural(bad.count, "line is", "lines are")} not JSON, the first being line ${bad.firstLine}`
+        : undefined;
+    if (tally.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
+    return { loads: [tally.toLoad()], damage };
+  },
+};

@@ -1,0 +1,164 @@
+import { isPresent, sumOf, uniqueBy } from "@/lib/domain/collections";
+import { formatCount } from "@/lib/domain/display";
+import type { Evidence, Load, Power } from "@/lib/domain/evidence";
+import { plausibleFields } from "@/lib/domain/read-fields";
+import { isRecord } from "@/lib/domain/text";
+import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
+import {
+  asNumber,
+  entriesAt,
+  hasKeys,
+  listAt,
+  looksLikeJson,
+  numberAt,
+  parseObject,
+  textAt,
+  valueAt,
+} from "@/lib/formats/text/json";
+import { checkedCount } from "@/lib/formats/text/numbers";
+import { wallClock } from "@/lib/formats/text/time";
+import { readAiperfConfig, readGenaiPerfConfig } from "./config";
+import { errorGroup, splitFailures } from "./failures";
+import { type MetricRow, metricsFromRows, scalarOf } from "./metric-names";
+
+type Summary = Record<string, unknown>;
+
+function metricRows(summary: Summary): MetricRow[] {
+  return Object.entries(isRecord(summary.records) ? summary.records : summary).flatMap(([key, metric]) => {
+    if (!isRecord(metric) || !("unit" in metric)) return [];
+    const stats = Object.entries(metric).flatMap(([stat, value]): [string, number][] => {
+      const number = asNumber(value);
+      return number === undefined ? [] : [[stat, number]];
+    });
+    return [{ key, unit: textAt(metric, "unit"), stats: new Map(stats) }];
+  });
+}
+
+function gpuSummary(summary: Summary): { name: string | undefined; power: Power | undefined } {
+  const listed = entriesAt(summary, "telemetry_data.endpoints").flatMap(([, endpoint]) =>
+    entriesAt(endpoint, "gpus").map(([, gpu]) => gpu),
+  );
+  // One GPU can be listed under two endpoints.
+  const gpus = uniqueBy(listed, (gpu) => textAt(gpu, "gpu_uuid") ?? gpu);
+  const watts = gpus
+    .map((gpu) =>
+      numberAt(
+        gpu,
+        "metrics.gpu_power_usage.avg",
+        "metrics.nvidia_power_usage.avg",
+        "metrics.nvidia_gpu_power_usage.avg",
+      ),
+    )
+    .filter(isPresent);
+  return {
+    name: textAt(gpus[0], "gpu_name"),
+    power: watts.length > 0 ? { watts: sumOf(watts, (each) => each), gpus: watts.length } : undefined,
+  };
+}
+
+function lengthWarnings({ fields, metrics }: Load): string[] {
+  return (["isl", "osl"] as const).flatMap((name) => {
+    const [target, measured] = [fields[name], metrics[name === "isl" ? "input_tokens.mean" : "output_tokens.mean"]];
+    if (!target || measured === undefined || Math.abs(measured - target) <= Math.max(16, target * 0.25)) return [];
+    return [
+      `${name.toUpperCase()} was set to ${formatCount(target)} but measured ${formatCount(measured)} on average. The case uses the setting.`,
+    ];
+  });
+}
+
+function readSummary(summary: Summary): Evidence {
+  const rows = metricRows(summary);
+  const metrics = metricsFromRows(rows);
+  const config = isRecord(summary.input_config) ? readAiperfConfig(summary.input_config) : null;
+  const succeeded = checkedCount(scalarOf(rows, "request_count"), "request_count");
+  // No request_count means no successes, which cannot be so beside a latency.
+  if (succeeded === undefined && metrics["e2e.mean"] !== undefined)
+    throw new DamagedFile("it has latencies but no request_count");
+  const groups = listAt(summary, "error_summary").map((entry) => {
+    const count = checkedCount(numberAt(entry, "count"), "error_summary count") ?? 0;
+    return errorGroup(
+      numberAt(entry, "error_details.code"),
+      textAt(entry, "error_details.type"),
+      textAt(entry, "error_details.message"),
+      count,
+    );
+  });
+  const failed = Math.max(
+    checkedCount(scalarOf(rows, "error_request_count"), "error_request_count") ?? 0,
+    sumOf(groups, ({ count }) => count),
+  );
+  const ok = succeeded ?? 0;
+
+  // A warm-up's own summary has the run's id and config. Only its size and the lack of a warm-up inside it tell.
+  const warmup = config?.warmupRequests === ok + failed && config.fields.plannedRequests !== ok + failed;
+  if (
+    warmup &&
+    !summary.warmup_metrics &&
+    listAt(summary, "input_config.phases").some((phase) => textAt(phase, "kind"))
+  )
+    return {};
+
+  const { counts, errors } = splitFailures(failed, groups, config?.cancels);
+  const gpu = gpuSummary(summary);
+  const version = textAt(summary, "aiperf_version");
+  const load: Load = {
+    tool: "aiperf",
+    source: "summary",
+    fields: {
+      ...config?.fields,
+      ...plausibleFields({ hardware: gpu.name, env: version ? { aiperf: version } : undefined }),
+    },
+    metrics,
+    counts: { ok, ...counts },
+    errors,
+    cancels: config?.cancels,
+    aborted: summary.was_cancelled === true,
+    localStart: wallClock(textAt(summary, "start_time")),
+    power: gpu.power,
+  };
+  return { loads: [load], warnings: lengthWarnings(load) };
+}
+
+const METRIC_OBJECT =
+  /"(?:request_throughput|request_latency|request_count|error_request_count|output_token_throughput)"\s*:\s*\{/;
+const AIPERF_ONLY =
+  /"(?:aiperf_version|was_cancelled|error_summary|error_request_count|loadgen|benchmark_duration|records)"\s*:/;
+
+export const aiperfSummary: DocumentFormat = {
+  name: "aiperf-summary",
+  usualName: /^profile_export_aiperf\.json$/,
+  detect: ({ head }) =>
+    looksLikeJson(head) &&
+    (METRIC_OBJECT.test(head) || hasKeys(head, "input_config", "error_summary")) &&
+    AIPERF_ONLY.test(head),
+  async read(source) {
+    const summary = parseObject(await source.text());
+    return metricRows(summary).length > 0 || Array.isArray(summary.error_summary) ? readSummary(summary) : null;
+  },
+};
+
+export const genaiPerfSummary: DocumentFormat = {
+  name: "genai-perf-summary",
+  usualName: /_genai_perf\.json$/,
+  detect: ({ head }) => looksLikeJson(head) && METRIC_OBJECT.test(head),
+  async read(source) {
+    const summary = parseObject(await source.text());
+    const rows = metricRows(summary);
+    if (rows.length === 0) return null;
+    // GenAI-Perf reports no errors, and old versions no count at all.
+    const ok = checkedCount(scalarOf(rows, "request_count"), "request_count");
+    const counts = ok === undefined ? null : { ok, cancelled: null, errored: null };
+    const { plannedRequests, ...fields } = readGenaiPerfConfig(valueAt(summary, "input_config"));
+    return {
+      loads: [
+        {
+          tool: "aiperf",
+          source: "summary",
+          fields: counts && plannedRequests ? { ...fields, plannedRequests } : fields,
+          metrics: metricsFromRows(rows),
+          counts,
+        },
+      ],
+    };
+  },
+};

@@ -1,0 +1,90 @@
+import type { Load } from "@/lib/domain/evidence";
+import type { Line, Scanner } from "@/lib/formats/format";
+import { withoutPrefix } from "@/lib/formats/text/line-prefix";
+import { printedNumber } from "@/lib/formats/text/numbers";
+import { loadFromResult } from "./result";
+
+/** Whole labels only: `Peak output token throughput` contains an ordinary one. */
+const KEYS = new Map([
+  ["successful requests", "completed"],
+  ["failed requests", "failed"],
+  ["total requests", "num_prompts"],
+  ["maximum request concurrency", "max_concurrency"],
+  ["max request concurrency", "max_concurrency"],
+  ["max reqeuest concurrency", "max_concurrency"],
+  ["traffic request rate", "request_rate"],
+  ["request rate configured (rps)", "request_rate"],
+  ["benchmark duration (s)", "duration"],
+  ["total input tokens", "total_input_tokens"],
+  ["total generated tokens", "total_output_tokens"],
+  ["request throughput (req/s)", "request_throughput"],
+  ["request goodput (req/s)", "request_goodput"],
+  ["output token throughput (tok/s)", "output_throughput"],
+  ["total token throughput (tok/s)", "total_token_throughput"],
+  ["user throughput (tok/s)", "user_throughput"],
+]);
+const LATENCY_LABEL = /^(mean|median|std dev|min|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$/;
+const ROW = /(?:^|[\]:)] )[\s#>*]*([A-Za-z][\w .()/]{3,50}):\s+(\S+)[\s·]*$/;
+const ARGUMENT = /[( ](model|num_prompts|dataset_name|random_input_len|random_output_len)=('[^']*'|\d+)/g;
+const MOST_LINES = 200;
+
+type Result = Record<string, unknown>;
+
+function readRow(text: string, result: Result): void {
+  const [, printed = "", cell] = ROW.exec(text.slice(-300)) ?? [];
+  const label = printed.toLowerCase().replace(/\s+/g, " ");
+  const latency = LATENCY_LABEL.exec(label);
+  const key = latency
+    ? `${latency[1]?.replace("std dev", "std")}_${latency[2]?.replace(" ", "_")}_ms`
+    : KEYS.get(label);
+  const value = printedNumber(cell);
+  if (key && value !== undefined) result[key] = value;
+}
+
+/** The block names no model or lengths, but the client prints its arguments above it. */
+function readArguments(text: string): Result {
+  return Object.fromEntries(
+    [...text.matchAll(ARGUMENT)].map(([, name, value = ""]) => [
+      name === "model" ? "model_id" : name,
+      value.startsWith("'") ? value.slice(1, -1) : Number(value),
+    ]),
+  );
+}
+
+export function benchmarkServingConsole(): Scanner {
+  const loads: Load[] = [];
+  let result: Result = {};
+  let openedAt: number | null = null;
+  let damage: string | undefined;
+
+  function close(complete: boolean): void {
+    // Documentation prints blocks with placeholders for the numbers.
+    if (Number.isInteger(result.completed) && Number(result.completed) >= 0) {
+      if (!complete) damage ??= `the result block at line ${openedAt} is cut short`;
+      else loads.push(loadFromResult(result, "console"));
+    }
+    [result, openedAt] = [{}, null];
+  }
+
+  function line({ text: raw, number }: Line): void {
+    const text = withoutPrefix(raw);
+    if (/={3} ?Serving Benchmark Result/.test(text)) {
+      if (openedAt !== null) close(false);
+      openedAt = number;
+    } else if (openedAt === null && text.includes("Namespace(")) result = readArguments(text);
+    // TensorRT-LLM puts a banner of = inside the block when requests failed, above the rates.
+    else if (openedAt !== null && /={40}\W*$/.test(text.slice(-80)) && "duration" in result) close(true);
+    else if (openedAt !== null && number - openedAt > MOST_LINES) close(false);
+    else readRow(text, result);
+  }
+
+  return {
+    cues: [/Serving Benchmark Result|Namespace\(|Maximum request concurrency:|Traffic request rate:/g],
+    busy: () => openedAt !== null,
+    line,
+    finish() {
+      if (openedAt !== null) close(false);
+      return loads.length > 0 || damage ? { format: "benchmark-serving-console", loads, damage } : null;
+    },
+  };
+}

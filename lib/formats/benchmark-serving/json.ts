@@ -1,0 +1,24 @@
+import { isRecord } from "@/lib/domain/text";
+import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
+import { hasKeys, parseDocuments } from "@/lib/formats/text/json";
+import { loadFromResult } from "./result";
+
+export const benchmarkServingJson: DocumentFormat = {
+  name: "benchmark-serving-json",
+  detect: ({ head }) =>
+    hasKeys(
+      head,
+      "total_input_tokens|num_prompts|random_input_len",
+      "completed|output_throughput|backend",
+      "duration|request_rate",
+    ),
+  async read(source) {
+    const { values, damage } = parseDocuments(await source.text());
+    const results = values
+      .flat()
+      .filter(isRecord)
+      .filter((result) => "completed" in result || "output_throughput" in result);
+    if (results.length === 0 && damage) throw new DamagedFile(damage);
+    return results.length === 0 ? null : { loads: results.map((result) => loadFromResult(result, "summary")), damage };
+  },
+};

@@ -1,0 +1,73 @@
+import { known } from "@/lib/domain/collections";
+import type { Load } from "@/lib/domain/evidence";
+import type { Metrics } from "@/lib/domain/metrics";
+import { plausibleFields } from "@/lib/domain/read-fields";
+import { numberAt, textAt } from "@/lib/formats/text/json";
+import { checkedCount } from "@/lib/formats/text/numbers";
+import { wallClock } from "@/lib/formats/text/time";
+
+/** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */
+const FAMILIES = new Map([
+  ["ttft", "ttft"],
+  ["tpot", "tpot"],
+  ["itl", "chunk_latency"],
+  ["e2el", "e2e"],
+  ["e2e_latency", "e2e"],
+]);
+const LATENCY_KEY = /^(mean|median|std|min|max|p\d+(?:\.\d+)?)_(\w+)_ms$/;
+
+function metricsOf(result: Record<string, unknown>, completed: number | undefined): Metrics {
+  const [duration, input, output] = ["duration", "total_input_tokens", "total_output_tokens"].map((key) =>
+    numberAt(result, key),
+  );
+  const over = (amount: number | undefined, divisor: number | undefined): number | undefined =>
+    amount !== undefined && divisor ? amount / divisor : undefined;
+  const metrics = known({
+    duration,
+    output_throughput: numberAt(result, "output_throughput"),
+    total_throughput:
+      numberAt(result, "total_token_throughput", "total_throughput") ??
+      over(input === undefined || output === undefined ? undefined : input + output, duration),
+    request_throughput: numberAt(result, "request_throughput") ?? over(completed, duration),
+    goodput: numberAt(result, "request_goodput", "request_goodput:"),
+    "input_tokens.mean": over(input, completed),
+    "output_tokens.mean": over(output, completed),
+    // TensorRT-LLM divides by the whole request time, so this is not 1 / TPOT.
+    "user_e2e_throughput.mean": numberAt(result, "user_throughput"),
+  }) as Metrics;
+  for (const [key, value] of Object.entries(result)) {
+    const [, stat, name = ""] = LATENCY_KEY.exec(key) ?? [];
+    const family = FAMILIES.get(name);
+    // With nothing to measure, the tools write 0 ms.
+    const measured = typeof value === "number" && (value > 0 || (stat === "std" && Boolean(result[`mean_${name}_ms`])));
+    if (family && measured) metrics[`${family}.${stat === "median" ? "p50" : stat}`] = value;
+  }
+  return metrics;
+}
+
+/** One result of vLLM's, SGLang's or TensorRT-LLM's client, under the keys of its JSON file. */
+export function loadFromResult(result: Record<string, unknown>, source: "summary" | "console"): Load {
+  const completed = checkedCount(numberAt(result, "completed"), "count of successful requests");
+  const failed = checkedCount(numberAt(result, "failed"), "count of failed requests");
+  const random = textAt(result, "dataset_name")?.startsWith("random");
+  return {
+    tool: "benchmark-serving",
+    source,
+    fields: plausibleFields({
+      model: textAt(result, "model_id", "server_info.model_path"),
+      // SGLang's `concurrency` is a measured mean, not the setting.
+      concurrency: numberAt(result, "max_concurrency"),
+      requestRate: numberAt(result, "request_rate"),
+      plannedRequests: numberAt(result, "num_prompts"),
+      isl: random ? numberAt(result, "random_input_len") : undefined,
+      osl: random ? numberAt(result, "random_output_len") : undefined,
+    }),
+    metrics: completed === 0 ? {} : metricsOf(result, completed),
+    counts:
+      completed === undefined
+        ? null
+        : { ok: completed, cancelled: failed === undefined ? null : 0, errored: failed ?? null },
+    cancels: false,
+    localStart: wallClock(textAt(result, "date")),
+  };
+}

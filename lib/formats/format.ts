@@ -1,0 +1,54 @@
+import type { Evidence } from "@/lib/domain/evidence";
+
+/** A file as text, whatever its encoding and terminal colours. */
+export interface Source {
+  path: string;
+  bytes: number;
+  /** The beginning, less any time stamp that CI put before every line. Formats are recognised from it. */
+  head: string;
+  /** Pieces that end at a line feed, unless one line is longer than a piece. */
+  chunks(): AsyncIterable<string> | Iterable<string>;
+  /** The whole text, like `head`. Throws past the document limit. */
+  text(): Promise<string>;
+}
+
+/** Thrown for a file that is of a known format and cannot be read. The message completes "FILE: …". */
+export class DamagedFile extends Error {}
+
+export interface ReadContext {
+  /** Reads text embedded in a document, such as JUnit's captured output, as a log. */
+  scan(text: string, firstLine: number): Promise<Evidence>;
+}
+
+/** A format that is the whole of its file. */
+export interface DocumentFormat {
+  name: string;
+  detect(source: Source): boolean;
+  /** The tool's own name for such a file. One that has this name and is not recognised is damaged. */
+  usualName?: RegExp;
+  /** Null when a closer look shows that the file is something else. */
+  read(source: Source, context: ReadContext): Promise<Evidence | null>;
+}
+
+export interface Line {
+  text: string;
+  number: number;
+  /** Some of the text above this line. */
+  above(): string;
+}
+
+/** Finds the next place of interest in a piece of text, or -1. */
+export type Cue = RegExp | ((text: string, from: number) => number);
+
+/**
+ * A format that is printed among other output. For speed it is shown only the lines that match a cue, and then
+ * every line for as long as it is busy.
+ */
+export interface Scanner {
+  cues: Cue[];
+  busy(): boolean;
+  line(line: Line): void;
+  afterChunk?(text: string): void;
+  /** Null when nothing of this format was found. */
+  finish(lines: number): (Evidence & { format: string }) | null;
+}

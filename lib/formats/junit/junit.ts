@@ -1,0 +1,137 @@
+import { SaxesParser } from "saxes";
+import type { TestResult } from "@/lib/domain/evidence";
+import type { Outcome } from "@/lib/domain/fields";
+import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/domain/problem";
+import { clip } from "@/lib/domain/text";
+import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
+import { wallClock } from "@/lib/formats/text/time";
+
+type Attributes = Record<string, string | undefined>;
+
+interface TestCase extends Omit<TestResult, "captured"> {
+  output: { text: string; line: number }[];
+}
+
+const TIMEOUT = /pytest[_-]timeout|Failed: Timeout|^Timeout\b/i;
+const SEVERITY: Outcome[] = ["passed", "skipped", "error", "timeout", "failed"];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: captured output holds characters that XML forbids
+const FORBIDDEN_IN_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*1[bB]|27);/g;
+
+/** pytest splits an id into a dotted class name and a name. This puts it back together. */
+function nodeId({ classname = "", name = "", file }: Attributes): string {
+  if (!classname || name.replace(/\[.*/s, "").includes("::")) return name || classname;
+  const parts = classname.split(/[./]/);
+  const module = file?.replace(/\.py$/, "").split("/").at(-1);
+  const named = module ? parts.lastIndexOf(module) : -1;
+  const last = named >= 0 ? named : parts.findLastIndex((part) => !/^[A-Z]/.test(part));
+  return last < 0
+    ? `${classname}::${name}`
+    : [`${parts.slice(0, last + 1).join("/")}.py`, ...parts.slice(last + 1), name].join("::");
+}
+
+function outcomeOf(tag: string, message: string): Outcome | null {
+  if (tag === "skipped") return "skipped";
+  if (tag !== "failure" && tag !== "error") return null;
+  return TIMEOUT.test(message) ? "timeout" : tag === "failure" ? "failed" : "error";
+}
+
+function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
+  const cases: TestCase[] = [];
+  const parser = new SaxesParser();
+  let [depth, suiteStart]: [number, number | undefined] = [0, undefined];
+  let current: TestCase | null = null;
+  let capture: ((text: string) => void) | null = null;
+  parser.on("doctype", (doctype) => {
+    if (/<!ENTITY/.test(doctype)) throw new DamagedFile("it declares XML entities, and the limit is none");
+  });
+  parser.on("opentag", ({ name, attributes }) => {
+    if (++depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
+    if (name === "testsuite") suiteStart = wallClock(attributes.timestamp);
+    const seconds = Number.parseFloat(attributes.time ?? "");
+    if (name === "testcase")
+      current = {
+        test: clip(nodeId(attributes), 600),
+        outcome: "passed",
+        message: null,
+        seconds: Number.isFinite(seconds) ? seconds : null,
+        reported: true,
+        localStart: suiteStart,
+        output: [],
+      };
+    const test = current;
+    if (!test) return;
+    const outcome = outcomeOf(name, attributes.message ?? "");
+    if (outcome && SEVERITY.indexOf(outcome) > SEVERITY.indexOf(test.outcome)) {
+      Object.assign(test, { outcome, message: attributes.message?.trim() || null });
+      capture = (text) => {
+        test.message ??= text.trim() || null;
+      };
+    } else if (name === "system-out" || name === "system-err") {
+      const output = { text: "", line: parser.line };
+      test.output.push(output);
+      capture = (text) => {
+        output.text += text;
+      };
+    }
+  });
+  parser.on("text", (text) => capture?.(text));
+  parser.on("cdata", (text) => capture?.(text));
+  parser.on("closetag", ({ name }) => {
+    [depth, capture] = [depth - 1, null];
+    if (name !== "testcase") return;
+    if (current?.test) cases.push(current);
+    current = null;
+  });
+  try {
+    parser.write(xml.replace(FORBIDDEN_IN_XML, "").replace(/^\s+(?=<\?xml)/, "")).close();
+    return { cases };
+  } catch (error) {
+    return {
+      cases,
+      damage:
+        error instanceof DamagedFile
+          ? error.message
+          : `its XML is not valid at line ${clip(
+              messageOf(error)
+                .replace(/^(\d+):\d+/, "$1")
+                .replace(/\.$/, ""),
+              120,
+            )}`,
+    };
+  }
+}
+
+/** A long pytest message is the test's source, and then what went wrong on lines that begin with E. */
+function briefMessage(message: string): string {
+  const raised = message.match(/^\s*E {3}.*/gm)?.map((line) => line.trim().slice(1).trim());
+  return clip((raised?.join("\n") ?? message).trim(), 2000);
+}
+
+export const junit: DocumentFormat = {
+  name: "junit",
+  usualName: /^junit[\w.-]*\.xml$/,
+  detect: ({ head }) => /^\s*</.test(head) && /<testsuites?[\s>/]/.test(head.slice(0, 8192)),
+  async read(source, { scan }) {
+    const { cases, damage } = parseCases(await source.text());
+    if (cases.length === 0 && damage) throw new DamagedFile(damage);
+    const tests: TestResult[] = [];
+    for (const { output, ...test } of cases) {
+      const [first] = output;
+      // The streams are joined at their own lines, so that a finding's line is its line in this file.
+      let text = "";
+      for (const part of output)
+        text +=
+          "\n".repeat(Math.max(text ? 1 : 0, part.line - (first?.line ?? 0) - (text.split("\n").length - 1))) +
+          part.text;
+      // pytest writes these banners even when nothing was captured.
+      const hasOutput = /\S/.test(text.slice(0, 4096).replace(/^-+ Captured \w+ -+$/gm, "")) || text.length > 4096;
+      tests.push({
+        ...test,
+        message: test.message && briefMessage(test.message),
+        captured: first && hasOutput ? await scan(text, first.line) : undefined,
+      });
+    }
+    return { tests, damage, warnings: cases.length === 0 ? ["It lists no tests, so none ran."] : [] };
+  },
+};

@@ -1,0 +1,166 @@
+import { z } from "zod";
+import { known } from "@/lib/domain/collections";
+import type { Load, Manifest } from "@/lib/domain/evidence";
+import { shortText, wholeCount } from "@/lib/domain/fields";
+import { checkLimit } from "@/lib/domain/limits";
+import { type Metrics, metricInfo } from "@/lib/domain/metrics";
+import { baseName } from "@/lib/domain/paths";
+import { Problem } from "@/lib/domain/problem";
+import { isFieldName, parseOrRefuse, readFields } from "@/lib/domain/read-fields";
+import { isRecord } from "@/lib/domain/text";
+import type { DocumentFormat, Source } from "@/lib/formats/format";
+import { isBounded } from "@/lib/formats/lm-eval/scale";
+import { looksLikeJson, parseLine, parseObject } from "@/lib/formats/text/json";
+import { forEachLine } from "@/lib/formats/text/source";
+import { LARGEST_YAML, parseYamlMap } from "@/lib/formats/text/yaml";
+
+const amount = z.number("must be a number").min(-1e30).max(1e30);
+const count = wholeCount.nullish();
+const RESULT_KEYS = ["metrics", "requests", "scores"];
+
+const resultsSchema = z.object({
+  metrics: z.record(z.string().min(1).max(200), amount.nullable()).nullish(),
+  requests: z.strictObject({ planned: count, ok: count, cancelled: count, errored: count, missing: count }).nullish(),
+  scores: z
+    .array(
+      z.object({
+        task: shortText,
+        filter: shortText.nullish(),
+        metric: shortText.default("score"),
+        value: amount.nullable(),
+        stderr: amount.min(0, "must not be negative").nullish(),
+        samples: count,
+        phase: z.enum(["before", "after"], "must be before or after").nullish(),
+        limit: amount.positive().nullish(),
+        fullSamples: count,
+        lowerIsBetter: z.boolean().nullish(),
+      }),
+    )
+    .max(20_000)
+    .nullish(),
+});
+
+function toManifest(object: Record<string, unknown>, where: string): { manifest: Manifest; warnings: string[] } {
+  const { fields, warnings } = readFields(
+    Object.entries(object).filter(([name]) => !RESULT_KEYS.includes(name)),
+    where,
+  );
+  const results = parseOrRefuse(resultsSchema, object, `${where}: `);
+  const metrics = known(results.metrics ?? {}) as Metrics;
+  const negative = Object.keys(metrics).find((key) => metricInfo(key).unit && (metrics[key] ?? 0) < 0);
+  if (negative)
+    throw new Problem(422, `${where}: metrics.${negative} must not be negative. Leave out a value that is not known.`);
+  const percent = results.scores?.find(
+    ({ metric, value }) => (isBounded(metric) || metric === "score") && (value ?? 0) > 1,
+  );
+  if (percent)
+    throw new Problem(
+      422,
+      `${where}: the ${percent.task} score is ${percent.value}. Scores are fractions: 0.75, not 75.`,
+    );
+
+  const { ok, cancelled, errored, missing, planned } = known(results.requests ?? {});
+  const counts = [ok, cancelled, errored].some((each) => each !== undefined)
+    ? { ok: ok ?? null, cancelled: cancelled ?? null, errored: errored ?? null }
+    : null;
+  const plannedRequests = planned ?? (missing ? (ok ?? 0) + (cancelled ?? 0) + (errored ?? 0) + missing : undefined);
+  const load: Load | null =
+    counts || Object.keys(metrics).length > 0
+      ? { tool: "manifest", source: "manifest", fields: {}, metrics, counts }
+      : null;
+  const scores = (results.scores ?? []).map(({ task, metric, value, filter, stderr, samples, ...rest }) => ({
+    task,
+    filter: filter ?? null,
+    metric,
+    value,
+    stderr: stderr ?? null,
+    samples: samples ?? null,
+    ...known(rest),
+  }));
+  return {
+    manifest: { fields: { ...(plannedRequests ? { plannedRequests } : {}), ...fields }, load, scores },
+    warnings,
+  };
+}
+
+/** Without its usual name, an object is a manifest if its keys are ours: other tools' files have a `model` too. */
+function isManifest(value: unknown): value is Record<string, unknown> {
+  if (!isRecord(value)) return false;
+  const names = Object.keys(value);
+  const ours = names.filter((name) => isFieldName(name) || RESULT_KEYS.includes(name));
+  const ownMetrics = isRecord(value.metrics) && Object.keys(value.metrics).some((key) => metricInfo(key).unit);
+  const hasResults = ownMetrics || isRecord(value.requests) || Array.isArray(value.scores) || "outcome" in value;
+  return hasResults ? ours.length >= names.length / 2 : ours.length === names.length && names.length >= 2;
+}
+
+const isNamed = ({ path }: Source, name: RegExp): boolean => name.test(baseName(path));
+const HAS_OUR_KEY = /(?:^|["\s])(?:hardware|build|outcome|metrics|scores|requests|test|model)"?\s*:/;
+const HISTORY_NAME = /^(?:.+\.)?runs\.jsonl$/i;
+const JSON_NAME = /^run\.json$/i;
+const YAML_NAME = /^run\.ya?ml$/i;
+
+export const history: DocumentFormat = {
+  name: "runs-jsonl",
+  detect(source) {
+    const lines = source.head.split(/[\r\n]+/, 20).filter((line) => line.trim());
+    return (
+      isNamed(source, HISTORY_NAME) ||
+      (lines.length > 1 && !isNamed(source, JSON_NAME) && isManifest(parseLine(lines[0] ?? "")))
+    );
+  },
+  async read(source) {
+    const manifests: Manifest[] = [];
+    const warnings = new Map<string, string>();
+    await forEachLine(source, (text, line) => {
+      const [value, where] = [parseLine(text), `${source.path} line ${line}`];
+      if (!isRecord(value))
+        throw new Problem(422, `${where} is not a JSON object. Mend or remove it, and post the file again.`);
+      const read = toManifest(value, where);
+      if (!read.manifest.load && read.manifest.scores.length === 0 && !read.manifest.fields.outcome)
+        throw new Problem(422, `${where} has no metrics, requests, scores or outcome.`);
+      checkLimit("runs", manifests.push(read.manifest));
+      for (const warning of read.warnings)
+        if (!warnings.has(warning.slice(where.length))) warnings.set(warning.slice(where.length), warning);
+    });
+    return { history: manifests, warnings: [...warnings.values()].slice(0, 20) };
+  },
+};
+
+export const manifestJson: DocumentFormat = {
+  name: "run-json",
+  detect: (source) =>
+    isNamed(source, JSON_NAME) ||
+    (source.bytes < 16 << 20 && looksLikeJson(source.head) && HAS_OUR_KEY.test(source.head)),
+  async read(source) {
+    const text = await source.text();
+    const value = isNamed(source, JSON_NAME) || isManifest(parseLine(text)) ? parseObject(text) : null;
+    return value && toManifest(value, source.path);
+  },
+};
+
+function yamlManifest(text: string): Record<string, unknown> {
+  const [typed, literal] = [parseYamlMap(text), parseYamlMap(text, { literalText: true })];
+  // Build 1.10 and commit 1234e56 are names, not numbers.
+  const asTyped = (name: string, value: unknown): unknown =>
+    typeof value === "number" || name === "env" || name === "labels" ? literal[name] : value;
+  return Object.fromEntries(
+    Object.entries(typed).map(([name, value]) => [name, value === null ? null : asTyped(name, value)]),
+  );
+}
+
+export const manifestYaml: DocumentFormat = {
+  name: "run-yaml",
+  detect: (source) =>
+    isNamed(source, YAML_NAME) ||
+    (source.bytes < LARGEST_YAML && /^(?:hardware|outcome|metrics|scores|requests):/m.test(source.head)),
+  async read(source) {
+    const text = await source.text();
+    if (isNamed(source, YAML_NAME)) return toManifest(yamlManifest(text), source.path);
+    try {
+      if (!isManifest(parseYamlMap(text))) return null;
+    } catch {
+      return null;
+    }
+    return toManifest(yamlManifest(text), source.path);
+  },
+};

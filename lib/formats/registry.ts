@@ -1,0 +1,49 @@
+import { aiperfConsole } from "./aiperf/console";
+import { aiperfCsv } from "./aiperf/csv";
+import { aiperfRecords } from "./aiperf/records";
+import { aiperfSideFiles } from "./aiperf/side-files";
+import { aiperfSummary, genaiPerfSummary } from "./aiperf/summary";
+import { gpuTelemetry } from "./aiperf/telemetry";
+import { benchmarkServingConsole } from "./benchmark-serving/console";
+import { benchmarkServingJson } from "./benchmark-serving/json";
+import type { DocumentFormat, Scanner } from "./format";
+import { junit } from "./junit/junit";
+import { lmEvalResults, lmEvalSamples } from "./lm-eval/results";
+import { lmEvalTable } from "./lm-eval/table";
+import { history, manifestJson, manifestYaml } from "./manifest/manifest";
+import { trtllmBenchJson } from "./trtllm/bench-report";
+import { trtllmBenchText } from "./trtllm/bench-text";
+import { harnessOutput } from "./trtllm/harness-output";
+import { perfCsv } from "./trtllm/perf-csv";
+import { servingConfig } from "./trtllm/serving-config";
+import { trialResult } from "./trtllm/trial-result";
+
+/** Tried in order, and the first that reads a file has it. Look-alikes come before what they resemble. */
+export const DOCUMENT_FORMATS: DocumentFormat[] = [
+  ...aiperfSideFiles,
+  lmEvalSamples,
+  history,
+  gpuTelemetry,
+  aiperfRecords,
+  aiperfSummary,
+  genaiPerfSummary,
+  lmEvalResults,
+  trtllmBenchJson,
+  benchmarkServingJson,
+  trialResult,
+  manifestJson,
+  junit,
+  perfCsv,
+  aiperfCsv,
+  manifestYaml,
+  servingConfig,
+];
+
+/** All of these read any other text, since one log can hold several of them. */
+export const SCANNERS: (() => Scanner)[] = [
+  aiperfConsole,
+  benchmarkServingConsole,
+  trtllmBenchText,
+  lmEvalTable,
+  harnessOutput,
+];

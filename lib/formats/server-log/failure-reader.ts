@@ -1,0 +1,178 @@
+import type { LogEvent } from "@/lib/domain/evidence";
+import type { Line } from "@/lib/formats/format";
+import { classify, type Scope, type Verdict } from "./classify";
+import { EventLog, type Occurrence } from "./event-log";
+import type { Level, LogLine } from "./log-line";
+import { FATAL_HEADER, HARMLESS, IGNORED_HEADER, LOST_SEQUENCE, REQUEST_HEADER } from "./patterns";
+import type { TeamPatterns } from "./team-patterns";
+import { CHAINED, TRACEBACK_START, Traceback } from "./traceback";
+
+/** The last thing that a writer said, which tells what a traceback right under it is about. */
+interface Header {
+  scope: Scope;
+  level: Level | null;
+  line: number;
+  /** A header that names no cause stands as the finding only if no traceback comes. */
+  unanswered?: Occurrence;
+}
+
+const HEADER_REACH = 8;
+const TRACEBACK_PATIENCE = 200;
+const MOST_WRITERS = 1000;
+
+/** Turns the lines of one log into failures: by structure first, and by known wording second. */
+export class FailureReader {
+  readonly log = new EventLog();
+  private readonly tracebacks = new Map<string, { traceback: Traceback; clock: Occurrence["clock"] }>();
+  private readonly headers = new Map<string, Header>();
+  private chainUntil = 0;
+  private lastLine = 0;
+  shuttingDown = false;
+  ready = false;
+
+  constructor(
+    private readonly team: TeamPatterns,
+    private readonly clockAt: (line: Line, parsed: LogLine) => ReturnType<Occurrence["clock"]>,
+  ) {}
+
+  get busy(): boolean {
+    return this.tracebacks.size > 0 || this.lastLine < this.chainUntil;
+  }
+
+  /** Lets a line that needs no reading still count toward giving up on an open traceback. */
+  pass(number: number): void {
+    this.lastLine = number;
+    for (const [writer, { traceback }] of this.tracebacks)
+      if (number - traceback.lastLine > TRACEBACK_PATIENCE) this.abandon(writer);
+  }
+
+  /** Whether the line was part of a traceback. */
+  readTraceback(line: Line, parsed: LogLine): boolean {
+    const { body, writer } = parsed;
+    const header = this.headers.get(writer);
+    if (CHAINED.test(body.trim())) {
+      if (header) header.line = line.number;
+      return true;
+    }
+    if (TRACEBACK_START.test(body)) {
+      this.abandon(writer);
+      const near = header && line.number - header.line <= HEADER_REACH ? header : undefined;
+      const own = this.scopeOf(body);
+      const clock = this.clockAt(line, parsed);
+      const traceback = new Traceback(
+        parsed,
+        parsed.level ?? near?.level ?? null,
+        own === "unknown" ? (near?.scope ?? own) : own,
+        line.number,
+      );
+      if (near) near.unanswered = undefined;
+      if (this.tracebacks.size < MOST_WRITERS) this.tracebacks.set(writer, { traceback, clock: () => clock });
+      return true;
+    }
+    const open = this.tracebacks.get(writer);
+    // A line with a level of its own is another record, unless every line of the traceback carries that level.
+    const taken =
+      open && (parsed.level === null || parsed.level === open.traceback.opening.level)
+        ? open.traceback.take(body, line.number)
+        : null;
+    if (open && taken === "raised") this.close(writer, body.replace(/^ *\| ?/, ""), line.text);
+    return taken !== null;
+  }
+
+  readLine(line: Line, parsed: LogLine): void {
+    const { body, level, writer, rank } = parsed;
+    const scope = parsed.secondHand ? "client" : this.scopeOf(body);
+    const occurrence = (verdict: Verdict): Occurrence => ({
+      verdict,
+      message: body,
+      line: line.number,
+      fromLine: line.number,
+      rank,
+      clock: () => this.clockAt(line, parsed),
+    });
+    if (this.team.isIgnored(line.text)) return this.setHeader(writer, { scope: "ignored", level, line: line.number });
+    if (this.team.isFatal(line.text)) return this.log.add(occurrence({ class: "initiating", fatal: true }));
+    if (LOST_SEQUENCE.test(body))
+      return this.ready ? this.log.add(occurrence({ class: "degraded", fatal: false })) : undefined;
+    if (scope === "engine") {
+      const clock = this.clockAt(line, parsed);
+      // Python prints "Process X:" only above a traceback, so by itself it is nothing.
+      const unanswered = level
+        ? { ...occurrence(this.afterShutdown({ class: "symptom", fatal: true })), clock: () => clock }
+        : undefined;
+      return this.setHeader(writer, { scope, level, line: line.number, unanswered });
+    }
+    const verdict = this.isHarmless(body) ? null : classify(body, level, scope, false);
+    if (verdict) this.log.add(occurrence(this.afterShutdown(verdict)));
+    // A warning that ends in a colon introduces the traceback under it. Any other warning is only a neighbour.
+    const introduces = level === "warning" && /(?:exception|error|traceback|:)\s*$/i.test(body);
+    if (scope !== "unknown" || introduces)
+      this.setHeader(writer, { scope: introduces ? "ignored" : scope, level: null, line: line.number });
+  }
+
+  /** PyTorch's own out-of-memory error ends in advice, so advice is harmless only before the alarm. */
+  private isHarmless(body: string): boolean {
+    const harmless = HARMLESS.exec(body);
+    return harmless !== null && !/CUDA out of memory\. Tried|OutOfMemoryError/.test(body.slice(0, harmless.index));
+  }
+
+  private scopeOf(body: string): Scope {
+    return FATAL_HEADER.test(body)
+      ? "engine"
+      : IGNORED_HEADER.test(body)
+        ? "ignored"
+        : REQUEST_HEADER.test(body)
+          ? "request"
+          : "unknown";
+  }
+
+  private setHeader(writer: string, header: Header): void {
+    const unanswered = this.headers.get(writer)?.unanswered;
+    if (unanswered) this.log.add(unanswered);
+    if (this.headers.size < MOST_WRITERS || this.headers.has(writer)) this.headers.set(writer, header);
+  }
+
+  private afterShutdown(verdict: Verdict): Verdict {
+    return this.shuttingDown && !verdict.outlastsShutdown ? { class: "noise", fatal: false } : verdict;
+  }
+
+  private close(writer: string, message: string, lastText: string): void {
+    const open = this.tracebacks.get(writer);
+    if (!open) return;
+    const { traceback, clock } = open;
+    this.tracebacks.delete(writer);
+    const scope = traceback.scope === "unknown" && REQUEST_HEADER.test(message) ? "request" : traceback.scope;
+    // Only a chain marker keeps this scope for the next traceback.
+    this.setHeader(writer, { scope, level: traceback.level, line: Number.NEGATIVE_INFINITY });
+    this.chainUntil = traceback.lastLine + 4;
+    if (/^(?:KeyboardInterrupt|SystemExit(?:: 0)?$)/.test(message) && !this.log.hasFatal) this.shuttingDown = true;
+    if (this.team.isIgnored(lastText)) return;
+    const classified = classify(message, traceback.level === "info" ? "warning" : traceback.level, scope, true);
+    const verdict: Verdict | null = this.team.isFatal(lastText)
+      ? { class: "initiating", fatal: true }
+      : classified && this.afterShutdown(classified);
+    const { raisedIn, firstLine, lastLine } = traceback;
+    if (verdict)
+      this.log.add({
+        verdict,
+        message,
+        line: lastLine,
+        fromLine: firstLine,
+        rank: traceback.opening.rank,
+        clock,
+        traceback: { text: traceback.text, raisedIn },
+      });
+  }
+
+  private abandon(writer: string): void {
+    const raisedIn = this.tracebacks.get(writer)?.traceback.raisedIn;
+    if (raisedIn) this.close(writer, `A traceback breaks off in ${raisedIn}`, "");
+    else this.tracebacks.delete(writer);
+  }
+
+  finish(): LogEvent[] {
+    for (const writer of [...this.tracebacks.keys()]) this.abandon(writer);
+    for (const { unanswered } of this.headers.values()) if (unanswered) this.log.add(unanswered);
+    return this.log.events();
+  }
+}

@@ -1,0 +1,168 @@
+import { type LogReport, YEARLESS } from "@/lib/domain/evidence";
+import type { Line, Scanner } from "@/lib/formats/format";
+import { FailureReader } from "./failure-reader";
+import { GAUGE_CUE, GaugeSeries, readGauge } from "./gauges";
+import { LogIdentity, roleOf, sourceByName } from "./identity";
+import { type LogLine, parseLogLine, timeIn } from "./log-line";
+import { ALARM_CUE, FINISHED_BENCHMARK, HARNESS_LISTS, READY, SHUTDOWN, STARTING } from "./patterns";
+import type { TeamPatterns } from "./team-patterns";
+
+const ANSWER_CUE = /"POST \//g;
+/** Health probes do not count: a wedged server still answers them. */
+const ANSWER = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+" (\d)\d\d/;
+const FORMAT_NAMES = { server: "server-log", captured: "pytest-output", client: "client-log", other: "log" };
+
+export function unreadLog(path: string, state: "empty" | "unreadable"): { format: string; log: LogReport } | null {
+  const source = sourceByName(path);
+  if (!source) return null;
+  const times = { firstTime: null, lastTime: null, readyTime: null, shutdownTime: null, yearless: false };
+  return {
+    format: FORMAT_NAMES[source],
+    log: {
+      source,
+      ...roleOf(path),
+      state,
+      lines: 0,
+      answered: 0,
+      refused: 0,
+      events: [],
+      gauges: [],
+      harnessHits: [],
+      version: null,
+      ...times,
+    },
+  };
+}
+
+class ServerLogScanner implements Scanner {
+  readonly cues;
+  private readonly identity = new LogIdentity();
+  private readonly gauges = new GaugeSeries();
+  private readonly failures: FailureReader;
+  private readonly hits: LogReport["harnessHits"] = [];
+  private readonly tally = { answered: 0, refused: 0 };
+  private readonly times: Pick<LogReport, "firstTime" | "lastTime" | "readyTime" | "shutdownTime"> = {
+    firstTime: null,
+    lastTime: null,
+    readyTime: null,
+    shutdownTime: null,
+  };
+  /** pytest's report of a failure quotes the test's source, alarming strings and all. */
+  private inQuotedSource = false;
+
+  constructor(
+    private readonly path: string,
+    private readonly team: TeamPatterns,
+    private readonly captured: boolean,
+  ) {
+    this.cues = [ALARM_CUE, GAUGE_CUE, ANSWER_CUE, ...team.cues];
+    this.failures = new FailureReader(team, (line, parsed) => this.clockAt(line, parsed));
+  }
+
+  busy(): boolean {
+    return this.failures.busy;
+  }
+
+  /** C++ and uvicorn lines have no time, so they borrow the nearest one above. */
+  private clockAt(line: Line, parsed: LogLine): { time: number | null; timeBorrowed: boolean } {
+    return {
+      time: parsed.time ?? timeIn(line.above(), "last") ?? this.times.lastTime,
+      timeBorrowed: parsed.time === null,
+    };
+  }
+
+  line(line: Line): void {
+    const { text, number } = line;
+    this.failures.pass(number);
+    if (this.readRoutine(line) && (this.team.cues.length === 0 || !this.team.isFatal(text))) return;
+    const parsed = parseLogLine(text);
+    if (/^=+ (?:FAILURES|ERRORS) =+$/.test(parsed.body)) this.inQuotedSource = true;
+    else if (/^-+ Captured |^=+ short test summary/.test(parsed.body)) this.inQuotedSource = false;
+    if (this.inQuotedSource && !parsed.secondHand) return;
+    if (/^(?:FAILED|ERROR) \S+\.py::/.test(text)) parsed.secondHand = true;
+    this.noteHarnessHits(line);
+    if (this.failures.readTraceback(line, parsed)) return;
+    this.readLifecycle(line, parsed);
+    this.failures.readLine(line, parsed);
+  }
+
+  /** Access lines and iteration statistics, which are most of a log. */
+  private readRoutine({ text, number }: Line): boolean {
+    const status = text.includes('"POST /') ? ANSWER.exec(text)?.[1] : undefined;
+    const gauge = status ? null : readGauge(text);
+    if (status === "2") this.tally.answered++;
+    if (status === "5") this.tally.refused++;
+    if (status === "2" || gauge?.working) this.failures.log.alive(number);
+    const time = gauge && (gauge.kvCacheUse !== null || gauge.queued !== null) ? parseLogLine(text).time : null;
+    if (gauge && time !== null) this.gauges.add({ time, kvCacheUse: gauge.kvCacheUse, queued: gauge.queued });
+    return status !== undefined || gauge !== null;
+  }
+
+  private readLifecycle(line: Line, parsed: LogLine): void {
+    const { failures, times } = this;
+    if (READY.test(parsed.body)) {
+      // SGLang's own line comes after uvicorn's, and is the true one.
+      if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed).time;
+      [failures.ready, failures.shuttingDown, times.shutdownTime] = [true, false, null];
+      failures.log.alive(line.number);
+    } else if (STARTING.test(parsed.body)) failures.shuttingDown = false;
+    else if (FINISHED_BENCHMARK.test(parsed.body)) failures.log.alive(line.number);
+    // A server that is already dying shuts down too, and that is not orderly.
+    else if (
+      SHUTDOWN.test(parsed.body) &&
+      !/handler|register|install|will |DUE TO/i.test(parsed.body) &&
+      !parsed.secondHand &&
+      !failures.shuttingDown &&
+      !failures.log.hasFatal
+    ) {
+      [failures.shuttingDown, times.shutdownTime] = [true, this.clockAt(line, parsed).time];
+    }
+  }
+
+  private noteHarnessHits({ text, number }: Line): void {
+    for (const { list, match, exempt } of HARNESS_LISTS) {
+      const found = this.hits.some((hit) => hit.list === list) ? null : match.exec(text);
+      if (found && !exempt?.test(text)) this.hits.push({ list, match: found[0], line: number });
+    }
+  }
+
+  afterChunk(text: string): void {
+    this.identity.see(text);
+    this.times.firstTime ??= timeIn(text, "first");
+    this.times.lastTime = timeIn(text, "last") ?? this.times.lastTime;
+  }
+
+  finish(lines: number): ReturnType<Scanner["finish"]> {
+    const named = this.captured ? "captured" : this.identity.source(this.path);
+    // A client's own troubles are in its request counts. Only its echo of the server's death is a finding.
+    const events = this.failures
+      .finish()
+      .filter(
+        (event) =>
+          named !== "client" || (event.fatal && event.class !== "initiating") || /memory|CUDA/.test(event.message),
+      );
+    const source = named ?? (events.some((event) => event.fatal) ? "other" : null);
+    if (!source) return null;
+    const yearless = this.times.lastTime !== null && new Date(this.times.lastTime).getUTCFullYear() === YEARLESS;
+    const role = source === "server" ? roleOf(this.path) : { role: null, worker: null };
+    const log: LogReport = {
+      source,
+      ...role,
+      state: "read",
+      lines,
+      ...this.tally,
+      events,
+      gauges: this.gauges.samples(),
+      harnessHits: this.hits,
+      ...this.times,
+      yearless,
+      version: this.identity.version,
+    };
+    return { format: FORMAT_NAMES[source], log };
+  }
+}
+
+/** `captured` is for a test's output inside a JUnit report. */
+export function serverLog(path: string, team: TeamPatterns, captured: boolean): Scanner {
+  return new ServerLogScanner(path, team, captured);
+}

@@ -1,0 +1,27 @@
+import { parse } from "csv-parse/sync";
+import { maxBy } from "@/lib/domain/collections";
+import { messageOf } from "@/lib/domain/problem";
+import { clip } from "@/lib/domain/text";
+import { DamagedFile } from "@/lib/formats/format";
+
+/** Rows of trimmed cells. The delimiter is the one in the header, which may stand under a title. */
+export function readCsv(text: string, header: RegExp): { rows: string[][]; commaDelimited: boolean } {
+  const headerLine = header.exec(text)?.[0] ?? "";
+  const delimiter = maxBy([",", ";", "\t", "|"], (candidate) => headerLine.split(candidate).length) ?? ",";
+  try {
+    const rows: string[][] = parse(text, {
+      delimiter,
+      record_delimiter: ["\r\n", "\n", "\r"],
+      relax_column_count: true,
+      relax_quotes: true,
+      skip_empty_lines: true,
+      ltrim: delimiter !== "\t",
+    });
+    return {
+      rows: rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean)),
+      commaDelimited: delimiter === ",",
+    };
+  } catch (error) {
+    throw new DamagedFile(`its CSV is not valid: ${clip(messageOf(error), 160)}`);
+  }
+}

@@ -1,0 +1,81 @@
+import { createDecoder, detectEncoding, stripTerminalCodes } from "@/lib/domain/encoding";
+import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { DamagedFile, type Source } from "@/lib/formats/format";
+import { everyLineIsPrefixed, withoutPrefix, withoutPrefixes } from "./line-prefix";
+
+export type OpenBytes = () => AsyncIterable<Buffer> | Iterable<Buffer>;
+
+const LONGEST_PIECE = 4 << 20;
+const HEAD_LENGTH = 256 << 10;
+
+async function* decode(open: OpenBytes): AsyncGenerator<string> {
+  let decoder: ((bytes: Buffer) => string) | undefined;
+  let carried = "";
+  for await (const bytes of open()) {
+    const first = !decoder;
+    decoder ??= createDecoder(detectEncoding(bytes));
+    const decoded = first ? decoder(bytes).replace(/^\ufeff/, "") : decoder(bytes);
+    const feed = decoded.lastIndexOf("\n") + 1;
+    const cut = feed || (carried.length > LONGEST_PIECE ? decoded.length : 0);
+    if (cut > 0) {
+      yield stripTerminalCodes(carried + decoded.slice(0, cut));
+      carried = "";
+    }
+    carried += decoded.slice(cut);
+  }
+  if (carried) yield stripTerminalCodes(carried);
+}
+
+export async function openSource(path: string, bytes: number, open: OpenBytes): Promise<Source> {
+  let first = "";
+  let whole = true;
+  for await (const chunk of decode(open)) {
+    whole = first.length < HEAD_LENGTH;
+    if (!whole) break;
+    first += chunk;
+  }
+  const prefixed = everyLineIsPrefixed(first);
+  const bare = (text: string): string => (prefixed ? withoutPrefixes(text) : text);
+  const chunks = (): AsyncIterable<string> | Iterable<string> => (whole ? [first] : decode(open));
+  return {
+    path,
+    bytes,
+    head: bare(first.slice(0, HEAD_LENGTH)),
+    chunks,
+    async text() {
+      if (bytes > limitOf("documentBytes")) throw new DamagedFile(`it is past ${describeLimit("documentBytes")}`);
+      let text = "";
+      for await (const chunk of chunks()) text += chunk;
+      return bare(text);
+    },
+  };
+}
+
+/** Zeros alone do not count: a crash on a network file system leaves runs of them in a log. */
+export function isBinary({ head }: Source): boolean {
+  const sample = head.replaceAll("\0", "").slice(0, 4096);
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what is counted
+  const odd = sample.match(/[\x01-\x06\x0e-\x1a\ufffd]/g)?.length ?? 0;
+  return head.length > 0 && (sample.length === 0 || odd > Math.max(2, sample.length * 0.1));
+}
+
+const LONGEST_LINE = 64 << 20;
+
+/** Calls back with each line that is not blank, for formats with a record to a line. */
+export async function forEachLine(source: Source, visit: (text: string, number: number) => void): Promise<void> {
+  let [number, carried] = [0, ""];
+  const emit = (line: string): void => {
+    number++;
+    for (const part of line.includes("\r") ? line.split("\r") : [line]) {
+      const text = part[0] === "{" ? part : withoutPrefix(part).trim();
+      if (text) visit(text, number);
+    }
+  };
+  for await (const chunk of source.chunks()) {
+    const lines = chunk.split("\n");
+    lines[0] = carried + lines[0];
+    carried = (lines.pop() ?? "").slice(0, LONGEST_LINE);
+    for (const line of lines) emit(line);
+  }
+  emit(carried);
+}

@@ -1,0 +1,37 @@
+import { parse } from "yaml";
+import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/domain/problem";
+import { clip, isRecord } from "@/lib/domain/text";
+import { DamagedFile } from "@/lib/formats/format";
+
+/** The YAML parser is a hundred times slower than JSON's, and no configuration comes near this size. */
+export const LARGEST_YAML = 1 << 20;
+
+function checkDepth(value: unknown, depth: number): void {
+  // An alias can point at its own parent, which is depth without end.
+  if (depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
+  if (typeof value === "object" && value !== null) for (const item of Object.values(value)) checkDepth(item, depth + 1);
+}
+
+/** `literalText` keeps every scalar as it was typed, so that build 1.10 does not become 1.1. */
+export function parseYamlMap(text: string, { literalText = false } = {}): Record<string, unknown> {
+  if (text.length > LARGEST_YAML) throw new DamagedFile("it is past the limit of 1 MiB in one YAML document");
+  let value: unknown;
+  try {
+    value = parse(text.replace(/\r(?!\n)/g, "\n"), {
+      maxAliasCount: limitOf("yamlAliases"),
+      merge: true,
+      logLevel: "error",
+      schema: literalText ? "failsafe" : "core",
+    });
+  } catch (error) {
+    if (/alias count/i.test(messageOf(error))) throw new DamagedFile(`it is past ${describeLimit("yamlAliases")}`);
+    if (/call stack/i.test(messageOf(error))) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
+    throw new DamagedFile(
+      `its YAML is not valid: ${clip(messageOf(error).split("\n")[0]?.replace(/:$/, "") ?? "", 160)}`,
+    );
+  }
+  if (!isRecord(value)) throw new DamagedFile("it is not a YAML mapping");
+  checkDepth(value, 0);
+  return value;
+}

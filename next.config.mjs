@@ -1,0 +1,10 @@
+/** @type {import("next").NextConfig} */
+export default {
+  output: "standalone",
+  poweredByHeader: false,
+  serverExternalPackages: ["piscina"],
+  images: { unoptimized: true },
+  // `npm test` checks types itself, once.
+  typescript: { ignoreBuildErrors: true },
+  outputFileTracingExcludes: { "*": ["node_modules/@img/**", "node_modules/sharp/**", "dist/**", "stressboard-*/**"] },
+};
