@@ -1,0 +1,88 @@
+import type { SettingsMap } from "@/lib/domain/fields";
+import type { HistoryRun } from "@/lib/domain/judgement";
+import { compareText } from "@/lib/domain/text";
+import { cutDownReason } from "./cut-down";
+import { profileKey } from "./profile-key";
+
+export const MAIN_BRANCHES: string[] = ["main", "master"];
+
+/** A judgement needs only this many of the latest earlier candidates of each profile, "none recorded" being one. */
+export const HISTORY_WINDOW = 40;
+
+/** Whether a run may shape a reference, as far as can be told without its history. */
+export function isCandidate(run: HistoryRun): boolean {
+  return MAIN_BRANCHES.includes(run.branch) && run.verdict !== "fail" && run.verdict !== "invalid" && !run.setAside;
+}
+
+export function byStart(a: HistoryRun, b: HistoryRun): number {
+  return a.startedAt - b.startedAt || compareText(a.id, b.id);
+}
+
+/** What a run is held against. */
+export interface Reference {
+  /** Full-size candidates of the run's profile, oldest first. */
+  runs: HistoryRun[];
+  cutDown: string | null;
+  /** How many candidates of the profile there were, cut-down ones included. */
+  candidates: number;
+  /** The profile that the case last ran with, when the run's is another. */
+  switchedFrom: SettingsMap | null;
+}
+
+/** Each run is measured against the full ones before it, so smoke runs never become the norm by outnumbering them. */
+function fullSized(runs: HistoryRun[]): HistoryRun[] {
+  const full: HistoryRun[] = [];
+  for (const run of runs) if (cutDownReason(run, full) === null) full.push(run);
+  return full;
+}
+
+/** The candidates of one case, added oldest first, from which the reference of a later run is drawn. */
+export class Candidates {
+  private readonly byProfile = new Map<string, HistoryRun[]>();
+  private readonly keys = new Map<string, string>();
+  private latest: { key: string; profile: SettingsMap } | null = null;
+  /** Runs with no settings are taken to share the profile in force, and are forgotten when it changes. */
+  private unrecorded: HistoryRun[] = [];
+
+  add(run: HistoryRun): void {
+    if (!isCandidate(run)) return;
+    const key = this.keyOf(run.profile);
+    if (key === "") {
+      this.unrecorded.push(run);
+      return;
+    }
+    if (this.latest && this.latest.key !== key) this.unrecorded = [];
+    this.latest = { key, profile: run.profile };
+    const runs = this.byProfile.get(key) ?? [];
+    runs.push(run);
+    this.byProfile.set(key, runs);
+  }
+
+  referenceFor(run: HistoryRun): Reference {
+    const key = this.keyOf(run.profile) || (this.latest?.key ?? "");
+    const switchedFrom = this.latest && this.latest.key !== key ? this.latest.profile : null;
+    const window = [this.byProfile.get(key) ?? [], switchedFrom ? [] : this.unrecorded]
+      .flatMap((runs) => runs.slice(-HISTORY_WINDOW))
+      .sort(byStart)
+      .slice(-HISTORY_WINDOW);
+    const full = fullSized(window);
+    // A history that opens with smoke runs shows them as such only once a full run comes.
+    const runs = full.filter((earlier) => cutDownReason(earlier, [run]) === null);
+    return { runs, cutDown: cutDownReason(run, full), candidates: window.length, switchedFrom };
+  }
+
+  private keyOf(profile: SettingsMap): string {
+    const text = JSON.stringify(profile);
+    const key = this.keys.get(text) ?? profileKey(profile);
+    this.keys.set(text, key);
+    return key;
+  }
+}
+
+/** `history` is in any order; only runs that started before `run` count. */
+export function referenceOf(run: HistoryRun, history: HistoryRun[]): Reference {
+  const candidates = new Candidates();
+  const earlier = history.filter((other) => other.startedAt < run.startedAt && other.id !== run.id);
+  for (const other of earlier.sort(byStart)) candidates.add(other);
+  return candidates.referenceFor(run);
+}
