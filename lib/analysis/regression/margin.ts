@@ -1,8 +1,10 @@
 import { isPresent, sumOf } from "@/lib/domain/collections";
 import { type Better, SCORE_KEY } from "@/lib/domain/metrics";
 import type { Reading } from "./headline";
-import { type Noise, T } from "./noise";
+import type { Noise } from "./noise";
 import { toleranceOf } from "./tolerances";
+
+const DEVIATIONS = 3.2;
 
 /** Fewer than for performance: a standard error is known, not estimated, and each run asks the same questions. */
 const STANDARD_ERRORS = 2.5;
@@ -56,11 +58,9 @@ function samplingLimit({ metric, reference, base, head }: Sides): number | null 
 export function marginOf(sides: Sides, noise: Noise): Margin {
   const { leastEffect } = toleranceOf(sides.metric);
   const sampling = samplingLimit(sides);
-  // As with Student's t, a spread that rests on few runs needs more deviations.
-  const deviations = T.k + T.kk / (noise.freedom + 1);
   const error = noise.spread * Math.sqrt(medianShare(sides.base.length) + medianShare(sides.head.length));
   // A standard error is better evidence than a short history, but a long one can show noise beyond it.
-  const width = Math.max(leastEffect, sampling !== null && noise.leansOn ? 0 : deviations * error);
+  const width = Math.max(leastEffect, sampling !== null && noise.leansOn ? 0 : DEVIATIONS * error);
   const limit = Math.max(sides.better === "higher" ? -Math.expm1(-width) : Math.expm1(width), sampling ?? 0);
   return {
     limit: sides.better === "higher" ? Math.min(limit, WIDEST_LOSS) : limit,

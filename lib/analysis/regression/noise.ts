@@ -4,10 +4,17 @@ import { median } from "@/lib/domain/statistics";
 import { levelStarts, logOf, splitAt } from "./levels";
 import { type Tolerance, toleranceOf } from "./tolerances";
 
-export const T = { w: 1, wild: 6, floor: 12, gap: 2.5, k: 3.2, kk: 4 };
-
 /** With this many runs a case's own noise is known well enough, and its peers are not asked. */
 export const SELF_SUFFICIENT_RUNS = 8;
+
+/** Fewer runs cannot tell noise from a change. */
+const LEAST_RUNS = 3;
+
+/** A case that has shown nothing of its own noise is taken to be at least this much noisier than the usual one. */
+const CAUTION = 2.5;
+
+/** The prior counts for as much as this many of the case's own runs. */
+const PRIOR_WORTH_IN_RUNS = 3;
 
 /** Peers count for as much as the default once they have shown this many steps. */
 const DEFAULT_WORTH_IN_STEPS = 10;
@@ -15,17 +22,20 @@ const DEFAULT_WORTH_IN_STEPS = 10;
 /** Turns a median absolute deviation into a standard deviation, for normal noise. */
 const MAD_TO_DEVIATION = 1.4826;
 
+const GAP_DEVIATIONS = 2.5;
+const OUTLIER_DEVIATIONS = 6;
+
+/** A few runs can agree by chance, so an outlier among n runs must also be this many least effects away, over n. */
+const OUTLIER_EFFECTS = 12;
+
+/** Further than this many least effects, a value that recurs is a recurring fault and not a second mode. */
+const MODE_EFFECTS = 4;
+
 export interface Noise {
   /** The run-to-run standard deviation of log values. */
   spread: number;
-  /** How many independent deviations of the case's own went into it. */
-  freedom: number;
   /** What makes up for a short history. */
   leansOn: "peers" | "default" | null;
-}
-
-export function stepsOf(logs: number[]): number[] {
-  return logs.slice(1).map((log, at) => Math.abs(log - (logs[at] ?? log)));
 }
 
 /** A step holds the noise of two runs. Its median is blind to level shifts. */
@@ -33,53 +43,68 @@ export function spreadOfSteps(steps: number[]): number {
   return (MAD_TO_DEVIATION * median(steps)) / Math.SQRT2;
 }
 
-function deviationsOf(logs: number[]): number[] {
-  const centre = median(logs);
-  return logs.map((log) => Math.abs(log - centre));
-}
-
-/** Good enough to tell outliers and shifts from noise. An outlier fools the steps, a shift the deviations. */
+/** Good enough to tell outliers and shifts from noise. An outlier fools the steps, and a shift the deviations. */
 function roughSpread(logs: number[]): number {
-  if (logs.length < 3) return 0;
-  return Math.min(spreadOfSteps(stepsOf(logs)), MAD_TO_DEVIATION * median(deviationsOf(logs)));
+  const centre = median(logs);
+  const deviations = logs.map((log) => Math.abs(log - centre));
+  const steps = logs.slice(1).map((log, at) => Math.abs(log - (logs[at] ?? log)));
+  return Math.min(spreadOfSteps(steps), MAD_TO_DEVIATION * median(deviations));
 }
 
 function priorSpread(usual: number, peer: PeerNoise[string] | undefined): number {
   if (!peer) return usual;
   const weight = peer.steps / (peer.steps + DEFAULT_WORTH_IN_STEPS);
-  // Averaged as logs, so that a few wild steps cannot blind a case; the floor keeps identical values from giving 0.
-  return usual ** (1 - weight) * Math.max(peer.spread, usual / 4) ** weight;
+  // Peers that repeat one value say little, and neither do peers that run so seldom that every step is a real change.
+  const believable = Math.min(Math.max(peer.spread, usual / 4), usual * 10);
+  return usual ** (1 - weight) * believable ** weight;
 }
 
 /** How far from a level a run must lie to count toward a new one. */
 export function levelGap(spread: number, { leastEffect }: Tolerance): number {
-  return Math.max(leastEffect, T.gap * spread);
+  return Math.max(leastEffect, GAP_DEVIATIONS * spread);
 }
 
-/** The noise of a metric's values, oldest first: their scatter within levels, outliers aside, shrunk toward a prior. */
+/**
+ * Nightlies often flip between two modes, as when they land on different nodes. So a far value is noise, not an
+ * outlier, once it has come back on a separate occasion.
+ */
+function withoutOutliers(level: number[], outlierGap: number, { leastEffect }: Tolerance): number[] {
+  const centre = median(level);
+  return level.filter((log, at) => {
+    const distance = Math.abs(log - centre);
+    if (distance <= outlierGap) return true;
+    const isTwin = (other: number, index: number): boolean =>
+      Math.abs(index - at) > 1 && Math.abs(other - log) < distance / 4;
+    return distance < MODE_EFFECTS * leastEffect && level.some(isTwin);
+  });
+}
+
+/** The pooled deviation within levels, outliers aside, shrunk toward `prior`. */
+function ownSpread(logs: number[], prior: number, tolerance: Tolerance): number {
+  const rough = Math.max(prior, roughSpread(logs));
+  const outlierGap = Math.max(OUTLIER_DEVIATIONS * rough, (OUTLIER_EFFECTS * tolerance.leastEffect) / logs.length);
+  const gap = Math.max(levelGap(rough, tolerance), outlierGap / 2);
+  const starts = levelStarts(logs, () => gap);
+  let squares = PRIOR_WORTH_IN_RUNS * prior ** 2;
+  let freedom = PRIOR_WORTH_IN_RUNS;
+  for (const level of splitAt(logs, starts)) {
+    const kept = withoutOutliers(level, outlierGap, tolerance);
+    const mean = sumOf(kept, (log) => log) / kept.length;
+    squares += sumOf(kept, (log) => (log - mean) ** 2);
+    freedom += Math.max(0, kept.length - 1);
+  }
+  return Math.sqrt(squares / freedom);
+}
+
+/** The noise of a metric's values, which are oldest first. */
 export function noiseOf(values: number[], metric: string, peers: PeerNoise | null): Noise {
   const tolerance = toleranceOf(metric);
   const isShort = values.length < SELF_SUFFICIENT_RUNS;
   const peer = isShort && peers && Object.hasOwn(peers, metric) ? peers[metric] : undefined;
   const prior = priorSpread(tolerance.spread, peer);
-
   const logs = values.filter((value) => value > 0).map(logOf);
-  const rough = Math.max(prior, roughSpread(logs));
-  // A few runs can agree by chance, so it takes more to call one of them wild.
-  const wild = Math.max(T.wild * rough, (T.floor * tolerance.leastEffect) / logs.length);
-  const gap = Math.max(levelGap(rough, tolerance), wild / 2);
-  let squares = 0;
-  let freedom = 0;
-  for (const level of splitAt(
-    logs,
-    levelStarts(logs, () => gap),
-  )) {
-    const centre = median(level);
-    const tame = level.filter((log) => Math.abs(log - centre) <= wild);
-    const mean = sumOf(tame, (log) => log) / tame.length;
-    squares += sumOf(tame, (log) => (log - mean) ** 2);
-    freedom += Math.max(0, tame.length - 1);
-  }
-  const spread = Math.sqrt((T.w * prior ** 2 + squares) / (T.w + freedom));
-  return { spread, freedom, leansOn: !isShort ? null : peer ? "peers" : "default" };
+  const spread =
+    logs.length < LEAST_RUNS ? Math.max(prior, CAUTION * tolerance.spread) : ownSpread(logs, prior, tolerance);
+  if (!isShort) return { spread, leansOn: null };
+  return { spread, leansOn: peer ? "peers" : "default" };
 }

@@ -8,11 +8,11 @@ export interface Tolerance {
   leastEffect: number;
 }
 
-const RATE: Tolerance = { spread: 0.005, leastEffect: 0.02 };
-const PACE: Tolerance = { spread: 0.005, leastEffect: 0.025 };
-const PACE_TAIL: Tolerance = { spread: 0.02, leastEffect: 0.1 };
-const WAIT: Tolerance = { spread: 0.025, leastEffect: 0.14 };
-const WAIT_TAIL: Tolerance = { spread: 0.05, leastEffect: 0.3 };
+const RATE: Tolerance = { spread: 0.004, leastEffect: 0.022 };
+const PACE: Tolerance = { spread: 0.004, leastEffect: 0.025 };
+const PACE_TAIL: Tolerance = { spread: 0.02, leastEffect: 0.14 };
+const WAIT: Tolerance = { spread: 0.02, leastEffect: 0.2 };
+const WAIT_TAIL: Tolerance = { spread: 0.04, leastEffect: 0.3 };
 const SCORE: Tolerance = { spread: 0.005, leastEffect: 0.005 };
 
 /** Queueing and scheduling decide these, so they jump between nights where decode speed does not. */

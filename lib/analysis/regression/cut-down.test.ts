@@ -1,0 +1,40 @@
+import { describe, expect, it } from "vitest";
+import { cutDownReason, type Sized } from "./cut-down";
+import { gsm8k, nightly } from "./testing/runs";
+
+const sized = (fields: Partial<Sized>): Sized => nightly(0, fields);
+
+describe("cutDownReason", () => {
+  it("goes by the registered size where there is one", () => {
+    const fullSize = { requests: 60_000, samples: null };
+    expect(cutDownReason(sized({ requests: 8, fullSize }), [])).toBe(
+      "It ran 8 requests, under half of the 60,000 registered for its test.",
+    );
+    expect(cutDownReason(sized({ requests: 30_000, fullSize }), [sized({ requests: 100_000 })])).toBeNull();
+  });
+
+  it("goes by the median of the base otherwise", () => {
+    const base = [1000, 1000, 50_000, null].map((requests) => sized({ requests }));
+    expect(cutDownReason(sized({ requests: 499 }), base)).toContain("under half of the 1,000");
+    expect(cutDownReason(sized({ requests: 500 }), base)).toBeNull();
+  });
+
+  it("needs both sizes to be known", () => {
+    expect(cutDownReason(sized({ requests: 8 }), [sized({})])).toBeNull();
+    expect(cutDownReason(sized({}), [sized({ requests: 1000 })])).toBeNull();
+  });
+
+  it("counts eval samples of the same task only", () => {
+    const run = sized({ score: gsm8k(0.75, { samples: 8 }) });
+    expect(cutDownReason(run, [sized({ score: gsm8k(0.9) })])).toContain("8 eval samples");
+    expect(cutDownReason(run, [sized({ score: gsm8k(0.9, { task: "mmlu" }) })])).toBeNull();
+  });
+
+  it("notes an lm-eval limit that the base lacks, unless the registered size is met", () => {
+    const score = gsm8k(0.9, { samples: 1000, limit: 1000 });
+    const base = [sized({ score: gsm8k(0.9) })];
+    expect(cutDownReason(sized({ score }), base)).toContain("lm-eval limit of 1000");
+    expect(cutDownReason(sized({ score }), [sized({ score })])).toBeNull();
+    expect(cutDownReason(sized({ score, fullSize: { requests: null, samples: 1319 } }), base)).toBeNull();
+  });
+});

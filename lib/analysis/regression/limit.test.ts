@@ -1,0 +1,43 @@
+import { describe, expect, it } from "vitest";
+import { compareValues } from "./limit";
+import { gsm8k, nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
+
+describe("compareValues", () => {
+  const base = nightlies([1000], {}, 100);
+  const head = (...values: number[]): ReturnType<typeof nightlies> => nightlies(values, {}, 200);
+
+  it("uses a default limit without history", () => {
+    const statuses = [900, 990, 1100].map((value) => compareValues(THROUGHPUT, base, head(value), [])?.status);
+    expect(statuses).toEqual(["regressed", "steady", "improved"]);
+  });
+
+  it("takes its limit from the case's history", () => {
+    const history = (spread: number): ReturnType<typeof nightlies> => nightlies(noisy(1)(30, 1000, spread));
+    expect(compareValues(THROUGHPUT, base, head(970), history(0.0025))?.status).toBe("regressed");
+    expect(compareValues(THROUGHPUT, base, head(930), history(0.03))?.status).toBe("steady");
+  });
+
+  it("pools repeats, which do not widen their own limit", () => {
+    const repeats = head(700, 900, 1000, 800, 950);
+    const alone = compareValues(THROUGHPUT, base, repeats, base);
+    expect(alone).toMatchObject({ base: 1000, head: 900, status: "regressed" });
+    expect(compareValues(THROUGHPUT, base, repeats, [...base, ...repeats])).toEqual(alone);
+  });
+
+  it("judges a score by its sample count, and only against the same task", () => {
+    const compare = (samples: number, task = "gsm8k"): string | undefined => {
+      const [before, after] = [gsm8k(0.95, { samples }), gsm8k(0.91, { samples, task })];
+      return compareValues("score", [nightly(0, { score: before })], [nightly(1, { score: after })], [])?.status;
+    };
+    expect([compare(1319), compare(100), compare(1319, "mmlu")]).toEqual(["regressed", "steady", undefined]);
+  });
+
+  it("is null when a side lacks the metric", () => {
+    expect(compareValues(THROUGHPUT, base, [nightly(200)], [])).toBeNull();
+    expect(compareValues(THROUGHPUT, [], head(1000), [])).toBeNull();
+  });
+
+  it("gives a direction but no change from a base of zero", () => {
+    expect(compareValues(THROUGHPUT, nightlies([0]), head(5), [])).toMatchObject({ change: null, status: "improved" });
+  });
+});

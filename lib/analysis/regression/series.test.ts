@@ -1,0 +1,58 @@
+import { describe, expect, it } from "vitest";
+import type { HistoryRun } from "@/lib/domain/judgement";
+import { judgeSeries } from "./series";
+import { nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
+
+const shiftsIn = (runs: HistoryRun[]): string[] => judgeSeries(runs, THROUGHPUT).changePoints.map(({ runId }) => runId);
+const quiet = (count: number, level: number): number[] => noisy(count)(count, level, 0.0025);
+
+describe("change points", () => {
+  it("name the first run of each new level", () => {
+    const runs = nightlies([...quiet(12, 1000), ...quiet(6, 1100), ...quiet(3, 1000)]);
+    expect(judgeSeries(runs, THROUGHPUT).changePoints).toEqual([
+      { runId: "run-12", change: expect.closeTo(0.1, 1) },
+      { runId: "run-18", change: expect.closeTo(-0.09, 1) },
+    ]);
+  });
+
+  it("are not made by a blip of one or two runs", () => {
+    for (let at = 0; at < 11; at++) expect(shiftsIn(nightlies(quiet(12, 1000).with(at, 500)))).toEqual([]);
+    expect(shiftsIn(nightlies([...quiet(8, 1000), 500, 500, ...quiet(5, 1000), 500, 500]))).toEqual([]);
+  });
+
+  it("are rare in noise, and found through it", () => {
+    const seeds = Array.from({ length: 200 }, (_, seed) => noisy(seed));
+    const invented = seeds.filter((draw) => shiftsIn(nightlies(draw(60, 1000, 0.025))).length > 0);
+    const found = seeds.filter(
+      (draw) => shiftsIn(nightlies([...draw(20, 1000, 0.025), ...draw(20, 850, 0.025)])).join() === "run-20",
+    );
+    expect(invented.length).toBeLessThanOrEqual(10);
+    expect(found.length).toBeGreaterThanOrEqual(185);
+  });
+
+  it.each<Partial<HistoryRun>>([
+    { verdict: "fail" },
+    { setAside: true },
+    { branch: "feature" },
+    { requests: 8 },
+    { profile: { tp: 4 } },
+  ])("are not made by runs with %j", (fields) => {
+    const usual = { requests: 1000, profile: { tp: 8 } };
+    const others = nightlies(quiet(8, 500), { ...usual, ...fields }, 8);
+    expect(shiftsIn([...nightlies(quiet(8, 1000), usual), ...others])).toEqual([]);
+  });
+});
+
+describe("judgeSeries", () => {
+  it("lists only the runs that have the metric, oldest first", () => {
+    const { points } = judgeSeries([nightly(5), ...nightlies([1, 2]).reverse()], THROUGHPUT);
+    expect(points.map(({ run }) => run.id)).toEqual(["run-0", "run-1"]);
+  });
+
+  it("judges 2,000 runs in a moment", () => {
+    const runs = nightlies(quiet(2000, 1000), { requests: 1000, profile: { tp: 8 } });
+    const start = performance.now();
+    expect(judgeSeries(runs, THROUGHPUT).points).toHaveLength(2000);
+    expect(performance.now() - start).toBeLessThan(5000);
+  });
+});
