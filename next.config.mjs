@@ -6,5 +6,5 @@ export default {
   images: { unoptimized: true },
   // `npm test` checks types itself, once.
   typescript: { ignoreBuildErrors: true },
-  outputFileTracingExcludes: { "*": ["node_modules/@img/**", "node_modules/sharp/**", "dist/**", "stressboard-*/**"] },
+  outputFileTracingExcludes: { "*": ["node_modules/@img/**", "node_modules/sharp/**"] },
 };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { caseShape, gateShape, mapShape, nullable, provenanceShape } from "./fields";
-import { judgementSchema } from "./judgement";
+import { judgementSchema, type PeerNoise } from "./judgement";
 
 export const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -214,3 +214,14 @@ export const runRowSchema = runSchema
   .extend({ ...caseFieldsSchema.shape, regressed: z.boolean(), metrics: runSchema.shape.metrics })
   .meta({ id: "RunRow" });
 export type RunRow = z.infer<typeof runRowSchema>;
+
+/** A run as histories and comparisons need it. It has the charted metrics only. */
+export interface BriefRun
+  extends RunRow,
+    Pick<Run, "ciUrl" | "hardwareAsTyped" | "profile" | "env" | "fullSize" | "stressStage" | "judgements"> {
+  /** Requests planned, or else recorded. */
+  size: number | null;
+  hasLoad: boolean;
+  sweepPoint: boolean;
+  peerNoise: PeerNoise | null;
+}

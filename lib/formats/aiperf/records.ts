@@ -4,7 +4,7 @@ import { type Load, REQUEST_CANCELLED, REQUEST_ERRORED, REQUEST_OK, type Request
 import type { Metrics } from "@/lib/domain/metrics";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import type { ErrorGroup } from "@/lib/domain/run";
-import { describeDistribution } from "@/lib/domain/statistics";
+import { describeDistribution, sortedFinite } from "@/lib/domain/statistics";
 import { isRecord } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, asText, parseLine } from "@/lib/formats/text/json";
@@ -116,7 +116,7 @@ class RecordTally {
   toLoad(): Load {
     const { records } = this;
     const counted = (status: number): number => sumOf(records.status, (each) => Number(each === status));
-    const began = records.start.reduce((first, start) => (start < first ? start : first), Number.POSITIVE_INFINITY);
+    const began = sortedFinite(records.start)[0] ?? Number.NaN;
     const errors = [...this.errors.values()].map((group) => ({
       ...group,
       firstAt: group.firstAt === null ? null : (group.firstAt - began) / 1000,

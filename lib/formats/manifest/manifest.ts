@@ -61,7 +61,7 @@ function toManifest(object: Record<string, unknown>, where: string): { manifest:
 
   const { ok, cancelled, errored, missing, planned } = known(results.requests ?? {});
   const counts = [ok, cancelled, errored].some((each) => each !== undefined)
-    ? { ok: ok ?? null, cancelled: cancelled ?? null, errored: errored ?? null }
+    ? { ok: ok ?? null, cancelled: cancelled ?? null, errored: errored ?? (missing === undefined ? null : 0) }
     : null;
   const plannedRequests = planned ?? (missing ? (ok ?? 0) + (cancelled ?? 0) + (errored ?? 0) + missing : undefined);
   const load: Load | null =

@@ -1,0 +1,9 @@
+import { linesQuerySchema, linesSchema } from "@/lib/domain/failures";
+import { checkedHash } from "@/lib/http/params";
+import { route } from "@/lib/http/route";
+import { readLines } from "@/lib/services/logs/lines";
+
+export const GET = route(
+  { summary: "Read some lines of a stored file", role: "read", query: linesQuerySchema, response: linesSchema },
+  ({ param, query }) => readLines(checkedHash(param("sha256")), query),
+);

@@ -1,0 +1,14 @@
+import { searchQuerySchema, searchResultSchema } from "@/lib/domain/failures";
+import { checkedHash } from "@/lib/http/params";
+import { route } from "@/lib/http/route";
+import { searchArtifact } from "@/lib/services/logs/artifacts";
+
+export const GET = route(
+  {
+    summary: "Find the next line with some text, or the next error",
+    role: "read",
+    query: searchQuerySchema,
+    response: searchResultSchema,
+  },
+  ({ param, query }) => searchArtifact(checkedHash(param("sha256")), query),
+);

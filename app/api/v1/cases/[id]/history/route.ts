@@ -1,0 +1,13 @@
+import { historyQuerySchema, historySchema } from "@/lib/domain/trends";
+import { route } from "@/lib/http/route";
+import { caseHistory } from "@/lib/services/history/history";
+
+export const GET = route(
+  {
+    summary: "One case's history of one metric, judged",
+    role: "read",
+    query: historyQuerySchema,
+    response: historySchema,
+  },
+  ({ param, query }) => caseHistory(param("id"), query),
+);

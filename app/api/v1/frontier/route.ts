@@ -1,0 +1,13 @@
+import { frontierQuerySchema, frontierSchema } from "@/lib/domain/frontier";
+import { route } from "@/lib/http/route";
+import { frontierView } from "@/lib/services/charts/hardware";
+
+export const GET = route(
+  {
+    summary: "Each hardware's Pareto frontier, and its value at a target",
+    role: "read",
+    query: frontierQuerySchema,
+    response: frontierSchema,
+  },
+  ({ query }) => frontierView(query),
+);

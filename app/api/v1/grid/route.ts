@@ -1,0 +1,13 @@
+import { frontierQuerySchema, gridSchema } from "@/lib/domain/frontier";
+import { route } from "@/lib/http/route";
+import { gridView } from "@/lib/services/charts/hardware";
+
+export const GET = route(
+  {
+    summary: "Which models and concurrencies have run on which hardware",
+    role: "read",
+    query: frontierQuerySchema,
+    response: gridSchema,
+  },
+  ({ query }) => gridView(query),
+);

@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { health } from "@/lib/services/board";
+
+export const GET = route(
+  {
+    summary: "Whether the board and its database are usable",
+    role: "open",
+    response: z.object({ status: z.literal("ok") }),
+  },
+  () => health(),
+);

@@ -1,0 +1,13 @@
+import { performanceQuerySchema, performanceSchema } from "@/lib/domain/views";
+import { route } from "@/lib/http/route";
+import { performanceView } from "@/lib/services/charts/performance";
+
+export const GET = route(
+  {
+    summary: "One workload against concurrency and over time",
+    role: "read",
+    query: performanceQuerySchema,
+    response: performanceSchema,
+  },
+  ({ query }) => performanceView(query),
+);

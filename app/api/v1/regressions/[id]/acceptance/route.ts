@@ -1,0 +1,20 @@
+import { caseFilterSchema } from "@/lib/domain/queries";
+import { acceptSchema, triageItemSchema } from "@/lib/domain/trends";
+import { route } from "@/lib/http/route";
+import { acceptRegression, reopenRegression } from "@/lib/services/history/triage";
+
+export const PUT = route(
+  {
+    summary: "Accept a regression as the new level",
+    role: "review",
+    query: caseFilterSchema,
+    body: acceptSchema,
+    response: triageItemSchema,
+  },
+  ({ param, query, body, user }) => acceptRegression(param("id"), query, body, user),
+);
+
+export const DELETE = route(
+  { summary: "Reopen an accepted regression", role: "review", query: caseFilterSchema },
+  ({ param, query, user }) => reopenRegression(param("id"), query, user),
+);

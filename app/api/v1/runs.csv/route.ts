@@ -1,0 +1,14 @@
+import { runFilterSchema, runOrderSchema } from "@/lib/domain/queries";
+import { download } from "@/lib/http/answers";
+import { route } from "@/lib/http/route";
+import { runsAsCsv } from "@/lib/services/export-runs";
+
+export const GET = route(
+  {
+    summary: "Export every matching run",
+    role: "read",
+    query: runFilterSchema.extend(runOrderSchema.shape),
+    produces: ["text/csv"],
+  },
+  async ({ query }) => download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(query)),
+);

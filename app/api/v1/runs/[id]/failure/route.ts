@@ -1,0 +1,8 @@
+import { runFailureSchema } from "@/lib/domain/failures";
+import { route } from "@/lib/http/route";
+import { failureOfRun } from "@/lib/services/failures";
+
+export const GET = route(
+  { summary: "Whether a run's failure is new or known", role: "read", response: runFailureSchema },
+  ({ param }) => failureOfRun(param("id")),
+);

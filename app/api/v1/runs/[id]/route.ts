@@ -1,0 +1,14 @@
+import { mendSchema } from "@/lib/domain/fields";
+import { runSchema } from "@/lib/domain/run";
+import { withUrl } from "@/lib/http/answers";
+import { route } from "@/lib/http/route";
+import { getRun, mendRun } from "@/lib/services/runs";
+
+export const GET = route({ summary: "Get a run", role: "read", response: runSchema }, async ({ param, origin }) =>
+  withUrl(await getRun(param("id")), origin),
+);
+
+export const PATCH = route(
+  { summary: "Mend a run's labels", role: "review", body: mendSchema, response: runSchema },
+  async ({ param, body, user, origin }) => withUrl(await mendRun(param("id"), body, user), origin),
+);

@@ -1,0 +1,29 @@
+import { listOf, runQuerySchema } from "@/lib/domain/queries";
+import { postAnswerSchema, runSchema } from "@/lib/domain/run";
+import { withUrl } from "@/lib/http/answers";
+import { receiverOf } from "@/lib/http/receive";
+import { route } from "@/lib/http/route";
+import { ingest } from "@/lib/services/ingest/ingest";
+import { listRuns } from "@/lib/services/runs";
+
+export const GET = route(
+  { summary: "List runs, newest first", role: "read", query: runQuerySchema, response: listOf(runSchema) },
+  async ({ query, origin }) => {
+    const { items, nextCursor } = await listRuns(query);
+    return { items: items.map((run) => withUrl(run, origin)), nextCursor };
+  },
+);
+
+export const POST = route(
+  {
+    summary: "Post results, and get their verdicts",
+    role: "upload",
+    accepts: "upload",
+    response: postAnswerSchema,
+    status: 201,
+  },
+  async ({ request, user, origin }) => {
+    const { created, runs, ...rest } = await ingest(receiverOf(request), user);
+    return Response.json({ runs: runs.map((run) => withUrl(run, origin)), ...rest }, { status: created ? 201 : 200 });
+  },
+);

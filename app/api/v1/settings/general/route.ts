@@ -1,0 +1,13 @@
+import { generalSettingsSchema } from "@/lib/domain/settings";
+import { route } from "@/lib/http/route";
+import { setGeneral } from "@/lib/services/settings";
+
+export const PUT = route(
+  {
+    summary: "Set the repository for commit links",
+    role: "admin",
+    body: generalSettingsSchema,
+    response: generalSettingsSchema,
+  },
+  ({ body, user }) => setGeneral(body, user),
+);

@@ -1,0 +1,8 @@
+import { hardwareFactsSchema, hardwareSchema } from "@/lib/domain/settings";
+import { route } from "@/lib/http/route";
+import { setHardware } from "@/lib/services/settings";
+
+export const PUT = route(
+  { summary: "Set a hardware's facts and price", role: "admin", body: hardwareFactsSchema, response: hardwareSchema },
+  ({ param, body, user }) => setHardware(param("name"), body, user),
+);

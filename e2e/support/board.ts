@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+export const ROOT = path.resolve(import.meta.dirname, "../..");
+export const ADMIN_TOKEN = "admin-token-for-tests";
+
+export function scratchFolder() {
+  return fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-test-"));
+}
+
+/** Runs the built command, with none of the caller's own Stressboard settings. */
+export function launch(args: string[], env: Record<string, string> = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(?:STRESSBOARD_|DATABASE_URL$|HOST$|PORT$|FORCE_COLOR$)/.test(name),
+  );
+  const child = spawn(process.execPath, [path.join(ROOT, "bin/stressboard.mjs"), ...args], {
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (chunk) => {
+      output += chunk;
+    });
+  }
+  const exited = once(child, "close").then(([code]) => code as number | null);
+  return { child, exited, output: () => output };
+}
+
+interface BoardOptions {
+  /** A folder to keep. Without it the board gets a fresh one, removed when it stops. */
+  data?: string;
+  env?: Record<string, string>;
+  command?: string;
+}
+
+/** The production build on a free port. */
+export async function startBoard({ data, env, command = "serve" }: BoardOptions = {}) {
+  const folder = data ?? scratchFolder();
+  const template = process.env.STRESSBOARD_TEST_TEMPLATE;
+  if (!data && template) fs.cpSync(template, folder, { recursive: true });
+  const launched = launch([command, "--port", "0", "--data", folder], { STRESSBOARD_TOKEN: ADMIN_TOKEN, ...env });
+  const url = await new Promise<string>((resolve, reject) => {
+    launched.child.stdout.on("data", () => {
+      const found = /running at (http\S+)/.exec(launched.output());
+      if (found) resolve(found[1]);
+    });
+    launched.exited.then(() => reject(new Error(launched.output())));
+  });
+  async function stop() {
+    launched.child.kill();
+    await launched.exited;
+    if (!data) fs.rmSync(folder, { recursive: true, force: true });
+  }
+  return { ...launched, url, folder, stop };
+}
+
+export type Board = Awaited<ReturnType<typeof startBoard>>;

@@ -1,0 +1,162 @@
+import { diagnose, type NamedLog, startupSeconds } from "@/lib/analysis/diagnosis/diagnose";
+import { buildTimeline } from "@/lib/analysis/timeline/timeline";
+import { isPresent, known, pick, unique } from "@/lib/domain/collections";
+import type { DraftRun } from "@/lib/domain/draft";
+import type { Evidence, ScoreSet } from "@/lib/domain/evidence";
+import { type Fields, mergeFields } from "@/lib/domain/fields";
+import { modelKey } from "@/lib/domain/names";
+import { plausibleFields } from "@/lib/domain/read-fields";
+import type { Marathon } from "@/lib/domain/run";
+import { parseTestId } from "@/lib/domain/test-id";
+import type { Timeline } from "@/lib/domain/timeline";
+import { fieldsFromFolder } from "./folder-name";
+import { type JoinedLoad, joinLoads } from "./join-loads";
+import { joinScores, type SourcedScores } from "./join-scores";
+import { givenFields, type Point, recordedRequests } from "./point";
+
+export interface Drafted {
+  draft: DraftRun;
+  timeline: Timeline | null;
+}
+
+type Told = { path: string; evidence: Evidence };
+
+/** The run's files, and its own test's captured output as if that were a file. */
+function evidenceOf(point: Point): Told[] {
+  const files = point.line ? [] : point.files.map(({ name, evidence }) => ({ path: name, evidence }));
+  return point.test?.captured ? [...files, { path: point.test.path, evidence: point.test.captured }] : files;
+}
+
+function scoreSetsOf(point: Point, told: Told[]): SourcedScores[] {
+  const own = (scores: ScoreSet["scores"] | undefined): ScoreSet[] =>
+    scores?.length ? [{ source: "manifest", fields: {}, scores }] : [];
+  const sets = told.flatMap(({ path, evidence }) =>
+    [...(point.standsApart ? [] : own(evidence.manifest?.scores)), ...(evidence.scoreSets ?? [])].map((set) => ({
+      ...set,
+      path,
+    })),
+  );
+  const ofModel = sets.filter(
+    ({ fields }) => !point.onlyModel || !fields.model || modelKey(fields.model) === point.onlyModel,
+  );
+  return [...own(point.line?.scores).map((set) => ({ ...set, path: "" })), ...ofModel];
+}
+
+function foundFields(
+  point: Point,
+  told: Told[],
+  load: JoinedLoad,
+  sets: SourcedScores[],
+  logs: NamedLog[],
+): { found: Fields; warnings: string[] } {
+  const configs = told.flatMap(({ evidence }) => evidence.config ?? []);
+  const versions = Object.fromEntries(
+    logs.flatMap(({ version, source }) => (version && source !== "client" ? [[version.server, version.version]] : [])),
+  );
+  const zoneless =
+    load.localStart ??
+    (point.loads.length > 0 || sets.every((set) => !set.fields.startedAt) ? point.test?.localStart : undefined);
+  const trial = told.map(({ evidence }) => evidence.trial).find(isPresent);
+  const found = mergeFields(
+    known({ test: point.test?.test, outcome: point.test?.outcome }),
+    trial?.fields ?? {},
+    load.fields,
+    ...configs.toReversed(),
+    plausibleFields({
+      hardware: told.map(({ evidence }) => evidence.telemetry?.gpuName).find(isPresent),
+      startedAt: zoneless && new Date(zoneless).toISOString(),
+    }),
+    ...sets.map((set) => set.fields),
+    Object.keys(versions).length > 0 ? { env: versions } : {},
+  );
+  const assumesZone = load.localStart !== undefined && !load.fields.startedAt;
+  return {
+    found,
+    warnings: assumesZone
+      ? [
+          "The tool's start time has no time zone, so it was read as UTC. Post the per-request records, or give startedAt, to be exact.",
+        ]
+      : [],
+  };
+}
+
+function marathonOf(point: Point, told: Told[], test: string | undefined): Marathon | null {
+  const printed = told.map(({ evidence }) => evidence.marathon).find(isPresent);
+  if (!printed && parseTestId(test).workflow !== "marathon") return null;
+  const failure =
+    point.test && point.test.outcome !== "skipped"
+      ? /(?:Harness tripped fail-fast: )?(.+)/.exec(point.test.message?.replace(/^AssertionError: /, "") ?? "")?.[1]
+      : undefined;
+  const attached = printed?.attached || /attach/.test(test ?? "");
+  return {
+    mode: null,
+    plannedSeconds: null,
+    probeIntervalSeconds: null,
+    ...printed,
+    attached,
+    firstFailure: printed?.firstFailure ?? failure ?? null,
+  };
+}
+
+/** Joins everything that belongs to one run. */
+export function draftRun(point: Point, posted: Fields): Drafted {
+  const told = evidenceOf(point);
+  const given = givenFields(point, posted);
+  const load = joinLoads(point.loads, told.map(({ evidence }) => evidence.telemetry).find(isPresent));
+  const sets = scoreSetsOf(point, told);
+  const logs = told.flatMap(({ path, evidence }): NamedLog[] =>
+    evidence.log ? [{ ...evidence.log, file: path }] : [],
+  );
+  const { found, warnings } = foundFields(point, told, load, sets, logs);
+  const findings = diagnose(logs);
+  const planned = (point.part === "sweep-point" ? undefined : given.plannedRequests) ?? found.plannedRequests;
+  const missing = planned === undefined ? 0 : Math.max(0, planned - (recordedRequests(load) ?? 0));
+  const { timeline, observations } = buildTimeline({
+    records: load.records,
+    localStart: load.localStart,
+    missing,
+    logs,
+    findings,
+  });
+  const trial = told.map(({ evidence }) => evidence.trial).find(isPresent);
+  const startup = told.map(({ evidence }) => evidence.startupSeconds).find(isPresent) ?? startupSeconds(logs);
+  const described =
+    point.loads.some(({ source }) => source !== "records" && source !== "harness") &&
+    (Object.keys(load.metrics).length > 0 || load.fields.concurrency !== undefined);
+  const draft: DraftRun = {
+    slot: point.slot,
+    basis: {
+      given,
+      found,
+      guessed: point.loads.length > 0 || !point.part ? fieldsFromFolder(point.folder) : {},
+      load: point.loads.length === 0 ? null : described ? "described" : "bare",
+      part: point.part ?? null,
+      ...pick(load, ["counts", "cancels", "aborted", "disagreement"]),
+      powerGpus: load.power?.gpus ?? null,
+      invalidTrial: trial?.invalid ? (trial.reason ?? "it gave no reason") : null,
+      warnings: unique([
+        ...(given.startedAt ? [] : warnings),
+        ...told.flatMap(({ path, evidence }) =>
+          evidence.manifest ? [] : (evidence.warnings ?? []).map((text) => `${path}: ${text}`),
+        ),
+      ]),
+    },
+    measured: { ...(startup === null ? {} : { startup_time: startup }), ...load.metrics },
+    errors: load.errors,
+    scores: joinScores(sets, point.folder),
+    scoresShared: false,
+    findings,
+    logs: logs.map((log) => pick(log, ["file", "source", "role", "worker", "state", "lines", "answered", "refused"])),
+    harnessHits: logs
+      .flatMap(({ file, source, harnessHits }) =>
+        source === "client" ? [] : harnessHits.map((hit) => ({ ...hit, file })),
+      )
+      .slice(0, 60),
+    observations,
+    marathon: marathonOf(point, told, given.test ?? found.test),
+    outcomeMessage: point.test?.message ?? (trial?.invalid ? null : trial?.reason) ?? null,
+    testSeconds: point.test?.seconds ?? null,
+    artifacts: point.files.map(({ evidence, ...artifact }) => ({ ...artifact, error: evidence.damage ?? null })),
+  };
+  return { draft, timeline };
+}

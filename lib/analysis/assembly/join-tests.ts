@@ -1,0 +1,94 @@
+import type { ReadFile, TestResult } from "@/lib/domain/evidence";
+import { type Fields, mergeFields } from "@/lib/domain/fields";
+import { modelKey } from "@/lib/domain/names";
+import { folderOf } from "@/lib/domain/paths";
+import { parseTestId } from "@/lib/domain/test-id";
+import { shortTestName, testKey } from "@/lib/domain/test-name";
+import { emptyPoint, type Point, testIdOf } from "./point";
+
+/** pytest's root folder decides how much of the path an id has. */
+export function sameTest(a: string, b: string): boolean {
+  const [short = "", long = ""] = [testKey(a), testKey(b)].sort((x, y) => x.length - y.length);
+  return short === long || long.endsWith(`/${short}`) || long.endsWith(`::${short}`) || long.endsWith(`[${short}]`);
+}
+
+const squashed = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]+/g, "");
+
+/** Narrows several tests to those that could have left this run, stopping as soon as one is left. */
+function likeliest(point: Point, tests: TestResult[]): TestResult | undefined {
+  const load = mergeFields(...point.loads.map(({ fields }) => fields));
+  const idFields = (test: TestResult): Fields => parseTestId(test.test).fields;
+  const clues: ((test: TestResult) => boolean)[] = [
+    (test) => test.outcome !== "skipped",
+    (test) => point.folder.split("/").some((name) => squashed(name).endsWith(squashed(shortTestName(test.test)))),
+    (test) =>
+      point.loads.length > 0 &&
+      idFields(test).kind !== undefined &&
+      (["concurrency", "isl", "osl"] as const).every(
+        (name) => (idFields(test)[name] ?? load[name]) === (load[name] ?? idFields(test)[name]),
+      ),
+    (test) => load.model !== undefined && modelKey(load.model) === modelKey(idFields(test).model ?? ""),
+  ];
+  let left = tests;
+  for (const clue of clues) {
+    const fitting = left.length > 1 ? left.filter(clue) : [];
+    if (fitting.length > 0) left = fitting;
+  }
+  return left.length === 1 ? left[0] : undefined;
+}
+
+const hasResults = (point: Point): boolean =>
+  point.loads.length > 0 ||
+  point.files.some(({ evidence }) => evidence.scoreSets?.length || evidence.manifest?.scores.length || evidence.trial);
+
+function apartPoint(file: ReadFile, test: TestResult, slot: string, scope: Point[]): Point {
+  // Server logs beside another test's results are that test's, unless this one went wrong too.
+  const ownsLogs = test.outcome !== "skipped" && (test.outcome !== "passed" || !scope.some(hasResults));
+  const shared = (scope[0]?.files ?? []).filter((other) => scope.every((point) => point.files.includes(other)));
+  const files = shared.filter(
+    (other) => other === file || other.evidence.manifest || (ownsLogs && (other.evidence.log || other.evidence.damage)),
+  );
+  return {
+    ...emptyPoint(slot, scope.length === 1 && !scope[0]?.loads.length ? (scope[0]?.folder ?? "") : folderOf(file.name)),
+    files,
+    test: { ...test, path: file.name },
+    standsApart: true,
+  };
+}
+
+/** Gives each test's outcome to the runs that it left. A test that left none becomes a run of its own. */
+export function joinTests(points: Point[], files: ReadFile[], posted: Fields): { points: Point[]; warnings: string[] } {
+  const anyReported = files.some(({ evidence }) => evidence.tests?.some((test) => test.reported));
+  const [apart, replaced, warnings]: [Point[], Set<Point>, string[]] = [[], new Set(), []];
+  for (const file of files) {
+    const tests = (file.evidence.tests ?? []).filter((test) => test.reported || !anyReported);
+    if (tests.length === 0) continue;
+    const scope = points.filter((point) => point.files.includes(file));
+    const named = new Map(scope.map((point) => [point, testIdOf(point, posted)]));
+    const unclaimed = tests.filter((test) => ![...named.values()].some((id) => id && sameTest(id, test.test)));
+    const joined = new Set<TestResult>();
+    for (const [point, id] of named) {
+      if (point.test) continue;
+      const guess = (): TestResult | undefined =>
+        hasResults(point) || tests.length === 1 ? likeliest(point, unclaimed) : undefined;
+      // Of a test that was run again, the last attempt left the files.
+      const test = id ? tests.findLast((each) => sameTest(id, each.test)) : guess();
+      if (test) {
+        point.test = { ...test, path: file.name };
+        joined.add(test);
+      } else if (!id && !hasResults(point)) replaced.add(point);
+      else if (!id)
+        warnings.push(
+          `${file.name} has several tests, and nothing tells which of them left the results in ${point.folder || "the top folder"}. Give the test field to join them.`,
+        );
+    }
+    tests.forEach((test, index) => {
+      if (!joined.has(test)) apart.push(apartPoint(file, test, `${file.name}::${index + 1}`, scope));
+    });
+  }
+  const stillNeeded = (point: Point): boolean =>
+    !replaced.has(point) ||
+    point.test !== undefined ||
+    point.files.some((file) => file.evidence.log && !apart.some((other) => other.files.includes(file)));
+  return { points: [...points.filter(stillNeeded), ...apart], warnings: [...new Set(warnings)].slice(0, 10) };
+}

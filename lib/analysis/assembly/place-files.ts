@@ -1,0 +1,91 @@
+import { unique } from "@/lib/domain/collections";
+import type { ReadFile } from "@/lib/domain/evidence";
+import { baseName, depthOf, folderOf, foldersUpFrom, isWithin, joinPath } from "@/lib/domain/paths";
+import { namesLoadPoint } from "./folder-name";
+import { emptyPoint, type Point } from "./point";
+
+const within = (points: Point[], folder: string): Point[] => points.filter((point) => isWithin(point.folder, folder));
+
+/** The nearest folder, from a file's own upward, with a run in it. */
+function scopeOf(file: ReadFile, points: Point[]): string {
+  return (
+    foldersUpFrom(folderOf(file.name)).find((folder) => points.some((point) => isWithin(point.folder, folder))) ?? ""
+  );
+}
+
+/** The folder directly under `scope` that holds `path`. */
+function branchOf(path: string, scope: string): string {
+  return joinPath(scope, path.slice(scope ? scope.length + 1 : 0).split("/")[0] ?? "");
+}
+
+const tellsOfRun = ({ evidence }: ReadFile): boolean =>
+  Boolean(evidence.tests?.length || evidence.damage || (evidence.log && evidence.log.source !== "other"));
+
+/**
+ * A folder of logs beside a run belongs to that run. But one that is named like a load point, or that holds the same
+ * files as a run's own folder, is what is left of another run that crashed.
+ */
+function crashedRunFolder(file: ReadFile, points: Point[], files: ReadFile[]): string | null {
+  const scope = scopeOf(file, points);
+  if (scope === folderOf(file.name) || points.length === 0) return null;
+  const branch = branchOf(file.name, scope);
+  const siblings = unique(
+    within(points, scope)
+      .filter((point) => point.folder !== scope)
+      .map((point) => branchOf(point.folder, scope)),
+  );
+  const inside = file.name.slice(branch.length);
+  const mirrors =
+    !file.evidence.log?.role || baseName(file.name) !== "server.log"
+      ? siblings.some((sibling) => files.some((other) => other.name === sibling + inside))
+      : false;
+  return namesLoadPoint(baseName(branch)) || mirrors ? branch : null;
+}
+
+/** Adds a point for each folder that is a run though it has no load. */
+export function addLoadlessPoints(points: Point[], files: ReadFile[]): void {
+  const anchor = (folder: string): void => {
+    if (within(points, folder).length === 0) points.push(emptyPoint(`${folder}/`, folder));
+  };
+  const foldersOf = (has: (file: ReadFile) => unknown): string[] =>
+    unique(files.filter(has).map((file) => folderOf(file.name))).sort((a, b) => depthOf(b) - depthOf(a));
+  const reports = foldersOf(({ evidence }) => evidence.tests?.some((test) => test.reported));
+  const anchors = points.length === 0 && reports.length > 1 ? reports : [];
+  for (const folder of foldersOf(
+    (file) => file.evidence.manifest || file.evidence.trial || anchors.includes(folderOf(file.name)),
+  ))
+    anchor(folder);
+  for (const file of files.filter(tellsOfRun)) {
+    const folder = crashedRunFolder(file, points, files);
+    if (folder !== null) anchor(folder);
+  }
+  anchor("");
+}
+
+/** A `run.json`'s own metrics and counts are of the one run below it, or else a run of their own. */
+export function addManifestLoads(points: Point[], files: ReadFile[]): void {
+  for (const { name, evidence } of files) {
+    if (!evidence.manifest?.load) continue;
+    const load = { ...evidence.manifest.load, path: name };
+    const below = within(points, folderOf(name));
+    const [only] = below;
+    if (only && below.length === 1 && only.loads[0]?.tool !== "manifest") only.loads.unshift(load);
+    else points.push({ ...emptyPoint(`${name}#1`, folderOf(name)), loads: [load] });
+  }
+}
+
+/** A file belongs to each run at or below its folder. A result file belongs only to the runs that it describes. */
+export function attachFiles(points: Point[], files: ReadFile[]): void {
+  for (const file of files) {
+    const { loads, log, tests, scoreSets, trial, manifest } = file.evidence;
+    const described = points.filter((point) => point.loads.some((load) => load.path === file.name));
+    const sharesMore = Boolean((log && log.source !== "client") || tests?.length || scoreSets?.length || trial);
+    const scope = manifest ? folderOf(file.name) : scopeOf(file, points);
+    const beside =
+      manifest?.load && described.length > 0
+        ? within(points, scope).filter((point) => point.loads[0]?.tool !== "manifest" || point.folder !== scope)
+        : within(points, scope);
+    const owners = loads?.length && described.length > 0 && !sharesMore ? described : unique([...described, ...beside]);
+    for (const point of owners) point.files.push(file);
+  }
+}

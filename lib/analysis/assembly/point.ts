@@ -1,0 +1,51 @@
+import type { Load, Manifest, ReadFile, TestResult } from "@/lib/domain/evidence";
+import { type Fields, mergeFields } from "@/lib/domain/fields";
+import { depthOf, folderOf, isWithin } from "@/lib/domain/paths";
+
+export interface SourcedLoad extends Load {
+  path: string;
+}
+
+/** The parts of an upload that make one run. */
+export interface Point {
+  slot: string;
+  folder: string;
+  /** Sources of one load point, most precise first. */
+  loads: SourcedLoad[];
+  files: ReadFile[];
+  test?: TestResult & { path: string };
+  /** A line of a history, which is the whole of its run. */
+  line?: Manifest;
+  /** Where one folder holds scores of several models, the one that this run is of. */
+  onlyModel?: string;
+  /** A test with no artifacts of its own. The post's `test` and `outcome` are about some other test. */
+  standsApart?: boolean;
+  /** From late uploads. They fill gaps and override nothing. */
+  lateFields?: Fields;
+  part?: "stage" | "sweep-point";
+}
+
+export function emptyPoint(slot: string, folder: string): Point {
+  return { slot, folder, loads: [], files: [] };
+}
+
+/** The post's fields, then those of each `run.json` from the run's folder upward. */
+export function givenFields(point: Point, posted: Fields): Fields {
+  const manifests = point.files
+    .filter((file) => isWithin(point.folder, folderOf(file.name)))
+    .sort((a, b) => depthOf(folderOf(b.name)) - depthOf(folderOf(a.name)))
+    .flatMap((file) => file.evidence.manifest?.fields ?? []);
+  const given = mergeFields(posted, point.line?.fields ?? {}, ...manifests, point.lateFields ?? {});
+  const { test: _test, outcome: _outcome, ...shared } = given;
+  return point.standsApart ? shared : given;
+}
+
+export function testIdOf(point: Point, posted: Fields): string | undefined {
+  return (
+    givenFields(point, posted).test ?? point.test?.test ?? point.loads.find((load) => load.fields.test)?.fields.test
+  );
+}
+
+export function recordedRequests({ counts }: Pick<Load, "counts">): number | null {
+  return counts && (counts.ok ?? 0) + (counts.cancelled ?? 0) + (counts.errored ?? 0) + (counts.unsplit ?? 0);
+}

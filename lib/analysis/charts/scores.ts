@@ -1,0 +1,80 @@
+import { chooseScore, scoreName } from "@/lib/analysis/gates/choose-score";
+import { isAbove } from "@/lib/analysis/gates/gate";
+import { caseDetail } from "@/lib/domain/case-label";
+import { groupBy, minBy, pick, sumOf, unique } from "@/lib/domain/collections";
+import { compareHardware } from "@/lib/domain/hardware-order";
+import { modelKey } from "@/lib/domain/names";
+import type { BriefRun, Score } from "@/lib/domain/run";
+import type { Accuracy, ScorePoint } from "@/lib/domain/views";
+
+type ScoredRun = BriefRun & { scores: Score[] };
+
+function pointOf(run: ScoredRun, score: Score, value: number): ScorePoint {
+  // A threshold is of the gated score, and says nothing of the run's other ones.
+  const threshold =
+    run.gatedScore && scoreName(run.gatedScore) === scoreName(score) && !score.lowerIsBetter
+      ? run.accuracyThreshold
+      : null;
+  const underHalf = score.samples !== null && run.fullSize.samples !== null && score.samples < run.fullSize.samples;
+  return {
+    ...pick(run, ["id", "caseId", "build", "startedAt", "hardware"]),
+    ...pick(score, ["stderr", "samples"]),
+    setup: caseDetail({ ...run, kind: "perf" }),
+    value,
+    threshold,
+    margin: threshold === null ? null : value - threshold,
+    below: threshold !== null && isAbove(threshold, value),
+    limited: score.limit !== undefined || underHalf || Boolean(run.cutDown?.match(/sample|limit/)),
+  };
+}
+
+function panelOf(hardware: string | null, points: ScorePoint[]): Accuracy["models"][number]["panels"] {
+  const last = points.at(-1);
+  const ofLastBuild = points.filter((point) => (last?.build ? point.build === last.build : point === last));
+  const latest = minBy(ofLastBuild, (point) => point.margin ?? point.value);
+  return latest ? [{ hardware, points, latest }] : [];
+}
+
+/** `runs` are oldest first. Models with a score under its threshold come first, and then those on the most hardware. */
+export function accuracyPanels(runs: ScoredRun[], wanted: string | undefined): Omit<Accuracy, "truncated"> {
+  const scoreNames = unique(runs.toReversed().flatMap((run) => run.scores.map(scoreName))).slice(0, 300);
+  const named = (run: ScoredRun, name: string | undefined): Score | null =>
+    chooseScore(
+      run.scores.filter((score) => scoreName(score) === name),
+      null,
+      "final",
+    ).score;
+  const entries = runs.flatMap((run) => {
+    const score = wanted
+      ? named(run, wanted)
+      : (run.gatedScore ?? named(run, run.scores[0] && scoreName(run.scores[0])));
+    return score && score.value !== null ? [{ run, score, point: pointOf(run, score, score.value) }] : [];
+  });
+  const groups = groupBy(
+    entries,
+    ({ run, score }) =>
+      `${modelKey(run.model ?? "")} ${scoreName({ ...score, task: score.task.replace(/^gsm8k_local$/, "gsm8k") })}`,
+  );
+  const models = [...groups.values()].flatMap((own) =>
+    own.slice(-1).map(({ run, score }) => ({
+      model: run.model,
+      score: scoreName(score),
+      lowerIsBetter: Boolean(score.lowerIsBetter),
+      panels: [
+        ...groupBy(
+          own.map(({ point }) => point),
+          (point) => point.hardware,
+        ),
+      ]
+        .sort(([a], [b]) => compareHardware(a, b))
+        .flatMap(([hardware, points]) => panelOf(hardware, points)),
+    })),
+  );
+  const weight = ({ panels }: (typeof models)[number]): number =>
+    sumOf(
+      panels,
+      ({ points, latest }) =>
+        (latest.below ? 1e9 : 0) + (points.some(({ below }) => below) ? 1e7 : 0) + 1e5 + points.length,
+    );
+  return { scoreNames, models: models.sort((a, b) => weight(b) - weight(a)) };
+}

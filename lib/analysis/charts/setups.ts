@@ -1,0 +1,87 @@
+import { setupLabel } from "@/lib/domain/case-label";
+import { groupBy, isPresent, maxBy, pick, sumOf, unique } from "@/lib/domain/collections";
+import { CASE_FIELDS } from "@/lib/domain/fields";
+import { compareHardware } from "@/lib/domain/hardware-order";
+import { idFor } from "@/lib/domain/ids";
+import type { BriefRun } from "@/lib/domain/run";
+import type { PlottedRun, Setup } from "@/lib/domain/views";
+
+export const MOST_LINES = 8;
+
+export function isSound(run: BriefRun): boolean {
+  return (run.verdict === "pass" || run.verdict === "unjudged") && run.cutDown === null;
+}
+
+export function plotted(run: BriefRun): PlottedRun {
+  return pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]);
+}
+
+/** Cases that differ only in concurrency lie on one curve. No others are ever joined. */
+function setupKey(run: BriefRun): string {
+  const fields = CASE_FIELDS.filter((name) => name !== "concurrency" && name !== "model").map((name) => run[name]);
+  return idFor(JSON.stringify(fields).toLowerCase()).slice(0, 8);
+}
+
+function labelOf(run: BriefRun, saysStreaming: boolean): string {
+  const streamed = saysStreaming && run.streaming !== null ? (run.streaming ? "streamed" : "not streamed") : null;
+  const rate = run.requestRate === null ? null : `${run.requestRate} requests/s`;
+  return (
+    [setupLabel(run) || null, run.kind === "stress" ? "stress" : null, rate, streamed].filter(isPresent).join(" · ") ||
+    "default setup"
+  );
+}
+
+/** `latest` is oldest first. Each case gives its latest sound run, or else its latest, which a chart then marks. */
+export function setupsOf(latest: BriefRun[], runCounts: Map<string, number>): Setup[] {
+  const measured = latest.filter((run) => Object.keys(run.metrics).length > 0);
+  const current = [...groupBy(measured, (run) => run.caseId).values()].flatMap(
+    (own) => own.findLast(isSound) ?? own.slice(-1),
+  );
+  const saysStreaming = unique(current.map((run) => run.streaming).filter(isPresent)).length > 1;
+  const setups = [...groupBy(current, setupKey)].flatMap(([key, runs]) =>
+    runs.slice(0, 1).map((first) => ({
+      key,
+      ...pick(first, ["hardware", "gpus", "streaming"]),
+      label: labelOf(first, saysStreaming),
+      runs: sumOf(runs, (run) => runCounts.get(run.caseId) ?? 0),
+      drawn: false,
+      line: 0,
+      curve: runs.toSorted((a, b) => (a.concurrency ?? 0) - (b.concurrency ?? 0)).map(plotted),
+      overTime: [],
+    })),
+  );
+  const newest = (setup: Setup): number => Math.max(...setup.curve.map((run) => Date.parse(run.startedAt)));
+  return setups.sort(
+    (a, b) =>
+      compareHardware(a.hardware, b.hardware) ||
+      Math.min(5, b.curve.length) - Math.min(5, a.curve.length) ||
+      b.runs - a.runs ||
+      newest(b) - newest(a),
+  );
+}
+
+/** The first few of each hardware, so that every hardware is on the chart. */
+export function shareLines(setups: Setup[], perHardware: number | undefined): Setup[] {
+  const groups = [...groupBy(setups, (setup) => setup.hardware).values()];
+  const each = perHardware ?? (setups.length <= MOST_LINES ? MOST_LINES : Math.max(1, Math.floor(6 / groups.length)));
+  return groups.flatMap((own) => own.slice(0, each)).slice(0, MOST_LINES);
+}
+
+/** The concurrency with the most to show over time: on the most hardware, and then with the most runs. */
+export function busiestConcurrency(setups: Setup[], runCounts: Map<string, number>): number | null {
+  const points = setups.flatMap((setup) =>
+    setup.curve.map((run) => ({
+      hardware: setup.hardware,
+      concurrency: run.concurrency,
+      runs: runCounts.get(run.caseId) ?? 0,
+    })),
+  );
+  const weight = (own: typeof points): number =>
+    unique(own.map(({ hardware }) => hardware)).length * 1e6 + sumOf(own, ({ runs }) => runs);
+  return (
+    maxBy(
+      groupBy(points, ({ concurrency }) => concurrency),
+      ([, own]) => weight(own),
+    )?.[0] ?? null
+  );
+}

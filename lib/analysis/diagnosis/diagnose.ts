@@ -1,0 +1,137 @@
+import { groupBy, isPresent, sumOf, unique } from "@/lib/domain/collections";
+import type { LogEvent, LogReport } from "@/lib/domain/evidence";
+import type { Finding } from "@/lib/domain/run";
+
+export interface NamedLog extends LogReport {
+  file: string;
+}
+
+interface Placed extends LogEvent {
+  log: NamedLog;
+}
+
+const MOST_FINDINGS = 40;
+const TRACEBACKS_KEPT = 6;
+/** A hang is reported about 300 s after its fault. */
+const UNEXPLAINED_ERROR_REACH_MS = 15 * 60_000;
+
+function earlier(a: Placed, b: Placed): number {
+  if (a.log === b.log) return a.line - b.line;
+  // A borrowed time is only a lower bound, which in a quiet log can be hours early. An exception with a true time
+  // elsewhere is then likelier to have come first than a bare signal.
+  const doubtful = (event: Placed): number => Number(event.timeBorrowed && event.class === "crash");
+  const comparable = a.time !== null && b.time !== null && a.log.yearless === b.log.yearless;
+  const downstream = (event: Placed): number => Number(event.log.role === "proxy" || event.log.source !== "server");
+  return doubtful(a) - doubtful(b) || (comparable ? (a.time ?? 0) - (b.time ?? 0) : 0) || downstream(a) - downstream(b);
+}
+
+/** The first in each log competes, so order within a log is never overruled by clocks. */
+function firstOf(events: Placed[]): Placed | undefined {
+  return [...groupBy(events, (event) => event.log).values()]
+    .flatMap((own) => own.sort(earlier).slice(0, 1))
+    .sort(earlier)[0];
+}
+
+function findCause(events: Placed[]): Placed | undefined {
+  const fatal = events.filter((event) => event.fatal);
+  const firstSign = firstOf(fatal);
+  const initiating = firstOf(fatal.filter((event) => event.class === "initiating" || event.class === "crash"));
+  if (!firstSign || (initiating && !isAfterOwnSymptom(initiating, fatal))) return initiating;
+  // An error of no known kind is the cause if the server did no more work after it, and the symptoms came next.
+  const shortlyBefore = (event: Placed): boolean =>
+    earlier(event, firstSign) <= 0 &&
+    (event.time === null || firstSign.time === null
+      ? event.log === firstSign.log
+      : firstSign.time - event.time <= UNEXPLAINED_ERROR_REACH_MS);
+  const unexplained = events.filter(
+    (event) =>
+      event.class === "error" &&
+      !event.survived &&
+      event.log.source !== "client" &&
+      event.log.role !== "proxy" &&
+      shortlyBefore(event),
+  );
+  const lastWords = [...groupBy(unexplained, (event) => event.log).values()].flatMap((own) =>
+    own.filter((event) => event.line >= (own.at(-1)?.line ?? 0) - 50).slice(0, 1),
+  );
+  return (
+    firstOf(lastWords) ??
+    firstOf(fatal.filter((event) => event.class === "late")) ??
+    (initiating?.traceback && initiating.time === firstSign.time ? initiating : undefined)
+  );
+}
+
+/** What goes wrong in a process after it has reported its engine dead is fallout, however it is worded. */
+function isAfterOwnSymptom(event: Placed, fatal: Placed[]): boolean {
+  const before = fatal.filter((other) => other.log === event.log && other.line < event.line);
+  const minuteLater = (other: Placed): boolean =>
+    event.time !== null && other.time !== null && event.time - other.time > 60_000;
+  return before.some(
+    (other) => other.class === "late" || (other.class === "symptom" && (event.class === "crash" || minuteLater(other))),
+  );
+}
+
+/** The proxy loses its workers when they are shut down in order, and that is no failure. */
+function withoutTeardownNoise(events: Placed[], logs: NamedLog[]): Placed[] {
+  const shutdown = Math.min(...logs.map((log) => log.shutdownTime).filter(isPresent));
+  return events.map((event) =>
+    event.class === "symptom" && event.time !== null && event.time >= shutdown && event.log.shutdownTime === null
+      ? { ...event, class: "noise", fatal: false }
+      : event,
+  );
+}
+
+function printedTime({ time, log }: Placed): string | null {
+  return time === null
+    ? null
+    : new Date(time)
+        .toISOString()
+        .slice(log.yearless ? 5 : 0, 19)
+        .replace("T", " ");
+}
+
+/** Across all the logs of a run: the initiating error first, then its symptoms, with repeats folded. */
+export function diagnose(logs: NamedLog[]): Finding[] {
+  const events = withoutTeardownNoise(
+    logs.flatMap((log) => log.events.map((event) => ({ ...event, log }))),
+    logs,
+  );
+  const cause = findCause(events);
+  const anyFatal = events.some((event) => event.fatal);
+  const folded = [...groupBy(events, (event) => event.signature).values()].flatMap((same) => {
+    const isCause = cause !== undefined && same.includes(cause);
+    const first = isCause ? cause : (firstOf(same.filter((event) => event.fatal)) ?? firstOf(same));
+    if (!first) return [];
+    const severity =
+      isCause || first.fatal ? "fatal" : first.class === "degraded" || first.class === "noise" ? "warning" : "error";
+    const finding: Finding = {
+      severity,
+      role: isCause || (!anyFatal && first.class !== "noise") ? "cause" : "symptom",
+      signature: first.signature,
+      message: first.message,
+      file: first.log.file,
+      line: first.line,
+      count: sumOf(same, (event) => event.count),
+      worker: first.log.worker,
+      rank: first.rank,
+      time: printedTime(first),
+      traceback: first.traceback,
+      alsoIn: unique(same.map((event) => event.log.file))
+        .filter((file) => file !== first.log.file)
+        .slice(0, 50),
+    };
+    return [{ finding, first, weight: isCause ? 0 : 1 + ["fatal", "error", "warning"].indexOf(severity) }];
+  });
+  return folded
+    .sort((a, b) => a.weight - b.weight || earlier(a.first, b.first))
+    .slice(0, MOST_FINDINGS)
+    .map(({ finding }, index) => (index < TRACEBACKS_KEPT ? finding : { ...finding, traceback: null }));
+}
+
+/** From a log's first line to its ready line. A cluster is up when its slowest worker is. */
+export function startupSeconds(logs: NamedLog[]): number | null {
+  const spans = logs.flatMap(({ firstTime, readyTime }) =>
+    firstTime !== null && readyTime !== null && readyTime > firstTime ? [(readyTime - firstTime) / 1000] : [],
+  );
+  return spans.length > 0 ? Math.max(...spans) : null;
+}

@@ -1,0 +1,126 @@
+import { isPresent, sumOf } from "@/lib/domain/collections";
+import { formatCount, formatDuration, formatNumber, formatPercent, plural } from "@/lib/domain/display";
+import { REQUEST_CANCELLED, REQUEST_ERRORED, type RequestRecords } from "@/lib/domain/evidence";
+import type { Observation } from "@/lib/domain/run";
+import { median, percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
+import type { Timeline } from "@/lib/domain/timeline";
+
+/** A request that the server answered, well or badly. Times are seconds after the load began. */
+interface Answer {
+  start: number;
+  end: number;
+  failed: boolean;
+  latency: number;
+}
+
+export function answersOf(records: RequestRecords, from: number): Answer[] {
+  return records.status
+    .flatMap((status, index) => {
+      const [start = Number.NaN, end = Number.NaN] = [records.start[index], records.end[index]];
+      const answer = {
+        start: (start - from) / 1000,
+        end: (end - from) / 1000,
+        failed: status === REQUEST_ERRORED,
+        latency: (records.e2e[index] ?? Number.NaN) / 1000,
+      };
+      return status === REQUEST_CANCELLED || Number.isNaN(answer.end) ? [] : [answer];
+    })
+    .sort((a, b) => a.end - b.end);
+}
+
+const LEAST_STALL_SECONDS = 2;
+
+/** The longest silence with requests waiting, if it is far longer than a request takes. */
+export function stall(answers: Answer[]): Observation | null {
+  const latencies = sortedFinite(answers.map(({ latency }) => latency));
+  if (latencies.length < 5) return null;
+  const gaps = answers.slice(1).map((answer, index) => ({ from: answers[index]?.end ?? 0, to: answer.end }));
+  const long = gaps.filter(
+    ({ from, to }) => to - from > Math.max(LEAST_STALL_SECONDS, 4 * percentileOfSorted(latencies, 0.5)),
+  );
+  for (const { from, to } of long.sort((a, b) => b.to - b.from - (a.to - a.from)).slice(0, 20)) {
+    const waiting = sumOf(answers, ({ start, end }) => Number(start <= (from + to) / 2 && end >= to));
+    // With only a request or two open, a silence may be just one long answer.
+    if (waiting === 0 || (waiting < 4 && to - from < 4 * percentileOfSorted(latencies, 0.9))) continue;
+    const resumed = answers.some((answer) => !answer.failed && answer.end >= to);
+    const text = `The run stalled at ${formatDuration(from)}: nothing finished for ${formatDuration(to - from)}, with ${plural(waiting, "request")} in flight${resumed ? "" : ", and none succeeded again"}.`;
+    return { kind: "stall", text, from, to };
+  }
+  return null;
+}
+
+/** Requests that never return leave no record, so a hang at the end shows only as records that stop. */
+export function recordsStop(last: number, missing: number, logsEnd: number | null): Observation | null {
+  if (missing === 0) return null;
+  const quiet = logsEnd !== null && logsEnd - last > 60 ? logsEnd - last : null;
+  const never = `${plural(missing, "planned request was", "planned requests were")} never recorded`;
+  const text = quiet
+    ? `The run stalled at ${formatDuration(last)}: the server's log goes on for another ${formatDuration(quiet)} with nothing finishing, and ${never}.`
+    : `The records stop at ${formatDuration(last)}, and ${never}: the load stalled or was cut off there.`;
+  return { kind: "stall", text, from: last, to: quiet ? logsEnd : null };
+}
+
+export function errorOnset(answers: Answer[]): Observation | null {
+  const first = answers.findIndex(({ failed }) => failed);
+  if (first < 0) return null;
+  // The storm is the stretch in which failures most outnumber successes.
+  let [best, current] = [
+    { lead: 0, from: 0, to: 0 },
+    { lead: 0, from: 0, to: 0 },
+  ];
+  answers.forEach(({ failed }, index) => {
+    current =
+      current.lead > 0
+        ? { ...current, lead: current.lead + (failed ? 1 : -1), to: index }
+        : { lead: failed ? 1 : 0, from: index, to: index };
+    if (current.lead > best.lead) best = current;
+  });
+  const storm = best.lead >= 10;
+  const stretch = storm ? answers.slice(best.from, best.to + 1) : answers.slice(first);
+  const [from, to] = [stretch[0]?.end ?? 0, stretch.at(-1)?.end ?? 0];
+  const failures = sumOf(stretch, ({ failed }) => Number(failed));
+  const lasted = !storm || best.to >= answers.length - 1;
+  const share =
+    failures === stretch.length
+      ? `all ${plural(failures, "request")}`
+      : `${formatCount(failures)} of ${plural(stretch.length, "request")} (${formatPercent(failures / stretch.length)})`;
+  const stray = sumOf(answers.slice(0, storm ? best.from : 0), ({ failed }) => Number(failed));
+  const text = `${stray > 0 ? `After ${plural(stray, "scattered error")}, a storm of errors` : "Errors"} began at ${formatDuration(from)}: ${share} failed ${lasted ? "from then on" : `until ${formatDuration(to)}`}.`;
+  return { kind: "errors", text, from, to: storm ? to : null };
+}
+
+const PARTS = 5;
+
+/** Medians of five stretches in turn, if each is above the one before. The ramps at both ends are left out. */
+function steadyRise(values: number[], leastPerPart: number): { first: number; last: number } | null {
+  const middle = values.slice(Math.floor(values.length * 0.15), Math.ceil(values.length * 0.97));
+  const size = Math.floor(middle.length / PARTS);
+  if (size < leastPerPart) return null;
+  const medians = Array.from({ length: PARTS }, (_, part) => median(middle.slice(part * size, (part + 1) * size)));
+  const rising = medians.every((value, part) => value >= (medians[part - 1] ?? 0) * 0.98);
+  return rising ? { first: medians[0] ?? 0, last: medians.at(-1) ?? 0 } : null;
+}
+
+export function latencyDrift(answers: Answer[], mostInFlight: number): Observation | null {
+  const succeeded = answers.filter(({ failed, latency }) => !failed && latency >= 0);
+  // Requests sent in one burst finish in order of latency, which is queueing and not drift.
+  const rise =
+    succeeded.length >= 4 * mostInFlight
+      ? steadyRise(
+          succeeded.toSorted((a, b) => a.start - b.start).map(({ latency }) => latency),
+          10,
+        )
+      : null;
+  if (!rise || rise.last < rise.first * 1.25) return null;
+  const text = `Latency drifted upward: the median rose from ${formatNumber(rise.first * 1000)} ms to ${formatNumber(rise.last * 1000)} ms over the run.`;
+  return { kind: "latency-drift", text, from: 0, to: null };
+}
+
+export function kvDrift(gauges: Timeline["gauges"]): Observation[] {
+  return gauges.flatMap(({ worker, kvCacheUse }) => {
+    const rise = steadyRise(kvCacheUse.filter(isPresent), 2);
+    if (!rise || rise.last - rise.first < 0.1) return [];
+    const text = `KV-cache use on ${worker} drifted upward, from ${formatPercent(rise.first)} to ${formatPercent(rise.last)}, which may be a leak.`;
+    return [{ kind: "kv-drift", text, from: 0, to: null }];
+  });
+}

@@ -1,0 +1,121 @@
+import type { NamedLog } from "@/lib/analysis/diagnosis/diagnose";
+import { isPresent, uniqueBy } from "@/lib/domain/collections";
+import type { RequestRecords } from "@/lib/domain/evidence";
+import { baseName } from "@/lib/domain/paths";
+import type { Finding, Observation } from "@/lib/domain/run";
+import { sortedFinite } from "@/lib/domain/statistics";
+import { clip } from "@/lib/domain/text";
+import type { Timeline } from "@/lib/domain/timeline";
+import { fitLogClock, type LogClock } from "./log-clock";
+import { answersOf, errorOnset, kvDrift, latencyDrift, recordsStop, stall } from "./observations";
+import { type Axis, latencyHistogram, requestBuckets, rounded, slotOf } from "./requests";
+
+interface TimelineInput {
+  records: RequestRecords | undefined;
+  localStart: number | undefined;
+  missing: number;
+  logs: NamedLog[];
+  findings: Finding[];
+}
+
+const MOST_BUCKETS = 120;
+const MOST_WORKERS = 8;
+const AS_PRINTED: LogClock = {
+  toEpoch: (_log, time) => time,
+  note: "There are no per-request records, so times are the logs' own, from when the server first reported work.",
+};
+
+const workerName = (log: NamedLog): string => log.worker ?? baseName(log.file);
+
+function gaugesOf(logs: NamedLog[], clock: LogClock, axis: Axis): Timeline["gauges"] {
+  const series = logs.map((log) => {
+    const blank = (): (number | null)[] => Array.from({ length: axis.size }, () => null);
+    const gauge = { worker: workerName(log), kvCacheUse: blank(), queued: blank() };
+    for (const sample of log.gauges) {
+      const time = clock.toEpoch(log, sample.time);
+      if (time < axis.from - 1000 || time > axis.from + axis.size * axis.step) continue;
+      for (const name of ["kvCacheUse", "queued"] as const) {
+        const [value, slot] = [sample[name], slotOf(axis, time)];
+        if (value !== null) gauge[name][slot] = rounded(Math.max(value, gauge[name][slot] ?? 0));
+      }
+    }
+    return gauge;
+  });
+  return series.filter(({ kvCacheUse, queued }) => [...kvCacheUse, ...queued].some(isPresent)).slice(0, MOST_WORKERS);
+}
+
+/** The cause, and each other log's first error. */
+function markersOf({ logs, findings }: TimelineInput, clock: LogClock, from: number): Timeline["markers"] {
+  const firsts = logs.flatMap((log) => {
+    const cause = log.events.find(
+      (event) => findings[0]?.role === "cause" && log.file === findings[0].file && event.line === findings[0].line,
+    );
+    const event =
+      cause ??
+      log.events.find(({ fatal }) => fatal) ??
+      log.events.find((each) => each.class === "error" || each.class === "request");
+    if (!event || event.time === null) return [];
+    return [
+      {
+        at: (clock.toEpoch(log, event.time) - from) / 1000,
+        label: `${workerName(log)}: ${clip(event.message, 120)}`,
+        file: log.file,
+        line: event.line,
+        cause,
+      },
+    ];
+  });
+  return firsts
+    .sort((a, b) => Number(Boolean(b.cause)) - Number(Boolean(a.cause)) || a.at - b.at)
+    .map(({ cause: _cause, ...marker }) => marker);
+}
+
+function spanOf(starts: number[], ends: number[]): { from: number; to: number } | null {
+  const [from, to] = [sortedFinite(starts)[0], sortedFinite(ends).at(-1)];
+  return from !== undefined && to !== undefined && to > from ? { from, to } : null;
+}
+
+/** The load and the logs on one downsampled axis, and what stands out on it, in words. */
+export function buildTimeline(input: TimelineInput): { timeline: Timeline | null; observations: Observation[] } {
+  const { records, logs, missing } = input;
+  const gaugeTimes = records ? [] : logs.flatMap((log) => log.gauges.map(({ time }) => time));
+  const span = records ? spanOf(records.start, records.end) : spanOf(gaugeTimes, gaugeTimes);
+  if (!span) return { timeline: null, observations: [] };
+  const clock = records ? fitLogClock(logs, span, input.localStart) : AS_PRINTED;
+  const seconds = (span.to - span.from) / 1000;
+  const logsEnd =
+    clock &&
+    Math.max(
+      ...logs.flatMap((log) => (log.lastTime === null ? [] : [(clock.toEpoch(log, log.lastTime) - span.from) / 1000])),
+    );
+  // The axis runs on past the last record only as far as a hang needs to be seen.
+  const shown = missing > 0 && logsEnd !== null && logsEnd > seconds ? Math.min(logsEnd, seconds * 2) : seconds;
+  const size = Math.min(MOST_BUCKETS, Math.max(12, Math.round((records?.status.length ?? gaugeTimes.length * 4) / 8)));
+  const axis = { from: span.from, step: (shown * 1000) / size, size };
+  const buckets = requestBuckets(records, axis, span.to);
+  const gauges = clock ? gaugesOf(logs, clock, axis) : [];
+  const markers = (clock ? markersOf(input, clock, span.from) : [])
+    .filter(({ at }) => at >= -1 && at <= shown + 60)
+    .map((marker) => ({ ...marker, at: Math.min(shown, Math.max(0, marker.at)) }));
+  const answers = records ? answersOf(records, span.from) : [];
+  const mostInFlight = Math.max(...buckets.map(({ inFlight }) => inFlight ?? 0));
+  const errors = errorOnset(answers);
+  const stopped = records && !errors?.to ? recordsStop(seconds, missing, logsEnd) : null;
+  // Without records a log may span a whole sweep, in which KV use rises with the load.
+  const leaks = records || logs.some(({ role }) => role) ? kvDrift(gauges).slice(0, 2) : [];
+  const observations = [stall(answers) ?? stopped, errors, latencyDrift(answers, mostInFlight), ...leaks].filter(
+    isPresent,
+  );
+  const timed = logs.some((log) => log.firstTime !== null);
+  const timeline: Timeline = {
+    startedAt: new Date(span.from).toISOString(),
+    stepSeconds: axis.step / 1000,
+    buckets,
+    gauges,
+    markers: uniqueBy(markers, ({ file }) => file).slice(0, MOST_WORKERS),
+    histogram: latencyHistogram(records),
+    clock:
+      clock?.note ?? (timed ? "The logs' times fit the load in no time zone, so they are left off this axis." : null),
+  };
+  return { timeline, observations };
+}

@@ -1,0 +1,90 @@
+import { betterDirection, measureAlike, runValue } from "@/lib/analysis/regression/headline";
+import type { Judgement } from "@/lib/domain/judgement";
+import { type Difference, differences, profileConflicts } from "@/lib/domain/profile";
+import type { BriefRun } from "@/lib/domain/run";
+import type { Onset, RunRef } from "@/lib/domain/trends";
+
+/** One fall in one metric of one case, from its first bad run until it is made good. */
+export interface Episode {
+  metric: string;
+  lastGood: BriefRun | null;
+  firstBad: BriefRun;
+  judgement: Judgement;
+  /** The runs that stayed down, the first bad one among them. */
+  runIds: string[];
+  recoveredIn: BriefRun | null;
+}
+
+const scored = (run: BriefRun): { metrics: BriefRun["metrics"]; score: BriefRun["gatedScore"] } => ({
+  metrics: run.metrics,
+  score: run.gatedScore,
+});
+
+/**
+ * `runs` are one case's usable runs, oldest first. A lasting fall is flagged on several nights until the reference
+ * follows it, and is still one episode. It ends only when the value is back, however far the reference has moved.
+ */
+export function episodesOf(
+  runs: BriefRun[],
+  metric: string,
+  judgementOf: (run: BriefRun) => Judgement | undefined,
+): Episode[] {
+  const episodes: Episode[] = [];
+  let previous: BriefRun | null = null;
+  for (const run of runs) {
+    const value = runValue(scored(run), metric);
+    if (value === null) continue;
+    const sign = betterDirection(scored(run), metric) === "lower" ? 1 : -1;
+    const isWorseThan = (level: number | null, limit: number | null): boolean =>
+      sign * (value / (level ?? value) - 1) > (limit ?? 0);
+    const comparable = ({ firstBad }: Episode): boolean =>
+      profileConflicts(firstBad.profile, run.profile).length === 0 &&
+      measureAlike(scored(firstBad), scored(run), metric);
+    const open = episodes.filter((episode) => !episode.recoveredIn && comparable(episode));
+    for (const episode of open)
+      if (!isWorseThan(episode.judgement.reference, episode.judgement.limit)) episode.recoveredIn = run;
+    const current = open.findLast((episode) => !episode.recoveredIn);
+    const judgement = judgementOf(run);
+    const fellFurther = !current || isWorseThan(current.judgement.value, judgement?.limit ?? null);
+    if (judgement?.status === "regressed" && fellFurther)
+      episodes.push({ metric, lastGood: previous, firstBad: run, judgement, runIds: [run.id], recoveredIn: null });
+    else current?.runIds.push(run.id);
+    previous = run;
+  }
+  return episodes;
+}
+
+export function runRef({ id, build, commit, startedAt }: BriefRun): RunRef {
+  return { runId: id, build, commit, startedAt };
+}
+
+/** The image, the serving settings and the dependencies. What one of the runs did not record is no difference. */
+export function whatDiffers(
+  base: Pick<BriefRun, "image" | "profile" | "env">,
+  head: Pick<BriefRun, "image" | "profile" | "env">,
+): Difference[] {
+  const image =
+    base.image && head.image && base.image !== head.image ? [{ key: "image", base: base.image, head: head.image }] : [];
+  const prefixed = (prefix: string, found: Difference[]): Difference[] =>
+    found.map((each) => ({ ...each, key: `${prefix}.${each.key}` }));
+  const env = differences(base.env, head.env).filter((each) => each.base !== null && each.head !== null);
+  return [...image, ...prefixed("profile", profileConflicts(base.profile, head.profile)), ...prefixed("env", env)];
+}
+
+export function onsetOf(
+  { lastGood, firstBad }: Pick<Episode, "lastGood" | "firstBad">,
+  repositoryUrl: string | null,
+): Onset {
+  const [from, to] = [lastGood?.commit, firstBad.commit];
+  const repository = repositoryUrl?.replace(/(?:\.git)?\/*$/, "");
+  const commitRange =
+    repository && from && to && from !== to
+      ? `${repository}${/gitlab/i.test(repository) ? "/-" : ""}/compare/${encodeURIComponent(from)}...${encodeURIComponent(to)}`
+      : null;
+  return {
+    lastGood: lastGood && runRef(lastGood),
+    firstBad: runRef(firstBad),
+    commitRange,
+    differences: lastGood ? whatDiffers(lastGood, firstBad) : [],
+  };
+}

@@ -1,0 +1,52 @@
+import type { Counts } from "./evidence";
+import type { Fields } from "./fields";
+import type { Metrics } from "./metrics";
+import type { CaseFields, JudgedRun } from "./run";
+
+/** What a run's fields and gates are worked out from. It is stored, so a label can be mended without the files. */
+export interface RunBasis {
+  /** From the post and its `run.json` files. */
+  given: Fields;
+  /** From the artifacts. */
+  found: Fields;
+  /** From the folder's name. */
+  guessed: Fields;
+  /** The case last seen for this test, where the run left too little to name its own. */
+  inherited?: CaseFields;
+  /** From Settings, as they stood when the run was posted. */
+  defaults?: Fields;
+  fullSize?: JudgedRun["fullSize"];
+  /** `described` where a source has the load's settings or metrics, `bare` where it has only requests. */
+  load: "described" | "bare" | null;
+  /** Its part in a single-server stress test. */
+  part: "stage" | "sweep-point" | null;
+  counts: Counts | null;
+  cancels: boolean;
+  aborted: boolean;
+  disagreement: string | null;
+  powerGpus: number | null;
+  invalidTrial: string | null;
+  warnings: string[];
+}
+
+export const READ_FROM_FILES = [
+  "errors",
+  "scores",
+  "scoresShared",
+  "findings",
+  "logs",
+  "harnessHits",
+  "observations",
+  "marathon",
+  "outcomeMessage",
+  "testSeconds",
+  "artifacts",
+] as const;
+
+/** A run as its files tell it, before labels are settled and gates applied. */
+export interface DraftRun extends Pick<JudgedRun, (typeof READ_FROM_FILES)[number]> {
+  /** Names the run within its upload, the same on every reading. */
+  slot: string;
+  basis: RunBasis;
+  measured: Metrics;
+}

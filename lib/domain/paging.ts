@@ -1,0 +1,19 @@
+import { Problem } from "./problem";
+import type { List, PageQuery } from "./queries";
+
+export const badCursor = (): Problem =>
+  new Problem(422, "cursor is not one that this list gave. Start again without it.");
+
+export function offsetOf(cursor: string | undefined): number {
+  if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) throw badCursor();
+  return Number(cursor ?? 0);
+}
+
+/** A page of a list that is short enough to hold whole. */
+export function pageOf<T>(items: T[], { limit, cursor }: PageQuery): List<T> {
+  const from = offsetOf(cursor);
+  return {
+    items: items.slice(from, from + limit),
+    nextCursor: from + limit < items.length ? String(from + limit) : null,
+  };
+}

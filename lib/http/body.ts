@@ -1,0 +1,55 @@
+import { formatBytes } from "@/lib/domain/display";
+import { createDecoder, detectEncoding } from "@/lib/domain/encoding";
+import { checkLimit } from "@/lib/domain/limits";
+import { Problem } from "@/lib/domain/problem";
+import { storable, storableDeep } from "@/lib/domain/text";
+
+const LARGEST_BODY = 4e6;
+
+export async function* bodyChunks(request: Request): AsyncGenerator<Buffer> {
+  const reader = request.body?.getReader();
+  while (reader) {
+    // The stream is not cancelled on a refusal, since that would close the socket before the answer is sent.
+    const { done, value } = await reader.read().catch(() => {
+      throw new Problem(400, "The connection broke before the whole body had arrived. Nothing was stored.");
+    });
+    if (done) return;
+    yield Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+  }
+}
+
+/** A small body as text, in whatever encoding it was saved. */
+export async function readText(request: Request): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of bodyChunks(request)) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_BODY)
+      throw new Problem(413, `The body is past the limit of ${formatBytes(LARGEST_BODY)} for anything but results.`);
+    chunks.push(chunk);
+  }
+  const whole = Buffer.concat(chunks);
+  return storable(createDecoder(detectEncoding(whole))(whole).replace(/^\ufeff/, ""));
+}
+
+function depthOf(json: string): number {
+  let [depth, deepest, quoted] = [0, 0, false];
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (quoted && character === "\\") at++;
+    else if (character === '"') quoted = !quoted;
+    else if (!quoted && (character === "{" || character === "[")) deepest = Math.max(deepest, ++depth);
+    else if (!quoted && (character === "}" || character === "]")) depth--;
+  }
+  return deepest;
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  const text = await readText(request);
+  checkLimit("documentDepth", depthOf(text), "The body");
+  try {
+    return text.trim() === "" ? {} : storableDeep(JSON.parse(text));
+  } catch {
+    throw new Problem(422, "The body is not valid JSON.");
+  }
+}

@@ -1,0 +1,33 @@
+import { STATUS_CODES } from "node:http";
+import { errorCode, isProblem, messageOf } from "@/lib/domain/problem";
+import { log } from "@/lib/services/log";
+
+const RETRY_AFTER_SECONDS = "5";
+const DATABASE_AWAY = /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT)$/;
+const DATABASE_AWAY_WORDS =
+  /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable/i;
+
+export function problemResponse(status: number, detail: string): Response {
+  const headers = new Headers({ "content-type": "application/problem+json" });
+  if (status === 401) headers.set("www-authenticate", "Bearer");
+  if (status === 429 || status === 503 || status === 507)
+    headers.set("retry-after", status === 429 ? "60" : RETRY_AFTER_SECONDS);
+  return new Response(JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail }), {
+    status,
+    headers,
+  });
+}
+
+export function errorResponse(error: unknown, requestId: string): Response {
+  if (isProblem(error)) return problemResponse(error.status, error.message);
+  log.error({ err: error, requestId }, "request failed");
+  const [code, message] = [errorCode(error) ?? "", messageOf(error)];
+  if (code === "ENOSPC" || code === "EDQUOT" || /No space left on device/.test(message))
+    return problemResponse(507, "The server's disk is full. Send this again once there is room; a retry is safe.");
+  if (DATABASE_AWAY.test(code) || DATABASE_AWAY_WORDS.test(message))
+    return problemResponse(503, "The database cannot be reached just now. Send this again shortly; a retry is safe.");
+  return problemResponse(
+    500,
+    `Something went wrong in the server. Its log has the details under request ${requestId}.`,
+  );
+}

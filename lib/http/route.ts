@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import type { z } from "zod";
+import type { User } from "@/lib/domain/access";
+import { parseOrRefuse } from "@/lib/domain/read-fields";
+import type { Role } from "@/lib/domain/roles";
+import { storable } from "@/lib/domain/text";
+import { log } from "@/lib/services/log";
+import { authorise } from "./auth";
+import { readJson } from "./body";
+import { errorResponse } from "./errors";
+import { checkHost, originOf } from "./origin";
+
+export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
+  summary: string;
+  /** `open` needs no token at all. `read` needs none where reads are open. */
+  role: Role | "open";
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** For a body that the handler reads itself: results, or plain text. */
+  accepts?: "upload" | "text";
+  /** Absent where the answer is empty or not JSON. */
+  response?: z.ZodType<Result>;
+  /** Media types of answers that are not JSON. */
+  produces?: string[];
+  status?: number;
+}
+
+export interface RouteInput<Query, Body> {
+  query: Query;
+  body: Body;
+  /** The value of one of the path's parameters. */
+  param(name: string): string;
+  user: User;
+  request: Request;
+  origin: string;
+}
+
+export type RouteHandler = ((request: Request, context: { params: Promise<unknown> }) => Promise<Response>) & {
+  spec: RouteSpec;
+};
+
+/** A blank parameter is not given, since a cleared filter and an unset variable both send one. */
+function queryOf(request: Request): Record<string, string> {
+  return Object.fromEntries(
+    [...new URL(request.url).searchParams]
+      .map(([name, value]) => [name, storable(value).trim()])
+      .filter(([, value]) => value),
+  );
+}
+
+/** Gives a route its host check, permission, validation, errors and log line. */
+export function route<Query = undefined, Body = undefined, Result = void>(
+  spec: RouteSpec<Query, Body, Result>,
+  handle: (input: RouteInput<Query, Body>) => Promise<NoInfer<Result> | Response>,
+): RouteHandler {
+  async function respond(request: Request, params: Promise<unknown>): Promise<Response> {
+    checkHost(request);
+    const user = await authorise(request, spec.role);
+    const query = (spec.query && parseOrRefuse(spec.query, queryOf(request))) as Query;
+    const body = (spec.body && parseOrRefuse(spec.body, await readJson(request))) as Body;
+    const values = Object(await params);
+    const result = await handle({
+      query,
+      body,
+      param: (name) => storable(String(values[name])).slice(0, 600),
+      user,
+      request,
+      origin: originOf(request),
+    });
+    if (result instanceof Response) return result;
+    return spec.response ? Response.json(result, { status: spec.status ?? 200 }) : new Response(null, { status: 204 });
+  }
+
+  const handler = async (request: Request, { params }: { params: Promise<unknown> }): Promise<Response> => {
+    const [requestId, began] = [randomUUID(), performance.now()];
+    const response = await respond(request, params).catch((error: unknown) => errorResponse(error, requestId));
+    response.headers.set("x-request-id", requestId);
+    if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
+    log.info(
+      {
+        requestId,
+        method: request.method,
+        path: new URL(request.url).pathname,
+        status: response.status,
+        ms: Math.round(performance.now() - began),
+      },
+      "request",
+    );
+    return response;
+  };
+  return Object.assign(handler, { spec });
+}

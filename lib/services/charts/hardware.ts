@@ -1,0 +1,46 @@
+import { coverageGrid, frontierOf } from "@/lib/analysis/charts/frontier";
+import { isPresent, unique } from "@/lib/domain/collections";
+import type { Frontier, FrontierQuery, Grid } from "@/lib/domain/frontier";
+import { orNotFound } from "@/lib/domain/problem";
+import { facetValues, lastStartOf, latestRuns } from "@/lib/store/runs/charts";
+import { readSettings } from "@/lib/store/settings";
+import { chooseWorkload } from "./workload";
+
+async function cutOff({ asOf, build }: FrontierQuery): Promise<string | undefined> {
+  return build ? orNotFound(await lastStartOf({ build }), `build ${build}`) : asOf;
+}
+
+export async function frontierView(query: FrontierQuery): Promise<Frontier> {
+  const [{ workload, lengths }, to, settings] = [
+    await chooseWorkload(query),
+    await cutOff(query),
+    await readSettings(),
+  ];
+  const all =
+    lengths && workload.model
+      ? await latestRuns({ model: workload.model, hardware: query.hardware, kind: query.kind, to }, lengths)
+      : [];
+  const latest = all.filter(
+    (run) =>
+      run.precision === (query.precision ?? run.precision) && run.framework === (query.framework ?? run.framework),
+  );
+  const offered = (name: "precision" | "framework"): string[] =>
+    unique(all.map((run) => run[name]).filter(isPresent)).sort();
+  return {
+    ...workload,
+    asOf: to ?? null,
+    ...frontierOf(latest, query, settings.hardware, to ? Date.parse(to) : Date.now()),
+    precisions: offered("precision"),
+    frameworks: offered("framework"),
+  };
+}
+
+/** Every model at the chosen lengths, on every hardware that the board knows. */
+export async function gridView(query: FrontierQuery): Promise<Grid> {
+  const { lengths } = await chooseWorkload(query);
+  const { hardware, kind, precision, framework } = query;
+  const latest = lengths
+    ? await latestRuns({ hardware, kind, precision, framework, to: await cutOff(query) }, lengths)
+    : [];
+  return coverageGrid(latest, hardware ? [] : (await facetValues({})).hardware);
+}

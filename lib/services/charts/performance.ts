@@ -1,0 +1,46 @@
+import { busiestConcurrency, MOST_LINES, plotted, setupsOf, shareLines } from "@/lib/analysis/charts/setups";
+import { groupBy, isPresent, unique } from "@/lib/domain/collections";
+import type { Performance, PerformanceQuery, Setup } from "@/lib/domain/views";
+import { chartedRunsOf, latestRuns, runCountsOf } from "@/lib/store/runs/charts";
+import { chooseWorkload } from "./workload";
+
+const POINTS_EACH = 200;
+
+export async function performanceView({
+  concurrency: wanted,
+  setups: keys,
+  linesPerHardware,
+  ...query
+}: PerformanceQuery): Promise<Performance> {
+  const { workload, lengths } = await chooseWorkload(query);
+  const latest = lengths && workload.model ? await latestRuns({ ...query, model: workload.model }, lengths) : [];
+  const runCounts = await runCountsOf(unique(latest.map((run) => run.caseId)), query);
+  const setups = setupsOf(latest, runCounts);
+  const picked = setups.filter(({ key }) => keys?.split(",").includes(key)).slice(0, MOST_LINES);
+  const drawn = picked.length > 0 ? picked : shareLines(setups, linesPerHardware);
+
+  const pool = picked.length > 0 ? picked : setups;
+  const concurrencies = unique(pool.flatMap(({ curve }) => curve.map((run) => run.concurrency)).filter(isPresent)).sort(
+    (a, b) => a - b,
+  );
+  const concurrency = wanted ?? busiestConcurrency(pool, runCounts);
+  const caseAt = (setup: Setup): string => setup.curve.find((run) => run.concurrency === concurrency)?.caseId ?? "";
+  const longestFirst = pool
+    .filter(caseAt)
+    .sort((a, b) => (runCounts.get(caseAt(b)) ?? 0) - (runCounts.get(caseAt(a)) ?? 0));
+  const followed = picked.length > 0 ? longestFirst : shareLines(longestFirst, linesPerHardware);
+  const histories = groupBy(await chartedRunsOf(followed.map(caseAt), query, POINTS_EACH), (run) => run.caseId);
+
+  const lined = groupBy(unique([...drawn, ...followed]), (setup) => setup.hardware);
+  return {
+    ...workload,
+    concurrency,
+    concurrencies,
+    setups: setups.map((setup) => ({
+      ...setup,
+      drawn: drawn.includes(setup),
+      line: Math.max(0, lined.get(setup.hardware)?.indexOf(setup) ?? 0),
+      overTime: (histories.get(caseAt(setup)) ?? []).map(plotted),
+    })),
+  };
+}

@@ -1,0 +1,41 @@
+import type { User } from "@/lib/domain/access";
+import type { Failure, FlakyCase, RunFailure } from "@/lib/domain/failures";
+import { offsetOf } from "@/lib/domain/paging";
+import { orNotFound } from "@/lib/domain/problem";
+import type { List, PageQuery, RunFilter } from "@/lib/domain/queries";
+import { audited } from "@/lib/store/audit";
+import { flakyCases, groupedFailures, setFailureBug } from "@/lib/store/failures";
+import { getRun } from "./runs";
+
+async function paged<T>(
+  query: RunFilter & PageQuery,
+  read: (filter: RunFilter, offset: number, limit: number) => Promise<T[]>,
+): Promise<List<T>> {
+  const offset = offsetOf(query.cursor);
+  const rows = await read(query, offset, query.limit + 1);
+  return {
+    items: rows.slice(0, query.limit),
+    nextCursor: rows.length > query.limit ? String(offset + query.limit) : null,
+  };
+}
+
+export const listFailures = (query: RunFilter & PageQuery): Promise<List<Failure>> => paged(query, groupedFailures);
+export const listFlakyCases = (query: RunFilter & PageQuery): Promise<List<FlakyCase>> => paged(query, flakyCases);
+
+export async function failureOfRun(id: string): Promise<RunFailure> {
+  const run = await getRun(id);
+  const signature = run.findings[0]?.signature;
+  const [failure = null] = signature ? await groupedFailures({ signature }, 0, 1) : [];
+  return { failure, known: failure !== null && failure.firstSeen < run.startedAt };
+}
+
+export async function linkBug(signature: string, bug: string | null, user: User): Promise<Failure> {
+  const failure = orNotFound((await groupedFailures({ signature }, 0, 1))[0], `failure ${signature}`);
+  await audited((tx) => setFailureBug(tx, signature, bug, user.name), {
+    by: user.name,
+    action: "failure.linked",
+    subject: signature,
+    detail: `${failure.message}: ${bug ?? "no bug"}`,
+  });
+  return { ...failure, bug };
+}

@@ -1,0 +1,85 @@
+import { HISTORY_WINDOW, judgeRun } from "@/lib/analysis/regression/judge";
+import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regression/peer-noise";
+import { toHistoryRun } from "@/lib/analysis/triage/history-run";
+import { groupBy, uniqueBy } from "@/lib/domain/collections";
+import type { HistoryRun } from "@/lib/domain/judgement";
+import type { BriefRun, JudgedRun } from "@/lib/domain/run";
+import { type Db, transaction } from "@/lib/store/db";
+import {
+  dueRuns,
+  familyRunsBefore,
+  type RunVerdictInHistory,
+  type StaleCase,
+  saveJudgements,
+  staleCases,
+} from "@/lib/store/runs/history";
+import { familyOf } from "@/lib/store/runs/rows";
+import { lockFamilies } from "@/lib/store/runs/write";
+
+/** By start time, the family's runs before it, grouped by case. A night's runs share one look-up. */
+type PeersByTime = Map<string, Map<string, HistoryRun[]>>;
+
+const CASES_AT_ONCE = 25;
+
+async function judgeOne(
+  tx: Db,
+  brief: BriefRun,
+  history: HistoryRun[],
+  peers: PeersByTime,
+): Promise<RunVerdictInHistory> {
+  const run = { ...toHistoryRun(brief), peerNoise: null };
+  const alone = judgeRun(run, history);
+  if (alone.leansOnPeers && !peers.has(brief.startedAt)) {
+    const earlier = await familyRunsBefore(tx, familyOf(brief), brief.startedAt, PEER_RUNS);
+    peers.set(
+      brief.startedAt,
+      new Map([...groupBy(earlier, ({ caseId }) => caseId)].map(([caseId, runs]) => [caseId, runs.map(toHistoryRun)])),
+    );
+  }
+  const others = [...(peers.get(brief.startedAt) ?? [])]
+    .filter(([caseId]) => caseId !== brief.caseId)
+    .map(([, runs]) => runs);
+  const peerNoise = alone.leansOnPeers ? peerNoiseOf(others) : null;
+  const { judgements, cutDown } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
+  return {
+    id: run.id,
+    judgements,
+    regressed: judgements.some(({ status }) => status === "regressed"),
+    cutDown,
+    peerNoise,
+    leansOnPeers: alone.leansOnPeers,
+  };
+}
+
+/** One short transaction. Resolves to the cases that still have runs to judge. */
+function judgeSome(family: string, caseIds: string[]): Promise<string[]> {
+  return transaction(async (tx) => {
+    await lockFamilies(tx, [family]);
+    const [peers, judged, unfinished]: [PeersByTime, RunVerdictInHistory[], string[]] = [new Map(), [], []];
+    for (const caseId of caseIds.slice(0, CASES_AT_ONCE)) {
+      const { due, history, more } = await dueRuns(tx, caseId, HISTORY_WINDOW);
+      const earlier = history.map(toHistoryRun);
+      for (const run of due) judged.push(await judgeOne(tx, run, earlier, peers));
+      if (more) unfinished.push(caseId);
+    }
+    if (judged.length > 0) await saveJudgements(tx, judged);
+    return [...unfinished, ...caseIds.slice(CASES_AT_ONCE)];
+  });
+}
+
+async function judgeCases(cases: StaleCase[]): Promise<void> {
+  for (const [family, own] of groupBy(cases, (each) => each.family)) {
+    for (let left = own.map(({ caseId }) => caseId); left.length > 0; ) left = await judgeSome(family, left);
+  }
+}
+
+/** Judges the runs that were just written, and the later runs of their cases. */
+export function afterRunsChange(runs: { caseId: string; judged: JudgedRun }[]): Promise<void> {
+  return judgeCases(
+    uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({ caseId, family: familyOf(judged) })),
+  );
+}
+
+export async function judgeStaleRuns(caseId?: string): Promise<void> {
+  await judgeCases(await staleCases(caseId));
+}

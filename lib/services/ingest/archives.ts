@@ -1,0 +1,146 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { promisify } from "node:util";
+import { crc32, createGunzip } from "node:zlib";
+import tar from "tar-stream";
+import yauzl from "yauzl";
+
+export type Packing = "gzip" | "tar" | "zip";
+
+export interface Entry {
+  name: string;
+  /** Null for a link or a device, which is never followed. */
+  content: AsyncIterable<Buffer> | null;
+}
+
+export function packingOf(head: Buffer): Packing | null {
+  if (head[0] === 0x1f && head[1] === 0x8b) return "gzip";
+  const signature = head.toString("latin1", 0, 4);
+  if (signature === "PK\x03\x04" || signature === "PK\x05\x06") return "zip";
+  return head.toString("latin1", 257, 262) === "ustar" && head.subarray(0, 265).includes(0) ? "tar" : null;
+}
+
+/** Formats that could be mistaken for ours, named so that the refusal can say what to do. */
+export function unsupportedPacking(head: Buffer): string | null {
+  const signatures = { zstd: "28b52ffd", xz: "fd377a585a", bzip2: "425a68", "7z": "377abcaf271c" };
+  const start = head.toString("hex", 0, 6);
+  return (
+    Object.entries(signatures).find(
+      ([name, signature]) =>
+        start.startsWith(signature) && (name !== "bzip2" || head.toString("latin1", 4, 10) === "1AY&SY"),
+    )?.[0] ?? null
+  );
+}
+
+/** The first bytes of a stream, and the whole stream still to read. */
+export async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; content: AsyncIterable<Buffer> }> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  let head: Buffer = Buffer.alloc(0);
+  while (head.length < 512) {
+    const next = await iterator.next();
+    if (next.done) break;
+    head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
+  }
+  async function* content(): AsyncGenerator<Buffer> {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return { head, content: content() };
+}
+
+export function gunzipped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 256 << 10 });
+  // A failure reaches the reader through the stream itself.
+  pipeline(Readable.from(chunks), gunzip).catch(() => {});
+  return gunzip;
+}
+
+export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator<Entry> {
+  const extract = tar.extract();
+  let [tail, failure]: [Buffer, unknown] = [Buffer.alloc(0), undefined];
+  async function* watched(): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of chunks) {
+        tail = Buffer.concat([tail, chunk.subarray(-1024)]).subarray(-1024);
+        yield chunk;
+      }
+    } catch (error) {
+      failure = error;
+      throw error;
+    }
+  }
+  const fed = pipeline(Readable.from(watched()), extract);
+  fed.catch(() => {});
+  try {
+    for await (const entry of extract) {
+      const { name, type } = entry.header;
+      const isFile = type === "file" || type === "contiguous-file";
+      if (type !== "directory") yield { name, content: isFile ? (entry as AsyncIterable<Buffer>) : null };
+      entry.resume();
+    }
+    await fed;
+  } catch (error) {
+    throw failure ?? error;
+  } finally {
+    extract.destroy();
+  }
+  // Cut between two files, a tar looks whole but for its closing zeros.
+  if (tail.length < 1024 || tail.some((byte) => byte !== 0)) throw new Error("it ends before its closing blocks");
+}
+
+const FILE_TYPE = 0o170000;
+const REGULAR_FILE = 0o100000;
+
+export async function* zipEntries(file: string): AsyncGenerator<Entry> {
+  // Names are decoded here, since the library would refuse the whole archive for one name that climbs out.
+  const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file, {
+    lazyEntries: true,
+    decodeStrings: false,
+    autoClose: false,
+  });
+  const next = (): Promise<yauzl.Entry | null> =>
+    new Promise((resolve, reject) => {
+      zip
+        .removeAllListeners()
+        .once("entry", resolve)
+        .once("end", () => resolve(null))
+        .on("error", reject)
+        .readEntry();
+    });
+  try {
+    for (let entry = await next(); entry; entry = await next()) {
+      const name = Buffer.from(entry.fileName).toString().replaceAll("\\", "/");
+      const type = (entry.externalFileAttributes >>> 16) & FILE_TYPE;
+      if (name.endsWith("/")) continue;
+      if (entry.isEncrypted()) throw new Error("it is encrypted");
+      // Zip marks a file read from standard input as a pipe, though its content is there.
+      const hasContent = type === 0 || type === REGULAR_FILE || name === "-";
+      yield {
+        name,
+        content: hasContent
+          ? checked(
+              await promisify(
+                zip.openReadStream.bind(zip) as (
+                  entry: yauzl.Entry,
+                  done: (error: Error | null, stream: Readable) => void,
+                ) => void,
+              )(entry),
+              entry.crc32,
+            )
+          : null,
+      };
+    }
+  } finally {
+    zip.close();
+  }
+}
+
+/** The library leaves checksums unchecked, and a flipped bit would be a wrong number. */
+async function* checked(content: AsyncIterable<Buffer>, expected: number): AsyncGenerator<Buffer> {
+  let sum = 0;
+  for await (const chunk of content) {
+    sum = crc32(chunk, sum);
+    yield chunk;
+  }
+  if (sum !== expected) throw new Error("a file in it fails its checksum");
+}

@@ -1,0 +1,129 @@
+import type { User } from "@/lib/domain/access";
+import { known, uniqueBy } from "@/lib/domain/collections";
+import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { orNotFound, Problem } from "@/lib/domain/problem";
+import type { PostedFile, Preview } from "@/lib/domain/run";
+import type { Upload, UploadedFile } from "@/lib/domain/upload";
+import { afterRunsChange } from "@/lib/services/history/rejudge";
+import { inWorker } from "@/lib/services/worker/pool";
+import { keepArtifact } from "@/lib/store/artifacts/files";
+import { withStagingFolder } from "@/lib/store/artifacts/staging";
+import { transaction } from "@/lib/store/db";
+import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
+import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
+import { insertRuns } from "@/lib/store/runs/write";
+import { readSettings } from "@/lib/store/settings";
+import { findUpload, insertUpload } from "@/lib/store/uploads";
+import { readPostedFields } from "./posted-fields";
+import { judgeUpload, type Received, retryKey, warningsOf } from "./prepare";
+import type { StagedFile } from "./stage";
+
+/** Writes a request's body into a staging folder. */
+export type Receive = (folder: string) => Promise<Received>;
+
+export interface Staged extends Pick<Upload, "id" | "fields" | "receivedAt"> {
+  files: StagedFile[];
+  warnings: string[];
+}
+
+export interface Posted {
+  created: boolean;
+  runs: StoredRun[];
+  files: PostedFile[];
+  warnings: string[];
+}
+
+const shared = globalThis as { stressboardUploads?: { inFlight: number } };
+
+export async function withStaged<T>(
+  receive: Receive,
+  lateFor: string | null,
+  work: (staged: Staged) => Promise<T>,
+): Promise<T> {
+  shared.stressboardUploads ??= { inFlight: 0 };
+  const uploads = shared.stressboardUploads;
+  if (uploads.inFlight >= limitOf("uploadsInFlight"))
+    throw new Problem(503, `The server is at ${describeLimit("uploadsInFlight")}. Send this again shortly.`);
+  uploads.inFlight++;
+  try {
+    return await withStagingFolder(async (folder) => {
+      const { parts, form, query } = await receive(folder);
+      const posted = readPostedFields(form, query);
+      const { files, warnings } = await inWorker("stageParts", { parts, folder });
+      const id = retryKey(files, posted.original, lateFor);
+      return work({
+        id,
+        fields: posted.fields,
+        receivedAt: new Date().toISOString(),
+        files,
+        warnings: [...posted.warnings, ...warnings],
+      });
+    });
+  } finally {
+    uploads.inFlight--;
+  }
+}
+
+/** Files go to disk before their rows, so that a stored run never lacks one. */
+export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
+  for (const { sha256, file } of uniqueBy(files, (each) => each.sha256)) if (file) await keepArtifact(sha256, file);
+  return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
+}
+
+async function answerTo({ answer }: Upload, created: boolean): Promise<Posted> {
+  return { created, runs: await runsWithIds(answer.runIds), files: answer.files, warnings: answer.warnings };
+}
+
+async function judgeStaged({
+  id,
+  files,
+  fields,
+  receivedAt,
+  warnings,
+}: Staged): Promise<Pick<Upload, "limits" | "answer"> & { runs: RunToWrite[] }> {
+  const settings = await readSettings();
+  const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
+  const { runs, gateRules } = await judgeUpload({ read, uploadId: id, receivedAt, settings, casesSeen: casesSeenFor });
+  const answer = {
+    runIds: runs.map((run) => run.id),
+    files: read.files,
+    warnings: warningsOf(
+      warnings,
+      read.warnings,
+      runs.flatMap(({ judged }) => judged.warnings),
+    ),
+  };
+  return { runs, limits: { gateRules }, answer };
+}
+
+/** Stores a post whole or not at all. A retry gets the same runs. */
+export function ingest(receive: Receive, user: User): Promise<Posted> {
+  return withStaged(receive, null, async (staged) => {
+    const earlier = await findUpload(staged.id);
+    if (earlier) return answerTo(earlier, false);
+    const { runs, ...judged } = await judgeStaged(staged);
+    const { id, fields, receivedAt } = staged;
+    const upload: Upload = {
+      id,
+      fields,
+      receivedAt,
+      postedBy: user.name,
+      lateFor: null,
+      files: await keepFiles(staged.files),
+      ...judged,
+    };
+    const inserted = await transaction(async (tx) =>
+      (await insertUpload(tx, upload)) ? insertRuns(tx, upload, runs) : null,
+    );
+    await afterRunsChange(runs);
+    return answerTo(inserted === null ? orNotFound(await findUpload(id), "such upload") : upload, Boolean(inserted));
+  });
+}
+
+/** What a post would give, with nothing stored. */
+export function preview(receive: Receive): Promise<Preview> {
+  return withStaged(receive, null, async (staged) => {
+    const { runs, answer } = await judgeStaged(staged);
+    return { runs: runs.map(({ judged }) => judged), files: answer.files, warnings: answer.warnings };
+  });
+}

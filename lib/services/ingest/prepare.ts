@@ -1,0 +1,80 @@
+import { unique, uniqueBy } from "@/lib/domain/collections";
+import type { Fields } from "@/lib/domain/fields";
+import type { GateRule } from "@/lib/domain/gate-rule";
+import { idFor, sha256 } from "@/lib/domain/ids";
+import { Problem } from "@/lib/domain/problem";
+import type { PostedFile } from "@/lib/domain/run";
+import type { Settings } from "@/lib/domain/settings";
+import { canonicalJson, listInWords } from "@/lib/domain/text";
+import type { RunToWrite } from "@/lib/store/runs/rows";
+import type { FieldEntries } from "./posted-fields";
+import type { ReadUpload } from "./read-upload";
+import { aliasesOf, type CasesSeen, judgeForWriting, withLastCase, withLimits } from "./settle";
+import type { ReceivedPart, StagedFile } from "./stage";
+
+/** A post, on disk in its staging folder. */
+export interface Received {
+  parts: ReceivedPart[];
+  form: FieldEntries;
+  query: FieldEntries;
+}
+
+const MOST_WARNINGS = 50;
+
+/** The same for the same files and fields in any order or packing. Stored as the upload's id, so never change v1. */
+export function retryKey(files: StagedFile[], fields: Fields, lateFor: string | null): string {
+  return `v1-${sha256(canonicalJson([files.map(({ path, originalSha256 }) => [path, originalSha256]), fields, lateFor]))}`;
+}
+
+function nothingToStore(files: PostedFile[]): Problem {
+  const damaged = files
+    .filter(({ error }) => error)
+    .slice(0, 3)
+    .map(({ name, error }) => `${name} cannot be read: ${error}.`);
+  const seen =
+    files.length === 0
+      ? "No file was sent."
+      : `Nothing in ${listInWords(files.map(({ name }) => name))} is a result or a log.`;
+  return new Problem(
+    422,
+    `${damaged.join(" ") || seen} Post AIPerf, benchmark or lm-eval output, a server log, a JUnit report or a run.json, or give an outcome. Nothing was stored.`,
+  );
+}
+
+export function warningsOf(...lists: string[][]): string[] {
+  return unique(lists.flat()).slice(0, MOST_WARNINGS);
+}
+
+interface JudgeRequest {
+  read: ReadUpload;
+  uploadId: string;
+  receivedAt: string;
+  settings: Pick<Settings, "aliases" | "gateRules">;
+  casesSeen: CasesSeen;
+}
+
+/** Judges the runs of a new upload. It stores nothing, so a preview and a dry run use it too. */
+export async function judgeUpload({
+  read,
+  uploadId,
+  receivedAt,
+  settings,
+  casesSeen,
+}: JudgeRequest): Promise<{ runs: RunToWrite[]; gateRules: GateRule[] }> {
+  if (read.runs.length === 0) throw nothingToStore(read.files);
+  const context = { mend: {}, aliases: aliasesOf(settings), receivedAt };
+  const runs: RunToWrite[] = [];
+  const gateRules = new Set<GateRule>();
+  for (const { draft: assembled, timeline, identity } of read.runs) {
+    const { draft, applied } = withLimits(
+      await withLastCase(assembled, context, casesSeen),
+      context,
+      settings.gateRules,
+    );
+    for (const rule of applied) gateRules.add(rule);
+    runs.push({ ...judgeForWriting(idFor(identity ?? `${uploadId} ${draft.slot}`), draft, context), timeline });
+    // A long history must not keep pages waiting.
+    if (runs.length % 100 === 0) await new Promise(setImmediate);
+  }
+  return { runs: uniqueBy(runs, ({ id }) => id), gateRules: settings.gateRules.filter((rule) => gateRules.has(rule)) };
+}

@@ -1,0 +1,50 @@
+import { type AssembledRun, assembleRuns } from "@/lib/analysis/assembly/assemble";
+import type { LogPattern, ReadFile } from "@/lib/domain/evidence";
+import type { Fields } from "@/lib/domain/fields";
+import type { PostedFile } from "@/lib/domain/run";
+import type { UploadedFile } from "@/lib/domain/upload";
+import { readFile } from "@/lib/formats/read-file";
+import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
+import { openArtifact } from "@/lib/store/artifacts/files";
+
+/** `file` is set while it is staged. Otherwise it is read from the store. */
+type FileToRead = UploadedFile & { file?: string };
+
+export interface ReadRequest {
+  files: FileToRead[];
+  fields: Fields;
+  late: { slot: string; fields: Fields; files: FileToRead[] }[];
+  patterns: LogPattern[];
+}
+
+export interface ReadUpload {
+  runs: AssembledRun[];
+  files: PostedFile[];
+  warnings: string[];
+}
+
+async function readAll(files: FileToRead[], team: TeamPatterns): Promise<ReadFile[]> {
+  const read: ReadFile[] = [];
+  for (const { path, sha256, bytes, damage, file } of files) {
+    const stored = file ? await openBlockFile(await bytesOnDisk(file)) : await openArtifact(sha256);
+    const reading = damage
+      ? { format: "archive", evidence: { damage } }
+      : await readFile(path, bytes, () => stored.blocksFrom(0), team);
+    read.push({ name: path, sha256, bytes, ...reading });
+  }
+  return read;
+}
+
+/** Reads an upload's files, with any added late, into runs. */
+export async function readUpload({ files, fields, late, patterns }: ReadRequest): Promise<ReadUpload> {
+  const team = compileTeamPatterns(patterns);
+  const read = await readAll(files, team);
+  const added = [];
+  for (const upload of late) added.push({ ...upload, files: await readAll(upload.files, team) });
+  const latest = added.at(-1)?.files ?? read;
+  return {
+    ...assembleRuns(read, fields, added),
+    files: latest.map(({ name, format, evidence }) => ({ name, format, error: evidence.damage ?? null })),
+  };
+}

@@ -1,0 +1,195 @@
+import { createHash, type Hash } from "node:crypto";
+import { createReadStream, createWriteStream } from "node:fs";
+import path from "node:path";
+import { pipeline } from "node:stream/promises";
+import { sumOf } from "@/lib/domain/collections";
+import { plural } from "@/lib/domain/display";
+import { checkLimit } from "@/lib/domain/limits";
+import { folderOf, joinPath } from "@/lib/domain/paths";
+import { isProblem, messageOf } from "@/lib/domain/problem";
+import { clip, listInWords } from "@/lib/domain/text";
+import type { UploadedFile } from "@/lib/domain/upload";
+import { writeBlockFile } from "@/lib/store/artifacts/block-file";
+import { type Entry, gunzipped, packingOf, peek, tarEntries, unsupportedPacking, zipEntries } from "./archives";
+import { archiveStem, climbsOut, isLitter, tidyPath, withDistinctPaths, withoutGzipEnding } from "./file-names";
+import { maskSecrets } from "./mask";
+
+/** A file as it was sent, on disk. */
+export interface ReceivedPart {
+  name: string;
+  file: string;
+  bytes: number;
+}
+
+export interface StagedFile extends UploadedFile {
+  /** Of the bytes before masking. A retry is known by these. */
+  originalSha256: string;
+  secrets: number;
+  /** Where its block file waits. */
+  file: string;
+}
+
+const fromDisk = (file: string): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
+const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
+const EXPANSION_COUNTS_FROM = 1e9;
+
+class Stager {
+  readonly skipped: string[] = [];
+  private readonly totals = { files: 0, bytes: 0, wrapped: 0, scratch: 0 };
+
+  constructor(
+    private readonly folder: string,
+    private readonly sentBytes: number,
+  ) {}
+
+  private scratchFile(): string {
+    return path.join(this.folder, `staged-${this.totals.scratch++}`);
+  }
+
+  /** A tar is metered apart from its files, since what it holds may be skipped and still takes time to pass. */
+  private async *metered(chunks: AsyncIterable<Buffer>, total: "bytes" | "wrapped" = "bytes"): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      this.totals[total] += chunk.length;
+      checkLimit("unpackedBytes", this.totals[total]);
+      if (this.totals[total] > EXPANSION_COUNTS_FROM) checkLimit("expansion", this.totals[total] / this.sentBytes);
+      yield chunk;
+    }
+  }
+
+  private async plain(name: string, content: AsyncIterable<Buffer>, { mask = true } = {}): Promise<StagedFile> {
+    const original = createHash("sha256");
+    // Until a secret is met the two hashes are one.
+    const state: { stored: Hash | null; secrets: number } = { stored: null, secrets: 0 };
+    const seen = (piece: Buffer, secrets: number): void => {
+      if (secrets > 0) state.stored ??= original.copy();
+      state.secrets += secrets;
+      original.update(piece);
+    };
+    async function* hashed(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+      for await (const piece of mask ? maskSecrets(pieces, seen) : pieces) {
+        (mask ? state.stored : original)?.update(piece);
+        yield piece;
+      }
+    }
+    const file = this.scratchFile();
+    const bytes = await writeBlockFile(file, hashed(content));
+    const originalSha256 = original.digest("hex");
+    return {
+      path: name,
+      bytes,
+      sha256: state.stored?.digest("hex") ?? originalSha256,
+      originalSha256,
+      secrets: state.secrets,
+      file,
+    };
+  }
+
+  private async entries(entries: AsyncIterable<Entry>, folder: string, depth: number): Promise<StagedFile[]> {
+    const staged: StagedFile[] = [];
+    for await (const { name, content } of entries) {
+      checkLimit("files", ++this.totals.files);
+      const inside = joinPath(folder, tidyPath(name));
+      if (!content || climbsOut(name)) this.skipped.push(clip(tidyPath(name), 80));
+      else if (!isLitter(inside)) staged.push(...(await this.member(inside, content, depth)));
+    }
+    return staged;
+  }
+
+  /** A packed file inside an archive goes to disk first, so that if it is damaged it can still be kept. */
+  private async member(name: string, chunks: AsyncIterable<Buffer>, depth: number): Promise<StagedFile[]> {
+    const { head, content } = await peek(chunks);
+    if (!packingOf(head)) return [await this.plain(name, this.metered(content))];
+    return this.fromFile(name, await this.spool(content), depth);
+  }
+
+  private async spool(content: AsyncIterable<Buffer>): Promise<string> {
+    const file = this.scratchFile();
+    await pipeline(this.metered(content), createWriteStream(file));
+    return file;
+  }
+
+  private async unpack(
+    name: string,
+    chunks: AsyncIterable<Buffer>,
+    onDisk: string | null,
+    depth: number,
+    layers: number,
+  ): Promise<StagedFile[]> {
+    const { head, content } = await peek(chunks);
+    const packing = packingOf(head);
+    if (!packing) {
+      const other = unsupportedPacking(head);
+      const staged = await this.plain(name, this.metered(content), { mask: !other });
+      return [
+        other && depth === 0
+          ? { ...staged, damage: `it is packed with ${other}, and only gzip, tar and zip can be unpacked` }
+          : staged,
+      ];
+    }
+    checkLimit("archiveDepth", depth + Math.max(1, layers));
+    if (packing === "gzip") return this.unpack(withoutGzipEnding(name), gunzipped(content), null, depth, layers + 1);
+    // What was posted is only the wrapping. An archive inside it stands for a folder.
+    const folder = joinPath(folderOf(name), depth === 0 ? "" : archiveStem(name));
+    return this.entries(
+      packing === "tar"
+        ? tarEntries(this.metered(content, "wrapped"))
+        : zipEntries(onDisk ?? (await this.spool(content))),
+      folder,
+      depth + 1,
+    );
+  }
+
+  async fromFile(name: string, file: string, depth: number): Promise<StagedFile[]> {
+    const stream = createReadStream(file, { highWaterMark: 1 << 20 });
+    try {
+      return await this.unpack(name, stream, file, depth, 0);
+    } catch (error) {
+      if (isSystemFault(error)) throw error;
+      const damage = `it cannot be unpacked, and may be cut short: ${clip(messageOf(error), 120)}`;
+      return [{ ...(await this.plain(name, fromDisk(file), { mask: false })), damage }];
+    } finally {
+      stream.destroy();
+    }
+  }
+}
+
+/** Unpacks, masks, hashes and compresses what was sent, as streams. */
+export async function stageParts({
+  parts,
+  folder,
+}: {
+  parts: ReceivedPart[];
+  folder: string;
+}): Promise<{ files: StagedFile[]; warnings: string[] }> {
+  const stager = new Stager(
+    folder,
+    sumOf(parts, ({ bytes }) => bytes),
+  );
+  const unpacked = [];
+  for (const part of parts) {
+    const name = tidyPath(part.name);
+    const files = isLitter(name) ? [] : await stager.fromFile(name, part.file, 0);
+    unpacked.push({
+      name,
+      files,
+      packed: files.length > 1 || files.some((file) => file.path !== name && file.path !== withoutGzipEnding(name)),
+    });
+  }
+  const files = withDistinctPaths(unpacked);
+  checkLimit("files", files.length);
+  const masked = files.filter(({ secrets }) => secrets > 0);
+  const warnings = [
+    masked.length > 0 &&
+      `${plural(
+        sumOf(masked, ({ secrets }) => secrets),
+        "secret was",
+        "secrets were",
+      )} masked before storing, in ${listInWords(
+        masked.map((file) => file.path),
+        6,
+      )}.`,
+    stager.skipped.length > 0 &&
+      `Left out, as links, devices or paths that climb out of the archive: ${listInWords(stager.skipped, 6)}.`,
+  ];
+  return { files, warnings: warnings.filter((warning) => typeof warning === "string") };
+}

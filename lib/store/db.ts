@@ -1,0 +1,49 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import { storableDeep } from "@/lib/domain/text";
+import { Prisma, PrismaClient } from "./generated/client";
+
+export type Db = Prisma.TransactionClient;
+export type Sql = Prisma.Sql;
+export const { sql, raw, join, empty } = Prisma;
+
+const shared = globalThis as { stressboardDb?: PrismaClient };
+
+function connect(): PrismaClient {
+  const embedded = process.env.STRESSBOARD_EMBEDDED_URL;
+  // The embedded database has one backend. A second connection would interleave with the first and get wrong results.
+  const pool = embedded
+    ? { connectionString: embedded, max: 1, idleTimeoutMillis: 0 }
+    : { connectionString: process.env.DATABASE_URL, max: 10, connectionTimeoutMillis: 10_000 };
+  return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 120_000, timeout: 300_000 } });
+}
+
+function client(): PrismaClient {
+  // On globalThis, because Next evaluates a module once for each bundle that has it.
+  shared.stressboardDb ??= connect();
+  return shared.stressboardDb;
+}
+
+export const db: () => Db = client;
+
+/** Use only `tx` inside: the embedded database's one connection is taken until the work ends. */
+export function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
+  return client().$transaction(work);
+}
+
+/** Holds the named locks until the transaction ends. They are taken in one order, so two holders cannot deadlock. */
+export async function lock(tx: Db, names: string[]): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(key) FROM (SELECT DISTINCT hashtextextended(name, 0) AS key FROM unnest(${names}::text[]) name ORDER BY 1) keys`;
+}
+
+export function toJson(value: unknown): Prisma.InputJsonValue {
+  return storableDeep(value) as Prisma.InputJsonValue;
+}
+
+/** A JSON column holds only what `toJson` was given for it. */
+export function fromJson<T>(value: unknown): T {
+  return value as T;
+}
+
+export async function ping(): Promise<void> {
+  await db().$queryRaw`SELECT 1`;
+}

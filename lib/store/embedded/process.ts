@@ -1,0 +1,30 @@
+// The embedded database's own process, so that a slow query never stalls the server's event loop.
+import fs from "node:fs";
+import path from "node:path";
+import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
+import { createIfAbsent, openDurable } from "./open";
+
+const [folder = "", socketFolder = ""] = process.argv.slice(2);
+
+// The launcher ends this process once uploads in flight are stored, so a signal to the whole group must not.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+
+await createIfAbsent(folder);
+const database = await openDurable(folder);
+
+async function close(): Promise<void> {
+  await database.close();
+  fs.rmSync(socketFolder, { recursive: true, force: true });
+  process.exit(0);
+}
+
+if (process.connected) {
+  process.on("disconnect", close);
+  // Spare connections, because the pool of one reconnects after an error.
+  await new PGLiteSocketServer({
+    db: database,
+    path: path.join(socketFolder, ".s.PGSQL.5432"),
+    maxConnections: 8,
+  }).start();
+  process.send?.("ready");
+} else await close();

@@ -1,0 +1,139 @@
+import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
+import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
+import { db, join, type Sql, sql } from "@/lib/store/db";
+import { allOf, COUNTED, caseConditions, MAIN_LINE, runConditions } from "./filter";
+import { recentRunsOf } from "./history";
+import { BRIEF_COLUMNS, type BriefRow, toBrief } from "./rows";
+
+export interface Lengths {
+  isl: number | null;
+  osl: number | null;
+}
+
+const SOUND = sql`verdict IN ('pass', 'unjudged') AND "cutDown" IS NULL`;
+const counted = (filter: RunFilter): Sql =>
+  allOf([runConditions(filter), COUNTED, !filter.branch && !filter.build && MAIN_LINE]);
+
+/** For each matching case: its latest run, and its latest sound one where that is another. Oldest first. */
+export async function latestRuns(filter: RunFilter, lengths: Lengths | null): Promise<BriefRun[]> {
+  const { branch, from, to } = filter;
+  const latest = (condition: Sql): Sql =>
+    sql`(SELECT id FROM "Run" WHERE "caseId" = "Case".id AND ${counted({ branch, from, to })} AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT 1)`;
+  const sameLengths =
+    lengths && sql`isl IS NOT DISTINCT FROM ${lengths.isl}::int AND osl IS NOT DISTINCT FROM ${lengths.osl}::int`;
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT unnest(ARRAY[${latest(sql`TRUE`)}, ${latest(SOUND)}]) FROM "Case"
+      WHERE "mergedInto" IS NULL AND kind <> 'accuracy' AND ${allOf([caseConditions(filter), sameLengths])}))
+    ORDER BY "startedAt", id`;
+  return rows.map(toBrief);
+}
+
+export async function runCountsOf(caseIds: string[], { branch, from, to }: RunFilter): Promise<Map<string, number>> {
+  const rows = await db().$queryRaw<{ id: string; count: number }[]>`
+    SELECT wanted AS id, (SELECT count(*)::int FROM (SELECT 1 FROM "Run" WHERE "caseId" = wanted AND ${counted({ branch, from, to })} LIMIT 100) some_runs) AS count FROM unnest(${caseIds}::text[]) wanted`;
+  return new Map(rows.map(({ id, count }) => [id, count]));
+}
+
+export function chartedRunsOf(caseIds: string[], { branch, from, to }: RunFilter, each: number): Promise<BriefRun[]> {
+  return recentRunsOf(caseIds, each, counted({ branch, from, to }));
+}
+
+export function trendRunsOf(caseIds: string[], each: number): Promise<BriefRun[]> {
+  return recentRunsOf(caseIds, each, counted({}));
+}
+
+export type ScoredRun = BriefRun & { scores: Score[] };
+
+export async function scoredRuns(filter: RunFilter, limit: number): Promise<ScoredRun[]> {
+  const rows = await db().$queryRaw<(BriefRow & { scores: Score[] })[]>`
+    SELECT ${BRIEF_COLUMNS}, detail -> 'scores' AS scores FROM "Run" WHERE scored AND ${counted(filter)} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
+  return rows.reverse().map((row) => ({ ...toBrief(row), scores: row.scores }));
+}
+
+export interface LatestBuild {
+  hardware: string | null;
+  build: string | null;
+  branch: string;
+  startedAt: Date;
+  counts: { verdict: Verdict; runs: number; regressed: number }[];
+}
+
+/** The runs of one hardware's build. Runs with no build are grouped by their day. */
+const ofBuild = (hardware: Sql, build: Sql, startedAt: Sql): Sql => sql`
+  (SELECT * FROM "Run" WHERE build = ${build} AND hardware IS NOT DISTINCT FROM ${hardware} AND ${COUNTED}
+   UNION ALL SELECT * FROM "Run" WHERE ${build} IS NULL AND build IS NULL AND hardware IS NOT DISTINCT FROM ${hardware} AND ${COUNTED} AND "startedAt" >= date_trunc('day', ${startedAt}))`;
+
+/** Each hardware's latest build on the main branch, or on any branch where main has none. */
+export function latestBuilds(): Promise<LatestBuild[]> {
+  const newest = (hardware: Sql, branch: Sql): Sql =>
+    sql`(SELECT build AS name, branch AS line, "startedAt" AS at FROM "Run" WHERE ${hardware} AND ${COUNTED} AND ${branch} ORDER BY "startedAt" DESC LIMIT 1)`;
+  const choices = [MAIN_LINE, sql`TRUE`].flatMap((branch) => [
+    newest(sql`hardware = gpu`, branch),
+    newest(sql`gpu IS NULL AND hardware IS NULL`, branch),
+  ]);
+  return db().$queryRaw<LatestBuild[]>`
+    SELECT gpu AS hardware, name AS build, line AS branch, at AS "startedAt",
+      (SELECT jsonb_agg(tally) FROM (
+        SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE regressed) AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
+    FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE "mergedInto" IS NULL) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
+}
+
+export async function troubledRunsOf({ hardware, build, startedAt }: LatestBuild, limit: number): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS} FROM ${ofBuild(sql`${hardware}::text`, sql`${build}::text`, sql`${startedAt}::timestamp`)} own WHERE verdict IN ('fail', 'invalid') ORDER BY verdict, "startedAt" DESC LIMIT ${limit}`;
+  return rows.map(toBrief);
+}
+
+/** Failures that are still the last word on their case. */
+export async function standingFailures(limit: number): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS} FROM (SELECT * FROM "Run" WHERE verdict = 'fail' AND ${counted({})} ORDER BY "startedAt" DESC LIMIT 500) failed
+    WHERE NOT EXISTS (SELECT 1 FROM "Run" later WHERE later."caseId" = failed."caseId" AND later."startedAt" > failed."startedAt" AND later.verdict IN ('pass', 'fail') AND ${counted({})})
+    ORDER BY "startedAt" DESC LIMIT ${limit}`;
+  return rows.map(toBrief);
+}
+
+export async function lastStartOf(filter: RunFilter): Promise<string | null> {
+  const [row] = await db().$queryRaw<
+    { at: Date | null }[]
+  >`SELECT max("startedAt") AS at FROM "Run" WHERE ${runConditions(filter)} AND ${COUNTED}`;
+  return row?.at?.toISOString() ?? null;
+}
+
+const FACET_VALUES: Record<Facet, Sql> = {
+  model: sql`"modelKey"`,
+  hardware: sql`hardware`,
+  kind: sql`kind`,
+  concurrency: sql`concurrency::text`,
+  build: sql`build`,
+  branch: sql`branch`,
+  verdict: sql`verdict`,
+  precision: sql`precision`,
+  framework: sql`framework`,
+  lengths: sql`isl || '/' || osl`,
+};
+const OF_CASE: Facet[] = ["model", "hardware", "kind", "concurrency", "precision", "framework", "lengths"];
+const RUNS_SAMPLED = 5000;
+
+/** For each filter, the values that have runs under all the others. Builds come newest first. */
+export async function facetValues(filter: RunFilter & { scored?: boolean }): Promise<Facets> {
+  const selects = FACETS.map((facet) => {
+    const others: RunFilter = {
+      ...filter,
+      ...(facet === "lengths" ? { isl: undefined, osl: undefined } : { [facet]: undefined }),
+    };
+    const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
+    const value = FACET_VALUES[facet];
+    const values = OF_CASE.includes(facet)
+      ? sql`SELECT ${facet === "model" ? sql`min(fields ->> 'model')` : value} AS value FROM "Case" WHERE ${caseConditions(others)} AND ${value} IS NOT NULL
+            AND EXISTS (SELECT 1 FROM "Run" WHERE "caseId" = "Case".id AND ${matching} OFFSET 0) GROUP BY ${value} LIMIT 500`
+      : facet === "verdict"
+        ? sql`SELECT value FROM unnest(ARRAY['fail', 'invalid', 'pass', 'unjudged']) value WHERE EXISTS (SELECT 1 FROM "Run" WHERE verdict = value AND ${matching} OFFSET 0)`
+        : sql`SELECT value FROM (SELECT ${value} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED}) recent
+              WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT 200`;
+    return sql`${facet}::text, to_jsonb(ARRAY(${values}))`;
+  });
+  const [row] = await db().$queryRaw<{ facets: Facets }[]>`SELECT jsonb_build_object(${join(selects)}) AS facets`;
+  return row?.facets as Facets;
+}

@@ -1,0 +1,60 @@
+import { modelKey, normaliseHardware } from "@/lib/domain/names";
+import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
+import { testKey } from "@/lib/domain/test-name";
+import { join, type Sql, sql } from "@/lib/store/db";
+
+export function allOf(conditions: (Sql | false | undefined | null | "")[]): Sql {
+  const present = conditions.filter((condition): condition is Sql => Boolean(condition));
+  return present.length > 0 ? join(present, " AND ") : sql`TRUE`;
+}
+
+export const MAIN_LINE = sql`branch IN ('main', 'master')`;
+/** Experiment trials and excluded runs count toward nothing. */
+export const COUNTED = sql`experiment IS NULL AND excluded IS NULL`;
+/** Runs that can shape a reference, unless they turn out to be cut down. */
+export const CANDIDATE = sql`${COUNTED} AND ${MAIN_LINE} AND verdict IN ('pass', 'unjudged')`;
+export const USABLE = sql`${CANDIDATE} AND "cutDown" IS NULL`;
+
+/** These columns are in both Case and Run. */
+export function caseConditions({
+  model,
+  hardware,
+  kind,
+  isl,
+  osl,
+  concurrency,
+  precision,
+  framework,
+}: CaseFilter): Sql {
+  return allOf([
+    model && sql`"modelKey" = ${modelKey(model)}`,
+    hardware &&
+      sql`hardware IN (${join([hardware, ...hardware.split(",").map(normaliseHardware)].filter((name, index, all) => all.indexOf(name) === index))})`,
+    kind && sql`kind IN (${join(kind.split(","))})`,
+    isl !== undefined && sql`isl = ${isl}`,
+    osl !== undefined && sql`osl = ${osl}`,
+    concurrency !== undefined && sql`concurrency = ${concurrency}`,
+    precision && sql`precision = ${precision}`,
+    framework && sql`framework = ${framework}`,
+  ]);
+}
+
+export function runConditions(filter: RunFilter): Sql {
+  const { build, branch, verdict, from, to, q, caseId, test, experiment, signature, regressed } = filter;
+  return allOf([
+    caseConditions(filter),
+    build && sql`build = ${build}`,
+    branch && sql`branch = ${branch}`,
+    verdict && sql`verdict IN (${join(verdict.split(","))})`,
+    from && sql`"startedAt" >= ${new Date(from)}`,
+    to && sql`"startedAt" <= ${new Date(to)}`,
+    caseId && sql`"caseId" = ${caseId}`,
+    test && sql`"testKey" = ${testKey(test)}`,
+    experiment && sql`experiment = ${experiment}`,
+    signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE signature = ${signature})`,
+    regressed !== undefined && sql`regressed = ${regressed}`,
+    ...(q?.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10) ?? []).map(
+      (word) => sql`strpos(search, ${word}) > 0`,
+    ),
+  ]);
+}

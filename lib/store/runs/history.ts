@@ -1,0 +1,117 @@
+import type { Judgement, PeerNoise } from "@/lib/domain/judgement";
+import type { CaseFilter } from "@/lib/domain/queries";
+import type { BriefRun } from "@/lib/domain/run";
+import { storableDeep } from "@/lib/domain/text";
+import { type Db, db, empty, type Sql, sql } from "@/lib/store/db";
+import { CANDIDATE, caseConditions, runConditions, USABLE } from "./filter";
+import { BRIEF_COLUMNS, type BriefRow, isInBrief, toBrief } from "./rows";
+
+const DUE_AT_ONCE = 300;
+
+/** For each profile of a case, the latest candidates that started before a time. */
+function windowBefore(caseId: Sql, before: Sql, size: number): Sql {
+  return sql`
+    SELECT earlier.id FROM (SELECT DISTINCT "profileKey" AS key FROM "Run" WHERE "caseId" = ${caseId}) profiles,
+    LATERAL (SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND "profileKey" = profiles.key AND "startedAt" < ${before} AND ${CANDIDATE}
+             ORDER BY "startedAt" DESC, id DESC LIMIT ${size}) earlier`;
+}
+
+/** Some of a case's runs that wait to be judged, and the history that they are judged by. */
+export async function dueRuns(
+  tx: Db,
+  caseId: string,
+  window: number,
+): Promise<{ due: BriefRun[]; history: BriefRun[]; more: boolean }> {
+  const rows = await tx.$queryRaw<(BriefRow & { due: boolean })[]>`
+    WITH due AS (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = ${caseId} ORDER BY "startedAt" LIMIT ${DUE_AT_ONCE})
+    SELECT ${BRIEF_COLUMNS}, id IN (SELECT id FROM due) AS due FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT id FROM due
+      UNION ALL SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND ${CANDIDATE}
+        AND "startedAt" >= (SELECT min("startedAt") FROM due) AND "startedAt" < (SELECT max("startedAt") FROM due)
+      UNION ALL ${windowBefore(sql`${caseId}`, sql`(SELECT min("startedAt") FROM due)`, window)}))`;
+  const due = rows.filter((row) => row.due).map(toBrief);
+  return { due, history: rows.map(toBrief), more: due.length === DUE_AT_ONCE };
+}
+
+export async function historyWindows(cases: { caseId: string; before: string }[], window: number): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT earlier.id FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS wanted("caseId" text, before timestamp),
+      LATERAL (${windowBefore(sql`wanted."caseId"`, sql`wanted.before`, window)}) earlier))`;
+  return rows.map(toBrief);
+}
+
+export async function familyRunsBefore(tx: Db, family: string, before: string, limit: number): Promise<BriefRun[]> {
+  const rows = await tx.$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE family = ${family} AND "startedAt" < ${new Date(before)} AND ${CANDIDATE} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
+  return rows.map(toBrief);
+}
+
+export interface RunVerdictInHistory {
+  id: string;
+  judgements: Judgement[];
+  regressed: boolean;
+  cutDown: string | null;
+  peerNoise: PeerNoise | null;
+  leansOnPeers: boolean;
+}
+
+export async function saveJudgements(tx: Db, judged: RunVerdictInHistory[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", "leansOnPeers" = new."leansOnPeers"
+    FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, "leansOnPeers" boolean)
+    WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[])`;
+}
+
+export interface StaleCase {
+  caseId: string;
+  family: string;
+}
+
+export function staleCases(caseId?: string): Promise<StaleCase[]> {
+  return db().$queryRaw<
+    StaleCase[]
+  >`SELECT DISTINCT "caseId", family FROM (SELECT "caseId", family FROM "Run" WHERE stale ${caseId ? sql`AND "caseId" = ${caseId}` : empty} LIMIT 2000) due`;
+}
+
+/** A case's latest runs, oldest first, each with the metric asked for even if charts do not usually need it. */
+export async function caseRuns(
+  caseId: string,
+  metric: string | undefined,
+  to: string | undefined,
+  limit: number,
+): Promise<BriefRun[]> {
+  const extra = metric && !isInBrief(metric) ? sql`detail -> 'metrics' -> ${metric}::text` : sql`NULL::jsonb`;
+  const rows = await db().$queryRaw<(BriefRow & { extra: number | null })[]>`
+    SELECT ${BRIEF_COLUMNS}, "peerNoise", ${extra} AS extra FROM "Run" WHERE ${runConditions({ caseId, to })} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
+  return rows.reverse().map((row) => ({
+    ...toBrief(row),
+    metrics: row.extra === null || !metric ? row.brief.metrics : { ...row.brief.metrics, [metric]: row.extra },
+  }));
+}
+
+const MOST_REGRESSED = 3000;
+
+/** For each case with a regression, its usable runs from the one before the first regression on, oldest first. */
+export async function runsAroundRegressions(filter: CaseFilter): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    WITH hit AS (
+      SELECT "caseId" AS case_id, min("startedAt") AS since FROM (
+        SELECT "caseId", "startedAt" FROM "Run" WHERE regressed AND ${USABLE} AND ${caseConditions(filter)} ORDER BY "startedAt" DESC LIMIT ${MOST_REGRESSED}) latest GROUP BY 1)
+    SELECT ${BRIEF_COLUMNS}, CASE WHEN regressed THEN judgements END AS judgements FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT later.id FROM hit, LATERAL (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" >= since AND ${USABLE} ORDER BY "startedAt" DESC LIMIT 1000) later
+      UNION ALL
+      SELECT prior.id FROM hit, LATERAL (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" < since AND ${USABLE} ORDER BY "startedAt" DESC, id DESC LIMIT 1) prior))
+    ORDER BY "startedAt", id`;
+  return rows.map(toBrief);
+}
+
+/** The latest runs of each of some cases, oldest first, with their stored judgements. */
+export async function recentRunsOf(caseIds: string[], each: number, condition: Sql = sql`TRUE`): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS}, judgements FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT recent.id FROM unnest(${caseIds}::text[]) wanted,
+      LATERAL (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT ${each}) recent))
+    ORDER BY "startedAt", id`;
+  return rows.map(toBrief);
+}

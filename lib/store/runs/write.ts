@@ -1,0 +1,150 @@
+import { groupBy, inBatches, pick, uniqueBy } from "@/lib/domain/collections";
+import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
+import { storableDeep } from "@/lib/domain/text";
+import type { Upload } from "@/lib/domain/upload";
+import { type Db, lock, sql, toJson } from "@/lib/store/db";
+import { Prisma } from "@/lib/store/generated/client";
+import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite } from "./rows";
+
+/** Where a run stands in time, which is what the judgements of later runs depend on. */
+interface Place {
+  caseId: string;
+  family: string;
+  startedAt: string;
+}
+
+const placeOf = ({ caseId, judged }: Pick<RunToWrite, "caseId" | "judged">): Place => ({
+  caseId,
+  family: familyOf(judged),
+  startedAt: judged.startedAt,
+});
+
+/** Writers and judges of one family take turns, so that a judge never clears a mark that it has not seen. */
+export function lockFamilies(tx: Db, families: string[]): Promise<void> {
+  return lock(
+    tx,
+    families.map((family) => `family ${family}`),
+  );
+}
+
+/** Marks the runs whose judgements a change at these places may alter. */
+export async function markLaterRunsStale(tx: Db, runs: Pick<RunToWrite, "caseId" | "judged">[]): Promise<void> {
+  const earliest = (key: "caseId" | "family"): string => {
+    const groups = [...groupBy(runs.map(placeOf), (place) => place[key])];
+    return JSON.stringify(
+      storableDeep(
+        groups.map(([name, places]) => ({ name, since: places.map(({ startedAt }) => startedAt).sort()[0] })),
+      ),
+    );
+  };
+  const changes = (key: "caseId" | "family"): Prisma.Sql =>
+    sql`jsonb_to_recordset(${earliest(key)}::jsonb) AS change(name text, since timestamp)`;
+  await tx.$executeRaw`
+    UPDATE "Run" SET stale = TRUE WHERE id = ANY(ARRAY(
+      SELECT later.id FROM ${changes("caseId")}, LATERAL (SELECT id FROM "Run" WHERE "caseId" = change.name AND "startedAt" > change.since AND NOT stale OFFSET 0) later
+      UNION
+      SELECT later.id FROM ${changes("family")}, LATERAL (SELECT id FROM "Run" WHERE family = change.name AND "leansOnPeers" AND "startedAt" > change.since AND NOT stale OFFSET 0) later))`;
+}
+
+async function ensureCases(tx: Db, runs: RunToWrite[]): Promise<void> {
+  const cases = uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({
+    id: caseId,
+    fields: { ...pick(judged, CASE_FIELDS), test: judged.test },
+    ...caseColumns(judged),
+  }));
+  // A case that was merged away is its own again once a run returns to it.
+  await tx.$executeRaw`
+    INSERT INTO "Case" SELECT * FROM jsonb_populate_recordset(NULL::"Case", ${JSON.stringify(storableDeep(cases))}::jsonb) ORDER BY id
+    ON CONFLICT (id) DO UPDATE SET "mergedInto" = NULL WHERE "Case"."mergedInto" IS NOT NULL`;
+}
+
+async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
+  const findings = runs.flatMap(({ id, judged }) =>
+    judged.findings.flatMap((finding, index) =>
+      finding.severity === "warning"
+        ? []
+        : [
+            {
+              runId: id,
+              ...pick(finding, ["signature", "severity", "role", "message"]),
+              leads: index === 0,
+              startedAt: judged.startedAt,
+            },
+          ],
+    ),
+  );
+  for (const data of inBatches(storableDeep(findings), 2000))
+    await tx.finding.createMany({ data, skipDuplicates: true });
+}
+
+/** Resolves to how many were new. A line of a history that came before has the same id, and is left as it is. */
+export async function insertRuns(
+  tx: Db,
+  upload: Pick<Upload, "id" | "receivedAt">,
+  runs: RunToWrite[],
+): Promise<number> {
+  await lockFamilies(
+    tx,
+    runs.map(({ judged }) => familyOf(judged)),
+  );
+  await ensureCases(tx, runs);
+  let inserted = 0;
+  for (const batch of inBatches(runs, 200)) {
+    const data = batch.map((run) => ({
+      id: run.id,
+      uploadId: upload.id,
+      slot: run.draft.slot,
+      receivedAt: upload.receivedAt,
+      ...derivedColumns(run),
+      timeline: run.timeline ? toJson(run.timeline) : undefined,
+    }));
+    inserted += (await tx.run.createMany({ data, skipDuplicates: true })).count;
+  }
+  await insertFindings(tx, runs);
+  if (inserted > 0) await markLaterRunsStale(tx, runs);
+  return inserted;
+}
+
+export interface Replacement {
+  before: RunRecord;
+  after: RunToWrite;
+  mend?: Mend;
+}
+
+/** Rewrites what is derived, keeping ids and people's decisions. A case left empty points to where its runs went. */
+export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<void> {
+  if (replacements.length === 0) return;
+  const written = replacements.map(({ after }) => after);
+  const places = [...replacements.map(({ before }) => before), ...written];
+  await lockFamilies(
+    tx,
+    places.map(({ judged }) => familyOf(judged)),
+  );
+  await ensureCases(tx, written);
+  for (const { after, mend } of replacements) {
+    const timeline = after.timeline === undefined ? undefined : after.timeline ? toJson(after.timeline) : Prisma.DbNull;
+    await tx.run.updateMany({
+      where: { id: after.id },
+      data: { ...derivedColumns(after), slot: after.draft.slot, timeline, mend: mend && toJson(mend) },
+    });
+  }
+  await tx.finding.deleteMany({ where: { runId: { in: written.map(({ id }) => id) } } });
+  await insertFindings(tx, written);
+  await markLaterRunsStale(tx, places);
+  for (const { before, after } of uniqueBy(
+    replacements.filter((each) => each.before.caseId !== each.after.caseId),
+    (each) => each.before.caseId,
+  )) {
+    if (await tx.run.findFirst({ where: { caseId: before.caseId }, select: { id: true } })) continue;
+    await tx.case.updateMany({
+      where: { OR: [{ id: before.caseId }, { mergedInto: before.caseId }] },
+      data: { mergedInto: after.caseId },
+    });
+  }
+}
+
+export async function setExcluded(tx: Db, run: RunRecord, reason: string | null): Promise<void> {
+  await lockFamilies(tx, [run.family]);
+  await tx.run.updateMany({ where: { id: run.id }, data: { excluded: reason, stale: true } });
+  await markLaterRunsStale(tx, [run]);
+}

@@ -1,0 +1,38 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const ON_MACOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+
+export const CHROMIUM_ARGUMENTS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+];
+
+/** @returns {string | undefined} */
+export function findChromium() {
+  const onPath = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
+  return process.env.CHROMIUM_PATH || [...onPath, ON_MACOS].find((file) => fs.existsSync(file));
+}
+
+/** @returns {void} */
+export function ensureChromium() {
+  if (!findChromium() && process.getuid?.() === 0) {
+    console.log("Installing Chromium…");
+    spawnSync(
+      "sh",
+      ["-c", "apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-liberation"],
+      { stdio: "inherit" },
+    );
+  }
+  if (fs.existsSync(findChromium() ?? "")) return;
+  console.error(
+    "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to its executable.",
+  );
+  process.exit(1);
+}
