@@ -2,6 +2,7 @@ import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { judgeStaleRuns } from "./history/rejudge";
 import { log } from "./log";
+import { deliverDue, forgetOldDeliveries } from "./notifications/deliver";
 
 /** Runs a job again and again, never two at once. A failure is logged, and the next turn tries again. */
 export function repeat(name: string, everyMs: number, job: () => Promise<unknown>): void {
@@ -17,4 +18,6 @@ export function startBackgroundWork(): void {
   // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
   repeat("judging stale runs", 1000, () => judgeStaleRuns());
   repeat("tidying the embedded database", 10_000, tidyEmbedded);
+  repeat("delivering webhook messages", 1000, deliverDue);
+  repeat("forgetting old deliveries", 3_600_000, forgetOldDeliveries);
 }

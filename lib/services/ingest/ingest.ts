@@ -5,6 +5,7 @@ import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
 import { afterRunsChange } from "@/lib/services/history/rejudge";
+import { announceRuns } from "@/lib/services/notifications/announce";
 import { inWorker } from "@/lib/services/worker/pool";
 import { keepArtifact } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
@@ -80,7 +81,7 @@ async function judgeStaged({
   fields,
   receivedAt,
   warnings,
-}: Staged): Promise<Pick<Upload, "limits" | "answer"> & { runs: RunToWrite[] }> {
+}: Staged): Promise<Pick<Upload, "limits" | "answer"> & { runs: RunToWrite[]; fresh: RunToWrite[] }> {
   const settings = await readSettings();
   const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
   const { runs, gateRules } = await judgeUpload({ read, uploadId: id, receivedAt, settings, casesSeen: casesSeenFor });
@@ -93,7 +94,9 @@ async function judgeStaged({
       runs.flatMap(({ judged }) => judged.warnings),
     ),
   };
-  return { runs, limits: { gateRules }, answer };
+  // The lines of an imported history are not news.
+  const imported = new Set(read.runs.filter(({ identity }) => identity).map(({ draft }) => draft.slot));
+  return { runs, fresh: runs.filter(({ draft }) => !imported.has(draft.slot)), limits: { gateRules }, answer };
 }
 
 /** Stores a post whole or not at all. A retry gets the same runs. */
@@ -101,7 +104,7 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
     const earlier = await findUpload(staged.id);
     if (earlier) return answerTo(earlier, false);
-    const { runs, ...judged } = await judgeStaged(staged);
+    const { runs, fresh, ...judged } = await judgeStaged(staged);
     const { id, fields, receivedAt } = staged;
     const upload: Upload = {
       id,
@@ -112,9 +115,12 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
       files: await keepFiles(staged.files),
       ...judged,
     };
-    const inserted = await transaction(async (tx) =>
-      (await insertUpload(tx, upload)) ? insertRuns(tx, upload, runs) : null,
-    );
+    const inserted = await transaction(async (tx) => {
+      if (!(await insertUpload(tx, upload))) return null;
+      const written = await insertRuns(tx, upload, runs);
+      await announceRuns(tx, fresh);
+      return written;
+    });
     await afterRunsChange(runs);
     return answerTo(inserted === null ? orNotFound(await findUpload(id), "such upload") : upload, Boolean(inserted));
   });

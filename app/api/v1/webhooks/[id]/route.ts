@@ -1,0 +1,6 @@
+import { route } from "@/lib/http/route";
+import { removeWebhook } from "@/lib/services/notifications/webhooks";
+
+export const DELETE = route({ summary: "Remove a webhook", role: "admin" }, ({ param, user }) =>
+  removeWebhook(param("id"), user),
+);

@@ -1,0 +1,4 @@
+import { route } from "@/lib/http/route";
+import { testWebhook } from "@/lib/services/notifications/webhooks";
+
+export const POST = route({ summary: "Queue a test message", role: "admin" }, ({ param }) => testWebhook(param("id")));

@@ -1,0 +1,43 @@
+import { formatChange, formatCount } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
+import { clip } from "@/lib/domain/text";
+import type { AnnouncedRun, Message } from "@/lib/domain/webhook";
+
+const MOST_RUNS = 10;
+
+/** Slack reads `<!channel>` and `<url|text>` as commands, so a build's name or a log line must never hold them. */
+function escaped(text: string): string {
+  return clip(text.replace(/\s+/g, " "), 250).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+function link(url: string, text: string): string {
+  return `<${url}|${escaped(text)}>`;
+}
+
+function lineOf({ url, label, verdict, summary, regressions }: AnnouncedRun): string {
+  const changes = regressions.map(({ metric, change }) => `${metricInfo(metric).label} ${formatChange(change)}`);
+  const parts = [
+    verdict === "fail" || verdict === "invalid" ? `*${verdict}*: ${escaped(summary)}` : "",
+    changes.length > 0 ? `*regressed*: ${escaped(changes.join(", "))}` : "",
+  ];
+  return `${link(url, label)}\n${parts.filter(Boolean).join(" ")}`;
+}
+
+function detailsOf(message: Message): string[] {
+  if (message.event === "sign-off") return message.signOff.comment ? [escaped(message.signOff.comment)] : [];
+  if (message.event === "test") return [];
+  const more = message.runs.length - MOST_RUNS;
+  const rest = more > 0 ? [link(message.url, `At least ${formatCount(more)} more`)] : [];
+  return [...message.runs.slice(0, MOST_RUNS).map(lineOf), ...rest];
+}
+
+/** The body for a Slack incoming webhook. `verbatim` keeps a bare @here or address in users' text from being linked. */
+export function slackBody(message: Message): object {
+  return {
+    text: escaped(message.text),
+    blocks: [`*${link(message.url, message.text)}*`, ...detailsOf(message)].map((text) => ({
+      type: "section",
+      text: { type: "mrkdwn", text, verbatim: true },
+    })),
+  };
+}
