@@ -1,9 +1,24 @@
-import { Command, Option } from "commander";
-import { isProblem } from "@/lib/domain/problem";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { REPORT_FORMATS } from "@/lib/analysis/reports/report";
+import { isProblem, messageOf } from "@/lib/domain/problem";
+import { ROLES } from "@/lib/domain/roles";
+import manifest from "@/package.json" with { type: "json" };
+import { createToken, listTokens, reparse, revokeToken } from "./admin";
+import { DEFAULT_URL } from "./client";
+import { compare } from "./compare";
 import { demo } from "./demo/demo";
+import { EXIT, EXIT_HELP } from "./exit-status";
+import { addFieldFlags } from "./push/field-flags";
+import { push } from "./push/push";
 import { serve } from "./serve";
+import { note, printJson } from "./terminal";
 
-const program = new Command("stressboard").description("The results board for teams that ship LLM serving stacks.");
+const program = new Command("stressboard")
+  .description("The results board for teams that ship LLM serving stacks.")
+  .version(manifest.version)
+  .enablePositionalOptions()
+  .showHelpAfterError("(add --help to see the usage)")
+  .exitOverride();
 
 function serverCommand(name: string, description: string, dataFolder: string): Command {
   return program
@@ -15,10 +30,92 @@ function serverCommand(name: string, description: string, dataFolder: string): C
     .addOption(new Option("--dev").hideHelp());
 }
 
+function wholeNumber(text: string): number {
+  if (!/^\d{1,3}$/.test(text)) throw new InvalidArgumentError("It must be a whole number below 1,000.");
+  return Number(text);
+}
+
+function clientCommand(command: Command, description: string, retries: number): Command {
+  return command
+    .description(description)
+    .option("--url <address>", `the board (STRESSBOARD_URL, or ${DEFAULT_URL})`)
+    .option("--token <token>", "the token to send (STRESSBOARD_TOKEN, which other users cannot see)")
+    .option("--retries <count>", "how often to try again while the board is away", wholeNumber, retries)
+    .option("--json", "print the answer as JSON");
+}
+
 serverCommand("serve", "start the board", "STRESSBOARD_DATA, or ./stressboard-data").action(serve);
 serverCommand("demo", "start the board with a synthetic history", "./stressboard-demo-data").action(demo);
 
+addFieldFlags(
+  clientCommand(program.command("push"), "post results, and print each run's verdict", 5)
+    .argument("<path...>", "folders or files, sent as one upload; or the folder that the pytest plugin kept")
+    .option("--dry-run", "read and judge here, with no server")
+    .option("--fail-on-regression", "exit with 1 if a run regressed")
+    .option("--no-detect", "take nothing from CI's variables or nvidia-smi"),
+)
+  .addHelpText(
+    "after",
+    `
+Commit, branch and job link come from Jenkins, GitHub Actions or GitLab, and the
+GPU from nvidia-smi, unless a flag or a run.json gives them. inputs.json is left out.
+
+Example:
+  stressboard push results --hardware GB300 --gpus 4 --build 1.3.0rc2
+${EXIT_HELP}`,
+  )
+  .action(push);
+
+clientCommand(program.command("compare"), "hold one build against another, and say whether it can ship", 5)
+  .argument("<base>", "build:NAME, baseline:NAME or run:ID; a bare name is a build")
+  .argument("<head>", "as base")
+  .option("--plan <name>", "a plan whose tests the head must have run")
+  .option("--hardware <name>", "only this hardware, or several with commas")
+  .option("--model <name>", "only this model")
+  .option("--kind <kind>", "only perf, stress or accuracy")
+  .addOption(
+    new Option("--format <format>", "the report to print").choices(REPORT_FORMATS).default("table").conflicts("json"),
+  )
+  .option("--fail-on-regression", "always on here: a regression that is not waived fails a comparison")
+  .addHelpText(
+    "after",
+    `
+Example:
+  stressboard compare baseline:1.2.0 1.3.0rc2 --plan release --format markdown > report.md
+${EXIT_HELP}`,
+  )
+  .action(compare);
+
+const token = program
+  .command("token")
+  .description("make, list and revoke tokens; needs an admin's")
+  .addHelpText(
+    "after",
+    `
+If the admin token is lost, start the server with STRESSBOARD_TOKEN set to a long
+secret of your own. That is an admin token, and can make a lasting one:
+  stressboard token create admin --role admin`,
+  );
+clientCommand(token.command("create"), "make a token, and print it", 0)
+  .argument("<name>", "who or what will hold it")
+  .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("upload"))
+  .action(createToken);
+clientCommand(token.command("list"), "list tokens", 0).action(listTokens);
+clientCommand(token.command("revoke"), "revoke a token", 0)
+  .argument("<id>", "as `token list` shows it")
+  .action(revokeToken);
+
+clientCommand(program.command("reparse"), "rebuild runs from their stored files; needs an admin's token", 3)
+  .option("--run <id>", "only the upload that this run came in")
+  .action(reparse);
+
+// A reader that has had enough, such as `head`, must not turn the verdict into a crash.
+process.stdout.on("error", () => {});
+
 await program.parseAsync().catch((error: unknown) => {
-  console.error(isProblem(error) ? error.message : error);
-  process.exit(1);
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT.notDelivered);
+  if (isProblem(error)) note(error.message);
+  else console.error(error);
+  if (process.argv.includes("--json")) printJson({ error: messageOf(error) });
+  process.exit(EXIT.notDelivered);
 });

@@ -23,6 +23,8 @@ export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
   /** Media types of answers that are not JSON. */
   produces?: string[];
   status?: number;
+  /** Other statuses that carry the same answer, and what each means. */
+  alsoAnswers?: Record<number, string>;
 }
 
 export interface RouteInput<Query, Body> {

@@ -21,6 +21,7 @@ export const POST = route(
     accepts: "upload",
     response: postAnswerSchema,
     status: 201,
+    alsoAnswers: { 200: "The same files and fields came before, and these are their runs" },
   },
   async ({ request, user, origin }) => {
     const { created, runs, ...rest } = await ingest(receiverOf(request), user);

@@ -1,0 +1,62 @@
+import { createdTokenSchema, type Token, tokenSchema } from "@/lib/domain/access";
+import { formatDate, plural } from "@/lib/domain/display";
+import { printable } from "@/lib/domain/printable";
+import { listOf } from "@/lib/domain/queries";
+import { type Reparsed, reparsedSchema } from "@/lib/domain/reparse";
+import { textTable } from "@/lib/domain/text-table";
+import { type ClientOptions, call, jsonBody } from "./client";
+import { EXIT } from "./exit-status";
+import { note, printJson } from "./terminal";
+
+export async function createToken(name: string, options: ClientOptions & { role: string }): Promise<void> {
+  const body = jsonBody({ name, role: options.role });
+  const created = await call(options, { method: "POST", route: "/tokens", body, answer: createdTokenSchema });
+  if (options.json) return printJson(created);
+  note(`Made the ${created.role} token "${created.name}". It is shown only this once:`);
+  console.log(created.token);
+}
+
+export async function listTokens(options: ClientOptions): Promise<void> {
+  const tokens: Token[] = [];
+  for (let cursor: string | null = ""; cursor !== null; ) {
+    const route: string = `/tokens?cursor=${cursor}`;
+    const page = await call(options, { method: "GET", route, answer: listOf(tokenSchema) });
+    tokens.push(...page.items);
+    cursor = page.nextCursor;
+  }
+  if (options.json) return printJson(tokens);
+  const rows = tokens.map(({ id, name, role, createdAt, revokedAt }) => [
+    id,
+    name,
+    role,
+    formatDate(createdAt),
+    revokedAt ? formatDate(revokedAt) : "",
+  ]);
+  console.log(textTable([["Id", "Name", "Role", "Made", "Revoked"], ...rows]).join("\n"));
+}
+
+export async function revokeToken(id: string, options: ClientOptions): Promise<void> {
+  const route = `/tokens/${encodeURIComponent(id)}`;
+  const revoked = await call(options, { method: "DELETE", route, answer: tokenSchema });
+  if (options.json) printJson(revoked);
+  else console.log(printable(`Revoked the ${revoked.role} token "${revoked.name}".`));
+}
+
+export async function reparse(options: ClientOptions & { run?: string }): Promise<void> {
+  const total: Omit<Reparsed, "nextCursor"> = { uploads: 0, runs: 0, changed: 0, added: 0, problems: [] };
+  let cursor: string | undefined;
+  do {
+    const body = jsonBody({ runId: options.run, cursor });
+    const batch = await call(options, { method: "POST", route: "/reparse", body, answer: reparsedSchema });
+    for (const count of ["uploads", "runs", "changed", "added"] as const) total[count] += batch[count];
+    total.problems.push(...batch.problems);
+    cursor = batch.nextCursor ?? undefined;
+    if (cursor) note(`${plural(total.uploads, "upload")} so far…`);
+  } while (cursor);
+  if (total.problems.length > 0) process.exitCode = EXIT.noEvidence;
+  if (options.json) return printJson(total);
+  for (const problem of total.problems) note(problem);
+  console.log(
+    `Read ${plural(total.uploads, "upload")} again: ${plural(total.runs, "run")}, ${total.changed} changed, ${total.added} added.`,
+  );
+}

@@ -1,0 +1,41 @@
+import { createWriteStream } from "node:fs";
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Preview } from "@/lib/domain/run";
+import { DEFAULT_SETTINGS } from "@/lib/domain/settings";
+import { type FieldEntries, readPostedFields } from "@/lib/services/ingest/posted-fields";
+import { judgeUpload, warningsOf } from "@/lib/services/ingest/prepare";
+import { readUpload } from "@/lib/services/ingest/read-upload";
+import { type ReceivedPart, stageParts } from "@/lib/services/ingest/stage";
+import type { Part } from "./pack";
+
+/** The server's own steps on the same bytes, without its history, gate rules or log patterns. */
+export async function judgeLocally(form: FieldEntries, sent: Part[]): Promise<Preview> {
+  const folder = await fs.mkdtemp(path.join(os.tmpdir(), "stressboard-dry-run-"));
+  try {
+    const parts: ReceivedPart[] = [];
+    for (const { name, content } of sent) {
+      const file = path.join(folder, `part-${parts.length}`);
+      const out = createWriteStream(file);
+      await pipeline(content(), out);
+      parts.push({ name, file, bytes: out.bytesWritten });
+    }
+    const posted = readPostedFields(form, []);
+    const staged = await stageParts({ parts, folder });
+    const read = await readUpload({ files: staged.files, fields: posted.fields, late: [], patterns: [] });
+    const judged = await judgeUpload({
+      read,
+      uploadId: "dry-run",
+      receivedAt: new Date().toISOString(),
+      settings: DEFAULT_SETTINGS,
+      casesSeen: async () => [],
+    });
+    const runs = judged.runs.map((run) => run.judged);
+    const warnings = warningsOf(posted.warnings, staged.warnings, read.warnings, ...runs.map((run) => run.warnings));
+    return { runs, files: read.files, warnings };
+  } finally {
+    await fs.rm(folder, { recursive: true, force: true });
+  }
+}

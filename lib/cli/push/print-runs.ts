@@ -1,0 +1,36 @@
+import { paint } from "@/lib/cli/terminal";
+import { caseLabel } from "@/lib/domain/case-label";
+import { countBy } from "@/lib/domain/collections";
+import { plural } from "@/lib/domain/display";
+import { printable } from "@/lib/domain/printable";
+import { type JudgedRun, type Run, VERDICTS } from "@/lib/domain/run";
+
+/** A dry run's has no link and no history. */
+export type PushedRun = JudgedRun & Partial<Run>;
+
+const INDENT = " ".repeat(10);
+
+function detail(status: string, text: string): string {
+  return `${INDENT}${paint(status, status)} ${printable(text)}`;
+}
+
+export function runLines(run: PushedRun): string[] {
+  return [
+    paint(run.verdict, run.verdict.toUpperCase().padEnd(INDENT.length)) + printable(caseLabel(run)),
+    ...(run.gates.length === 0 ? [INDENT + printable(run.summary)] : []),
+    ...run.gates.map(({ name, status, reason }) => detail(status, `${name}: ${reason}`)),
+    ...(run.regressions ?? []).map(({ explanation }) => detail("regressed", explanation)),
+    ...(run.cutDown ? [detail("cut-down", run.cutDown)] : []),
+    ...(run.url ? [INDENT + printable(run.url)] : []),
+  ];
+}
+
+export function tallyOf(runs: PushedRun[]): string {
+  const counts = countBy(runs, VERDICTS, ({ verdict }) => verdict);
+  const regressed = runs.filter(({ regressions }) => regressions?.length).length;
+  const verdicts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => `${counts[verdict]} ${verdict}`);
+  return [
+    `${plural(runs.length, "run")}${runs.length > 0 ? `: ${verdicts.join(", ")}` : ""}${regressed > 0 ? `; ${regressed} regressed` : ""}.`,
+    counts.unjudged > 0 ? " Unjudged is not a pass: no gate applied." : "",
+  ].join("");
+}

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { type ClientOptions, call, jsonBody } from "@/lib/cli/client";
+import { EXIT, exitStatusOf } from "@/lib/cli/exit-status";
+import { note, printJson } from "@/lib/cli/terminal";
+import { sumOf, unique } from "@/lib/domain/collections";
+import { plural } from "@/lib/domain/display";
+import { isProblem, Problem } from "@/lib/domain/problem";
+import { readFields } from "@/lib/domain/read-fields";
+import { type PostedFile, verdictSchema } from "@/lib/domain/run";
+import { detectFields } from "./detect";
+import { judgeLocally } from "./dry-run";
+import { type FieldOptions, fieldsGiven } from "./field-flags";
+import { findFiles } from "./files";
+import { type LocalUpload, type Planned, separateKept } from "./kept";
+import { multipartOf, partsOf } from "./pack";
+import { type PushedRun, runLines, tallyOf } from "./print-runs";
+import { progressBar } from "./progress";
+
+export type PushOptions = ClientOptions &
+  FieldOptions & { dryRun?: boolean; failOnRegression?: boolean; detect: boolean };
+
+interface Pushed {
+  runs: PushedRun[];
+  files: PostedFile[];
+  warnings: string[];
+}
+
+/** Only what the exit status rests on, so that an older command still works with a newer server. */
+const answerSchema = z.object({
+  runs: z.array(z.object({ verdict: verdictSchema, regressions: z.array(z.unknown()) })),
+});
+
+async function send({ files, fields }: LocalUpload, options: PushOptions): Promise<Pushed> {
+  if (options.dryRun) return judgeLocally(Object.entries(fields), partsOf(files));
+  const progress = progressBar(sumOf(files, ({ bytes }) => bytes));
+  const body = multipartOf(Object.entries(fields), partsOf(files, progress.add), progress.restart);
+  const answer = await call(options, { method: "POST", route: "/runs", body, answer: answerSchema }).finally(
+    progress.clear,
+  );
+  return answer as Pushed;
+}
+
+async function sendPlan({ build, hardware, tests }: Planned, options: PushOptions): Promise<void> {
+  const route = `/builds/${encodeURIComponent(build)}/planned-tests`;
+  const body = jsonBody({ hardware: hardware ?? undefined, tests });
+  await call(options, { method: "POST", route, body, answer: z.object({}).optional() });
+  note(`Added ${plural(tests.length, "planned test")} to build ${build}.`);
+}
+
+function gather(
+  paths: string[],
+  options: PushOptions,
+): { plans: Planned[]; uploads: LocalUpload[]; warnings: string[] } {
+  const given = fieldsGiven(options);
+  // A wrong value is refused now, not after gigabytes have been sent.
+  readFields(Object.entries(given));
+  const { files, warnings } = findFiles(paths);
+  const { plans, kept, rest } = separateKept(files);
+  const uploads = kept.map((upload) => ({ ...upload, fields: { ...upload.fields, ...given } }));
+  if (rest.length > 0 || plans.length + kept.length === 0) {
+    if (rest.length === 0 && !given.outcome)
+      throw new Problem(
+        422,
+        `There is no file to send in ${paths.join(", ")}. To record a test that left none, give --outcome.`,
+      );
+    const detected = options.detect ? detectFields(rest, given) : {};
+    const pairs = Object.entries(detected).map((pair) => pair.join("="));
+    if (pairs.length > 0) note(`From this job and machine: ${pairs.join(", ")}`);
+    uploads.push({ files: rest, fields: { ...detected, ...given } });
+  }
+  const relabelled = plans.map((plan) => ({
+    ...plan,
+    build: given.build ?? plan.build,
+    hardware: given.hardware ?? plan.hardware,
+  }));
+  return { plans: relabelled, uploads, warnings };
+}
+
+export async function push(paths: string[], options: PushOptions): Promise<void> {
+  const { plans, uploads, warnings } = gather(paths, options);
+  // Plans go first, so that a push cut short leaves the build incomplete rather than green.
+  if (!options.dryRun) for (const plan of plans) await sendPlan(plan, options);
+  const [answers, refused]: [Pushed[], string[]] = [[], []];
+  for (const upload of uploads) {
+    try {
+      const answer = await send(upload, options);
+      answers.push(answer);
+      if (!options.json) console.log(answer.runs.flatMap(runLines).join("\n"));
+    } catch (error) {
+      // One kept upload with a wrong field must not strand those after it.
+      if (uploads.length === 1 || !isProblem(error) || ![413, 422].includes(error.status)) throw error;
+      refused.push(`${upload.fields.test ?? "An upload"} was not stored. ${error.message}`);
+    }
+  }
+  const pushed: Pushed = {
+    runs: answers.flatMap(({ runs }) => runs),
+    files: answers.flatMap(({ files }) => files),
+    warnings: unique([...warnings, ...answers.flatMap((answer) => answer.warnings), ...refused]),
+  };
+  process.exitCode =
+    refused.length > 0 ? EXIT.notDelivered : exitStatusOf(pushed.runs, Boolean(options.failOnRegression));
+  if (options.json) return printJson(pushed);
+  for (const warning of pushed.warnings) note(`Warning: ${warning}`);
+  console.log(`\n${tallyOf(pushed.runs)}`);
+  if (options.dryRun)
+    console.log(
+      "This was a dry run: nothing was sent, and the board's history, gate rules and log patterns were not used.",
+    );
+}
