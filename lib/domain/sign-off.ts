@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { baselineName } from "./baselines";
 import { COMPARISON_VERDICTS, comparisonSchema, refSchema } from "./comparison";
 import { longText, shortText } from "./fields";
 import { pageQuery, queryText } from "./queries";
@@ -11,7 +12,7 @@ export const newSignOffSchema = z.strictObject({
   plan: shortText.nullish(),
   decision,
   comment: longText.nullish().describe("Needed to approve anything but a pass"),
-  promoteTo: shortText.nullish().describe("Freezes an approved build as a new baseline of this name"),
+  promoteTo: baselineName.nullish().describe("Freezes an approved build as a new baseline of this name"),
   digest: shortText.optional().describe("Of the comparison that was read. If it has changed since, the answer is 409"),
 });
 export type NewSignOff = z.infer<typeof newSignOffSchema>;

@@ -12,7 +12,7 @@ const newScopeShape = {
   hardware: shortText.nullish().describe("Left out, every hardware"),
 };
 const namesOne = ({ caseId, test }: { caseId?: string | null; test?: string | null }): boolean => !caseId !== !test;
-const NAME_ONE = { path: ["caseId"], error: "or test must be given, and not both" };
+const NAME_ONE = "must name a caseId or a test, and not both";
 
 export interface Scope {
   caseId: string | null;

@@ -1,0 +1,13 @@
+import { compareQuerySchema, comparisonSchema } from "@/lib/domain/comparison";
+import { route } from "@/lib/http/route";
+import { compare } from "@/lib/services/release/compare";
+
+export const GET = route(
+  {
+    summary: "Compare two of baseline, build and run",
+    role: "read",
+    query: compareQuerySchema,
+    response: comparisonSchema,
+  },
+  ({ query }) => compare(query),
+);

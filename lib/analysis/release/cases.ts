@@ -1,0 +1,77 @@
+/** One pair of sides, as a row of the comparison. */
+import { readingsOf } from "@/lib/analysis/regression/headline";
+import { whatDiffers } from "@/lib/analysis/triage/episodes";
+import { toHistoryRun } from "@/lib/analysis/triage/history-run";
+import { isPresent, pick, unique } from "@/lib/domain/collections";
+import type { ComparedCase, ExcusedCase } from "@/lib/domain/comparison";
+import { SCORE_KEY } from "@/lib/domain/metrics";
+import type { BriefRun } from "@/lib/domain/run";
+import { median } from "@/lib/domain/statistics";
+import type { PairFinding } from "./judge-pair";
+import type { Pair } from "./pair";
+import { isReference } from "./references";
+import { type Rulings, withWaiver } from "./rulings";
+import { type Target, targetOf } from "./scope";
+import { subjectOfPair } from "./subjects";
+
+const isSkipped = ({ head }: Pair): boolean =>
+  head.length > 0 && head.every(({ outcome, verdict }) => outcome === "skipped" && verdict === "invalid");
+
+function targetsOf(pair: Pair, { telling }: PairFinding): Target[] {
+  const { test } = subjectOfPair(pair);
+  return telling.map((run) => targetOf(run, pair.caseIds, run.test ?? test));
+}
+
+/** Only an absence is ever excused. Whatever did run is judged, whoever said that it need not. */
+export function excuseOf(pair: Pair, finding: PairFinding, rulings: Rulings): ExcusedCase | null {
+  const excused = (why: ExcusedCase["why"], reason: string): ExcusedCase => ({ ...subjectOfPair(pair), why, reason });
+  if (pair.overwritten && (finding.status === "missing" || finding.status === "new")) {
+    const side = finding.status === "missing" ? "head" : "base";
+    return excused("overwritten", `The ${side}'s stress stage ran at this concurrency and wrote over the sweep point`);
+  }
+  if (pair.head.length > 0 && !isSkipped(pair)) return null;
+  const excuses = targetsOf(pair, finding).map((target) => {
+    // A case with numbers in the base plainly can run there, whatever a list says.
+    const listed = pair.base.some(isReference)
+      ? null
+      : (rulings.unmetConditionOf(target) ?? rulings.listedSkipOf(target));
+    return rulings.exemptionOf(target) ?? (listed ? { why: "not-applicable" as const, reason: listed } : null);
+  });
+  return excuses[0] && excuses.every(isPresent) ? excused(excuses[0].why, excuses[0].reason) : null;
+}
+
+/** A failed run is pooled with nothing, but its score is still best read beside the base's. */
+function accuracyOf({ head }: Pair, { sides, telling }: PairFinding): ComparedCase["accuracy"] {
+  const scored = telling.filter((run) => head.includes(run) && isPresent(run.gatedScore?.value));
+  const latest = scored.at(-1);
+  if (!latest?.gatedScore) return null;
+  const valuesOf = (runs: BriefRun[]): number[] =>
+    readingsOf(runs.map(toHistoryRun), SCORE_KEY, toHistoryRun(latest)).map(({ value }) => value);
+  const base = valuesOf(sides.base);
+  return {
+    ...pick(latest.gatedScore, ["task", "stderr"]),
+    base: base.length > 0 ? median(base) : null,
+    head: median(valuesOf(scored)),
+    threshold: latest.accuracyThreshold,
+  };
+}
+
+export function comparedCaseOf(pair: Pair, finding: PairFinding, rulings: Rulings): ComparedCase {
+  const { status, effect, reasons, metrics, sides, telling } = finding;
+  const bases = sides.base.length > 0 ? sides.base : pair.base;
+  const heads = unique([...telling.filter((run) => pair.head.includes(run)), ...pair.head]);
+  const [base, head] = [bases.at(-1), heads[0]];
+  const judged = {
+    ...subjectOfPair(pair),
+    status,
+    effect,
+    reasons,
+    metrics,
+    accuracy: accuracyOf(pair, finding),
+    differences: base && head ? whatDiffers(base, head) : [],
+    skipped: isSkipped(pair),
+    baseRunIds: bases.map(({ id }) => id),
+    headRunIds: heads.map(({ id }) => id),
+  };
+  return withWaiver(judged, targetsOf(pair, finding), rulings);
+}

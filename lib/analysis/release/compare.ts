@@ -1,0 +1,191 @@
+/** Holds a head against a base. Everything that shows a comparison shows the result of this. */
+import { toHistoryRun } from "@/lib/analysis/triage/history-run";
+import { countBy, groupBy, isPresent, pick, unique, uniqueBy } from "@/lib/domain/collections";
+import {
+  blocks,
+  CASE_STATUSES,
+  COVERAGE_STATES,
+  type ComparedCase,
+  type Comparison,
+  EFFECTS,
+  type ExcusedCase,
+  type Side,
+} from "@/lib/domain/comparison";
+import { plural } from "@/lib/domain/display";
+import { compareHardware } from "@/lib/domain/hardware-order";
+import { idFor } from "@/lib/domain/ids";
+import type { PlannedTests } from "@/lib/domain/plans";
+import type { BriefRun } from "@/lib/domain/run";
+import { parseTestId } from "@/lib/domain/test-id";
+import { compareNaturally } from "@/lib/domain/text";
+import { comparedCaseOf, excuseOf } from "./cases";
+import { byTestName, type Covered, coverageOf } from "./coverage";
+import { curvesOf } from "./curves";
+import { cutDownAgainst, judgePair } from "./judge-pair";
+import { excessOf, type Sides } from "./metrics";
+import { fitsHardware, fitsLabels, hardwareNamed, isNarrowed, type Narrowing } from "./narrow";
+import { type Pair, pairRuns } from "./pair";
+import { isReference, withSmokeRunsMarked } from "./references";
+import { type PlanInUse, placeNamed, requirementsOf } from "./requirements";
+import { type RulingSources, Rulings } from "./rulings";
+import type { Place } from "./scope";
+import { comparesAnything, summaryOf, verdictOf } from "./summary";
+
+export interface SideRuns {
+  side: Side;
+  runs: BriefRun[];
+  notes: string[];
+}
+
+export interface CompareInput extends RulingSources {
+  base: SideRuns;
+  head: SideRuns;
+  /** From `pairsOf`. */
+  pairs: Pair[];
+  narrowing: Narrowing;
+  /** Earlier runs of the paired cases, which give their noise. */
+  history: BriefRun[];
+  plan: PlanInUse | null;
+  planned: Omit<PlannedTests, "build">;
+  /** The latest run of each planned test, which tells what model and kind it is. */
+  lastSeen: BriefRun[];
+}
+
+/** One run is held only against its own case. */
+export function pairsOf(base: SideRuns, head: SideRuns, narrowing: Narrowing): Pair[] {
+  const single = (["base", "head"] as const).filter((name) => ({ base, head })[name].side.kind === "run");
+  return pairRuns(withSmokeRunsMarked(base.runs), head.runs)
+    .filter((pair) => single.length === 0 || single.some((name) => pair[name].length > 0))
+    .filter(({ shown }) => fitsHardware(narrowing, shown.hardware) && fitsLabels(narrowing, shown));
+}
+
+function worstFirst(a: ComparedCase, b: ComparedCase): number {
+  const rank = (each: ComparedCase): number => (each.waived ? EFFECTS.length - 1.5 : EFFECTS.indexOf(each.effect));
+  const excess = ({ status, metrics }: ComparedCase): number =>
+    Math.max(0, ...metrics.filter((each) => each.status === status && status !== "steady").map(excessOf));
+  return (
+    rank(a) - rank(b) ||
+    CASE_STATUSES.indexOf(a.status) - CASE_STATUSES.indexOf(b.status) ||
+    excess(b) - excess(a) ||
+    compareHardware(a.hardware, b.hardware) ||
+    compareNaturally(a.label, b.label)
+  );
+}
+
+function hardwareInPlay({ base, head, planned, narrowing }: CompareInput): Place[] {
+  const places = [
+    ...[...head.runs, ...base.runs].map(({ hardware, hardwareAsTyped }) => ({ hardware, typed: hardwareAsTyped })),
+    ...[...planned.tests.map(({ hardware }) => hardware), ...planned.emptySelections].filter(isPresent).map(placeNamed),
+    ...hardwareNamed(narrowing).map(placeNamed),
+  ].filter(({ hardware }) => hardware !== null && fitsHardware(narrowing, hardware));
+  return uniqueBy(places, ({ hardware }) => hardware?.toLowerCase());
+}
+
+function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase[], excused: ExcusedCase[]): Covered[] {
+  const { base, head, pairs, plan, planned, narrowing } = input;
+  const runsOf = byTestName([...head.runs, ...base.runs, ...input.lastSeen]);
+  const fits = (test: string): boolean =>
+    runsOf(test).length > 0
+      ? runsOf(test).some((run) => fitsLabels(narrowing, { model: run.model ?? undefined, kind: run.kind }))
+      : fitsLabels(narrowing, { kind: parseTestId(test).fields.kind });
+  const requirements = requirementsOf(plan, planned.tests, hardwareInPlay(input), input.hardware).filter(
+    ({ test, hardware }) => (hardware === null || fitsHardware(narrowing, hardware)) && fits(test),
+  );
+  const cutDown = pairs.flatMap((pair) =>
+    pair.head.filter((run) => cutDownAgainst(run, pair.base.filter(isReference))),
+  );
+  const cutDownIds = new Set(cutDown.map(({ id }) => id));
+  return coverageOf(requirements, { head: head.runs, cases, excused, cutDownIds, rulings });
+}
+
+function gapsOf(
+  { head, narrowing }: CompareInput,
+  cases: ComparedCase[],
+  emptySelections: (string | null)[],
+): string[] {
+  const why = isNarrowed(narrowing)
+    ? "no case that matches the filter has a sound run on both sides"
+    : "no case has a sound run on both sides";
+  return [
+    head.runs.length === 0 ? "It has no runs, so nothing was compared" : null,
+    ...emptySelections.map((hardware) => `A job${hardware ? ` on ${hardware}` : ""} selected no tests`),
+    head.runs.length > 0 && !comparesAnything(cases) ? `Nothing was compared, since ${why}` : null,
+  ].filter(isPresent);
+}
+
+function notesOf({ base, head, plan }: CompareInput, cases: ComparedCase[]): string[] {
+  const baseIds = new Set(base.runs.map(({ id }) => id));
+  const shared = head.runs.filter(({ id }) => baseIds.has(id)).length;
+  const needless = cases.filter(({ waiver, effect }) => waiver && effect === "none").length;
+  const expired = cases.filter((each) => each.waiver && blocks(each)).length;
+  return [
+    ...base.notes,
+    ...head.notes,
+    shared > 0 && shared === head.runs.length
+      ? "The base holds the head's own runs, so they are compared with themselves"
+      : null,
+    shared > 0 && shared < head.runs.length ? `${plural(shared, "run is", "runs are")} on both sides` : null,
+    expired > 0 ? `The waiver of ${plural(expired, "case")} has expired` : null,
+    needless > 0 ? `${plural(needless, "waived case passes", "waived cases pass")} again` : null,
+    plan && plan.left.length > 0 ? `${plural(plan.left.length, "test")} left the plan in its latest revision` : null,
+  ].filter(isPresent);
+}
+
+function differencesOf(cases: ComparedCase[]): Comparison["differences"] {
+  const groups = groupBy(
+    cases.flatMap(({ differences }) => differences),
+    ({ key, base, head }) => JSON.stringify([key, base, head]),
+  );
+  return [...groups.values()]
+    .flatMap((alike) => alike.slice(0, 1).map((first) => ({ ...first, cases: alike.length })))
+    .sort((a, b) => b.cases - a.cases || compareNaturally(a.key, b.key));
+}
+
+export function compareSides(input: CompareInput): Comparison {
+  const { plan, planned, narrowing } = input;
+  const rulings = new Rulings(input, plan?.entries ?? []);
+  const history = groupBy(input.history, ({ caseId }) => caseId);
+  const [ofRuns, excused]: [ComparedCase[], ExcusedCase[]] = [[], []];
+  const drawn = new Map<string, { shown: BriefRun; sides: Sides }>();
+  for (const pair of input.pairs) {
+    const finding = judgePair(pair, (history.get(pair.shown.caseId) ?? []).map(toHistoryRun));
+    if (!finding) continue;
+    const excuse = excuseOf(pair, finding, rulings);
+    if (excuse) excused.push(excuse);
+    else ofRuns.push(comparedCaseOf(pair, finding, rulings));
+    drawn.set(pair.key, { shown: pair.shown, sides: finding.sides });
+  }
+
+  const covered = coveredTests(input, rulings, ofRuns, excused);
+  const tests = covered
+    .map(({ row }) => row)
+    .sort((a, b) => COVERAGE_STATES.indexOf(a.state) - COVERAGE_STATES.indexOf(b.state));
+  const cases = [...ofRuns, ...covered.map(({ missing }) => missing).filter(isPresent)].sort(worstFirst);
+  const emptySelections = unique(planned.emptySelections.map((typed) => typed && placeNamed(typed).hardware)).filter(
+    (hardware) => hardware === null || fitsHardware(narrowing, hardware),
+  );
+  const judged = { base: input.base.side, head: input.head.side, cases, gaps: gapsOf(input, cases, emptySelections) };
+  const restsOn = cases.map((each) => pick(each, ["key", "status", "waived", "baseRunIds", "headRunIds"]));
+  return {
+    verdict: verdictOf(judged),
+    summary: summaryOf(judged, isNarrowed(narrowing)),
+    ...judged,
+    counts: countBy(cases, CASE_STATUSES, ({ status }) => status),
+    waived: cases.filter((each) => each.waived).length,
+    notes: notesOf(input, cases),
+    excused,
+    coverage:
+      plan || planned.tests.length > 0
+        ? {
+            plan: plan && pick(plan, ["name", "revision"]),
+            counts: countBy(tests, COVERAGE_STATES, ({ state }) => state),
+            tests,
+            leftPlan: plan?.left ?? [],
+          }
+        : null,
+    emptySelections,
+    differences: differencesOf(cases),
+    curves: curvesOf([...cases, ...excused].map(({ key }) => drawn.get(key)).filter(isPresent)),
+    digest: idFor(JSON.stringify([restsOn, judged.gaps, judged.base, plan?.revision, tests])),
+  };
+}

@@ -1,0 +1,115 @@
+/** Planned against ran. */
+import { groupBy, isPresent } from "@/lib/domain/collections";
+import { blocks, type ComparedCase, type CoverageRow, type ExcusedCase } from "@/lib/domain/comparison";
+import type { BriefRun } from "@/lib/domain/run";
+import { testKey } from "@/lib/domain/test-name";
+import type { Requirement } from "./requirements";
+import { type Rulings, withWaiver } from "./rulings";
+import { namesOf, type Place, sameHardware, type Target } from "./scope";
+import { subjectOfTest } from "./subjects";
+
+/** Things by every name that a list could give their tests. */
+export function byTestName<T extends { test: string | null }>(items: T[]): (name: string) => T[] {
+  const named = items.flatMap((item) => [...namesOf(item.test)].map((name) => ({ name, item })));
+  const groups = groupBy(named, ({ name }) => name);
+  return (name) => groups.get(name)?.map(({ item }) => item) ?? [];
+}
+
+export interface CoverageSources {
+  head: BriefRun[];
+  cases: ComparedCase[];
+  excused: ExcusedCase[];
+  /** Runs that turned out to be cut down only beside the base. */
+  cutDownIds: Set<string>;
+  rulings: Rulings;
+}
+
+export interface Covered {
+  row: CoverageRow;
+  /** For a test that is owed and that no case accounts for. */
+  missing: ComparedCase | null;
+}
+
+const NOWHERE: Place = { hardware: null, typed: null };
+const NOT_RUN = "It is planned, but was not run";
+
+function shortfallOf(runs: BriefRun[]): Pick<CoverageRow, "state" | "reason" | "runId"> {
+  const run = runs.findLast(({ outcome }) => outcome !== "skipped") ?? runs.at(-1);
+  if (!run) return { state: "missing", reason: NOT_RUN, runId: null };
+  if (run.outcome === "skipped") return { state: "skipped", reason: run.summary, runId: run.id };
+  const reason =
+    run.verdict === "invalid" ? `Its run is invalid: ${run.summary}` : "Its run is cut-down, which satisfies no plan";
+  return { state: "missing", reason, runId: run.id };
+}
+
+function missingCase(
+  { test, hardware }: Requirement,
+  row: CoverageRow,
+  targets: Target[],
+  rulings: Rulings,
+): ComparedCase {
+  return withWaiver(
+    {
+      ...subjectOfTest(test, hardware),
+      status: "missing",
+      effect: "incomplete",
+      reasons: [row.reason ?? NOT_RUN],
+      metrics: [],
+      accuracy: null,
+      differences: [],
+      skipped: row.state === "skipped",
+      baseRunIds: [],
+      headRunIds: [row.runId].filter(isPresent),
+    },
+    targets,
+    rulings,
+  );
+}
+
+export function coverageOf(requirements: Requirement[], sources: CoverageSources): Covered[] {
+  const { rulings, cutDownIds } = sources;
+  const [runsOf, casesOf] = [byTestName(sources.head), byTestName(sources.cases)];
+  const excusedOf = groupBy(sources.excused, ({ test }) => testKey(test ?? ""));
+  const satisfies = (run: BriefRun): boolean =>
+    run.verdict !== "invalid" && run.cutDown === null && !cutDownIds.has(run.id);
+
+  return requirements.map((requirement): Covered => {
+    const { test, hardware, places, elsewhere } = requirement;
+    const settled = (state: CoverageRow["state"], reason: string | null, runId: string | null = null): Covered => ({
+      row: { test, hardware, state, reason, runId },
+      missing: null,
+    });
+    const isHere = (each: { hardware: string | null }): boolean =>
+      hardware === null || sameHardware(each.hardware, hardware);
+    const ran = runsOf(test).filter(isHere).filter(satisfies);
+    const shown = ran.find(({ verdict }) => verdict === "fail") ?? ran.at(-1);
+    if (shown) return settled("ran", shown.verdict === "fail" ? `It failed: ${shown.summary}` : null, shown.id);
+    if (elsewhere) return settled("not-applicable", elsewhere);
+
+    const targets = (places.length > 0 ? places : [NOWHERE]).map((place) => ({
+      ...place,
+      // An exemption that names the test's case speaks for the test too.
+      caseIds: (excusedOf.get(test) ?? []).flatMap((each) =>
+        sameHardware(each.hardware, place.hardware) ? (each.caseId ?? []) : [],
+      ),
+      names: namesOf(test),
+    }));
+    const whyNot = (target: Target): string | null =>
+      rulings.exemptionOf(target)?.reason ?? rulings.unmetConditionOf(target);
+    const applicable = targets.filter((target) => whyNot(target) === null);
+    if (applicable.length === 0) return settled("not-applicable", targets.map(whyNot)[0] ?? null);
+    const open = applicable.filter((target) => rulings.listedSkipOf(target) === null);
+    if (open.length === 0)
+      return settled("waived", applicable.map((target) => rulings.listedSkipOf(target))[0] ?? null);
+
+    const closed = targets.filter((target) => !open.includes(target));
+    const isOpen = (each: { hardware: string | null }): boolean =>
+      isHere(each) && !closed.some((target) => sameHardware(target.hardware, each.hardware));
+    const row: CoverageRow = { test, hardware, ...shortfallOf(runsOf(test).filter(isOpen)) };
+    const accounting = casesOf(test).filter((each) => isOpen(each) && each.effect !== "none");
+    const missing = accounting.length > 0 ? null : missingCase(requirement, row, open, rulings);
+    const cases = missing ? [missing] : accounting;
+    const waiver = cases.some(blocks) ? null : cases[0]?.waiver;
+    return { row: waiver ? { ...row, state: "waived", reason: waiver.reason } : row, missing };
+  });
+}

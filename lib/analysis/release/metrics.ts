@@ -1,0 +1,63 @@
+/** The numbers of one case's two sides, pooled over repeats and held to the detector's limits. */
+import { headlineMetrics, readingsOf } from "@/lib/analysis/regression/headline";
+import { compareValues } from "@/lib/analysis/regression/limit";
+import { toHistoryRun } from "@/lib/analysis/triage/history-run";
+import { isPresent, maxBy, unique } from "@/lib/domain/collections";
+import type { ComparedMetric } from "@/lib/domain/comparison";
+import { formatNumber, formatPercent, formatScore } from "@/lib/domain/display";
+import type { HistoryRun } from "@/lib/domain/judgement";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
+import type { BriefRun } from "@/lib/domain/run";
+
+export interface Sides {
+  base: BriefRun[];
+  head: BriefRun[];
+}
+
+export interface Measured {
+  metrics: ComparedMetric[];
+  /** Headline metrics that only the base has. */
+  lacking: string[];
+}
+
+/** Throughput and latency at two different concurrencies say nothing of the build. */
+export function atSharedLoad({ base, head }: Sides): Sides {
+  const shared = head.findLast((run) => base.some((other) => other.concurrency === run.concurrency));
+  const atIt = (runs: BriefRun[]): BriefRun[] => runs.filter((run) => run.concurrency === shared?.concurrency);
+  return { base: atIt(base), head: atIt(head) };
+}
+
+export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): Measured {
+  const [base, head] = [sides.base.map(toHistoryRun), sides.head.map(toHistoryRun)];
+  const loaded = isStage ? atSharedLoad(sides) : sides;
+  const [loadedBase, loadedHead] = [loaded.base.map(toHistoryRun), loaded.head.map(toHistoryRun)];
+  // A tail is a headline metric only if both sides ran enough requests to have one.
+  const headSize = maxBy(head, (run) => run.requests ?? Number.POSITIVE_INFINITY)?.requests ?? null;
+  const sized = (run: HistoryRun): HistoryRun =>
+    headSize === null ? run : { ...run, requests: Math.min(run.requests ?? headSize, headSize) };
+  const wanted = unique(base.flatMap((run) => headlineMetrics(sized(run))));
+  const lacking = wanted.filter((metric) =>
+    base.every((run) => readingsOf([run], metric, run).length === 0 || readingsOf(head, metric, run).length === 0),
+  );
+  const metrics = wanted.map((metric) => {
+    const values =
+      metric === SCORE_KEY
+        ? compareValues(metric, base, head, history)
+        : compareValues(metric, loadedBase, loadedHead, history);
+    return values && { metric, ...values };
+  });
+  return { metrics: metrics.filter(isPresent), lacking };
+}
+
+/** How many times its limit a change is. */
+export function excessOf({ change, limit }: ComparedMetric): number {
+  return change === null ? Number.MAX_SAFE_INTEGER : Math.abs(change) / limit;
+}
+
+export function describeChange({ metric, base, head, change, limit }: ComparedMetric): string {
+  const { label, unit } = metricInfo(metric);
+  const format = metric === SCORE_KEY ? formatScore : formatNumber;
+  const size = change === null ? "" : ` ${formatPercent(Math.abs(change))}`;
+  const values = `from ${format(base)} to ${format(head)}${unit && ` ${unit}`}`;
+  return `${label} ${head < base ? "fell" : "rose"}${size}, ${values}, beyond its limit of ${formatPercent(limit)}`;
+}

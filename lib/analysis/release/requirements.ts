@@ -1,0 +1,76 @@
+/** What a plan and a build's own jobs ask for, per test and hardware. */
+import { uniqueBy } from "@/lib/domain/collections";
+import { normaliseHardware } from "@/lib/domain/names";
+import type { ListEntry, Plan, PlannedTests } from "@/lib/domain/plans";
+import type { HardwareFacts } from "@/lib/domain/settings";
+import { matchesGpu } from "./conditions";
+import { capabilityOf, onPlatform, type Place, sameHardware } from "./scope";
+
+export interface Requirement {
+  test: string;
+  /** Null where any hardware will do. */
+  hardware: string | null;
+  /** Where it could be met. */
+  places: Place[];
+  /** Set when it is for hardware that the comparison has nothing to do with. */
+  elsewhere?: string;
+}
+
+export type PlanInUse = Pick<Plan, "name" | "revision" | "hardware" | "entries" | "left">;
+
+export function placeNamed(typed: string): Place {
+  return { hardware: normaliseHardware(typed), typed };
+}
+
+const at = (test: string, place: Place): Requirement => ({ test, hardware: place.hardware, places: [place] });
+
+function requirementsOfEntry(
+  { test, platform, condition }: ListEntry,
+  named: Place[],
+  inPlay: Place[],
+  known: HardwareFacts[],
+): Requirement[] {
+  const offered = named.length > 0 ? named : inPlay;
+  const onEach = (places: Place[], wanted: string): Requirement[] => {
+    if (places.length > 0) return places.map((place) => at(test, place));
+    const elsewhere = offered.length > 0 ? `It is for ${wanted}, which is none of this hardware` : undefined;
+    return [{ test, hardware: null, places: [], elsewhere }];
+  };
+  if (platform !== null && capabilityOf(platform) !== null)
+    return onEach(
+      offered.filter((place) => onPlatform(platform, place, known)),
+      platform,
+    );
+  if (platform !== null) {
+    const place = placeNamed(platform);
+    const asked = named.length === 0 || named.some(({ hardware }) => sameHardware(hardware, place.hardware));
+    return [{ ...at(test, place), elsewhere: asked ? undefined : `The plan is not for ${place.hardware}` }];
+  }
+  if (named.length > 0) return named.map((place) => at(test, place));
+  if (condition && condition.gpu.length > 0)
+    return onEach(
+      inPlay.filter((place) => matchesGpu(condition.gpu, place)),
+      condition.gpu.join(" or "),
+    );
+  return [{ test, hardware: null, places: inPlay }];
+}
+
+/** `inPlay` is the hardware that either side ran on, or that a job planned for. */
+export function requirementsOf(
+  plan: PlanInUse | null,
+  planned: PlannedTests["tests"],
+  inPlay: Place[],
+  known: HardwareFacts[],
+): Requirement[] {
+  const named = plan?.hardware.map(placeNamed) ?? [];
+  const all: Requirement[] = [
+    ...planned.map(({ test, hardware }) =>
+      hardware ? at(test, placeNamed(hardware)) : { test, hardware, places: inPlay },
+    ),
+    ...(plan?.entries ?? []).flatMap((entry) => requirementsOfEntry(entry, named, inPlay, known)),
+  ];
+  const binding = all.filter(({ elsewhere }) => !elsewhere);
+  const bound = new Set(binding.map(({ test }) => test));
+  const idle = all.filter(({ test, hardware, elsewhere }) => elsewhere && (hardware !== null || !bound.has(test)));
+  return uniqueBy([...binding, ...idle], ({ test, hardware }) => JSON.stringify([test, hardware?.toLowerCase()]));
+}

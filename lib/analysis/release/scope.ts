@@ -1,0 +1,69 @@
+/** What a waiver, an exemption or a line of a list covers. */
+import { normaliseHardware } from "@/lib/domain/names";
+import type { BriefRun } from "@/lib/domain/run";
+import type { HardwareFacts } from "@/lib/domain/settings";
+import { testKey } from "@/lib/domain/test-name";
+import type { Scope } from "@/lib/domain/waivers";
+
+/** Where a test ran, or should have. */
+export interface Place {
+  hardware: string | null;
+  /** The hardware as CI spelled it. */
+  typed: string | null;
+}
+
+export interface Target extends Place {
+  caseIds: string[];
+  /** Every way that a list could name the test. */
+  names: Set<string>;
+}
+
+/** A list may name a test by its id, or by its function, class, file or any folder above it. */
+export function namesOf(test: string | null): Set<string> {
+  if (test === null) return new Set();
+  const key = testKey(test);
+  const path = key.split(/\[|\s/, 1)[0] ?? key;
+  const above = [...path.matchAll(/\/|::/g)].flatMap(({ 0: mark, index }) => {
+    const name = path.slice(0, index);
+    return mark === "/" ? [name, `${name}/`] : [name];
+  });
+  return new Set([key, path, ...above]);
+}
+
+export function targetOf(run: BriefRun, caseIds = [run.caseId], test = run.test): Target {
+  return { caseIds, names: namesOf(test), hardware: run.hardware, typed: run.hardwareAsTyped };
+}
+
+export function sameHardware(a: string | null, b: string | null): boolean {
+  return a?.toLowerCase() === b?.toLowerCase();
+}
+
+export function factsOf(hardware: string | null, known: HardwareFacts[]): HardwareFacts | undefined {
+  return known.find(({ name }) => sameHardware(name, hardware));
+}
+
+/** `sm100` is compute capability 10.0. Null for a platform that is a name. */
+export function capabilityOf(platform: string): number | null {
+  const digits = /^sm(\d{2,3})$/i.exec(platform)?.[1];
+  return digits ? Number(digits) / 10 : null;
+}
+
+/**
+ * CI matches a platform to the stage's name exactly, so `DGX_B200` covers neither `B200_PCIe` nor plain `B200`. A
+ * driver's name, such as `NVIDIA B200-SXM-180GB`, says nothing of the stage and is taken as its chip.
+ */
+export function onPlatform(platform: string, { hardware, typed }: Place, known: HardwareFacts[]): boolean {
+  const capability = capabilityOf(platform);
+  if (capability !== null) return factsOf(hardware, known)?.computeCapability === capability;
+  const spelled = typed ?? hardware;
+  if (spelled === null) return false;
+  if (sameHardware(platform, spelled.replace(/^nvidia[\s_-]+/i, "").replace(/[\s-]+/g, "_"))) return true;
+  return /^nvidia[\s-]/i.test(spelled) && sameHardware(platform, normaliseHardware(spelled));
+}
+
+export function covers(scope: Scope, target: Target, known: HardwareFacts[]): boolean {
+  const named = scope.caseId ? target.caseIds.includes(scope.caseId) : target.names.has(scope.test ?? "");
+  if (!named) return false;
+  if (scope.platform) return onPlatform(scope.platform, target, known);
+  return scope.hardware === null || sameHardware(scope.hardware, target.hardware);
+}

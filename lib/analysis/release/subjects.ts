@@ -1,0 +1,41 @@
+/** How a case, or a planned test with no case, is named. */
+import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/case-label";
+import { pick } from "@/lib/domain/collections";
+import type { Subject } from "@/lib/domain/comparison";
+import { CASE_FIELDS } from "@/lib/domain/fields";
+import { shortTestName } from "@/lib/domain/test-name";
+import type { Pair } from "./pair";
+
+export function subjectOfPair({ key, shown, base, head }: Pair): Subject {
+  const named = { ...shown, test: [...base, ...head].findLast(({ test }) => test !== null)?.test ?? null };
+  const detail = caseDetail(named);
+  // Functional tests of one model differ in nothing but their ids.
+  const needsTest = named.test !== null && named.model !== null && !shown.hasLoad && shown.concurrency === null;
+  const test = needsTest ? [named.test?.split("::").at(-1)] : [];
+  return {
+    key,
+    caseId: shown.caseId,
+    ...pick(named, [...CASE_FIELDS, "test"]),
+    title: caseTitle(named),
+    detail: [detail, ...test].filter(Boolean).join(" · "),
+    label: [caseLabel(named), ...test].join(" · "),
+  };
+}
+
+export function subjectOfTest(test: string, hardware: string | null): Subject {
+  const unknown = Object.fromEntries(CASE_FIELDS.map((name) => [name, null])) as Record<
+    (typeof CASE_FIELDS)[number],
+    null
+  >;
+  const title = shortTestName(test);
+  return {
+    ...unknown,
+    key: `${test} on ${hardware ?? "any"}`,
+    caseId: null,
+    hardware,
+    test,
+    title,
+    detail: title === test ? "" : (test.split("[", 1)[0] ?? ""),
+    label: hardware ? `${test} on ${hardware}` : test,
+  };
+}

@@ -1,0 +1,120 @@
+import { type Frozen, freeze, revise } from "@/lib/analysis/release/baseline";
+import { leftOutAs } from "@/lib/analysis/release/references";
+import type { User } from "@/lib/domain/access";
+import type { Baseline, FrozenRun, NewBaseline, NewRevision } from "@/lib/domain/baselines";
+import { caseLabel } from "@/lib/domain/case-label";
+import { pick, unique } from "@/lib/domain/collections";
+import { CASE_FIELDS } from "@/lib/domain/fields";
+import { orNotFound, Problem } from "@/lib/domain/problem";
+import type { BriefRun } from "@/lib/domain/run";
+import { compareNaturally } from "@/lib/domain/text";
+import { judgeStaleRuns } from "@/lib/services/history/rejudge";
+import { toRow } from "@/lib/services/runs";
+import { recordAudit } from "@/lib/store/audit";
+import { type Db, transaction } from "@/lib/store/db";
+import { baselineRevisions, findBaseline, insertBaseline, type StoredBaseline } from "@/lib/store/release/baselines";
+import { briefsWithIds, runsOfBuild } from "@/lib/store/release/runs";
+import { inCurrentCases, withCurrentCaseIds } from "./merged-cases";
+
+export { listBaselines } from "@/lib/store/release/baselines";
+export { listBuilds } from "@/lib/store/release/runs";
+
+const NO_NUMBERS = "Every one of these runs failed, is invalid or is cut-down, so none gives reference numbers.";
+
+function shown(run: BriefRun): FrozenRun {
+  return {
+    ...pick(run, [...CASE_FIELDS, "id", "caseId", "test", "build", "startedAt"]),
+    metrics: toRow(run).metrics,
+    score: run.gatedScore?.value ?? null,
+  };
+}
+
+export async function getBaseline(name: string, revision?: number): Promise<Baseline> {
+  const what = `${revision ? `revision ${revision} of ` : ""}baseline ${name}`;
+  const { runs, leftOut, ...row } = orNotFound(await findBaseline(name, revision), what);
+  const inOrder = (all: BriefRun[]): BriefRun[] => all.toSorted((a, b) => compareNaturally(caseLabel(a), caseLabel(b)));
+  return {
+    ...row,
+    runs: inOrder(runs).map(shown),
+    leftOut: inOrder(leftOut).flatMap((run) => {
+      const why = leftOutAs(run);
+      return why ? [{ ...shown(run), ...why }] : [];
+    }),
+    revisions: await baselineRevisions(name),
+  };
+}
+
+async function chosenRuns({ build, runIds = [] }: Pick<NewBaseline, "build" | "runIds">): Promise<BriefRun[]> {
+  await judgeStaleRuns();
+  if (build) {
+    const runs = await runsOfBuild(build);
+    if (runs.length === 0) throw new Problem(422, `build ${build} has no runs. Trials and excluded runs do not count.`);
+    return runs;
+  }
+  const runs = await briefsWithIds(runIds);
+  const byId = new Map(runs.map((run) => [run.id, run]));
+  for (const id of runIds) {
+    const run = byId.get(id);
+    const fault = !run
+      ? "does not exist"
+      : run.experiment
+        ? "is an experiment's trial"
+        : run.excluded
+          ? "is excluded"
+          : null;
+    if (fault) throw new Problem(422, `runIds names run ${id}, which ${fault}.`);
+  }
+  return runs;
+}
+
+export async function saveBaseline(
+  tx: Db,
+  row: Pick<StoredBaseline, "name" | "revision" | "build" | "note">,
+  frozen: Frozen,
+  user: User,
+): Promise<void> {
+  if (frozen.runs.length === 0) throw new Problem(422, NO_NUMBERS);
+  const isFirst = row.revision === 1;
+  if (!(await insertBaseline(tx, { ...row, ...frozen, author: user.name })))
+    throw new Problem(
+      409,
+      isFirst
+        ? `There is already a baseline ${row.name}, and it is frozen. Choose another name, or add a revision to it.`
+        : `Baseline ${row.name} was revised by someone else just now. Look at it, and try again.`,
+    );
+  await recordAudit(tx, {
+    by: user.name,
+    action: isFirst ? "baseline.created" : "baseline.revised",
+    subject: row.name,
+    detail: `Revision ${row.revision}: ${frozen.summary.change}${row.note ? `. ${row.note}` : ""}`,
+  });
+}
+
+export async function createBaseline({ name, note, ...source }: NewBaseline, user: User): Promise<Baseline> {
+  const runs = await chosenRuns(source);
+  const builds = unique(runs.map(({ build }) => build));
+  const row = { name, revision: 1, build: builds.length === 1 ? (builds[0] ?? null) : null, note: note ?? null };
+  await transaction((tx) => saveBaseline(tx, row, freeze(runs), user));
+  return getBaseline(name, 1);
+}
+
+export async function reviseBaseline(
+  name: string,
+  { note, caseIds, ...source }: NewRevision,
+  user: User,
+): Promise<Baseline> {
+  const current = orNotFound(await findBaseline(name), `baseline ${name}`);
+  const runs = await chosenRuns(source);
+  const wanted = new Set(
+    (await withCurrentCaseIds((caseIds ?? []).map((caseId) => ({ caseId })))).map(({ caseId }) => caseId),
+  );
+  const present = new Set(runs.map(({ caseId }) => caseId));
+  const absent = [...wanted].find((caseId) => !present.has(caseId));
+  if (absent) throw new Problem(422, `caseIds names case ${absent}, which none of these runs belongs to.`);
+  const chosen = caseIds ? runs.filter(({ caseId }) => wanted.has(caseId)) : runs;
+  const frozen = revise(await inCurrentCases([...current.runs, ...current.leftOut]), chosen);
+  if (!frozen) throw new Problem(422, NO_NUMBERS);
+  const row = { name, revision: current.revision + 1, build: current.build, note };
+  await transaction((tx) => saveBaseline(tx, row, frozen, user));
+  return getBaseline(name, row.revision);
+}

@@ -1,0 +1,33 @@
+import type { User } from "@/lib/domain/access";
+import { newId } from "@/lib/domain/ids";
+import { orNotFound } from "@/lib/domain/problem";
+import type { Exemption, ExemptionRow, NewExemption } from "@/lib/domain/waivers";
+import { audited } from "@/lib/store/audit";
+import { insertExemption, revokeExemption, standingExemptions } from "@/lib/store/release/waivers";
+import { withCurrentCaseIds } from "./merged-cases";
+import { checkedScope, describeScope, withLabels } from "./scopes";
+
+export async function listExemptions(): Promise<ExemptionRow[]> {
+  return withLabels(await withCurrentCaseIds(await standingExemptions()));
+}
+
+export async function createExemption({ kind, reason, ...given }: NewExemption, user: User): Promise<Exemption> {
+  const scope = await checkedScope(given);
+  const exemption = { id: newId(), kind, ...scope, reason, createdBy: user.name, createdAt: new Date().toISOString() };
+  await audited((tx) => insertExemption(tx, exemption), {
+    by: user.name,
+    action: kind === "retired" ? "case.retired" : "skip.accepted",
+    subject: exemption.id,
+    detail: `${await describeScope(scope)}: ${reason}`,
+  });
+  return exemption;
+}
+
+export async function withdrawExemption(id: string, user: User): Promise<void> {
+  const exemption = orNotFound(
+    (await standingExemptions()).find((each) => each.id === id),
+    `exemption ${id}`,
+  );
+  const detail = await describeScope(exemption);
+  await audited((tx) => revokeExemption(tx, id), { by: user.name, action: "exemption.withdrawn", subject: id, detail });
+}

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { isCheckedCondition } from "@/lib/analysis/release/conditions";
+import type { User } from "@/lib/domain/access";
+import { unique } from "@/lib/domain/collections";
+import { plural } from "@/lib/domain/display";
+import { shortText } from "@/lib/domain/fields";
+import { entryLabel, type NewPlannedTests, type Plan, type PlannedTests, type SavedPlan } from "@/lib/domain/plans";
+import { orNotFound, Problem } from "@/lib/domain/problem";
+import { parseOrRefuse } from "@/lib/domain/read-fields";
+import { testKey } from "@/lib/domain/test-name";
+import { canonicalJson, listInWords } from "@/lib/domain/text";
+import { audited, recordAudit } from "@/lib/store/audit";
+import { lock, transaction } from "@/lib/store/db";
+import {
+  deleteEmptySelections,
+  findPlan,
+  insertPlan,
+  insertPlannedTests,
+  type PlanContent,
+  plannedTestsOf,
+  planRevisions,
+} from "@/lib/store/release/plans";
+import { readListOrRefuse } from "./read-list";
+
+export { listPlans, plannedTestsOf } from "@/lib/store/release/plans";
+
+const checkedName = (name: string): string => parseOrRefuse(z.object({ name: shortText }), { name }).name;
+
+/** A test that turns to SKIP, or loses one of its hardware, has left the plan there as surely as one that is deleted. */
+function changesOf(before: PlanContent | null, after: PlanContent): Pick<Plan, "added" | "left"> {
+  if (!before) return { added: [], left: [] };
+  const asked = ({ entries }: PlanContent): Set<string> =>
+    new Set(entries.filter(({ marker }) => marker !== "SKIP").map(entryLabel));
+  const onlyIn = (a: PlanContent, b: PlanContent): string[] => {
+    const others = asked(b);
+    const hardware = a.hardware.filter((name) => !b.hardware.includes(name)).map((name) => `Every test on ${name}`);
+    return [...hardware, ...[...asked(a)].filter((label) => !others.has(label))];
+  };
+  return { added: onlyIn(after, before), left: onlyIn(before, after) };
+}
+
+export async function getPlan(name: string, revision?: number): Promise<Plan> {
+  const plan = orNotFound(await findPlan(name, revision), `${revision ? `revision ${revision} of ` : ""}plan ${name}`);
+  const before = plan.revision > 1 ? await findPlan(name, plan.revision - 1) : null;
+  const tests = unique(plan.entries.map(({ test }) => test)).length;
+  return { ...plan, tests, ...changesOf(before, plan), revisions: await planRevisions(name) };
+}
+
+function warningsOf({ entries }: PlanContent): string[] {
+  const named = entries.flatMap(({ condition }) => Object.keys({ ...condition?.ranges, ...condition?.terms }));
+  const unchecked = unique(named).filter((name) => !isCheckedCondition(name));
+  return unchecked.length > 0
+    ? [`Conditions on ${listInWords(unchecked, 8)} are not checked, so their tests are asked for.`]
+    : [];
+}
+
+/** Sending the same tests again makes no revision, so CI can send its list every night and still show what left it. */
+export async function savePlan(
+  given: string,
+  source: string,
+  hardware: string | undefined,
+  user: User,
+): Promise<SavedPlan> {
+  const name = checkedName(given);
+  const content = {
+    hardware: unique(
+      (hardware ?? "")
+        .split(",")
+        .map((each) => each.trim())
+        .filter(Boolean),
+    ),
+    entries: readListOrRefuse(source),
+  };
+  const revision = await transaction(async (tx) => {
+    await lock(tx, [`plan ${name}`]);
+    const before = await findPlan(name, undefined, tx);
+    if (
+      before &&
+      canonicalJson([before.hardware, before.entries]) === canonicalJson([content.hardware, content.entries])
+    )
+      return before.revision;
+    const next = (before?.revision ?? 0) + 1;
+    await insertPlan(tx, { name, revision: next, author: user.name, source, ...content });
+    const { added, left } = changesOf(before, content);
+    const change = before ? `${added.length} added, ${left.length} left` : plural(content.entries.length, "test");
+    await recordAudit(tx, {
+      by: user.name,
+      action: "plan.saved",
+      subject: name,
+      detail: `Revision ${next}: ${change}`,
+    });
+    return next;
+  });
+  return { ...(await getPlan(name, revision)), warnings: warningsOf(content) };
+}
+
+export async function addPlannedTests(given: string, { hardware, tests }: NewPlannedTests): Promise<PlannedTests> {
+  const build = checkedName(given);
+  await insertPlannedTests(build, hardware ?? null, unique(tests.map((test) => testKey(test) || test)));
+  return plannedTestsOf(build);
+}
+
+/** A later job cannot clear an empty selection, since it may be another job. A reviewer can. */
+export async function dismissEmptySelections(build: string, reason: string, user: User): Promise<void> {
+  await audited(
+    async (tx) => {
+      if ((await deleteEmptySelections(tx, build)) === 0)
+        throw new Problem(404, `There is no job of build ${build} that selected no tests.`);
+    },
+    { by: user.name, action: "empty-selection.dismissed", subject: build, detail: reason },
+  );
+}

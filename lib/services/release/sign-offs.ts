@@ -1,0 +1,59 @@
+import { promote } from "@/lib/analysis/release/baseline";
+import type { User } from "@/lib/domain/access";
+import type { Comparison } from "@/lib/domain/comparison";
+import { newId } from "@/lib/domain/ids";
+import { orNotFound, Problem } from "@/lib/domain/problem";
+import type { NewSignOff, SignOff } from "@/lib/domain/sign-off";
+import { audited } from "@/lib/store/audit";
+import { findSignOff, insertSignOff } from "@/lib/store/release/sign-offs";
+import { saveBaseline } from "./baselines";
+import { compareInFull } from "./compare";
+
+export { listSignOffs } from "@/lib/store/release/sign-offs";
+
+export async function getSignOff(id: string): Promise<SignOff> {
+  return orNotFound(await findSignOff(id), `sign-off ${id}`);
+}
+
+function checkDecision({ decision, comment, promoteTo, digest }: NewSignOff, comparison: Comparison): void {
+  if (digest && digest !== comparison.digest)
+    throw new Problem(
+      409,
+      `The comparison has changed since it was read. ${comparison.summary} Read it again before signing.`,
+    );
+  if (decision === "approved" && comparison.verdict !== "pass" && !comment)
+    throw new Problem(422, `comment must say why the build is approved, since its verdict is ${comparison.verdict}.`);
+  if (decision === "rejected" && promoteTo) throw new Problem(422, "promoteTo is only for a build that is approved.");
+}
+
+export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
+  const { build, base, plan, decision, comment, promoteTo } = given;
+  const { comparison, pairs } = await compareInFull({ base, head: `build:${build}`, plan: plan ?? undefined });
+  checkDecision(given, comparison);
+  const signed: SignOff = {
+    id: newId(),
+    build,
+    decision,
+    verdict: comparison.verdict,
+    comment: comment ?? null,
+    by: user.name,
+    at: new Date().toISOString(),
+    promotedTo: promoteTo ?? null,
+    comparison,
+  };
+  await audited(
+    async (tx) => {
+      await insertSignOff(tx, signed);
+      if (!promoteTo) return;
+      const row = { name: promoteTo, revision: 1, build, note: `Promoted by the sign-off of build ${build}` };
+      await saveBaseline(tx, row, promote(pairs, comparison), user);
+    },
+    {
+      by: user.name,
+      action: `sign-off.${decision}`,
+      subject: build,
+      detail: [comparison.summary, comment].filter(Boolean).join(" "),
+    },
+  );
+  return signed;
+}

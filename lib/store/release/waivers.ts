@@ -1,0 +1,36 @@
+import { inBatches } from "@/lib/domain/collections";
+import type { Exemption, Waiver } from "@/lib/domain/waivers";
+import { type Db, db } from "@/lib/store/db";
+
+const STANDING = { where: { revokedAt: null }, omit: { revokedAt: true } } as const;
+
+/** Those not withdrawn, expired or not, the longest-lasting first. */
+export async function standingWaivers(tx: Db = db()): Promise<Waiver[]> {
+  const rows = await tx.waiver.findMany({ ...STANDING, orderBy: [{ expiresAt: "desc" }, { id: "asc" }] });
+  return rows.map((row) => ({
+    ...row,
+    expiresAt: row.expiresAt.toISOString(),
+    createdAt: row.createdAt.toISOString(),
+  }));
+}
+
+export async function insertWaivers(tx: Db, waivers: Waiver[]): Promise<void> {
+  for (const data of inBatches(waivers, 1000)) await tx.waiver.createMany({ data });
+}
+
+export async function revokeWaiver(tx: Db, id: string): Promise<void> {
+  await tx.waiver.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
+}
+
+export async function standingExemptions(): Promise<Exemption[]> {
+  const rows = await db().exemption.findMany({ ...STANDING, orderBy: { createdAt: "desc" } });
+  return rows.map((row) => ({ ...row, kind: row.kind as Exemption["kind"], createdAt: row.createdAt.toISOString() }));
+}
+
+export async function insertExemption(tx: Db, data: Exemption): Promise<void> {
+  await tx.exemption.createMany({ data });
+}
+
+export async function revokeExemption(tx: Db, id: string): Promise<void> {
+  await tx.exemption.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
+}
