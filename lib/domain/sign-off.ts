@@ -8,7 +8,10 @@ const decision = z.enum(["approved", "rejected"], "must be approved or rejected"
 
 export const newSignOffSchema = z.strictObject({
   build: shortText,
-  base: refSchema,
+  base: refSchema.refine(
+    (ref) => !ref.startsWith("run:"),
+    "must be a baseline or a build, since one run speaks for one case",
+  ),
   plan: shortText.nullish(),
   decision,
   comment: longText.nullish().describe("Needed to approve anything but a pass"),

@@ -4,6 +4,7 @@ import type { Comparison } from "@/lib/domain/comparison";
 import { newId } from "@/lib/domain/ids";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { NewSignOff, SignOff } from "@/lib/domain/sign-off";
+import { announceSignOff } from "@/lib/services/notifications/announce";
 import { audited } from "@/lib/store/audit";
 import { findSignOff, insertSignOff } from "@/lib/store/release/sign-offs";
 import { saveBaseline } from "./baselines";
@@ -44,6 +45,7 @@ export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
   await audited(
     async (tx) => {
       await insertSignOff(tx, signed);
+      await announceSignOff(signed, tx);
       if (!promoteTo) return;
       const row = { name: promoteTo, revision: 1, build, note: `Promoted by the sign-off of build ${build}` };
       await saveBaseline(tx, row, promote(pairs, comparison), user);
