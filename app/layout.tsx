@@ -1,7 +1,25 @@
-export default function Layout({ children }: { children: React.ReactNode }) {
+import "@fontsource-variable/inter/wght.css";
+import "./globals.css";
+import type { Metadata } from "next";
+import { cookies } from "next/headers";
+import type { ReactNode } from "react";
+import { Providers } from "@/components/layout/providers";
+import { Shell } from "@/components/layout/shell";
+
+export const metadata: Metadata = {
+  title: { default: "Stressboard", template: "%s · Stressboard" },
+  description: "The results board for teams that ship LLM serving stacks",
+};
+
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const theme = (await cookies()).get("stressboard_theme")?.value;
   return (
-    <html lang="en">
-      <body>{children}</body>
+    <html lang="en" data-theme={theme === "light" || theme === "dark" ? theme : undefined}>
+      <body>
+        <Providers>
+          <Shell demo={process.env.STRESSBOARD_DEMO === "1"}>{children}</Shell>
+        </Providers>
+      </body>
     </html>
   );
 }

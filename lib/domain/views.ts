@@ -123,3 +123,11 @@ export const accuracySchema = z.object({
   ),
 });
 export type Accuracy = z.infer<typeof accuracySchema>;
+
+export const boardSchema = z.object({
+  empty: z.boolean(),
+  hardware: z
+    .array(z.string())
+    .describe("Those in Settings, then the rest. A hardware's place here gives it its colour"),
+});
+export type Board = z.infer<typeof boardSchema>;

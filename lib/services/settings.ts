@@ -1,10 +1,13 @@
+import { z } from "zod";
 import { resolveModel } from "@/lib/analysis/settle-fields";
 import type { User } from "@/lib/domain/access";
 import type { LogPattern } from "@/lib/domain/evidence";
+import { shortText } from "@/lib/domain/fields";
 import type { GateRule, NewGateRule } from "@/lib/domain/gate-rule";
 import { newId } from "@/lib/domain/ids";
 import { modelKey, normaliseHardware, normaliseModel } from "@/lib/domain/names";
 import { orNotFound, Problem } from "@/lib/domain/problem";
+import { parseOrRefuse } from "@/lib/domain/read-fields";
 import type { Alias, HardwareFacts, Settings } from "@/lib/domain/settings";
 import { canonicalJson } from "@/lib/domain/text";
 import { TRTLLM_PRESET } from "@/lib/domain/trtllm-preset";
@@ -128,14 +131,15 @@ export async function setHardware(
   facts: Omit<HardwareFacts, "name">,
   user: User,
 ): Promise<HardwareFacts> {
-  const name = normaliseHardware(typed);
+  const name = normaliseHardware(parseOrRefuse(z.object({ name: shortText }), { name: typed }).name);
+  const isIt = (each: HardwareFacts): boolean => each.name === name;
+  // It keeps its place in the list, which is what gives it its colour.
   const all = await change("hardware", user, `${name}: ${JSON.stringify(facts)}`, (known) =>
-    [
-      ...known.filter((each) => each.name !== name),
-      { ...known.find((each) => each.name === name), ...facts, name },
-    ].slice(-200),
+    known.some(isIt)
+      ? known.map((each) => (isIt(each) ? { ...each, ...facts } : each))
+      : [...known, { ...facts, name }],
   );
-  return orNotFound(all.at(-1), "such hardware");
+  return orNotFound(all.find(isIt), "such hardware");
 }
 
 export function setGeneral(general: Settings["general"], user: User): Promise<Settings["general"]> {

@@ -56,3 +56,10 @@ export function workloads(): Promise<WorkloadRow[]> {
     FROM "Case", LATERAL (SELECT "startedAt" AS at FROM "Run" WHERE "caseId" = "Case".id AND ${COUNTED} AND ${sql`(brief ->> 'hasLoad')::boolean`} ORDER BY "startedAt" DESC LIMIT 1) latest
     WHERE "mergedInto" IS NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
 }
+
+export async function hardwareOfCases(): Promise<(string | null)[]> {
+  const rows = await db().$queryRaw<
+    { hardware: string | null }[]
+  >`SELECT DISTINCT hardware FROM "Case" WHERE "mergedInto" IS NULL ORDER BY 1`;
+  return rows.map(({ hardware }) => hardware);
+}

@@ -1,0 +1,77 @@
+import { saveFile } from "@/lib/client/save-file";
+import type { PlotSeries } from "./series";
+
+const fileName = (title: string): string =>
+  title
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "") || "chart";
+
+export async function exportCsv(
+  title: string,
+  axes: { x: string; y: string; xIsTime: boolean },
+  series: PlotSeries[],
+): Promise<void> {
+  const { stringify } = await import("csv-stringify/browser/esm/sync");
+  const rows = series.flatMap(({ hardware, label, points }) =>
+    points
+      .filter(({ y }) => y !== null)
+      .map(({ x, y, rows: details, href }) => ({
+        hardware,
+        series: label,
+        [axes.x]: axes.xIsTime ? new Date(x).toISOString() : x,
+        [axes.y]: y,
+        ...Object.fromEntries(
+          details.filter(([name]) => /^(?:Build|Date|Concurrency|Setup)$/.test(name) && name !== axes.x),
+        ),
+        run: href && location.origin + href,
+      })),
+  );
+  saveFile(
+    `${fileName(title)}.csv`,
+    new Blob([stringify(rows, { header: true, escape_formulas: true, bom: true })], { type: "text/csv" }),
+  );
+}
+
+/** An image of an SVG sees none of the page's variables, so their values are written into it. */
+async function asImage(svg: SVGElement): Promise<HTMLImageElement> {
+  const style = getComputedStyle(svg);
+  const copy = svg.cloneNode(true) as SVGElement;
+  copy.setAttribute("style", "font-family: sans-serif");
+  const markup = new XMLSerializer()
+    .serializeToString(copy)
+    .replace(/var\((--[\w-]+)\)/g, (_whole, name: string) => style.getPropertyValue(name));
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(markup)}` });
+  await image.decode();
+  return image;
+}
+
+const [MARGIN, HEADER, ROW, DENSITY] = [20, 62, 20, 2];
+
+/** The chart with its title and legend, so that the picture can stand alone. */
+export async function exportPng(title: string, note: string, card: HTMLElement): Promise<void> {
+  const chart = card.querySelector<SVGElement>("svg.recharts-surface");
+  if (!chart) return;
+  const keys = [...(card.closest("[data-chart-group]") ?? card).querySelectorAll("[aria-label=Legend] li")];
+  const { width, height } = chart.getBoundingClientRect();
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: (width + 2 * MARGIN) * DENSITY,
+    height: (height + HEADER + keys.length * ROW + MARGIN) * DENSITY,
+  });
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  const color = (name: string): string => getComputedStyle(card).getPropertyValue(name);
+  const write = (text: string, x: number, y: number, font: string, fill: string): void =>
+    Object.assign(pen, { font: `${font} sans-serif`, fillStyle: color(fill) }).fillText(text, x, y, width + MARGIN - x);
+  pen.scale(DENSITY, DENSITY);
+  Object.assign(pen, { fillStyle: color("--surface") }).fillRect(0, 0, canvas.width, canvas.height);
+  write(title, MARGIN, 30, "600 14px", "--ink");
+  write(note, MARGIN, 48, "12px", "--muted");
+  pen.drawImage(await asImage(chart), MARGIN, HEADER, width, height);
+  for (const [row, key] of keys.entries()) {
+    const [sample, top] = [key.querySelector("svg"), HEADER + height + 6 + row * ROW];
+    if (sample) pen.drawImage(await asImage(sample), MARGIN, top);
+    write(key.textContent ?? "", MARGIN + 42, top + 12, "12px", "--muted");
+  }
+  canvas.toBlob((blob) => blob && saveFile(`${fileName(title)}.png`, blob));
+}

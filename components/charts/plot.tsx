@@ -1,0 +1,172 @@
+"use client";
+
+import clsx from "clsx";
+import { useRouter } from "next/navigation";
+import { memo, type ReactNode } from "react";
+import { CartesianGrid, ComposedChart, Line, XAxis, YAxis } from "recharts";
+import { HardwareName, useHardwareLooks } from "@/components/ui/hardware";
+import { AXIS, GRID, Y_AXIS_WIDTH } from "./axis-style";
+import { type Placed, PointLayer } from "./point-layer";
+import { type ScaleKind, scaleFor } from "./scales";
+import { DASHES, type PlotPoint, type PlotSeries } from "./series";
+import { TooltipBox } from "./tooltip";
+import { usePointing } from "./use-pointing";
+import { useWidth } from "./use-width";
+
+export interface PlotAxis {
+  scale: ScaleKind;
+  /** Values that the axis must reach besides the points': zero, a threshold, another chart's range. */
+  include?: number[];
+  title?: string;
+}
+
+export interface PlotProps {
+  /** Names it for a screen reader. */
+  label: string;
+  series: PlotSeries[];
+  x: PlotAxis;
+  y: PlotAxis;
+  height?: number;
+  /** In place of following a point's link. */
+  onSelect?(point: PlotPoint): void;
+  selected?: string | null;
+  /** Dragging across points calls this with the first and last x. */
+  onZoom?(from: number, to: number): void;
+  /** Recharts elements to draw under the points: a band, a threshold. */
+  children?: ReactNode;
+}
+
+type DrawingProps = Pick<PlotProps, "series" | "x" | "y" | "selected" | "children"> & {
+  width: number;
+  height: number;
+  onPlaced(placed: Placed[]): void;
+};
+
+/** Apart from Plot, so that moving the pointer draws only the tooltip again. */
+const Drawing = memo(function Drawing({
+  series,
+  x,
+  y,
+  selected,
+  children,
+  width,
+  height,
+  onPlaced,
+}: DrawingProps): ReactNode {
+  const lookOf = useHardwareLooks();
+  const points = series.flatMap((each) => each.points);
+  const across = scaleFor(
+    x.scale,
+    [...points.map((point) => point.x), ...(x.include ?? [])],
+    Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 40 : 64))),
+  );
+  const heights = points.flatMap((point) =>
+    point.y === null ? [] : [point.y - (point.error ?? 0), point.y + (point.error ?? 0)],
+  );
+  const up = scaleFor(y.scale, [...heights, ...(y.include ?? [])], Math.max(3, Math.floor(height / 44)));
+  const axis = (kind: ScaleKind, { domain, ticks, format }: typeof up) =>
+    ({
+      ...AXIS,
+      type: "number",
+      scale: kind.startsWith("log") ? "log" : "linear",
+      domain,
+      ticks,
+      tickFormatter: format,
+      allowDataOverflow: true,
+    }) as const;
+  const title = x.title && {
+    value: x.title,
+    position: "insideBottom" as const,
+    offset: 0,
+    fill: "var(--muted)",
+    fontSize: 11,
+  };
+  return (
+    <ComposedChart
+      width={width}
+      height={height}
+      data={points}
+      margin={{ top: 12, right: 16, bottom: 2, left: 0 }}
+      accessibilityLayer={false}
+      style={{ cursor: "inherit" }}
+    >
+      <CartesianGrid {...GRID} />
+      <XAxis dataKey="x" {...axis(x.scale, across)} height={title ? 38 : 22} label={title} />
+      <YAxis dataKey="y" {...axis(y.scale, up)} width={Y_AXIS_WIDTH} axisLine={false} />
+      {children}
+      {series.map(({ key, hardware, line, points: own }) => (
+        <Line
+          key={key}
+          data={own}
+          dataKey="y"
+          stroke={line === undefined ? "none" : lookOf(hardware).color}
+          strokeWidth={1.6}
+          strokeDasharray={DASHES[(line ?? 0) % DASHES.length]}
+          dot={false}
+          activeDot={false}
+          isAnimationActive={false}
+        />
+      ))}
+      <PointLayer series={series} selected={selected} onPlaced={onPlaced} />
+    </ComposedChart>
+  );
+});
+
+/** Runs as points and lines, in their hardware's colour and marker. A click, or Enter, opens the nearest. */
+export function Plot({ label, height = 240, onSelect, onZoom, ...drawing }: PlotProps): ReactNode {
+  const router = useRouter();
+  const [width, measured] = useWidth();
+  const { active, drag, onPlaced, handlers } = usePointing(({ point }, inNewTab) => {
+    if (onSelect) onSelect(point);
+    else if (point.href && inNewTab) window.open(point.href);
+    else if (point.href) router.push(point.href);
+  }, onZoom);
+  const beside = active && {
+    ...(active.left > width / 2 ? { right: width - active.left + 14 } : { left: active.left + 14 }),
+    ...(active.top > height / 2
+      ? { bottom: Math.max(0, height - active.top - 16) }
+      : { top: Math.max(0, active.top - 16) }),
+  };
+  return (
+    <div
+      ref={measured}
+      role="application"
+      tabIndex={0}
+      aria-roledescription="chart"
+      aria-label={`${label}. Use the arrow keys to step through its points.`}
+      style={{ height }}
+      className={clsx("relative select-none rounded", active ? "cursor-pointer" : onZoom && "cursor-crosshair")}
+      {...handlers}
+    >
+      <div className="absolute inset-0" aria-hidden>
+        {width > 0 && <Drawing {...drawing} width={width} height={height} onPlaced={onPlaced} />}
+      </div>
+      {drag && (
+        <div
+          className="pointer-events-none absolute top-3 bottom-6 border-accent border-x bg-accent/10"
+          style={{ left: drag[0], width: drag[1] - drag[0] }}
+        />
+      )}
+      <div aria-live="polite">
+        {active && beside && (
+          <>
+            <div
+              className="pointer-events-none absolute size-4 rounded-full border-2 border-ink/50"
+              style={{ left: active.left - 8, top: active.top - 8 }}
+            />
+            <TooltipBox
+              style={beside}
+              rows={active.point.rows}
+              title={
+                <>
+                  <HardwareName name={active.series.hardware} />
+                  <div className="font-normal text-muted">{active.series.label}</div>
+                </>
+              }
+            />
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+"use client";
+
+import { type ReactNode, useEffect } from "react";
+import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
+import { useHardwareLooks } from "@/components/ui/hardware";
+import { Dot } from "./dot";
+import type { PlotPoint, PlotSeries } from "./series";
+
+export interface Placed {
+  left: number;
+  top: number;
+  point: PlotPoint;
+  series: PlotSeries;
+}
+
+const ABOVE_LINES = 700;
+const CHARACTER_WIDTH = 6;
+
+/** Labels go up and to the right of their points, and one that would touch another label or point is left out. */
+function readableLabels(placed: Placed[], right: number): Placed[] {
+  const boxes = placed
+    .filter(({ series }) => !series.dim)
+    .map(({ left, top }) => ({ left: left - 3, right: left + 3, top: top - 3, bottom: top + 3 }));
+  return placed.filter(({ left, top, point }) => {
+    const box = {
+      left: left + 5,
+      right: left + 7 + (point.label?.length ?? 0) * CHARACTER_WIDTH,
+      top: top - 16,
+      bottom: top - 4,
+    };
+    const clear =
+      point.label &&
+      box.right <= right + 12 &&
+      !boxes.some(
+        (other) => box.left < other.right && box.right > other.left && box.top < other.bottom && box.bottom > other.top,
+      );
+    return clear && boxes.push(box);
+  });
+}
+
+interface PointLayerProps {
+  series: PlotSeries[];
+  selected?: string | null;
+  /** Told where each point fell. */
+  onPlaced(placed: Placed[]): void;
+}
+
+/** Markers, error bars and labels, over the lines. */
+export function PointLayer({ series, selected, onPlaced }: PointLayerProps): ReactNode {
+  const [xScale, yScale, area, lookOf] = [useXAxisScale(), useYAxisScale(), usePlotArea(), useHardwareLooks()];
+  const placed = series.flatMap((each) =>
+    each.points.flatMap((point): Placed[] => {
+      const [left, top] = [xScale?.(point.x), point.y === null ? undefined : yScale?.(point.y)];
+      return left === undefined || top === undefined || !Number.isFinite(left + top)
+        ? []
+        : [{ left, top, point, series: each }];
+    }),
+  );
+  useEffect(() => onPlaced(placed));
+  if (!area) return null;
+  const crowded = (each: PlotSeries): boolean => each.line !== undefined && each.points.length > area.width / 9;
+  return (
+    <ZIndexLayer zIndex={ABOVE_LINES}>
+      {placed
+        .toSorted((a, b) => Number(a.point.mark === "bad") - Number(b.point.mark === "bad"))
+        .map(({ left, top, point, series: own }, index) => {
+          const look = lookOf(own.hardware);
+          const [low, high] = [-1, 1].map((side) => yScale?.((point.y ?? 0) + side * (point.error ?? 0)));
+          return (
+            <g key={index} opacity={own.dim ? 0.28 : 1}>
+              {Boolean(point.error) && (
+                <path
+                  d={`M${left} ${low}V${high}M${left - 2} ${low}h4M${left - 2} ${high}h4`}
+                  stroke={look.color}
+                  strokeOpacity={0.4}
+                  fill="none"
+                />
+              )}
+              {point.id !== undefined && point.id === selected && (
+                <circle cx={left} cy={top} r={11} fill="none" stroke="var(--accent)" strokeWidth={2} />
+              )}
+              <Dot x={left} y={top} point={point} look={look} size={own.dim ? 0.7 : crowded(own) ? 0.5 : 0.9} />
+            </g>
+          );
+        })}
+      {readableLabels(placed, area.x + area.width).map(({ left, top, point }) => (
+        <text key={`${left} ${top}`} x={left + 6} y={top - 6} fontSize={10} fill="var(--muted)">
+          {point.label}
+        </text>
+      ))}
+    </ZIndexLayer>
+  );
+}

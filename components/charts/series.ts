@@ -1,0 +1,47 @@
+import { formatDate, formatNumber } from "@/lib/domain/display";
+import type { Better } from "@/lib/domain/metrics";
+
+export interface PlotPoint {
+  x: number;
+  /** Null is a gap in the line. */
+  y: number | null;
+  /** Where a click leads. */
+  href?: string;
+  id?: string;
+  /** The tooltip's lines. */
+  rows: [string, string][];
+  /** `bad` is ringed in red. `aside` is hollow: shown, but not to be relied on. */
+  mark?: "bad" | "aside";
+  /** Half the length of its error bar. */
+  error?: number | null;
+  /** Printed beside it, where there is room. */
+  label?: string;
+}
+
+export interface PlotSeries {
+  key: string;
+  label: string;
+  hardware: string | null;
+  /** Which of its hardware's lines it is, for the dash. Absent for points that are not joined. */
+  line?: number;
+  /** Background: small, pale and not in the legend. */
+  dim?: boolean;
+  points: PlotPoint[];
+}
+
+export const DASHES = [undefined, "6 3", "1.5 3", "9 3 2 3", "3 3", "12 4", "1.5 6", "6 3 1.5 3 1.5 3"];
+
+export function axisNote(unit: string, better: Better | null): string {
+  return [unit, better && `${better} is better`].filter(Boolean).join(" · ");
+}
+
+export function withUnit(value: number | null | undefined, unit: string): string {
+  return typeof value === "number" ? `${formatNumber(value)} ${unit}`.trim() : formatNumber(value);
+}
+
+export function provenanceRows({ build, startedAt }: { build: string | null; startedAt: string }): [string, string][] {
+  return [
+    ["Build", build ?? "none"],
+    ["Date", formatDate(startedAt)],
+  ];
+}

@@ -1,0 +1,90 @@
+"use client";
+
+import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { Role } from "@/lib/domain/roles";
+import { Button, type ButtonLook } from "./button";
+import { Form, type FormProps } from "./form";
+import { WithRole } from "./sign-in";
+
+function showOnce(dialog: HTMLDialogElement | null): void {
+  if (dialog && !dialog.open) dialog.showModal();
+}
+
+/** The browser's own modal, which holds the focus and closes on Escape. It is open for as long as it is rendered. */
+export function Dialog({
+  title,
+  wide,
+  onClose,
+  children,
+}: {
+  title: string;
+  wide?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}): ReactNode {
+  const id = useId();
+  return (
+    <dialog
+      ref={showOnce}
+      onClose={onClose}
+      aria-labelledby={id}
+      className={clsx(
+        "m-auto w-[calc(100%-2rem)] whitespace-normal rounded-xl border bg-surface p-5 text-left font-normal text-[13px] text-ink shadow-2xl backdrop:bg-black/40",
+        wide ? "max-w-2xl" : "max-w-md",
+      )}
+    >
+      <h2 id={id} className="mb-3 font-semibold text-[15px] [overflow-wrap:anywhere]">
+        {title}
+      </h2>
+      {children}
+    </dialog>
+  );
+}
+
+interface ActionProps<Result> extends Omit<FormProps<Result>, "onCancel"> {
+  /** The button's text. */
+  label: string;
+  title?: string;
+  needs: Role;
+  icon?: LucideIcon;
+  look?: ButtonLook;
+  wide?: boolean;
+}
+
+/** A button that opens a form. Someone without the role is asked to sign in first, and then goes on. */
+export function Action<Result>({
+  label,
+  title = label,
+  needs,
+  icon,
+  look,
+  wide,
+  onDone,
+  ...form
+}: ActionProps<Result>): ReactNode {
+  const [open, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
+  return (
+    <>
+      <Button icon={icon} look={look} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {open && (
+        <Dialog title={title} wide={wide} onClose={close}>
+          <WithRole needs={needs} onCancel={close}>
+            <Form
+              {...form}
+              onCancel={close}
+              onDone={(result) => {
+                close();
+                onDone?.(result);
+              }}
+            />
+          </WithRole>
+        </Dialog>
+      )}
+    </>
+  );
+}

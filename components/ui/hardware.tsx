@@ -1,0 +1,46 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useBoard } from "@/lib/client/session";
+import { NO_HARDWARE } from "@/lib/domain/case-label";
+
+export interface HardwareLook {
+  color: string;
+  /** An SVG path about the origin, about eight units across. */
+  marker: string;
+}
+
+const MARKERS = [
+  "M-3.8 0a3.8 3.8 0 1 0 7.6 0a3.8 3.8 0 1 0-7.6 0",
+  "M-3.3-3.3h6.6v6.6h-6.6z",
+  "M0-4.6L4.4 3.2h-8.8z",
+  "M0-4.8L4.8 0 0 4.8-4.8 0z",
+  "M0 4.6L4.4-3.2h-8.8z",
+  "M-1.5-4.3h3v2.8h2.8v3H1.500v2.800h-3V1.500h-2.800v-3h2.800z",
+  "M4.6 0L-3.2 4.4v-8.8z",
+  "M-4.6 0L3.2 4.4v-8.8z",
+];
+
+/** Each hardware has one colour and one marker everywhere. The last pair is for a run with no hardware. */
+export function useHardwareLooks(): (hardware: string | null) => HardwareLook {
+  const names = useBoard().data?.hardware ?? [];
+  return (hardware) => {
+    const place = hardware === null ? -1 : names.indexOf(hardware);
+    const spare = MARKERS.length - 1;
+    // Past the first seven, colours come round again with other markers.
+    const [color, marker] = place < 0 ? [spare, spare] : [place % spare, (place + Math.floor(place / spare)) % spare];
+    return { color: `var(--series-${color})`, marker: MARKERS[marker] ?? "" };
+  };
+}
+
+export function HardwareName({ name }: { name: string | null }): ReactNode {
+  const { color, marker } = useHardwareLooks()(name);
+  return (
+    <span className="inline-flex max-w-full items-center gap-1.5 whitespace-nowrap">
+      <svg width="10" height="10" viewBox="-5 -5 10 10" className="shrink-0" aria-hidden="true">
+        <path d={marker} fill={color} />
+      </svg>
+      <span className={name ? "max-w-56 truncate" : "text-muted"}>{name ?? NO_HARDWARE}</span>
+    </span>
+  );
+}

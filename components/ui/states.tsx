@@ -1,0 +1,60 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import clsx from "clsx";
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./button";
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-col items-center gap-1 px-4 py-10 text-center">
+      <p className="font-medium">{title}</p>
+      {children && <div className="max-w-md text-muted">{children}</div>}
+    </div>
+  );
+}
+
+export function Failed({ error, retry }: { error: Error; retry(): void }): ReactNode {
+  return (
+    <div role="alert" className="flex flex-col items-center gap-2 rounded-lg border bg-surface px-4 py-10 text-center">
+      <TriangleAlert size={18} className="text-warn" aria-hidden />
+      <p className="font-medium">This could not be loaded</p>
+      <p className="max-w-lg text-muted [overflow-wrap:anywhere]">{error.message}</p>
+      <Button onClick={retry}>Try again</Button>
+    </div>
+  );
+}
+
+export function Skeleton({ height = 240 }: { height?: number }): ReactNode {
+  return (
+    <div
+      role="status"
+      aria-label="Loading"
+      aria-busy
+      className="rounded-lg bg-raised motion-safe:animate-pulse"
+      style={{ height }}
+    />
+  );
+}
+
+interface LoadedProps<T> {
+  query: UseQueryResult<T>;
+  height?: number;
+  children(data: T): ReactNode;
+}
+
+/** A query's loading and error states. Data that is being replaced is dimmed, so it is never read as the answer. */
+export function Loaded<T>({ query, height, children }: LoadedProps<T>): ReactNode {
+  if (query.error) return <Failed error={query.error} retry={() => query.refetch()} />;
+  if (query.data === undefined) return <Skeleton height={height} />;
+  return (
+    <div
+      aria-busy={query.isPlaceholderData}
+      className={clsx(
+        "flex min-w-0 flex-col gap-4 transition-opacity empty:hidden",
+        query.isPlaceholderData && "opacity-50",
+      )}
+    >
+      {children(query.data)}
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import clsx from "clsx";
+import {
+  ArrowDownRight,
+  CircleCheck,
+  CircleDashed,
+  CircleX,
+  type LucideIcon,
+  Scissors,
+  TriangleAlert,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import type { Verdict } from "@/lib/domain/run";
+
+export type Tone = "good" | "bad" | "warn" | "neutral" | "accent";
+
+export const TONE_TEXT: Record<Tone, string> = {
+  good: "text-good",
+  bad: "text-bad",
+  warn: "text-warn",
+  neutral: "text-muted",
+  accent: "text-accent",
+};
+const TONE_FILL: Record<Tone, string> = {
+  good: "bg-good/10",
+  bad: "bg-bad/10",
+  warn: "bg-warn/10",
+  neutral: "bg-raised",
+  accent: "bg-accent/10",
+};
+
+export interface Look {
+  tone: Tone;
+  icon?: LucideIcon;
+}
+
+export function Badge({
+  tone,
+  icon: Icon,
+  title,
+  children,
+}: Look & { title?: string; children: ReactNode }): ReactNode {
+  return (
+    <span
+      title={title}
+      className={clsx(
+        "inline-flex h-5 shrink-0 items-center gap-1 whitespace-nowrap rounded px-1.5 align-middle font-medium text-xs tracking-normal",
+        TONE_TEXT[tone],
+        TONE_FILL[tone],
+      )}
+    >
+      {Icon && <Icon size={12} strokeWidth={2.4} aria-hidden />}
+      {children}
+    </span>
+  );
+}
+
+export const VERDICT_LOOKS: Record<Verdict, Required<Look> & { label: string }> = {
+  pass: { tone: "good", icon: CircleCheck, label: "Pass" },
+  fail: { tone: "bad", icon: CircleX, label: "Fail" },
+  invalid: { tone: "warn", icon: TriangleAlert, label: "Invalid" },
+  unjudged: { tone: "neutral", icon: CircleDashed, label: "Unjudged" },
+};
+
+export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
+  const { label, ...look } = VERDICT_LOOKS[verdict];
+  return <Badge {...look}>{label}</Badge>;
+}
+
+/** What stands beside a verdict. */
+export function RunBadges({
+  run,
+}: {
+  run: { regressed: boolean; cutDown: string | null; excluded: string | null; experiment: string | null };
+}): ReactNode {
+  return (
+    <>
+      {run.regressed && (
+        <Badge tone="bad" icon={ArrowDownRight}>
+          Regressed
+        </Badge>
+      )}
+      {run.cutDown && (
+        <Badge tone="warn" icon={Scissors} title={run.cutDown}>
+          Cut-down
+        </Badge>
+      )}
+      {run.excluded && (
+        <Badge tone="neutral" title={run.excluded}>
+          Excluded
+        </Badge>
+      )}
+      {run.experiment && (
+        <Badge tone="accent" title={run.experiment}>
+          Trial
+        </Badge>
+      )}
+    </>
+  );
+}
+
+export function Notice({ tone, icon: Icon = TriangleAlert, children }: Look & { children: ReactNode }): ReactNode {
+  return (
+    <div className={clsx("flex gap-2 rounded-md px-3 py-2", TONE_FILL[tone])}>
+      <Icon size={14} className={clsx("mt-[3px] shrink-0", TONE_TEXT[tone])} aria-hidden />
+      <div className="min-w-0 [overflow-wrap:anywhere]">{children}</div>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+
+export interface Column<Row> {
+  header: string;
+  /** Under the header, such as a unit. */
+  unit?: string;
+  cell(row: Row): ReactNode;
+  /** Right-aligned, in tabular figures. */
+  numeric?: boolean;
+  /** Takes the room that is left, and wraps. Other columns do not. */
+  wide?: boolean;
+  /** For a column of buttons. */
+  hideHeader?: boolean;
+  sortKey?: string;
+}
+
+export interface Sorting {
+  key: string;
+  descending: boolean;
+  onSort(key: string): void;
+}
+
+function Header<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorting }): ReactNode {
+  const { header, unit, sortKey, numeric, hideHeader } = column;
+  const sorted = sorting !== undefined && sortKey === sorting.key;
+  const Arrow = sorting?.descending ? ArrowDown : ArrowUp;
+  const text = (
+    <span className={hideHeader ? "sr-only" : undefined}>
+      {header}
+      {unit && <span className="block font-normal">{unit}</span>}
+    </span>
+  );
+  return (
+    <th
+      scope="col"
+      aria-sort={sorted ? (sorting.descending ? "descending" : "ascending") : undefined}
+      className={clsx(
+        "relative whitespace-nowrap px-2 py-2 align-top font-medium first:pl-4 last:pr-4",
+        numeric ? "text-right" : "text-left",
+      )}
+    >
+      {sortKey && sorting ? (
+        <button
+          type="button"
+          onClick={() => sorting.onSort(sortKey)}
+          className={clsx(
+            "inline-flex gap-1 hover:text-ink",
+            numeric && "flex-row-reverse text-right",
+            sorted && "text-ink",
+          )}
+        >
+          {text}
+          {sorted && <Arrow size={12} className="mt-0.5" aria-hidden />}
+        </button>
+      ) : (
+        text
+      )}
+    </th>
+  );
+}
+
+interface TableProps<Row> {
+  /** Names it for a screen reader. */
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf(row: Row, index: number): string;
+  sorting?: Sorting;
+}
+
+/** On a narrow screen it scrolls sideways inside its card. */
+export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<Row>): ReactNode {
+  return (
+    <section aria-label={`${label} table`} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <table aria-label={label} className="w-full border-collapse">
+        <thead className="text-muted text-xs">
+          <tr>
+            {columns.map((column) => (
+              <Header key={column.header} column={column} sorting={sorting} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={keyOf(row, index)} className="border-t hover:bg-raised/50">
+              {columns.map(({ header, cell, numeric, wide }) => (
+                <td
+                  key={header}
+                  className={clsx(
+                    "px-2 py-2 align-top first:pl-4 last:pr-4",
+                    numeric && "text-right tabular-nums",
+                    wide ? "w-full min-w-56 [overflow-wrap:anywhere]" : "whitespace-nowrap",
+                  )}
+                >
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
