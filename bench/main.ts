@@ -1,0 +1,27 @@
+import os from "node:os";
+import { formatBytes } from "@/lib/domain/display";
+import { benchDetector } from "./detector";
+import { benchLogs, benchRecords, benchResponsiveness } from "./scale";
+
+const PARTS: Record<string, () => Promise<void>> = {
+  records: () => benchRecords([1]),
+  "records-tenfold": () => benchRecords([10]),
+  logs: benchLogs,
+  responsiveness: benchResponsiveness,
+  detector: benchDetector,
+};
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`There is no benchmark named ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(
+  `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${formatBytes(os.totalmem())} of memory, Node ${process.version}`,
+);
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+  console.log(`\n## ${name}\n`);
+  await PARTS[name]?.();
+}

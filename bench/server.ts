@@ -1,0 +1,96 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { ADMIN_TOKEN, type Board, scratchFolder, startBoard } from "@/e2e/support/board";
+import { sumOf } from "@/lib/domain/collections";
+import { postAnswerSchema, type Run } from "@/lib/domain/run";
+import { logLines, recordLines, writeLines } from "./inputs";
+
+export interface Posted {
+  run: Run;
+  bytes: number;
+  seconds: number;
+  /** Of the server and its database. Null where there is no /proc. */
+  cpuSeconds: number | null;
+  memoryRise: number | null;
+}
+
+const TICKS_PER_SECOND = 100;
+const proc = (pid: number | string, file: string): string => fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
+
+function usage(pid: number): { memory: number; cpuSeconds: number } | null {
+  if (!fs.existsSync(`/proc/${pid}/task/${pid}/children`)) return null;
+  const family = [pid, ...proc(pid, `task/${pid}/children`).split(" ").filter(Boolean)];
+  const ticks = (each: number | string): number =>
+    sumOf(proc(each, "stat").replace(/^.*\) /, "").split(" ").slice(11, 13), Number);
+  return {
+    memory: sumOf(family, (each) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(proc(each, "status"))?.[1] ?? 0)),
+    cpuSeconds: sumOf(family, ticks) / TICKS_PER_SECOND,
+  };
+}
+
+export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; seconds: number }> {
+  const began = performance.now();
+  const result = await work();
+  return { result, seconds: (performance.now() - began) / 1000 };
+}
+
+async function send(board: Board, file: string): Promise<Run> {
+  const request = http.request(`${board.url}/api/v1/runs?filename=${path.basename(file)}&model=bench&hardware=B200`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}`, "content-length": fs.statSync(file).size },
+  });
+  const [[response]] = await Promise.all([
+    once(request, "response"),
+    pipeline(fs.createReadStream(file, { highWaterMark: 1 << 20 }), request),
+  ]);
+  const answer = await json(response);
+  const run = postAnswerSchema.safeParse(answer).data?.runs[0];
+  if (!run) throw new Error(`${file} gave no run: ${JSON.stringify(answer).slice(0, 500)}`);
+  return run;
+}
+
+/** From the first byte sent until the judged run comes back. */
+export async function post(board: Board, file: string): Promise<Posted> {
+  const pid = board.child.pid ?? 0;
+  const before = usage(pid);
+  let peak = before?.memory ?? 0;
+  const sampler = setInterval(() => {
+    peak = Math.max(peak, usage(pid)?.memory ?? 0);
+  }, 50);
+  const { result: run, seconds } = await timed(() => send(board, file)).finally(() => clearInterval(sampler));
+  const after = usage(pid);
+  return {
+    run,
+    bytes: fs.statSync(file).size,
+    seconds,
+    cpuSeconds: before && after && after.cpuSeconds - before.cpuSeconds,
+    memoryRise: before && peak - before.memory,
+  };
+}
+
+/** A fresh production server that has taken two small posts, and a file to give it. */
+export async function withServer<T>(
+  name: string,
+  lines: Iterable<string>,
+  measure: (board: Board, file: string) => Promise<T>,
+): Promise<T> {
+  const folder = scratchFolder();
+  const written = async (file: string, content: Iterable<string>): Promise<string> => {
+    await writeLines(path.join(folder, file), content);
+    return path.join(folder, file);
+  };
+  const board = await startBoard();
+  try {
+    const file = await written(name, lines);
+    await send(board, await written("small.jsonl", recordLines(20)));
+    await send(board, await written("small.log", logLines(10_000, "working")));
+    return await measure(board, file);
+  } finally {
+    await board.stop();
+    fs.rmSync(folder, { recursive: true });
+  }
+}
