@@ -26,7 +26,7 @@ export async function writeLines(file: string, lines: Iterable<string>): Promise
 /** Streamed AIPerf records of about 4.2 kB, most of it the gaps between chunks. One in ten is cancelled. */
 export function* recordLines(count: number): Generator<string> {
   const gapLists = Array.from({ length: 1009 }, (_, list) =>
-    Array.from({ length: 354 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
+    Array.from({ length: 376 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
   );
   const metric = (name: string, value: number | string, unit: string): string =>
     `"${name}":{"value":${value},"unit":"${unit}"}`;
@@ -41,8 +41,8 @@ export function* recordLines(count: number): Generator<string> {
       metric("inter_token_latency", latency / 400, "ms"),
       metric("output_token_throughput_per_user", 4e5 / latency, "tokens/sec/user"),
       metric("input_sequence_length", 8192, "tokens"),
-      metric("output_sequence_length", 355, "tokens"),
-      metric("output_token_count", 355, "tokens"),
+      metric("output_sequence_length", 377, "tokens"),
+      metric("output_token_count", 377, "tokens"),
       metric("inter_chunk_latency", `[${gapLists[index % gapLists.length]}]`, "ms"),
     ];
     yield cancelled

@@ -25,7 +25,13 @@ function usage(pid: number): { memory: number; cpuSeconds: number } | null {
   if (!fs.existsSync(`/proc/${pid}/task/${pid}/children`)) return null;
   const family = [pid, ...proc(pid, `task/${pid}/children`).split(" ").filter(Boolean)];
   const ticks = (each: number | string): number =>
-    sumOf(proc(each, "stat").replace(/^.*\) /, "").split(" ").slice(11, 13), Number);
+    sumOf(
+      proc(each, "stat")
+        .replace(/^.*\) /, "")
+        .split(" ")
+        .slice(11, 13),
+      Number,
+    );
   return {
     memory: sumOf(family, (each) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(proc(each, "status"))?.[1] ?? 0)),
     cpuSeconds: sumOf(family, ticks) / TICKS_PER_SECOND,

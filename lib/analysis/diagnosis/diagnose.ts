@@ -1,5 +1,5 @@
 import { groupBy, isPresent, sumOf, unique } from "@/lib/domain/collections";
-import type { LogEvent, LogReport } from "@/lib/domain/evidence";
+import { type LogEvent, type LogReport, YEARLESS } from "@/lib/domain/evidence";
 import type { Finding } from "@/lib/domain/run";
 
 export interface NamedLog extends LogReport {
@@ -15,14 +15,21 @@ const TRACEBACKS_KEPT = 6;
 /** A hang is reported about 300 s after its fault. */
 const UNEXPLAINED_ERROR_REACH_MS = 15 * 60_000;
 
+/** How long after `b` came `a`, or null where either has no time. */
+function gapMs(a: Placed, b: Placed): number | null {
+  if (a.time === null || b.time === null) return null;
+  const dated = (time: number): number =>
+    a.log.yearless === b.log.yearless ? time : new Date(time).setUTCFullYear(YEARLESS);
+  return dated(a.time) - dated(b.time);
+}
+
 function earlier(a: Placed, b: Placed): number {
   if (a.log === b.log) return a.line - b.line;
   // A borrowed time is only a lower bound, which in a quiet log can be hours early. An exception with a true time
   // elsewhere is then likelier to have come first than a bare signal.
   const doubtful = (event: Placed): number => Number(event.timeBorrowed && event.class === "crash");
-  const comparable = a.time !== null && b.time !== null && a.log.yearless === b.log.yearless;
   const downstream = (event: Placed): number => Number(event.log.role === "proxy" || event.log.source !== "server");
-  return doubtful(a) - doubtful(b) || (comparable ? (a.time ?? 0) - (b.time ?? 0) : 0) || downstream(a) - downstream(b);
+  return doubtful(a) - doubtful(b) || gapMs(a, b) || downstream(a) - downstream(b);
 }
 
 /** The first in each log competes, so order within a log is never overruled by clocks. */
@@ -35,14 +42,15 @@ function firstOf(events: Placed[]): Placed | undefined {
 function findCause(events: Placed[]): Placed | undefined {
   const fatal = events.filter((event) => event.fatal);
   const firstSign = firstOf(fatal);
-  const initiating = firstOf(fatal.filter((event) => event.class === "initiating" || event.class === "crash"));
-  if (!firstSign || (initiating && !isAfterOwnSymptom(initiating, fatal))) return initiating;
+  const candidates = fatal.filter((event) => event.class === "initiating" || event.class === "crash");
+  const cause = firstOf(candidates.filter((event) => !isAfterOwnSymptom(event, fatal)));
+  if (!firstSign || cause) return cause;
+  const initiating = firstOf(candidates);
   // An error of no known kind is the cause if the server did no more work after it, and the symptoms came next.
   const shortlyBefore = (event: Placed): boolean =>
     earlier(event, firstSign) <= 0 &&
-    (event.time === null || firstSign.time === null
-      ? event.log === firstSign.log
-      : firstSign.time - event.time <= UNEXPLAINED_ERROR_REACH_MS);
+    (gapMs(firstSign, event) ?? (event.log === firstSign.log ? 0 : Number.POSITIVE_INFINITY)) <=
+      UNEXPLAINED_ERROR_REACH_MS;
   const unexplained = events.filter(
     (event) =>
       event.class === "error" &&
@@ -64,18 +72,22 @@ function findCause(events: Placed[]): Placed | undefined {
 /** What goes wrong in a process after it has reported its engine dead is fallout, however it is worded. */
 function isAfterOwnSymptom(event: Placed, fatal: Placed[]): boolean {
   const before = fatal.filter((other) => other.log === event.log && other.line < event.line);
-  const minuteLater = (other: Placed): boolean =>
-    event.time !== null && other.time !== null && event.time - other.time > 60_000;
+  const minuteLater = (other: Placed): boolean => !other.timeBorrowed && (gapMs(event, other) ?? 0) > 60_000;
   return before.some(
     (other) => other.class === "late" || (other.class === "symptom" && (event.class === "crash" || minuteLater(other))),
   );
 }
 
-/** The proxy loses its workers when they are shut down in order, and that is no failure. */
+/**
+ * The proxy loses its workers when they are shut down in order, and that is no failure. A shutdown's time may be
+ * borrowed from hours before, so it excuses nothing in a worker, and nothing unless every worker was shut down.
+ */
 function withoutTeardownNoise(events: Placed[], logs: NamedLog[]): Placed[] {
-  const shutdown = Math.min(...logs.map((log) => log.shutdownTime).filter(isPresent));
+  const shutdowns = logs.filter(({ role }) => role && role !== "proxy").map((log) => log.shutdownTime);
+  if (!shutdowns.every(isPresent)) return events;
+  const began = Math.min(...shutdowns);
   return events.map((event) =>
-    event.class === "symptom" && event.time !== null && event.time >= shutdown && event.log.shutdownTime === null
+    event.class === "symptom" && event.log.role === "proxy" && event.time !== null && event.time >= began
       ? { ...event, class: "noise", fatal: false }
       : event,
   );

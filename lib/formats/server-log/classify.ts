@@ -9,6 +9,7 @@ export interface Verdict {
   class: EventClass;
   fatal: boolean | "unless-survived";
   outlastsShutdown?: boolean;
+  heralds?: boolean;
 }
 
 export const EXCEPTION_LINE = /^(?:[a-z_][\w]*\.)*[A-Z]\w*(?:Error|Exception)\b(?::|\(|$)|^Exception:/;
@@ -18,8 +19,8 @@ export function classify(message: string, level: Level | null, scope: Scope, inT
   if (level === "info" || scope === "ignored") return null;
   const known = KNOWN_PATTERNS.find(({ match }) => match.test(message));
   if (known) {
-    const { class: kind, outlastsShutdown } = known;
-    if (known.fatal === "always") return { class: kind, fatal: true, outlastsShutdown };
+    const { class: kind, outlastsShutdown, heralds } = known;
+    if (known.fatal === "always") return { class: kind, fatal: true, outlastsShutdown, heralds };
     if (known.fatal === "never" || level === "warning") return { class: "degraded", fatal: false };
     if (known.fatal === "unless-survived")
       return { class: kind, fatal: scope === "client" ? false : scope === "engine" || "unless-survived" };

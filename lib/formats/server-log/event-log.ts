@@ -18,6 +18,7 @@ interface Tracked {
   event: LogEvent;
   fatal: Verdict["fatal"];
   lastLine: number;
+  heralds?: boolean;
   /** Whether the last occurrence was a line, a traceback, or both telling of the same thing. */
   told: "line" | "traceback" | "both";
 }
@@ -61,6 +62,8 @@ export class EventLog {
     if (seen) {
       const sameReport = seen.told !== "both" && seen.told !== told && fromLine - seen.lastLine <= SAME_REPORT_WITHIN;
       if (!sameReport) seen.event.count++;
+      // A bare traceback has no time, but the record that follows it does.
+      else if (seen.event.count === 1 && seen.event.timeBorrowed) Object.assign(seen.event, clock());
       if (strength(verdict.fatal) > strength(seen.fatal)) this.promote(seen, verdict);
       Object.assign(seen, { lastLine: line, told: sameReport ? "both" : told });
       if (traceback) seen.event.traceback ??= detached(traceback.text);
@@ -84,7 +87,7 @@ export class EventLog {
       ...clock(),
       traceback: traceback ? detached(traceback.text) : null,
     };
-    this.tracked.set(key, { event, fatal: verdict.fatal, lastLine: line, told });
+    this.tracked.set(key, { event, fatal: verdict.fatal, heralds: verdict.heralds, lastLine: line, told });
   }
 
   private promote(seen: Tracked, verdict: Verdict): void {
@@ -104,12 +107,20 @@ export class EventLog {
     }
   }
 
+  private isExplainedBelow({ line }: LogEvent): boolean {
+    return [...this.tracked.values()].some(
+      ({ event, fatal }) =>
+        fatal === true && event.class === "initiating" && event.line > line && event.line - line <= SAME_REPORT_WITHIN,
+    );
+  }
+
   events(): LogEvent[] {
     return [...this.tracked.values()]
-      .map(({ event, fatal, lastLine }) => {
+      .map(({ event, fatal, heralds, lastLine }) => {
         const survived = this.lastLife > lastLine;
         const outlived = fatal === "unless-survived" && survived;
-        const kind: EventClass = outlived ? (event.class === "symptom" ? "degraded" : "error") : event.class;
+        const own = heralds && this.isExplainedBelow(event) ? "symptom" : event.class;
+        const kind: EventClass = outlived ? (own === "symptom" ? "degraded" : "error") : own;
         return { ...event, class: kind, survived, fatal: fatal !== false && !outlived };
       })
       .sort((a, b) => a.line - b.line);

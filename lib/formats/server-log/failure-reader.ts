@@ -3,7 +3,7 @@ import type { Line } from "@/lib/formats/format";
 import { classify, type Scope, type Verdict } from "./classify";
 import { EventLog, type Occurrence } from "./event-log";
 import type { Level, LogLine } from "./log-line";
-import { FATAL_HEADER, HARMLESS, IGNORED_HEADER, LOST_SEQUENCE, REQUEST_HEADER } from "./patterns";
+import { FATAL_HEADER, IGNORED_HEADER, isHarmless, LOST_SEQUENCE, REQUEST_HEADER, UNCAUGHT_HEADER } from "./patterns";
 import type { TeamPatterns } from "./team-patterns";
 import { CHAINED, TRACEBACK_START, Traceback } from "./traceback";
 
@@ -17,6 +17,8 @@ interface Header {
 }
 
 const HEADER_REACH = 8;
+/** A header that excuses a traceback must be right above it, or it could excuse a real crash. */
+const EXCUSE_REACH = 2;
 const TRACEBACK_PATIENCE = 200;
 const MOST_WRITERS = 1000;
 
@@ -32,7 +34,7 @@ export class FailureReader {
 
   constructor(
     private readonly team: TeamPatterns,
-    private readonly clockAt: (line: Line, parsed: LogLine) => ReturnType<Occurrence["clock"]>,
+    private readonly clockAt: (line: Line, parsed: LogLine) => Occurrence["clock"],
   ) {}
 
   get busy(): boolean {
@@ -42,6 +44,7 @@ export class FailureReader {
   /** Lets a line that needs no reading still count toward giving up on an open traceback. */
   pass(number: number): void {
     this.lastLine = number;
+    if (number % 64 > 0) return;
     for (const [writer, { traceback }] of this.tracebacks)
       if (number - traceback.lastLine > TRACEBACK_PATIENCE) this.abandon(writer);
   }
@@ -50,13 +53,15 @@ export class FailureReader {
   readTraceback(line: Line, parsed: LogLine): boolean {
     const { body, writer } = parsed;
     const header = this.headers.get(writer);
-    if (CHAINED.test(body.trim())) {
+    if (CHAINED.test(body)) {
       if (header) header.line = line.number;
       return true;
     }
-    if (TRACEBACK_START.test(body)) {
+    if (body.endsWith("call last):") && TRACEBACK_START.test(body)) {
       this.abandon(writer);
-      const near = header && line.number - header.line <= HEADER_REACH ? header : undefined;
+      const excuses = header?.scope === "ignored" || header?.level === "warning";
+      const reach = excuses ? EXCUSE_REACH : HEADER_REACH;
+      const near = header && line.number - header.line <= reach ? header : undefined;
       const own = this.scopeOf(body);
       const clock = this.clockAt(line, parsed);
       const traceback = new Traceback(
@@ -66,7 +71,7 @@ export class FailureReader {
         line.number,
       );
       if (near) near.unanswered = undefined;
-      if (this.tracebacks.size < MOST_WRITERS) this.tracebacks.set(writer, { traceback, clock: () => clock });
+      if (this.tracebacks.size < MOST_WRITERS) this.tracebacks.set(writer, { traceback, clock });
       return true;
     }
     const open = this.tracebacks.get(writer);
@@ -88,32 +93,23 @@ export class FailureReader {
       line: line.number,
       fromLine: line.number,
       rank,
-      clock: () => this.clockAt(line, parsed),
+      clock: this.clockAt(line, parsed),
     });
     if (this.team.isIgnored(line.text)) return this.setHeader(writer, { scope: "ignored", level, line: line.number });
     if (this.team.isFatal(line.text)) return this.log.add(occurrence({ class: "initiating", fatal: true }));
     if (LOST_SEQUENCE.test(body))
       return this.ready ? this.log.add(occurrence({ class: "degraded", fatal: false })) : undefined;
     if (scope === "engine") {
-      const clock = this.clockAt(line, parsed);
       // Python prints "Process X:" only above a traceback, so by itself it is nothing.
-      const unanswered = level
-        ? { ...occurrence(this.afterShutdown({ class: "symptom", fatal: true })), clock: () => clock }
-        : undefined;
+      const unanswered = level ? occurrence(this.afterShutdown({ class: "symptom", fatal: true })) : undefined;
       return this.setHeader(writer, { scope, level, line: line.number, unanswered });
     }
-    const verdict = this.isHarmless(body) ? null : classify(body, level, scope, false);
+    const verdict = level === "info" || isHarmless(body) ? null : classify(body, level, scope, false);
     if (verdict) this.log.add(occurrence(this.afterShutdown(verdict)));
     // A warning that ends in a colon introduces the traceback under it. Any other warning is only a neighbour.
     const introduces = level === "warning" && /(?:exception|error|traceback|:)\s*$/i.test(body);
-    if (scope !== "unknown" || introduces)
-      this.setHeader(writer, { scope: introduces ? "ignored" : scope, level: null, line: line.number });
-  }
-
-  /** PyTorch's own out-of-memory error ends in advice, so advice is harmless only before the alarm. */
-  private isHarmless(body: string): boolean {
-    const harmless = HARMLESS.exec(body);
-    return harmless !== null && !/CUDA out of memory\. Tried|OutOfMemoryError/.test(body.slice(0, harmless.index));
+    if (scope !== "unknown" || introduces || UNCAUGHT_HEADER.test(body))
+      this.setHeader(writer, { scope, level: introduces ? level : null, line: line.number });
   }
 
   private scopeOf(body: string): Scope {
@@ -136,12 +132,14 @@ export class FailureReader {
     return this.shuttingDown && !verdict.outlastsShutdown ? { class: "noise", fatal: false } : verdict;
   }
 
-  private close(writer: string, message: string, lastText: string): void {
+  private close(writer: string, message: string, lastText: string, brokenOff = false): void {
     const open = this.tracebacks.get(writer);
     if (!open) return;
     const { traceback, clock } = open;
     this.tracebacks.delete(writer);
-    const scope = traceback.scope === "unknown" && REQUEST_HEADER.test(message) ? "request" : traceback.scope;
+    // A validation error fails one request, unless it is the server's own settings that were invalid.
+    const rejected = traceback.scope === "unknown" && !traceback.uncaught && REQUEST_HEADER.test(message);
+    const scope = rejected ? "request" : traceback.scope;
     // Only a chain marker keeps this scope for the next traceback.
     this.setHeader(writer, { scope, level: traceback.level, line: Number.NEGATIVE_INFINITY });
     this.chainUntil = traceback.lastLine + 4;
@@ -150,7 +148,7 @@ export class FailureReader {
     const classified = classify(message, traceback.level === "info" ? "warning" : traceback.level, scope, true);
     const verdict: Verdict | null = this.team.isFatal(lastText)
       ? { class: "initiating", fatal: true }
-      : classified && this.afterShutdown(classified);
+      : classified && this.afterShutdown({ ...classified, heralds: brokenOff });
     const { raisedIn, firstLine, lastLine } = traceback;
     if (verdict)
       this.log.add({
@@ -166,7 +164,7 @@ export class FailureReader {
 
   private abandon(writer: string): void {
     const raisedIn = this.tracebacks.get(writer)?.traceback.raisedIn;
-    if (raisedIn) this.close(writer, `A traceback breaks off in ${raisedIn}`, "");
+    if (raisedIn) this.close(writer, `A traceback breaks off in ${raisedIn}`, "", true);
     else this.tracebacks.delete(writer);
   }
 

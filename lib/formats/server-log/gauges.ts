@@ -1,7 +1,5 @@
 import type { GaugeSample } from "@/lib/domain/evidence";
 
-export const GAUGE_CUE = /iter = \d|GPU KV cache usage|token usage: /g;
-
 const MOST_SAMPLES = 2000;
 
 const number = (pattern: RegExp, text: string): number | null => {
@@ -12,12 +10,9 @@ const number = (pattern: RegExp, text: string): number | null => {
 /** KV-cache use and queue depth as TensorRT-LLM, vLLM or SGLang print them, or null for any other line. */
 export function readGauge(text: string): (Omit<GaugeSample, "time"> & { working: boolean }) | null {
   if (text.includes("iter = ")) {
-    if (!text.includes("num_scheduled_requests")) return null;
-    return {
-      kvCacheUse: number(/kv_cache_util = (\d+(?:\.\d+)?)/, text),
-      queued: null,
-      working: !/num_scheduled_requests(?: =|:) 0\b/.test(text),
-    };
+    const scheduled = number(/num_scheduled_requests(?: =|:) (\d+)/, text);
+    if (scheduled === null) return null;
+    return { kvCacheUse: number(/kv_cache_util = (\d+(?:\.\d+)?)/, text), queued: null, working: scheduled > 0 };
   }
   if (text.includes("GPU KV cache usage")) {
     // vLLM alone prints a percentage.

@@ -27,12 +27,12 @@ const LEVELS: Record<string, Level> = {
   C: "fatal",
 };
 const WORD = "(TRACE|DEBUG|VERBOSE|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)";
+const MODULE = String.raw`\[(?!autotuner)[a-z_][a-z_ ]{1,15}\]`;
 const CLOCK = String.raw`(\d\d):(\d\d):(\d\d)`;
 
-function clock(...parts: (string | number | undefined)[]): number | null {
-  const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = parts.map(Number);
-  return year >= YEARLESS && year < 2200 && month >= 1 && month <= 12
-    ? Date.UTC(year, month - 1, day, hour, minute, second)
+function clock(...[year, month, day, hour, minute, second]: (string | number | undefined)[]): number | null {
+  return Number(year) >= YEARLESS && Number(year) < 2200 && Number(month) >= 1 && Number(month) <= 12
+    ? Date.UTC(Number(year), Number(month) - 1, Number(day), Number(hour), Number(minute), Number(second))
     : null;
 }
 
@@ -50,16 +50,21 @@ const launcher = (line: LogLine, [whole, digits]: RegExpExecArray): void => {
   rank(line, digits);
 };
 
+/** docker compose and kubectl name the container, before their own time stamp or after CI's. */
+const CONTAINER: Prefix = [sticky(String.raw`[a-z][\w.-]{1,60} +\| |\[pod/\S+\] `), launcher];
+
 /** Each is tried in turn at the point that the earlier ones reached. */
 const PREFIXES: Prefix[] = [
+  CONTAINER,
   // CI's stamp, Dynamo's, SGLang's and Python's own.
   [
-    sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?\]? (?![A-Z]{2}\d+[ \]])`),
+    sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?\]? (?![A-Z_]{2,12}\d+[ \]])`),
     (line, match) => {
       line.time = clock(...match.slice(1));
     },
   ],
-  [sticky(String.raw`\[?\d\d:\d\d:\d\d\]? {1,2}`), () => {}],
+  [sticky(String.raw`\[\d\d:\d\d:\d\d\] |\d\d:\d\d:\d\d {1,2}`), () => {}],
+  CONTAINER,
   [sticky(String.raw` {0,4}(\d{1,5}): `), launcher],
   [sticky(String.raw`\[\d+,(\d+)\]<std(?:out|err)>:`), launcher],
   [sticky(String.raw`\[rank(\d+)\]: ?`), launcher],
@@ -79,7 +84,7 @@ const PREFIXES: Prefix[] = [
   ],
   [
     sticky(
-      String.raw`\[TRT-LLM\] (?:\[(?:MPI_Rank|RANK) (\d+)\] )?\[([VDIWEF])\] ?(?:\[[\w ]+\](?=\[RANK))?(?:\[RANK (\d+)\] ?)?`,
+      String.raw`\[TRT-LLM\] (?:\[(?:MPI_Rank|RANK) (\d+)\] )?\[([VDIWEF])\] ?(?:${MODULE} ?)?(?:\[RANK (\d+)\] ?)?`,
     ),
     (line, [, before, letter, after]) => {
       level(line, letter);
@@ -87,7 +92,7 @@ const PREFIXES: Prefix[] = [
     },
   ],
   [
-    sticky(String.raw`\.*\[TensorRT-LLM\]\[${WORD}\](?:\[(\d+)\])? `),
+    sticky(String.raw`\.*\[TensorRT-LLM\]\[${WORD}\](?: ?${MODULE})?(?:\[(?:RANK )?(\d+)\])? `),
     (line, [, word, digits]) => {
       level(line, word);
       rank(line, digits);
@@ -101,10 +106,10 @@ const PREFIXES: Prefix[] = [
     },
   ],
   [
-    sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?((?: [A-Z]{2,8}\d+)*)\]? `),
+    sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?((?: [A-Z_]{2,12}\d+)*)\]? `),
     (line, match) => {
       line.time = clock(...match.slice(1, 7));
-      rank(line, /TP(\d+)/.exec(match[7] ?? "")?.[1]);
+      rank(line, / TP(\d+)/.exec(match[7] ?? "")?.[1]);
     },
   ],
   [
@@ -115,7 +120,7 @@ const PREFIXES: Prefix[] = [
     },
   ],
   [
-    sticky(String.raw`\[?([IWEF])\d{3,4} \d\d:\d\d:\d\d\.\d+ +(?:\d+ )?[\w./]+:\d+\] `),
+    sticky(String.raw`\[?([IWEF])\d{3,4} \d\d:\d\d:\d\d\.\d+ +(?:\d+ )?[\w./-]+:\d+\] `),
     (line, [, letter]) => level(line, letter),
   ],
   [
@@ -123,6 +128,7 @@ const PREFIXES: Prefix[] = [
     (line, [, word]) => level(line, word),
   ],
   [sticky(String.raw`\S+:\d+:\d+ \[\d+\] (?:\S+:\d+ )?NCCL (INFO|WARN) `), (line, [, word]) => level(line, word)],
+  [sticky(String.raw`\S+\.py:\d+: (?=\w*Warning: )`), (line) => level(line, "WARNING")],
   [
     sticky(String.raw`E {3,}|\s*[│┃]`),
     (line) => {
@@ -131,25 +137,48 @@ const PREFIXES: Prefix[] = [
   ],
 ];
 
-export function parseLogLine(text: string): LogLine {
+/** Indented code, which is most of a traceback, and which no prefix looks like. */
+const INDENTED = / {2,}[A-Za-z^~]/y;
+const JSON_RECORD = /^\{"time":"([^"]+)","level":"(\w+)".*?"message":"((?:[^"\\]|\\.)*)"/;
+
+export function parseLogLine(raw: string): LogLine {
+  // Dynamo can write each record as JSON.
+  const record = raw[0] === "{" ? JSON_RECORD.exec(raw) : null;
+  const text = record ? `${record[1]} ${record[2]} ${record[3]}` : raw;
   const line: LogLine = { body: text, level: null, time: null, rank: null, writer: "", secondHand: false };
   let at = 0;
-  for (const [pattern, apply] of PREFIXES) {
-    pattern.lastIndex = at;
-    const match = pattern.exec(text);
+  for (const prefix of PREFIXES) {
+    INDENTED.lastIndex = at;
+    if (text[at] === " " && INDENTED.test(text)) break;
+    prefix[0].lastIndex = at;
+    const match = prefix[0].exec(text);
     if (!match) continue;
-    at = pattern.lastIndex;
-    apply(line, match);
+    at += match[0].length;
+    prefix[1](line, match);
   }
-  line.body = text.slice(at);
+  line.body = text.slice(at).trimEnd();
   return line;
 }
 
+/** Reads lines' times, parsing only a line whose stamp differs from the last one's. */
+export function stampReader(): (text: string) => number | null {
+  let last: { opening: string; time: number | null } | null = null;
+  return (text) => {
+    if (last && text.startsWith(last.opening)) return last.time;
+    const { time, body } = parseLogLine(text);
+    last = time === null ? null : { opening: text.slice(0, text.trimEnd().length - body.length), time };
+    return time;
+  };
+}
+
+const HAS_CLOCK = /\d:\d\d:\d/;
+
 /** The time of the first, or the last, line of a text that has one. */
 export function timeIn(text: string, end: "first" | "last"): number | null {
-  const lines = (end === "first" ? text.slice(0, 1 << 18) : text.slice(-(1 << 15))).split("\n");
+  const part = end === "first" ? text.slice(0, 1 << 18) : text.slice(-(1 << 15));
+  const lines = HAS_CLOCK.test(part) ? part.split("\n") : [];
   for (const line of end === "first" ? lines : lines.reverse()) {
-    const { time } = /\d:\d\d:\d/.test(line) ? parseLogLine(line.slice(0, 300)) : { time: null };
+    const time = HAS_CLOCK.test(line) ? parseLogLine(line.slice(0, 300)).time : null;
     if (time !== null) return time;
   }
   return null;

@@ -11,24 +11,28 @@ export interface KnownPattern {
   fatal: "always" | "usually" | "unless-survived" | "never";
   /** An orderly shutdown cannot cause it, so it counts after one too. */
   outlastsShutdown?: true;
+  /** Says only that something was thrown. The next lines tell what. */
+  heralds?: true;
 }
 
 /** The first match wins, so a line that wraps a cause in a symptom's words is still a cause. */
 export const KNOWN_PATTERNS: KnownPattern[] = [
   {
     match:
-      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus/,
+      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus|NVRM: Xid/,
     class: "initiating",
     fatal: "always",
     outlastsShutdown: true,
   },
   {
     match:
-      /Sanitizer: (?!.*leak)|use-after-free|double[- ]free|corrupted (?:size|double-linked)|free\(\): invalid|stack smashing/,
+      /Sanitizer: (?!.*leak)|use-after-free|double[- ]free|corrupted (?:size|double-linked)|free\(\): invalid|stack smashing|=== Invalid __\w+__ (?:read|write)/,
     class: "initiating",
     fatal: "always",
     outlastsShutdown: true,
   },
+  // SGLang takes requests back out of the batch when its KV cache is full, and goes on.
+  { match: /Decode out of memory happened|KV cache pool is full/, class: "degraded", fatal: "never" },
   {
     match: /[Oo]ut of memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill/,
     class: "initiating",
@@ -37,34 +41,40 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /Encountered an error in forward function|Failed to initialize executor|Error in event loop|Fatal error detected/,
+      /Encountered an error in forward\w* function|Failed to initialize executor|Error in event loop|Fatal error detected/,
     class: "initiating",
     fatal: "usually",
   },
   {
     match:
-      /LLM is shutting down|EngineDeadError|EngineCore encountered an issue|Executor worker died|MpiSession shutdown timeout|Engine core (?:initialization failed|proc \S+ died)|initialization failed due to an exception in a background|Engine (?:loop has died|process failed to start)|Executor failed\.|died unexpectedly|Received sigquit from a child|(?:crashed|terminated) with exit code|Application startup failed/,
+      /LLM is shutting down|EngineDeadError|EngineCore encountered an issue|Executor worker (?:died|returned error)|MpiSession shutdown timeout|Engine core (?:initialization failed|proc \S+ died)|initialization failed due to an exception in a background|Engine (?:loop has died|process failed to start)|Executor failed\.|died unexpectedly|Received sigquit from a child|SIGQUIT received|scheduler is dead|Child process unexpectedly failed|Background loop (?:has errored|is stopped)|Task finished unexpectedly|(?:crashed|terminated) with exit code|Application startup failed/,
     class: "symptom",
     fatal: "always",
   },
   {
     match:
-      /MPI_ABORT was invoked|Child job \d+ terminated normally|Primary job +terminated normally|mpirun (?:has )?(?:detected|noticed) that|srun: error: .*(?:Exited with exit code|Killed)|ChildFailedError/,
+      /MPI_ABORT was invoked|Child job \d+ terminated normally|Primary job +terminated normally|mpirun (?:has )?(?:detected|noticed) that|srun: error: .*(?:Exited with exit code|Killed)|ChildFailedError|ActorDiedError/,
     class: "symptom",
     fatal: "usually",
   },
   {
     match:
-      /Assertion failed:|Assertion `.*' failed|Assertion error \(|CUDA (?:runtime )?error(?!.*driver shutting down)|CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' panicked at|^\s*what\(\): /,
+      /Assertion failed:|Assertion `.*' failed|Assertion error \(|CUDA (?:runtime )?error(?!.*driver shutting down)|CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' (?:\(\d+\) )?panicked at|^\s*what\(\): /,
     class: "initiating",
     fatal: "usually",
   },
   { match: /Broken promise/, class: "initiating", fatal: "always" },
   {
     match:
-      /Segfault|Segmentation fault|SIGSEGV|SIGABRT|SIGBUS|Bus error|Fatal Python error|Caught signal \d+|Process received signal|Signal: (?:Aborted|Floating)|\(core dumped\)|terminate called/,
+      /Segfault|Segmentation fault|SIGSEGV|SIGABRT|SIGBUS|Bus error|Fatal Python error|Caught signal \d+|Process received signal|Signal: (?:Aborted|Floating)|Signal \(\d+\) received|\(core dumped\)/,
     class: "crash",
     fatal: "always",
+  },
+  { match: /terminate called/, class: "crash", fatal: "always", heralds: true },
+  {
+    match: /[Aa]ddress already in use|: error: (?:unrecognized arguments|argument -|the following arguments)/,
+    class: "initiating",
+    fatal: "unless-survived",
   },
   {
     match: /0xffffffffffffffff|^(?:.*: line \d+: +\d+ )?Killed\b|CANCELLED AT .* DUE TO/,
@@ -80,53 +90,70 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /ClientConnectorError|ConnectionRefusedError|Connection closed by peer|Stream ended before generation completed/,
+      /ClientConnectorError|ServerDisconnectedError|ConnectionRefusedError|Connection (?:closed|reset) by peer|Stream ended before generation completed|^(?:EOF|Timeout)Error$/,
     class: "symptom",
     fatal: "unless-survived",
   },
   {
     match:
-      /Cluster is not ready|KV cache transfer timeout|Timed out waiting for context KV cache transfer|Cannot cancel request|unquiesced/,
+      /Cluster is not ready|KV cache transfer timeout|Timed out waiting for context KV cache transfer|Cannot cancel request|unquiesced|(?:Decode|Prefill) (?:transfer|bootstrap|handshake) failed|Health check failed|Failed to (?:publish|send) response|failed to join writer task/,
     class: "degraded",
     fatal: "never",
   },
 ];
 
 /** Alarming words that mean no harm. */
-export const HARMLESS = new RegExp(
+const HARMLESS = new RegExp(
   [
-    String.raw`\[Autotuner\]`,
-    String.raw`\b(?:if|in case|to avoid|to prevent|may|might|could|can)\b[^.:]{0,80}(?:out of memory|\bOOM\b)`,
+    String.raw`\[Autotuner\]|during autotuning|out of resource: |Ignoring this choice`,
     "is not ready, with exception:",
     String.raw`Retrying \(Retry\(`,
     "Attention workspace size is not enough",
     "is disconnected, abort|is finished, cannot abort it|socket.send\\(\\) raised exception|can yield errors",
-    String.raw`Num failed transfers=\[\]|leaked (?:shared_memory|semaphore) objects|Ignore import error`,
-    String.raw`hard_zero_patterns|^\++ (?!Exception Group)`,
+    String.raw`Num failed transfers=\[\]|resource_tracker: |Ignore import error|^Dumping (?:input data|scheduler)`,
+    String.raw`\bhandlers? for SIG|SIG[A-Z]+ handler`,
+    // Echoes of settings, prompts, shell commands and source code.
+    `hard_zero_patterns|['"]Broken promise['"], ['"]|^server_args=|^(?:Receive|Finish): obj=|^Prompt: `,
+    String.raw`^\++ (?!Exception Group)|^\s+(?:raise |except |assert |File "|warnings\.warn|logger\.)`,
   ].join("|"),
   "i",
 );
+const ADVICE = /\b(?:if|in case|to avoid|to prevent|may|might|could|can)\b[^.:]{0,80}(?:out of memory|\bOOM\b)/i;
+
+export function isHarmless(body: string): boolean {
+  // A real out-of-memory error comes with advice too.
+  return HARMLESS.test(body) || (ADVICE.test(body) && !/out of memory\. Tried|OutOfMemoryError/.test(body));
+}
 
 /** Harmless before the server is ready. Hundreds of them under load are a known bug. */
 export const LOST_SEQUENCE = /storeContextBlocks: Can not find sequence/;
 
 /** The traceback under one of these is what killed the server. */
 export const FATAL_HEADER =
-  /EngineCore (?:encountered a fatal error|failed to start)|WorkerProc (?:failed|hit an exception)|(?:Scheduler|TpModelWorkerClient|DetokenizerManager|DataParallelController) hit an exception|^Process [\w:-]+:$/;
+  /EngineCore (?:encountered a fatal error|failed to start)|WorkerProc (?:failed|hit an exception)|(?:Scheduler|TpModelWorkerClient|DetokenizerManager|DataParallelController) hit an exception|AsyncLLM output_handler failed|Engine background task failed|^Process [\w:-]+:$/;
 /** What follows one of these failed a single request. */
 export const REQUEST_HEADER =
   /Exception in ASGI application|Error in (?:chat completion|completion|preprocessing)|error (?:when|while) (?:fetching new|processing|handling) request|\bRequestError\b|[Rr]equest \S+ failed|BadRequest|ValidationError/;
-export const IGNORED_HEADER = /Exception ignored (?:in|on)|--- Logging error ---|Ignore import error|\[Autotuner\]/;
+export const IGNORED_HEADER =
+  /Exception ignored (?:in|on)|--- Logging error ---|Ignore import error|\[Autotuner\].*(?:[Ff]ailed|failure|[Ee]rror|xception)/;
+export const UNCAUGHT_HEADER = /^Exception in thread /;
 export const REQUEST_FRAME =
   /\/(?:starlette|fastapi)\/(?!.*lifespan)|(?:openai_server|openai_disagg_\w+|openai_client|serving_\w+|\/serving)\.py", line \d+, in (?!__init__|__call__|lifespan)/;
-export const CLIENT_FRAME = /\/(?:aiperf|lm_eval|genai_perf|_pytest)\//;
+export const CLIENT_FRAME =
+  /\/(?:aiperf|lm_eval|genai_perf|_pytest|vllm\/benchmarks)\/|\/(?:bench(?:mark)?_serving\w*|unittest\/case)\.py/;
 export const ENGINE_FRAME =
-  /, in (?:_executor_loop\w*|_event_loop_wrapper|run_busy_loop|worker_busy_loop|event_loop_\w+|worker_main|run_scheduler_process)\b/;
+  /, in (?:_executor_loop\w*|_event_loop_wrapper|_forward_step|run_engine_core|run_engine_loop|run_busy_loop|worker_busy_loop|event_loop_\w+|forward_thread_func|worker_main|run_scheduler_process)\b/;
+/** Helpers whose death the server does not notice. */
+export const BYSTANDER_FRAME = /\/(?:resource_tracker|usage_lib)\.py"/;
+/** A traceback that begins here was caught by nothing, so it ended its process. */
+export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
 export const READY = /Application startup complete|server is fired up and ready to roll|added model model_name=/;
 export const STARTING = /TensorRT.LLM version:|vLLM API server version|server_args=ServerArgs/;
 export const SHUTDOWN =
-  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)/;
+  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*/;
+/** Talk of a shutdown that is not one: set-up, settings, prompts, source code, and a launcher ending the survivors. */
+export const NO_SHUTDOWN = /handler|register|install|will |DUE TO|closing signal|prompt|obj=|args[=:]|^\s/i;
 export const FINISHED_BENCHMARK = /= PERFORMANCE OVERVIEW|Serving Benchmark Result/;
 
 /** The harness's own three scans. They are blunt, so their hits are shown apart from the diagnosis. */
@@ -145,17 +172,6 @@ export const HARNESS_LISTS: { list: HarnessHit["list"]; match: RegExp; exempt?: 
   },
 ];
 
-/**
- * A line with none of these is never looked at, which is what makes a scan fast. A test holds this list against
- * the patterns above.
- */
-export const ALARM_CUE = new RegExp(
-  [
-    String.raw`rror|ERROR|FATAL|CRITICAL|\[[EF]\]|[EF]\d{3,4} \d\d:|xception|Traceback|failed|failure|fault|SIG[A-Z]|sigquit|ignal|Interrupt`,
-    String.raw`ut of memory|_MEMORY|bad_alloc|oom.kill|illegal |misaligned|ssert|uncorrectable|fallen off|Sanitizer|.free\b|corrupted |smashing`,
-    String.raw`hut(?:ting )?down|died|exit code|_ABORT|terminate|mpirun|_STATUS_|panicked|what\(\)|Broken promise|core dumped|0xffffffffffffffff|Killed|CANCELLED`,
-    "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced|Can not find|encountered an issue|Process ",
-    "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW|Benchmark Result|= FAILURES =|- Captured |short test summary",
-  ].join("|"),
-  "g",
-);
+/** Every hit of those lists has one of these words, which are far quicker to look for. */
+export const HARNESS_WORDS =
+  "Error|Hang detected|out of memory|Broken promise|fault|SIGSEGV|0xffff|after-free|double|PMI2_Init".split("|");

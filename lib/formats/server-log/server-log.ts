@@ -1,13 +1,17 @@
-import { type LogReport, YEARLESS } from "@/lib/domain/evidence";
+import type { LogReport } from "@/lib/domain/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
+import { SCAN_CUES } from "./cues";
+import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
-import { GAUGE_CUE, GaugeSeries, readGauge } from "./gauges";
+import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
-import { type LogLine, parseLogLine, timeIn } from "./log-line";
-import { ALARM_CUE, FINISHED_BENCHMARK, HARNESS_LISTS, READY, SHUTDOWN, STARTING } from "./patterns";
+import { type LogLine, parseLogLine, stampReader, timeIn } from "./log-line";
+import { onOneCalendar } from "./one-calendar";
+import { FINISHED_BENCHMARK, HARNESS_LISTS, HARNESS_WORDS, NO_SHUTDOWN, READY, SHUTDOWN, STARTING } from "./patterns";
 import type { TeamPatterns } from "./team-patterns";
+import { wordCue } from "./word-cue";
 
-const ANSWER_CUE = /"POST \//g;
+const harnessWordIn = wordCue(HARNESS_WORDS);
 /** Health probes do not count: a wedged server still answers them. */
 const ANSWER = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+" (\d)\d\d/;
 const FORMAT_NAMES = { server: "server-log", captured: "pytest-output", client: "client-log", other: "log" };
@@ -38,6 +42,7 @@ class ServerLogScanner implements Scanner {
   readonly cues;
   private readonly identity = new LogIdentity();
   private readonly gauges = new GaugeSeries();
+  private readonly timeOf = stampReader();
   private readonly failures: FailureReader;
   private readonly hits: LogReport["harnessHits"] = [];
   private readonly tally = { answered: 0, refused: 0 };
@@ -55,7 +60,7 @@ class ServerLogScanner implements Scanner {
     private readonly team: TeamPatterns,
     private readonly captured: boolean,
   ) {
-    this.cues = [ALARM_CUE, GAUGE_CUE, ANSWER_CUE, ...team.cues];
+    this.cues = [...SCAN_CUES, ...team.cues];
     this.failures = new FailureReader(team, (line, parsed) => this.clockAt(line, parsed));
   }
 
@@ -64,11 +69,9 @@ class ServerLogScanner implements Scanner {
   }
 
   /** C++ and uvicorn lines have no time, so they borrow the nearest one above. */
-  private clockAt(line: Line, parsed: LogLine): { time: number | null; timeBorrowed: boolean } {
-    return {
-      time: parsed.time ?? timeIn(line.above(), "last") ?? this.times.lastTime,
-      timeBorrowed: parsed.time === null,
-    };
+  private clockAt(line: Line, { time }: LogLine): Occurrence["clock"] {
+    const { lastTime } = this.times;
+    return () => ({ time: time ?? timeIn(line.above(), "last") ?? lastTime, timeBorrowed: time === null });
   }
 
   line(line: Line): void {
@@ -76,14 +79,18 @@ class ServerLogScanner implements Scanner {
     this.failures.pass(number);
     if (this.readRoutine(line) && (this.team.cues.length === 0 || !this.team.isFatal(text))) return;
     const parsed = parseLogLine(text);
-    if (/^=+ (?:FAILURES|ERRORS) =+$/.test(parsed.body)) this.inQuotedSource = true;
-    else if (/^-+ Captured |^=+ short test summary/.test(parsed.body)) this.inQuotedSource = false;
+    if (parsed.body[0] === "=" || parsed.body[0] === "-") this.readBanner(parsed.body);
     if (this.inQuotedSource && !parsed.secondHand) return;
-    if (/^(?:FAILED|ERROR) \S+\.py::/.test(text)) parsed.secondHand = true;
+    if (text.includes(".py::") && /(?:FAILED|ERROR) \S+\.py::/.test(text)) parsed.secondHand = true;
     this.noteHarnessHits(line);
     if (this.failures.readTraceback(line, parsed)) return;
     this.readLifecycle(line, parsed);
     this.failures.readLine(line, parsed);
+  }
+
+  private readBanner(body: string): void {
+    if (/^=+ (?:FAILURES|ERRORS) =+$/.test(body)) this.inQuotedSource = true;
+    else if (/^-+ Captured |^=+ short test summary/.test(body)) this.inQuotedSource = false;
   }
 
   /** Access lines and iteration statistics, which are most of a log. */
@@ -93,7 +100,7 @@ class ServerLogScanner implements Scanner {
     if (status === "2") this.tally.answered++;
     if (status === "5") this.tally.refused++;
     if (status === "2" || gauge?.working) this.failures.log.alive(number);
-    const time = gauge && (gauge.kvCacheUse !== null || gauge.queued !== null) ? parseLogLine(text).time : null;
+    const time = gauge && (gauge.kvCacheUse !== null || gauge.queued !== null) ? this.timeOf(text) : null;
     if (gauge && time !== null) this.gauges.add({ time, kvCacheUse: gauge.kvCacheUse, queued: gauge.queued });
     return status !== undefined || gauge !== null;
   }
@@ -102,7 +109,7 @@ class ServerLogScanner implements Scanner {
     const { failures, times } = this;
     if (READY.test(parsed.body)) {
       // SGLang's own line comes after uvicorn's, and is the true one.
-      if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed).time;
+      if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed)().time;
       [failures.ready, failures.shuttingDown, times.shutdownTime] = [true, false, null];
       failures.log.alive(line.number);
     } else if (STARTING.test(parsed.body)) failures.shuttingDown = false;
@@ -110,16 +117,17 @@ class ServerLogScanner implements Scanner {
     // A server that is already dying shuts down too, and that is not orderly.
     else if (
       SHUTDOWN.test(parsed.body) &&
-      !/handler|register|install|will |DUE TO/i.test(parsed.body) &&
+      !NO_SHUTDOWN.test(parsed.body) &&
       !parsed.secondHand &&
       !failures.shuttingDown &&
       !failures.log.hasFatal
     ) {
-      [failures.shuttingDown, times.shutdownTime] = [true, this.clockAt(line, parsed).time];
+      [failures.shuttingDown, times.shutdownTime] = [true, this.clockAt(line, parsed)().time];
     }
   }
 
   private noteHarnessHits({ text, number }: Line): void {
+    if (harnessWordIn(text, 0) < 0) return;
     for (const { list, match, exempt } of HARNESS_LISTS) {
       const found = this.hits.some((hit) => hit.list === list) ? null : match.exec(text);
       if (found && !exempt?.test(text)) this.hits.push({ list, match: found[0], line: number });
@@ -143,9 +151,8 @@ class ServerLogScanner implements Scanner {
       );
     const source = named ?? (events.some((event) => event.fatal) ? "other" : null);
     if (!source) return null;
-    const yearless = this.times.lastTime !== null && new Date(this.times.lastTime).getUTCFullYear() === YEARLESS;
     const role = source === "server" ? roleOf(this.path) : { role: null, worker: null };
-    const log: LogReport = {
+    const log: Omit<LogReport, "yearless"> = {
       source,
       ...role,
       state: "read",
@@ -155,10 +162,9 @@ class ServerLogScanner implements Scanner {
       gauges: this.gauges.samples(),
       harnessHits: this.hits,
       ...this.times,
-      yearless,
       version: this.identity.version,
     };
-    return { format: FORMAT_NAMES[source], log };
+    return { format: FORMAT_NAMES[source], log: onOneCalendar(log) };
   }
 }
 

@@ -1,8 +1,8 @@
 import { createDecoder, stripTerminalCodes } from "@/lib/domain/encoding";
 import type { PatternPreview, SearchQuery, SearchResult } from "@/lib/domain/failures";
 import type { Cue, Line } from "@/lib/formats/format";
+import { ALARM_CUES } from "@/lib/formats/server-log/cues";
 import { startsError } from "@/lib/formats/server-log/line-level";
-import { ALARM_CUE } from "@/lib/formats/server-log/patterns";
 import { compilePattern, cueOf } from "@/lib/formats/server-log/team-patterns";
 import { scanChunks } from "@/lib/formats/text/scan";
 import type { BlockFile } from "@/lib/store/artifacts/block-file";
@@ -18,7 +18,7 @@ async function scanBlock(
   file: BlockFile,
   block: number,
   firstLine: number,
-  cue: Cue,
+  cues: Cue[],
   visit: (line: Line) => void,
 ): Promise<void> {
   const decode = createDecoder(file.index.encoding);
@@ -26,7 +26,7 @@ async function scanBlock(
     block + 1 < file.index.blocks.length ? (await file.block(block + 1)).subarray(0, EDGE_BYTES) : Buffer.alloc(0);
   const text = decode(await file.block(block)) + (decode(edge).split("\n", 1)[0] ?? "");
   await scanChunks(
-    [{ cues: [cue], busy: () => false, line: visit, finish: () => null }],
+    [{ cues, busy: () => false, line: visit, finish: () => null }],
     [stripTerminalCodes(text)],
     firstLine,
   );
@@ -41,13 +41,13 @@ export async function searchLog({
 }: SearchQuery & { sha256: string }): Promise<SearchResult> {
   const file = await openArtifact(sha256);
   const { blocks } = file.index;
-  const cue = q ? new RegExp(q.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi") : ALARM_CUE;
+  const cues = q ? [new RegExp(q.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi")] : ALARM_CUES;
   const deadline = Date.now() + SEARCH_MS;
   let { block, firstLine } = blockOfLine(file, backward ? after : after + 1);
   if (backward && block === blocks.length) [block, firstLine] = [block - 1, firstLine - (blocks.at(-1)?.[1] ?? 0)];
   while (block >= 0 && block < blocks.length) {
     const hits: number[] = [];
-    await scanBlock(file, block, firstLine, cue, ({ text, number }) => {
+    await scanBlock(file, block, firstLine, cues, ({ text, number }) => {
       if ((backward ? number < after : number > after && hits.length === 0) && (q || startsError(text)))
         hits.push(number);
     });
@@ -75,7 +75,7 @@ export async function previewPattern({
   let [firstLine, lastHit] = [1, 0];
   for (const [block, [, feeds]] of file.index.blocks.entries()) {
     if (Date.now() > deadline) return { ...preview, complete: false };
-    await scanBlock(file, block, firstLine, cue, ({ text, number }) => {
+    await scanBlock(file, block, firstLine, [cue], ({ text, number }) => {
       if (number === lastHit) return;
       lastHit = number;
       if (preview.count++ < MOST_SHOWN) preview.matches.push({ line: number, text: asShown(text).slice(0, 400) });

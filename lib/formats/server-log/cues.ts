@@ -1,0 +1,26 @@
+import type { Cue } from "@/lib/formats/format";
+import { wordCue } from "./word-cue";
+
+/** A line with none of these is never looked at, which is what makes a scan fast. A test holds them to the patterns. */
+const ALARM_WORDS = [
+  "Error|error|ERROR|FATAL|CRITICAL|] [E]|] [F]|xception|Traceback|failed|Failed|failure|fault|Interrupt|Process ",
+  "SIGSEGV|SIGABRT|SIGBUS|SIGTERM|SIGINT|SIGQUIT|sigquit|ignal|core dumped|0xffffffffffffffff|Killed|CANCELLED",
+  "ut of memory|_MEMORY|bad_alloc|oom-kill|oom_kill|illegal |misaligned|ssert|uncorrectable|fallen off|NVRM: Xid",
+  "Sanitizer|== Invalid |after-free|double free|double-free|free(): |corrupted |smashing|_STATUS_|panicked|what()",
+  "hutting down|hutdown|Graceful|graceful| died|died unexpectedly| is dead|exit code|_ABORT|terminate|mpirun|Broken promise|already in use",
+  "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
+  "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest",
+].flatMap((row) => row.split("|"));
+
+const MILESTONE_WORDS = [
+  "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW",
+  "Benchmark Result|= FAILURES =|- Captured |short test summary",
+].flatMap((row) => row.split("|"));
+
+const ROUTINE_WORDS = ['"POST /', "iter = ", "GPU KV cache usage", "token usage: "];
+
+/** glog's and PyTorch's error level is one letter before the date. */
+const LETTER_LEVEL = /[EF]\d{3,4} \d\d:/g;
+
+export const ALARM_CUES: Cue[] = [wordCue(ALARM_WORDS), LETTER_LEVEL];
+export const SCAN_CUES: Cue[] = [wordCue([...ALARM_WORDS, ...MILESTONE_WORDS, ...ROUTINE_WORDS]), LETTER_LEVEL];
