@@ -29,9 +29,21 @@ function missingExpected(run: Ungated): string | null {
   return null;
 }
 
+function isDisaggregated({ run, workflow }: GateInput): boolean {
+  return (
+    workflow === "disaggregated" ||
+    workflow === "mixed" ||
+    (run.kind === "stress" && workflow === "other" && workerCounts(run.topology) !== null)
+  );
+}
+
 /** One log may hold all of a role's workers. Several, but fewer than there are workers, means that some are lost. */
-function missingWorkers(run: Ungated, logs: LogSummary[]): string | null {
+function missingWorkers(input: GateInput, logs: LogSummary[]): string | null {
+  const { run } = input;
   if (run.kind !== "stress" || !logs.some((log) => log.role)) return null;
+  // A router can also stand before ordinary servers, each of which does both context and generation.
+  const servers = logs.filter((log) => log.source === "server" && log.role !== "proxy");
+  if (!isDisaggregated(input) && servers.length > 0 && servers.every((log) => !log.role)) return null;
   const absent = LOG_ROLES.filter((role) => !logs.some((log) => log.role === role));
   if (absent.length > 0) return `This stress run has only some of its logs: there is no ${absent.join(" or ")} log`;
   const workers = workerCounts(run.topology);
@@ -43,12 +55,8 @@ function missingWorkers(run: Ungated, logs: LogSummary[]): string | null {
   return null;
 }
 
-export function workerLogsNotKept({ run, workflow }: GateInput): boolean {
-  const disaggregated =
-    workflow === "disaggregated" ||
-    workflow === "mixed" ||
-    (run.kind === "stress" && workflow === "other" && workerCounts(run.topology) !== null);
-  return disaggregated && run.outcome !== "skipped" && !run.logs.some((log) => log.role);
+export function workerLogsNotKept(input: GateInput): boolean {
+  return isDisaggregated(input) && input.run.outcome !== "skipped" && !input.run.logs.some((log) => log.role);
 }
 
 export function logsGate(input: GateInput): GateResult {
@@ -70,7 +78,7 @@ export function logsGate(input: GateInput): GateResult {
       ? `${listInWords(unread.map((log) => log.file))} ${unread.length === 1 ? `is ${unread[0].state}` : "are empty or unreadable"}`
       : null,
     logs.length === 0 ? `This stress run has no server log or captured output${advice}` : null,
-    missingWorkers(run, logs),
+    missingWorkers(input, logs),
   ].find(isPresent);
   if (problem) return { status: "unknown", limit: 0, reason: problem };
   const read = logs.every((log) => log.source === "captured") ? "the captured output" : plural(logs.length, "log");

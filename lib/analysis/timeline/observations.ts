@@ -30,6 +30,17 @@ export function answersOf(records: RequestRecords, from: number): Answer[] {
 
 const LEAST_STALL_SECONDS = 2;
 
+const SEVERAL = 4;
+
+/** An HTTP error is stamped as ending when it began. Several that were sent just before a silence waited through it. */
+function waitingThrough(answers: Answer[], from: number, to: number, usualSeconds: number): number {
+  const unended = sumOf(answers, ({ start, end, failed }) =>
+    Number(failed && end === start && start <= from && start >= from - usualSeconds),
+  );
+  const open = sumOf(answers, ({ start, end }) => Number(start <= (from + to) / 2 && end >= to));
+  return open + (unended >= SEVERAL ? unended : 0);
+}
+
 /** The longest silence with requests waiting, if it is far longer than a request takes. */
 export function stall(answers: Answer[]): Observation | null {
   const latencies = sortedFinite(answers.map(({ latency }) => latency));
@@ -39,9 +50,9 @@ export function stall(answers: Answer[]): Observation | null {
     ({ from, to }) => to - from > Math.max(LEAST_STALL_SECONDS, 4 * percentileOfSorted(latencies, 0.5)),
   );
   for (const { from, to } of long.sort((a, b) => b.to - b.from - (a.to - a.from)).slice(0, 20)) {
-    const waiting = sumOf(answers, ({ start, end }) => Number(start <= (from + to) / 2 && end >= to));
+    const waiting = waitingThrough(answers, from, to, percentileOfSorted(latencies, 0.9));
     // With only a request or two open, a silence may be just one long answer.
-    if (waiting === 0 || (waiting < 4 && to - from < 4 * percentileOfSorted(latencies, 0.9))) continue;
+    if (waiting === 0 || (waiting < SEVERAL && to - from < 4 * percentileOfSorted(latencies, 0.9))) continue;
     const resumed = answers.some((answer) => !answer.failed && answer.end >= to);
     const text = `The run stalled at ${formatDuration(from)}: nothing finished for ${formatDuration(to - from)}, with ${plural(waiting, "request")} in flight${resumed ? "" : ", and none succeeded again"}.`;
     return { kind: "stall", text, from, to };
@@ -92,13 +103,13 @@ export function errorOnset(answers: Answer[]): Observation | null {
 const PARTS = 5;
 
 /** Medians of five stretches in turn, if each is above the one before. The ramps at both ends are left out. */
-function steadyRise(values: number[], leastPerPart: number): { first: number; last: number } | null {
+function steadyRise(values: number[], leastPerPart: number): { first: number; midway: number; last: number } | null {
   const middle = values.slice(Math.floor(values.length * 0.15), Math.ceil(values.length * 0.97));
   const size = Math.floor(middle.length / PARTS);
   if (size < leastPerPart) return null;
   const medians = Array.from({ length: PARTS }, (_, part) => median(middle.slice(part * size, (part + 1) * size)));
   const rising = medians.every((value, part) => value >= (medians[part - 1] ?? 0) * 0.98);
-  return rising ? { first: medians[0] ?? 0, last: medians.at(-1) ?? 0 } : null;
+  return rising ? { first: medians[0] ?? 0, midway: medians[2] ?? 0, last: medians.at(-1) ?? 0 } : null;
 }
 
 export function latencyDrift(answers: Answer[], mostInFlight: number): Observation | null {
@@ -119,7 +130,9 @@ export function latencyDrift(answers: Answer[], mostInFlight: number): Observati
 export function kvDrift(gauges: Timeline["gauges"]): Observation[] {
   return gauges.flatMap(({ worker, kvCacheUse }) => {
     const rise = steadyRise(kvCacheUse.filter(isPresent), 2);
-    if (!rise || rise.last - rise.first < 0.1) return [];
+    // A cache that fills and then holds its level is not leaking, unless that level is full.
+    const goesOn = rise && (rise.last - rise.midway > (rise.last - rise.first) / 5 || rise.last > 0.98);
+    if (!rise || !goesOn || rise.last - rise.first < 0.1) return [];
     const text = `KV-cache use on ${worker} drifted upward, from ${formatPercent(rise.first)} to ${formatPercent(rise.last)}, which may be a leak.`;
     return [{ kind: "kv-drift", text, from: 0, to: null }];
   });

@@ -100,7 +100,9 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   const answers = records ? answersOf(records, span.from) : [];
   const mostInFlight = Math.max(...buckets.map(({ inFlight }) => inFlight ?? 0));
   const errors = errorOnset(answers);
-  const stopped = records && !errors?.to ? recordsStop(seconds, missing, logsEnd) : null;
+  // Where a storm runs to the last record, the harness gave up on a dead server, which is no stall.
+  const endsInStorm = Boolean(errors?.to) && errors?.to === answers.at(-1)?.end;
+  const stopped = records && !endsInStorm ? recordsStop(seconds, missing, logsEnd) : null;
   // Without records a log may span a whole sweep, in which KV use rises with the load.
   const leaks = records || logs.some(({ role }) => role) ? kvDrift(gauges).slice(0, 2) : [];
   const observations = [stall(answers) ?? stopped, errors, latencyDrift(answers, mostInFlight), ...leaks].filter(
