@@ -1,0 +1,100 @@
+import { access, log, refusal, TRTLLM_START, trtllm } from "../../lib/formats/server-log/fixtures/lines";
+import { apiOf } from "../support/api";
+import { expect, ownBoard, test } from "../support/test";
+
+const own = ownBoard();
+
+async function post(day: number, lines: string[], fields = {}) {
+  const [run] = await own.api.runs(
+    { "server.log": log(TRTLLM_START, access(), lines) },
+    { model: "alpha", hardware: "B200", build: `b${day}`, startedAt: `2026-05-0${day}T00:00:00Z`, ...fields },
+  );
+  return run;
+}
+
+const leak = (id: number) => [
+  trtllm(id, "E", `[RANK ${id}] Error in event loop: request ${id} lost its block at 0x7f${id}0`),
+  ...refusal(id + 1),
+];
+
+test("one failure is grouped across ids, ranks and hardware, and is new only the first time", async () => {
+  await post(1, []);
+  const second = await post(4, leak(2), { hardware: "GB300", model: "beta" });
+  const first = await post(2, leak(1));
+  await post(3, []);
+  await post(3, [], { model: "unaffected" });
+  const { items } = await own.api.get("/failures");
+  expect(items).toMatchObject([
+    {
+      signature: first.findings[0].signature,
+      causeKnown: true,
+      firstSeen: "2026-05-02T00:00:00.000Z",
+      lastSeen: "2026-05-04T00:00:00.000Z",
+      firstBuild: "b2",
+      hardware: ["B200", "GB300"],
+      models: ["alpha", "beta"],
+      runsHit: 2,
+      runsMade: 3,
+      bug: null,
+    },
+  ]);
+  expect((await own.api.get(`/runs/${first.id}/failure`)).known).toBe(false);
+  expect((await own.api.get(`/runs/${second.id}/failure`)).known).toBe(true);
+  expect((await own.api.get("/failures?hardware=GB300")).items).toMatchObject([{ runsHit: 1 }]);
+});
+
+test("a run with only symptoms is a failure of unknown cause, and a healthy run has none", async () => {
+  const dead = await post(5, refusal(9));
+  expect(await own.api.get(`/runs/${dead.id}/failure`)).toMatchObject({
+    known: false,
+    failure: { causeKnown: false, runsHit: 1 },
+  });
+  expect(await own.api.get(`/runs/${(await post(6, [])).id}/failure`)).toEqual({ failure: null, known: false });
+});
+
+test("a bug link follows the failure to later runs", async () => {
+  const route = `/failures/${(await post(2, leak(1))).findings[0].signature}`;
+  const bug = "https://bugs.example/41";
+  expect((await apiOf(own.board.url, null).json("PATCH", route, { bug })).status).toBe(401);
+  expect((await own.api.json("PATCH", route, { bug: "javascript:alert(1)" })).status).toBe(422);
+  expect((await own.api.json("PATCH", "/failures/none", { bug })).status).toBe(404);
+  await own.api.write("PATCH", route, { bug });
+  const later = await post(7, leak(7));
+  expect(await own.api.get(`/runs/${later.id}/failure`)).toMatchObject({ known: true, failure: { bug } });
+  expect((await own.api.write("PATCH", route, { bug: null })).bug).toBeNull();
+});
+
+test("a case that both passes and fails on one build is flaky", async () => {
+  expect((await own.api.get("/flaky-cases")).items).toEqual([]);
+  await post(8, [], { build: "b7" });
+  await post(8, [], { build: "b4", hardware: "GB300", model: "beta", experiment: "e", arm: "control" });
+  expect((await own.api.get("/flaky-cases")).items).toMatchObject([
+    { build: "b7", passed: 1, failed: 1, case: { model: "alpha", hardware: "B200" } },
+  ]);
+});
+
+test("a team's pattern is previewed on a stored log, and judges the runs posted after it", async () => {
+  const lines = [trtllm(1, "I", "lost block 7"), `${"a".repeat(5000)}!`, trtllm(2, "W", "lost block 8")];
+  const before = await post(9, lines, { model: "patterns" });
+  const preview = (pattern: string) =>
+    own.api.json("POST", "/settings/log-pattern-previews", { pattern, sha256: before.artifacts[0].sha256 });
+  const pattern = String.raw`lost block \d+$`;
+  expect((await preview(pattern)).body).toMatchObject({
+    count: 2,
+    complete: true,
+    matches: [{ line: 6 }, { line: 8 }],
+  });
+  expect((await preview("(a+)+$")).body).toMatchObject({ count: 0, complete: true });
+  for (const refused of ["(", "(?=a)b", "a*"]) {
+    expect((await preview(refused)).status).toBe(422);
+    expect((await own.api.json("POST", "/settings/log-patterns", { action: "fatal", pattern: refused })).status).toBe(
+      422,
+    );
+  }
+
+  await own.api.write("POST", "/settings/log-patterns", { action: "fatal", pattern });
+  await own.api.write("POST", "/settings/log-patterns", { action: "ignore", pattern: "fire drill" });
+  expect(await post(9, lines, { model: "patterns-2" })).toMatchObject({ verdict: "fail", findings: [{ count: 2 }] });
+  expect((await post(9, ["Segmentation fault (fire drill)"])).verdict).toBe("pass");
+  expect((await own.api.get(`/runs/${before.id}`)).verdict).toBe("pass");
+});
