@@ -2,13 +2,11 @@ import assert from "node:assert/strict";
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { apiOf } from "@/e2e/support/api";
-import type { Board } from "@/e2e/support/board";
 import { DASH, formatBytes, formatCount, formatNumber } from "@/lib/domain/display";
 import type { Run } from "@/lib/domain/run";
 import { percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
 import { CRASH_MESSAGE, logLines, recordLines } from "./inputs";
-import { type Posted, post, timed, withServer } from "./server";
+import { AUTHORISED, type Board, type Posted, post, timed, withServer } from "./server";
 
 const REQUESTS = 60_000;
 const MB = 1e6;
@@ -27,6 +25,12 @@ const costOf = ({ bytes, seconds, cpuSeconds, memoryRise }: Posted): string[] =>
   inSeconds(cpuSeconds),
   memoryRise === null ? DASH : formatBytes(memoryRise),
 ];
+
+async function bytesFrom(board: Board, route: string, request?: RequestInit): Promise<number> {
+  const response = await fetch(board.url + route, request);
+  assert.ok(response.ok, `${route} answered ${response.status}`);
+  return (await response.arrayBuffer()).byteLength;
+}
 
 async function parseBare(file: string): Promise<void> {
   for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
@@ -56,10 +60,9 @@ async function timeViewer(board: Board, { artifacts, findings }: Run): Promise<s
   const rows: string[][] = [];
   for (const [step, route] of Object.entries(steps)) {
     const { result, seconds } = await timed(() =>
-      apiOf(board.url).send("GET", `/artifacts/${artifacts[0]?.sha256}/${route}`),
+      bytesFrom(board, `/api/v1/artifacts/${artifacts[0]?.sha256}/${route}`),
     );
-    assert.equal(result.status, 200);
-    rows.push([step, inMs(seconds), formatBytes(result.bytes.length)]);
+    rows.push([step, inMs(seconds), formatBytes(result)]);
   }
   return rows;
 }
@@ -76,7 +79,11 @@ export async function benchLogs(): Promise<void> {
   for (const log of LOGS) {
     await withServer("server.log", logLines(log.bytes, log.shape), async (board, file) => {
       if ("pattern" in log)
-        await apiOf(board.url).write("POST", "/settings/log-patterns", { action: "fatal", pattern: log.pattern });
+        await bytesFrom(board, "/api/v1/settings/log-patterns", {
+          method: "POST",
+          headers: { ...AUTHORISED, "content-type": "application/json" },
+          body: JSON.stringify({ action: "fatal", pattern: log.pattern }),
+        });
       const posted = await post(board, file);
       assert.equal(posted.run.findings[0]?.message, CRASH_MESSAGE);
       rows.push([log.name, ...costOf(posted), `${formatCount(posted.bytes / MB / posted.seconds)} MB/s`]);
@@ -93,11 +100,11 @@ export async function benchResponsiveness(): Promise<void> {
     const waitsDuring = async (route: string, work: Promise<unknown>): Promise<string[]> => {
       const waits: number[] = [];
       const ended = work.then(() => true);
-      do waits.push((await timed(async () => (await fetch(board.url + route)).arrayBuffer())).seconds);
+      do waits.push((await timed(() => bytesFrom(board, route))).seconds);
       while (!(await Promise.race([ended, sleep(50, false)])));
       return [0.5, 1].map((share) => inMs(percentileOfSorted(sortedFinite(waits), share)));
     };
-    const routes = ["/runs", "/api/v1/runs"];
+    const routes = ["/", "/api/v1/runs"];
     const during = (work: Promise<unknown>): Promise<string[][]> =>
       Promise.all(routes.map((route) => waitsDuring(route, work)));
     await during(sleep(500));

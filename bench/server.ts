@@ -1,13 +1,22 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
+import os from "node:os";
 import path from "node:path";
+import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { ADMIN_TOKEN, type Board, scratchFolder, startBoard } from "@/e2e/support/board";
 import { sumOf } from "@/lib/domain/collections";
 import { postAnswerSchema, type Run } from "@/lib/domain/run";
 import { logLines, recordLines, writeLines } from "./inputs";
+
+export interface Board {
+  url: string;
+  pid: number;
+}
+
+export const AUTHORISED = { authorization: "Bearer bench" };
 
 export interface Posted {
   run: Run;
@@ -47,7 +56,7 @@ export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; sec
 async function send(board: Board, file: string): Promise<Run> {
   const request = http.request(`${board.url}/api/v1/runs?filename=${path.basename(file)}&model=bench&hardware=B200`, {
     method: "POST",
-    headers: { authorization: `Bearer ${ADMIN_TOKEN}`, "content-length": fs.statSync(file).size },
+    headers: { ...AUTHORISED, "content-length": fs.statSync(file).size },
   });
   const [[response]] = await Promise.all([
     once(request, "response"),
@@ -61,7 +70,7 @@ async function send(board: Board, file: string): Promise<Run> {
 
 /** From the first byte sent until the judged run comes back. */
 export async function post(board: Board, file: string): Promise<Posted> {
-  const pid = board.child.pid ?? 0;
+  const { pid } = board;
   const before = usage(pid);
   let peak = before?.memory ?? 0;
   const sampler = setInterval(() => {
@@ -78,25 +87,40 @@ export async function post(board: Board, file: string): Promise<Posted> {
   };
 }
 
+function addressIn(output: NodeJS.ReadableStream): Promise<string> {
+  return new Promise((resolve, reject) => {
+    createInterface({ input: output })
+      .on("line", (line) => line.includes("running at ") && resolve(/http\S+/.exec(line)?.[0] ?? ""))
+      .on("close", () => reject(new Error("The server did not start.")));
+  });
+}
+
 /** A fresh production server that has taken two small posts, and a file to give it. */
 export async function withServer<T>(
   name: string,
   lines: Iterable<string>,
   measure: (board: Board, file: string) => Promise<T>,
 ): Promise<T> {
-  const folder = scratchFolder();
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-bench-"));
   const written = async (file: string, content: Iterable<string>): Promise<string> => {
     await writeLines(path.join(folder, file), content);
     return path.join(folder, file);
   };
-  const board = await startBoard();
+  const server = spawn(process.execPath, ["bin/stressboard.mjs", "serve", "--port", "0", "--data", `${folder}/data`], {
+    // The figures are the embedded database's, and a team's own must never be filled with these runs.
+    env: { ...process.env, STRESSBOARD_TOKEN: "bench", DATABASE_URL: undefined, HOST: undefined },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
   try {
+    const board = { url: await addressIn(server.stdout), pid: server.pid ?? 0 };
     const file = await written(name, lines);
     await send(board, await written("small.jsonl", recordLines(20)));
     await send(board, await written("small.log", logLines(10_000, "working")));
     return await measure(board, file);
   } finally {
-    await board.stop();
+    server.kill();
+    await exited;
     fs.rmSync(folder, { recursive: true });
   }
 }

@@ -1,4 +1,4 @@
-import { access, log, refusal, TRTLLM_START, trtllm } from "../../lib/formats/server-log/fixtures/lines";
+import { access, log, refusal, SHUTTING_DOWN, TRTLLM_START, trtllm } from "../../lib/formats/server-log/fixtures/lines";
 import { apiOf } from "../support/api";
 import { expect, ownBoard, test } from "../support/test";
 
@@ -49,7 +49,11 @@ test("a run with only symptoms is a failure of unknown cause, and a healthy run 
     known: false,
     failure: { causeKnown: false, runsHit: 1 },
   });
-  expect(await own.api.get(`/runs/${(await post(6, [])).id}/failure`)).toEqual({ failure: null, known: false });
+  expect(await own.api.get(`/runs/${(await post(6, [SHUTTING_DOWN, ...refusal(9)])).id}/failure`)).toEqual({
+    failure: null,
+    known: false,
+  });
+  expect((await own.api.get(`/runs/${dead.id}/failure`)).failure.runsHit).toBe(1);
 });
 
 test("a bug link follows the failure to later runs", async () => {

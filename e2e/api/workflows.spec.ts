@@ -143,9 +143,8 @@ test.describe("disaggregated stress", () => {
     });
     expect(dead.errors[0].firstAt).toBeCloseTo(60, 0);
     expect([gateOf(dead, "error_rate").status, gateOf(dead, "accuracy").status]).toEqual(["fail", "unknown"]);
-    expect(JSON.stringify(await api.get(`/runs/${dead.id}/timeline`))).toContain(
-      '"at":60,"label":"gen_1: KeyError: 4"',
-    );
+    const { timeline } = await api.get(`/runs/${dead.id}/timeline`);
+    expect(timeline.markers).toMatchObject([{ at: 60, label: "gen_1: KeyError: 4" }, { at: 61 }, { at: 62 }]);
   });
 
   test("a crash before any load, and a skip, join the case last seen on their hardware", async ({ api }) => {
@@ -238,6 +237,7 @@ test("a perf case takes its setup from its id, and its crash joins it", async ({
     "Request Throughput (req/sec):                     20.0000",
     "Total Output Throughput (tokens/sec):             5120.0000",
     "Average request latency (ms):                     3100.0000",
+    "===========================================================",
   );
   const [good] = await api.runs({ "results.xml": junit(id, { output: report }) }, on("H200", 1));
   expect(good).toMatchObject({

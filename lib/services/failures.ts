@@ -24,7 +24,9 @@ export const listFlakyCases = (query: RunFilter & PageQuery): Promise<List<Flaky
 
 export async function failureOfRun(id: string): Promise<RunFailure> {
   const run = await getRun(id);
-  const signature = run.findings[0]?.signature;
+  const [first] = run.findings;
+  // Noise after a shutdown has the words of a real failure, and is none.
+  const signature = first?.severity === "fatal" || first?.role === "cause" ? first.signature : null;
   const [failure = null] = signature ? await groupedFailures({ signature }, 0, 1) : [];
   return { failure, known: failure !== null && failure.firstSeen < run.startedAt };
 }

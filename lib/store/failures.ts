@@ -5,6 +5,9 @@ import { allOf, COUNTED, runConditions } from "./runs/filter";
 
 const ISO = sql`'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'`;
 
+/** A run's first finding, unless it is only noise after a shutdown. */
+const TELLING = sql`leads AND (severity = 'fatal' OR role = 'cause')`;
+
 /** Runs' most telling findings, grouped by signature: fatal ones first, then by when they were last seen. */
 export function groupedFailures(
   { signature, ...filter }: RunFilter,
@@ -15,7 +18,7 @@ export function groupedFailures(
     WITH hit AS (
       SELECT signature, severity, role, message, run.* FROM "Finding"
       JOIN (SELECT id, "caseId", "startedAt" AS at, build, hardware AS gpu, brief ->> 'model' AS model FROM "Run" WHERE ${runConditions(filter)}) run ON run.id = "runId"
-      WHERE ${allOf([sql`(leads OR (severity = 'fatal' AND role = 'cause'))`, signature && sql`signature = ${signature}`])}),
+      WHERE ${allOf([TELLING, signature && sql`signature = ${signature}`])}),
     grouped AS (
       SELECT signature, (array_agg(message ORDER BY at DESC))[1] AS message, max(severity) AS severity, bool_or(role = 'cause') AS "causeKnown",
         min(at) AS first, max(at) AS last, (array_agg(build ORDER BY at, id))[1] AS "firstBuild",
