@@ -20,7 +20,7 @@ export const TONE_TEXT: Record<Tone, string> = {
   neutral: "text-muted",
   accent: "text-accent",
 };
-const TONE_FILL: Record<Tone, string> = {
+export const TONE_FILL: Record<Tone, string> = {
   good: "bg-good/10",
   bad: "bg-bad/10",
   warn: "bg-warn/10",

@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { CasePage } from "@/components/trends/case-page";
+
+export const metadata: Metadata = { title: "Case" };
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  return <CasePage id={(await params).id} />;
+}

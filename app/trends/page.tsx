@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { TrendsPage } from "@/components/trends/trends-page";
+
+export const metadata: Metadata = { title: "Trends" };
+
+export default function Page(): ReactNode {
+  return <TrendsPage />;
+}

@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { UploadPage } from "@/components/upload/upload-page";
+
+export const metadata: Metadata = { title: "Upload" };
+
+export default function Page(): ReactNode {
+  return <UploadPage />;
+}

@@ -1,0 +1,95 @@
+import { CircleX, Scissors } from "lucide-react";
+import type { ReactNode } from "react";
+import { Line } from "recharts";
+import { Key, LineSample, Rule } from "@/components/charts/legend";
+import { Plot } from "@/components/charts/plot";
+import { HardwareName } from "@/components/ui/hardware";
+import { Badge } from "@/components/ui/status";
+import { formatCount, formatMargin, formatScore } from "@/lib/domain/display";
+import type { ScorePoint } from "@/lib/domain/views";
+import { type ModelScores, type Panel, scoreSeries, scoreWithError, thresholdSteps } from "./score-series";
+
+export function ThresholdLine({ points }: { points: ScorePoint[] }): ReactNode {
+  return (
+    <Line
+      data={thresholdSteps(points)}
+      dataKey="y"
+      type="stepAfter"
+      stroke="var(--bad)"
+      strokeOpacity={0.75}
+      strokeWidth={1.25}
+      strokeDasharray="4 3"
+      dot={false}
+      activeDot={false}
+      isAnimationActive={false}
+    />
+  );
+}
+
+export function ScoreKeys(): ReactNode {
+  return (
+    <>
+      <Key sample={<Rule color="var(--bad)" dash="4 3" />}>Threshold</Key>
+      <Key sample={<LineSample hardware={null} mark="bad" />}>Below it</Key>
+    </>
+  );
+}
+
+export function LatestScore({ score }: { score: ScorePoint }): ReactNode {
+  return (
+    <span className="flex flex-wrap items-center gap-x-2 gap-y-1 tabular-nums">
+      <span className="font-semibold">{scoreWithError(score)}</span>
+      {score.margin !== null && (
+        <Badge tone={score.below ? "bad" : "good"} icon={score.below ? CircleX : undefined}>
+          {formatMargin(score.margin)} to {formatScore(score.threshold)}
+        </Badge>
+      )}
+      {score.limited && (
+        <Badge tone="warn" icon={Scissors}>
+          Limited sample
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+/** One hardware's scores. A model's panels share both axes, so that they can be compared by eye. */
+export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel }): ReactNode {
+  const all = model.panels.flatMap(({ points }) => points);
+  const heights = all.flatMap(({ value, stderr, threshold }) => [
+    value - (stderr ?? 0),
+    value + (stderr ?? 0),
+    threshold ?? value,
+  ]);
+  const limited = panel.points.filter((point) => point.limited).length;
+  return (
+    <div className="min-w-0">
+      <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
+        <h3 className="font-medium">
+          <HardwareName name={panel.hardware} />
+        </h3>
+        <LatestScore score={panel.latest} />
+      </div>
+      <p className="flex min-h-5 flex-wrap items-center justify-end gap-x-2 text-muted text-xs">
+        {limited > 0 && !panel.latest.limited && (
+          <Badge tone="warn" icon={Scissors}>
+            {limited} earlier limited
+          </Badge>
+        )}
+        <span className="truncate">
+          {panel.latest.build ?? "latest"}
+          {panel.latest.samples ? ` · ${formatCount(panel.latest.samples)} samples` : ""}
+        </span>
+      </p>
+      <Plot
+        label={`${model.model} on ${panel.hardware}`}
+        series={scoreSeries(panel)}
+        height={190}
+        x={{ scale: "time", include: all.map(({ startedAt }) => Date.parse(startedAt)) }}
+        y={{ scale: "linear", include: heights }}
+      >
+        <ThresholdLine points={panel.points} />
+      </Plot>
+    </div>
+  );
+}

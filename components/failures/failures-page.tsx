@@ -1,0 +1,190 @@
+"use client";
+
+import { Link2 } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { Action } from "@/components/ui/dialog";
+import { FacetFilters } from "@/components/ui/facet-filters";
+import { FilterBar, InputFilter } from "@/components/ui/filters";
+import { Field } from "@/components/ui/form";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Loaded } from "@/components/ui/states";
+import { Badge } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { send, useApi } from "@/lib/client/api";
+import { cleared, useFilters } from "@/lib/client/filters";
+import { runLink, runsLink } from "@/lib/client/links";
+import { pick, sumOf } from "@/lib/domain/collections";
+import { formatCount, formatDate, plural } from "@/lib/domain/display";
+import type { Failure, FlakyCase } from "@/lib/domain/failures";
+import { compareHardware } from "@/lib/domain/hardware-order";
+import type { List } from "@/lib/domain/queries";
+import { listInWords } from "@/lib/domain/text";
+
+const MENUS = ["model", "hardware"] as const;
+const FILTERS = [...MENUS, "from"] as const;
+const STATE = [...FILTERS, "cursor"] as const;
+
+function BugLink({ failure: { signature, bug } }: { failure: Failure }): ReactNode {
+  return (
+    <span className="-my-1 flex items-center gap-1">
+      {bug && (
+        <span className="max-w-32 truncate">
+          <OutsideLink href={bug}>{bug.split("/").findLast(Boolean)}</OutsideLink>
+        </span>
+      )}
+      <Action
+        label={bug ? "Change" : "Link"}
+        title="Link this failure to its bug"
+        look="quiet"
+        icon={bug ? undefined : Link2}
+        needs="review"
+        submit="Save"
+        onSubmit={(values) => send("PATCH", `/failures/${signature}`, { bug: values.bug ?? null })}
+      >
+        <Field label="Bug link" name="bug" type="url" defaultValue={bug} hint="Leave it blank to remove the link." />
+      </Action>
+    </span>
+  );
+}
+
+const FAILURE_COLUMNS: Column<Failure>[] = [
+  {
+    header: "Failure",
+    wide: true,
+    cell: ({ message, lastRunId, models, severity, causeKnown }) => (
+      <>
+        <Link
+          href={runLink(lastRunId)}
+          prefetch={false}
+          className="line-clamp-2 font-mono text-xs leading-5 hover:text-accent hover:underline"
+        >
+          {message}
+        </Link>
+        <div className="flex flex-wrap items-center gap-2 text-muted text-xs">
+          {severity === "fatal" ? (
+            !causeKnown && <Badge tone="warn">Symptom only</Badge>
+          ) : (
+            <Badge tone="neutral">Not fatal</Badge>
+          )}
+          {listInWords(models)}
+        </div>
+      </>
+    ),
+  },
+  {
+    header: "Hardware",
+    cell: ({ hardware }) => (
+      <span className="flex flex-col">
+        {hardware.toSorted(compareHardware).map((name) => (
+          <HardwareName key={name} name={name} />
+        ))}
+      </span>
+    ),
+  },
+  {
+    header: "Runs hit",
+    unit: "of those made",
+    numeric: true,
+    cell: ({ signature, runsHit, runsMade }) => (
+      <Link className="link" prefetch={false} href={runsLink({ signature })}>
+        {formatCount(runsHit)} of {formatCount(runsMade)}
+      </Link>
+    ),
+  },
+  {
+    header: "First seen",
+    cell: ({ firstSeen, firstBuild, firstRunId }) => (
+      <>
+        <Link href={runLink(firstRunId)} prefetch={false} className="tabular-nums hover:text-accent hover:underline">
+          {formatDate(firstSeen)}
+        </Link>
+        <div className="max-w-40 truncate text-muted text-xs">{firstBuild}</div>
+      </>
+    ),
+  },
+  { header: "Last seen", cell: ({ lastSeen }) => <span className="tabular-nums">{formatDate(lastSeen)}</span> },
+  { header: "Bug", cell: (failure) => <BugLink failure={failure} /> },
+];
+
+const FLAKY_COLUMNS: Column<FlakyCase>[] = [
+  {
+    header: "Case",
+    wide: true,
+    cell: (flaky) => <CaseName of={flaky.case} href={runsLink({ caseId: flaky.case.id, build: flaky.build })} />,
+  },
+  { header: "Hardware", cell: (flaky) => <HardwareName name={flaky.case.hardware} /> },
+  { header: "Build", cell: ({ build }) => build },
+  { header: "Passed", numeric: true, cell: ({ passed }) => passed },
+  { header: "Failed", numeric: true, cell: ({ failed }) => failed },
+];
+
+function answerOf({ items, nextCursor }: List<Failure>): string {
+  const fatal = items.filter(({ severity }) => severity === "fatal");
+  const unlinked = fatal.filter(({ bug }) => !bug).length;
+  if (fatal.length === 0) return "No log has a fatal finding";
+  return `${nextCursor && fatal.length === items.length ? "Over " : ""}${plural(fatal.length, "kind")} of fatal failure in ${plural(
+    sumOf(fatal, ({ runsHit }) => runsHit),
+    "run",
+  )}${unlinked > 0 ? `, ${unlinked} with no bug linked` : ""}`;
+}
+
+export function FailuresPage(): ReactNode {
+  const [state, setState] = useFilters(STATE);
+  const filters = pick(state, FILTERS);
+  const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
+  const failures = useApi<List<Failure>>("/failures", state);
+  const flaky = useApi<List<FlakyCase>>("/flaky-cases", filters);
+  return (
+    <>
+      <PageHeader
+        title="Failures"
+        answer={state.cursor ? "Earlier failures" : failures.data && answerOf(failures.data)}
+        detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times."
+      />
+      <FilterBar onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
+        <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
+        <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
+      </FilterBar>
+      <Loaded query={failures}>
+        {({ items, nextCursor }) => (
+          <>
+            <Card flush>
+              {items.length > 0 ? (
+                <Table label="Failures" columns={FAILURE_COLUMNS} rows={items} keyOf={({ signature }) => signature} />
+              ) : (
+                <Empty title="No failures in the logs">
+                  Only runs posted with their server logs can appear here. A run can fail other gates too: see{" "}
+                  <Link className="link" href={runsLink({ ...filters, verdict: "fail" })}>
+                    failed runs
+                  </Link>
+                  .
+                </Empty>
+              )}
+            </Card>
+            <Pager cursor={state.cursor} nextCursor={nextCursor} onChange={(cursor) => setState({ cursor })} />
+          </>
+        )}
+      </Loaded>
+      <Loaded query={flaky} height={96}>
+        {({ items }) => (
+          <Card flush title="Flaky cases" note="They both passed and failed on one build.">
+            {items.length > 0 ? (
+              <Table
+                label="Flaky cases"
+                columns={FLAKY_COLUMNS}
+                rows={items}
+                keyOf={(each) => each.case.id + each.build}
+              />
+            ) : (
+              <p className="px-4 py-3 text-muted">None.</p>
+            )}
+          </Card>
+        )}
+      </Loaded>
+    </>
+  );
+}

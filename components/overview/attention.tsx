@@ -1,0 +1,149 @@
+import { ArrowDownRight, BellOff, CircleCheck } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { withoutSharedStart } from "@/components/ui/differences";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card } from "@/components/ui/page";
+import { Badge, VerdictBadge } from "@/components/ui/status";
+import { withParams } from "@/lib/client/api";
+import { caseLink, runLink, runsLink } from "@/lib/client/links";
+import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/case-label";
+import { formatDate, plural } from "@/lib/domain/display";
+import { describeDifference } from "@/lib/domain/profile";
+import type { RunRow } from "@/lib/domain/run";
+import type { SilentCase, Triage, TriageItem } from "@/lib/domain/trends";
+import type { Overview } from "@/lib/domain/views";
+
+export const MOST_OF_A_KIND = 3;
+const MOST_RUNS = 6;
+
+function Row({
+  href,
+  badge,
+  title,
+  detail,
+  when,
+}: {
+  href: string;
+  badge: ReactNode;
+  title: ReactNode;
+  detail: ReactNode;
+  when: string;
+}): ReactNode {
+  return (
+    <li className="border-t first:border-0">
+      <Link
+        href={href}
+        prefetch={false}
+        className="grid gap-x-3 gap-y-1 px-4 py-2 -outline-offset-2 hover:bg-raised/60 sm:grid-cols-[5.75rem_minmax(0,1fr)_auto]"
+      >
+        <span>{badge}</span>
+        <span className="min-w-0 [overflow-wrap:anywhere]">
+          <span className="line-clamp-2 font-medium sm:line-clamp-1">{title}</span>
+          <span className="line-clamp-2 text-muted text-xs sm:line-clamp-1">{detail}</span>
+        </span>
+        <span className="max-w-48 truncate text-muted text-xs leading-5">{when}</span>
+      </Link>
+    </li>
+  );
+}
+
+function RunLine({ run }: { run: RunRow }): ReactNode {
+  const detail = (
+    <>
+      <HardwareName name={run.hardware} /> · {[caseTitle(run), caseDetail(run)].filter(Boolean).join(" · ")}
+    </>
+  );
+  return (
+    <Row
+      href={runLink(run.id)}
+      badge={<VerdictBadge verdict={run.verdict} />}
+      title={run.summary}
+      detail={detail}
+      when={run.build ?? formatDate(run.startedAt)}
+    />
+  );
+}
+
+function RegressionLine({ item }: { item: TriageItem }): ReactNode {
+  const [worst] = item.cases;
+  const changed = worst?.differences.slice(0, 1).map(withoutSharedStart).map(describeDifference) ?? [];
+  const detail = worst && [caseLabel(worst.case), ...changed].join(" · ");
+  return (
+    <Row
+      href={`${withParams("/trends", { view: "regressions", item: item.id })}`}
+      badge={
+        <Badge tone="bad" icon={ArrowDownRight}>
+          Regressed
+        </Badge>
+      }
+      title={item.summary}
+      detail={detail}
+      when={`since ${item.build ?? formatDate(item.startedAt)}`}
+    />
+  );
+}
+
+function SilentLine({ silent }: { silent: SilentCase }): ReactNode {
+  const usual = silent.usualDays <= 1 ? "every day" : `every ${Math.round(silent.usualDays)} days`;
+  return (
+    <Row
+      href={caseLink(silent.case.id)}
+      badge={
+        <Badge tone="warn" icon={BellOff}>
+          Silent
+        </Badge>
+      }
+      title={`No run for ${plural(silent.silentDays, "day")}, though it ran ${usual}`}
+      detail={caseLabel(silent.case)}
+      when={`last on ${formatDate(silent.lastAt)}`}
+    />
+  );
+}
+
+interface AttentionProps {
+  overview: Overview;
+  triage: Triage;
+  silent: { items: SilentCase[]; total: number };
+}
+
+export function Attention({ overview, triage, silent }: AttentionProps): ReactNode {
+  const runs = [...overview.attention, ...overview.earlier];
+  const more = [
+    triage.counts.open > triage.items.length && {
+      href: "/trends?view=regressions",
+      text: `All ${triage.counts.open} open regressions`,
+    },
+    silent.total > silent.items.length && { href: "/trends?view=silent", text: `All ${silent.total} silent cases` },
+    runs.length > MOST_RUNS && { href: runsLink({ verdict: "fail,invalid" }), text: "All failed and invalid runs" },
+  ].filter((link) => link !== false);
+  return (
+    <Card
+      flush
+      title="Needs attention"
+      actions={more.map(({ href, text }) => (
+        <Link key={href} className="link ml-2 text-xs" href={href}>
+          {text}
+        </Link>
+      ))}
+    >
+      {runs.length + triage.items.length + silent.items.length === 0 ? (
+        <p className="flex items-center gap-2 px-4 py-3 text-muted">
+          <CircleCheck size={14} aria-hidden /> No open regression, failed run or silent case.
+        </p>
+      ) : (
+        <ul>
+          {triage.items.map((item) => (
+            <RegressionLine key={item.id} item={item} />
+          ))}
+          {silent.items.map((each) => (
+            <SilentLine key={each.case.id} silent={each} />
+          ))}
+          {runs.slice(0, MOST_RUNS).map((run) => (
+            <RunLine key={run.id} run={run} />
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

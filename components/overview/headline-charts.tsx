@@ -1,0 +1,98 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { ScoreKeys, ThresholdLine } from "@/components/accuracy/score-chart";
+import { scoreLabel, scoreSeries } from "@/components/accuracy/score-series";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Legend } from "@/components/charts/legend";
+import { MetricChart, SetupLegend } from "@/components/performance/metric-chart";
+import { describeWorkload } from "@/components/performance/workload-filters";
+import { Section } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { useApi, withParams } from "@/lib/client/api";
+import type { Accuracy, Performance } from "@/lib/domain/views";
+
+const HEIGHT = 210;
+
+function PerformanceCharts({ performance }: { performance: Performance }): ReactNode {
+  const setups = performance.setups.filter(({ drawn }) => drawn);
+  const reported = (...metrics: string[]): string =>
+    metrics.find((metric) => setups.some(({ curve }) => curve.some((run) => metric in run.metrics))) ??
+    metrics[0] ??
+    "";
+  if (setups.length === 0)
+    return <Section title="Performance" note="Throughput and latency appear here once a run has a model and a load." />;
+  const view = setups.some(({ curve }) => curve.some((run) => run.concurrency !== null)) ? "curve" : "overTime";
+  return (
+    <Section
+      title={describeWorkload(performance)}
+      actions={
+        <Link
+          className="link text-xs"
+          href={withParams("/performance", { model: performance.model, lengths: performance.lengths })}
+        >
+          All performance
+        </Link>
+      }
+    >
+      <div className="grid gap-3 md:grid-cols-2">
+        {[
+          reported("output_throughput_per_gpu", "output_throughput"),
+          reported("tpot.p50", "tpot.mean", "e2e.p50", "e2e.mean"),
+        ].map((metric) => (
+          <MetricChart key={metric} setups={setups} metric={metric} view={view} height={HEIGHT} />
+        ))}
+      </div>
+      <SetupLegend setups={setups} view={view} />
+    </Section>
+  );
+}
+
+function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
+  const [model] = accuracy.models;
+  if (!model) return <Section title="Accuracy" note="Scores appear here once lm-eval's output is posted." />;
+  const points = model.panels.flatMap((panel) => panel.points).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  return (
+    <Section
+      title={model.model ?? "Accuracy"}
+      actions={
+        <Link className="link text-xs" href="/accuracy">
+          All accuracy
+        </Link>
+      }
+    >
+      <ChartCard
+        title="Accuracy"
+        note={`${scoreLabel(model.score).split(" · ")[0]} · ${model.lowerIsBetter ? "lower" : "higher"} is better`}
+        series={model.panels
+          .flatMap((panel) => scoreSeries(panel, false))
+          .map((each) => ({ ...each, line: undefined }))}
+        height={HEIGHT}
+        x={{ scale: "time" }}
+        y={{ scale: "linear", include: points.flatMap(({ threshold }) => threshold ?? []) }}
+        whyEmpty="No score is a number."
+      >
+        <ThresholdLine points={points} />
+      </ChartCard>
+      <Legend series={model.panels.map(({ hardware }) => ({ key: hardware ?? "", hardware, label: "" }))}>
+        <ScoreKeys />
+      </Legend>
+    </Section>
+  );
+}
+
+export function HeadlineCharts(): ReactNode {
+  const performance = useApi<Performance>("/performance", { linesPerHardware: 1 });
+  const accuracy = useApi<Accuracy>("/accuracy", { models: 1 });
+  return (
+    <div className="grid gap-3 xl:grid-cols-[2fr_1fr]">
+      <Loaded query={performance} height={340}>
+        {(loaded) => <PerformanceCharts performance={loaded} />}
+      </Loaded>
+      <Loaded query={accuracy} height={340}>
+        {(loaded) => <AccuracyChart accuracy={loaded} />}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { useApi } from "@/lib/client/api";
+import { useBoard } from "@/lib/client/session";
+import type { SilentCase, Triage } from "@/lib/domain/trends";
+import type { Overview } from "@/lib/domain/views";
+import { Attention, MOST_OF_A_KIND } from "./attention";
+import { FirstPost } from "./first-post";
+import { overviewHeadline } from "./headline";
+import { HeadlineCharts } from "./headline-charts";
+import { LatestBuilds } from "./latest-builds";
+
+function Status(): ReactNode {
+  const overviewQuery = useApi<Overview>("/overview");
+  const triageQuery = useApi<Triage>("/regressions", { state: "open", limit: MOST_OF_A_KIND });
+  const silentQuery = useApi<{ items: SilentCase[]; total: number }>("/silent-cases", { limit: MOST_OF_A_KIND });
+  const [overview, triage, silent] = [overviewQuery.data, triageQuery.data, silentQuery.data];
+  // The sentence waits for all three, so that it never says all is well and then takes it back.
+  if (!overview || !triage || !silent)
+    return (
+      <Loaded<unknown>
+        query={[overviewQuery, triageQuery, silentQuery].find(({ data }) => !data) ?? overviewQuery}
+        height={460}
+      >
+        {() => null}
+      </Loaded>
+    );
+  return (
+    <>
+      <PageHeader title="Overview" {...overviewHeadline(overview, triage.counts.open, silent.total)} />
+      <LatestBuilds latest={overview.latest} />
+      <Attention overview={overview} triage={triage} silent={silent} />
+    </>
+  );
+}
+
+export function OverviewPage(): ReactNode {
+  return useBoard().data?.empty ? (
+    <FirstPost />
+  ) : (
+    <>
+      <Status />
+      <HeadlineCharts />
+    </>
+  );
+}

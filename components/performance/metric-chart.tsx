@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Key, Legend, LineSample } from "@/components/charts/legend";
+import { suitedScale } from "@/components/charts/scales";
+import { axisNote } from "@/components/charts/series";
+import { metricInfo } from "@/lib/domain/metrics";
+import type { Setup } from "@/lib/domain/views";
+import { isShown, setupSeries, type View, whyEmpty } from "./setup-series";
+
+interface MetricChartProps {
+  setups: Setup[];
+  metric: string;
+  view: View;
+  subject?: string;
+  height?: number;
+  footer?: ReactNode;
+}
+
+export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps): ReactNode {
+  const { label, unit, better } = metricInfo(metric);
+  const series = setupSeries(setups, metric, view);
+  const scale = suitedScale(series.flatMap(({ points }) => points.flatMap(({ y }) => y ?? [])));
+  return (
+    <ChartCard
+      title={label}
+      note={axisNote(unit, better)}
+      series={series}
+      x={view === "curve" ? { scale: "log2", title: "Concurrency" } : { scale: "time" }}
+      y={{ scale, include: [0] }}
+      whyEmpty={whyEmpty(setups, metric, view)}
+      {...rest}
+    />
+  );
+}
+
+export function SetupLegend({ setups, view }: { setups: Setup[]; view: View }): ReactNode {
+  const shown = setups.filter((setup) => isShown(setup, view));
+  const hasUnsound = setupSeries(shown, "", view).some(({ points }) => points.some(({ mark }) => mark));
+  return (
+    <Legend series={shown}>
+      {view === "curve" && shown.length < setups.length && (
+        <Key
+          sample={
+            <span className="opacity-40">
+              <LineSample hardware={null} />
+            </span>
+          }
+        >
+          Other setups
+        </Key>
+      )}
+      {hasUnsound && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or cut-down</Key>}
+    </Legend>
+  );
+}

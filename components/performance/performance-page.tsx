@@ -1,0 +1,180 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
+import { FilterBar, Segmented, Select } from "@/components/ui/filters";
+import { Card, PageHeader, Section } from "@/components/ui/page";
+import { Empty, Loaded } from "@/components/ui/states";
+import { useApi } from "@/lib/client/api";
+import { cleared, useFilters } from "@/lib/client/filters";
+import { groupBy, pick, unique } from "@/lib/domain/collections";
+import { formatNumber } from "@/lib/domain/display";
+import { listInWords } from "@/lib/domain/text";
+import type { Performance, Setup } from "@/lib/domain/views";
+import { MetricChart, SetupLegend } from "./metric-chart";
+import { SetupPicker } from "./setup-picker";
+import type { View } from "./setup-series";
+import { describeWorkload, WorkloadFilters } from "./workload-filters";
+
+const MENUS = ["hardware", "precision", "framework", "kind", "branch"] as const;
+const QUERY = ["model", "lengths", ...MENUS, "concurrency", "setups"] as const;
+const STATE = [...QUERY, "stat", "tokens"] as const;
+const STATS = ["p50", "p90", "p95", "p99", "mean"];
+
+function answerOf({ setups }: Performance): string {
+  const peaks = (metric: string): string[] =>
+    [...groupBy(setups, (setup) => setup.hardware)].flatMap(([hardware, own]) => {
+      const values = own.flatMap(({ curve }) =>
+        curve
+          .filter((run) => run.verdict !== "fail" && run.verdict !== "invalid" && !run.cutDown)
+          .flatMap((run) => run.metrics[metric] ?? []),
+      );
+      return values.length > 0 ? [`${formatNumber(Math.max(...values))}${hardware ? ` on ${hardware}` : ""}`] : [];
+    });
+  const [perGpu, whole] = [peaks("output_throughput_per_gpu"), peaks("output_throughput")];
+  if (perGpu.length > 0) return `Output tokens/s per GPU peak at ${listInWords(perGpu)}`;
+  return whole.length > 0 ? `Output tokens/s peak at ${listInWords(whole)}` : "No sound run measures this workload";
+}
+
+function Charts({
+  setups,
+  view,
+  tokens,
+  stat,
+  subject,
+}: {
+  setups: Setup[];
+  view: View;
+  tokens: string;
+  stat: string;
+  subject: string;
+}): ReactNode {
+  const chart = (metric: string, height: number): ReactNode => (
+    <MetricChart key={metric} setups={setups} metric={metric} view={view} subject={subject} height={height} />
+  );
+  return (
+    <div data-chart-group className="flex flex-col gap-3">
+      <SetupLegend setups={setups} view={view} />
+      <div className="grid gap-3 md:grid-cols-2">
+        {[`${tokens}_throughput_per_gpu`, `${tokens}_throughput`].map((metric) => chart(metric, 260))}
+      </div>
+      <div className="grid gap-3 md:grid-cols-3">
+        {["ttft", "tpot", "e2e"].map((family) => chart(`${family}.${stat}`, 220))}
+      </div>
+    </div>
+  );
+}
+
+export function PerformancePage(): ReactNode {
+  const [state, set] = useFilters(STATE);
+  const performance = useApi<Performance>("/performance", pick(state, QUERY));
+  const { data } = performance;
+  const reported = unique(
+    data?.setups.flatMap(({ curve }) =>
+      curve.flatMap((run) => Object.keys(run.metrics).map((key) => key.split(".")[1])),
+    ) ?? [],
+  );
+  const stats = STATS.filter((each) => reported.includes(each) || each === state.stat);
+  const [stat, tokens] = [state.stat ?? stats[0] ?? "p50", state.tokens === "total" ? "total" : "output"];
+  const narrow = (changes: Partial<typeof state>): void =>
+    set({ model: data?.model, lengths: data?.lengths, concurrency: null, setups: null, ...changes });
+  return (
+    <>
+      <PageHeader
+        title={data?.model ? `Performance of ${describeWorkload(data)}` : "Performance"}
+        answer={data && (data.model ? answerOf(data) : "No throughput or latency yet")}
+      />
+      {data?.model && (
+        <FilterBar onClear={MENUS.some((name) => state[name]) && (() => narrow(cleared(MENUS)))}>
+          <WorkloadFilters workload={data} onChange={(workload) => narrow({ ...cleared(MENUS), ...workload })} />
+          <FacetFilters
+            names={MENUS}
+            values={state}
+            onChange={narrow}
+            hideSingle
+            scope={{ ...pick(state, MENUS), model: data.model, ...lengthParams(data.lengths) }}
+          />
+          <div className="flex flex-wrap gap-2 xl:ml-auto">
+            <Segmented
+              label="Tokens counted"
+              value={tokens}
+              options={[
+                { value: "output", label: "Output" },
+                { value: "total", label: "Total" },
+              ]}
+              onChange={(value) => set({ tokens: value })}
+            />
+            {stats.length > 0 && (
+              <Segmented
+                label="Latency statistic"
+                value={stat}
+                options={stats}
+                onChange={(value) => set({ stat: value })}
+              />
+            )}
+          </div>
+        </FilterBar>
+      )}
+      <Loaded query={performance} height={560}>
+        {(loaded) =>
+          loaded.setups.length === 0 ? (
+            <Card>
+              {loaded.model ? (
+                <Empty title={`Nothing measures ${describeWorkload(loaded)} under these filters`}>
+                  Choose another model, or clear a filter.
+                </Empty>
+              ) : (
+                <Empty title="Nothing to chart yet">
+                  Post AIPerf or benchmark output for a named model, and its curves appear here.
+                </Empty>
+              )}
+            </Card>
+          ) : (
+            <>
+              <Section
+                title="Against concurrency"
+                note="The latest sound run of each case. A line joins cases that differ only in concurrency."
+              >
+                <Charts
+                  setups={loaded.setups}
+                  view="curve"
+                  tokens={tokens}
+                  stat={stat}
+                  subject={describeWorkload(loaded)}
+                />
+              </Section>
+              <Section
+                title="Over time"
+                note="Each line is one case."
+                actions={
+                  <Select
+                    label="Concurrency"
+                    required
+                    value={loaded.concurrency?.toString()}
+                    options={loaded.concurrencies.map(String)}
+                    onChange={(concurrency) => set({ concurrency })}
+                  />
+                }
+              >
+                <Charts
+                  setups={loaded.setups}
+                  view="overTime"
+                  tokens={tokens}
+                  stat={stat}
+                  subject={`${describeWorkload(loaded)}, concurrency ${loaded.concurrency ?? "unset"}`}
+                />
+              </Section>
+              {loaded.setups.length > 1 && (
+                <SetupPicker
+                  setups={loaded.setups}
+                  chosen={state.setups !== null}
+                  onChange={(setups) => narrow({ setups })}
+                />
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
+import { runLink } from "@/lib/client/links";
+import { isPresent, unique } from "@/lib/domain/collections";
+import { formatCount } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
+import { capitalised, listInWords } from "@/lib/domain/text";
+import type { PlottedRun, Setup } from "@/lib/domain/views";
+
+export type View = "curve" | "overTime";
+
+function pointOf(run: PlottedRun, metric: string, view: View): PlotPoint {
+  const { label, unit } = metricInfo(metric);
+  const unsound = run.verdict === "fail" || run.verdict === "invalid" ? run.verdict : run.cutDown && "cut-down";
+  const remark = unsound ?? (run.regressed ? "regressed" : null);
+  return {
+    id: run.id,
+    href: runLink(run.id),
+    x: view === "curve" ? (run.concurrency ?? Number.NaN) : Date.parse(run.startedAt),
+    y: run.metrics[metric] ?? null,
+    mark: unsound ? "aside" : undefined,
+    rows: [
+      [label, withUnit(run.metrics[metric], unit)],
+      ["Concurrency", formatCount(run.concurrency)],
+      ...provenanceRows(run),
+      ...(remark ? [["Run", capitalised(remark)] as [string, string]] : []),
+    ],
+  };
+}
+
+export function isShown(setup: Setup, view: View): boolean {
+  return view === "curve" ? setup.drawn : setup.overTime.length > 0;
+}
+
+/** A line for each chosen setup. Against concurrency the others stay as pale points, so that nothing is hidden. */
+export function setupSeries(setups: Setup[], metric: string, view: View): PlotSeries[] {
+  return setups
+    .map((setup) => ({
+      key: setup.key,
+      label: setup.label,
+      hardware: setup.hardware,
+      ...(isShown(setup, view) ? { line: setup.line } : { dim: true }),
+      points: setup[view].map((run) => pointOf(run, metric, view)).filter(({ x }) => Number.isFinite(x)),
+    }))
+    .filter(({ points }) => points.length > 0)
+    .sort((a, b) => Number("line" in a) - Number("line" in b));
+}
+
+/** Why a chart has nothing to show. */
+export function whyEmpty(setups: Setup[], metric: string, view: View): string {
+  const { family, label, stat } = metricInfo(metric);
+  const runs = setups.flatMap((setup) => setup[view]);
+  const stats = unique(
+    runs
+      .flatMap((run) => Object.keys(run.metrics).map(metricInfo))
+      .filter((info) => info.family === family)
+      .map((info) => info.stat),
+  ).filter(isPresent);
+  if (runs.length === 0) return "No run has this concurrency.";
+  if (view === "curve" && runs.every((run) => run.concurrency === null))
+    return "These runs set no concurrency, so they appear only over time.";
+  if (stat && stats.length > 0) return `These runs do not report ${label}, only ${listInWords(stats.sort())}.`;
+  if ((family === "ttft" || family === "tpot") && setups.some((setup) => setup.streaming === false))
+    return `These runs were not streamed, so they have no ${metricInfo(family).label}. End-to-end latency covers the whole request.`;
+  return family.endsWith("_per_gpu")
+    ? "These runs have no GPU count. Give the gpus field, or mend it on a run's page."
+    : `These runs do not report ${metricInfo(family).label}.`;
+}

@@ -1,0 +1,55 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { PointStatusBadge } from "@/components/trends/badges";
+import { Card } from "@/components/ui/page";
+import { type Column, Table } from "@/components/ui/table";
+import { caseLink } from "@/lib/client/links";
+import { formatChange, formatCount, formatNumber, formatPercent } from "@/lib/domain/display";
+import type { Judgement } from "@/lib/domain/judgement";
+import { metricInfo } from "@/lib/domain/metrics";
+import type { Run } from "@/lib/domain/run";
+
+export function AgainstHistory({ run }: { run: Run }): ReactNode {
+  const judged = run.judgements.filter(({ status }) => status !== "unjudged");
+  if (run.judgements.length === 0) return null;
+  if (judged.length === 0)
+    return (
+      <Card title="Against its history">
+        <p className="text-muted">{run.judgements[0]?.explanation}</p>
+      </Card>
+    );
+  const columns: Column<Judgement>[] = [
+    {
+      header: "Metric",
+      wide: true,
+      cell: ({ metric, explanation }) => (
+        <>
+          <Link
+            title={explanation}
+            prefetch={false}
+            className="hover:text-accent hover:underline"
+            href={caseLink(run.caseId, { metric, run: run.id })}
+          >
+            {metricInfo(metric).label}
+          </Link>{" "}
+          <span className="text-muted text-xs">{metricInfo(metric).unit}</span>
+        </>
+      ),
+    },
+    { header: "Value", numeric: true, cell: ({ value }) => formatNumber(value) },
+    { header: "Reference", numeric: true, cell: ({ reference }) => formatNumber(reference) },
+    { header: "Change", numeric: true, cell: ({ change }) => formatChange(change) },
+    { header: "Limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },
+    { header: "Earlier runs", numeric: true, cell: ({ basis }) => formatCount(basis) },
+    { header: "Status", cell: ({ status }) => <PointStatusBadge status={status} /> },
+  ];
+  return (
+    <Card
+      flush
+      title="Against its history"
+      note="A change for the worse beyond the case's own noise limit is a regression."
+    >
+      <Table label="Against its history" columns={columns} rows={judged} keyOf={({ metric }) => metric} />
+    </Card>
+  );
+}

@@ -1,0 +1,118 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card, Facts, OutsideLink } from "@/components/ui/page";
+import { runsLink } from "@/lib/client/links";
+import { lengthsLabel } from "@/lib/domain/case-label";
+import { formatDuration, formatTime } from "@/lib/domain/display";
+import type { SettingsMap } from "@/lib/domain/fields";
+import type { Run } from "@/lib/domain/run";
+import { compareNaturally } from "@/lib/domain/text";
+
+const NOT_SET = <span className="text-warn">Not set</span>;
+
+function entries(map: SettingsMap): [string, ReactNode][] {
+  return Object.entries(map)
+    .sort(([a], [b]) => compareNaturally(a, b))
+    .map(([key, value]) => [
+      key,
+      <span key={key} className="font-mono text-xs">
+        {String(value)}
+      </span>,
+    ]);
+}
+
+function CaseFacts({ run }: { run: Run }): ReactNode {
+  const typed = run.hardwareAsTyped !== run.hardware && <span className="text-muted"> as {run.hardwareAsTyped}</span>;
+  return (
+    <Facts
+      facts={[
+        ["Model", run.model ?? NOT_SET],
+        [
+          "Hardware",
+          run.hardware ? (
+            <span key="hardware">
+              <HardwareName name={run.hardware} />
+              {typed}
+            </span>
+          ) : (
+            NOT_SET
+          ),
+        ],
+        ["GPUs", run.gpus],
+        ["Framework", run.framework],
+        ["Precision", run.precision],
+        ["Topology", run.topology],
+        ["Variant", run.variant],
+        ["Kind", run.kind],
+        ["ISL/OSL", lengthsLabel(run)],
+        ["Concurrency", run.concurrency],
+        ["Request rate", run.requestRate && `${run.requestRate} requests/s`],
+        ["Streamed", run.streaming === null ? null : run.streaming ? "yes" : "no"],
+      ]}
+    />
+  );
+}
+
+function Provenance({ run }: { run: Run }): ReactNode {
+  return (
+    <Facts
+      facts={[
+        [
+          "Build",
+          run.build && (
+            <Link key="build" className="link" href={runsLink({ build: run.build })}>
+              {run.build}
+            </Link>
+          ),
+        ],
+        ["Commit", run.commit],
+        ["Branch", run.branch],
+        ["Image", run.image],
+        [
+          "Test",
+          run.test && (
+            <Link key="test" className="link" href={runsLink({ test: run.test })}>
+              {run.test}
+            </Link>
+          ),
+        ],
+        ["Test duration", run.testSeconds && formatDuration(run.testSeconds)],
+        [
+          "Experiment",
+          run.experiment && (
+            <Link key="experiment" className="link" href={`/experiments/${encodeURIComponent(run.experiment)}`}>
+              {run.experiment}
+              {run.arm && ` (${run.arm})`}
+            </Link>
+          ),
+        ],
+        ["CI job", run.ciUrl && <OutsideLink key="job" href={run.ciUrl} />],
+        ["Started", formatTime(run.startedAt)],
+        ["Received", formatTime(run.receivedAt)],
+        ...entries({ ...run.labels, ...run.env }),
+      ]}
+    />
+  );
+}
+
+export function Details({ run }: { run: Run }): ReactNode {
+  const profile = entries(run.profile);
+  return (
+    <div className="grid gap-4 md:grid-cols-2">
+      <Card title="Case">
+        <CaseFacts run={run} />
+      </Card>
+      <Card title="Provenance">
+        <Provenance run={run} />
+      </Card>
+      <Card title="Serving profile" className="md:col-span-2">
+        {profile.length > 0 ? (
+          <Facts facts={profile} />
+        ) : (
+          <p className="text-muted">No settings were recorded. Post the serving YAML, or give profile.KEY fields.</p>
+        )}
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/page";
+import { type Column, Table } from "@/components/ui/table";
+import { caseLink } from "@/lib/client/links";
+import { isPresent, unique } from "@/lib/domain/collections";
+import { formatDuration, formatNumber } from "@/lib/domain/display";
+import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/metrics";
+import type { Run } from "@/lib/domain/run";
+
+const ORDER = Object.keys(METRIC_FAMILIES);
+const rank = (family: string): number => (ORDER.includes(family) ? ORDER.indexOf(family) : ORDER.length);
+
+export function Metrics({ run }: { run: Run }): ReactNode {
+  const infos = Object.keys(run.metrics)
+    .map(metricInfo)
+    .sort((a, b) => rank(a.family) - rank(b.family));
+  if (infos.length === 0) return null;
+  const families = unique(infos.filter(({ stat }) => stat).map(({ family }) => family));
+  const stats = unique(infos.map(({ stat }) => stat).filter(isPresent)).sort((a, b) => statRank(a) - statRank(b));
+  const linked = (key: string, text: string): ReactNode =>
+    key in run.metrics ? (
+      <Link
+        href={caseLink(run.caseId, { metric: key, run: run.id })}
+        prefetch={false}
+        className="hover:text-accent hover:underline"
+      >
+        {text}
+      </Link>
+    ) : (
+      text
+    );
+  const columns: Column<string>[] = [
+    {
+      header: "Metric",
+      cell: (family) => (
+        <>
+          {metricInfo(family).label} <span className="text-muted text-xs">{metricInfo(family).unit}</span>
+        </>
+      ),
+    },
+    ...stats.map(
+      (stat): Column<string> => ({
+        header: stat,
+        numeric: true,
+        cell: (family) => linked(`${family}.${stat}`, formatNumber(run.metrics[`${family}.${stat}`])),
+      }),
+    ),
+  ];
+  const scalars = infos.filter(({ stat }) => !stat);
+  return (
+    <Card
+      flush
+      title="Metrics"
+      note={run.streaming === false && "This run was not streamed, so it has no TTFT or TPOT."}
+    >
+      {scalars.length > 0 && (
+        <dl className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-x-4 gap-y-3 p-4">
+          {scalars.map(({ family, label, unit }) => (
+            <div key={family} className="min-w-0">
+              <dt className="text-muted text-xs [overflow-wrap:anywhere]">{label}</dt>
+              <dd className="font-semibold text-base tabular-nums">
+                {linked(family, (unit === "s" ? formatDuration : formatNumber)(run.metrics[family]))}{" "}
+                <span className="font-normal text-muted text-xs">{unit === "s" ? "" : unit}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {families.length > 0 && (
+        <div className={scalars.length > 0 ? "border-t" : ""}>
+          <Table label="Distributions" columns={columns} rows={families} keyOf={(family) => family} />
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,118 @@
+"use client";
+
+import clsx from "clsx";
+import { Activity, ArrowDownRight, Ban, Info, Scissors } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { Card, PageHeader } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { Notice, TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
+import { useApi } from "@/lib/client/api";
+import { caseLink } from "@/lib/client/links";
+import { formatTime } from "@/lib/domain/display";
+import type { Run } from "@/lib/domain/run";
+import { Accounting } from "./accounting";
+import { AgainstHistory } from "./against-history";
+import { Details } from "./details";
+import { Diagnosis, LesserFindings } from "./diagnosis";
+import { Files } from "./files";
+import { Gates } from "./gates";
+import { Marathon } from "./marathon";
+import { Metrics } from "./metrics";
+import { RunActions } from "./run-actions";
+import { RunTitle } from "./run-title";
+import { Scores } from "./scores";
+import { RunTimeline } from "./timeline";
+
+function Remarks({ run }: { run: Run }): ReactNode {
+  const [regression, ...others] = run.regressions;
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {run.observations.length > 0 && (
+        <Notice tone={run.verdict === "pass" ? "neutral" : "warn"} icon={Activity}>
+          {run.observations.map(({ text }) => (
+            <p key={text}>{text}</p>
+          ))}
+        </Notice>
+      )}
+      {regression && (
+        <Notice tone="bad" icon={ArrowDownRight}>
+          <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
+          {regression.explanation}{" "}
+          <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
+            See its history
+          </Link>
+        </Notice>
+      )}
+      {run.cutDown && (
+        <Notice tone="warn" icon={Scissors}>
+          <b className="font-semibold">Cut-down.</b> {run.cutDown} It does not stand in for a full run.
+        </Notice>
+      )}
+      {run.excluded && (
+        <Notice tone="neutral" icon={Ban}>
+          <b className="font-semibold">Excluded.</b> {run.excluded}
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function RunView({ run }: { run: Run }): ReactNode {
+  const { icon: Icon, tone, label } = VERDICT_LOOKS[run.verdict];
+  return (
+    <>
+      <PageHeader
+        title={<RunTitle run={run} />}
+        answer={
+          <span className={clsx(run.summary.length > 90 && "text-lg leading-6")}>
+            <span className={clsx("mr-2 inline-flex items-baseline gap-1.5", TONE_TEXT[tone])}>
+              <Icon size={19} className="self-center" aria-hidden />
+              {label}
+            </span>{" "}
+            {run.summary}
+          </span>
+        }
+        detail={[run.build, run.branch === "main" ? null : `on ${run.branch}`, formatTime(run.startedAt)]
+          .filter(Boolean)
+          .join(" · ")}
+        actions={<RunActions run={run} />}
+      />
+      <Remarks run={run} />
+      <Diagnosis run={run} />
+      <div className="grid gap-4 empty:hidden lg:auto-cols-fr lg:grid-flow-col">
+        <Gates gates={run.gates} />
+        <Accounting run={run} />
+        <Marathon run={run} />
+      </div>
+      {run.warnings.length > 0 && (
+        <Notice tone="neutral" icon={Info}>
+          {run.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      )}
+      {run.outcomeMessage?.includes("\n") && (
+        <Card title="What pytest said">
+          <Code wrap>{run.outcomeMessage}</Code>
+        </Card>
+      )}
+      <RunTimeline run={run} />
+      <LesserFindings run={run} />
+      <Metrics run={run} />
+      <Scores run={run} />
+      <AgainstHistory run={run} />
+      <Details run={run} />
+      <Files run={run} />
+    </>
+  );
+}
+
+export function RunPage({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi<Run>(`/runs/${id}`)} height={560}>
+      {(run) => <RunView run={run} />}
+    </Loaded>
+  );
+}

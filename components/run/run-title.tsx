@@ -1,0 +1,14 @@
+import type { ReactNode } from "react";
+import { HardwareName } from "@/components/ui/hardware";
+import { caseDetail, caseTitle } from "@/lib/domain/case-label";
+import type { CaseFields } from "@/lib/domain/run";
+
+export function RunTitle({ run }: { run: CaseFields & { test: string | null } }): ReactNode {
+  return (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <span className="text-ink">{caseTitle(run)}</span>
+      <HardwareName name={run.hardware} />
+      <span className="font-normal">{caseDetail(run)}</span>
+    </span>
+  );
+}

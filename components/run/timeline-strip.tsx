@@ -1,0 +1,157 @@
+"use client";
+
+import type { ReactNode } from "react";
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
+import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
+import { scaleFor } from "@/components/charts/scales";
+import { TooltipBox } from "@/components/charts/tooltip";
+import { sumOf } from "@/lib/domain/collections";
+import { formatDuration, formatNumber } from "@/lib/domain/display";
+import type { Observation } from "@/lib/domain/run";
+import type { Timeline } from "@/lib/domain/timeline";
+
+export interface Strip {
+  title: string;
+  unit: string;
+  /** Filled and stacked, rather than lines. */
+  stacked?: boolean;
+  tracks: { label: string; color: string; dash?: string; values: (number | null)[] }[];
+}
+
+const STEPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
+
+interface StripProps {
+  strip: Strip;
+  timeline: Timeline;
+  observations: Observation[];
+  width: number;
+  showsAxis: boolean;
+}
+
+/** One row of the timeline. All rows share the time axis, and a pointer over one shows the same moment in all. */
+export function TimelineStrip({
+  strip: { title, unit, stacked, tracks },
+  timeline,
+  observations,
+  width,
+  showsAxis,
+}: StripProps): ReactNode {
+  const end = timeline.buckets.length * timeline.stepSeconds;
+  const step = STEPS.find((each) => end / each <= width / 100) ?? end;
+  const rows = timeline.buckets.map(({ at }, index) => ({
+    at,
+    values: tracks.map(({ values }) => values[index] ?? null),
+  }));
+  const up = scaleFor(
+    "linear",
+    [
+      0,
+      ...rows.map(({ values }) =>
+        stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
+      ),
+    ],
+    2.5,
+  );
+  return (
+    <div role="img" aria-label={`${title} over the run`}>
+      <div className="flex flex-wrap items-baseline justify-between gap-x-4">
+        <h3 className="font-medium text-xs">
+          {title} <span className="font-normal text-muted">{unit}</span>
+        </h3>
+        {tracks.length > 1 && (
+          <Legend>
+            {tracks.map(({ label, color, dash }) => (
+              <Key key={label} sample={stacked ? <Swatch color={color} /> : <Rule color={color} dash={dash} />}>
+                {label}
+              </Key>
+            ))}
+          </Legend>
+        )}
+      </div>
+      <ComposedChart
+        width={width}
+        height={showsAxis ? 100 : 78}
+        data={rows}
+        syncId="timeline"
+        margin={{ top: 8, right: 20, bottom: 6, left: 0 }}
+        accessibilityLayer={false}
+      >
+        <CartesianGrid {...GRID} />
+        <XAxis
+          {...AXIS}
+          dataKey="at"
+          type="number"
+          domain={[0, end]}
+          hide={!showsAxis}
+          height={22}
+          ticks={Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step)}
+          tickFormatter={formatDuration}
+        />
+        <YAxis
+          {...AXIS}
+          domain={up.domain}
+          ticks={up.ticks}
+          tickFormatter={up.format}
+          width={Y_AXIS_WIDTH}
+          axisLine={false}
+        />
+        {observations
+          .filter(({ kind }) => kind === "stall")
+          .map(({ from, to }) => (
+            <ReferenceArea key={from} x1={from} x2={Math.min(end, to ?? end)} fill="var(--warn)" fillOpacity={0.12} />
+          ))}
+        {tracks.map(({ label, color, dash }, index) => {
+          const shared = {
+            name: label,
+            dataKey: ({ values }: (typeof rows)[number]) => values[index],
+            isAnimationActive: false,
+            activeDot: false,
+          };
+          return stacked ? (
+            <Area key={label} {...shared} type="step" stackId="all" fill={color} fillOpacity={1} stroke="none" />
+          ) : (
+            <Line
+              key={label}
+              {...shared}
+              stroke={color}
+              strokeDasharray={dash}
+              strokeWidth={1.5}
+              dot={{ r: 0.9, fill: color, strokeWidth: 0 }}
+            />
+          );
+        })}
+        {timeline.markers.map(({ at, file }) => (
+          <ReferenceLine key={file} x={at} stroke="var(--bad)" strokeDasharray="3 3" />
+        ))}
+        <Tooltip
+          isAnimationActive={false}
+          cursor={{ stroke: "var(--muted)" }}
+          position={{ y: 0 }}
+          wrapperStyle={{ zIndex: 10 }}
+          content={({ active, label }) => {
+            const row = active ? rows.find(({ at }) => at === Number(label)) : undefined;
+            return (
+              row && (
+                <TooltipBox
+                  title={formatDuration(row.at)}
+                  rows={tracks.map((track, index) => [track.label, formatNumber(row.values[index])])}
+                />
+              )
+            );
+          }}
+        />
+      </ComposedChart>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { HardwareName } from "@/components/ui/hardware";
+import { RunBadges, TONE_TEXT, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
+import { type Column, type Sorting, Table } from "@/components/ui/table";
+import { runLink, runsLink } from "@/lib/client/links";
+import { formatCount, formatNumber, formatScore, formatTime } from "@/lib/domain/display";
+import type { RunRow } from "@/lib/domain/run";
+
+function metricColumn(header: string, unit: string, key: string): Column<RunRow> {
+  return { header, unit, numeric: true, sortKey: key, cell: ({ metrics }) => formatNumber(metrics[key]) };
+}
+
+const COLUMNS: Column<RunRow>[] = [
+  { header: "Verdict", sortKey: "verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
+  {
+    header: "Model and case",
+    sortKey: "model",
+    wide: true,
+    cell: (run) => (
+      <>
+        <CaseName of={run} href={runLink(run.id)}>
+          <RunBadges run={run} />
+        </CaseName>
+        {(run.verdict === "fail" || run.verdict === "invalid") && (
+          <p className={`line-clamp-1 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
+        )}
+      </>
+    ),
+  },
+  { header: "Hardware", sortKey: "hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
+  { header: "Concurrency", sortKey: "concurrency", numeric: true, cell: ({ concurrency }) => formatCount(concurrency) },
+  metricColumn("Output", "tokens/s", "output_throughput"),
+  metricColumn("TTFT", "p50, ms", "ttft.p50"),
+  metricColumn("TPOT", "p50, ms", "tpot.p50"),
+  metricColumn("End to end", "p50, ms", "e2e.p50"),
+  { header: "Score", sortKey: "score", numeric: true, cell: ({ gatedScore }) => formatScore(gatedScore?.value) },
+  {
+    header: "Build and start",
+    sortKey: "startedAt",
+    cell: ({ build, branch, startedAt }) => (
+      <>
+        {build ? (
+          <Link
+            href={runsLink({ build })}
+            prefetch={false}
+            className="block max-w-44 truncate hover:text-accent hover:underline"
+          >
+            {build}
+          </Link>
+        ) : (
+          <span className="text-muted">No build</span>
+        )}
+        <div className="text-muted text-xs tabular-nums">{formatTime(startedAt)}</div>
+        {branch !== "main" && <div className="max-w-44 truncate text-muted text-xs">on {branch}</div>}
+      </>
+    ),
+  },
+];
+
+export function RunsTable({ runs, sorting }: { runs: RunRow[]; sorting?: Sorting }): ReactNode {
+  return <Table label="Runs" columns={COLUMNS} rows={runs} keyOf={({ id }) => id} sorting={sorting} />;
+}

@@ -1,0 +1,60 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Pager } from "@/components/ui/pager";
+import { Loaded } from "@/components/ui/states";
+import type { Column } from "@/components/ui/table";
+import { useApi } from "@/lib/client/api";
+import { useFilters } from "@/lib/client/filters";
+import { runLink } from "@/lib/client/links";
+import type { AuditEvent } from "@/lib/domain/access";
+import { formatTime } from "@/lib/domain/display";
+import type { List } from "@/lib/domain/queries";
+import { capitalised } from "@/lib/domain/text";
+import { ListSection } from "./section";
+
+const STATE = ["cursor"] as const;
+
+const COLUMNS: Column<AuditEvent>[] = [
+  { header: "When", cell: ({ at }) => <span className="text-muted tabular-nums">{formatTime(at)}</span> },
+  { header: "Who", cell: ({ by }) => by },
+  { header: "What", cell: ({ action }) => capitalised(action.replace(/[._]|-(?!off)/g, " ")) },
+  {
+    header: "Details",
+    wide: true,
+    cell: ({ action, subject, detail }) => (
+      <>
+        {action.startsWith("run.") ? (
+          <Link className="link" prefetch={false} href={runLink(subject)}>
+            {subject}
+          </Link>
+        ) : (
+          <span className="font-medium">{subject}</span>
+        )}{" "}
+        <span className="text-muted">{detail}</span>
+      </>
+    ),
+  },
+];
+
+export function AuditSection(): ReactNode {
+  const [{ cursor }, set] = useFilters(STATE);
+  return (
+    <Loaded query={useApi<List<AuditEvent>>("/audit", { cursor })}>
+      {({ items, nextCursor }) => (
+        <>
+          <ListSection
+            title="Audit trail"
+            note="Every decision and edit, by the name of the token that made it."
+            empty="Nothing has been changed yet."
+            rows={items}
+            keyOf={({ id }) => String(id)}
+            columns={COLUMNS}
+          />
+          <Pager cursor={cursor} nextCursor={nextCursor} onChange={(next) => set({ cursor: next })} />
+        </>
+      )}
+    </Loaded>
+  );
+}

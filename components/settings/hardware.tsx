@@ -1,0 +1,85 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Action } from "@/components/ui/dialog";
+import { asNumber, Field, type Values } from "@/components/ui/form";
+import { HardwareName } from "@/components/ui/hardware";
+import type { Column } from "@/components/ui/table";
+import { send } from "@/lib/client/api";
+import { useBoard } from "@/lib/client/session";
+import { DASH } from "@/lib/domain/display";
+import type { HardwareFacts, Settings } from "@/lib/domain/settings";
+import { ListSection } from "./section";
+
+const FACTS = [
+  { name: "computeCapability", label: "Compute capability" },
+  { name: "memoryGb", label: "Memory, GB" },
+  { name: "gpusPerNode", label: "GPUs per node" },
+  { name: "pricePerHour", label: "Price per GPU-hour" },
+] as const;
+
+function EditHardware({ facts }: { facts?: HardwareFacts }): ReactNode {
+  const save = (values: Values): Promise<unknown> =>
+    send(
+      "PUT",
+      `/settings/hardware/${encodeURIComponent(facts?.name ?? values.name ?? "")}`,
+      Object.fromEntries(FACTS.map(({ name }) => [name, asNumber(values[name]) ?? null])),
+    );
+  return (
+    <Action
+      label={facts ? "Edit" : "Add hardware"}
+      title={facts?.name}
+      look={facts ? "quiet" : "plain"}
+      icon={facts ? undefined : Plus}
+      needs="admin"
+      submit="Save"
+      onSubmit={save}
+    >
+      {!facts && <Field label="Name" name="name" required />}
+      <div className="grid grid-cols-2 gap-3">
+        {FACTS.map(({ name, label }) => (
+          <Field key={name} name={name} label={label} type="number" defaultValue={facts?.[name]} />
+        ))}
+      </div>
+    </Action>
+  );
+}
+
+const COLUMNS: Column<HardwareFacts>[] = [
+  { header: "Hardware", wide: true, cell: ({ name }) => <HardwareName name={name} /> },
+  ...FACTS.map(
+    ({ name, label }): Column<HardwareFacts> => ({
+      header: label,
+      numeric: true,
+      cell: (facts) =>
+        facts[name]?.toFixed({ computeCapability: 1, pricePerHour: 2, memoryGb: 0, gpusPerNode: 0 }[name]) ?? DASH,
+    }),
+  ),
+  {
+    header: "Edit",
+    hideHeader: true,
+    cell: (facts) => (
+      <span className="-my-1 flex justify-end">
+        <EditHardware facts={facts} />
+      </span>
+    ),
+  },
+];
+
+export function HardwareSection({ settings }: { settings: Settings }): ReactNode {
+  const rows = (useBoard().data?.hardware ?? []).map(
+    (name) => settings.hardware.find((facts) => facts.name === name) ?? { name },
+  );
+  return (
+    <ListSection
+      title="Hardware"
+      note="Plans use these facts to tell which tests apply, and the Hardware page uses the prices. A GPU needs no entry to be posted."
+      actions={<EditHardware />}
+      empty="No hardware."
+      rows={rows}
+      keyOf={({ name }) => name}
+      columns={COLUMNS}
+    />
+  );
+}

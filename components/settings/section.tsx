@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { Action } from "@/components/ui/dialog";
+import { Card } from "@/components/ui/page";
+import { type Column, Table } from "@/components/ui/table";
+import { send } from "@/lib/client/api";
+
+interface ListSectionProps<Row> {
+  title: string;
+  note: string;
+  actions?: ReactNode;
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf(row: Row): string;
+  empty: string;
+}
+
+export function ListSection<Row>({ title, note, actions, empty, ...table }: ListSectionProps<Row>): ReactNode {
+  return (
+    <Card flush title={title} note={note} actions={actions}>
+      {table.rows.length > 0 ? (
+        <Table label={title} {...table} />
+      ) : (
+        <p className="px-4 py-6 text-center text-muted">{empty}</p>
+      )}
+    </Card>
+  );
+}
+
+/** A last column whose button deletes the row, after asking. */
+export function removeColumn<Row>(
+  routeOf: (row: Row) => string | null,
+  question: (row: Row) => string,
+  label = "Remove",
+): Column<Row> {
+  return {
+    header: label,
+    hideHeader: true,
+    cell(row) {
+      const route = routeOf(row);
+      return (
+        route && (
+          <span className="-my-1 flex justify-end">
+            <Action
+              label={label}
+              title={question(row)}
+              look="quiet"
+              needs="admin"
+              submit={label}
+              onSubmit={() => send("DELETE", route)}
+            />
+          </span>
+        )
+      );
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Equal, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, type Look } from "@/components/ui/status";
+import type { PointStatus } from "@/lib/domain/judgement";
+import { capitalised } from "@/lib/domain/text";
+import type { TriageState } from "@/lib/domain/trends";
+
+const STATUSES: Record<PointStatus, Look> = {
+  regressed: { tone: "bad", icon: ArrowDownRight },
+  improved: { tone: "good", icon: ArrowUpRight },
+  steady: { tone: "neutral", icon: Equal },
+  unjudged: { tone: "neutral", icon: CircleDashed },
+};
+
+const STATES: Record<TriageState, Look> = {
+  open: { tone: "bad", icon: ArrowDownRight },
+  accepted: { tone: "accent", icon: Check },
+  recovered: { tone: "good", icon: RotateCcw },
+};
+
+export function PointStatusBadge({ status }: { status: PointStatus }): ReactNode {
+  return <Badge {...STATUSES[status]}>{capitalised(status)}</Badge>;
+}
+
+export function StateBadge({ state, children }: { state: TriageState; children?: ReactNode }): ReactNode {
+  return (
+    <Badge {...STATES[state]}>
+      {capitalised(state)}
+      {children}
+    </Badge>
+  );
+}

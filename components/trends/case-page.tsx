@@ -1,0 +1,145 @@
+"use client";
+
+import { List, ZoomOut } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { ReferenceLine } from "recharts";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Key, Legend, Rule } from "@/components/charts/legend";
+import { axisNote } from "@/components/charts/series";
+import { RunTitle } from "@/components/run/run-title";
+import { Button, buttonClass } from "@/components/ui/button";
+import { FilterBar, Select } from "@/components/ui/filters";
+import { PageHeader } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { useApi } from "@/lib/client/api";
+import { type Filters, type SetFilters, useFilters } from "@/lib/client/filters";
+import { runLink, runsLink } from "@/lib/client/links";
+import { caseLabel } from "@/lib/domain/case-label";
+import { formatChange, formatDate, formatPercent } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
+import { compareNaturally } from "@/lib/domain/text";
+import type { History } from "@/lib/domain/trends";
+import { Changes, ChosenRun } from "./case-details";
+import { TrendKeys } from "./case-grid";
+import { bandExtent, NoiseBand, trendSeries } from "./trend-plot";
+
+const STATE = ["metric", "run", "from", "to"] as const;
+type Name = (typeof STATE)[number];
+
+function answerOf({ points, metric, onsets }: History): string {
+  const { label } = metricInfo(metric);
+  const last = points.findLast(({ aside }) => !aside);
+  if (!last)
+    return points.length > 0
+      ? `No run of this case is sound enough to judge ${label} by`
+      : `No run of this case reports ${label}`;
+  const onset = onsets.find(({ firstBad }) => firstBad.runId === last.onset)?.firstBad;
+  const fall = points.find(({ runId }) => runId === onset?.runId);
+  if (onset && fall)
+    return `${label} regressed by ${formatChange(fall.change).slice(1)} in ${onset.build ?? formatDate(onset.startedAt)}, and has not come back`;
+  if (last.status === "unjudged") return `${label} has no history to be judged by yet`;
+  return last.status === "improved"
+    ? `${label} improved by ${formatChange(last.change).slice(1)} in the latest run`
+    : `${label} is steady: the latest run is ${formatChange(last.change)}, within its limit of ${formatPercent(last.limit)}`;
+}
+
+function CaseView({
+  history,
+  state,
+  set,
+}: {
+  history: History;
+  state: Filters<Name>;
+  set: SetFilters<Name>;
+}): ReactNode {
+  const { case: of, metric, changePoints, markers } = history;
+  const { label, unit, better } = metricInfo(metric);
+  const points = history.points.filter(
+    ({ startedAt }) => startedAt >= (state.from ?? "") && startedAt <= (state.to ?? "9"),
+  );
+  const chosen = history.points.find(({ runId }) => runId === state.run) ?? history.points.at(-1);
+  const timeOf = (runId: string): number[] =>
+    points.filter((point) => point.runId === runId).map(({ startedAt }) => Date.parse(startedAt));
+  const options = history.metrics
+    .map((value) => ({ value, label: metricInfo(value).label }))
+    .sort((a, b) => compareNaturally(a.label, b.label));
+  return (
+    <>
+      <PageHeader
+        title={<RunTitle run={of} />}
+        answer={answerOf(history)}
+        actions={
+          <Link className={buttonClass()} href={runsLink({ caseId: of.id })}>
+            <List size={14} aria-hidden />
+            All its runs
+          </Link>
+        }
+      />
+      <FilterBar>
+        <Select label="Metric" required value={metric} options={options} onChange={(value) => set({ metric: value })} />
+        {state.from || state.to ? (
+          <Button icon={ZoomOut} onClick={() => set({ from: null, to: null })}>
+            Zoom out
+          </Button>
+        ) : (
+          <span className="text-muted text-xs">Drag across the chart to zoom. Click a point for its run.</span>
+        )}
+      </FilterBar>
+      <ChartCard
+        title={label}
+        note={axisNote(unit, better)}
+        subject={caseLabel(of)}
+        height={340}
+        series={trendSeries(of, metric, points, runLink)}
+        x={{ scale: "time" }}
+        y={{ scale: "linear", include: bandExtent(points) }}
+        selected={chosen?.runId}
+        onSelect={({ id }) => set({ run: id })}
+        onZoom={(from, to) => set({ from: new Date(from).toISOString(), to: new Date(to).toISOString() })}
+        whyEmpty={
+          history.points.length > 0
+            ? "No run falls in this stretch of time."
+            : "Its runs left outcomes or logs, but not this metric."
+        }
+        footer={
+          <Legend>
+            <TrendKeys hardware={of.hardware} />
+            <Key sample={<Rule color="var(--accent)" upright />}>Lasting shift</Key>
+            <Key sample={<Rule color="var(--muted)" dash="2 3" upright />}>Image, profile or dependency changed</Key>
+          </Legend>
+        }
+      >
+        <NoiseBand points={points} />
+        {markers.flatMap(({ runId }) =>
+          timeOf(runId).map((x) => <ReferenceLine key={runId} x={x} stroke="var(--muted)" strokeDasharray="2 3" />),
+        )}
+        {changePoints.flatMap(({ runId, change }) =>
+          timeOf(runId).map((x) => (
+            <ReferenceLine
+              key={runId}
+              x={x}
+              stroke="var(--accent)"
+              label={{ value: formatChange(change), position: "insideTopRight", fill: "var(--accent)", fontSize: 11 }}
+            />
+          )),
+        )}
+      </ChartCard>
+      {chosen && (
+        <div className="grid items-start gap-4 lg:grid-cols-2">
+          <ChosenRun history={history} point={chosen} />
+          <Changes history={history} onChoose={(run) => set({ run })} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function CasePage({ id }: { id: string }): ReactNode {
+  const [state, set] = useFilters(STATE);
+  return (
+    <Loaded query={useApi<History>(`/cases/${id}/history`, { metric: state.metric })} height={560}>
+      {(history) => <CaseView history={history} state={state} set={set} />}
+    </Loaded>
+  );
+}

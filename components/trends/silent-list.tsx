@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card } from "@/components/ui/page";
+import { Empty } from "@/components/ui/states";
+import { type Column, Table } from "@/components/ui/table";
+import { caseLink } from "@/lib/client/links";
+import { formatDate, plural } from "@/lib/domain/display";
+import type { SilentCase } from "@/lib/domain/trends";
+
+const COLUMNS: Column<SilentCase>[] = [
+  { header: "Case", wide: true, cell: (each) => <CaseName of={each.case} href={caseLink(each.case.id)} /> },
+  { header: "Hardware", cell: (each) => <HardwareName name={each.case.hardware} /> },
+  { header: "Ran every", numeric: true, cell: ({ usualDays }) => plural(Math.round(usualDays), "day") },
+  { header: "Silent for", numeric: true, cell: ({ silentDays }) => plural(silentDays, "day") },
+  { header: "Last run", numeric: true, cell: ({ lastAt }) => formatDate(lastAt) },
+];
+
+export function SilentList({ items }: { items: SilentCase[] }): ReactNode {
+  const note =
+    "A case is silent when it reported at a steady pace and has missed three turns, counted to the board's latest run.";
+  return items.length > 0 ? (
+    <Card flush title="Silent cases" note={note}>
+      <Table label="Silent cases" columns={COLUMNS} rows={items} keyOf={(each) => each.case.id} />
+    </Card>
+  ) : (
+    <Card>
+      <Empty title="No case has gone silent">{note}</Empty>
+    </Card>
+  );
+}

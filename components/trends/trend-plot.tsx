@@ -1,0 +1,81 @@
+import type { ReactNode } from "react";
+import { Area } from "recharts";
+import { type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
+import { formatChange, formatPercent } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
+import { capitalised } from "@/lib/domain/text";
+import type { Case, TrendPoint } from "@/lib/domain/trends";
+
+/** The line joins the runs that shape the reference. The others stand beside it, hollow. */
+export function trendSeries(
+  of: Case,
+  metric: string,
+  points: TrendPoint[],
+  hrefOf: (runId: string) => string,
+): PlotSeries[] {
+  const { label, unit } = metricInfo(metric);
+  const toPoint = (point: TrendPoint): PlotPoint => {
+    const judged =
+      point.status === "unjudged"
+        ? "Unjudged"
+        : `${capitalised(point.status)}: ${formatChange(point.change)}, limit ${formatPercent(point.limit)}`;
+    return {
+      id: point.runId,
+      href: hrefOf(point.runId),
+      x: Date.parse(point.startedAt),
+      y: point.value,
+      mark: point.aside ? "aside" : point.status === "regressed" ? "bad" : undefined,
+      rows: [[label, withUnit(point.value, unit)], ["Status", judged], ...provenanceRows(point)],
+    };
+  };
+  const asides = points
+    .filter(({ aside }) => aside)
+    .map((point) => ({
+      key: point.runId,
+      label: capitalised(point.aside ?? ""),
+      hardware: of.hardware,
+      points: [toPoint(point)],
+    }));
+  return [
+    {
+      key: "line",
+      label: "",
+      hardware: of.hardware,
+      line: 0,
+      points: points.filter(({ aside }) => !aside).map(toPoint),
+    },
+    ...asides,
+  ];
+}
+
+function bandOf(points: TrendPoint[]): { x: number; band: [number, number] | null }[] {
+  return points
+    .filter(({ aside }) => !aside)
+    .map(({ startedAt, reference, limit }) => ({
+      x: Date.parse(startedAt),
+      band:
+        reference === null || limit === null ? null : [Math.max(0, reference * (1 - limit)), reference * (1 + limit)],
+    }));
+}
+
+export function bandExtent(points: TrendPoint[]): number[] {
+  return bandOf(points).flatMap(({ band }) => band ?? []);
+}
+
+export const BAND_COLOR = "color-mix(in srgb, var(--muted) 16%, transparent)";
+
+/** Each run's reference, plus and minus its limit. */
+export function NoiseBand({ points }: { points: TrendPoint[] }): ReactNode {
+  return (
+    <Area
+      data={bandOf(points)}
+      dataKey="band"
+      type="linear"
+      fill="var(--muted)"
+      fillOpacity={0.16}
+      stroke="none"
+      activeDot={false}
+      isAnimationActive={false}
+    />
+  );
+}

@@ -1,0 +1,180 @@
+"use client";
+
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { Action } from "@/components/ui/dialog";
+import { Differences } from "@/components/ui/differences";
+import { Field } from "@/components/ui/form";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card, OutsideLink } from "@/components/ui/page";
+import { Empty } from "@/components/ui/states";
+import { type Column, Table } from "@/components/ui/table";
+import { type Params, send, withParams } from "@/lib/client/api";
+import { caseLink } from "@/lib/client/links";
+import { uniqueBy } from "@/lib/domain/collections";
+import { formatChange, formatCount, formatDate, plural } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
+import { describeDifference } from "@/lib/domain/profile";
+import type { RegressedCase, TriageItem } from "@/lib/domain/trends";
+import { StateBadge } from "./badges";
+import { BuildLink, CommitRange } from "./onset";
+
+const MOST_METRICS = 3;
+
+const COLUMNS: Column<RegressedCase>[] = [
+  {
+    header: "Case",
+    wide: true,
+    cell: (each) => (
+      <CaseName
+        of={each.case}
+        href={caseLink(each.case.id, { metric: each.metrics[0]?.metric, run: each.firstBad.runId })}
+      />
+    ),
+  },
+  { header: "Hardware", cell: (each) => <HardwareName name={each.case.hardware} /> },
+  {
+    header: "Change",
+    cell: ({ metrics }) => (
+      <ul className="text-xs leading-5">
+        {metrics.slice(0, MOST_METRICS).map(({ metric, change }) => (
+          <li key={metric} className="flex justify-between gap-3">
+            <span className="text-muted">{metricInfo(metric).label}</span>
+            <span className="font-medium tabular-nums">{formatChange(change)}</span>
+          </li>
+        ))}
+        {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS} more</li>}
+      </ul>
+    ),
+  },
+  {
+    header: "Last good and first bad",
+    cell: (each) => (
+      <>
+        <BuildLink run={each.lastGood} /> → <BuildLink run={each.firstBad} />
+        {each.firstBad.commit && (
+          <div className="text-xs">
+            <CommitRange onset={each} />
+          </div>
+        )}
+      </>
+    ),
+  },
+  {
+    header: "Since then",
+    cell: ({ recoveredIn, runsSince }) =>
+      recoveredIn ? (
+        <>
+          Back in <BuildLink run={recoveredIn} />
+        </>
+      ) : (
+        <span className="text-muted">
+          {runsSince === 0 ? "Not run again" : `Still down after ${plural(runsSince, "run")}`}
+        </span>
+      ),
+  },
+];
+
+function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNode {
+  const route = withParams(`/regressions/${item.id}/acceptance`, scope);
+  if (item.state === "recovered") return null;
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2.5">
+      <p className="min-w-0 flex-1 basis-64 text-muted [overflow-wrap:anywhere]">
+        {item.acceptance ? (
+          <>
+            Accepted by {item.acceptance.by} on {formatDate(item.acceptance.at)}:{" "}
+            <span className="text-ink">{item.acceptance.reason}</span>{" "}
+            {item.acceptance.bug && <OutsideLink href={item.acceptance.bug} />}
+          </>
+        ) : (
+          "It closes by itself when the values come back."
+        )}
+      </p>
+      {item.acceptance ? (
+        <Action
+          label="Reopen"
+          title="Reopen this regression"
+          needs="review"
+          submit="Reopen"
+          onSubmit={() => send("DELETE", route)}
+        />
+      ) : (
+        <Action
+          label="Accept as the new level"
+          needs="review"
+          submit="Accept"
+          onSubmit={({ reason, bug }) => send("PUT", route, { reason, bug })}
+        >
+          <p className="text-muted">{item.summary}. A further fall will still be flagged.</p>
+          <Field label="Why" name="reason" required rows={3} />
+          <Field label="Bug link" name="bug" type="url" />
+        </Action>
+      )}
+    </div>
+  );
+}
+
+function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: Params }): ReactNode {
+  const differences = uniqueBy(
+    item.cases.flatMap((each) => each.differences),
+    describeDifference,
+  );
+  return (
+    <details open={open} className="group rounded-lg border bg-surface">
+      <summary className="flex list-none flex-wrap items-start gap-x-3 gap-y-1 rounded-lg px-4 py-3 -outline-offset-2 hover:bg-raised/50">
+        <ChevronRight size={14} className="mt-[3px] shrink-0 text-muted group-open:rotate-90" aria-hidden />
+        <span className="w-24 shrink-0">
+          <StateBadge state={item.state} />
+        </span>
+        <div className="min-w-0 flex-1 basis-64">
+          <span className="font-medium">{item.summary}</span>
+          {differences.length > 0 && <Differences differences={differences} most={2} />}
+        </div>
+        <span className="text-muted text-xs leading-5 sm:text-right">
+          {item.build ?? formatDate(item.startedAt)}
+          <span className="ml-3 inline-block tabular-nums sm:w-28">
+            {item.size < 10 ? item.size.toFixed(1) : formatCount(item.size)}× its noise limit
+          </span>
+        </span>
+      </summary>
+      <div className="border-t">
+        <Table
+          label={`Cases of ${item.build ?? item.id}, ${item.state}`}
+          columns={COLUMNS}
+          rows={item.cases}
+          keyOf={(each) => each.firstBad.runId}
+        />
+      </div>
+      <Decision item={item} scope={scope} />
+    </details>
+  );
+}
+
+export function TriageList({
+  items,
+  chosen,
+  scope,
+}: {
+  items: TriageItem[];
+  chosen: string | null;
+  scope: Params;
+}): ReactNode {
+  if (items.length === 0)
+    return (
+      <Card>
+        <Empty title="No regressions">
+          A run that is worse than its case's history, by more than that case's noise, appears here.
+        </Empty>
+      </Card>
+    );
+  const opened = items.find(({ id }) => id === chosen) ?? items[0];
+  return (
+    <div className="flex flex-col gap-2">
+      {items.map((item) => (
+        <Item key={item.id} item={item} open={item === opened} scope={scope} />
+      ))}
+    </div>
+  );
+}

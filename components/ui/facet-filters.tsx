@@ -1,0 +1,57 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type Params, useApi } from "@/lib/client/api";
+import type { Facet, Facets } from "@/lib/domain/queries";
+import { Select } from "./filters";
+
+const LABELS: Record<Facet, string> = {
+  model: "Model",
+  hardware: "Hardware",
+  kind: "Kind",
+  concurrency: "Concurrency",
+  build: "Build",
+  branch: "Branch",
+  verdict: "Verdict",
+  precision: "Precision",
+  framework: "Framework",
+  lengths: "ISL/OSL",
+};
+
+export function lengthParams(lengths: string | null | undefined): Params {
+  const [isl, osl] = lengths?.split("/").map((part) => (part === "?" ? undefined : part)) ?? [];
+  return { isl, osl };
+}
+
+interface FacetFiltersProps<Name extends Facet> {
+  names: readonly Name[];
+  values: Record<Name, string | null>;
+  onChange(changes: Partial<Record<Name, string | null>>): void;
+  /** Everything that narrows the runs, these filters among it. */
+  scope: Params;
+  /** Leaves out a filter that has only one value to offer. */
+  hideSingle?: boolean;
+}
+
+/** Menus that offer only values with data under the other filters. */
+export function FacetFilters<Name extends Facet>({
+  names,
+  values,
+  onChange,
+  scope,
+  hideSingle,
+}: FacetFiltersProps<Name>): ReactNode {
+  const facets = useApi<Facets>("/facets", scope).data;
+  const useful = (name: Name): boolean => !hideSingle || values[name] !== null || (facets?.[name].length ?? 0) > 1;
+  return names
+    .filter(useful)
+    .map((name) => (
+      <Select
+        key={name}
+        label={LABELS[name]}
+        value={values[name]}
+        options={facets?.[name]}
+        onChange={(value) => onChange({ [name]: value } as Partial<Record<Name, string | null>>)}
+      />
+    ));
+}

@@ -1,0 +1,85 @@
+import { Info } from "lucide-react";
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card } from "@/components/ui/page";
+import { Notice, VerdictBadge } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { caseDetail, caseTitle } from "@/lib/domain/case-label";
+import { plural } from "@/lib/domain/display";
+import { formatLabel } from "@/lib/domain/format-label";
+import type { JudgedRun, PostedFile } from "@/lib/domain/run";
+
+export interface Answer {
+  /** A stored run has a link. */
+  runs: (JudgedRun & { url?: string })[];
+  files: PostedFile[];
+  warnings: string[];
+}
+
+const MOST_ROWS = 50;
+
+const RUN_COLUMNS: Column<Answer["runs"][number]>[] = [
+  { header: "Verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
+  {
+    header: "Run",
+    wide: true,
+    cell: (run) => (
+      <>
+        {run.url ? (
+          <CaseName of={run} href={run.url.slice(run.url.lastIndexOf("/runs/"))} />
+        ) : (
+          <>
+            <div className="font-medium">{caseTitle(run)}</div>
+            <div className="text-muted text-xs">{caseDetail(run)}</div>
+          </>
+        )}
+        <p className="text-xs">{run.summary}</p>
+      </>
+    ),
+  },
+  { header: "Hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
+];
+
+const FILE_COLUMNS: Column<PostedFile>[] = [
+  {
+    header: "File",
+    wide: true,
+    cell: ({ name, error }) => (
+      <>
+        <span className="font-mono text-xs">{name}</span>
+        {error && <p className="text-warn text-xs">Damaged: {error}</p>}
+      </>
+    ),
+  },
+  {
+    header: "Read as",
+    cell: ({ format }) => <span className={format ? "" : "text-muted"}>{formatLabel(format)}</span>,
+  },
+];
+
+export function Recognised({ answer: { runs, files, warnings } }: { answer: Answer }): ReactNode {
+  const shown = (count: number): string | false => count > MOST_ROWS && `The first ${MOST_ROWS} are shown.`;
+  return (
+    <>
+      <Card flush title={plural(runs.length, "run")} note={shown(runs.length)}>
+        <Table
+          label="Runs found"
+          columns={RUN_COLUMNS}
+          rows={runs.slice(0, MOST_ROWS)}
+          keyOf={(_run, index) => String(index)}
+        />
+      </Card>
+      {warnings.length > 0 && (
+        <Notice tone="neutral" icon={Info}>
+          {warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      )}
+      <Card flush title={plural(files.length, "file")} note={shown(files.length)}>
+        <Table label="Files found" columns={FILE_COLUMNS} rows={files.slice(0, MOST_ROWS)} keyOf={({ name }) => name} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,147 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useRef, useState } from "react";
+import { LabelFields, type LabelName } from "@/components/run/label-fields";
+import { Button } from "@/components/ui/button";
+import { ErrorLine, Field, valuesOf } from "@/components/ui/form";
+import { Card, PageHeader } from "@/components/ui/page";
+import { SignInForm } from "@/components/ui/sign-in";
+import { useWrite } from "@/lib/client/api";
+import { useRole } from "@/lib/client/session";
+import { type ChosenFile, sendFiles } from "@/lib/client/upload";
+import { isPresent, sumOf, unique, uniqueBy } from "@/lib/domain/collections";
+import { formatBytes, plural } from "@/lib/domain/display";
+import { baseName } from "@/lib/domain/paths";
+import { DropZone } from "./drop-zone";
+import { type Answer, Recognised } from "./recognised";
+
+function Progress({ fraction }: { fraction: number }): ReactNode {
+  return (
+    <label className="flex items-center gap-3 text-muted">
+      <progress
+        value={fraction}
+        className="h-1.5 flex-1 overflow-hidden rounded-full [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
+      />
+      <span className="w-28 tabular-nums">{fraction < 1 ? `Sending, ${Math.floor(fraction * 100)}%` : "Reading…"}</span>
+    </label>
+  );
+}
+
+function Uploader(): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const [progress, setProgress] = useState(0);
+  const sendTo =
+    (route: string) =>
+    (chosen: ChosenFile[]): Promise<Answer> => {
+      setProgress(0);
+      return sendFiles(route, chosen, form.current ? valuesOf(form.current) : {}, setProgress);
+    };
+  const preview = useMutation({ mutationFn: sendTo("/previews") });
+  const post = useWrite(sendTo("/runs"));
+  const busy = preview.isPending || post.isPending;
+
+  function choose(added: ChosenFile[]): void {
+    // AIPerf's prompt pool can be gigabytes, and is no result.
+    const all = uniqueBy([...added, ...files], ({ path }) => path).filter(
+      ({ path }) => baseName(path) !== "inputs.json",
+    );
+    setFiles(all);
+    post.reset();
+    if (all.length > 0) preview.mutate(all);
+  }
+  function startOver(): void {
+    setFiles([]);
+    preview.reset();
+    post.reset();
+  }
+  function inferred(name: LabelName | "accuracyThreshold" | "plannedRequests" | "test"): string {
+    const values = unique(preview.data?.runs.map((run) => run[name]).filter(isPresent) ?? []);
+    return values.length > 3 ? "differs by run" : values.join(", ");
+  }
+
+  if (post.data) {
+    return (
+      <>
+        <PageHeader
+          title="Upload"
+          answer={`${plural(post.data.runs.length, "run is", "runs are")} stored`}
+          actions={<Button onClick={startOver}>Upload more</Button>}
+        />
+        <Recognised answer={post.data} />
+      </>
+    );
+  }
+  const found =
+    preview.data &&
+    `${plural(preview.data.runs.length, "run")} found in ${formatBytes(sumOf(files, ({ file }) => file.size))}. Nothing is stored yet`;
+  return (
+    <>
+      <PageHeader
+        title="Upload"
+        answer={found ?? "Add a results folder as the test left it"}
+        detail="AIPerf, benchmark and lm-eval output, server logs, JUnit reports and serving YAML are recognised by content. Secrets are masked, and inputs.json is left out."
+      />
+      <DropZone compact={files.length > 0} onChoose={choose} />
+      {busy && <Progress fraction={progress} />}
+      <ErrorLine error={post.error ?? preview.error} />
+      {files.length > 0 && (
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
+          <div className="flex min-w-0 flex-col gap-4">{preview.data && <Recognised answer={preview.data} />}</div>
+          <Card title="Fields" note="Grey values were inferred. Type over one to correct it for every run.">
+            <form
+              ref={form}
+              className="grid grid-cols-2 gap-3"
+              onSubmit={(event) => {
+                event.preventDefault();
+                post.mutate(files);
+              }}
+            >
+              <LabelFields placeholderOf={inferred} />
+              <Field
+                label="Accuracy threshold"
+                name="accuracyThreshold"
+                type="number"
+                placeholder={inferred("accuracyThreshold")}
+              />
+              <Field
+                label="Planned requests"
+                name="plannedRequests"
+                type="number"
+                placeholder={inferred("plannedRequests")}
+              />
+              <div className="col-span-2">
+                <Field label="Test id" name="test" placeholder={inferred("test")} />
+              </div>
+              <div className="col-span-2 flex flex-wrap justify-end gap-2">
+                <Button look="quiet" className="mr-auto self-center" onClick={startOver} disabled={busy}>
+                  Start over
+                </Button>
+                <Button onClick={() => preview.mutate(files)} disabled={busy}>
+                  Check again
+                </Button>
+                <Button type="submit" look="primary" disabled={busy}>
+                  Send
+                </Button>
+              </div>
+            </form>
+          </Card>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function UploadPage(): ReactNode {
+  return useRole("upload") ? (
+    <Uploader />
+  ) : (
+    <>
+      <PageHeader title="Upload" answer="Sign in to upload results" />
+      <Card className="max-w-md">
+        <SignInForm needs="upload" />
+      </Card>
+    </>
+  );
+}

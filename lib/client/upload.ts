@@ -1,0 +1,57 @@
+import { ApiError, apiUrl, UNREACHABLE } from "./api";
+
+export interface ChosenFile {
+  file: File;
+  /** Relative to what was dropped. */
+  path: string;
+}
+
+/** Through XMLHttpRequest, since fetch does not tell how much has been sent. */
+export function sendFiles<T>(
+  route: string,
+  files: ChosenFile[],
+  fields: Partial<Record<string, string>>,
+  onProgress?: (fraction: number) => void,
+): Promise<T> {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) form.append(name, value ?? "");
+  for (const { file, path } of files) form.append("file", file, path);
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / (total || 1));
+    request.onerror = () => reject(new ApiError(0, UNREACHABLE));
+    request.onload = () =>
+      request.status < 300
+        ? resolve(request.response)
+        : reject(new ApiError(request.status, request.response?.detail ?? `The server answered ${request.status}.`));
+    request.open("POST", apiUrl(route));
+    request.send(form);
+  });
+}
+
+async function filesIn(entry: FileSystemEntry): Promise<ChosenFile[]> {
+  if (entry.isFile)
+    return [
+      {
+        file: await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+        path: entry.fullPath.slice(1),
+      },
+    ];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: ChosenFile[] = [];
+  // A reader gives a folder's entries a hundred at a time.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return found;
+    found.push(...(await Promise.all(batch.map(filesIn))).flat());
+  }
+}
+
+export async function droppedFiles({ items }: DataTransfer): Promise<ChosenFile[]> {
+  const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  return (
+    await Promise.all(
+      dropped.map(({ entry, file }) => (entry ? filesIn(entry) : file ? [{ file, path: file.name }] : [])),
+    )
+  ).flat();
+}
