@@ -13,6 +13,8 @@ export const SOURCES = [
   "scripts/bundles.mjs",
   "instrumentation.ts",
   "next.config.mjs",
+  "postcss.config.mjs",
+  "package.json",
   "package-lock.json",
 ];
 export const BUILD_STAMP = "dist/.stamp";
@@ -23,7 +25,7 @@ export const BUILD_STAMP = "dist/.stamp";
  */
 function filesUnder(relative) {
   const stats = fs.statSync(path.join(root, relative), { throwIfNoEntry: false });
-  if (!stats || /generated$|\.test\.ts$/.test(relative)) return [];
+  if (!stats || /generated$|__pycache__$|\.egg-info$|\.test\.ts$/.test(relative)) return [];
   return stats.isDirectory()
     ? fs
         .readdirSync(path.join(root, relative))

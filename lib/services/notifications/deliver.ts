@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { DAY_MS } from "@/lib/domain/display";
 import { errorCode, messageOf } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
+import { canonicalJson, clip } from "@/lib/domain/text";
 import type { Message } from "@/lib/domain/webhook";
 import { judgeStaleRuns } from "@/lib/services/history/rejudge";
 import { log } from "@/lib/services/log";
@@ -27,7 +27,7 @@ const sending = new Set<Promise<void>>();
 
 /** Resolves to why it failed, or to null. The answer's body is never read, so nothing of the receiver's is shown. */
 async function send({ id, createdAt, webhook }: ClaimedDelivery, message: Message): Promise<string | null> {
-  const body = JSON.stringify(webhook.format === "slack" ? slackBody(message) : { id, at: createdAt, ...message });
+  const body = canonicalJson(webhook.format === "slack" ? slackBody(message) : { id, at: createdAt, ...message });
   try {
     const response = await fetch(webhook.url, {
       method: "POST",
