@@ -20,9 +20,9 @@ const RESULT = {
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-package-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
 const command = path.join(folder, "node_modules/.bin/stressboard");
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(?:STRESSBOARD_|DATABASE_URL$|HOST$|NODE_PATH$)/.test(name)),
-);
+const env = { ...process.env };
+for (const name of Object.keys(env))
+  if (/^(?:STRESSBOARD_|DATABASE_URL$|HOST$|NODE_PATH$)/.test(name)) delete env[name];
 
 /**
  * @param {string} program

@@ -17,6 +17,8 @@ export interface JsonSchema {
   default?: unknown;
   pattern?: string;
   minLength?: number;
+  minimum?: number;
+  maximum?: number;
 }
 
 export type Content = Record<string, { schema: JsonSchema }>;

@@ -11,7 +11,11 @@ import { boardUrl } from "./board-url";
 const MOST_RUNS = 100;
 
 export function testMessage(): Message {
-  return { event: "test", text: "This is a test message from Stressboard.", url: boardUrl("/settings") };
+  return {
+    event: "test",
+    text: "This is a test message from Stressboard.",
+    url: boardUrl("/settings?section=webhooks"),
+  };
 }
 
 export function signOffMessage({ id, build, decision, verdict, by, comment }: SignOffNews): Message {

@@ -1,0 +1,17 @@
+import { type ReportFormat, report } from "@/lib/analysis/reports/report";
+import { type CompareQuery, comparisonPath } from "@/lib/domain/comparison";
+import { compare } from "./release/compare";
+
+export type { ReportFormat };
+
+export async function comparisonReport(
+  format: ReportFormat,
+  query: CompareQuery,
+  board: string,
+): Promise<{ verdict: string; text: string }> {
+  const comparison = await compare(query);
+  return {
+    verdict: comparison.verdict,
+    text: report(format, comparison, { board, page: board + comparisonPath(query) }),
+  };
+}
