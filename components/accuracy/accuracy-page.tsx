@@ -13,7 +13,7 @@ import { type Column, Table } from "@/components/ui/table";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import { minBy, pick } from "@/lib/domain/collections";
+import { minBy, pick, unique } from "@/lib/domain/collections";
 import { formatCount, formatDate, formatMargin, plural } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
 import { LatestScore, ScoreKeys, ScorePanel } from "./score-chart";
@@ -93,6 +93,11 @@ function headerOf(accuracy: Accuracy): { answer: string; detail?: string } {
   };
 }
 
+function thresholdNote({ panels }: Accuracy["models"][number]): string {
+  const [only, ...others] = unique(panels.map(({ latest }) => latest.threshold));
+  return typeof only === "number" && others.length === 0 ? ` · threshold ${only}` : "";
+}
+
 function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
   const below = scoresOf(accuracy).filter((score) => score.below);
   return (
@@ -122,9 +127,9 @@ function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
       </Legend>
       {accuracy.models.map((model) => (
         <Card
-          key={`${model.model} ${model.score}`}
+          key={`${model.score} ${model.panels[0]?.latest.id}`}
           title={model.model ?? "No model"}
-          note={`${scoreLabel(model.score)} · ${model.lowerIsBetter ? "lower" : "higher"} is better`}
+          note={`${scoreLabel(model.score)} · ${model.lowerIsBetter ? "lower" : "higher"} is better${thresholdNote(model)}`}
         >
           <div
             className={clsx(

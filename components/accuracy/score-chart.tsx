@@ -5,7 +5,7 @@ import { Key, LineSample, Rule } from "@/components/charts/legend";
 import { Plot } from "@/components/charts/plot";
 import { HardwareName } from "@/components/ui/hardware";
 import { Badge } from "@/components/ui/status";
-import { formatCount, formatMargin, formatScore } from "@/lib/domain/display";
+import { formatCount, formatScore } from "@/lib/domain/display";
 import type { ScorePoint } from "@/lib/domain/views";
 import { type ModelScores, type Panel, scoreSeries, scoreWithError, thresholdSteps } from "./score-series";
 
@@ -41,7 +41,7 @@ export function LatestScore({ score }: { score: ScorePoint }): ReactNode {
       <span className="font-semibold">{scoreWithError(score)}</span>
       {score.margin !== null && (
         <Badge tone={score.below ? "bad" : "good"} icon={score.below ? CircleX : undefined}>
-          {formatMargin(score.margin)} to {formatScore(score.threshold)}
+          {formatScore(Math.abs(score.margin))} {score.below ? "under" : "over"} {score.threshold}
         </Badge>
       )}
       {score.limited && (

@@ -1,7 +1,7 @@
 import { type PlotPoint, type PlotSeries, provenanceRows } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { groupBy } from "@/lib/domain/collections";
-import { formatCount, formatMargin, formatScore } from "@/lib/domain/display";
+import { DAY_MS, formatCount, formatMargin, formatScore } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
 
 export type ModelScores = Accuracy["models"][number];
@@ -58,7 +58,7 @@ export function thresholdSteps(points: ScorePoint[]): { x: number; y: number }[]
     y: Math.max(...own.map(({ threshold }) => threshold ?? 0)),
   }));
   const [first, last] = [steps[0], steps.at(-1)];
-  const margin = 2 * 86_400_000 + ((last?.x ?? 0) - (first?.x ?? 0)) * 0.03;
+  const margin = 366 * DAY_MS;
   return first && last ? [{ ...first, x: first.x - margin }, ...steps, { ...last, x: last.x + margin }] : [];
 }
 

@@ -115,5 +115,5 @@ export function scaleFor(kind: ScaleKind, values: number[], room: number): Scale
 /** Latencies can span three orders of magnitude, which on a linear axis flattens all but the worst line. */
 export function suitedScale(values: number[]): "linear" | "log" {
   const positive = values.filter((value) => value > 0);
-  return positive.length === values.length && Math.max(...positive) > 25 * Math.min(...positive) ? "log" : "linear";
+  return positive.length === values.length && Math.max(...positive) > 50 * Math.min(...positive) ? "log" : "linear";
 }

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Scissors } from "lucide-react";
+import { Circle, Scissors } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Key, Legend } from "@/components/charts/legend";
@@ -14,7 +14,7 @@ import type { Verdict } from "@/lib/domain/run";
 
 const BOX = "grid h-6 min-w-6 place-items-center rounded";
 const NEVER = (
-  <span className={clsx(BOX, "border border-dashed")}>
+  <span className={clsx(BOX, "border border-muted/35 border-dashed")}>
     <span className="sr-only">Never run</span>
   </span>
 );
@@ -22,7 +22,7 @@ const NEVER = (
 function Mark({ verdict, cutDown }: { verdict: Verdict; cutDown?: boolean }): ReactNode {
   const { icon, tone } =
     cutDown && verdict !== "fail" ? { icon: Scissors, tone: "warn" as const } : VERDICT_LOOKS[verdict];
-  const Icon = icon;
+  const Icon = verdict === "unjudged" && !cutDown ? Circle : icon;
   return (
     <span className={clsx(BOX, TONE_TEXT[tone], verdict === "unjudged" && !cutDown ? "bg-muted/20" : TONE_FILL[tone])}>
       <Icon size={13} aria-hidden />

@@ -22,10 +22,13 @@ const NARROWING = ["precision", "framework", "asOf", "build"] as const;
 const STATE = ["model", "lengths", ...NARROWING, "x", "at", "maxTtft", "relativeTo"] as const;
 const USUAL_TOKENS_PER_USER = "50";
 
-/** By the frontier at the target where every hardware reaches it, and otherwise by the best measured runs. */
+/** The answer goes by the frontier at the target where every hardware reaches it, and else by the best measured runs. */
+function isInterpolated(at: Frontier["at"]): boolean {
+  return at.every(({ value, best }) => value !== null || best === null) && at.some(({ value }) => value !== null);
+}
+
 function answerOf({ at, relativeTo }: Frontier, target: string | null): string {
-  const interpolated =
-    at.every(({ value, best }) => value !== null || best === null) && at.some(({ value }) => value !== null);
+  const interpolated = isInterpolated(at);
   const rows = at.map((row) => ({
     hardware: row.hardware,
     value: interpolated ? row.value : (row.best?.y ?? null),
@@ -65,6 +68,12 @@ export function HardwarePage(): ReactNode {
       <PageHeader
         title={data?.model ? `Hardware for ${describeWorkload(data)}` : "Hardware"}
         answer={data && answerOf(data, target)}
+        detail={
+          data?.at.some(({ best }) => best) &&
+          (isInterpolated(data.at)
+            ? "Read off each frontier, between its two nearest runs."
+            : "By the best measured run of each.")
+        }
       />
       {(data?.model || frontier.error) && (
         <FilterBar onClear={NARROWING.some((name) => state[name]) && (() => set(cleared(NARROWING)))}>

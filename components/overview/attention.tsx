@@ -7,11 +7,11 @@ import { Card } from "@/components/ui/page";
 import { Badge, VerdictBadge } from "@/components/ui/status";
 import { withParams } from "@/lib/client/api";
 import { caseLink, runLink, runsLink } from "@/lib/client/links";
-import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/case-label";
+import { caseDetail, caseTitle } from "@/lib/domain/case-label";
 import { formatDate, plural } from "@/lib/domain/display";
 import { describeDifference } from "@/lib/domain/profile";
 import type { RunRow } from "@/lib/domain/run";
-import type { SilentCase, Triage, TriageItem } from "@/lib/domain/trends";
+import type { Case, SilentCase, Triage, TriageItem } from "@/lib/domain/trends";
 import type { Overview } from "@/lib/domain/views";
 
 export const MOST_OF_A_KIND = 3;
@@ -48,12 +48,16 @@ function Row({
   );
 }
 
-function RunLine({ run }: { run: RunRow }): ReactNode {
-  const detail = (
+function CaseLine({ of, more = [] }: { of: Case | RunRow; more?: string[] }): ReactNode {
+  return (
     <>
-      <HardwareName name={run.hardware} /> · {[caseTitle(run), caseDetail(run)].filter(Boolean).join(" · ")}
+      <HardwareName name={of.hardware} /> · {[caseTitle(of), caseDetail(of), ...more].filter(Boolean).join(" · ")}
     </>
   );
+}
+
+function RunLine({ run }: { run: RunRow }): ReactNode {
+  const detail = <CaseLine of={run} />;
   return (
     <Row
       href={runLink(run.id)}
@@ -68,7 +72,7 @@ function RunLine({ run }: { run: RunRow }): ReactNode {
 function RegressionLine({ item }: { item: TriageItem }): ReactNode {
   const [worst] = item.cases;
   const changed = worst?.differences.slice(0, 1).map(withoutSharedStart).map(describeDifference) ?? [];
-  const detail = worst && [caseLabel(worst.case), ...changed].join(" · ");
+  const detail = worst && <CaseLine of={worst.case} more={changed} />;
   return (
     <Row
       href={`${withParams("/trends", { view: "regressions", item: item.id })}`}
@@ -95,7 +99,7 @@ function SilentLine({ silent }: { silent: SilentCase }): ReactNode {
         </Badge>
       }
       title={`No run for ${plural(silent.silentDays, "day")}, though it ran ${usual}`}
-      detail={caseLabel(silent.case)}
+      detail={<CaseLine of={silent.case} />}
       when={`last on ${formatDate(silent.lastAt)}`}
     />
   );

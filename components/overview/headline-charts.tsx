@@ -1,5 +1,6 @@
 "use client";
 
+import { ArrowRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ScoreKeys, ThresholdLine } from "@/components/accuracy/score-chart";
@@ -15,6 +16,15 @@ import type { Accuracy, Performance } from "@/lib/domain/views";
 
 const HEIGHT = 210;
 
+function Heading({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  return (
+    <Link href={href} className="inline-flex items-center gap-1.5 hover:text-accent">
+      {children}
+      <ArrowRight size={14} className="shrink-0 text-accent" aria-hidden />
+    </Link>
+  );
+}
+
 function PerformanceCharts({ performance }: { performance: Performance }): ReactNode {
   const setups = performance.setups.filter(({ drawn }) => drawn);
   const reported = (...metrics: string[]): string =>
@@ -26,14 +36,10 @@ function PerformanceCharts({ performance }: { performance: Performance }): React
   const view = setups.some(({ curve }) => curve.some((run) => run.concurrency !== null)) ? "curve" : "overTime";
   return (
     <Section
-      title={describeWorkload(performance)}
-      actions={
-        <Link
-          className="link text-xs"
-          href={withParams("/performance", { model: performance.model, lengths: performance.lengths })}
-        >
-          All performance
-        </Link>
+      title={
+        <Heading href={withParams("/performance", { model: performance.model, lengths: performance.lengths })}>
+          {describeWorkload(performance)}
+        </Heading>
       }
     >
       <div className="grid gap-3 md:grid-cols-2">
@@ -54,20 +60,11 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
   if (!model) return <Section title="Accuracy" note="Scores appear here once lm-eval's output is posted." />;
   const points = model.panels.flatMap((panel) => panel.points).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
   return (
-    <Section
-      title={model.model ?? "Accuracy"}
-      actions={
-        <Link className="link text-xs" href="/accuracy">
-          All accuracy
-        </Link>
-      }
-    >
+    <Section title={<Heading href="/accuracy">{model.model ?? "Accuracy"}</Heading>}>
       <ChartCard
         title="Accuracy"
         note={`${scoreLabel(model.score).split(" · ")[0]} · ${model.lowerIsBetter ? "lower" : "higher"} is better`}
-        series={model.panels
-          .flatMap((panel) => scoreSeries(panel, false))
-          .map((each) => ({ ...each, line: undefined }))}
+        series={model.panels.flatMap((panel) => scoreSeries(panel, false))}
         height={HEIGHT}
         x={{ scale: "time" }}
         y={{ scale: "linear", include: points.flatMap(({ threshold }) => threshold ?? []) }}
@@ -86,7 +83,7 @@ export function HeadlineCharts(): ReactNode {
   const performance = useApi<Performance>("/performance", { linesPerHardware: 1 });
   const accuracy = useApi<Accuracy>("/accuracy", { models: 1 });
   return (
-    <div className="grid gap-3 xl:grid-cols-[2fr_1fr]">
+    <div className="grid gap-x-3 gap-y-4 xl:grid-cols-[2fr_1fr]">
       <Loaded query={performance} height={340}>
         {(loaded) => <PerformanceCharts performance={loaded} />}
       </Loaded>

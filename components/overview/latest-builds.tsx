@@ -21,7 +21,7 @@ function BuildCard({ hardware, build, branch, startedAt, counts, regressed }: Ov
         <h2 className="font-semibold text-[15px]">
           <HardwareName name={hardware} />
         </h2>
-        <span className="text-muted text-xs tabular-nums">{formatDate(startedAt)}</span>
+        <span className="text-muted text-xs">{formatDate(startedAt)}</span>
       </div>
       <div className="-mt-2.5 flex items-baseline justify-between gap-3 text-muted">
         <Link href={runsLink(scope)} prefetch={false} className="truncate hover:text-accent hover:underline">

@@ -76,7 +76,7 @@ export function Accounting({ run }: { run: Run }): ReactNode {
               <li key={`${code} ${type}`} className="min-w-0">
                 <div className="flex flex-wrap justify-between gap-x-3">
                   <span className="font-medium [overflow-wrap:anywhere]">
-                    {formatCount(count)} × {code} {type}
+                    {code} {type} <span className="text-muted">× {formatCount(count)}</span>
                   </span>
                   {firstAt !== null && (
                     <span className="text-muted text-xs leading-5">first at {formatDuration(firstAt)}</span>

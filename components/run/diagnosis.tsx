@@ -108,7 +108,7 @@ function Cause({ run, finding }: { run: Run; finding: Finding }): ReactNode {
         </Link>
       </div>
       {frames.length > 0 && <Code>{frames.slice(-TRACEBACK_TAIL).join("\n")}</Code>}
-      {frames.length > TRACEBACK_TAIL && (
+      {frames.length > TRACEBACK_TAIL + 1 && (
         <Fold summary="Whole traceback">
           <Code copyable>{frames.join("\n")}</Code>
         </Fold>

@@ -51,11 +51,12 @@ export function Metrics({ run }: { run: Run }): ReactNode {
   return (
     <Card
       flush
+      className="flex-1"
       title="Metrics"
       note={run.streaming === false && "This run was not streamed, so it has no TTFT or TPOT."}
     >
       {scalars.length > 0 && (
-        <dl className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-x-4 gap-y-3 p-4">
+        <dl className="grid grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-x-4 gap-y-3 p-4">
           {scalars.map(({ family, label, unit }) => (
             <div key={family} className="min-w-0">
               <dt className="text-muted text-xs [overflow-wrap:anywhere]">{label}</dt>

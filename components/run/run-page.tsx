@@ -98,9 +98,10 @@ function RunView({ run }: { run: Run }): ReactNode {
           <Code wrap>{run.outcomeMessage}</Code>
         </Card>
       )}
-      <RunTimeline run={run} />
+      <RunTimeline run={run}>
+        <Metrics run={run} />
+      </RunTimeline>
       <LesserFindings run={run} />
-      <Metrics run={run} />
       <Scores run={run} />
       <AgainstHistory run={run} />
       <Details run={run} />

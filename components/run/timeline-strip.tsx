@@ -14,7 +14,7 @@ import {
 } from "recharts";
 import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
-import { scaleFor } from "@/components/charts/scales";
+import { type Scale, scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
 import { sumOf } from "@/lib/domain/collections";
 import { formatDuration, formatNumber } from "@/lib/domain/display";
@@ -26,6 +26,8 @@ export interface Strip {
   unit: string;
   /** Filled and stacked, rather than lines. */
   stacked?: boolean;
+  /** A fixed top for the axis. */
+  most?: number;
   tracks: { label: string; color: string; dash?: string; values: (number | null)[] }[];
 }
 
@@ -41,7 +43,7 @@ interface StripProps {
 
 /** One row of the timeline. All rows share the time axis, and a pointer over one shows the same moment in all. */
 export function TimelineStrip({
-  strip: { title, unit, stacked, tracks },
+  strip: { title, unit, stacked, most, tracks },
   timeline,
   observations,
   width,
@@ -53,16 +55,18 @@ export function TimelineStrip({
     at,
     values: tracks.map(({ values }) => values[index] ?? null),
   }));
-  const up = scaleFor(
-    "linear",
-    [
-      0,
-      ...rows.map(({ values }) =>
-        stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
-      ),
-    ],
-    2.5,
-  );
+  const up: Scale = most
+    ? { domain: [0, most], ticks: [0, most / 2, most], format: String }
+    : scaleFor(
+        "linear",
+        [
+          0,
+          ...rows.map(({ values }) =>
+            stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
+          ),
+        ],
+        2.5,
+      );
   return (
     <div role="img" aria-label={`${title} over the run`}>
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
@@ -109,7 +113,14 @@ export function TimelineStrip({
         {observations
           .filter(({ kind }) => kind === "stall")
           .map(({ from, to }) => (
-            <ReferenceArea key={from} x1={from} x2={Math.min(end, to ?? end)} fill="var(--warn)" fillOpacity={0.12} />
+            <ReferenceArea
+              key={from}
+              x1={from}
+              x2={Math.min(end, to ?? end)}
+              fill="var(--warn)"
+              fillOpacity={0.12}
+              label={stacked && { value: "Stalled", fill: "var(--warn)", fontSize: 11 }}
+            />
           ))}
         {tracks.map(({ label, color, dash }, index) => {
           const shared = {

@@ -2,21 +2,19 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
 import { Rule } from "@/components/charts/legend";
 import { DASHES } from "@/components/charts/series";
-import { TooltipBox } from "@/components/charts/tooltip";
 import { useWidth } from "@/components/charts/use-width";
 import { Card } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { logLink } from "@/lib/client/links";
 import { isPresent } from "@/lib/domain/collections";
-import { formatCompact, formatCount, formatDuration, formatNumber, formatTime } from "@/lib/domain/display";
+import { formatDuration, formatTime } from "@/lib/domain/display";
 import type { Run } from "@/lib/domain/run";
 import type { Bucket, Timeline } from "@/lib/domain/timeline";
 import { REQUEST_COLORS } from "./accounting";
+import { Histogram } from "./histogram";
 import { type Strip, TimelineStrip } from "./timeline-strip";
 
 const MAIN = "var(--accent)";
@@ -60,7 +58,7 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
       tracks: [track("p50", "e2eP50"), track("p99", "e2eP99", "var(--muted)")],
     },
     { title: "TTFT", unit: "ms", tracks: [track("p50", "ttftP50"), track("p99", "ttftP99", "var(--muted)")] },
-    { title: "KV-cache use", unit: "%", tracks: byWorker("kvCacheUse", 100) },
+    { title: "KV-cache use", unit: "%", most: 100, tracks: byWorker("kvCacheUse", 100) },
     { title: "Queue depth", unit: "requests", tracks: byWorker("queued", 1) },
   ];
   return strips
@@ -75,7 +73,6 @@ function Strips({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode 
     <Card
       title="Timeline"
       note={`From ${formatTime(timeline.startedAt)}, in steps of ${formatDuration(timeline.stepSeconds)}. ${timeline.clock ?? ""}`}
-      className="xl:col-span-2"
     >
       {timeline.markers.length > 0 && (
         <ul aria-label="First errors" className="mb-3 flex flex-col gap-0.5 text-xs">
@@ -111,72 +108,19 @@ function Strips({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode 
   );
 }
 
-function Histogram({ bins }: { bins: Timeline["histogram"] }): ReactNode {
-  const [width, measured] = useWidth();
-  return (
-    <Card title="Latency histogram" note="Successful requests, by end-to-end latency" className="self-start">
-      <div ref={measured} role="img" aria-label="Latency histogram" className="h-56 overflow-x-clip">
-        {width > 0 && (
-          <BarChart
-            width={width}
-            height={224}
-            data={bins}
-            barCategoryGap={1}
-            margin={{ top: 8, right: 16, bottom: 2, left: 0 }}
-            accessibilityLayer={false}
-          >
-            <CartesianGrid {...GRID} />
-            <XAxis
-              {...AXIS}
-              dataKey="from"
-              interval="equidistantPreserveStart"
-              minTickGap={20}
-              tickFormatter={formatCompact}
-              height={38}
-              label={{ value: "ms · lower is better", position: "insideBottom", offset: 0, ...AXIS.tick }}
-            />
-            <YAxis
-              {...AXIS}
-              width={Y_AXIS_WIDTH}
-              axisLine={false}
-              allowDecimals={false}
-              tickFormatter={formatCompact}
-            />
-            <Bar dataKey="count" fill={MAIN} fillOpacity={0.75} isAnimationActive={false} />
-            <Tooltip
-              isAnimationActive={false}
-              cursor={{ fill: "var(--raised)" }}
-              content={({ active, label }) => {
-                const bin = active ? bins.find(({ from }) => from === Number(label)) : undefined;
-                return (
-                  bin && (
-                    <TooltipBox
-                      title={`${formatNumber(bin.from)} to ${formatNumber(bin.to)} ms`}
-                      rows={[["Requests", formatCount(bin.count)]]}
-                    />
-                  )
-                );
-              }}
-            />
-          </BarChart>
-        )}
-      </div>
-    </Card>
-  );
-}
-
-export function RunTimeline({ run }: { run: Run }): ReactNode {
+/** `children` are the run's metrics, which the histogram stands beside. */
+export function RunTimeline({ run, children }: { run: Run; children: ReactNode }): ReactNode {
   const query = useApi<{ timeline: Timeline | null }>(`/runs/${run.id}/timeline`);
+  const bins = query.data?.timeline?.histogram ?? [];
   return (
-    <Loaded query={query} height={0}>
-      {({ timeline }) =>
-        timeline && (
-          <div className={`grid gap-4 ${timeline.histogram.length > 0 ? "xl:grid-cols-3" : "xl:grid-cols-2"}`}>
-            <Strips run={run} timeline={timeline} />
-            {timeline.histogram.length > 0 && <Histogram bins={timeline.histogram} />}
-          </div>
-        )
-      }
-    </Loaded>
+    <>
+      <Loaded query={query} height={0}>
+        {({ timeline }) => timeline && <Strips run={run} timeline={timeline} />}
+      </Loaded>
+      <div className="flex flex-col gap-4 empty:hidden xl:flex-row">
+        {children}
+        {bins.length > 0 && <Histogram bins={bins} />}
+      </div>
+    </>
   );
 }

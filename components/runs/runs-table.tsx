@@ -52,7 +52,7 @@ const COLUMNS: Column<RunRow>[] = [
         ) : (
           <span className="text-muted">No build</span>
         )}
-        <div className="text-muted text-xs tabular-nums">{formatTime(startedAt)}</div>
+        <div className="text-muted text-xs">{formatTime(startedAt)}</div>
         {branch !== "main" && <div className="max-w-44 truncate text-muted text-xs">on {branch}</div>}
       </>
     ),

@@ -79,7 +79,7 @@ export function Changes({
       <ul className="max-h-96 overflow-y-auto">
         {rows.map(({ point, shift, marker, fell }) => (
           <li key={point.runId} className="flex gap-3 border-t px-4 py-2 first:border-0">
-            <button type="button" className="link h-5 shrink-0 tabular-nums" onClick={() => onChoose(point.runId)}>
+            <button type="button" className="link h-5 w-20 shrink-0 text-left" onClick={() => onChoose(point.runId)}>
               {formatDate(point.startedAt)}
             </button>
             <div className="flex min-w-0 flex-col gap-1 pt-px">

@@ -16,9 +16,9 @@ const MARKERS = [
   "M0-4.6L4.4 3.2h-8.8z",
   "M0-4.8L4.8 0 0 4.8-4.8 0z",
   "M0 4.6L4.4-3.2h-8.8z",
-  "M-1.5-4.3h3v2.8h2.8v3H1.500v2.800h-3V1.500h-2.800v-3h2.800z",
+  "M-1.5-4.3h3v2.8h2.8v3H1.5v2.8h-3V1.5h-2.8v-3h2.8z",
   "M4.6 0L-3.2 4.4v-8.8z",
-  "M-4.6 0L3.2 4.4v-8.8z",
+  "M-4.2 0L-2.1-3.6h4.2L4.2 0 2.1 3.6h-4.2z",
 ];
 
 /** Each hardware has one colour and one marker everywhere. The last pair is for a run with no hardware. */

@@ -2,6 +2,7 @@ import { chooseScore, scoreName } from "@/lib/analysis/gates/choose-score";
 import { isAbove } from "@/lib/analysis/gates/gate";
 import { caseDetail } from "@/lib/domain/case-label";
 import { groupBy, minBy, pick, sumOf, unique } from "@/lib/domain/collections";
+import { formatDate } from "@/lib/domain/display";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import { modelKey } from "@/lib/domain/names";
 import type { BriefRun, Score } from "@/lib/domain/run";
@@ -35,6 +36,18 @@ function panelOf(hardware: string | null, points: ScorePoint[]): Accuracy["model
   return latest ? [{ hardware, points, latest }] : [];
 }
 
+/**
+ * A threshold that changes is a step in one chart. Cases held to different thresholds at the same time, such as a
+ * stress test's floor and an eval's, get a chart each, or the line would be wrong for one of them.
+ */
+function byThreshold<T extends { point: ScorePoint }>(entries: T[]): T[][] {
+  const gated = entries.map(({ point }) => point).filter(({ threshold }) => threshold !== null);
+  const builds = [...groupBy(gated, ({ build, startedAt }) => build ?? formatDate(startedAt)).values()];
+  if (builds.every((own) => unique(own.map(({ threshold }) => threshold)).length === 1)) return [entries];
+  const latest = new Map(gated.map(({ caseId, threshold }) => [caseId, threshold]));
+  return [...groupBy(entries, ({ point }) => latest.get(point.caseId)).values()];
+}
+
 /** `runs` are oldest first. Models with a score under its threshold come first, and then those on the most hardware. */
 export function accuracyPanels(runs: ScoredRun[], wanted: string | undefined): Omit<Accuracy, "truncated"> {
   const scoreNames = unique(runs.toReversed().flatMap((run) => run.scores.map(scoreName))).slice(0, 300);
@@ -50,12 +63,10 @@ export function accuracyPanels(runs: ScoredRun[], wanted: string | undefined): O
       : (run.gatedScore ?? named(run, run.scores[0] && scoreName(run.scores[0])));
     return score && score.value !== null ? [{ run, score, point: pointOf(run, score, score.value) }] : [];
   });
-  const groups = groupBy(
-    entries,
-    ({ run, score }) =>
-      `${modelKey(run.model ?? "")} ${scoreName({ ...score, task: score.task.replace(/^gsm8k_local$/, "gsm8k") })}`,
-  );
-  const models = [...groups.values()].flatMap((own) =>
+  const measureOf = ({ run, score }: (typeof entries)[number]): string =>
+    `${modelKey(run.model ?? "")} ${scoreName({ ...score, task: score.task.replace(/^gsm8k_local$/, "gsm8k") })}`;
+  const groups = [...groupBy(entries, measureOf).values()].flatMap(byThreshold);
+  const models = groups.flatMap((own) =>
     own.slice(-1).map(({ run, score }) => ({
       model: run.model,
       score: scoreName(score),

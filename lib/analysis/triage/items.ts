@@ -50,10 +50,15 @@ export function leadingMetric({ metrics, state }: RegressedCase): RegressedCase[
 }
 
 function summaryOf(cases: RegressedCase[]): string {
-  const lead = cases[0] && leadingMetric(cases[0]);
+  const [worst] = cases;
+  const lead = worst && leadingMetric(worst);
+  const largest = worst?.metrics.slice(0, 1).filter(({ metric }) => !metric.endsWith("_throughput")) ?? [];
+  const moves = unique([lead, ...largest].filter(isPresent)).map(
+    ({ metric, change }) => `${metricInfo(metric).label} ${formatChange(change)}`,
+  );
   const hardware = unique(cases.map((each) => each.case.hardware).filter(isPresent));
-  const where = `${cases.length > 1 ? `, the worst of ${plural(cases.length, "case")}` : ""}${hardware.length > 0 ? ` on ${listInWords(hardware)}` : ""}`;
-  return lead ? `${metricInfo(lead.metric).label} ${formatChange(lead.change)}${where}` : "";
+  const among = cases.length > 1 ? `, the worst of ${plural(cases.length, "case")}` : "";
+  return `${listInWords(moves)}${among}${hardware.length > 0 ? ` on ${listInWords(hardware)}` : ""}`;
 }
 
 /**

@@ -55,7 +55,11 @@ export function simulate(shape: LoadShape, random: Random): SimulatedRequest[] {
     const start = free[user] ?? 0;
     const slowdown = 1 + ((shape.slowsBy ?? 1) - 1) * Math.min(1, start / hangsAt);
     // Lengths follow from a request's place, as they do from AIPerf's fixed seed.
-    const outputTokens = Math.round(shape.osl * (1 + 0.14 * Math.sin(index * 2.4) * Number(!shape.streaming)));
+    const outputTokens = Math.round(
+      shape.osl *
+        (1 +
+          0.08 * (Math.sin(index * 2.4) + Math.sin(index * 0.77) + Math.sin(index * 1.31)) * Number(!shape.streaming)),
+    );
     const ttft = shape.ttftMs * Math.exp(0.35 * Math.sin(index * 1.7)) * random.jitter(0.01);
     const finish =
       start +

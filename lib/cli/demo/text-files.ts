@@ -70,7 +70,7 @@ export function serverLog(
   }).flat();
   const entries: [number, string][] = [
     [-startup - 20, "[TensorRT-LLM] TensorRT LLM version: 1.3.0.dev0+synthetic\n{stamp} [I] Using the PyTorch backend"],
-    [-90, "{stamp} [W] [Autotuner] Skipping tactic 12, which ran out of memory"],
+    [-90, "{stamp} [W] Attention workspace size is not enough, so it is increased"],
     [
       -20,
       "{stamp} [I] get signal from executor worker\nINFO:     Started server process [4211]\nINFO:     Application startup complete.",
