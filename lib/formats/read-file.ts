@@ -2,6 +2,7 @@ import { isPresent } from "@/lib/domain/collections";
 import type { Evidence } from "@/lib/domain/evidence";
 import { baseName } from "@/lib/domain/paths";
 import { DamagedFile, type Source } from "./format";
+import { withoutImpossibleLoads } from "./impossible-values";
 import { DOCUMENT_FORMATS, SCANNERS } from "./registry";
 import { isLogName } from "./server-log/identity";
 import { serverLog, unreadLog } from "./server-log/server-log";
@@ -37,7 +38,7 @@ async function scan(
     damage: found.map((each) => each.damage).find(Boolean),
   });
   const primary = logged?.log?.source === "captured" ? logged : (found[0] ?? logged);
-  return { format: primary?.format ?? null, evidence };
+  return { format: primary?.format ?? null, evidence: withoutImpossibleLoads(evidence) };
 }
 
 async function readSource(source: Source, team: TeamPatterns): Promise<Reading> {
@@ -49,7 +50,7 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
   for (const format of readable ? DOCUMENT_FORMATS : []) {
     try {
       const evidence = format.detect(source) ? await format.read(source, context) : null;
-      if (evidence) return { format: format.name, evidence };
+      if (evidence) return { format: format.name, evidence: withoutImpossibleLoads(evidence) };
     } catch (error) {
       if (!(error instanceof DamagedFile)) throw error;
       return { format: format.name, evidence: { damage: error.message } };

@@ -9,6 +9,9 @@ import { errorGroup, splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, rowFromLabel, scalarOf } from "./metric-names";
 
 const TITLE = /NVIDIA (AIPerf|GenAI-Perf) \| (Error Summary|LLM Metrics)\s*$/;
+/** Each also as its UTF-8 bytes read in code page 437 or 1252, which is how PowerShell saves a program's output. */
+const UPRIGHT = /[│┃]|Γö[éâ]|â”[‚ƒ]/;
+const BOTTOM_CORNER = /^\s*(?:[└╰┗]|Γöö|â””)/;
 const MOST_ROWS = 5000;
 
 interface Table {
@@ -27,7 +30,7 @@ interface Report {
 /** Box drawing, or what is left of it in ASCII or after a change of code page. */
 function cellsOf(text: string): string[] | null {
   const line = text.trim();
-  const border = /[│┃]/.test(line) ? /[│┃]/ : line.startsWith("?") ? /\?/ : /\|/;
+  const border = UPRIGHT.test(line) ? UPRIGHT : line.startsWith("?") ? /\?/ : /\|/;
   const cells = line.split(border).slice(1, -1);
   return cells.some((cell) => /[A-Za-z0-9]/.test(cell)) ? cells.map((cell) => cell.trim()) : null;
 }
@@ -118,7 +121,7 @@ export function aiperfConsole(): Scanner {
       const cells = cellsOf(text);
       const plainBorder = /^\s*(?:\+[-+]+\+|\?{8,})\s*$/.test(text);
       if (cells && table.rows.length < MOST_ROWS) table.rows.push(cells);
-      else if (/^\s*[└╰┗]/.test(text) || (plainBorder && table.rows.length > 1)) closeTable(true);
+      else if (BOTTOM_CORNER.test(text) || (plainBorder && table.rows.length > 1)) closeTable(true);
       else if (number - table.line > table.rows.length + 20) closeTable(false);
     } else if (text.includes("CLI Command:") && last && !last.command) {
       [commandOf, last.command] = [last, text];

@@ -47,6 +47,8 @@ function readCounts(rows: MetricRow[], genaiPerf: boolean): Counts | null {
   if (genaiPerf) return ok === undefined ? null : { ok, cancelled: null, errored: null };
   if (ok === undefined && (hasLatency || failed === undefined))
     throw new DamagedFile("it has no Request Count row, so it is cut short");
+  if (failed === undefined && scalarOf(rows, "error_input_sequence_length") !== undefined)
+    throw new DamagedFile("it has the lengths of failed requests but no Error Request Count row");
   return { ok: ok ?? 0, ...splitFailures(failed ?? 0, [], undefined).counts };
 }
 

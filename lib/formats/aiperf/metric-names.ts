@@ -23,6 +23,9 @@ const SCALARS = new Map([
   ["benchmark_duration", "duration"],
 ]);
 
+/** A GPU's power draw, in watts. Later versions put the vendor first. */
+export const POWER_KEYS = ["gpu_power_usage", "nvidia_power_usage", "amd_power"];
+
 const LATENCIES = new Set(["ttft", "e2e", "tpot", "chunk_latency"]);
 const MILLISECONDS = new Map([
   ["ms", 1],

@@ -31,6 +31,11 @@ function failureOf(error: unknown): ErrorGroup | null {
   );
 }
 
+/** Only a request that failed has `error_isl`, so such a record is no success even when its error is lost. */
+function unexplainedFailure(metrics: Fieldset): ErrorGroup | null {
+  return metrics.error_isl && !metrics.request_latency ? errorGroup(undefined, undefined, undefined, 1) : null;
+}
+
 class RecordTally {
   private readonly records: RequestRecords = { status: [], start: [], end: [], e2e: [], ttft: [], outputTokens: [] };
   private readonly values = new Map<string, number[]>();
@@ -144,7 +149,7 @@ export const aiperfRecords: DocumentFormat = {
   name: "aiperf-records",
   usualName: /^profile_export\.jsonl$/,
   detect: ({ head, path }) =>
-    (/^\s*\{.*"metadata"\s*:\s*\{/m.test(head.slice(0, 65_536)) &&
+    (/^[ \t]*\{.*"metadata"\s*:\s*\{/m.test(head.slice(0, 65_536)) &&
       RECORD_METADATA.test(head) &&
       /"(?:metrics|error)"\s*:/.test(head) &&
       !/^\s*\{\s*$/m.test(head.slice(0, 80))) ||
@@ -157,9 +162,9 @@ export const aiperfRecords: DocumentFormat = {
       const record = parseLine(text);
       if (record === undefined && bad.count++ === 0) bad.firstLine = line;
       if (!isRecord(record) || !("metrics" in record || "error" in record)) return;
-      const metadata = asObject(record.metadata);
+      const [metadata, metrics] = [asObject(record.metadata), asObject(record.metrics)];
       if ((metadata.phase_kind ?? metadata.benchmark_phase ?? metadata.credit_phase) === "warmup") warmups++;
-      else tally.add(metadata, asObject(record.metrics), failureOf(record.error));
+      else tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics));
     });
     const damage =
       bad.count > 0

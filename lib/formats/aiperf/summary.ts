@@ -19,7 +19,7 @@ import { checkedCount } from "@/lib/formats/text/numbers";
 import { wallClock } from "@/lib/formats/text/time";
 import { readAiperfConfig, readGenaiPerfConfig } from "./config";
 import { errorGroup, splitFailures } from "./failures";
-import { type MetricRow, metricsFromRows, scalarOf } from "./metric-names";
+import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-names";
 
 type Summary = Record<string, unknown>;
 
@@ -40,16 +40,7 @@ function gpuSummary(summary: Summary): { name: string | undefined; power: Power 
   );
   // One GPU can be listed under two endpoints.
   const gpus = uniqueBy(listed, (gpu) => textAt(gpu, "gpu_uuid") ?? gpu);
-  const watts = gpus
-    .map((gpu) =>
-      numberAt(
-        gpu,
-        "metrics.gpu_power_usage.avg",
-        "metrics.nvidia_power_usage.avg",
-        "metrics.nvidia_gpu_power_usage.avg",
-      ),
-    )
-    .filter(isPresent);
+  const watts = gpus.map((gpu) => numberAt(gpu, ...POWER_KEYS.map((key) => `metrics.${key}.avg`))).filter(isPresent);
   return {
     name: textAt(gpus[0], "gpu_name"),
     power: watts.length > 0 ? { watts: sumOf(watts, (each) => each), gpus: watts.length } : undefined,

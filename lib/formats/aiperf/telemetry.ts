@@ -2,6 +2,7 @@ import type { Telemetry } from "@/lib/domain/evidence";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, numberAt, parseLine, textAt } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
+import { POWER_KEYS } from "./metric-names";
 
 export const gpuTelemetry: DocumentFormat = {
   name: "aiperf-gpu-telemetry",
@@ -14,12 +15,7 @@ export const gpuTelemetry: DocumentFormat = {
       if (sample === undefined) damage ??= `line ${line} is not JSON`;
       telemetry.gpuName ??= textAt(sample, "gpu_model_name") ?? null;
       const [gpu, time] = [textAt(sample, "gpu_uuid"), numberAt(sample, "timestamp_ns")];
-      const watts = numberAt(
-        sample,
-        "telemetry_data.gpu_power_usage",
-        "telemetry_data.nvidia_power_usage",
-        "telemetry_data.nvidia_gpu_power_usage",
-      );
+      const watts = numberAt(sample, ...POWER_KEYS.map((key) => `telemetry_data.${key}`));
       if (!gpu || time === undefined || watts === undefined) return;
       if (!telemetry.samples.has(gpu)) telemetry.samples.set(gpu, []);
       telemetry.samples.get(gpu)?.push([time / 1e6, watts]);

@@ -36,6 +36,11 @@ function outcomeOf(tag: string, message: string): Outcome | null {
   return TIMEOUT.test(message) ? "timeout" : tag === "failure" ? "failed" : "error";
 }
 
+/** pytest lists a test twice when it fails and then its teardown does too. The failure is what counts. */
+function isTeardownOf(previous: TestCase | undefined, next: TestCase): boolean {
+  return previous?.test === next.test && previous.outcome !== "passed" && /teardown/.test(next.message ?? "");
+}
+
 function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   const cases: TestCase[] = [];
   const parser = new SaxesParser();
@@ -80,7 +85,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   parser.on("closetag", ({ name }) => {
     [depth, capture] = [depth - 1, null];
     if (name !== "testcase") return;
-    if (current?.test) cases.push(current);
+    if (current?.test && !isTeardownOf(cases.at(-1), current)) cases.push(current);
     current = null;
   });
   try {
@@ -104,7 +109,9 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
 
 /** A long pytest message is the test's source, and then what went wrong on lines that begin with E. */
 function briefMessage(message: string): string {
-  const raised = message.match(/^\s*E {3}.*/gm)?.map((line) => line.trim().slice(1).trim());
+  // Where a report has bare line feeds in an attribute, XML reads them as spaces.
+  const lines = message.includes("\n") ? message : message.replace(/ (?=E {3})/g, "\n");
+  const raised = lines.match(/^[ \t]*E {3}.*/gm)?.map((line) => line.trim().slice(1).trim());
   return clip((raised?.join("\n") ?? message).trim(), 2000);
 }
 

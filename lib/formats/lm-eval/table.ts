@@ -11,6 +11,9 @@ import { fromPercentScale, isBounded, LOWER_IS_BETTER, provesPercentScale } from
 const HEADER = /\|\s*(?:Tasks?|Groups)\s*\|\s*Version\s*\|/;
 const ARGUMENTS = /\blimit: (None|[\d.e-]+), .*num_fewshot: /;
 const PERCENT_NOTICE = /range 0~100/;
+const PART_OF_A_ROW = /^[^|]{0,60}\|[^|]*(?:\|[^|]*){2,}$|^\s*\|/;
+/** A progress bar, or a logger that puts bars between its fields. */
+const OTHER_BARS = /\d%\||\| ?(?:DEBUG|INFO|WARNING|ERROR) *\|/;
 const MOST_SCORES = 20_000;
 /** Another process may write a few lines into the middle of a table. */
 const MOST_STRAY_LINES = 3;
@@ -106,8 +109,10 @@ export function lmEvalTable(): Scanner {
     if (PERCENT_NOTICE.test(text)) noticeLine = number;
     if (!table) return;
     const cells = lastCells(text, table.columns.length);
-    if (cells) addRow(table, cells);
-    else if (/^[^|]{0,60}\|[^|]*(?:\|[^|]*){2,}$|^\s*\|/.test(text) && !/\d%\|/.test(text))
+    if (cells) {
+      addRow(table, cells);
+      table.strayLines = 0;
+    } else if (table.strayLines === 0 && PART_OF_A_ROW.test(text) && !OTHER_BARS.test(text))
       damage ??= `the table row at line ${number} is cut short`;
     else if (++table.strayLines > MOST_STRAY_LINES) table = null;
   }

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { known } from "@/lib/domain/collections";
-import type { Load, Manifest } from "@/lib/domain/evidence";
+import type { Evidence, Load, Manifest } from "@/lib/domain/evidence";
 import { shortText, wholeCount } from "@/lib/domain/fields";
 import { checkLimit } from "@/lib/domain/limits";
 import { type Metrics, metricInfo } from "@/lib/domain/metrics";
 import { baseName } from "@/lib/domain/paths";
-import { Problem } from "@/lib/domain/problem";
+import { isProblem, Problem } from "@/lib/domain/problem";
 import { isFieldName, parseOrRefuse, readFields } from "@/lib/domain/read-fields";
 import { isRecord } from "@/lib/domain/text";
 import type { DocumentFormat, Source } from "@/lib/formats/format";
@@ -93,6 +93,18 @@ function isManifest(value: unknown): value is Record<string, unknown> {
   return hasResults ? ours.length >= names.length / 2 : ours.length === names.length && names.length >= 2;
 }
 
+/** A file that only looks like a manifest may be another tool's, so a bad value in it turns no upload away. */
+function toUnnamedManifest(object: Record<string, unknown>, path: string): Evidence {
+  try {
+    return toManifest(object, path);
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const reason = error.message.slice(`${path}: `.length).replace(/\.$/, "");
+    const isOurs = RESULT_KEYS.some((key) => key in object) || !baseName(path).includes(".");
+    return isOurs ? { damage: reason } : { warnings: [`It looks like a run.json, but was not used: ${reason}.`] };
+  }
+}
+
 const isNamed = ({ path }: Source, name: RegExp): boolean => name.test(baseName(path));
 const HAS_OUR_KEY = /(?:^|["\s])(?:hardware|build|outcome|metrics|scores|requests|test|model)"?\s*:/;
 const HISTORY_NAME = /^(?:.+\.)?runs\.jsonl$/i;
@@ -133,8 +145,8 @@ export const manifestJson: DocumentFormat = {
     (source.bytes < 16 << 20 && looksLikeJson(source.head) && HAS_OUR_KEY.test(source.head)),
   async read(source) {
     const text = await source.text();
-    const value = isNamed(source, JSON_NAME) || isManifest(parseLine(text)) ? parseObject(text) : null;
-    return value && toManifest(value, source.path);
+    if (isNamed(source, JSON_NAME)) return toManifest(parseObject(text), source.path);
+    return isManifest(parseLine(text)) ? toUnnamedManifest(parseObject(text), source.path) : null;
   },
 };
 
@@ -161,6 +173,6 @@ export const manifestYaml: DocumentFormat = {
     } catch {
       return null;
     }
-    return toManifest(yamlManifest(text), source.path);
+    return toUnnamedManifest(yamlManifest(text), source.path);
   },
 };

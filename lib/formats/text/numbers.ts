@@ -1,7 +1,7 @@
 import { clip } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
 
-const PRINTED = /^[+-]?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i;
+const PRINTED = /^[+-]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i;
 
 /** A number as a tool prints it, perhaps with thousands commas. `N/A`, a blank and a placeholder are undefined. */
 export function printedNumber(text: string | undefined): number | undefined {

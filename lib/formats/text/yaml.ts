@@ -1,4 +1,5 @@
-import { parse } from "yaml";
+import { parse, YAMLError } from "yaml";
+import { countLineFeeds } from "@/lib/domain/encoding";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/domain/problem";
 import { clip, isRecord } from "@/lib/domain/text";
@@ -22,14 +23,15 @@ export function parseYamlMap(text: string, { literalText = false } = {}): Record
       maxAliasCount: limitOf("yamlAliases"),
       merge: true,
       logLevel: "error",
+      // Quoting the line of each error takes minutes on a long line that has thousands.
+      prettyErrors: false,
       schema: literalText ? "failsafe" : "core",
     });
   } catch (error) {
     if (/alias count/i.test(messageOf(error))) throw new DamagedFile(`it is past ${describeLimit("yamlAliases")}`);
     if (/call stack/i.test(messageOf(error))) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
-    throw new DamagedFile(
-      `its YAML is not valid: ${clip(messageOf(error).split("\n")[0]?.replace(/:$/, "") ?? "", 160)}`,
-    );
+    const where = error instanceof YAMLError ? ` at line ${1 + countLineFeeds(text, 0, error.pos[0])}` : "";
+    throw new DamagedFile(`its YAML is not valid${where}: ${clip(messageOf(error), 160)}`);
   }
   if (!isRecord(value)) throw new DamagedFile("it is not a YAML mapping");
   checkDepth(value, 0);

@@ -22,6 +22,8 @@ const NOT_SETTINGS = new Set([
   "external_cluster",
 ]);
 
+const isRouting = (key: string): boolean => NOT_SETTINGS.has(key) || /^(?:num_instances|router|backend)$/.test(key);
+
 function settingsOf(config: Config, prefix = ""): SettingsMap {
   return flattenSettings(Object.fromEntries(Object.entries(config).filter(([key]) => !NOT_SETTINGS.has(key))), prefix);
 }
@@ -41,8 +43,10 @@ function disaggregated(config: Config, sections: Config[]): Fields {
   // A worker takes the top-level keys, and its own section replaces them whole key by whole key.
   const [context = {}, generation = {}] = sections.map((section) => ({ ...config, ...section }));
   const workers = (worker: Config): string => `${numberAt(worker, "num_instances") ?? 1}x${workerTopology(worker)}`;
+  // A proxy's own file says only where its workers are, and nothing of their size.
+  const onlyRoutes = [context, generation].every((worker) => "urls" in worker && Object.keys(worker).every(isRouting));
   return {
-    topology: `ctx${workers(context)}-gen${workers(generation)}`,
+    topology: onlyRoutes ? undefined : `ctx${workers(context)}-gen${workers(generation)}`,
     profile: { ...settingsOf(context, "context_servers."), ...settingsOf(generation, "generation_servers.") },
   };
 }
@@ -52,7 +56,7 @@ export const servingConfig: DocumentFormat = {
   detect: ({ head, bytes, path }) =>
     bytes < LARGEST_YAML &&
     SERVING_KEY.test(head) &&
-    (/\.ya?ml$/i.test(path) || /^(?:\s*(?:#.*|---)?\r?\n)*[a-z_]+:/.test(head.slice(0, 4096))) &&
+    (/\.ya?ml$/i.test(path) || /^(?:[ \t]*(?:#.*|---)?\r?\n)*[a-z_]+:/.test(head.slice(0, 4096))) &&
     !/\.(?:log|out)$/.test(path),
   async read(source) {
     const config = parseYamlMap(await source.text());

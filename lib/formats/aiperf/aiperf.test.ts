@@ -1,0 +1,159 @@
+import { expect, test } from "vitest";
+import { FIXTURES } from "@/lib/formats/testing/fixtures";
+import { recordsJsonl, summaryJson } from "@/lib/formats/testing/samples";
+import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
+import { PooledDistribution } from "./pooled-distribution";
+
+const runOf = async (text: string, fields = {}) => (await judgeFiles({ upload: text }, fields))[0];
+const gateOf = (run, name: string) => run.gates.find((gate) => gate.name === name);
+const CSV = FIXTURES["aiperf-csv.v0.12.csv"];
+const RECORDS = FIXTURES["aiperf-records.v0.12.jsonl"];
+
+test("a phased summary: the measured phase, cancellations apart from errors, and ITL as TPOT", async () => {
+  const run = await runOf(FIXTURES["aiperf-summary.v0.12.json"]);
+  expect(run).toMatchObject({
+    model: "Tiny-1B",
+    hardware: "B200",
+    kind: "stress",
+    concurrency: 4,
+    isl: 500,
+    requests: { planned: 40, ok: 30, cancelled: 7, errored: 3, missing: 0 },
+    metrics: { "e2e.p50": 1100, "tpot.mean": 10, "chunk_latency.mean": 25, gpu_power: 800, tokens_per_joule: 0.5 },
+    errors: [{ type: "ClientPayloadError", code: null, count: 3 }],
+  });
+  expect(gateOf(run, "error_rate")).toMatchObject({ status: "fail", value: 3 / 33 });
+  expect(run.metrics.total_throughput).toBeUndefined();
+  expect(run.warnings.join()).toContain("ISL was set to 500 but measured 213");
+});
+
+test("0.1's layout, with absent settings at their defaults and a time with no zone", async () => {
+  const run = await runOf(FIXTURES["aiperf-summary.v0.1.json"]);
+  expect(run).toMatchObject({
+    isl: 550,
+    startedAt: "2025-10-01T09:30:00.250Z",
+    requests: { planned: 20, ok: 18, cancelled: 2, errored: 0 },
+  });
+  expect(run.metrics).toEqual({ "ttft.mean": 40.5, "ttft.p50": 38, "e2e.mean": 900 });
+  expect(run.warnings.join()).toContain("read as UTC");
+});
+
+test("a 499 is an error where no cancellation rate was set", async () => {
+  const summary = summaryJson({ ok: 18, cancelled: 2 }).replace(/,\s*"request_cancellation_rate": 10/, "");
+  const [run] = await judgeFiles({ "p.json": summary, "p.jsonl": recordsJsonl({ ok: 18, cancelled: 2 }) });
+  expect(run).toMatchObject({ kind: "perf", verdict: "fail", requests: { errored: 2, cancelled: 0 } });
+});
+
+test.each([
+  ["no request_count is no success", summaryJson({ ok: 0, errored: 12 }), "fail"],
+  ["an aborted run is not sound", summaryJson({}, { was_cancelled: true }), "invalid"],
+  ["fewer requests than planned are not enough", summaryJson({ ok: 12, planned: 16 }), "invalid"],
+  ["exactly 5% errors pass", summaryJson({ ok: 19, errored: 1 }), "pass"],
+])("%s", async (_title, summary, verdict) => expect((await runOf(summary)).verdict).toBe(verdict));
+
+test("a latency below zero makes its file damaged", async () => {
+  expect((await readContent(summaryJson({ latency: -1 }))).evidence).toMatchObject({
+    loads: [],
+    damage: "it gives e2e.mean as -1, which cannot have been measured",
+  });
+});
+
+test("records: no warm-up, linear percentiles, std over n, and rates over the successes' span", async () => {
+  expect(await runOf(RECORDS)).toMatchObject({
+    startedAt: "2026-05-13T21:00:00.000Z",
+    streaming: true,
+    requests: { ok: 3, cancelled: 1, errored: 1 },
+    metrics: {
+      "e2e.max": 4000,
+      "e2e.p75": 3000,
+      "e2e.std": expect.closeTo(1247.219),
+      "chunk_latency.mean": 10,
+      output_throughput: expect.closeTo(25),
+    },
+  });
+});
+
+test("a failed record that has lost its error is no success", async () => {
+  expect((await runOf(RECORDS.replace('"error":{"code":500', '"errr":{"code":500'))).requests).toMatchObject({
+    ok: 3,
+    errored: 1,
+  });
+});
+
+test("power is the mean while the load ran", async () => {
+  const [run] = await judgeFiles({ a: RECORDS, b: FIXTURES["aiperf-gpu-telemetry.jsonl"] });
+  expect(run).toMatchObject({ hardware: "GB300", metrics: { gpu_power: 1000 } });
+});
+
+test("chunk gaps past half a million are binned to within 0.03%", () => {
+  const gaps = new PooledDistribution();
+  gaps.add(
+    Array.from({ length: 600_001 }, (_, at) => at),
+    1,
+  );
+  expect(Math.abs(gaps.describe("gap")["gap.p50"] / 300_000 - 1)).toBeLessThan(0.0003);
+});
+
+test("a CSV is read by header and whole label, and cannot tell errors from cancellations", async () => {
+  const run = await runOf(CSV);
+  expect(run).toMatchObject({
+    hardware: "H200",
+    verdict: "invalid",
+    requests: { ok: 89, errored: null, cancelled: null },
+    metrics: { "e2e.p50": 1200.25, "input_tokens.mean": 64, output_throughput: 9120.4, gpu_power: 1100 },
+  });
+  expect((await runOf(CSV, { maxErrorRate: 0.2 })).verdict).toBe("pass");
+});
+
+const european = CSV.replaceAll(",", ";").replace(/(\d)\.(\d)/g, "$1,$2");
+
+test.each([
+  ["semicolons and decimal commas", european],
+  ["thousands points", european.replace(/(\d)(\d{3},)/g, "$1.$2")],
+  ["thousands commas", CSV.replace(/(\d+)(\d{3}\.\d\d)/g, '"$1,$2"')],
+  ["tabs", CSV.replaceAll(",", "\t")],
+  ["a title row", `Nightly results,,,\r\n,,,\r\n${CSV}`],
+  ["no trailing zeros", CSV.replace(/\.00\b/g, "")],
+])("a CSV saved again with %s is the same", async (_title, text) => {
+  expect((await readContent(text)).evidence).toEqual((await readContent(CSV)).evidence);
+});
+
+test.each([
+  ["Metric;Value\nRequest Count;1.200\nRequest Throughput (requests/sec);8\n", "whether 1.200 has a decimal mark"],
+  [european.replace("8,90", "8.90"), "both decimal points"],
+  [CSV.replace("9120.40", "9,120.40"), "more cells than its header"],
+  [CSV.replace(/Error Request Count.*\r\n/, ""), "no Error Request Count"],
+])("an unclear CSV says why: %#", async (text, reason) => {
+  expect((await readContent(text)).evidence.damage).toContain(reason);
+});
+
+test("console tables: wrapped names, thousands commas, and the command line under them", async () => {
+  expect(await runOf(FIXTURES["aiperf-console.v0.8.txt"])).toMatchObject({
+    model: "Tiny-1B",
+    concurrency: 32,
+    osl: 128,
+    requests: { planned: 1250, ok: 1000, cancelled: 100, errored: 150 },
+    metrics: { "e2e.p50": 1200.25, "e2e.p99": 2400.75, output_throughput: 9120.4 },
+  });
+});
+
+test("GenAI-Perf reports no errors, and its old versions no count", async () => {
+  expect(await runOf(FIXTURES["genai-perf-summary.2024.json"])).toMatchObject({
+    isl: 200,
+    osl: null,
+    verdict: "unjudged",
+    requests: { ok: null, errored: null },
+    metrics: { "e2e.mean": 800 },
+  });
+  expect((await runOf(FIXTURES["aiperf-csv.genai-perf.csv"])).metrics).toMatchObject({
+    "e2e.mean": 1024.21,
+    "e2e.p99": 1290.75,
+    "ttft.p50": 19.5,
+  });
+});
+
+test("aggregates, timeslices, inputs and a warm-up's summary are no runs", async () => {
+  const side = Object.entries(FIXTURES).filter(([name]) => /^aiperf-(?:timeslices|aggregate|inputs)/.test(name));
+  expect(
+    await judgeFiles({ ...Object.fromEntries(side), "phases/warmup/profile_export_aiperf.json": summaryJson() }),
+  ).toEqual([]);
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { FIXTURES } from "@/lib/formats/testing/fixtures";
+import { junitXml } from "@/lib/formats/testing/samples";
+import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
+
+const REPORT = FIXTURES["junit.pytest.xml"];
+
+test("each test is a run, with its id, outcome, message and captured output", async () => {
+  expect(await judgeFiles({ upload: REPORT })).toMatchObject([
+    { test: "serve/test_api.py::TestChat::test_reply[a.b-1]", verdict: "pass", testSeconds: 2.5, findings: [] },
+    { outcome: "skipped", outcomeMessage: "needs 8 GPUs", verdict: "invalid" },
+    { outcome: "failed", outcomeMessage: "assert 3 == 0", findings: [{ severity: "fatal", line: 10 }] },
+    { outcome: "timeout", verdict: "invalid" },
+    { outcome: "error", verdict: "invalid" },
+  ]);
+});
+
+test("a report that is cut short passes none of its tests", async () => {
+  const runs = await judgeFiles({ upload: REPORT.slice(0, REPORT.indexOf("<skipped")) });
+  expect(runs).toMatchObject([{ outcome: "passed", verdict: "invalid" }]);
+});
+
+test("a report with no tests is no run", async () => {
+  expect(await judgeFiles({ upload: junitXml() })).toEqual([]);
+});
+
+test("entities are never expanded", async () => {
+  const xml = '<!DOCTYPE t [<!ENTITY a "aa">]><testsuite><testcase name="&a;"/></testsuite>';
+  expect((await readContent(xml)).evidence).toEqual({ damage: expect.stringContaining("XML entities") });
+});

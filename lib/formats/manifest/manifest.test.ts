@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { FIXTURES } from "@/lib/formats/testing/fixtures";
+import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
+
+test("in YAML a build or a version stays as it was typed", async () => {
+  expect(await judgeFiles({ "run.yaml": FIXTURES["run-yaml.yaml"] })).toMatchObject([
+    { hardware: "B200", build: "1.10", env: { cuda: "13.0" }, metrics: { output_throughput: 900.5 }, verdict: "fail" },
+  ]);
+});
+
+test("a history has a run for each line, and a null is no value", async () => {
+  const runs = await judgeFiles({ "runs.jsonl": FIXTURES["runs-jsonl.jsonl"] });
+  expect(runs.map((run) => run.metrics)).toEqual([{ "ttft.p50": 40 }, { output_throughput: 7.5 }]);
+});
+
+test.each([
+  ["run.json", '{"scores": [{"task": "gsm8k", "value": 75}]}', "0.75, not 75"],
+  ["run.json", '{"metrics": {"ttft.p50": -1}}', "must not be negative"],
+  ["runs.jsonl", '{"outcome": "passed"}\n{"outcome": "fine"}', "runs.jsonl line 2: outcome must be one of"],
+  ["runs.jsonl", '{"outcome": "passed"}\n{"outc', "line 2 is not a JSON object"],
+])("a wrong %s is refused: %s", (name, text, reason) => expect(readContent(text, name)).rejects.toThrow(reason));
+
+test("YAML that is not valid names its line", async () => {
+  expect((await readContent("model: a\nmodel: b\n", "run.yaml")).evidence.damage).toContain("at line 2");
+});

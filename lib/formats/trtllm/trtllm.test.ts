@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { FIXTURES } from "@/lib/formats/testing/fixtures";
+import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
+
+test("a disaggregated config counts every worker's GPUs, and a section replaces whole keys", async () => {
+  const { config } = (await readContent(FIXTURES["trtllm-config.disaggregated.yaml"])).evidence;
+  expect(config).toMatchObject({ topology: "ctx4xtp1-gen1xtp4", gpus: 8 });
+  expect(config.profile).toMatchObject({
+    "context_servers.kv_cache_config.dtype": "fp8",
+    "generation_servers.max_seq_len": 49152,
+    "generation_servers.kv_cache_config.free_gpu_memory_fraction": 0.8,
+  });
+  expect(Object.keys(config.profile).join()).not.toMatch(/generation_servers.kv_cache_config.dtype|hostname/);
+});
+
+test.each([
+  ["tensor_parallel_size: 4\npipeline_parallel_size: 2\nmoe_expert_parallel_size: 4\n", "tp4-pp2-ep4", 8],
+  ["max_batch_size: 64\n", undefined, undefined],
+  ["context_servers:\n  num_instances: 2\n  urls: [a, b]\ngeneration_servers:\n  urls: [c]\n", undefined, undefined],
+])("a config gives a size only where it states one: %j", async (text, topology, gpus) => {
+  const { config } = (await readContent(text)).evidence;
+  expect([config.topology, config.gpus]).toEqual([topology, gpus]);
+});
+
+test("trtllm-bench's text and JSON give the same run, with throughput for the whole deployment", async () => {
+  const [text, json] = [FIXTURES["trtllm-bench-text.txt"], FIXTURES["trtllm-bench-json.json"]];
+  const metrics = {
+    output_throughput: 7680,
+    output_throughput_per_gpu: 3840,
+    total_throughput: 11520,
+    duration: 10,
+    "e2e.p50": 4000.25,
+  };
+  for (const files of [{ text }, { json }, { text, json }])
+    expect(await judgeFiles(files)).toMatchObject([
+      { model: "Tiny-1B", gpus: 2, precision: "fp8", isl: 128, osl: 256, concurrency: null, metrics },
+    ]);
+});
+
+test("in 0.16's report, Token Throughput is output only", async () => {
+  const old = FIXTURES["trtllm-bench-text.txt"].replace(/Total Token.*\n/, "").replace("Total Output", "Token");
+  const [{ metrics }] = await judgeFiles({ old });
+  expect([metrics.output_throughput, metrics.total_throughput]).toEqual([7680, undefined]);
+});
+
+test("the perf CSV has a row for each metric, and a run for each test", async () => {
+  const csv = FIXTURES["trtllm-perf-csv.csv"];
+  expect(await judgeFiles({ csv })).toMatchObject([
+    {
+      model: "tiny_1b",
+      gpus: 2,
+      concurrency: 64,
+      osl: 256,
+      metrics: { output_throughput: 7744.75, duration: 10.0005 },
+    },
+  ]);
+  expect((await judgeFiles({ csv: csv.replace(",valid,", ",failed,") }))[0].verdict).toBe("fail");
+});
+
+test("a trial that the A/B driver found invalid says why", async () => {
+  expect(await judgeFiles({ upload: FIXTURES["ab-trial-result.json"] })).toMatchObject([
+    {
+      arm: "treatment",
+      verdict: "invalid",
+      summary: expect.stringContaining("leftover processes"),
+      requests: { ok: 88, cancelled: 10, errored: 2 },
+    },
+  ]);
+});
+
+test("the harness's own lines give counts, and scores before and after", async () => {
+  const log = `[aiperf-gate] non-cancellation errors: 3/900 (0.33%), cancelled: 100, decode failures: 0
+Baseline accuracy: 0.8000\nPost-stress accuracy: 0.7550\n`;
+  expect(await judgeFiles({ log })).toMatchObject([
+    {
+      verdict: "fail",
+      requests: { ok: 897, errored: 3, cancelled: 100 },
+      scores: [
+        { phase: "before", value: 0.8 },
+        { phase: "after", value: 0.755 },
+      ],
+    },
+  ]);
+});
