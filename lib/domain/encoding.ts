@@ -34,7 +34,7 @@ export function countLineFeeds(text: string, from = 0, to = text.length): number
 
 /** pytest writes the escape character into XML as `#x1B`. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are control characters
-const TERMINAL_CODES = /(?:\x1b|#x1B)(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\))/g;
+export const TERMINAL_CODES = /(?:\x1b|#x1B)(?:\[[0-9;?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\))/g;
 
 export function stripTerminalCodes(text: string): string {
   return text.includes("\x1b") || text.includes("#x1B") ? text.replace(TERMINAL_CODES, "") : text;

@@ -1,3 +1,5 @@
+import { stripTerminalCodes, TERMINAL_CODES } from "./encoding";
+
 export const MASK = "<redacted>";
 
 /** Where a secret lies in a text: from, and up to but not including. */
@@ -12,6 +14,9 @@ interface Rule {
 const NOT_SECRET = /^(?:null|none|true|false|empty|undefined|n\/a|<redacted>|<[\w ]+>|\*+|x{3,}|\$\{?\w+\}?|\.{3})$/i;
 const VALUE = /(\\?["']|&quot;|&apos;)?((?:bearer|basic|token) +)?/iy;
 const BARE_END = /[\s"'\\,;&)}\]<>]|$/g;
+/** A quote that ends the JSON string or XML attribute around a name. Masking past it would break the file. */
+const ENCLOSING_END =
+  /(?<!\\)(?:\\\\)*"(?=\s{0,200}(?:[}\]]|[,:]\s{0,200}(?:["{[\d-]|true|false|null|$)|\/?>|[\w:-]{1,40}="|$))/;
 const MOST_SECRET_LENGTH = 4096;
 
 function stickyAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -20,11 +25,13 @@ function stickyAt(pattern: RegExp, text: string, at: number): RegExpExecArray | 
 }
 
 /** The value that begins at a position, less its quotes and any scheme word. */
-function valueAt(text: string, at: number, { quotedOnly = false, leastLength = 1 } = {}): Span[] {
+function valueAt(text: string, at: number, { quotedOnly = false, afterJsonKey = false, leastLength = 1 } = {}): Span[] {
   const [opening = "", quote] = stickyAt(VALUE, text, at) ?? [];
   if (quotedOnly && !quote) return [];
   const from = at + opening.length;
-  const rest = text.slice(from, from + MOST_SECRET_LENGTH).split(/[\r\n]/, 1)[0] ?? "";
+  const line = text.slice(from, from + MOST_SECRET_LENGTH).split(/[\r\n]/, 1)[0] ?? "";
+  if (quote === '"' && !afterJsonKey && `"${line}`.search(ENCLOSING_END) === 0) return [];
+  const rest = quote === '"' ? line : (line.split(ENCLOSING_END, 1)[0] ?? "");
   let closing = quote ? rest.indexOf(quote) : -1;
   while (
     quote?.length === 1 &&
@@ -32,6 +39,8 @@ function valueAt(text: string, at: number, { quotedOnly = false, leastLength = 1
     /(?<!\\)(?:\\\\)*\\$/.test(rest.slice(Math.max(0, closing - 16), closing))
   )
     closing = rest.indexOf(quote, closing + 1);
+  const isNextKey = quote === '"' && closing >= 0 && rest[closing + 1] === ":";
+  if (isNextKey) return [];
   const value = rest.slice(0, closing >= 0 ? closing : stickyAt(BARE_END, rest, 0)?.index);
   return value.length < leastLength || NOT_SECRET.test(value) || value.startsWith("&lt;redacted")
     ? []
@@ -49,6 +58,17 @@ const ASSIGNMENT = /(\\?["']|&quot;)?[ \t]*([:=])[ \t]*/y;
 const FLAG_GAP = /["']?,?\s{1,200}(?!-)/y;
 const PAIR_GAP = /",\s{0,200}(?=")/y;
 
+function listedValues(text: string, opening: number): Span[] {
+  const spans: Span[] = [];
+  let gap = stickyAt(/\[\s{0,200}/y, text, opening);
+  while (gap && spans.length < 20) {
+    const [span] = valueAt(text, gap.index + gap[0].length, { quotedOnly: true });
+    if (span) spans.push(span);
+    gap = span ? stickyAt(/\\?["'],\s{0,200}/y, text, span[1]) : null;
+  }
+  return spans;
+}
+
 function namedSecret(text: string, cue: RegExpExecArray): Span[] {
   const end = cue.index + cue[0].length;
   const name = NAME_BEFORE.exec(text.slice(Math.max(0, end - 80), end))?.[0] ?? "";
@@ -59,9 +79,12 @@ function namedSecret(text: string, cue: RegExpExecArray): Span[] {
   if (assignment) {
     const at = end + assignment[0].length;
     // After a quoted key, a bare value is JSON's own: a number, a list or null. Masking it would break the file.
-    const spans = valueAt(text, at, { quotedOnly: Boolean(assignment[1]), leastLength: bareToken ? 6 : 1 });
-    if (text[at] === "[")
-      return valueAt(text, at + (stickyAt(/\[\s{0,200}/y, text, at)?.[0].length ?? 1), { quotedOnly: true });
+    const spans = valueAt(text, at, {
+      quotedOnly: Boolean(assignment[1]),
+      afterJsonKey: assignment[1] === '"',
+      leastLength: bareToken ? 6 : 1,
+    });
+    if (text[at] === "[") return listedValues(text, at);
     // Servers count tokens: "token: 22848" and "per token: 12.5ms" are measurements.
     return spans.filter((span) => !(bareToken && /^[\d.]+[a-z/]{0,5}$|^<|^[{(]/i.test(text.slice(...span))));
   }
@@ -70,7 +93,7 @@ function namedSecret(text: string, cue: RegExpExecArray): Span[] {
     : name.includes("-") || /^authorization$/i.test(name)
       ? stickyAt(PAIR_GAP, text, end)
       : null;
-  return gap ? valueAt(text, end + gap[0].length) : [];
+  return gap ? valueAt(text, end + gap[0].length, { quotedOnly: gap[0].startsWith('"') && gap[0].includes(",") }) : [];
 }
 
 const HARMLESS_HEADER = /^(?:content-type|accept(?:-\w+)?|user-agent|host|connection|x-request-id|x-correlation-id)$/i;
@@ -80,9 +103,12 @@ function headerBlock(text: string, cue: RegExpExecArray): Span[] {
   const from = cue.index + cue[0].length - 1;
   const window = text.slice(from, from + 8192);
   const spans: Span[] = [];
-  let [depth, name]: [number, string | null] = [0, null];
+  let [depth, name, end]: [number, string | null, number] = [0, null, 0];
   for (const part of window.matchAll(/"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[[\]{}()]|,/g)) {
     const [token] = part;
+    // Anything else between two parts shows that the block was cut off, and what follows is no header.
+    if (!/^[\s:]*(?:None|null|[\d.]+|b)?\s*$/.test(window.slice(end, part.index).trim())) break;
+    end = part.index + token.length;
     if (/^["']/.test(token)) {
       const at = from + part.index;
       if (name !== null && !HARMLESS_HEADER.test(name)) spans.push(...valueAt(text, at));
@@ -138,7 +164,7 @@ const RULES: Rule[] = [
     find: namedSecret,
   },
   { cue: /headers["']?\s{0,4}[:=]\s{0,4}[[{]/g, find: headerBlock },
-  { cue: /(?:--headers?| -H)[ =]/g, find: headerFlag },
+  { cue: /(?:--headers?|\s-H)[\s=]/g, find: headerFlag },
   { cue: /:\/\/([^\s:/@"']{0,200}):([^\s/"'\\]{1,500})@/g, find: urlPassword },
   { cue: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/g, find: privateKey },
   { cue: /(Bearer +)[\w.~+/=-]{12,4096}/g, find: wholeCue },
@@ -148,8 +174,7 @@ const RULES: Rule[] = [
   },
 ];
 
-/** In order and without overlaps. No span holds a line feed, so masking never moves a line. */
-export function findSecrets(text: string): Span[] {
+function findInPlainText(text: string): Span[] {
   const spans = RULES.flatMap(({ cue, find }) => [...text.matchAll(cue)].flatMap((match) => find(text, match)));
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a[0] - b[0])) {
@@ -158,6 +183,21 @@ export function findSecrets(text: string): Span[] {
     else merged.push(span);
   }
   return merged;
+}
+
+/** In order and without overlaps. No span holds a line feed, so masking never moves a line. */
+export function findSecrets(text: string): Span[] {
+  // A console colours a name, its sign and its value apart, so secrets are sought with the colours out.
+  const plain = stripTerminalCodes(text);
+  const spans = findInPlainText(plain);
+  if (plain.length === text.length || spans.length === 0) return spans;
+  const codes = text.matchAll(TERMINAL_CODES);
+  let [code, removed] = [codes.next().value, 0];
+  const placeOf = (at: number): number => {
+    for (; code && code.index <= at + removed; code = codes.next().value) removed += code[0].length;
+    return at + removed;
+  };
+  return spans.map(([from, to]) => [placeOf(from), placeOf(to - 1) + 1]);
 }
 
 export function replaceSpans(text: string, spans: Span[], mask: string, from = 0, to = text.length): string {
@@ -171,7 +211,7 @@ export function replaceSpans(text: string, spans: Span[], mask: string, from = 0
 
 /** A field's value with secrets masked. Its name counts: `env.HF_TOKEN` is a secret whatever it holds. */
 export function maskValue(name: string, value: string): string {
-  const prefix = `${name}="`;
+  const prefix = `"${name}":"`;
   const spans = findSecrets(`${prefix}${value}"`)
     .filter(([, to]) => to > prefix.length)
     .map(([from, to]): Span => [Math.max(0, from - prefix.length), to - prefix.length]);

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
-import { crc32, createGunzip } from "node:zlib";
+import { constants, crc32, createGunzip, type ZlibOptions } from "node:zlib";
 import tar from "tar-stream";
 import yauzl from "yauzl";
 
@@ -48,11 +48,22 @@ export async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffe
   return { head, content: content() };
 }
 
-export function gunzipped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  const gunzip = createGunzip({ chunkSize: 256 << 10 });
+export function gunzipped(chunks: AsyncIterable<Buffer>, options: ZlibOptions = {}): AsyncIterable<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 256 << 10, ...options });
   // A failure reaches the reader through the stream itself.
   pipeline(Readable.from(chunks), gunzip).catch(() => {});
   return gunzip;
+}
+
+/** As much of a damaged file as can be unpacked. Secrets cannot be masked in it while it is compressed. */
+export async function* salvaged(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const { head, content } = await peek(chunks);
+  if (packingOf(head) !== "gzip") return yield* content;
+  try {
+    yield* gunzipped(content, { finishFlush: constants.Z_SYNC_FLUSH });
+  } catch (error) {
+    if (error instanceof Error && "syscall" in error) throw error;
+  }
 }
 
 export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator<Entry> {

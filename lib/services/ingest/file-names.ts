@@ -33,6 +33,11 @@ export function isLitter(path: string): boolean {
   return FINDER_LITTER.test(path);
 }
 
+/** A wheel or a workbook is a zip, but what it holds is no part of the results. */
+export function isZippedDocument(path: string): boolean {
+  return /\.(?:whl|egg|jar|npz|pth?|xlsx|docx|pptx|od[st])$/i.test(path);
+}
+
 export function withoutGzipEnding(path: string): string {
   return path.replace(/\.tgz$/i, ".tar").replace(/(?<=[^/])\.gz$/i, "");
 }

@@ -10,8 +10,25 @@ import { isProblem, messageOf } from "@/lib/domain/problem";
 import { clip, listInWords } from "@/lib/domain/text";
 import type { UploadedFile } from "@/lib/domain/upload";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
-import { type Entry, gunzipped, packingOf, peek, tarEntries, unsupportedPacking, zipEntries } from "./archives";
-import { archiveStem, climbsOut, isLitter, tidyPath, withDistinctPaths, withoutGzipEnding } from "./file-names";
+import {
+  type Entry,
+  gunzipped,
+  packingOf,
+  peek,
+  salvaged,
+  tarEntries,
+  unsupportedPacking,
+  zipEntries,
+} from "./archives";
+import {
+  archiveStem,
+  climbsOut,
+  isLitter,
+  isZippedDocument,
+  tidyPath,
+  withDistinctPaths,
+  withoutGzipEnding,
+} from "./file-names";
 import { maskSecrets } from "./mask";
 
 /** A file as it was sent, on disk. */
@@ -116,10 +133,10 @@ class Stager {
     layers: number,
   ): Promise<StagedFile[]> {
     const { head, content } = await peek(chunks);
-    const packing = packingOf(head);
+    const packing = isZippedDocument(name) ? null : packingOf(head);
     if (!packing) {
       const other = unsupportedPacking(head);
-      const staged = await this.plain(name, this.metered(content), { mask: !other });
+      const staged = await this.plain(name, this.metered(content), { mask: !other && !packingOf(head) });
       return [
         other && depth === 0
           ? { ...staged, damage: `it is packed with ${other}, and only gzip, tar and zip can be unpacked` }
@@ -146,7 +163,7 @@ class Stager {
     } catch (error) {
       if (isSystemFault(error)) throw error;
       const damage = `it cannot be unpacked, and may be cut short: ${clip(messageOf(error), 120)}`;
-      return [{ ...(await this.plain(name, fromDisk(file), { mask: false })), damage }];
+      return [{ ...(await this.plain(name, this.metered(salvaged(fromDisk(file))))), damage }];
     } finally {
       stream.destroy();
     }
