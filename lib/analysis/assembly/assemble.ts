@@ -80,7 +80,7 @@ export function assembleRuns(
   const files = all.filter(({ evidence }) => !evidence.history);
   const placed = findLoadPoints(files);
   checkLimit("runs", placed.length);
-  addLoadlessPoints(placed, files);
+  addLoadlessPoints(placed, files, posted);
   addManifestLoads(placed, files);
   attachFiles(placed, files);
   placed.sort((a, b) => compareNaturally(a.slot, b.slot));
@@ -110,7 +110,10 @@ export function assembleRuns(
       ? []
       : drafted.filter(
           (each) =>
-            real.has(each) || each.point.part === "stage" || each.run.draft.artifacts.some(({ error }) => error),
+            real.has(each) ||
+            each.point.part === "stage" ||
+            each.run.draft.basis.aborted ||
+            each.run.draft.artifacts.some(({ error }) => error),
         );
   markSharedScores(kept);
   const runs = kept.map(({ point, run }) =>

@@ -5,19 +5,24 @@ import type { DraftRun } from "@/lib/domain/draft";
 import type { Evidence, ScoreSet } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { modelKey } from "@/lib/domain/names";
+import { isWithin } from "@/lib/domain/paths";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import type { Marathon } from "@/lib/domain/run";
 import { parseTestId } from "@/lib/domain/test-id";
 import type { Timeline } from "@/lib/domain/timeline";
 import { fieldsFromFolder } from "./folder-name";
+import { joinConfigs } from "./join-configs";
 import { type JoinedLoad, joinLoads } from "./join-loads";
 import { joinScores, type SourcedScores } from "./join-scores";
-import { givenFields, type Point, recordedRequests } from "./point";
+import { givenFields, type Point, recordedRequests, startsLoad } from "./point";
 
 export interface Drafted {
   draft: DraftRun;
   timeline: Timeline | null;
 }
+
+const ZONE_ASSUMED =
+  "The tool's start time has no time zone, so it was read as UTC. Post the per-request records, or give startedAt, to be exact.";
 
 type Told = { path: string; evidence: Evidence };
 
@@ -44,12 +49,13 @@ function scoreSetsOf(point: Point, told: Told[]): SourcedScores[] {
 
 function foundFields(
   point: Point,
+  given: Fields,
   told: Told[],
   load: JoinedLoad,
   sets: SourcedScores[],
   logs: NamedLog[],
 ): { found: Fields; warnings: string[] } {
-  const configs = told.flatMap(({ evidence }) => evidence.config ?? []);
+  const configs = joinConfigs(told.flatMap(({ path, evidence: { config } }) => (config ? [{ path, config }] : [])));
   const versions = Object.fromEntries(
     logs.flatMap(({ version, source }) => (version && source !== "client" ? [[version.server, version.version]] : [])),
   );
@@ -61,7 +67,7 @@ function foundFields(
     known({ test: point.test?.test, outcome: point.test?.outcome }),
     trial?.fields ?? {},
     load.fields,
-    ...configs.toReversed(),
+    configs.fields,
     plausibleFields({
       hardware: told.map(({ evidence }) => evidence.telemetry?.gpuName).find(isPresent),
       startedAt: zoneless && new Date(zoneless).toISOString(),
@@ -69,15 +75,8 @@ function foundFields(
     ...sets.map((set) => set.fields),
     Object.keys(versions).length > 0 ? { env: versions } : {},
   );
-  const assumesZone = load.localStart !== undefined && !load.fields.startedAt;
-  return {
-    found,
-    warnings: assumesZone
-      ? [
-          "The tool's start time has no time zone, so it was read as UTC. Post the per-request records, or give startedAt, to be exact.",
-        ]
-      : [],
-  };
+  const assumesZone = load.localStart !== undefined && !load.fields.startedAt && !given.startedAt;
+  return { found, warnings: [...configs.warnings, ...(assumesZone ? [ZONE_ASSUMED] : [])] };
 }
 
 function marathonOf(point: Point, told: Told[], test: string | undefined): Marathon | null {
@@ -98,6 +97,13 @@ function marathonOf(point: Point, told: Told[], test: string | undefined): Marat
   };
 }
 
+/** A load was begun here and left nothing. A clean server log beside it must not make that a pass. */
+function diedBeforeItsResults(point: Point, given: Fields): boolean {
+  if (point.loads.length > 0 || point.standsApart) return false;
+  const unexplained = point.lostLoadPoint === true && !point.test && !given.outcome;
+  return unexplained || point.files.some((file) => startsLoad(file) && isWithin(file.name, point.folder));
+}
+
 /** Joins everything that belongs to one run. */
 export function draftRun(point: Point, posted: Fields): Drafted {
   const told = evidenceOf(point);
@@ -107,7 +113,7 @@ export function draftRun(point: Point, posted: Fields): Drafted {
   const logs = told.flatMap(({ path, evidence }): NamedLog[] =>
     evidence.log ? [{ ...evidence.log, file: path }] : [],
   );
-  const { found, warnings } = foundFields(point, told, load, sets, logs);
+  const { found, warnings } = foundFields(point, given, told, load, sets, logs);
   const findings = diagnose(logs);
   const planned = (point.part === "sweep-point" ? undefined : given.plannedRequests) ?? found.plannedRequests;
   const missing = planned === undefined ? 0 : Math.max(0, planned - (recordedRequests(load) ?? 0));
@@ -131,11 +137,12 @@ export function draftRun(point: Point, posted: Fields): Drafted {
       guessed: point.loads.length > 0 || !point.part ? fieldsFromFolder(point.folder) : {},
       load: point.loads.length === 0 ? null : described ? "described" : "bare",
       part: point.part ?? null,
-      ...pick(load, ["counts", "cancels", "aborted", "disagreement"]),
+      ...pick(load, ["counts", "cancels", "disagreement"]),
+      aborted: load.aborted || diedBeforeItsResults(point, given),
       powerGpus: load.power?.gpus ?? null,
       invalidTrial: trial?.invalid ? (trial.reason ?? "it gave no reason") : null,
       warnings: unique([
-        ...(given.startedAt ? [] : warnings),
+        ...warnings,
         ...told.flatMap(({ path, evidence }) =>
           evidence.manifest ? [] : (evidence.warnings ?? []).map((text) => `${path}: ${text}`),
         ),

@@ -1,3 +1,4 @@
+import { uniqueBy } from "@/lib/domain/collections";
 import type { ReadFile, TestResult } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { modelKey } from "@/lib/domain/names";
@@ -14,13 +15,16 @@ export function sameTest(a: string, b: string): boolean {
 
 const squashed = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]+/g, "");
 
+const isFolderOf = ({ folder }: Point, { test }: TestResult): boolean =>
+  folder.split("/").some((name) => squashed(name).endsWith(squashed(shortTestName(test))));
+
 /** Narrows several tests to those that could have left this run, stopping as soon as one is left. */
-function likeliest(point: Point, tests: TestResult[]): TestResult | undefined {
+export function likeliest<T extends TestResult>(point: Point, tests: T[]): T | undefined {
   const load = mergeFields(...point.loads.map(({ fields }) => fields));
   const idFields = (test: TestResult): Fields => parseTestId(test.test).fields;
   const clues: ((test: TestResult) => boolean)[] = [
     (test) => test.outcome !== "skipped",
-    (test) => point.folder.split("/").some((name) => squashed(name).endsWith(squashed(shortTestName(test.test)))),
+    (test) => isFolderOf(point, test),
     (test) =>
       point.loads.length > 0 &&
       idFields(test).kind !== undefined &&
@@ -29,7 +33,8 @@ function likeliest(point: Point, tests: TestResult[]): TestResult | undefined {
       ),
     (test) => load.model !== undefined && modelKey(load.model) === modelKey(idFields(test).model ?? ""),
   ];
-  let left = tests;
+  // Of a test that was run again, the last attempt left the files.
+  let left = uniqueBy(tests.toReversed(), ({ test }) => testKey(test));
   for (const clue of clues) {
     const fitting = left.length > 1 ? left.filter(clue) : [];
     if (fitting.length > 0) left = fitting;
@@ -60,26 +65,32 @@ function apartPoint(file: ReadFile, test: TestResult, slot: string, scope: Point
 export function joinTests(points: Point[], files: ReadFile[], posted: Fields): { points: Point[]; warnings: string[] } {
   const anyReported = files.some(({ evidence }) => evidence.tests?.some((test) => test.reported));
   const [apart, replaced, warnings]: [Point[], Set<Point>, string[]] = [[], new Set(), []];
+  const testsIn = ({ evidence }: ReadFile): TestResult[] =>
+    (evidence.tests ?? []).filter((test) => test.reported || !anyReported);
   for (const file of files) {
-    const tests = (file.evidence.tests ?? []).filter((test) => test.reported || !anyReported);
+    const tests = testsIn(file);
     if (tests.length === 0) continue;
     const scope = points.filter((point) => point.files.includes(file));
     const named = new Map(scope.map((point) => [point, testIdOf(point, posted)]));
-    const unclaimed = tests.filter((test) => ![...named.values()].some((id) => id && sameTest(id, test.test)));
+    const isUnclaimed = (test: TestResult): boolean => ![...named.values()].some((id) => id && sameTest(id, test.test));
     const joined = new Set<TestResult>();
     for (const [point, id] of named) {
       if (point.test) continue;
-      const guess = (): TestResult | undefined =>
-        hasResults(point) || tests.length === 1 ? likeliest(point, unclaimed) : undefined;
-      // Of a test that was run again, the last attempt left the files.
-      const test = id ? tests.findLast((each) => sameTest(id, each.test)) : guess();
+      // Results may be of a test in any report above them, not only in the first that is read.
+      const candidates = hasResults(point)
+        ? point.files.flatMap(testsIn)
+        : tests.filter((test) => tests.length === 1 || isFolderOf(point, test));
+      const test = id
+        ? tests.findLast((each) => sameTest(id, each.test))
+        : likeliest(point, candidates.filter(isUnclaimed));
+      if (test && !tests.includes(test)) continue;
       if (test) {
         point.test = { ...test, path: file.name };
         joined.add(test);
       } else if (!id && !hasResults(point)) replaced.add(point);
       else if (!id)
         warnings.push(
-          `${file.name} has several tests, and nothing tells which of them left the results in ${point.folder || "the top folder"}. Give the test field to join them.`,
+          `Several tests are reported, and nothing tells which of them left the results in ${point.folder || "the top folder"}. Give the test field to join them.`,
         );
     }
     tests.forEach((test, index) => {

@@ -2,7 +2,7 @@ import type { ReadFile } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { baseName } from "@/lib/domain/paths";
 import { Problem } from "@/lib/domain/problem";
-import { sameTest } from "./join-tests";
+import { likeliest, sameTest } from "./join-tests";
 import { byPrecision, findLoadPoints } from "./load-points";
 import { type Point, testIdOf } from "./point";
 
@@ -56,7 +56,15 @@ export function addLateFiles(point: Point, late: LateUpload, posted: Fields): vo
 
   const id = testIdOf(point, posted);
   const tests = files.flatMap(({ name, evidence }) => (evidence.tests ?? []).map((test) => ({ ...test, path: name })));
-  const own = tests.filter((test) => (id ? sameTest(id, test.test) : tests.length === 1));
+  const ownId = id ?? likeliest(point, tests)?.test;
+  const own = tests.filter((test) => ownId && sameTest(ownId, test.test)).reverse();
+  if (own.length === 0 && tests.some((test) => test.reported))
+    throw new Problem(
+      422,
+      id
+        ? `The report does not list this run's test, ${id}. Post it to /runs instead.`
+        : "The report lists several tests, and nothing tells which is this run's. Give the test field.",
+    );
   if (!point.test || point.test.outcome === "passed")
     point.test = own.find((test) => test.reported) ?? own[0] ?? point.test;
 }

@@ -1,8 +1,10 @@
 import { unique } from "@/lib/domain/collections";
 import type { ReadFile } from "@/lib/domain/evidence";
+import type { Fields } from "@/lib/domain/fields";
+import { modelKey } from "@/lib/domain/names";
 import { baseName, depthOf, folderOf, foldersUpFrom, isWithin, joinPath } from "@/lib/domain/paths";
 import { namesLoadPoint } from "./folder-name";
-import { emptyPoint, type Point } from "./point";
+import { emptyPoint, loadModelOf, type Point, startsLoad } from "./point";
 
 const within = (points: Point[], folder: string): Point[] => points.filter((point) => isWithin(point.folder, folder));
 
@@ -18,8 +20,33 @@ function branchOf(path: string, scope: string): string {
   return joinPath(scope, path.slice(scope ? scope.length + 1 : 0).split("/")[0] ?? "");
 }
 
-const tellsOfRun = ({ evidence }: ReadFile): boolean =>
-  Boolean(evidence.tests?.length || evidence.damage || (evidence.log && evidence.log.source !== "other"));
+function tellsOfRun(file: ReadFile): boolean {
+  const { tests, damage, log } = file.evidence;
+  return Boolean(tests?.length || damage || (log && log.source !== "other")) || startsLoad(file);
+}
+
+const scoredModels = ({ evidence }: ReadFile): string[] =>
+  (evidence.scoreSets ?? []).flatMap(({ fields }) => (fields.model ? [modelKey(fields.model)] : []));
+
+/** A folder with the scores of a model that no load near it was sent to is an evaluation by itself. */
+function otherModelsFolder(file: ReadFile, points: Point[]): string | null {
+  const [scope, models] = [scopeOf(file, points), scoredModels(file)];
+  const loaded = within(points, scope).filter((point) => point.loads.length > 0);
+  const isOther = (point: Point): boolean => {
+    const served = loadModelOf(point);
+    return served !== undefined && point.folder !== scope && !models.includes(served);
+  };
+  const apart = models.length > 0 && scope !== folderOf(file.name) && loaded.length > 0 && loaded.every(isOther);
+  return apart ? branchOf(file.name, scope) : null;
+}
+
+/** Above the loads of several models, scores belong to those of their own. */
+function ofScoredModel(file: ReadFile, points: Point[]): Point[] {
+  const models = file.evidence.log && file.evidence.log.source !== "client" ? [] : scoredModels(file);
+  const own = points.filter((point) => models.includes(loadModelOf(point) ?? ""));
+  const isUnnamed = (point: Point): boolean => point.loads.length > 0 && !loadModelOf(point);
+  return own.length > 0 ? points.filter((point) => own.includes(point) || isUnnamed(point)) : points;
+}
 
 /**
  * A folder of logs beside a run belongs to that run. But one that is named like a load point, or that holds the same
@@ -43,9 +70,9 @@ function crashedRunFolder(file: ReadFile, points: Point[], files: ReadFile[]): s
 }
 
 /** Adds a point for each folder that is a run though it has no load. */
-export function addLoadlessPoints(points: Point[], files: ReadFile[]): void {
-  const anchor = (folder: string): void => {
-    if (within(points, folder).length === 0) points.push(emptyPoint(`${folder}/`, folder));
+export function addLoadlessPoints(points: Point[], files: ReadFile[], posted: Fields): void {
+  const anchor = (folder: string, lostLoadPoint = false): void => {
+    if (within(points, folder).length === 0) points.push({ ...emptyPoint(`${folder}/`, folder), lostLoadPoint });
   };
   const foldersOf = (has: (file: ReadFile) => unknown): string[] =>
     unique(files.filter(has).map((file) => folderOf(file.name))).sort((a, b) => depthOf(b) - depthOf(a));
@@ -57,6 +84,12 @@ export function addLoadlessPoints(points: Point[], files: ReadFile[]): void {
     anchor(folder);
   for (const file of files.filter(tellsOfRun)) {
     const folder = crashedRunFolder(file, points, files);
+    if (folder !== null) anchor(folder, namesLoadPoint(baseName(folder)));
+  }
+  // A model given by name says that the whole upload is of one, whatever each tool calls it.
+  const oneModel = posted.model || files.some(({ evidence }) => evidence.manifest?.fields.model);
+  for (const file of oneModel ? [] : files.filter(({ evidence }) => evidence.scoreSets?.length)) {
+    const folder = otherModelsFolder(file, points);
     if (folder !== null) anchor(folder);
   }
   anchor("");
@@ -84,7 +117,7 @@ export function attachFiles(points: Point[], files: ReadFile[]): void {
     const beside =
       manifest?.load && described.length > 0
         ? within(points, scope).filter((point) => point.loads[0]?.tool !== "manifest" || point.folder !== scope)
-        : within(points, scope);
+        : ofScoredModel(file, within(points, scope));
     const owners = loads?.length && described.length > 0 && !sharesMore ? described : unique([...described, ...beside]);
     for (const point of owners) point.files.push(file);
   }

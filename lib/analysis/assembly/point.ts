@@ -1,6 +1,7 @@
 import type { Load, Manifest, ReadFile, TestResult } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
-import { depthOf, folderOf, isWithin } from "@/lib/domain/paths";
+import { modelKey } from "@/lib/domain/names";
+import { baseName, depthOf, folderOf, isWithin } from "@/lib/domain/paths";
 
 export interface SourcedLoad extends Load {
   path: string;
@@ -22,6 +23,8 @@ export interface Point {
   standsApart?: boolean;
   /** From late uploads. They fill gaps and override nothing. */
   lateFields?: Fields;
+  /** Its folder is named for a load point, and holds no load. */
+  lostLoadPoint?: boolean;
   part?: "stage" | "sweep-point";
 }
 
@@ -44,6 +47,17 @@ export function testIdOf(point: Point, posted: Fields): string | undefined {
   return (
     givenFields(point, posted).test ?? point.test?.test ?? point.loads.find((load) => load.fields.test)?.fields.test
   );
+}
+
+/** What AIPerf writes before it sends a request. */
+export function startsLoad({ name, format }: ReadFile): boolean {
+  return format === "aiperf-inputs" || baseName(name) === "aiperf.log";
+}
+
+/** The model that a point's load was sent to, as a key. */
+export function loadModelOf(point: Point): string | undefined {
+  const model = point.loads.find((load) => load.fields.model)?.fields.model;
+  return model && modelKey(model);
 }
 
 export function recordedRequests({ counts }: Pick<Load, "counts">): number | null {

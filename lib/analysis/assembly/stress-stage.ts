@@ -11,6 +11,10 @@ const sizeOf = (point: Point): number =>
 const isSweepSized = (point: Point): boolean =>
   [128, 2 * Math.max(64, fieldsOf(point).concurrency ?? 0)].includes(sizeOf(point));
 
+/** A lone point is the stage, unless it is the first of a sweep that got no further. */
+const beginsSweep = (point: Point, id: string | undefined): boolean =>
+  !id?.includes("stress-stage-alone") && fieldsOf(point).concurrency === 8 && isSweepSized(point);
+
 /** The stage runs last. Without times, it is the largest. */
 function findStage(points: Point[]): Point | undefined {
   const odd = points.filter((point) => !isSweepSized(point));
@@ -20,6 +24,7 @@ function findStage(points: Point[]): Point | undefined {
     (point) => Date.parse(fieldsOf(point).startedAt ?? "") || undefined,
   ];
   const clock = clocks.find((read) => new Set(points.flatMap((point) => read(point) ?? [])).size > 1);
+  if (!clock && odd.length === 0) return undefined;
   const last = maxBy(points, (point) => (clock ? (clock(point) ?? 0) : sizeOf(point)));
   const endsTheSweep = last === maxBy(points, (point) => fieldsOf(point).concurrency ?? 0) && odd.length === 0;
   return endsTheSweep ? undefined : last;
@@ -37,7 +42,7 @@ export function markStressStages(points: Point[], posted: Fields): Point[] {
   )) {
     if (parseTestId(id).workflow !== "single-server") continue;
     const loaded = ofTest.filter((point) => point.loads.length > 0);
-    const stage = loaded.length > 1 ? findStage(loaded) : loaded[0];
+    const stage = loaded.length > 1 ? findStage(loaded) : loaded.find((point) => !beginsSweep(point, id));
     for (const point of ofTest) point.part = point === stage || point.loads.length === 0 ? "stage" : "sweep-point";
     const [first] = loaded;
     if (!first || ofTest.some((point) => point.part === "stage")) continue;

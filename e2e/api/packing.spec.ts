@@ -1,0 +1,142 @@
+import { gzipSync } from "node:zlib";
+import { CLEAN_LOG, FATAL_LOG, resultsJson, summaryJson } from "../../lib/formats/testing/samples";
+import { apiOf } from "../support/api";
+import { startBoard } from "../support/board";
+import { tarOf, zipOf } from "../support/packing";
+import { expect, test } from "../support/test";
+
+const names = (body) => body.files.map(({ name }) => name);
+
+test("a sweep is the same runs in any order or packing", async ({ api }) => {
+  const model = "Packing-Sweep";
+  const files = {
+    "night/c8/s.json": summaryJson({ model }),
+    "night/c16/s.json": summaryJson({ model, concurrency: 16 }),
+    "night/eval/r.json": resultsJson(0.9, model),
+    "server.log": CLEAN_LOG,
+  };
+  const renamed = (rename, pack = (text) => text) =>
+    Object.fromEntries(
+      Object.entries(files)
+        .reverse()
+        .map(([name, text]) => [rename(name), pack(text)]),
+    );
+  const runs = await api.runs(files);
+  expect(runs).toMatchObject(
+    [8, 16].map((concurrency) => ({
+      concurrency,
+      verdict: "pass",
+      scores: [{ value: 0.9 }],
+      logs: [{ file: "server.log" }],
+    })),
+  );
+  const retries = [
+    await api.post(renamed((name) => name)),
+    await api.post(renamed((name) => `${name}.gz`, gzipSync)),
+    await api.post({ "-": gzipSync(await tarOf(renamed((name) => `./${name}`))) }),
+    await api.post({ "all.zip": await zipOf({ ...files, "__MACOSX/._server.log": "litter" }) }),
+    await api.send("POST", "/runs", await tarOf(files)),
+  ];
+  for (const { status, body } of retries)
+    expect([status, body.runs.map(({ id }) => id)]).toEqual([200, runs.map(({ id }) => id)]);
+});
+
+test("an archive inside another is a folder, and a wheel is not", async ({ api }) => {
+  const packed = await zipOf({
+    "c8.tgz": gzipSync(await tarOf({ "s.json": summaryJson({ model: "Packing-Nested" }) })),
+    "engine-1.0-py3-none-any.whl": await zipOf({ "tests/server.log": FATAL_LOG }),
+  });
+  const { body } = await api.post({ "job.zip": packed });
+  expect([names(body), body.runs[0].verdict]).toEqual([["c8/s.json", "engine-1.0-py3-none-any.whl"], "pass"]);
+});
+
+test("two archives with the same paths overwrite nothing", async ({ api }) => {
+  const packed = (concurrency: number) => tarOf({ "s.json": summaryJson({ model: "Packing-Twins", concurrency }) });
+  const runs = await api.runs({ "a.tar": await packed(2), "b.tar": await packed(4) });
+  expect(runs.map((run) => run.concurrency)).toEqual([2, 4]);
+});
+
+test("links, devices and paths that climb out are left out, and named", async ({ api }) => {
+  const good = { "s.json": summaryJson({ model: "Packing-Links" }) };
+  const special = [
+    { name: "soft.log", type: "symlink", linkname: "../elsewhere.log" },
+    { name: "hard.log", type: "link", linkname: "s.json" },
+    { name: "pipe", type: "fifo" },
+  ] as const;
+  const { body } = await api.post({ a: await tarOf({ ...good, "../up.log": FATAL_LOG }, [...special]) });
+  expect(names(body)).toEqual(["s.json"]);
+  expect(body.warnings.join()).toContain("soft.log, hard.log, pipe and up.log");
+  const linked = await api.post(
+    { ...good, a: await zipOf({ "soft.log": "../elsewhere.log" }, { mode: 0o120777 }) },
+    { build: "zip" },
+  );
+  expect(names(linked.body)).toEqual(["s.json"]);
+});
+
+test("an archive that is cut or has a flipped bit is refused, never read in part", async ({ api }) => {
+  const files = { "s.json": summaryJson({ model: "Packing-Cut" }), "server.log": FATAL_LOG };
+  const [plain, zip] = [await tarOf(files), await zipOf(files, { compress: false })];
+  const flipped = Buffer.from(zip.toString("latin1").replace("2048", "2049"), "latin1");
+  for (const broken of [
+    plain.subarray(0, -2048),
+    plain.subarray(0, 700),
+    gzipSync(plain).subarray(0, -30),
+    zip.subarray(0, -30),
+    flipped,
+  ]) {
+    const { status, body } = await api.send("POST", "/runs", broken);
+    expect([status, body.detail]).toEqual([422, expect.stringContaining("cannot be unpacked")]);
+  }
+});
+
+test("secrets are masked before storing, even in a damaged archive, and no line moves", async ({ api }) => {
+  const files = (secret: string) => ({
+    "s.json": summaryJson(
+      { model: "Packing-Secrets" },
+      { cli_command: `aiperf --api-key "${secret}" -u http://ci:${secret}@node` },
+    ),
+    "server.log": `HF_TOKEN=${secret}\r\n${FATAL_LOG}`,
+    "windows.log": Buffer.from(`\ufeffAuthorization: Bearer ${secret}\r\n`, "utf16le"),
+  });
+  const cut = gzipSync(`password=hunter2hunter2\n${CLEAN_LOG}`).subarray(0, -8);
+  const { body } = await api.post(
+    { ...files("hunter2hunter2"), "old.log.gz": cut },
+    { "env.API_KEY": "hunter2hunter2" },
+  );
+  expect(JSON.stringify(body)).not.toContain("hunter2");
+  expect(body.warnings.join()).toContain("5 secrets were masked");
+  expect(body.runs[0].findings[0]).toMatchObject({ file: "server.log", line: 4 });
+  const wanted = { ...files("<redacted>"), "old.log.gz": `password=<redacted>\n${CLEAN_LOG}` };
+  for (const { name, sha256 } of body.runs[0].artifacts)
+    expect((await api.send("GET", `/artifacts/${sha256}`)).bytes, name).toEqual(Buffer.from(wanted[name]));
+});
+
+test("past a limit, the answer names it and nothing is stored", async () => {
+  const board = await startBoard({
+    env: {
+      STRESSBOARD_MAX_UPLOAD_BYTES: "50000",
+      STRESSBOARD_MAX_UNPACKED_BYTES: "200000",
+      STRESSBOARD_MAX_FILES: "3",
+      STRESSBOARD_MAX_RUNS: "2",
+    },
+  });
+  try {
+    const [api, good] = [apiOf(board.url), summaryJson()];
+    const four = { a: good, b: "b", c: "c", d: "d" };
+    const posts = [
+      [{ good, big: "x".repeat(60_000) }, "UPLOAD_BYTES"],
+      [{ good, "big.gz": gzipSync("x".repeat(300_000)) }, "UNPACKED_BYTES"],
+      [four, "FILES"],
+      [{ packed: await zipOf(four) }, "FILES"],
+      [{ deep: [1, 2, 3, 4, 5, 6].reduce((inner) => gzipSync(inner), Buffer.from(good)) }, "ARCHIVE_DEPTH"],
+      [{ "runs.jsonl": '{"outcome": "passed"}\n'.repeat(3) }, "RUNS"],
+    ] as const;
+    for (const [files, limit] of posts) {
+      const { status, body } = await api.post(files);
+      expect([status, body.detail]).toEqual([413, expect.stringContaining(`STRESSBOARD_MAX_${limit}`)]);
+    }
+    expect((await api.get("/runs")).items).toEqual([]);
+  } finally {
+    await board.stop();
+  }
+});
