@@ -1,0 +1,87 @@
+// The released tools, in virtual environments that are kept between runs.
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { promisify } from "node:util";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "stressboard-interop");
+const PYTHON = process.env.PYTHON || "python3";
+
+/**
+ * The two tools share an environment, since most of their large dependencies are the same. lm-eval's API backend
+ * needs no torch.
+ */
+const REQUIREMENTS = {
+  pinned: ["aiperf==0.8.0", "lm_eval[api]==0.4.10"],
+  newest: ["aiperf>=0.13.0", "lm_eval[api]>=0.4.13"],
+};
+
+export const ENVIRONMENTS = Object.keys(REQUIREMENTS);
+
+export const TOKENIZER = "openai-community/gpt2";
+
+/**
+ * Runs a program of an environment.
+ * @param {string} environment
+ * @param {string} program
+ * @param {string[]} args
+ * @param {string} [folder]
+ * @returns {Promise<{ code: number | string, output: string }>}
+ */
+export function runIn(environment, program, args, folder = CACHE) {
+  const env = { ...process.env, COLUMNS: "200", HF_DATASETS_CACHE: path.join(folder, "..", "datasets") };
+  return new Promise((resolve) => {
+    execFile(
+      path.join(CACHE, environment, "bin", program),
+      args,
+      { cwd: folder, env, maxBuffer: 64 << 20, timeout: 900_000 },
+      (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.message) : 0, output: stderr + stdout }),
+    );
+  });
+}
+
+/**
+ * @param {string} environment
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+async function python(environment, args) {
+  const { code, output } = await runIn(environment, "python", args);
+  if (code !== 0) throw new Error(`Could not set up ${environment} in ${CACHE}:\n${output.slice(-3000) || code}`);
+}
+
+/**
+ * The pinned environment is made once. The other looks for newer releases once a day.
+ * @param {string} name
+ * @param {string[]} requirements
+ * @returns {Promise<void>}
+ */
+async function install(name, requirements) {
+  const stamp = path.join(CACHE, name, ".installed");
+  const made = fs.statSync(stamp, { throwIfNoEntry: false });
+  const fresh = made && (name === "pinned" || Date.now() - made.mtimeMs < DAY_MS);
+  if (fresh && fs.readFileSync(stamp, "utf8") === requirements.join(" ")) return;
+  console.log(`Installing ${requirements.join(" ")}…`);
+  if (!made) {
+    await promisify(execFile)(PYTHON, ["-m", "venv", "--clear", path.join(CACHE, name)]).catch((error) => {
+      throw new Error(`This needs Python 3.11 to 3.13 with venv. Set PYTHON to name one.\n${error.message}`);
+    });
+    // The pip that comes with an older Python takes minutes longer to resolve these.
+    await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "pip"]);
+  }
+  // Compiling every module takes longer than the download, and few of them are ever imported.
+  await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "--no-compile", ...requirements]);
+  fs.writeFileSync(stamp, requirements.join(" "));
+}
+
+/** @returns {Promise<void>} */
+export async function installTools() {
+  fs.mkdirSync(CACHE, { recursive: true });
+  const installs = await Promise.allSettled(Object.entries(REQUIREMENTS).map(([name, list]) => install(name, list)));
+  for (const result of installs) if (result.status === "rejected") throw result.reason;
+  // Fetched once here, so that the tools do not race to download it.
+  const fetchTokenizer = `from transformers import AutoTokenizer; AutoTokenizer.from_pretrained("${TOKENIZER}")`;
+  await python("pinned", ["-c", fetchTokenizer]);
+}
