@@ -9,6 +9,16 @@ const scattered = (index: number): number => (Math.imul(index + 1, 0x9e3779b1) >
 const hex = (index: number): string => (Math.floor(scattered(index) * 2 ** 48) + 2 ** 48).toString(16).slice(1);
 const uuid = (index: number): string => `${hex(index).slice(0, 8)}-4be1-4c3a-9d07-${hex(index + 7)}`;
 
+const OTHER_METRICS = [
+  ..."connecting blocked dns_lookup sending waiting receiving chunks_sent data_sent connection_reused data_received chunks_received duration connection_overhead total"
+    .split(" ")
+    .map((name) => `http_req_${name}`),
+  "time_to_first_output_token",
+  "osl_mismatch_diff_pct",
+  "prefill_throughput_per_user",
+  "e2e_output_token_throughput",
+];
+
 export async function writeLines(file: string, lines: Iterable<string>): Promise<void> {
   function* pieces(): Generator<string> {
     let piece = "";
@@ -23,10 +33,10 @@ export async function writeLines(file: string, lines: Iterable<string>): Promise
   await pipeline(pieces(), createWriteStream(file));
 }
 
-/** Streamed AIPerf records of about 4.2 kB, most of it the gaps between chunks. One in ten is cancelled. */
+/** Streamed AIPerf records with the metrics that 0.8 writes, half of each line being the gaps between chunks. One in ten is cancelled. */
 export function* recordLines(count: number): Generator<string> {
   const gapLists = Array.from({ length: 1009 }, (_, list) =>
-    Array.from({ length: 376 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
+    Array.from({ length: 241 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
   );
   const metric = (name: string, value: number | string, unit: string): string =>
     `"${name}":{"value":${value},"unit":"${unit}"}`;
@@ -41,8 +51,9 @@ export function* recordLines(count: number): Generator<string> {
       metric("inter_token_latency", latency / 400, "ms"),
       metric("output_token_throughput_per_user", 4e5 / latency, "tokens/sec/user"),
       metric("input_sequence_length", 8192, "tokens"),
-      metric("output_sequence_length", 377, "tokens"),
-      metric("output_token_count", 377, "tokens"),
+      metric("output_sequence_length", 242, "tokens"),
+      metric("output_token_count", 242, "tokens"),
+      ...OTHER_METRICS.map((name, at) => metric(name, (latency * scattered(index + at)).toFixed(6), "ms")),
       metric("inter_chunk_latency", `[${gapLists[index % gapLists.length]}]`, "ms"),
     ];
     yield cancelled

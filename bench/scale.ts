@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DASH, formatBytes, formatCount, formatNumber } from "@/lib/domain/display";
 import type { Run } from "@/lib/domain/run";
 import { percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
+import { readFile } from "@/lib/formats/read-file";
+import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
 import { CRASH_MESSAGE, logLines, recordLines } from "./inputs";
 import { AUTHORISED, type Board, type Posted, post, timed, withServer } from "./server";
 
@@ -78,19 +80,23 @@ export async function benchLogs(): Promise<void> {
   const [rows, viewer]: [string[][], string[][]] = [[], []];
   for (const log of LOGS) {
     await withServer("server.log", logLines(log.bytes, log.shape), async (board, file) => {
-      if ("pattern" in log)
+      const patterns = "pattern" in log ? [{ action: "fatal", pattern: log.pattern } as const] : [];
+      const open = (): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
+      const scan = await timed(() => readFile(file, statSync(file).size, open, compileTeamPatterns(patterns)));
+      for (const pattern of patterns)
         await bytesFrom(board, "/api/v1/settings/log-patterns", {
           method: "POST",
           headers: { ...AUTHORISED, "content-type": "application/json" },
-          body: JSON.stringify({ action: "fatal", pattern: log.pattern }),
+          body: JSON.stringify(pattern),
         });
       const posted = await post(board, file);
       assert.equal(posted.run.findings[0]?.message, CRASH_MESSAGE);
-      rows.push([log.name, ...costOf(posted), `${formatCount(posted.bytes / MB / posted.seconds)} MB/s`]);
+      const rates = [posted, scan].map(({ seconds }) => `${formatCount(posted.bytes / MB / seconds)} MB/s`);
+      rows.push([log.name, ...costOf(posted), ...rates]);
       if ("viewed" in log) viewer.push(...(await timeViewer(board, posted.run)));
     });
   }
-  printTable(["Log", ...COST_HEAD, "Rate"], rows);
+  printTable(["Log", ...COST_HEAD, "Rate of all that", "Rate of the scan alone"], rows);
   console.log();
   printTable(["Viewer, on the 500 MB log", "Time", "Sent"], viewer);
 }

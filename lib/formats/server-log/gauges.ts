@@ -1,5 +1,6 @@
 import type { GaugeSample } from "@/lib/domain/evidence";
 
+const ITERATION = /num_scheduled_requests(?: =|:) (\d+)(?:.*?kv_cache_util = (\d+(?:\.\d+)?))?/;
 const MOST_SAMPLES = 2000;
 
 const number = (pattern: RegExp, text: string): number | null => {
@@ -9,10 +10,10 @@ const number = (pattern: RegExp, text: string): number | null => {
 
 /** KV-cache use and queue depth as TensorRT-LLM, vLLM or SGLang print them, or null for any other line. */
 export function readGauge(text: string): (Omit<GaugeSample, "time"> & { working: boolean }) | null {
-  if (text.includes("iter = ")) {
-    const scheduled = number(/num_scheduled_requests(?: =|:) (\d+)/, text);
-    if (scheduled === null) return null;
-    return { kvCacheUse: number(/kv_cache_util = (\d+(?:\.\d+)?)/, text), queued: null, working: scheduled > 0 };
+  const iteration = ITERATION.exec(text);
+  if (iteration) {
+    const kvCacheUse = iteration[2] === undefined ? null : Number(iteration[2]);
+    return { kvCacheUse, queued: null, working: iteration[1] !== "0" };
   }
   if (text.includes("GPU KV cache usage")) {
     // vLLM alone prints a percentage.

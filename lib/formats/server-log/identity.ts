@@ -56,7 +56,7 @@ export class LogIdentity {
     this.searched += text.length;
     this.seen.server ||= SERVER_MARK.test(text);
     this.seen.pytest ||= PYTEST_MARK.test(text);
-    this.seen.client ||= CLIENT_MARK.test(text);
+    this.seen.client ||= !this.seen.server && CLIENT_MARK.test(text);
     for (const [server, pattern] of VERSIONS) {
       const version = this.version ? undefined : pattern.exec(text)?.[1];
       if (version) this.version = { server, version: Buffer.from(version).toString() };

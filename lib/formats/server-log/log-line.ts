@@ -141,23 +141,41 @@ const PREFIXES: Prefix[] = [
 const INDENTED = / {2,}[A-Za-z^~]/y;
 const JSON_RECORD = /^\{"time":"([^"]+)","level":"(\w+)".*?"message":"((?:[^"\\]|\\.)*)"/;
 
+export function isIndented(text: string, at: number): boolean {
+  INDENTED.lastIndex = at;
+  return text[at] === " " && INDENTED.test(text);
+}
+
 export function parseLogLine(raw: string): LogLine {
   // Dynamo can write each record as JSON.
   const record = raw[0] === "{" ? JSON_RECORD.exec(raw) : null;
   const text = record ? `${record[1]} ${record[2]} ${record[3]}` : raw;
   const line: LogLine = { body: text, level: null, time: null, rank: null, writer: "", secondHand: false };
   let at = 0;
-  for (const prefix of PREFIXES) {
-    INDENTED.lastIndex = at;
-    if (text[at] === " " && INDENTED.test(text)) break;
+  for (const prefix of isIndented(text, 0) ? [] : PREFIXES) {
     prefix[0].lastIndex = at;
     const match = prefix[0].exec(text);
     if (!match) continue;
     at += match[0].length;
     prefix[1](line, match);
+    if (isIndented(text, at)) break;
   }
   line.body = text.slice(at).trimEnd();
   return line;
+}
+
+const openingOf = (text: string, body: string): string => text.slice(0, text.trimEnd().length - body.length);
+
+/** Parses lines, and spares the work where an indented line repeats the last one's prefixes, as vLLM's frames do. */
+export function frameParser(): (text: string) => LogLine {
+  let last: { opening: string; parsed: LogLine } | null = null;
+  return (text) => {
+    if (last && isIndented(text, last.opening.length) && text.startsWith(last.opening))
+      return { ...last.parsed, body: text.slice(last.opening.length).trimEnd() };
+    const parsed = parseLogLine(text);
+    last = isIndented(parsed.body, 0) ? { opening: openingOf(text, parsed.body), parsed: { ...parsed } } : null;
+    return parsed;
+  };
 }
 
 /** Reads lines' times, parsing only a line whose stamp differs from the last one's. */
@@ -166,7 +184,7 @@ export function stampReader(): (text: string) => number | null {
   return (text) => {
     if (last && text.startsWith(last.opening)) return last.time;
     const { time, body } = parseLogLine(text);
-    last = time === null ? null : { opening: text.slice(0, text.trimEnd().length - body.length), time };
+    last = time === null ? null : { opening: openingOf(text, body), time };
     return time;
   };
 }

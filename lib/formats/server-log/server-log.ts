@@ -5,7 +5,7 @@ import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
 import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
-import { type LogLine, parseLogLine, stampReader, timeIn } from "./log-line";
+import { frameParser, isIndented, type LogLine, stampReader, timeIn } from "./log-line";
 import { onOneCalendar } from "./one-calendar";
 import { FINISHED_BENCHMARK, HARNESS_LISTS, HARNESS_WORDS, NO_SHUTDOWN, READY, SHUTDOWN, STARTING } from "./patterns";
 import type { TeamPatterns } from "./team-patterns";
@@ -42,6 +42,7 @@ class ServerLogScanner implements Scanner {
   readonly cues;
   private readonly identity = new LogIdentity();
   private readonly gauges = new GaugeSeries();
+  private readonly parse = frameParser();
   private readonly timeOf = stampReader();
   private readonly failures: FailureReader;
   private readonly hits: LogReport["harnessHits"] = [];
@@ -77,8 +78,11 @@ class ServerLogScanner implements Scanner {
   line(line: Line): void {
     const { text, number } = line;
     this.failures.pass(number);
+    const early = this.failures.busy ? this.parse(text) : null;
+    // Frames are most of a storm of errors, and only their traceback needs them.
+    if (early && isIndented(early.body, 0) && this.failures.readTraceback(line, early)) return;
     if (this.readRoutine(line) && (this.team.cues.length === 0 || !this.team.isFatal(text))) return;
-    const parsed = parseLogLine(text);
+    const parsed = early ?? this.parse(text);
     if (parsed.body[0] === "=" || parsed.body[0] === "-") this.readBanner(parsed.body);
     if (this.inQuotedSource && !parsed.secondHand) return;
     if (text.includes(".py::") && /(?:FAILED|ERROR) \S+\.py::/.test(text)) parsed.secondHand = true;
@@ -95,14 +99,21 @@ class ServerLogScanner implements Scanner {
 
   /** Access lines and iteration statistics, which are most of a log. */
   private readRoutine({ text, number }: Line): boolean {
-    const status = text.includes('"POST /') ? ANSWER.exec(text)?.[1] : undefined;
-    const gauge = status ? null : readGauge(text);
-    if (status === "2") this.tally.answered++;
+    const gauge = readGauge(text);
+    if (gauge) {
+      const { kvCacheUse, queued, working } = gauge;
+      const time = kvCacheUse === null && queued === null ? null : this.timeOf(text);
+      if (time !== null) this.gauges.add({ time, kvCacheUse, queued });
+      if (working) this.failures.log.alive(number);
+      return true;
+    }
+    const status = ANSWER.exec(text)?.[1];
     if (status === "5") this.tally.refused++;
-    if (status === "2" || gauge?.working) this.failures.log.alive(number);
-    const time = gauge && (gauge.kvCacheUse !== null || gauge.queued !== null) ? this.timeOf(text) : null;
-    if (gauge && time !== null) this.gauges.add({ time, kvCacheUse: gauge.kvCacheUse, queued: gauge.queued });
-    return status !== undefined || gauge !== null;
+    if (status === "2") {
+      this.tally.answered++;
+      this.failures.log.alive(number);
+    }
+    return status !== undefined;
   }
 
   private readLifecycle(line: Line, parsed: LogLine): void {

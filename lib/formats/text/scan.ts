@@ -24,33 +24,44 @@ function excerpts(text: string, cues: Cue[]): string[] {
   return parts;
 }
 
+/** The nearest of the cues at or after a position. `upcoming` remembers where each is, so none searches twice. */
+function nextCue(cues: Cue[], upcoming: number[], text: string, position: number): number {
+  let next = text.length;
+  for (let index = 0; index < cues.length; index++) {
+    let at = upcoming[index] as number;
+    if (at < position) at = find(cues[index] as Cue, text, position);
+    if (at < 0) at = text.length;
+    upcoming[index] = at;
+    if (at < next) next = at;
+  }
+  return next;
+}
+
 function scanChunk(scanner: Scanner, text: string, firstLine: number): void {
   const upcoming = scanner.cues.map(() => -1);
-  let [position, number] = [0, firstLine];
+  const hasReturns = text.includes("\r");
+  let position = 0;
+  let number = firstLine;
   while (position < text.length) {
-    if (!scanner.busy()) {
-      let next = Number.POSITIVE_INFINITY;
-      scanner.cues.forEach((cue, index) => {
-        let at = upcoming[index] ?? -1;
-        if (at < position) at = find(cue, text, position);
-        upcoming[index] = at < 0 ? Number.POSITIVE_INFINITY : at;
-        if (at >= 0 && at < next) next = at;
-      });
-      if (next >= text.length) break;
-      const lineStart = next === 0 ? 0 : Math.max(position, text.lastIndexOf("\n", next - 1) + 1);
-      if (lineStart > position) number += countLineFeeds(text, position, lineStart);
-      position = lineStart;
+    const next = scanner.busy() ? position : nextCue(scanner.cues, upcoming, text, position);
+    if (next >= text.length) break;
+    let feed = text.indexOf("\n", position);
+    for (; feed >= 0 && feed < next; feed = text.indexOf("\n", position)) {
+      position = feed + 1;
+      number++;
     }
-    const feed = text.indexOf("\n", position);
-    const [start, end] = [position, feed < 0 ? text.length : feed];
+    const start = position;
+    const end = feed < 0 ? text.length : feed;
     const whole = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
     const above = (): string => text.slice(Math.max(0, start - LOOK_BACK), start);
-    if (whole.length <= LONGEST_LINE && !whole.includes("\r")) scanner.line({ text: whole, number, above });
+    if (whole.length <= LONGEST_LINE && !(hasReturns && whole.includes("\r")))
+      scanner.line({ text: whole, number, above });
     // A progress bar puts many updates on one line, and another writer's record can follow the last of them.
     else
       for (const part of whole.split("\r"))
         for (const excerpt of excerpts(part, scanner.cues)) scanner.line({ text: excerpt, number, above });
-    [position, number] = [end + 1, number + 1];
+    position = end + 1;
+    number++;
   }
   scanner.afterChunk?.(text);
 }

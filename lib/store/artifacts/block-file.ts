@@ -36,17 +36,25 @@ function countFeeds(block: Buffer, encoding: Encoding): number {
   return count;
 }
 
+/**
+ * A block's memory is used again once it can no longer be in flight. Fresh megabytes would each cost page faults, and
+ * keep the garbage collector running.
+ */
 async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let [held, size]: [Buffer[], number] = [[], 0];
+  const used: Buffer[] = [];
+  let [block, size]: [Buffer | undefined, number] = [undefined, 0];
   for await (const chunk of chunks) {
-    held.push(chunk);
-    size += chunk.length;
-    if (size < BLOCK_BYTES) continue;
-    let rest = held.length === 1 ? chunk : Buffer.concat(held);
-    for (; rest.length >= BLOCK_BYTES; rest = rest.subarray(BLOCK_BYTES)) yield rest.subarray(0, BLOCK_BYTES);
-    [held, size] = [rest.length > 0 ? [rest] : [], rest.length];
+    for (let at = 0; at < chunk.length; ) {
+      block ??= (used.length > BLOCKS_IN_FLIGHT ? used.shift() : undefined) ?? Buffer.allocUnsafe(BLOCK_BYTES);
+      const copied = chunk.copy(block, size, at);
+      [at, size] = [at + copied, size + copied];
+      if (size < BLOCK_BYTES) continue;
+      yield block;
+      used.push(block);
+      [block, size] = [undefined, 0];
+    }
   }
-  if (size > 0) yield Buffer.concat(held);
+  if (block) yield block.subarray(0, size);
 }
 
 /** Writes and syncs the file. Resolves to the number of bytes that it holds. */
@@ -71,7 +79,7 @@ export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>
       index.bytes += block.length;
       pending.push({
         packed: compress(block, {
-          chunkSize: Math.max(1024, block.length),
+          chunkSize: Math.max(1024, block.length >> 2),
           params: { [zlib.constants.BROTLI_PARAM_QUALITY]: quality, [zlib.constants.BROTLI_PARAM_LGWIN]: 20 },
         }),
         feeds: countFeeds(block, index.encoding),
