@@ -9,7 +9,7 @@ const ALARM_WORDS = [
   "Sanitizer|== Invalid |after-free|double free|double-free|free(): |corrupted |smashing|_STATUS_|panicked|what()",
   "hutting down|hutdown|Graceful|graceful| died|died unexpectedly| is dead|exit code|_ABORT|terminate|mpirun|Broken promise|already in use",
   "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
-  "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest",
+  "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest|started once",
 ].flatMap((row) => row.split("|"));
 
 const MILESTONE_WORDS = [

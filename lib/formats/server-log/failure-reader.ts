@@ -12,6 +12,8 @@ interface Header {
   scope: Scope;
   level: Level | null;
   line: number;
+  /** It ends in a colon, so the line under it is the rest of its sentence. */
+  continues?: boolean;
   /** A header that names no cause stands as the finding only if no traceback comes. */
   unanswered?: Occurrence;
 }
@@ -85,7 +87,9 @@ export class FailureReader {
   }
 
   readLine(line: Line, parsed: LogLine): void {
-    const { body, level, writer, rank } = parsed;
+    const { body, writer, rank } = parsed;
+    const above = this.headers.get(writer);
+    const level = above?.continues && above.line === line.number - 1 ? "warning" : parsed.level;
     const scope = parsed.secondHand ? "client" : this.scopeOf(body);
     const occurrence = (verdict: Verdict): Occurrence => ({
       verdict,
@@ -108,8 +112,9 @@ export class FailureReader {
     if (verdict) this.log.add(occurrence(this.afterShutdown(verdict)));
     // A warning that ends in a colon introduces the traceback under it. Any other warning is only a neighbour.
     const introduces = level === "warning" && /(?:exception|error|traceback|:)\s*$/i.test(body);
+    const continues = (introduces || scope === "ignored") && body.endsWith(":");
     if (scope !== "unknown" || introduces || UNCAUGHT_HEADER.test(body))
-      this.setHeader(writer, { scope, level: introduces ? level : null, line: line.number });
+      this.setHeader(writer, { scope, level: introduces ? level : null, line: line.number, continues });
   }
 
   private scopeOf(body: string): Scope {

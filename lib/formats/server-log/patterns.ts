@@ -47,7 +47,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /LLM is shutting down|EngineDeadError|EngineCore encountered an issue|Executor worker (?:died|returned error)|MpiSession shutdown timeout|Engine core (?:initialization failed|proc \S+ died)|initialization failed due to an exception in a background|Engine (?:loop has died|process failed to start)|Executor failed\.|died unexpectedly|Received sigquit from a child|SIGQUIT received|scheduler is dead|Child process unexpectedly failed|Background loop (?:has errored|is stopped)|Task finished unexpectedly|(?:crashed|terminated) with exit code|Application startup failed/,
+      /LLM is shutting down|EngineDeadError|EngineCore encountered an issue|Executor worker (?:died|returned error)|MpiSession shutdown timeout|Engine core (?:initialization failed|proc \S+ died)|initialization failed due to an exception in a background|Engine (?:loop has died|process failed to start)|Executor failed\.|died unexpectedly|Received sigquit from a child|SIGQUIT received|scheduler is dead|Child process unexpectedly failed|Background loop (?:has errored|is stopped)|Task finished unexpectedly|threads can only be started once|(?:crashed|terminated) with exit code|Application startup failed/,
     class: "symptom",
     fatal: "always",
   },
@@ -81,7 +81,11 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
     class: "crash",
     fatal: "usually",
   },
-  { match: /Hang detected on rank|Watchdog caught collective|[Ww]atchdog timeout/, class: "late", fatal: "always" },
+  {
+    match: /Hang detected (?:on rank|after)|Watchdog caught collective|[Ww]atchdog timeout/,
+    class: "late",
+    fatal: "always",
+  },
   {
     match:
       /NCCL (?:error|failure|communicator was aborted)|nccl(?:System|Internal|Remote|UnhandledCuda)Error|DistBackendError|RPC call to \w+ timed out/,
@@ -110,7 +114,7 @@ const HARMLESS = new RegExp(
     String.raw`Retrying \(Retry\(`,
     "Attention workspace size is not enough",
     "is disconnected, abort|is finished, cannot abort it|socket.send\\(\\) raised exception|can yield errors",
-    String.raw`Num failed transfers=\[\]|resource_tracker: |Ignore import error|^Dumping (?:input data|scheduler)`,
+    String.raw`Num failed transfers=\[\]|resource_tracker: |Ignore import error|^Dumping (?:input data|scheduler)|^Thread \S+ stack trace`,
     String.raw`\bhandlers? for SIG|SIG[A-Z]+ handler`,
     // Echoes of settings, prompts, shell commands and source code.
     `hard_zero_patterns|['"]Broken promise['"], ['"]|^server_args=|^(?:Receive|Finish): obj=|^Prompt: `,

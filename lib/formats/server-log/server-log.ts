@@ -80,7 +80,8 @@ class ServerLogScanner implements Scanner {
     this.failures.pass(number);
     const early = this.failures.busy ? this.parse(text) : null;
     // Frames are most of a storm of errors, and only their traceback needs them.
-    if (early && isIndented(early.body, 0) && this.failures.readTraceback(line, early)) return;
+    if (early && isIndented(early.body, 0) && this.failures.readTraceback(line, early))
+      return this.team.isFatal(text) ? this.failures.readLine(line, early) : undefined;
     if (this.readRoutine(line) && (this.team.cues.length === 0 || !this.team.isFatal(text))) return;
     const parsed = early ?? this.parse(text);
     if (parsed.body[0] === "=" || parsed.body[0] === "-") this.readBanner(parsed.body);

@@ -79,6 +79,10 @@ const DEATHS = {
     served(trtllm(400, "E", "Hang detected on rank 2"), refusal(401)),
     "Hang detected on rank 2",
   ],
+  "a hang, and not its dump of the threads": [
+    served(trtllm(400, "E", "Thread 1401 stack trace:"), trtllm(400, "E", "Hang detected on rank 2")),
+    "Hang detected on rank 2",
+  ],
   "an unknown error line that a hang follows": [
     served(trtllm(100, "E", "The ring buffer lost its head"), trtllm(400, "E", "Hang detected on rank 2")),
     "The ring buffer lost its head",
@@ -166,6 +170,10 @@ const HARMLESS = {
   "an autotuner probe's traceback": [
     trtllm(1, "W", "[Autotuner] Failed when profiling"),
     traceback("RuntimeError: CUDA error: invalid argument", "tuner.py probe"),
+  ],
+  "an autotuner's reason on the next line": [
+    "jit: [Autotuner]: Skipping tactic 14, due to failure:",
+    "[TensorRT-LLM][ERROR] Assertion failed: no such kernel",
   ],
   "inductor's autotuning":
     "[rank0]:E0513 21:00:01.100000 71 site-packages/torch/select.py:21] OutOfMemoryError: out of resource: shared memory",
@@ -400,6 +408,11 @@ describe("a team's patterns", () => {
     const patterns = [{ action: "fatal", pattern: String.raw`kv_cache_util = 0\.99|^lost block \d+$` }];
     const text = served("lost block 7\r", iteration(3, 0.99));
     expect(await fatalOf(text, patterns)).toMatchObject([{ line: 6, role: "cause" }, { line: 7 }]);
+  });
+
+  test("can match a frame of a traceback that would be harmless", async () => {
+    const text = served(traceback("KeyError: 4", IN_REQUEST, "kv.py check_leaks"));
+    expect(await fatalOf(text, [{ action: "fatal", pattern: "in check_leaks" }])).toMatchObject([{ line: 9 }]);
   });
 
   test("excuse a line or a traceback, and nothing else", async () => {
