@@ -89,7 +89,8 @@ export class FailureReader {
   readLine(line: Line, parsed: LogLine): void {
     const { body, writer, rank } = parsed;
     const above = this.headers.get(writer);
-    const level = above?.continues && above.line === line.number - 1 ? "warning" : parsed.level;
+    const continued = above?.continues && above.line === line.number - 1 && parsed.time === null;
+    const level = continued ? "warning" : parsed.level;
     const scope = parsed.secondHand ? "client" : this.scopeOf(body);
     const occurrence = (verdict: Verdict): Occurrence => ({
       verdict,
