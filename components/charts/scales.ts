@@ -18,7 +18,7 @@ function multiples(from: number, to: number, step: number): number[] {
 }
 
 function linear(least: number, most: number, room: number): Scale {
-  const margin = (most - least || Math.abs(most) * 0.4 || 1) * 0.06;
+  const margin = (most - least || Math.abs(most) * 0.4 || 1) * 0.015;
   const [from, to] = [least >= 0 ? Math.max(0, least - margin) : least - margin, most + margin];
   const rough = (to - from) / room;
   const step =

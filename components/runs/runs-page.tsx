@@ -44,19 +44,21 @@ export function RunsPage(): ReactNode {
         title="Runs"
         answer={count && (filtered ? `${count} ${runs.data?.total === 1 ? "matches" : "match"}` : count)}
         actions={
-          <a className={buttonClass()} href={apiUrl("/runs.csv", { ...state, cursor: null })} download>
-            <Download size={14} aria-hidden />
-            Export CSV
-          </a>
+          <>
+            <InputFilter
+              label="Search runs"
+              placeholder="Search test, label, error…"
+              value={state.q}
+              onChange={(q) => set({ q })}
+            />
+            <a className={buttonClass()} href={apiUrl("/runs.csv", { ...state, cursor: null })} download>
+              <Download size={14} aria-hidden />
+              Export CSV
+            </a>
+          </>
         }
       />
       <FilterBar onClear={filtered && (() => set(cleared(FILTERS)))}>
-        <InputFilter
-          label="Search runs"
-          placeholder="Search test, label, error…"
-          value={state.q}
-          onChange={(q) => set({ q })}
-        />
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
         <InputFilter label="To" type="date" value={state.to} onChange={(to) => set({ to })} />

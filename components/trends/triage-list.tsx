@@ -12,10 +12,12 @@ import { Empty } from "@/components/ui/states";
 import { type Column, Table } from "@/components/ui/table";
 import { type Params, send, withParams } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import { uniqueBy } from "@/lib/domain/collections";
+import { caseTitle } from "@/lib/domain/case-label";
+import { unique, uniqueBy } from "@/lib/domain/collections";
 import { formatChange, formatCount, formatDate, plural } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { describeDifference } from "@/lib/domain/profile";
+import { listInWords } from "@/lib/domain/text";
 import type { RegressedCase, TriageItem } from "@/lib/domain/trends";
 import { StateBadge } from "./badges";
 import { BuildLink, CommitRange } from "./onset";
@@ -38,12 +40,15 @@ const COLUMNS: Column<RegressedCase>[] = [
     header: "Change",
     cell: ({ metrics }) => (
       <ul className="text-xs leading-5">
-        {metrics.slice(0, MOST_METRICS).map(({ metric, change }) => (
-          <li key={metric} className="flex justify-between gap-3">
-            <span className="text-muted">{metricInfo(metric).label}</span>
-            <span className="font-medium tabular-nums">{formatChange(change)}</span>
-          </li>
-        ))}
+        {metrics
+          .toSorted((a, b) => Number(b.metric === "output_throughput") - Number(a.metric === "output_throughput"))
+          .slice(0, MOST_METRICS)
+          .map(({ metric, change }) => (
+            <li key={metric} className="flex justify-between gap-3">
+              <span className="text-muted">{metricInfo(metric).label}</span>
+              <span className="font-medium tabular-nums">{formatChange(change)}</span>
+            </li>
+          ))}
         {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS} more</li>}
       </ul>
     ),
@@ -129,12 +134,13 @@ function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: P
           <StateBadge state={item.state} />
         </span>
         <div className="min-w-0 flex-1 basis-64">
-          <span className="font-medium">{item.summary}</span>
+          <span className="font-medium">{item.summary}</span>{" "}
+          <span className="text-muted">{listInWords(unique(item.cases.map((each) => caseTitle(each.case))), 3)}</span>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
         </div>
         <span className="text-muted text-xs leading-5 sm:text-right">
           {item.build ?? formatDate(item.startedAt)}
-          <span className="ml-3 inline-block tabular-nums sm:w-28">
+          <span className="ml-3 inline-block tabular-nums sm:w-36">
             {item.size < 10 ? item.size.toFixed(1) : formatCount(item.size)}× its noise limit
           </span>
         </span>

@@ -1,0 +1,61 @@
+import { corpusFolder, hasCorpus, NO_CORPUS } from "../support/corpus";
+import { expectSoundPage, MAIN_PAGES } from "../support/pages";
+import { expect, ownBoard, test } from "../support/test";
+
+test.skip(!hasCorpus, NO_CORPUS);
+const own = ownBoard();
+
+test("the history imports as 1,277 runs, the perf ones in 342 cases", async () => {
+  const runs = await own.api.runs(corpusFolder("history"));
+  expect(runs).toHaveLength(1277);
+  expect(new Set(runs.filter(({ kind }) => kind === "perf").map(({ caseId }) => caseId)).size).toBe(342);
+  expect(runs.filter(({ verdict }) => verdict === "fail")).toMatchObject([
+    { hardware: "GB300", build: "nightly-2026-04-19" },
+  ]);
+});
+
+test("the GB300 GSM8K failure is plain to see", async ({ page }) => {
+  await page.goto(own.board.url);
+  await expect(page.getByRole("link", { name: /scored 0.879/ })).toBeInViewport();
+  await page.goto(`${own.board.url}/accuracy`);
+  await expect(
+    page.getByText("1 of 403 scores fell below threshold: DeepSeek-R1-0528 on GB300, 2026-04-19"),
+  ).toBeVisible();
+  await expect(page.locator("[data-mark=bad]")).toBeInViewport();
+});
+
+test("the falls of May 2026 are recovered items, with the image change beside them", async () => {
+  const { items } = await own.api.get("/regressions?state=recovered&isl=8192&osl=1024&framework=sglang&precision=fp8");
+  for (const [build, hardware, concurrency, fall] of [
+    ["nightly-2026-05-13", "H200", 64, -0.79],
+    ["nightly-2026-05-15", "B200", 4, -0.37],
+  ]) {
+    const found = items
+      .find((item) => item.build === build)
+      .cases.find((each) => each.case.hardware === hardware && each.case.concurrency === concurrency);
+    // The reference is a median of recent runs, where the quoted falls are from the run just before.
+    expect(Math.abs(found.metrics.find(({ metric }) => metric === "output_throughput").change - fall)).toBeLessThan(
+      0.015,
+    );
+    expect(found).toMatchObject({
+      recoveredIn: { build: "nightly-2026-05-17" },
+      differences: [{ key: "image", head: expect.stringContaining("v0.5.11") }],
+    });
+  }
+});
+
+test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", async ({ page }) => {
+  await page.goto(`${own.board.url}/hardware?model=DeepSeek-R1-0528&lengths=8192/1024&precision=fp8`);
+  await expect(page.getByRole("table", { name: "Hardware at the target" }).locator("tbody td:first-child")).toHaveText([
+    "GB300",
+    "B200",
+    "H200",
+  ]);
+  await expect(
+    page.getByText(/At 50 tokens\/s per user, GB300 gives [\d.]+× and B200 [\d.]+× the output of H200/),
+  ).toBeVisible();
+});
+
+test("every page is sound", async ({ page }) => {
+  for (const address of MAIN_PAGES) await expectSoundPage(page, own.board.url + address, { axe: false });
+});
