@@ -16,6 +16,7 @@ import { GeneralSection } from "./general";
 import { HardwareSection } from "./hardware";
 import { LogPatternsSection } from "./log-patterns";
 import { TokensSection } from "./tokens";
+import { WebhooksSection } from "./webhooks";
 
 interface SettingsSection {
   key: string;
@@ -31,6 +32,7 @@ const SECTIONS: SettingsSection[] = [
   { key: "aliases", label: "Model aliases", View: AliasesSection },
   { key: "hardware", label: "Hardware", View: HardwareSection },
   { key: "tokens", label: "Tokens", View: TokensSection, adminOnly: true },
+  { key: "webhooks", label: "Webhooks", View: WebhooksSection, adminOnly: true },
   { key: "general", label: "General", View: GeneralSection },
   { key: "audit", label: "Audit trail", View: AuditSection },
 ];
