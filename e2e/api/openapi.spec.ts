@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import path from "node:path";
 import { apiOf } from "../support/api";
 import { ROOT } from "../support/board";
@@ -47,4 +49,15 @@ test("every route that it says needs a token refuses a request without one", asy
     const { status } = await apiOf(board.url, null).send(method, route.replace(/\{\w+\}/g, "x"));
     expect(status, `${method} ${route}`).toBe(401);
   }
+});
+
+test("a method that a route lacks, and a broken escape, are answered with problems", async ({ api, board }) => {
+  const wrong = await api.send("DELETE", "/runs");
+  expect([wrong.status, wrong.headers.get("allow"), wrong.body.status]).toEqual([405, "GET, POST, HEAD, OPTIONS", 405]);
+  const [traced] = await once(http.request(`${board.url}/api/v1/runs/x`, { method: "TRACE" }).end(), "response");
+  expect(traced.resume().statusCode).toBe(405);
+  expect((await api.send("GET", "/runs/%ff")).body).toMatchObject({
+    status: 404,
+    detail: expect.stringContaining("%25"),
+  });
 });

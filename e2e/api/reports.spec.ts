@@ -90,10 +90,9 @@ test("a build that selected no tests is red in JUnit", async () => {
 });
 
 test("a long Markdown report fits a pull request's comment, and says what it left out", async () => {
-  await own.api.history(
-    Array.from({ length: 300 }, (_, at) => resultOf(`many-${at}`, 1, { build: "many", ...FAILING })),
-  );
-  const { body } = await own.api.send("GET", "/compare.md?base=build:base&head=build:many");
+  const tests = Array.from({ length: 1000 }, (_, at) => `stress/test_serving.py::test_load[${at}]`);
+  await own.api.write("POST", "/builds/partial/planned-tests", { hardware: "B200", tests });
+  const { body } = await own.api.send("GET", "/compare.md?base=build:base&head=build:partial");
   expect(body.length).toBeLessThan(65_536);
   expect(body).toMatch(/The board has \d+ more rows\./);
 });

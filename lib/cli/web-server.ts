@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
 import { installed } from "./installation";
+import { screenRequests } from "./screen-requests";
 
 export interface Address {
   host: string;
@@ -73,6 +74,7 @@ export async function serveProduction(address: Address): Promise<StopServing> {
   const { server } = found;
   // Node would cut off any upload that takes over five minutes. Only a silent connection is dropped instead.
   if (server) server.setTimeout(15 * 60_000).requestTimeout = 0;
+  if (server) screenRequests(server, await (await fetch(`${urlOf(address)}/api/v1/openapi.json`)).json());
   return async () => {
     const closeIdle = setInterval(() => server?.closeIdleConnections(), 100);
     await new Promise((done) => (server ? server.close(done) : done(null)));

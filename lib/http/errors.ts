@@ -1,6 +1,6 @@
-import { STATUS_CODES } from "node:http";
 import { errorCode, isProblem, messageOf } from "@/lib/domain/problem";
 import { log } from "@/lib/services/log";
+import { PROBLEM_TYPE, problemBody } from "./problem-body";
 
 const RETRY_AFTER_SECONDS = "5";
 const DATABASE_AWAY = /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT)$/;
@@ -8,14 +8,11 @@ const DATABASE_AWAY_WORDS =
   /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable/i;
 
 export function problemResponse(status: number, detail: string): Response {
-  const headers = new Headers({ "content-type": "application/problem+json" });
+  const headers = new Headers({ "content-type": PROBLEM_TYPE });
   if (status === 401) headers.set("www-authenticate", "Bearer");
   if (status === 429 || status === 503 || status === 507)
     headers.set("retry-after", status === 429 ? "60" : RETRY_AFTER_SECONDS);
-  return new Response(JSON.stringify({ type: "about:blank", title: STATUS_CODES[status], status, detail }), {
-    status,
-    headers,
-  });
+  return new Response(problemBody(status, detail), { status, headers });
 }
 
 export function errorResponse(error: unknown, requestId: string): Response {

@@ -39,7 +39,7 @@ function testCaseOf(each: ComparedCase, context: ReportContext): TestCase {
     name: each.label,
     result: each.waived ? "skipped" : (RESULT_OF[each.effect] ?? "error"),
     type: each.status,
-    message: `${statusOf(each)}: ${reasons.join(" ")}`,
+    message: `${statusOf(each)}: ${reasons.join("; ")}`,
     lines: [...reasons, ...metrics, runLink(each, context) ?? context.page],
   };
 }

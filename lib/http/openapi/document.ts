@@ -16,16 +16,29 @@ const DESCRIPTION =
 /** By a path's first word, in the order shown. A word that is not here is a group of its own. */
 const GROUPS: Record<string, string[]> = {
   Runs: ["runs", "run-rows", "previews", "artifacts", "facets", "reparse"],
-  Release: ["compare", "baselines", "plans", "builds", "waivers", "exemptions", "sign-offs", "experiments"],
+  Release: [
+    "compare",
+    "baselines",
+    "plans",
+    "builds",
+    "waivers",
+    "waiver-imports",
+    "exemptions",
+    "sign-offs",
+    "experiments",
+  ],
   History: ["cases", "trends", "regressions", "grid", "flaky-cases", "silent-cases", "failures"],
-  Charts: ["overview", "performance", "accuracy", "frontier"],
+  Charts: ["board", "overview", "performance", "accuracy", "frontier"],
   Settings: ["settings", "webhooks"],
   Access: ["session", "tokens", "audit"],
   Server: ["health", "openapi"],
 };
 
+const firstWord = (path: string): string => /[\w-]+/.exec(path)?.[0] ?? "";
+const rankOf = (path: string): number => Object.values(GROUPS).flat().indexOf(firstWord(path));
+
 function groupOf(path: string): string {
-  const word = /[\w-]+/.exec(path)?.[0] ?? "";
+  const word = firstWord(path);
   return Object.keys(GROUPS).find((group) => GROUPS[group]?.includes(word)) ?? capitalised(word);
 }
 
@@ -64,7 +77,7 @@ export function openApiDocument(modules: Record<string, RouteModule>): OpenApiDo
       });
       return [path, Object.fromEntries(operations)];
     })
-    .sort(([a], [b]) => compareText(a, b));
+    .sort(([a], [b]) => rankOf(a) - rankOf(b) || compareText(a, b));
   const used = paths.map(([path]) => groupOf(path));
   return {
     openapi: "3.1.0",

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { scalarShape } from "@/lib/domain/fields";
 import type { Answer, Content, JsonSchema, Operation, Parameter } from "@/lib/domain/openapi";
 import { capitalised } from "@/lib/domain/text";
+import { PROBLEM_TYPE } from "@/lib/http/problem-body";
 import type { RouteSpec } from "@/lib/http/route";
 import type { SchemaBook } from "./schemas";
 
@@ -18,6 +19,13 @@ const FILE: JsonSchema = { type: "string", format: "binary" };
 const UPLOAD =
   "Files as multipart parts, or one as the raw body. Each may be plain, gzip, tar, tar.gz or zip, and its format is told from its content. Fields may also be query parameters, or be in a run.json. profile.KEY, env.KEY and label.KEY are fields too.";
 
+/** A blank parameter counts as not given: an optional one may be blank, and a required one may not. */
+function asQuery(schema: JsonSchema, required: boolean): JsonSchema {
+  if (schema.type !== "string") return schema;
+  if (required) return { pattern: "\\S", ...schema };
+  return { ...schema, minLength: undefined, pattern: schema.pattern && `^$|${schema.pattern}` };
+}
+
 function parametersOf(path: string, { query, accepts }: RouteSpec, book: SchemaBook): Parameter[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(
     ([, name = ""]): Parameter => ({ name, in: "path", required: true, schema: { type: "string", minLength: 1 } }),
@@ -31,7 +39,7 @@ function parametersOf(path: string, { query, accepts }: RouteSpec, book: SchemaB
       in: "query",
       required: required.includes(name),
       description,
-      schema,
+      schema: asQuery(schema, required.includes(name)),
     }),
   );
   return [...inPath, ...inQuery];
@@ -86,7 +94,7 @@ function refusalsOf(method: string, spec: RouteSpec, hasParameters: boolean, boo
     503: "The server is busy or its database is away; a retry is safe",
     507: method !== "get" && "The server's disk is full",
   };
-  const content = { "application/problem+json": { schema: book.convert(problemSchema) } };
+  const content = { [PROBLEM_TYPE]: { schema: book.convert(problemSchema) } };
   return Object.fromEntries(
     Object.entries(refusals).flatMap(([code, description]) => (description ? [[code, { description, content }]] : [])),
   );

@@ -16,8 +16,12 @@ export class SchemaBook {
   }
 }
 
-const override: NonNullable<Parameters<typeof z.toJSONSchema>[1]>["override"] = ({ jsonSchema }) => {
+const override: NonNullable<Parameters<typeof z.toJSONSchema>[1]>["override"] = ({ jsonSchema, zodSchema }) => {
   delete jsonSchema.id;
   // zod spells out a format as a pattern hundreds of characters long.
   if (jsonSchema.format) delete jsonSchema.pattern;
+  // These two checks of zod's have no JSON Schema of their own: the schemes of a link, and trimming before the length.
+  if (jsonSchema.format === "uri") jsonSchema.pattern = "^https?://";
+  if (jsonSchema.minLength && zodSchema instanceof z.ZodString && !zodSchema.safeParse(" ").success)
+    jsonSchema.pattern ??= "\\S";
 };
