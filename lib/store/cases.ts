@@ -1,6 +1,6 @@
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { Case } from "@/lib/domain/trends";
-import { db, sql } from "./db";
+import { db } from "./db";
 import { COUNTED, caseConditions, MAIN_LINE } from "./runs/filter";
 
 interface CaseRow {
@@ -53,7 +53,7 @@ export interface WorkloadRow {
 export function workloads(): Promise<WorkloadRow[]> {
   return db().$queryRaw<WorkloadRow[]>`
     SELECT min(fields ->> 'model') AS model, "modelKey", isl, osl, count(DISTINCT hardware)::int AS hardware, count(*)::int AS cases, max(latest.at) AS "lastAt"
-    FROM "Case", LATERAL (SELECT "startedAt" AS at FROM "Run" WHERE "caseId" = "Case".id AND ${COUNTED} AND ${sql`(brief ->> 'hasLoad')::boolean`} ORDER BY "startedAt" DESC LIMIT 1) latest
+    FROM "Case", LATERAL (SELECT "startedAt" AS at FROM "Run" WHERE "caseId" = "Case".id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1) latest
     WHERE "mergedInto" IS NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
 }
 

@@ -170,6 +170,7 @@ export function disaggregatedStressPost(
       ...night.fields,
       hardware: cluster.hardware,
       precision: cluster.precision,
+      variant: "eagle3",
       plannedRequests: shape.requests,
       accuracyThreshold: 0.42,
     },

@@ -10,7 +10,7 @@ export interface Lengths {
   osl: number | null;
 }
 
-const SOUND = sql`verdict IN ('pass', 'unjudged') AND "cutDown" IS NULL`;
+const SOUND = sql`verdict IN ('pass', 'unjudged') AND "cutDown" IS NULL AND (brief ->> 'hasLoad')::boolean`;
 const counted = (filter: RunFilter): Sql =>
   allOf([runConditions(filter), COUNTED, !filter.branch && !filter.build && MAIN_LINE]);
 
