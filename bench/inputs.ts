@@ -36,7 +36,7 @@ export async function writeLines(file: string, lines: Iterable<string>): Promise
 /** Streamed AIPerf records with the metrics that 0.8 writes, half of each line being the gaps between chunks. One in ten is cancelled. */
 export function* recordLines(count: number): Generator<string> {
   const gapLists = Array.from({ length: 1009 }, (_, list) =>
-    Array.from({ length: 241 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
+    Array.from({ length: 268 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
   );
   const metric = (name: string, value: number | string, unit: string): string =>
     `"${name}":{"value":${value},"unit":"${unit}"}`;
@@ -51,8 +51,8 @@ export function* recordLines(count: number): Generator<string> {
       metric("inter_token_latency", latency / 400, "ms"),
       metric("output_token_throughput_per_user", 4e5 / latency, "tokens/sec/user"),
       metric("input_sequence_length", 8192, "tokens"),
-      metric("output_sequence_length", 242, "tokens"),
-      metric("output_token_count", 242, "tokens"),
+      metric("output_sequence_length", 269, "tokens"),
+      metric("output_token_count", 269, "tokens"),
       ...OTHER_METRICS.map((name, at) => metric(name, (latency * scattered(index + at)).toFixed(6), "ms")),
       metric("inter_chunk_latency", `[${gapLists[index % gapLists.length]}]`, "ms"),
     ];

@@ -89,7 +89,9 @@ export class FailureReader {
   readLine(line: Line, parsed: LogLine): void {
     const { body, writer, rank } = parsed;
     const above = this.headers.get(writer);
-    const continued = above?.continues && above.line === line.number - 1 && parsed.time === null;
+    // A record with a level of its own is a new one, but C++ puts a level into the text of its exceptions.
+    const continued =
+      above?.continues && above.line === line.number - 1 && (!parsed.level || line.text.includes("[TensorRT-LLM]["));
     const level = continued ? "warning" : parsed.level;
     const scope = parsed.secondHand ? "client" : this.scopeOf(body);
     const occurrence = (verdict: Verdict): Occurrence => ({
