@@ -30,7 +30,8 @@ export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console",
 export type LoadSource = (typeof LOAD_SOURCES)[number];
 
 export interface Load {
-  tool: "aiperf" | "benchmark-serving" | "trtllm-bench" | "harness" | "manifest";
+  /** Files of one tool can describe one run. `harness` and `manifest` are ours, and add to any tool's. */
+  tool: string;
   source: LoadSource;
   fields: Fields;
   metrics: Metrics;

@@ -15,6 +15,7 @@ const SAVINGS = {
   "UTF-16": (text) => utf16(text.replace(/\r?\n/g, "\r\n")),
   "UTF-16, big-endian": (text) => utf16(text).swap16(),
   "no last line feed": (text) => text.trimEnd(),
+  "spaces that do not break": (text) => text.replaceAll(" ", "\u00a0"),
   colour: (text) => text.replace(/\d+\.\d+/g, "\x1b[1;32m$&\x1b[0m"),
   "GitHub's stamps": before("2026-05-13T21:26:17.1234567Z "),
   "Jenkins's stamps": before("[2026-05-13T21:26:17.123Z] "),
@@ -65,6 +66,13 @@ test.each(["profile_export_aiperf.json", "profile_export.jsonl", "junit.xml", "r
   async (name) => {
     expect((await readContent("", name)).evidence.damage).toBe("it is empty");
     expect((await readContent(Buffer.alloc(4096), name)).evidence.damage).toContain("cut short or overwritten");
+  },
+);
+
+test.each(fixtures.filter(([name]) => /^(?:aiperf|genai|bench|lm-eval|trtllm).*\.jsonl?$/.test(name)))(
+  "%s reads the same with its numbers in quotes",
+  async (_name, text) => {
+    expect(await resultsOf(text.replace(/(?<=": ?)\d[\d.]*/g, '"$&"'))).toEqual(await resultsOf(text));
   },
 );
 

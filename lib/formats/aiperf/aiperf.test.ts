@@ -110,6 +110,7 @@ test.each([
   ["semicolons and decimal commas", european],
   ["thousands points", european.replace(/(\d)(\d{3},)/g, "$1.$2")],
   ["thousands commas", CSV.replace(/(\d+)(\d{3}\.\d\d)/g, '"$1,$2"')],
+  ["its first two columns swapped", CSV.replace(/^([^,\r\n]*),([^,\r\n]*)/gm, "$2,$1")],
   ["tabs", CSV.replaceAll(",", "\t")],
   ["a title row", `Nightly results,,,\r\n,,,\r\n${CSV}`],
   ["no trailing zeros", CSV.replace(/\.00\b/g, "")],

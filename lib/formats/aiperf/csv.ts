@@ -2,7 +2,7 @@ import { isPresent, sumOf, uniqueBy } from "@/lib/domain/collections";
 import type { Counts, Load } from "@/lib/domain/evidence";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
-import { readCsv } from "@/lib/formats/text/csv";
+import { columnName, readCsv } from "@/lib/formats/text/csv";
 import { cellReader, checkedCount } from "@/lib/formats/text/numbers";
 import { splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, rowFromLabel, scalarOf } from "./metric-names";
@@ -16,7 +16,7 @@ type Row = Map<string, string>;
 function readSections(table: string[][]): Row[] {
   let header: string[] = [];
   return table.flatMap((cells) => {
-    const names = cells.map((cell) => cell.toLowerCase().replaceAll(" ", "_"));
+    const names = cells.map(columnName);
     if (names.includes("metric")) header = names;
     if (names === header || header.length === 0) return [];
     if (cells.slice(header.length).some(Boolean))
@@ -57,7 +57,7 @@ export const aiperfCsv: DocumentFormat = {
   usualName: /^profile_export_(?:aiperf|genai_perf)\.csv$/,
   detect: ({ head }) =>
     HEADER.test(head.slice(0, 4096)) &&
-    /^[\s",;|\d]{0,10}(?:request[ _](?:latency|throughput)|error[ _]request[ _]count)/im.test(head),
+    /(?:^|[,;\t|])[ "]{0,10}(?:request[ _](?:latency|throughput)|error[ _]request[ _]count)/im.test(head),
   async read(source) {
     const text = await source.text();
     const { rows: table, commaDelimited } = readCsv(text, HEADER);

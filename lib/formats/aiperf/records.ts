@@ -23,12 +23,7 @@ const epochMs = (nanoseconds: unknown): number | undefined => plausibleTime((asN
 function failureOf(error: unknown): ErrorGroup | null {
   if (!error || (isRecord(error) && Object.keys(error).length === 0)) return null;
   const details = asObject(error);
-  return errorGroup(
-    asNumber(details.code) ?? asNumber(Number(details.code ?? Number.NaN)),
-    asText(details.type),
-    asText(details.message) ?? asText(error),
-    1,
-  );
+  return errorGroup(asNumber(details.code), asText(details.type), asText(details.message) ?? asText(error), 1);
 }
 
 /** Only a request that failed has `error_isl`, so such a record is no success even when its error is lost. */
@@ -75,9 +70,10 @@ class RecordTally {
     for (const [key, family] of DISTRIBUTIONS) {
       if (!metrics[key]) continue;
       const { value, unit } = asObject(metrics[key]);
+      const number = asNumber(value);
       if (Array.isArray(value) && family === "chunk_latency") this.chunkGaps.add(value, toMilliseconds(family, unit));
-      else if (typeof value === "number" && value >= 0 && Number.isFinite(value)) {
-        own[family] = value * toMilliseconds(family, unit);
+      else if (number !== undefined && number >= 0) {
+        own[family] = number * toMilliseconds(family, unit);
         const seen = this.values.get(family);
         if (seen) seen.push(own[family]);
         else this.values.set(family, [own[family]]);

@@ -2,7 +2,7 @@ import { known } from "@/lib/domain/collections";
 import type { Load } from "@/lib/domain/evidence";
 import type { Metrics } from "@/lib/domain/metrics";
 import { plausibleFields } from "@/lib/domain/read-fields";
-import { numberAt, textAt } from "@/lib/formats/text/json";
+import { asNumber, numberAt, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
 import { wallClock } from "@/lib/formats/text/time";
 
@@ -35,11 +35,12 @@ function metricsOf(result: Record<string, unknown>, completed: number | undefine
     // TensorRT-LLM divides by the whole request time, so this is not 1 / TPOT.
     "user_e2e_throughput.mean": numberAt(result, "user_throughput"),
   }) as Metrics;
-  for (const [key, value] of Object.entries(result)) {
+  for (const [key, cell] of Object.entries(result)) {
+    const value = asNumber(cell);
     const [, stat, name = ""] = LATENCY_KEY.exec(key) ?? [];
     const family = FAMILIES.get(name);
     // With nothing to measure, the tools write 0 ms.
-    const measured = typeof value === "number" && (value > 0 || (stat === "std" && Boolean(result[`mean_${name}_ms`])));
+    const measured = value !== undefined && (value > 0 || (stat === "std" && Boolean(result[`mean_${name}_ms`])));
     if (family && measured) metrics[`${family}.${stat === "median" ? "p50" : stat}`] = value;
   }
   return metrics;

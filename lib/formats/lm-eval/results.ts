@@ -25,7 +25,7 @@ function taskScores(file: Record<string, unknown>, task: string, results: Record
   )?.[0];
   return Object.entries(results).flatMap(([key, value]) => {
     const [metric = "", filter] = key.split(/,(.*)/s);
-    if (NOT_METRICS.has(key.trim()) || metric.endsWith("_stderr") || (value !== null && typeof value !== "number"))
+    if (NOT_METRICS.has(key.trim()) || metric.endsWith("_stderr") || (value !== null && asNumber(value) === undefined))
       return [];
     const directions = ofTask("higher_is_better");
     const higher = isRecord(directions) ? directions[metric] : undefined;

@@ -4,6 +4,11 @@ import { messageOf } from "@/lib/domain/problem";
 import { clip } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
 
+/** A header as the tool wrote it, from one that a person has tidied: `GPU Name` is `gpu_name`. */
+export function columnName(cell: string): string {
+  return cell.toLowerCase().replace(/[\s-]+/g, "_");
+}
+
 /** Rows of trimmed cells. The delimiter is the one in the header, which may stand under a title. */
 export function readCsv(text: string, header: RegExp): { rows: string[][]; commaDelimited: boolean } {
   const headerLine = header.exec(text)?.[0] ?? "";

@@ -3,6 +3,7 @@ import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/domain/problem";
 import { isRecord } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
+import { printedNumber } from "./numbers";
 
 export function looksLikeJson(head: string): boolean {
   return /^\s*(?:\{\s*"|\[\s*\{)/.test(head);
@@ -99,7 +100,9 @@ export function valueAt(source: unknown, path: string): unknown {
     );
 }
 
+/** A number in quotes counts: vLLM's `--metadata` writes them so. */
 export function asNumber(value: unknown): number | undefined {
+  if (typeof value === "string") return value.includes(",") ? undefined : printedNumber(value);
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 

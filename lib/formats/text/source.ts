@@ -8,6 +8,9 @@ export type OpenBytes = () => AsyncIterable<Buffer> | Iterable<Buffer>;
 const LONGEST_PIECE = 4 << 20;
 const HEAD_LENGTH = 256 << 10;
 
+/** Text that was copied from a web page has spaces that do not break. */
+const plain = (text: string): string => stripTerminalCodes(text).replaceAll("\u00a0", " ");
+
 async function* decode(open: OpenBytes): AsyncGenerator<string> {
   let decoder: ((bytes: Buffer) => string) | undefined;
   let carried = "";
@@ -18,12 +21,12 @@ async function* decode(open: OpenBytes): AsyncGenerator<string> {
     const feed = decoded.lastIndexOf("\n") + 1;
     const cut = feed || (carried.length > LONGEST_PIECE ? decoded.length : 0);
     if (cut > 0) {
-      yield stripTerminalCodes(carried + decoded.slice(0, cut));
+      yield plain(carried + decoded.slice(0, cut));
       carried = "";
     }
     carried += decoded.slice(cut);
   }
-  if (carried) yield stripTerminalCodes(carried);
+  if (carried) yield plain(carried);
 }
 
 export async function openSource(path: string, bytes: number, open: OpenBytes): Promise<Source> {

@@ -1,13 +1,14 @@
-import { groupBy } from "@/lib/domain/collections";
+import { groupBy, unique } from "@/lib/domain/collections";
 import type { Load } from "@/lib/domain/evidence";
 import type { Metrics } from "@/lib/domain/metrics";
 import { plausibleFields } from "@/lib/domain/read-fields";
+import { clip, listInWords } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
-import { readCsv } from "@/lib/formats/text/csv";
+import { columnName, readCsv } from "@/lib/formats/text/csv";
 import { cellReader } from "@/lib/formats/text/numbers";
 import { wallClock } from "@/lib/formats/text/time";
 
-const HEADER = /^[^\r\n]{0,600}\bperf_metric\b[^\r\n]*/im;
+const HEADER = /^[^\r\n]{0,600}\bperf[_ ]metric\b[^\r\n]*/im;
 const SCALARS = new Map([
   ["SEQ_THROUGHPUT", "request_throughput"],
   ["TOKEN_THROUGHPUT", "output_throughput"],
@@ -68,11 +69,11 @@ function testOf(row: Row): string {
 export const perfCsv: DocumentFormat = {
   name: "trtllm-perf-csv",
   usualName: /^perf_script_test_results\.csv$/,
-  detect: ({ head }) => /\bmetric_type\b/i.test(HEADER.exec(head.slice(0, 4096))?.[0] ?? ""),
+  detect: ({ head }) => /\bmetric[_ ]type\b/i.test(HEADER.exec(head.slice(0, 4096))?.[0] ?? ""),
   async read(source) {
     const { rows: table, commaDelimited } = readCsv(await source.text(), HEADER);
-    const headerAt = table.findIndex((cells) => cells.some((cell) => cell.toLowerCase() === "perf_metric"));
-    const header = table[headerAt]?.map((cell) => cell.toLowerCase()) ?? [];
+    const headerAt = table.findIndex((cells) => cells.some((cell) => columnName(cell) === "perf_metric"));
+    const header = table[headerAt]?.map(columnName) ?? [];
     const body = table.slice(headerAt + 1).filter((cells) => cells.filter(Boolean).length > 1);
     const rows = body.map((cells): Row => new Map(header.map((name, column) => [name, cells[column] ?? ""])));
     const whole = rows.filter((row) => testOf(row) && row.get("metric_type"));
@@ -100,8 +101,13 @@ export const perfCsv: DocumentFormat = {
         localStart: wallClock(own[0]?.get("start_timestamp")),
       };
     });
+    const unknown = unique(whole.map((row) => row.get("metric_type") ?? "")).filter(
+      (type) => !keyOf(type.toUpperCase(), true),
+    );
+    const named = listInWords(unknown.map((type) => clip(type, 60)));
     return {
       loads,
+      warnings: named ? [`These metric types are not known, and were left out: ${named}.`] : [],
       damage: whole.length < rows.length ? "a row has no test name or metric type, so it may be cut short" : undefined,
     };
   },

@@ -57,6 +57,12 @@ test("the perf CSV has a row for each metric, and a run for each test", async ()
   expect((await judgeFiles({ csv: csv.replace(",valid,", ",failed,") }))[0].verdict).toBe("fail");
 });
 
+test("the perf CSV is read under tidied headers, and names a metric that it leaves out", async () => {
+  const csv = FIXTURES["trtllm-perf-csv.csv"].replace(/.*/, (header) => header.replaceAll("_", " "));
+  const [run] = await judgeFiles({ csv: csv.replace(",SEQ_THROUGHPUT", ",FAN_SPEED") });
+  expect([run.model, run.warnings.join()]).toEqual(["tiny_1b", expect.stringContaining("left out: FAN_SPEED")]);
+});
+
 test("a trial that the A/B driver found invalid says why", async () => {
   expect(await judgeFiles({ upload: FIXTURES["ab-trial-result.json"] })).toMatchObject([
     {
