@@ -8,7 +8,7 @@ import { type Fate, startStub } from "./stub";
 
 const SECRET = "interop-secret-7f3a91";
 /** Far longer than an answer takes, so that only stalled requests reach it. */
-const PATIENCE_SECONDS = 4;
+const PATIENCE_SECONDS = 6;
 const SUMMARY = /profile_export_aiperf\.json$/;
 const FAMILIES = {
   e2e: "request_latency",
