@@ -1,0 +1,91 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Answer } from "@/components/release/looks";
+import { SpanChart, type SpanRow, signedPercent } from "@/components/release/span-chart";
+import { Card, PageHeader, Section } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { useExperiment } from "@/lib/client/release";
+import { formatMetric } from "@/lib/domain/comparison";
+import { formatChange, formatNumber } from "@/lib/domain/display";
+import type { Experiment, MetricDifference } from "@/lib/domain/experiments";
+import { metricInfo } from "@/lib/domain/metrics";
+import { CONCLUSION_LOOKS } from "./looks";
+import { Provenance } from "./provenance";
+import { TrialCard } from "./trial-card";
+
+function Sentences({ of }: { of: string[] }): ReactNode {
+  return (
+    <ul className="flex flex-col gap-1 [overflow-wrap:anywhere]">
+      {of.map((sentence) => (
+        <li key={sentence}>{sentence.replace(/\.?$/, ".")}</li>
+      ))}
+    </ul>
+  );
+}
+
+function rowOf({ metric, control, treatment, change, interval }: MetricDifference): SpanRow[] {
+  if (change === null) return [];
+  const { label, unit, better } = metricInfo(metric);
+  const isClear = interval !== null && (interval.low > 0 || interval.high < 0);
+  const range = interval ? `interval ${formatChange(interval.low)} to ${formatChange(interval.high)}` : "no interval from one trial";
+  const name = (
+    <>
+      <div className="font-medium">{label}</div>
+      <div className="text-muted text-xs">
+        {formatMetric(metric, control)} → {formatMetric(metric, treatment)} {unit} · {range}
+      </div>
+    </>
+  );
+  const tone = !isClear ? "neutral" : change > 0 === (better === "higher") ? "good" : "bad";
+  return [{ key: metric, label: name, value: change, tone, band: interval && [interval.low, interval.high], text: formatChange(change) }];
+}
+
+function Findings({ experiment }: { experiment: Experiment }): ReactNode {
+  const { name, conclusion, summary, subject, reasons, fisher, trials, arms, differences } = experiment;
+  const rows = differences.flatMap(rowOf);
+  return (
+    <>
+      <PageHeader
+        title={
+          <>
+            <Link href="/experiments" className="link">
+              Experiments
+            </Link>{" "}
+            / {name}
+          </>
+        }
+        answer={<Answer look={CONCLUSION_LOOKS[conclusion]}>{summary}</Answer>}
+        detail={subject}
+      />
+      <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
+        <Card title={conclusion === "invalid" ? "What is wrong" : "What happened"}>
+          <Sentences of={reasons} />
+        </Card>
+        {fisher && (
+          <Card title={`How sure: Fisher's exact p = ${formatNumber(fisher.p)}, two-sided`}>
+            <Sentences of={fisher.meaning} />
+          </Card>
+        )}
+      </div>
+      <Section title="Trials" note="In the order that they ran">
+        <div className="grid gap-4 sm:grid-cols-2 xl:grid-cols-4">
+          {trials.map((trial) => (
+            <TrialCard key={trial.id} trial={trial} />
+          ))}
+        </div>
+      </Section>
+      <Provenance arms={arms} />
+      {rows.length > 0 && (
+        <Card title="Treatment against control" note="Means, with 95% intervals. One that crosses zero shows no difference. A failed trial's numbers are of the requests that finished">
+          <SpanChart label="Treatment against control" rows={rows} origin={0} format={signedPercent} title="Change from the control" />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function ExperimentPage({ name }: { name: string }): ReactNode {
+  return <Loaded query={useExperiment(name)} height={420}>{(experiment) => <Findings experiment={experiment} />}</Loaded>;
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { Folded } from "@/components/release/folded";
+import { Card } from "@/components/ui/page";
+import { Badge } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { unique } from "@/lib/domain/collections";
+import type { Arm } from "@/lib/domain/experiments";
+import { capitalised } from "@/lib/domain/text";
+
+const nameOf = (key: string): string => (key.includes(".") ? key.slice(key.indexOf(".") + 1) : capitalised(key));
+
+export function Provenance({ arms }: { arms: Arm[] }): ReactNode {
+  const valuesOf = (key: string): string[][] => arms.map(({ provenance }) => provenance[key] ?? []);
+  const differs = (key: string): boolean => unique(valuesOf(key).flat()).length > 1;
+  const isFolded = (key: string): boolean => key.startsWith("profile.") && !differs(key);
+  const keys = unique(arms.flatMap(({ provenance }) => Object.keys(provenance))).sort(
+    (a, b) => Number(differs(b)) - Number(differs(a)) || Number(isFolded(a)) - Number(isFolded(b)),
+  );
+  if (keys.length === 0) return null;
+  const columns: Column<string>[] = [
+    {
+      header: "What",
+      cell: (key) => (
+        <>
+          {nameOf(key)} {differs(key) && <Badge tone="accent">Differs</Badge>}
+        </>
+      ),
+    },
+    ...arms.map(({ arm, provenance }) => ({
+      header: capitalised(arm),
+      cell: (key: string) => (
+        <div className="min-w-40 whitespace-normal font-mono text-xs leading-5 [overflow-wrap:anywhere]">
+          {provenance[key]?.map((value) => <div key={value}>{value}</div>) ?? <span className="font-sans text-muted">Not recorded</span>}
+        </div>
+      ),
+    })),
+  ];
+  return (
+    <Card flush title="Provenance" note="What each arm ran, with what differs first">
+      <Folded items={keys} first={keys.filter((key) => !isFolded(key)).length} rest="shared settings">
+        {(rows) => <Table label="Provenance" columns={columns} rows={rows} keyOf={String} />}
+      </Folded>
+    </Card>
+  );
+}

@@ -1,0 +1,128 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
+import { Select } from "@/components/ui/filters";
+import { HardwareName } from "@/components/ui/hardware";
+import { Card } from "@/components/ui/page";
+import { useFilters } from "@/lib/client/filters";
+import { runLink } from "@/lib/client/links";
+import { unique } from "@/lib/domain/collections";
+import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/comparison";
+import { formatChange, formatMargin, formatScore, plural } from "@/lib/domain/display";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
+import { STATUSES } from "./looks";
+import { SpanChart, type SpanRow, signedPercent } from "./span-chart";
+
+const MOST_ROWS = 12;
+const METRIC = ["metric"] as const;
+const BAND = "color-mix(in srgb, var(--muted) 25%, transparent)";
+
+function RowLabel({ of, measure }: { of: ComparedCase; measure: string }): ReactNode {
+  return (
+    <>
+      <div className="flex gap-2">
+        <Link href={runLink(of.headRunIds[0] ?? "")} prefetch={false} className="truncate font-medium hover:text-accent hover:underline">
+          {of.title}
+        </Link>
+        <span className="shrink-0 text-xs leading-5">
+          <HardwareName name={of.hardware} />
+        </span>
+      </div>
+      <div className="truncate text-muted text-xs" title={of.detail}>
+        {[measure, of.detail].filter(Boolean).join(" · ")}
+      </div>
+    </>
+  );
+}
+
+const ofAll = (count: number, which: string): string => (count > MOST_ROWS ? `The ${MOST_ROWS} of ${plural(count, "case")} ${which}` : plural(count, "case"));
+
+export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
+  const [{ metric: chosen }, set] = useFilters(METRIC);
+  const offered = unique(cases.flatMap(({ metrics }) => metrics.map(({ metric }) => metric)));
+  if (offered.length === 0) return null;
+  const changes = cases
+    .flatMap((of) => {
+      const moved = chosen ? of.metrics.find(({ metric }) => metric === chosen) : mostMoved(of);
+      return moved && moved.change !== null ? [{ of, moved, change: moved.change }] : [];
+    })
+    .sort((a, b) => Number(b.moved.status === "regressed") - Number(a.moved.status === "regressed") || excessOf(b.moved) - excessOf(a.moved));
+  const rows = changes.slice(0, MOST_ROWS).map(({ of, moved, change }): SpanRow => {
+    const { label, better } = metricInfo(moved.metric);
+    // A score can be one where lower is better, and then only its status tells.
+    const isWorse = moved.status === "steady" ? change > 0 === (better === "lower") : moved.status === "regressed";
+    return {
+      key: of.key,
+      label: <RowLabel of={of} measure={label} />,
+      value: Math.abs(change) * (isWorse ? -1 : 1),
+      tone: STATUSES[moved.status].tone,
+      band: [-moved.limit, moved.limit],
+      text: formatChange(change),
+    };
+  });
+  return (
+    <Card
+      title="Changes against noise"
+      note={ofAll(changes.length, "furthest beyond or nearest to their limits")}
+      actions={
+        <Select
+          label="Metric"
+          unset="Each case's largest"
+          value={chosen}
+          options={offered.map((value) => ({ value, label: metricInfo(value).label }))}
+          onChange={(metric) => set({ metric })}
+        />
+      }
+    >
+      <SpanChart label="Changes against noise" rows={rows} origin={0} format={(tick) => signedPercent(Math.abs(tick)).replace("+", "")} title="← worse · better →" />
+      <Legend>
+        <Key sample={<Swatch color={BAND} />}>Within the case's noise</Key>
+      </Legend>
+    </Card>
+  );
+}
+
+export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
+  const scored = cases.flatMap((of) => (of.accuracy && of.accuracy.head <= 1 ? [{ of, ...of.accuracy }] : []));
+  if (scored.length === 0) return null;
+  const marginOf = ({ head, threshold }: (typeof scored)[number]): number => head - (threshold ?? -1);
+  const toneOf = (each: (typeof scored)[number]): SpanRow["tone"] => {
+    const status = each.of.metrics.find(({ metric }) => metric === SCORE_KEY)?.status ?? "steady";
+    return marginOf(each) < 0 ? "bad" : STATUSES[status].tone;
+  };
+  const rows = scored
+    .sort((a, b) => Number(toneOf(b) === "bad") - Number(toneOf(a) === "bad") || marginOf(a) - marginOf(b))
+    .slice(0, MOST_ROWS)
+    .map((each): SpanRow => {
+      const { of, task, base, head, stderr, threshold } = each;
+      const margin = threshold === null ? "no threshold" : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${head < threshold ? "below" : "above"}`;
+      return {
+        key: of.key,
+        label: <RowLabel of={of} measure={of.cutDown ? `${task}, cut-down` : task} />,
+        value: head,
+        tone: toneOf(each),
+        band: stderr ? [head - stderr, Math.min(1, head + stderr)] : null,
+        from: base,
+        mark: threshold,
+        text: (
+          <>
+            {formatScore(head)}
+            <div className="font-normal text-muted text-xs">{margin}</div>
+          </>
+        ),
+      };
+    });
+  return (
+    <Card title="Accuracy against threshold" note={ofAll(scored.length, "nearest to their thresholds")}>
+      <SpanChart label="Accuracy against threshold" rows={rows} format={(tick) => (tick > 1 ? "" : tick.toFixed(2))} title="Score · higher is better" />
+      <Legend>
+        <Key sample={<span className="size-2.5 rounded-full bg-muted" />}>Head</Key>
+        <Key sample={<span className="size-2.5 rounded-full border-[1.5px] border-muted" />}>Base</Key>
+        <Key sample={<Rule color="var(--ink)" upright />}>Threshold</Key>
+        <Key sample={<Swatch color={BAND} />}>Standard error</Key>
+      </Legend>
+    </Card>
+  );
+}

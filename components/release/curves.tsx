@@ -1,0 +1,84 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Key, Legend, LineSample } from "@/components/charts/legend";
+import { axisNote, type PlotSeries, withUnit } from "@/components/charts/series";
+import { Button } from "@/components/ui/button";
+import { Segmented } from "@/components/ui/filters";
+import { Section } from "@/components/ui/page";
+import { useFilters } from "@/lib/client/filters";
+import { runLink } from "@/lib/client/links";
+import { type Comparison, CURVE_METRICS, type Curve, sideLabel } from "@/lib/domain/comparison";
+import { metricInfo } from "@/lib/domain/metrics";
+import { capitalised } from "@/lib/domain/text";
+
+type Metric = (typeof CURVE_METRICS)[number];
+type Sides = Pick<Comparison, "base" | "head">;
+
+const AT_ONCE = 6;
+const STATE = ["curve"] as const;
+
+function seriesOf({ hardware, points }: Curve, metric: Metric, sides: Sides): PlotSeries[] {
+  const { unit } = metricInfo(metric);
+  return (["base", "head"] as const).map((side) => ({
+    key: side,
+    label: capitalised(sideLabel(sides[side])),
+    hardware,
+    line: side === "base" ? 1 : 0,
+    points: points.map((point) => ({
+      x: point.concurrency,
+      y: point[side][metric] ?? null,
+      href: point.runId ? runLink(point.runId) : undefined,
+      mark: side === "base" ? "aside" : point.regressed.includes(metric) ? "bad" : undefined,
+      rows: [
+        ["Concurrency", String(point.concurrency)],
+        ["Base", withUnit(point.base[metric], unit)],
+        ["Head", withUnit(point.head[metric], unit)],
+      ],
+    })),
+  }));
+}
+
+export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): ReactNode {
+  const [{ curve: chosen }, set] = useFilters(STATE);
+  const [shown, setShown] = useState(AT_ONCE);
+  const offered = CURVE_METRICS.filter((key) => curves.some(({ points }) => points.some(({ head }) => key in head)));
+  const metric = offered.find((key) => key === chosen) ?? offered[0];
+  if (!metric) return null;
+  const { label, unit, better } = metricInfo(metric);
+  const options = offered.map((value) => ({ value, label: metricInfo(value).label }));
+  return (
+    <Section
+      title="Concurrency curves"
+      note={`${label}, ${axisNote(unit, better)}`}
+      actions={<Segmented label="Curve" value={metric} options={options} onChange={(curve) => set({ curve })} />}
+    >
+      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3 print:grid-cols-2 [&>*]:break-inside-avoid">
+        {curves.slice(0, shown).map((curve) => (
+          <ChartCard
+            key={curve.key}
+            title={curve.hardware ? `${curve.title} on ${curve.hardware}` : curve.title}
+            note={curve.detail}
+            whyEmpty={`This sweep has no ${label}.`}
+            series={seriesOf(curve, metric, sides)}
+            x={{ scale: "log2", title: "Concurrency" }}
+            y={{ scale: "linear", include: [0] }}
+            height={190}
+            footer={
+              <Legend>
+                <Key sample={<LineSample hardware={curve.hardware} line={1} mark="aside" />}>Base</Key>
+                <Key sample={<LineSample hardware={curve.hardware} line={0} />}>Head</Key>
+              </Legend>
+            }
+          />
+        ))}
+      </div>
+      {curves.length > shown && (
+        <Button className="self-center" onClick={() => setShown(shown + 2 * AT_ONCE)}>
+          Show more of the other {curves.length - shown}
+        </Button>
+      )}
+    </Section>
+  );
+}

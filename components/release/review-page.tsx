@@ -1,0 +1,149 @@
+"use client";
+
+import { ArrowRight } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Action } from "@/components/ui/dialog";
+import { FilterBar, Select } from "@/components/ui/filters";
+import { Field } from "@/components/ui/form";
+import { Card, PageHeader } from "@/components/ui/page";
+import { Empty, Failed, Loaded, Skeleton } from "@/components/ui/states";
+import { send, useApi, withParams } from "@/lib/client/api";
+import { type Filters, useFilters } from "@/lib/client/filters";
+import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
+import type { BaselineRow, Build } from "@/lib/domain/baselines";
+import { unique } from "@/lib/domain/collections";
+import type { Comparison } from "@/lib/domain/comparison";
+import { formatDate } from "@/lib/domain/display";
+import type { PlanRow } from "@/lib/domain/plans";
+import { NewBaseline } from "./baseline-actions";
+import { CaseActions } from "./case-actions";
+import { Answer, DECISIONS, VERDICTS } from "./looks";
+import { Report } from "./report";
+import { SignOffAction } from "./sign-off-action";
+
+const TITLE = "Release review";
+const SIDES = ["base", "head", "plan"] as const;
+type Sides = Filters<(typeof SIDES)[number]>;
+
+interface Choices {
+  builds: Build[];
+  baselines: BaselineRow[];
+  plans: PlanRow[];
+}
+
+/** A link that names a side is taken as it is, with no plan added, so that it shows what its author saw. */
+function withDefaults(given: Sides, { builds, baselines, plans }: Choices): Sides {
+  const refs = builds.map(({ name }) => `build:${name}`);
+  const head = given.head ?? refs[0] ?? null;
+  const earlier = refs[refs.indexOf(head ?? "") + 1] ?? null;
+  const base = given.base ?? (baselines[0] ? `baseline:${baselines[0].name}` : earlier);
+  return { base, head, plan: given.plan ?? (given.base || given.head ? null : (plans[0]?.name ?? null)) };
+}
+
+function LastSignOff({ build }: { build: string }): ReactNode {
+  const last = useSignOffs({ build, limit: 1 }).data?.items.find((each) => each.build === build);
+  if (!last) return "Nobody has signed this build off yet.";
+  return (
+    <Link className="link" href={signOffLink(last.id)}>
+      {DECISIONS[last.decision].label} by {last.by} on {formatDate(last.at)}
+    </Link>
+  );
+}
+
+function DismissEmptySelections({ build }: { build: string }): ReactNode {
+  const route = `/builds/${encodeURIComponent(build)}/empty-selections`;
+  return (
+    <Action label="That was intended" title="Accept that a job selected no tests" look="quiet" needs="review" submit="Accept" onSubmit={({ reason }) => send("DELETE", withParams(route, { reason }))}>
+      <Field label="Reason" name="reason" rows={2} required />
+    </Action>
+  );
+}
+
+function Pickers({ sides, choices, onChange }: { sides: Sides; choices: Choices; onChange(sides: Sides): void }): ReactNode {
+  const refs = [...choices.baselines.map(({ name }) => `baseline:${name}`), ...choices.builds.map(({ name }) => `build:${name}`)];
+  const optionsFor = (chosen: string | null): { value: string; label: string }[] =>
+    unique([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({ value, label: value.replace(":", " ") }));
+  return (
+    <FilterBar>
+      <Select required label="Base" value={sides.base} options={optionsFor(sides.base)} onChange={(base) => onChange({ ...sides, base })} />
+      <ArrowRight size={14} className="text-muted max-sm:hidden" aria-hidden />
+      <Select required label="Head" value={sides.head} options={optionsFor(sides.head)} onChange={(head) => onChange({ ...sides, head })} />
+      <Select label="Plan" unset="None" value={sides.plan} options={choices.plans.map(({ name }) => name)} onChange={(plan) => onChange({ ...sides, plan })} />
+    </FilterBar>
+  );
+}
+
+function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
+  const [only] = builds;
+  return (
+    <>
+      <PageHeader title={TITLE} answer="There is nothing to compare yet." />
+      <Card>
+        {only ? (
+          <Empty title={`Build ${only.name} has no earlier build or baseline`}>
+            <p className="mb-3">Freeze a good build as a baseline, and every later one is held to it.</p>
+            <NewBaseline look="primary" />
+          </Empty>
+        ) : (
+          <Empty title="No run names its build">
+            <Link className="link" href="/upload">
+              Post results
+            </Link>{" "}
+            with a build or a commit. This page then says whether the newest build can ship.
+          </Empty>
+        )}
+      </Card>
+    </>
+  );
+}
+
+function Review({ choices }: { choices: Choices }): ReactNode {
+  const [given, set] = useFilters(SIDES);
+  const sides = withDefaults(given, choices);
+  const enabled = Boolean(sides.base && sides.head);
+  const query = useApi<Comparison>("/compare", sides, { enabled });
+  if (!enabled) return <NothingToCompare builds={choices.builds} />;
+  // A verdict is never left standing over another build's name.
+  const shown = query.isPlaceholderData || query.error ? undefined : query.data;
+  return (
+    <>
+      <PageHeader
+        title={TITLE}
+        answer={shown && <Answer look={VERDICTS[shown.verdict]}>{shown.summary}</Answer>}
+        detail={shown?.head.kind === "build" && <LastSignOff build={shown.head.name} />}
+        actions={
+          shown && (
+            <>
+              {choices.baselines.length === 0 && <NewBaseline build={shown.base.build} onDone={({ name }) => set({ ...sides, base: `baseline:${name}` })} />}
+              <SignOffAction comparison={shown} />
+            </>
+          )
+        }
+      />
+      <Pickers sides={sides} choices={choices} onChange={set} />
+      <Loaded query={query} height={420}>
+        {(comparison) => (
+          <Report
+            comparison={comparison}
+            actionsOf={(of) => <CaseActions of={of} base={comparison.base} />}
+            gapActions={comparison.emptySelections.length > 0 && <DismissEmptySelections build={comparison.head.name} />}
+          />
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+export function ReviewPage(): ReactNode {
+  const [builds, baselines, plans] = [useBuilds(), useBaselines(), usePlans()];
+  if (builds.data && baselines.data && plans.data)
+    return <Review choices={{ builds: builds.data.items, baselines: baselines.data.items, plans: plans.data.items }} />;
+  const waiting = [builds, baselines, plans].find(({ error }) => error);
+  return (
+    <>
+      <PageHeader title={TITLE} />
+      {waiting?.error ? <Failed error={waiting.error} retry={() => waiting.refetch()} /> : <Skeleton height={420} />}
+    </>
+  );
+}

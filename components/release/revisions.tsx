@@ -1,0 +1,49 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/page";
+import { Badge } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { formatDate } from "@/lib/domain/display";
+import { Folded } from "./folded";
+
+interface Revision {
+  revision: number;
+  author: string;
+  createdAt: string;
+}
+
+interface RevisionsProps<Row> {
+  revisions: Row[];
+  shown: number;
+  linkTo(revision: number): string;
+  describe(row: Row): ReactNode;
+}
+
+export function Revisions<Row extends Revision>({ revisions, shown, linkTo, describe }: RevisionsProps<Row>): ReactNode {
+  const columns: Column<Row>[] = [
+    {
+      header: "Revision",
+      cell: ({ revision }) =>
+        revision === shown ? (
+          <>
+            <span className="mr-2 font-medium">Revision {revision}</span>
+            <Badge tone="accent">Shown</Badge>
+          </>
+        ) : (
+          <Link className="link" prefetch={false} href={linkTo(revision)}>
+            Revision {revision}
+          </Link>
+        ),
+    },
+    { header: "What", wide: true, cell: describe },
+    { header: "By", cell: ({ author }) => author },
+    { header: "Date", numeric: true, cell: ({ createdAt }) => formatDate(createdAt) },
+  ];
+  return (
+    <Card flush title="Revisions" note="None is ever changed">
+      <Folded items={revisions} first={5}>
+        {(rows) => <Table label="Revisions" columns={columns} rows={rows} keyOf={({ revision }) => String(revision)} />}
+      </Folded>
+    </Card>
+  );
+}

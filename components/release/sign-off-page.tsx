@@ -1,0 +1,69 @@
+"use client";
+
+import { Printer } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Card, Facts, PageHeader } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { baselineLink, planLink, useSignOff } from "@/lib/client/release";
+import { comparisonPath, sideLabel } from "@/lib/domain/comparison";
+import { formatTime, plural } from "@/lib/domain/display";
+import type { SignOff } from "@/lib/domain/sign-off";
+import { capitalised } from "@/lib/domain/text";
+import { Answer, DECISIONS, LookBadge, VERDICTS } from "./looks";
+import { Report } from "./report";
+
+function linked(href: string, text: string): ReactNode {
+  return (
+    <Link className="link" href={href}>
+      {text}
+    </Link>
+  );
+}
+
+function Record({ signOff }: { signOff: SignOff }): ReactNode {
+  const { id, build, decision, verdict, by, at, comment, promotedTo, comparison } = signOff;
+  const { base, head, summary } = comparison;
+  const plan = comparison.coverage?.plan;
+  const overruled = decision === "approved" && verdict !== "pass" ? `, although its verdict was ${verdict}` : "";
+  const baseName = capitalised(sideLabel(base));
+  return (
+    <>
+      <PageHeader
+        title={<>{linked("/release/sign-offs", "Sign-offs")} / {build}</>}
+        answer={<Answer look={DECISIONS[decision]}>{`Build ${build} was ${decision} by ${by}${overruled}.`}</Answer>}
+        detail="This is the comparison as it stood then. Later uploads, waivers and revisions do not change it."
+        actions={
+          <>
+            <Link className={buttonClass()} href={comparisonPath({ base: base.ref, head: head.ref, plan: plan?.name })}>
+              Compare as it is now
+            </Link>
+            <Button icon={Printer} onClick={() => print()}>
+              Print
+            </Button>
+          </>
+        }
+      />
+      <Card>
+        <Facts
+          facts={[
+            ["Verdict", <span key="verdict"><LookBadge look={VERDICTS[verdict]} /> {summary}</span>],
+            ["Comment", comment && <span className="whitespace-pre-wrap">{comment}</span>],
+            ["Signed", `${by}, ${formatTime(at)}`],
+            ["Build", `${build}, ${plural(head.runs, "run")}`],
+            ["Base", base.kind === "baseline" ? linked(baselineLink(base.name, base.revision), baseName) : baseName],
+            ["Plan", plan ? linked(planLink(plan.name, plan.revision), `${plan.name}, revision ${plan.revision}`) : "None"],
+            ["Promoted to", promotedTo && linked(baselineLink(promotedTo, 1), `Baseline ${promotedTo}`)],
+            ["Record", <span key="id" className="font-mono text-xs">{id}</span>],
+          ]}
+        />
+      </Card>
+      <Report comparison={comparison} />
+    </>
+  );
+}
+
+export function SignOffPage({ id }: { id: string }): ReactNode {
+  return <Loaded query={useSignOff(id)} height={420}>{(signOff) => <Record signOff={signOff} />}</Loaded>;
+}

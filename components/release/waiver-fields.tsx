@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/form";
+import { DAY_MS, formatDate } from "@/lib/domain/display";
+import { USUAL_WAIVER_DAYS } from "@/lib/domain/waivers";
+
+export function OwnerAndExpiry(): ReactNode {
+  const usual = formatDate(Date.now() + USUAL_WAIVER_DAYS * DAY_MS);
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <Field label="Owner" name="owner" placeholder="You" />
+      <Field label="Expires" name="expiresAt" type="date" required defaultValue={usual} />
+    </div>
+  );
+}
+
+export function WaiverFields(): ReactNode {
+  return (
+    <>
+      <Field label="Bug link" name="bug" type="url" required placeholder="https://" />
+      <Field label="Reason" name="reason" rows={2} required />
+      <OwnerAndExpiry />
+    </>
+  );
+}

@@ -1,0 +1,184 @@
+"use client";
+
+import { CircleCheck, FileUp, Info, Plus, TimerOff } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { Action } from "@/components/ui/dialog";
+import { FilterBar, Segmented } from "@/components/ui/filters";
+import { Field } from "@/components/ui/form";
+import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Loaded } from "@/components/ui/states";
+import { Badge, Notice } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { send, withParams } from "@/lib/client/api";
+import { useFilters } from "@/lib/client/filters";
+import { caseLink, runLink } from "@/lib/client/links";
+import { useExemptions, useWaivers } from "@/lib/client/release";
+import { useBoard } from "@/lib/client/session";
+import { formatDate, plural } from "@/lib/domain/display";
+import { listInWords } from "@/lib/domain/text";
+import { type ExemptionRow, type Scope, WAIVER_STATES, type WaiverImport, type WaiverList, type WaiverRow, type WaiverState } from "@/lib/domain/waivers";
+import { ListField } from "./list-field";
+import { LookBadge, type NamedLook, WAIVED } from "./looks";
+import { TestName } from "./test-name";
+import { OwnerAndExpiry, WaiverFields } from "./waiver-fields";
+
+const STATE = ["state", "cursor"] as const;
+
+const LOOKS: Record<WaiverState, NamedLook> = {
+  passing: { tone: "good", icon: CircleCheck, label: "Passes again" },
+  expired: { tone: "warn", icon: TimerOff, label: "Expired" },
+  active: { ...WAIVED, label: "Active" },
+};
+
+type Scoped = Scope & { id: string; label: string; reason: string };
+
+const COVERS: Column<Scoped & { bug?: string | null }> = {
+  header: "Covers",
+  wide: true,
+  cell: ({ caseId, label, reason, bug }) => (
+    <>
+      {caseId ? (
+        <Link href={caseLink(caseId)} prefetch={false} className="font-medium hover:text-accent hover:underline">
+          {label}
+        </Link>
+      ) : (
+        <TestName test={label} />
+      )}
+      <div className="text-muted text-xs">
+        {reason} {bug && <OutsideLink href={bug} />}
+      </div>
+    </>
+  ),
+};
+
+const WHERE: Column<Scoped> = {
+  header: "Hardware",
+  cell: ({ caseId, platform, hardware }) => (
+    <span className="block max-w-40 truncate">{platform ?? hardware ?? <span className="text-muted">{caseId ? "Its own" : "Every"}</span>}</span>
+  ),
+};
+
+function withdrawal(route: string, consequence: string): Column<Scoped> {
+  return {
+    header: "Withdraw",
+    hideHeader: true,
+    cell: ({ id, label }) => (
+      <div className="-my-1">
+        <Action label="Withdraw" look="quiet" needs="review" submit="Withdraw" onSubmit={() => send("DELETE", `${route}/${id}`)}>
+          <p className="font-medium [overflow-wrap:anywhere]">{label}</p>
+          <p className="text-muted">{consequence}</p>
+        </Action>
+      </div>
+    ),
+  };
+}
+
+const WAIVER_COLUMNS: Column<WaiverRow>[] = [
+  {
+    header: "State",
+    cell: ({ state, passingRunId }) =>
+      passingRunId ? (
+        <Link href={runLink(passingRunId)} prefetch={false}>
+          <LookBadge look={LOOKS[state]} />
+        </Link>
+      ) : (
+        <LookBadge look={LOOKS[state]} />
+      ),
+  },
+  COVERS,
+  WHERE,
+  { header: "Owner", cell: ({ owner }) => owner },
+  { header: "Expires", numeric: true, cell: ({ expiresAt }) => formatDate(expiresAt) },
+  withdrawal("/waivers", "If it still has its problem, it blocks builds again. Past sign-offs do not change."),
+];
+
+const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
+  { header: "Kind", cell: ({ kind }) => <Badge tone="neutral">{kind === "retired" ? "Retired" : "Not applicable"}</Badge> },
+  COVERS,
+  WHERE,
+  { header: "By", cell: ({ createdBy }) => createdBy },
+  { header: "Since", numeric: true, cell: ({ createdAt }) => formatDate(createdAt) },
+  withdrawal("/exemptions", "Builds are asked for it again. Past sign-offs do not change."),
+];
+
+function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
+  const attention = [
+    ...(passing > 0 ? [`${plural(passing, "covers a test that passes", "cover tests that pass")} again`] : []),
+    ...(expired > 0 ? [`${plural(expired, "other has", "others have")} expired`] : []),
+  ];
+  const inForce = active + passing > 0 ? `${plural(active + passing, "waiver is", "waivers are")} in force` : "No waiver is in force";
+  return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}.`;
+}
+
+function Actions({ onImported }: { onImported(result: WaiverImport): void }): ReactNode {
+  const hardware = useBoard().data?.hardware;
+  return (
+    <>
+      <Action
+        wide
+        label="Import waives.txt"
+        icon={FileUp}
+        needs="review"
+        submit="Import"
+        onSubmit={({ list = "", ...given }) => send<WaiverImport>("POST", withParams("/waiver-imports", given), list)}
+        onDone={onImported}
+      >
+        <ListField label="Waive list" hint="A platform such as full:DGX_B200/ covers only runs posted under that name." />
+        <OwnerAndExpiry />
+      </Action>
+      <Action label="New waiver" icon={Plus} look="primary" needs="review" submit="Waive" onSubmit={(values) => send("POST", "/waivers", values)}>
+        <Field label="Test" name="test" required hint="A test id, or a function, file or folder. To waive one case, use its row under Review." />
+        <Field label="Hardware" name="hardware" suggestions={hardware} placeholder="Every hardware" />
+        <WaiverFields />
+      </Action>
+    </>
+  );
+}
+
+export function WaiversPage(): ReactNode {
+  const [{ state, cursor }, set] = useFilters(STATE);
+  const [imported, setImported] = useState<WaiverImport | null>(null);
+  const [waivers, exemptions] = [useWaivers({ state, cursor }), useExemptions()];
+  const counts = waivers.data?.counts;
+  const offered = WAIVER_STATES.filter((each) => counts?.[each] || each === state).map((value) => ({ value, label: `${LOOKS[value].label} ${counts?.[value] ?? ""}` }));
+  return (
+    <>
+      <PageHeader title="Waivers" answer={counts && answerOf(counts)} actions={<Actions onImported={setImported} />} />
+      {imported && (
+        <Notice tone="accent" icon={Info}>
+          Imported {plural(imported.imported, "waiver")}.{imported.alreadyWaived > 0 && ` ${plural(imported.alreadyWaived, "line was", "lines were")} waived already.`} {imported.warnings.join(" ")}
+        </Notice>
+      )}
+      {(offered.length > 1 || state) && (
+        <FilterBar>
+          <Segmented label="State" value={state ?? ""} options={[{ value: "", label: "All" }, ...offered]} onChange={(to) => set({ state: to || null, cursor: null })} />
+        </FilterBar>
+      )}
+      <Loaded query={waivers}>
+        {({ items, nextCursor }) => (
+          <>
+            <Card flush>
+              {items.length > 0 ? (
+                <Table label="Waivers" columns={WAIVER_COLUMNS} rows={items} keyOf={({ id }) => id} />
+              ) : (
+                <Empty title="No waivers">A waiver keeps a known problem from blocking builds. It has a bug, an owner and an expiry.</Empty>
+              )}
+            </Card>
+            <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
+          </>
+        )}
+      </Loaded>
+      <Loaded query={exemptions} height={80}>
+        {({ items }) =>
+          items.length > 0 && (
+            <Card flush title="Retired and not applicable" note="No build is asked for these. One that runs and fails still counts">
+              <Table label="Retired and not applicable" columns={EXEMPTION_COLUMNS} rows={items} keyOf={({ id }) => id} />
+            </Card>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
