@@ -29,7 +29,9 @@ function rowOf({ metric, control, treatment, change, interval }: MetricDifferenc
   if (change === null) return [];
   const { label, unit, better } = metricInfo(metric);
   const isClear = interval !== null && (interval.low > 0 || interval.high < 0);
-  const range = interval ? `interval ${formatChange(interval.low)} to ${formatChange(interval.high)}` : "no interval from one trial";
+  const range = interval
+    ? `interval ${formatChange(interval.low)} to ${formatChange(interval.high)}`
+    : "no interval from one trial";
   const name = (
     <>
       <div className="font-medium">{label}</div>
@@ -39,7 +41,16 @@ function rowOf({ metric, control, treatment, change, interval }: MetricDifferenc
     </>
   );
   const tone = !isClear ? "neutral" : change > 0 === (better === "higher") ? "good" : "bad";
-  return [{ key: metric, label: name, value: change, tone, band: interval && [interval.low, interval.high], text: formatChange(change) }];
+  return [
+    {
+      key: metric,
+      label: name,
+      value: change,
+      tone,
+      band: interval && [interval.low, interval.high],
+      text: formatChange(change),
+    },
+  ];
 }
 
 function Findings({ experiment }: { experiment: Experiment }): ReactNode {
@@ -78,8 +89,17 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
       </Section>
       <Provenance arms={arms} />
       {rows.length > 0 && (
-        <Card title="Treatment against control" note="Means, with 95% intervals. One that crosses zero shows no difference. A failed trial's numbers are of the requests that finished">
-          <SpanChart label="Treatment against control" rows={rows} origin={0} format={signedPercent} title="Change from the control" />
+        <Card
+          title="Treatment against control"
+          note="Means, with 95% intervals. One that crosses zero shows no difference. A failed trial's numbers are of the requests that finished"
+        >
+          <SpanChart
+            label="Treatment against control"
+            rows={rows}
+            origin={0}
+            format={signedPercent}
+            title="Change from the control"
+          />
         </Card>
       )}
     </>
@@ -87,5 +107,9 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
 }
 
 export function ExperimentPage({ name }: { name: string }): ReactNode {
-  return <Loaded query={useExperiment(name)} height={420}>{(experiment) => <Findings experiment={experiment} />}</Loaded>;
+  return (
+    <Loaded query={useExperiment(name)} height={420}>
+      {(experiment) => <Findings experiment={experiment} />}
+    </Loaded>
+  );
 }

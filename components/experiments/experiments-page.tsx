@@ -66,7 +66,11 @@ export function ExperimentsPage(): ReactNode {
     <>
       <PageHeader
         title="Experiments"
-        answer={latest ? `The latest, ${latest.name}: ${CONCLUSION_LOOKS[latest.conclusion].label.toLowerCase()}.` : first && "No experiment has been run yet."}
+        answer={
+          latest
+            ? `The latest, ${latest.name}: ${CONCLUSION_LOOKS[latest.conclusion].label.toLowerCase()}.`
+            : first && "No experiment has been run yet."
+        }
         detail={latest?.summary}
       />
       <Loaded query={query}>
@@ -77,7 +81,10 @@ export function ExperimentsPage(): ReactNode {
                 <Table label="Experiments" columns={COLUMNS} rows={items} keyOf={({ name }) => name} />
               ) : (
                 <Empty title="Does a change fix a failure?">
-                  <p className="mb-3">Run control, treatment, treatment, control on one node, and post each trial with these fields. Trials never count toward a build.</p>
+                  <p className="mb-3">
+                    Run control, treatment, treatment, control on one node, and post each trial with these fields.
+                    Trials never count toward a build.
+                  </p>
                   <Code wrap>-F experiment=kv-transfer-fix -F arm=control</Code>
                 </Empty>
               )}

@@ -30,7 +30,9 @@ export function Provenance({ arms }: { arms: Arm[] }): ReactNode {
       header: capitalised(arm),
       cell: (key: string) => (
         <div className="min-w-40 whitespace-normal font-mono text-xs leading-5 [overflow-wrap:anywhere]">
-          {provenance[key]?.map((value) => <div key={value}>{value}</div>) ?? <span className="font-sans text-muted">Not recorded</span>}
+          {provenance[key]?.map((value) => <div key={value}>{value}</div>) ?? (
+            <span className="font-sans text-muted">Not recorded</span>
+          )}
         </div>
       ),
     })),

@@ -49,7 +49,9 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
         <div className="border-t pt-3 [overflow-wrap:anywhere]">
           {cause ? (
             <>
-              <p className="text-muted text-xs">{cause.role === "cause" ? "Initiating error" : "First symptom; the cause is not in the logs"}</p>
+              <p className="text-muted text-xs">
+                {cause.role === "cause" ? "Initiating error" : "First symptom; the cause is not in the logs"}
+              </p>
               <p className="line-clamp-4 font-mono text-xs leading-5">{cause.message}</p>
               <Link className="link text-xs" prefetch={false} href={logLink(id, cause.file, cause.line)}>
                 {baseName(cause.file)}, line {formatCount(cause.line)}
@@ -59,7 +61,11 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
             <p className="text-muted">{summary}.</p>
           )}
         </div>
-        {flaws.length > 0 && <Notice tone="warn">This trial is no evidence. {flaws.filter((flaw) => cause || flaw !== summary).map((flaw) => `${flaw}. `)}</Notice>}
+        {flaws.length > 0 && (
+          <Notice tone="warn">
+            This trial is no evidence. {flaws.filter((flaw) => cause || flaw !== summary).map((flaw) => `${flaw}. `)}
+          </Notice>
+        )}
       </div>
     </Card>
   );

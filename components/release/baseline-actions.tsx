@@ -12,7 +12,10 @@ import { plural } from "@/lib/domain/display";
 
 /** A run's address will do as well as its id. */
 function sourceOf({ build, runs }: Values): object {
-  const runIds = runs?.split(/[\s,]+/).filter(Boolean).map((each) => each.split("/").at(-1));
+  const runIds = runs
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+    .map((each) => each.split("/").at(-1));
   return runIds ? { runIds } : { build };
 }
 
@@ -22,12 +25,25 @@ function SourceFields({ build }: { build?: string | null }): ReactNode {
   return (
     <>
       {options.length > 0 && <Field label="Build" name="build" options={options} defaultValue={build} />}
-      <Field label="Or only these runs" name="runs" rows={2} hint="Run ids or links, one a line. Failed, invalid and cut-down runs give no numbers." />
+      <Field
+        label="Or only these runs"
+        name="runs"
+        rows={2}
+        hint="Run ids or links, one a line. Failed, invalid and cut-down runs give no numbers."
+      />
     </>
   );
 }
 
-export function NewBaseline({ build, look, onDone }: { build?: string | null; look?: ButtonLook; onDone?(made: Baseline): void }): ReactNode {
+export function NewBaseline({
+  build,
+  look,
+  onDone,
+}: {
+  build?: string | null;
+  look?: ButtonLook;
+  onDone?(made: Baseline): void;
+}): ReactNode {
   return (
     <Action
       label="New baseline"
@@ -35,7 +51,9 @@ export function NewBaseline({ build, look, onDone }: { build?: string | null; lo
       look={look}
       needs="review"
       submit="Freeze"
-      onSubmit={(values) => send<Baseline>("POST", "/baselines", { name: values.name, note: values.note, ...sourceOf(values) })}
+      onSubmit={(values) =>
+        send<Baseline>("POST", "/baselines", { name: values.name, note: values.note, ...sourceOf(values) })
+      }
       onDone={onDone}
     >
       <Field label="Name" name="name" required placeholder="1.2.0" />
@@ -53,10 +71,14 @@ export function ReviseBaseline({ name, onDone }: { name: string; onDone(): void 
       icon={Plus}
       needs="review"
       submit="Add a revision"
-      onSubmit={(values) => send("POST", `${baselineRoute(name)}/revisions`, { note: values.note, ...sourceOf(values) })}
+      onSubmit={(values) =>
+        send("POST", `${baselineRoute(name)}/revisions`, { note: values.note, ...sourceOf(values) })
+      }
       onDone={onDone}
     >
-      <p className="text-muted">Each case that these runs have numbers for is added or replaced. Earlier revisions stay as they are.</p>
+      <p className="text-muted">
+        Each case that these runs have numbers for is added or replaced. Earlier revisions stay as they are.
+      </p>
       <SourceFields />
       <Field label="Note" name="note" rows={2} required />
     </Action>

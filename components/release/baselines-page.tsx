@@ -104,8 +104,14 @@ function Shown({ all, current }: { all: BaselineRow[]; current: BaselineRow }): 
     <>
       <PageHeader
         title={TITLE}
-        answer={data && `${name === current.name ? `The current baseline, ${name},` : `Baseline ${name}`} holds ${plural(data.summary.cases, "case")}${where}.`}
-        detail={first && `Frozen by ${first.author} on ${formatDate(first.createdAt)}${first.build ? ` from build ${first.build}` : ""}. Later uploads never change it.`}
+        answer={
+          data &&
+          `${name === current.name ? `The current baseline, ${name},` : `Baseline ${name}`} holds ${plural(data.summary.cases, "case")}${where}.`
+        }
+        detail={
+          first &&
+          `Frozen by ${first.author} on ${formatDate(first.createdAt)}${first.build ? ` from build ${first.build}` : ""}. Later uploads never change it.`
+        }
         actions={
           <>
             <ReviseBaseline name={name} onDone={() => show(name)} />
@@ -115,8 +121,16 @@ function Shown({ all, current }: { all: BaselineRow[]; current: BaselineRow }): 
       />
       <FilterBar>
         <Select required label="Baseline" value={name} options={all.map((each) => each.name)} onChange={show} />
-        <Select label="Hardware" value={state.hardware} options={data?.summary.hardware} onChange={(hardware) => set({ hardware })} />
-        <Link className={buttonClass("quiet")} href={comparisonPath({ base: `baseline:${name}${state.revision ? `@${state.revision}` : ""}` })}>
+        <Select
+          label="Hardware"
+          value={state.hardware}
+          options={data?.summary.hardware}
+          onChange={(hardware) => set({ hardware })}
+        />
+        <Link
+          className={buttonClass("quiet")}
+          href={comparisonPath({ base: `baseline:${name}${state.revision ? `@${state.revision}` : ""}` })}
+        >
           Compare the newest build with it
         </Link>
       </FilterBar>
@@ -135,7 +149,9 @@ export function BaselinesPage(): ReactNode {
           <>
             <PageHeader title={TITLE} answer="There is no baseline yet." actions={<NewBaseline look="primary" />} />
             <Card>
-              <Empty title="Freeze a build that you trust">Its numbers become the reference for later builds, and its cases what they must run.</Empty>
+              <Empty title="Freeze a build that you trust">
+                Its numbers become the reference for later builds, and its cases what they must run.
+              </Empty>
             </Card>
           </>
         )

@@ -44,12 +44,20 @@ function Waive({ of }: { of: ComparedCase }): ReactNode {
 
 function Exempt({ of }: { of: ComparedCase }): ReactNode {
   const isSkip = of.skipped && of.test !== null && of.hardware !== null;
-  const given = isSkip ? { kind: "not-applicable", test: of.test, hardware: of.hardware } : { kind: "retired", ...scopeOf(of) };
+  const given = isSkip
+    ? { kind: "not-applicable", test: of.test, hardware: of.hardware }
+    : { kind: "retired", ...scopeOf(of) };
   const label = isSkip ? "Accept skip" : "Retire";
   return (
-    <Action label={label} needs="review" submit={label} onSubmit={({ reason }) => send("POST", "/exemptions", { ...given, reason })}>
+    <Action
+      label={label}
+      needs="review"
+      submit={label}
+      onSubmit={({ reason }) => send("POST", "/exemptions", { ...given, reason })}
+    >
       <About of={of}>
-        {isSkip ? `The test becomes not applicable on ${of.hardware}.` : "No build is asked for it again."} This can be undone under Waivers.
+        {isSkip ? `The test becomes not applicable on ${of.hardware}.` : "No build is asked for it again."} This can be
+        undone under Waivers.
       </About>
       <Field label="Reason" name="reason" rows={2} required />
     </Action>
@@ -65,7 +73,9 @@ function Adopt({ of, baseline }: { of: ComparedCase; baseline: string }): ReactN
       submit="Add a revision"
       onSubmit={({ note }) => send("POST", `${baselineRoute(baseline)}/revisions`, { runIds: of.headRunIds, note })}
     >
-      <About of={of}>These runs become the case's reference in a new revision. Earlier revisions stay as they are.</About>
+      <About of={of}>
+        These runs become the case's reference in a new revision. Earlier revisions stay as they are.
+      </About>
       <Field label="Note" name="note" rows={2} required />
     </Action>
   );

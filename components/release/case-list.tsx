@@ -19,7 +19,11 @@ const MOST_RUN_LINKS = 8;
 
 function Change({ of }: { of: ComparedMetric }): ReactNode {
   const moved = of.status !== "steady";
-  return <span className={clsx("tabular-nums", moved && ["font-medium", TONE_TEXT[STATUSES[of.status].tone]])}>{formatChange(of.change)}</span>;
+  return (
+    <span className={clsx("tabular-nums", moved && ["font-medium", TONE_TEXT[STATUSES[of.status].tone]])}>
+      {formatChange(of.change)}
+    </span>
+  );
 }
 
 const METRIC_COLUMNS: Column<ComparedMetric>[] = [
@@ -62,7 +66,12 @@ function Evidence({ of }: { of: ComparedCase }): ReactNode {
     <div className="grid items-start gap-4 border-t border-dashed bg-page/60 p-4 xl:grid-cols-2">
       {of.metrics.length > 0 && (
         <div className="min-w-0 overflow-hidden rounded-md border bg-surface">
-          <Table label={`Metrics of ${of.label}`} columns={METRIC_COLUMNS} rows={of.metrics} keyOf={({ metric }) => metric} />
+          <Table
+            label={`Metrics of ${of.label}`}
+            columns={METRIC_COLUMNS}
+            rows={of.metrics}
+            keyOf={({ metric }) => metric}
+          />
         </div>
       )}
       <Facts
@@ -71,7 +80,10 @@ function Evidence({ of }: { of: ComparedCase }): ReactNode {
           ["Test", of.test],
           ["Base runs", runLinks(of.baseRunIds)],
           ["Head runs", runLinks(of.headRunIds)],
-          ["What differs", of.differences.length > 0 ? <Differences key="differences" differences={of.differences} most={12} /> : null],
+          [
+            "What differs",
+            of.differences.length > 0 ? <Differences key="differences" differences={of.differences} most={12} /> : null,
+          ],
           ["History", history],
         ]}
       />
@@ -83,7 +95,9 @@ function WaiverLine({ of: { waiver, waived, reasons } }: { of: ComparedCase }): 
   if (!waiver) return null;
   return (
     <p className={clsx("text-xs", waived ? "text-muted" : "text-warn")}>
-      {waived ? `Waived until ${formatDate(waiver.expiresAt)}, owned by ${waiver.owner}: ${waiver.reason}` : reasons.length > 1 && reasons.at(-1)}{" "}
+      {waived
+        ? `Waived until ${formatDate(waiver.expiresAt)}, owned by ${waiver.owner}: ${waiver.reason}`
+        : reasons.length > 1 && reasons.at(-1)}{" "}
       {waiver.bug && <OutsideLink href={waiver.bug} />}
     </p>
   );
@@ -92,7 +106,8 @@ function WaiverLine({ of: { waiver, waived, reasons } }: { of: ComparedCase }): 
 function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
   const [runId, moved] = [of.headRunIds[0] ?? of.baseRunIds[0], mostMoved(of)];
-  const look = of.status === "new" && of.effect !== "none" ? { ...STATUSES.new, tone: "warn" as const } : STATUSES[of.status];
+  const look =
+    of.status === "new" && of.effect !== "none" ? { ...STATUSES.new, tone: "warn" as const } : STATUSES[of.status];
   return (
     <li aria-label={of.label} className="break-inside-avoid not-first:border-t">
       <div className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-4 py-2.5">
@@ -100,7 +115,9 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
           <LookBadge look={of.waived ? { ...look, tone: "neutral" } : look} />
           {of.waived && <LookBadge look={WAIVED} />}
         </div>
-        <div className="sm:w-20">{of.hardware || of.caseId ? <HardwareName name={of.hardware} /> : <span className="text-muted">Any</span>}</div>
+        <div className="sm:w-20">
+          {of.hardware || of.caseId ? <HardwareName name={of.hardware} /> : <span className="text-muted">Any</span>}
+        </div>
         <div className="grid min-w-0 flex-1 basis-64 gap-x-5 [overflow-wrap:anywhere] xl:grid-cols-[2fr_3fr]">
           <div>
             {runId ? (
@@ -117,13 +134,20 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
               <p>{of.reasons[0]}.</p>
             ) : (
               <p className="text-muted">
-                {moved ? `Within noise. ${metricInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.` : "It passed, and has no numbers to compare."}
+                {moved
+                  ? `Within noise. ${metricInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.`
+                  : "It passed, and has no numbers to compare."}
               </p>
             )}
             <WaiverLine of={of} />
           </div>
         </div>
-        <div className={clsx("-my-1 ml-auto flex items-center justify-end gap-1.5 print:hidden", actions !== undefined && "xl:w-56")}>
+        <div
+          className={clsx(
+            "-my-1 ml-auto flex items-center justify-end gap-1.5 print:hidden",
+            actions !== undefined && "xl:w-56",
+          )}
+        >
           {actions}
           <button
             type="button"
@@ -141,7 +165,13 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
   );
 }
 
-export function CaseList({ cases, actionsOf }: { cases: ComparedCase[]; actionsOf?(of: ComparedCase): ReactNode }): ReactNode {
+export function CaseList({
+  cases,
+  actionsOf,
+}: {
+  cases: ComparedCase[];
+  actionsOf?(of: ComparedCase): ReactNode;
+}): ReactNode {
   return (
     <ul aria-label="Cases">
       {cases.map((each) => (

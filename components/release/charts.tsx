@@ -23,7 +23,11 @@ function RowLabel({ of, measure }: { of: ComparedCase; measure: string }): React
   return (
     <>
       <div className="flex gap-2">
-        <Link href={runLink(of.headRunIds[0] ?? "")} prefetch={false} className="truncate font-medium hover:text-accent hover:underline">
+        <Link
+          href={runLink(of.headRunIds[0] ?? "")}
+          prefetch={false}
+          className="truncate font-medium hover:text-accent hover:underline"
+        >
           {of.title}
         </Link>
         <span className="shrink-0 text-xs leading-5">
@@ -37,7 +41,8 @@ function RowLabel({ of, measure }: { of: ComparedCase; measure: string }): React
   );
 }
 
-const ofAll = (count: number, which: string): string => (count > MOST_ROWS ? `The ${MOST_ROWS} of ${plural(count, "case")} ${which}` : plural(count, "case"));
+const ofAll = (count: number, which: string): string =>
+  count > MOST_ROWS ? `The ${MOST_ROWS} of ${plural(count, "case")} ${which}` : plural(count, "case");
 
 export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
   const [{ metric: chosen }, set] = useFilters(METRIC);
@@ -48,7 +53,11 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
       const moved = chosen ? of.metrics.find(({ metric }) => metric === chosen) : mostMoved(of);
       return moved && moved.change !== null ? [{ of, moved, change: moved.change }] : [];
     })
-    .sort((a, b) => Number(b.moved.status === "regressed") - Number(a.moved.status === "regressed") || excessOf(b.moved) - excessOf(a.moved));
+    .sort(
+      (a, b) =>
+        Number(b.moved.status === "regressed") - Number(a.moved.status === "regressed") ||
+        excessOf(b.moved) - excessOf(a.moved),
+    );
   const rows = changes.slice(0, MOST_ROWS).map(({ of, moved, change }): SpanRow => {
     const { label, better } = metricInfo(moved.metric);
     // A score can be one where lower is better, and then only its status tells.
@@ -76,7 +85,13 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
         />
       }
     >
-      <SpanChart label="Changes against noise" rows={rows} origin={0} format={(tick) => signedPercent(Math.abs(tick)).replace("+", "")} title="← worse · better →" />
+      <SpanChart
+        label="Changes against noise"
+        rows={rows}
+        origin={0}
+        format={(tick) => signedPercent(Math.abs(tick)).replace("+", "")}
+        title="← worse · better →"
+      />
       <Legend>
         <Key sample={<Swatch color={BAND} />}>Within the case's noise</Key>
       </Legend>
@@ -97,7 +112,10 @@ export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
     .slice(0, MOST_ROWS)
     .map((each): SpanRow => {
       const { of, task, base, head, stderr, threshold } = each;
-      const margin = threshold === null ? "no threshold" : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${head < threshold ? "below" : "above"}`;
+      const margin =
+        threshold === null
+          ? "no threshold"
+          : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${head < threshold ? "below" : "above"}`;
       return {
         key: of.key,
         label: <RowLabel of={of} measure={of.cutDown ? `${task}, cut-down` : task} />,
@@ -116,7 +134,12 @@ export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
     });
   return (
     <Card title="Accuracy against threshold" note={ofAll(scored.length, "nearest to their thresholds")}>
-      <SpanChart label="Accuracy against threshold" rows={rows} format={(tick) => (tick > 1 ? "" : tick.toFixed(2))} title="Score · higher is better" />
+      <SpanChart
+        label="Accuracy against threshold"
+        rows={rows}
+        format={(tick) => (tick > 1 ? "" : tick.toFixed(2))}
+        title="Score · higher is better"
+      />
       <Legend>
         <Key sample={<span className="size-2.5 rounded-full bg-muted" />}>Head</Key>
         <Key sample={<span className="size-2.5 rounded-full border-[1.5px] border-muted" />}>Base</Key>

@@ -17,7 +17,10 @@ const MOST_UNFOLDED = 30;
 
 const COLUMNS: Column<CoverageRow>[] = [
   { header: "State", cell: ({ state }) => <LookBadge look={COVERAGE[state]} /> },
-  { header: "Hardware", cell: ({ hardware }) => (hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any</span>) },
+  {
+    header: "Hardware",
+    cell: ({ hardware }) => (hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any</span>),
+  },
   {
     header: "Test",
     wide: true,
@@ -51,10 +54,21 @@ export function LeftPlan({ tests }: { tests: string[] }): ReactNode {
 }
 
 /** The counts are of the whole plan. `rows` are those that the page's filters leave. */
-export function CoverageCard({ coverage, rows, unfolded }: { coverage: Coverage; rows: CoverageRow[]; unfolded: boolean }): ReactNode {
+export function CoverageCard({
+  coverage,
+  rows,
+  unfolded,
+}: {
+  coverage: Coverage;
+  rows: CoverageRow[];
+  unfolded: boolean;
+}): ReactNode {
   const { plan, counts, tests, leftPlan } = coverage;
   const notable = rows.filter(({ state }) => state !== "ran").length;
-  const tallies = [["Planned", tests.length] as const, ...COVERAGE_STATES.toReversed().map((state) => [COVERAGE[state].label, counts[state]] as const)];
+  const tallies = [
+    ["Planned", tests.length] as const,
+    ...COVERAGE_STATES.toReversed().map((state) => [COVERAGE[state].label, counts[state]] as const),
+  ];
   const source = plan ? (
     <Link className="link" href={planLink(plan.name, plan.revision)}>
       Plan {plan.name}, revision {plan.revision}
@@ -63,20 +77,42 @@ export function CoverageCard({ coverage, rows, unfolded }: { coverage: Coverage;
     "What the build's own jobs planned"
   );
   return (
-    <Card flush title={`Coverage: ${formatCount(counts.ran)} of ${plural(tests.length, "planned test")} ran`} note={source}>
+    <Card
+      flush
+      title={`Coverage: ${formatCount(counts.ran)} of ${plural(tests.length, "planned test")} ran`}
+      note={source}
+    >
       <div className="flex flex-col gap-3 px-4 py-3 not-last:border-b">
         <dl className="grid max-w-2xl grid-cols-3 gap-3 sm:grid-cols-6">
           {tallies.map(([name, count]) => (
             <div key={name}>
               <dt className="text-muted text-xs">{name}</dt>
-              <dd className={clsx("font-semibold text-lg tabular-nums", count === 0 ? "text-muted" : /Missing|Skipped/.test(name) && "text-warn")}>{formatCount(count)}</dd>
+              <dd
+                className={clsx(
+                  "font-semibold text-lg tabular-nums",
+                  count === 0 ? "text-muted" : /Missing|Skipped/.test(name) && "text-warn",
+                )}
+              >
+                {formatCount(count)}
+              </dd>
             </div>
           ))}
         </dl>
         <LeftPlan tests={leftPlan} />
       </div>
-      <Folded items={rows} first={unfolded ? rows.length : Math.min(notable, MOST_UNFOLDED)} rest={notable > MOST_UNFOLDED ? "more" : "that ran"}>
-        {(shown) => <Table label="Coverage" columns={COLUMNS} rows={shown} keyOf={({ test, hardware }) => `${test} ${hardware}`} />}
+      <Folded
+        items={rows}
+        first={unfolded ? rows.length : Math.min(notable, MOST_UNFOLDED)}
+        rest={notable > MOST_UNFOLDED ? "more" : "that ran"}
+      >
+        {(shown) => (
+          <Table
+            label="Coverage"
+            columns={COLUMNS}
+            rows={shown}
+            keyOf={({ test, hardware }) => `${test} ${hardware}`}
+          />
+        )}
       </Folded>
     </Card>
   );

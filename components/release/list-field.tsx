@@ -4,7 +4,15 @@ import { type ChangeEvent, type ReactNode, useState } from "react";
 import { Field } from "@/components/ui/form";
 
 /** A test list, pasted or read from a file. Its text is the form's `list`. */
-export function ListField({ label, hint, defaultValue }: { label: string; hint: string; defaultValue?: string }): ReactNode {
+export function ListField({
+  label,
+  hint,
+  defaultValue,
+}: {
+  label: string;
+  hint: string;
+  defaultValue?: string;
+}): ReactNode {
   const [text, setText] = useState(defaultValue);
   async function read(event: ChangeEvent<HTMLInputElement>): Promise<void> {
     const file = event.target.files?.[0];

@@ -1,4 +1,18 @@
-import { ArrowDownRight, ArrowUpRight, Check, CircleCheck, CircleDashed, CircleSlash, CircleX, EqualNot, Minus, ShieldCheck, SkipForward, Sparkles, TriangleAlert } from "lucide-react";
+import {
+  ArrowDownRight,
+  ArrowUpRight,
+  Check,
+  CircleCheck,
+  CircleDashed,
+  CircleSlash,
+  CircleX,
+  EqualNot,
+  Minus,
+  ShieldCheck,
+  SkipForward,
+  Sparkles,
+  TriangleAlert,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Look, TONE_TEXT } from "@/components/ui/status";
 import type { CaseStatus, ComparisonVerdict, CoverageState } from "@/lib/domain/comparison";
@@ -43,7 +57,13 @@ export function LookBadge({ look: { label, ...look } }: { look: NamedLook }): Re
 }
 
 /** A page's answer: one word in its colour, then the sentence. */
-export function Answer({ look: { tone, icon: Icon, label }, children }: { look: NamedLook; children: ReactNode }): ReactNode {
+export function Answer({
+  look: { tone, icon: Icon, label },
+  children,
+}: {
+  look: NamedLook;
+  children: ReactNode;
+}): ReactNode {
   return (
     <>
       <span className={`whitespace-nowrap ${TONE_TEXT[tone]}`}>

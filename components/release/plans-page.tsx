@@ -27,7 +27,8 @@ import { TestName } from "./test-name";
 const TITLE = "Plans";
 const STATE = ["name", "revision", "q"] as const;
 
-const whereOf = ({ hardware }: PlanRow): string => (hardware.length > 0 ? `on ${hardware.length > 1 ? "each of " : ""}${listInWords(hardware)}` : "on any hardware");
+const whereOf = ({ hardware }: PlanRow): string =>
+  hardware.length > 0 ? `on ${hardware.length > 1 ? "each of " : ""}${listInWords(hardware)}` : "on any hardware";
 
 function SavePlan({ of, onDone }: { of?: Plan; onDone?(saved: Plan): void }): ReactNode {
   return (
@@ -39,11 +40,19 @@ function SavePlan({ of, onDone }: { of?: Plan; onDone?(saved: Plan): void }): Re
       look={of ? "plain" : "primary"}
       needs="review"
       submit="Save"
-      onSubmit={({ name = of?.name ?? "", hardware, list = "" }) => send<Plan>("PUT", withParams(planRoute(name), { hardware }), list)}
+      onSubmit={({ name = of?.name ?? "", hardware, list = "" }) =>
+        send<Plan>("PUT", withParams(planRoute(name), { hardware }), list)
+      }
       onDone={onDone}
     >
       {!of && <Field label="Name" name="name" required placeholder="nightly-stress" />}
-      <Field label="Hardware" name="hardware" defaultValue={of?.hardware.join(", ")} placeholder="GB300, B200" hint="Each test is asked for on each of these. Left blank, any hardware will do." />
+      <Field
+        label="Hardware"
+        name="hardware"
+        defaultValue={of?.hardware.join(", ")}
+        placeholder="GB300, B200"
+        hint="Each test is asked for on each of these. Left blank, any hardware will do."
+      />
       <ListField label="Test list" hint="A .txt or .yml list, as CI keeps it." defaultValue={of?.source} />
     </Action>
   );
@@ -67,15 +76,29 @@ function columnsOf({ added }: Plan): Column<ListEntry>[] {
       header: "Only where",
       cell: ({ platform, condition }) => {
         const parts = [...(platform ? [platform] : []), ...(condition ? describeCondition(condition) : [])];
-        return parts.length > 0 ? parts.map((part) => <div key={part} className="max-w-72 truncate">{part}</div>) : DASH;
+        return parts.length > 0
+          ? parts.map((part) => (
+              <div key={part} className="max-w-72 truncate">
+                {part}
+              </div>
+            ))
+          : DASH;
       },
     },
-    { header: "Timeout", numeric: true, cell: ({ timeoutMinutes }) => (timeoutMinutes ? `${timeoutMinutes} min` : DASH) },
+    {
+      header: "Timeout",
+      numeric: true,
+      cell: ({ timeoutMinutes }) => (timeoutMinutes ? `${timeoutMinutes} min` : DASH),
+    },
   ];
 }
 
 function Contents({ plan, words }: { plan: Plan; words: string | null }): ReactNode {
-  const entries = plan.entries.filter((entry) => entryLabel(entry).toLowerCase().includes(words?.toLowerCase() ?? ""));
+  const entries = plan.entries.filter((entry) =>
+    entryLabel(entry)
+      .toLowerCase()
+      .includes(words?.toLowerCase() ?? ""),
+  );
   return (
     <>
       <LeftPlan tests={plan.left} />
@@ -87,10 +110,17 @@ function Contents({ plan, words }: { plan: Plan; words: string | null }): ReactN
       <Card flush title="Tests" note={plural(entries.length, "line")}>
         {entries.length === 0 && <Empty title="No test matches" />}
         <Folded items={entries} first={50}>
-          {(rows) => <Table label="Tests" columns={columnsOf(plan)} rows={rows} keyOf={(_row, index) => String(index)} />}
+          {(rows) => (
+            <Table label="Tests" columns={columnsOf(plan)} rows={rows} keyOf={(_row, index) => String(index)} />
+          )}
         </Folded>
       </Card>
-      <Revisions revisions={plan.revisions} shown={plan.revision} linkTo={(revision) => planLink(plan.name, revision)} describe={(row) => `${plural(row.tests, "test")} ${whereOf(row)}`} />
+      <Revisions
+        revisions={plan.revisions}
+        shown={plan.revision}
+        linkTo={(revision) => planLink(plan.name, revision)}
+        describe={(row) => `${plural(row.tests, "test")} ${whereOf(row)}`}
+      />
     </>
   );
 }
@@ -136,7 +166,9 @@ export function PlansPage(): ReactNode {
           <>
             <PageHeader title={TITLE} answer="There is no plan yet." actions={<SavePlan />} />
             <Card>
-              <Empty title="Say what a build must have run">Save the test list that CI keeps. A test in it that never ran then makes the review incomplete.</Empty>
+              <Empty title="Say what a build must have run">
+                Save the test list that CI keeps. A test in it that never ran then makes the review incomplete.
+              </Empty>
             </Card>
           </>
         )

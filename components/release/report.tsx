@@ -43,7 +43,9 @@ const EXCUSED_COLUMNS: Column<ExcusedCase>[] = [
 ];
 
 const setting = (value: string | null): ReactNode => (
-  <span className="block min-w-32 whitespace-normal font-mono text-xs leading-5 [overflow-wrap:anywhere]">{value ?? "unset"}</span>
+  <span className="block min-w-32 whitespace-normal font-mono text-xs leading-5 [overflow-wrap:anywhere]">
+    {value ?? "unset"}
+  </span>
 );
 const DIFFERENCE_COLUMNS: Column<Comparison["differences"][number]>[] = [
   {
@@ -60,7 +62,10 @@ const DIFFERENCE_COLUMNS: Column<Comparison["differences"][number]>[] = [
   { header: "Cases", numeric: true, cell: ({ cases }) => formatCount(cases) },
 ];
 
-function Remarks({ comparison: { gaps, notes }, gapActions }: Pick<ReportProps, "comparison" | "gapActions">): ReactNode {
+function Remarks({
+  comparison: { gaps, notes },
+  gapActions,
+}: Pick<ReportProps, "comparison" | "gapActions">): ReactNode {
   return (
     <>
       {gaps.length > 0 && (
@@ -95,13 +100,19 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
     (!filters.model || modelKey(each.model ?? "") === modelKey(filters.model)) &&
     (!filters.kind || filters.kind.split(",").includes(each.kind ?? "perf"));
   const cases = comparison.cases.filter(fits);
-  const listed = cases.filter(({ status, waived }) => !filters.status || filters.status === status || (waived && filters.status === "waived"));
+  const listed = cases.filter(
+    ({ status, waived }) => !filters.status || filters.status === status || (waived && filters.status === "waived"),
+  );
   const isNotable = ({ status, waiver }: ComparedCase): boolean => status !== "steady" || waiver !== null;
   const notable = listed.filter(isNotable);
   const excused = comparison.excused.filter(fits);
-  const valuesOf = (name: "hardware" | "model"): string[] => unique(comparison.cases.map((each) => each[name]).filter(isPresent));
+  const valuesOf = (name: "hardware" | "model"): string[] =>
+    unique(comparison.cases.map((each) => each[name]).filter(isPresent));
   const statuses = [
-    ...CASE_STATUSES.filter((status) => counts[status] > 0).map((value) => ({ value, label: `${STATUSES[value].label} (${counts[value]})` })),
+    ...CASE_STATUSES.filter((status) => counts[status] > 0).map((value) => ({
+      value,
+      label: `${STATUSES[value].label} (${counts[value]})`,
+    })),
     ...(comparison.waived > 0 ? [{ value: "waived", label: `Waived (${comparison.waived})` }] : []),
   ];
   const filtered = FILTERS.some((name) => filters[name]);
@@ -117,8 +128,18 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
         actions={
           <FilterBar onClear={filtered && (() => set(cleared(FILTERS)))}>
             <Select label="Status" value={filters.status} options={statuses} onChange={(status) => set({ status })} />
-            <Select label="Hardware" value={filters.hardware} options={valuesOf("hardware").sort(compareHardware)} onChange={(hardware) => set({ hardware })} />
-            <Select label="Model" value={filters.model} options={valuesOf("model").sort(compareNaturally)} onChange={(model) => set({ model })} />
+            <Select
+              label="Hardware"
+              value={filters.hardware}
+              options={valuesOf("hardware").sort(compareHardware)}
+              onChange={(hardware) => set({ hardware })}
+            />
+            <Select
+              label="Model"
+              value={filters.model}
+              options={valuesOf("model").sort(compareNaturally)}
+              onChange={(model) => set({ model })}
+            />
             <Select label="Kind" value={filters.kind} options={[]} onChange={(kind) => set({ kind })} />
           </FilterBar>
         }
@@ -141,7 +162,14 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
       {differences.length > 0 && (
         <Card flush title="What differs" note="Settings and environment, where both sides recorded them">
           <Folded items={differences} first={actionsOf ? MOST_UNFOLDED : differences.length}>
-            {(shown) => <Table label="What differs" columns={DIFFERENCE_COLUMNS} rows={shown} keyOf={(_row, index) => String(index)} />}
+            {(shown) => (
+              <Table
+                label="What differs"
+                columns={DIFFERENCE_COLUMNS}
+                rows={shown}
+                keyOf={(_row, index) => String(index)}
+              />
+            )}
           </Folded>
         </Card>
       )}

@@ -54,22 +54,58 @@ function LastSignOff({ build }: { build: string }): ReactNode {
 function DismissEmptySelections({ build }: { build: string }): ReactNode {
   const route = `/builds/${encodeURIComponent(build)}/empty-selections`;
   return (
-    <Action label="That was intended" title="Accept that a job selected no tests" look="quiet" needs="review" submit="Accept" onSubmit={({ reason }) => send("DELETE", withParams(route, { reason }))}>
+    <Action
+      label="That was intended"
+      title="Accept that a job selected no tests"
+      look="quiet"
+      needs="review"
+      submit="Accept"
+      onSubmit={({ reason }) => send("DELETE", withParams(route, { reason }))}
+    >
       <Field label="Reason" name="reason" rows={2} required />
     </Action>
   );
 }
 
-function Pickers({ sides, choices, onChange }: { sides: Sides; choices: Choices; onChange(sides: Sides): void }): ReactNode {
-  const refs = [...choices.baselines.map(({ name }) => `baseline:${name}`), ...choices.builds.map(({ name }) => `build:${name}`)];
+function Pickers({
+  sides,
+  choices,
+  onChange,
+}: {
+  sides: Sides;
+  choices: Choices;
+  onChange(sides: Sides): void;
+}): ReactNode {
+  const refs = [
+    ...choices.baselines.map(({ name }) => `baseline:${name}`),
+    ...choices.builds.map(({ name }) => `build:${name}`),
+  ];
   const optionsFor = (chosen: string | null): { value: string; label: string }[] =>
     unique([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({ value, label: value.replace(":", " ") }));
   return (
     <FilterBar>
-      <Select required label="Base" value={sides.base} options={optionsFor(sides.base)} onChange={(base) => onChange({ ...sides, base })} />
+      <Select
+        required
+        label="Base"
+        value={sides.base}
+        options={optionsFor(sides.base)}
+        onChange={(base) => onChange({ ...sides, base })}
+      />
       <ArrowRight size={14} className="text-muted max-sm:hidden" aria-hidden />
-      <Select required label="Head" value={sides.head} options={optionsFor(sides.head)} onChange={(head) => onChange({ ...sides, head })} />
-      <Select label="Plan" unset="None" value={sides.plan} options={choices.plans.map(({ name }) => name)} onChange={(plan) => onChange({ ...sides, plan })} />
+      <Select
+        required
+        label="Head"
+        value={sides.head}
+        options={optionsFor(sides.head)}
+        onChange={(head) => onChange({ ...sides, head })}
+      />
+      <Select
+        label="Plan"
+        unset="None"
+        value={sides.plan}
+        options={choices.plans.map(({ name }) => name)}
+        onChange={(plan) => onChange({ ...sides, plan })}
+      />
     </FilterBar>
   );
 }
@@ -115,7 +151,12 @@ function Review({ choices }: { choices: Choices }): ReactNode {
         actions={
           shown && (
             <>
-              {choices.baselines.length === 0 && <NewBaseline build={shown.base.build} onDone={({ name }) => set({ ...sides, base: `baseline:${name}` })} />}
+              {choices.baselines.length === 0 && (
+                <NewBaseline
+                  build={shown.base.build}
+                  onDone={({ name }) => set({ ...sides, base: `baseline:${name}` })}
+                />
+              )}
               <SignOffAction comparison={shown} />
             </>
           )
@@ -127,7 +168,9 @@ function Review({ choices }: { choices: Choices }): ReactNode {
           <Report
             comparison={comparison}
             actionsOf={(of) => <CaseActions of={of} base={comparison.base} />}
-            gapActions={comparison.emptySelections.length > 0 && <DismissEmptySelections build={comparison.head.name} />}
+            gapActions={
+              comparison.emptySelections.length > 0 && <DismissEmptySelections build={comparison.head.name} />
+            }
           />
         )}
       </Loaded>

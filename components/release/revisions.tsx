@@ -19,7 +19,12 @@ interface RevisionsProps<Row> {
   describe(row: Row): ReactNode;
 }
 
-export function Revisions<Row extends Revision>({ revisions, shown, linkTo, describe }: RevisionsProps<Row>): ReactNode {
+export function Revisions<Row extends Revision>({
+  revisions,
+  shown,
+  linkTo,
+  describe,
+}: RevisionsProps<Row>): ReactNode {
   const columns: Column<Row>[] = [
     {
       header: "Revision",

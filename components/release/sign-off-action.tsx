@@ -34,9 +34,24 @@ export function SignOffAction({ comparison }: { comparison: Comparison }): React
       onDone={({ id }) => router.push(signOffLink(id))}
     >
       <Notice {...VERDICTS[verdict]}>{summary}</Notice>
-      <Field label="Decision" name="decision" options={DECISIONS} defaultValue={verdict === "pass" ? "approved" : "rejected"} />
-      <Field label="Comment" name="comment" rows={3} hint={verdict === "pass" ? undefined : "Approving anything but a pass needs a written reason."} />
-      <Field label="Promote to baseline" name="promoteTo" placeholder={`A name, such as ${head.name}`} hint="Optional. An approved build becomes the baseline that later builds are held to." />
+      <Field
+        label="Decision"
+        name="decision"
+        options={DECISIONS}
+        defaultValue={verdict === "pass" ? "approved" : "rejected"}
+      />
+      <Field
+        label="Comment"
+        name="comment"
+        rows={3}
+        hint={verdict === "pass" ? undefined : "Approving anything but a pass needs a written reason."}
+      />
+      <Field
+        label="Promote to baseline"
+        name="promoteTo"
+        placeholder={`A name, such as ${head.name}`}
+        hint="Optional. An approved build becomes the baseline that later builds are held to."
+      />
     </Action>
   );
 }

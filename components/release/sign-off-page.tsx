@@ -31,7 +31,11 @@ function Record({ signOff }: { signOff: SignOff }): ReactNode {
   return (
     <>
       <PageHeader
-        title={<>{linked("/release/sign-offs", "Sign-offs")} / {build}</>}
+        title={
+          <>
+            {linked("/release/sign-offs", "Sign-offs")} / {build}
+          </>
+        }
         answer={<Answer look={DECISIONS[decision]}>{`Build ${build} was ${decision} by ${by}${overruled}.`}</Answer>}
         detail="This is the comparison as it stood then. Later uploads, waivers and revisions do not change it."
         actions={
@@ -48,14 +52,27 @@ function Record({ signOff }: { signOff: SignOff }): ReactNode {
       <Card>
         <Facts
           facts={[
-            ["Verdict", <span key="verdict"><LookBadge look={VERDICTS[verdict]} /> {summary}</span>],
+            [
+              "Verdict",
+              <span key="verdict">
+                <LookBadge look={VERDICTS[verdict]} /> {summary}
+              </span>,
+            ],
             ["Comment", comment && <span className="whitespace-pre-wrap">{comment}</span>],
             ["Signed", `${by}, ${formatTime(at)}`],
             ["Build", `${build}, ${plural(head.runs, "run")}`],
             ["Base", base.kind === "baseline" ? linked(baselineLink(base.name, base.revision), baseName) : baseName],
-            ["Plan", plan ? linked(planLink(plan.name, plan.revision), `${plan.name}, revision ${plan.revision}`) : "None"],
+            [
+              "Plan",
+              plan ? linked(planLink(plan.name, plan.revision), `${plan.name}, revision ${plan.revision}`) : "None",
+            ],
             ["Promoted to", promotedTo && linked(baselineLink(promotedTo, 1), `Baseline ${promotedTo}`)],
-            ["Record", <span key="id" className="font-mono text-xs">{id}</span>],
+            [
+              "Record",
+              <span key="id" className="font-mono text-xs">
+                {id}
+              </span>,
+            ],
           ]}
         />
       </Card>
@@ -65,5 +82,9 @@ function Record({ signOff }: { signOff: SignOff }): ReactNode {
 }
 
 export function SignOffPage({ id }: { id: string }): ReactNode {
-  return <Loaded query={useSignOff(id)} height={420}>{(signOff) => <Record signOff={signOff} />}</Loaded>;
+  return (
+    <Loaded query={useSignOff(id)} height={420}>
+      {(signOff) => <Record signOff={signOff} />}
+    </Loaded>
+  );
 }

@@ -35,7 +35,9 @@ export function SignOffsPage(): ReactNode {
   const [{ cursor }, set] = useFilters(STATE);
   const [query, latest] = [useSignOffs({ cursor }), useSignOffs({}).data?.items];
   const last = latest?.[0];
-  const answer = last ? `Build ${last.build} was ${last.decision} by ${last.by} on ${formatDate(last.at)}.` : latest && "No build has been signed off yet.";
+  const answer = last
+    ? `Build ${last.build} was ${last.decision} by ${last.by} on ${formatDate(last.at)}.`
+    : latest && "No build has been signed off yet.";
   return (
     <>
       <PageHeader title="Sign-offs" answer={answer} />
@@ -46,7 +48,9 @@ export function SignOffsPage(): ReactNode {
               {items.length > 0 ? (
                 <Table label="Sign-offs" columns={COLUMNS} rows={items} keyOf={({ id }) => id} />
               ) : (
-                <Empty title="No sign-offs">Approve or reject a build under Review. The comparison is kept as it stood, on a page of its own.</Empty>
+                <Empty title="No sign-offs">
+                  Approve or reject a build under Review. The comparison is kept as it stood, on a page of its own.
+                </Empty>
               )}
             </Card>
             <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />

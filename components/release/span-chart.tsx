@@ -30,13 +30,17 @@ interface SpanChartProps {
   origin?: number;
 }
 
-const ROW = "grid grid-cols-[minmax(0,1fr)_5.5rem] items-center gap-x-4 sm:grid-cols-[minmax(0,5fr)_minmax(0,6fr)_5.5rem]";
+const ROW =
+  "grid grid-cols-[minmax(0,1fr)_5.5rem] items-center gap-x-4 sm:grid-cols-[minmax(0,5fr)_minmax(0,6fr)_5.5rem]";
 const DOT = "absolute top-1/2 size-2.5 -translate-1/2 rounded-full";
 
 /** A row for each thing, all on one axis. Plain elements, so that long names wrap and it prints. */
 export function SpanChart({ label, rows, format, title, origin }: SpanChartProps): ReactNode {
   const values = rows.flatMap(({ value, band, from, mark }) => [value, ...(band ?? []), from ?? value, mark ?? value]);
-  const { domain: [least, most], ticks } = scaleFor("linear", [...values, ...(origin === undefined ? [] : [origin])], 4);
+  const {
+    domain: [least, most],
+    ticks,
+  } = scaleFor("linear", [...values, ...(origin === undefined ? [] : [origin])], 4);
   const share = (value: number): number => (100 * (value - least)) / (most - least);
   const at = (value: number): { left: string } => ({ left: `${share(value)}%` });
   return (
@@ -46,7 +50,11 @@ export function SpanChart({ label, rows, format, title, origin }: SpanChartProps
           <div className="min-w-0 py-1 max-sm:col-span-2 max-sm:pb-0">{name}</div>
           <div className={clsx("relative mx-2 h-full min-h-7", TONE_TEXT[tone])} aria-hidden>
             {ticks.map((tick) => (
-              <span key={tick} style={at(tick)} className={clsx("absolute inset-y-0 w-px", tick === origin ? "bg-muted/60" : "bg-(--grid)")} />
+              <span
+                key={tick}
+                style={at(tick)}
+                className={clsx("absolute inset-y-0 w-px", tick === origin ? "bg-muted/60" : "bg-(--grid)")}
+              />
             ))}
             {band && (
               <span
@@ -54,11 +62,17 @@ export function SpanChart({ label, rows, format, title, origin }: SpanChartProps
                 className="absolute top-1/2 h-3 min-w-px -translate-y-1/2 rounded-sm bg-muted/20"
               />
             )}
-            {typeof mark === "number" && <span style={at(mark)} className="absolute top-1/2 h-4 w-0.5 -translate-1/2 bg-ink" />}
-            {typeof from === "number" && <span style={at(from)} className={clsx(DOT, "border-[1.5px] border-muted bg-surface")} />}
+            {typeof mark === "number" && (
+              <span style={at(mark)} className="absolute top-1/2 h-4 w-0.5 -translate-1/2 bg-ink" />
+            )}
+            {typeof from === "number" && (
+              <span style={at(from)} className={clsx(DOT, "border-[1.5px] border-muted bg-surface")} />
+            )}
             <span style={at(value)} className={clsx(DOT, "bg-current")} />
           </div>
-          <div className={clsx("text-right tabular-nums", tone !== "neutral" && ["font-medium", TONE_TEXT[tone]])}>{text}</div>
+          <div className={clsx("text-right tabular-nums", tone !== "neutral" && ["font-medium", TONE_TEXT[tone]])}>
+            {text}
+          </div>
         </div>
       ))}
       <div className={clsx(ROW, "text-[11px] text-muted")} aria-hidden>

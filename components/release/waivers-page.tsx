@@ -18,7 +18,15 @@ import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
 import { formatDate, plural } from "@/lib/domain/display";
 import { listInWords } from "@/lib/domain/text";
-import { type ExemptionRow, type Scope, WAIVER_STATES, type WaiverImport, type WaiverList, type WaiverRow, type WaiverState } from "@/lib/domain/waivers";
+import {
+  type ExemptionRow,
+  type Scope,
+  WAIVER_STATES,
+  type WaiverImport,
+  type WaiverList,
+  type WaiverRow,
+  type WaiverState,
+} from "@/lib/domain/waivers";
 import { ListField } from "./list-field";
 import { LookBadge, type NamedLook, WAIVED } from "./looks";
 import { TestName } from "./test-name";
@@ -56,7 +64,9 @@ const COVERS: Column<Scoped & { bug?: string | null }> = {
 const WHERE: Column<Scoped> = {
   header: "Hardware",
   cell: ({ caseId, platform, hardware }) => (
-    <span className="block max-w-40 truncate">{platform ?? hardware ?? <span className="text-muted">{caseId ? "Its own" : "Every"}</span>}</span>
+    <span className="block max-w-40 truncate">
+      {platform ?? hardware ?? <span className="text-muted">{caseId ? "Its own" : "Every"}</span>}
+    </span>
   ),
 };
 
@@ -66,7 +76,13 @@ function withdrawal(route: string, consequence: string): Column<Scoped> {
     hideHeader: true,
     cell: ({ id, label }) => (
       <div className="-my-1">
-        <Action label="Withdraw" look="quiet" needs="review" submit="Withdraw" onSubmit={() => send("DELETE", `${route}/${id}`)}>
+        <Action
+          label="Withdraw"
+          look="quiet"
+          needs="review"
+          submit="Withdraw"
+          onSubmit={() => send("DELETE", `${route}/${id}`)}
+        >
           <p className="font-medium [overflow-wrap:anywhere]">{label}</p>
           <p className="text-muted">{consequence}</p>
         </Action>
@@ -95,7 +111,10 @@ const WAIVER_COLUMNS: Column<WaiverRow>[] = [
 ];
 
 const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
-  { header: "Kind", cell: ({ kind }) => <Badge tone="neutral">{kind === "retired" ? "Retired" : "Not applicable"}</Badge> },
+  {
+    header: "Kind",
+    cell: ({ kind }) => <Badge tone="neutral">{kind === "retired" ? "Retired" : "Not applicable"}</Badge>,
+  },
   COVERS,
   WHERE,
   { header: "By", cell: ({ createdBy }) => createdBy },
@@ -108,7 +127,8 @@ function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
     ...(passing > 0 ? [`${plural(passing, "covers a test that passes", "cover tests that pass")} again`] : []),
     ...(expired > 0 ? [`${plural(expired, "other has", "others have")} expired`] : []),
   ];
-  const inForce = active + passing > 0 ? `${plural(active + passing, "waiver is", "waivers are")} in force` : "No waiver is in force";
+  const inForce =
+    active + passing > 0 ? `${plural(active + passing, "waiver is", "waivers are")} in force` : "No waiver is in force";
   return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}.`;
 }
 
@@ -125,11 +145,26 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
         onSubmit={({ list = "", ...given }) => send<WaiverImport>("POST", withParams("/waiver-imports", given), list)}
         onDone={onImported}
       >
-        <ListField label="Waive list" hint="A platform such as full:DGX_B200/ covers only runs posted under that name." />
+        <ListField
+          label="Waive list"
+          hint="A platform such as full:DGX_B200/ covers only runs posted under that name."
+        />
         <OwnerAndExpiry />
       </Action>
-      <Action label="New waiver" icon={Plus} look="primary" needs="review" submit="Waive" onSubmit={(values) => send("POST", "/waivers", values)}>
-        <Field label="Test" name="test" required hint="A test id, or a function, file or folder. To waive one case, use its row under Review." />
+      <Action
+        label="New waiver"
+        icon={Plus}
+        look="primary"
+        needs="review"
+        submit="Waive"
+        onSubmit={(values) => send("POST", "/waivers", values)}
+      >
+        <Field
+          label="Test"
+          name="test"
+          required
+          hint="A test id, or a function, file or folder. To waive one case, use its row under Review."
+        />
         <Field label="Hardware" name="hardware" suggestions={hardware} placeholder="Every hardware" />
         <WaiverFields />
       </Action>
@@ -142,18 +177,28 @@ export function WaiversPage(): ReactNode {
   const [imported, setImported] = useState<WaiverImport | null>(null);
   const [waivers, exemptions] = [useWaivers({ state, cursor }), useExemptions()];
   const counts = waivers.data?.counts;
-  const offered = WAIVER_STATES.filter((each) => counts?.[each] || each === state).map((value) => ({ value, label: `${LOOKS[value].label} ${counts?.[value] ?? ""}` }));
+  const offered = WAIVER_STATES.filter((each) => counts?.[each] || each === state).map((value) => ({
+    value,
+    label: `${LOOKS[value].label} ${counts?.[value] ?? ""}`,
+  }));
   return (
     <>
       <PageHeader title="Waivers" answer={counts && answerOf(counts)} actions={<Actions onImported={setImported} />} />
       {imported && (
         <Notice tone="accent" icon={Info}>
-          Imported {plural(imported.imported, "waiver")}.{imported.alreadyWaived > 0 && ` ${plural(imported.alreadyWaived, "line was", "lines were")} waived already.`} {imported.warnings.join(" ")}
+          Imported {plural(imported.imported, "waiver")}.
+          {imported.alreadyWaived > 0 && ` ${plural(imported.alreadyWaived, "line was", "lines were")} waived already.`}{" "}
+          {imported.warnings.join(" ")}
         </Notice>
       )}
       {(offered.length > 1 || state) && (
         <FilterBar>
-          <Segmented label="State" value={state ?? ""} options={[{ value: "", label: "All" }, ...offered]} onChange={(to) => set({ state: to || null, cursor: null })} />
+          <Segmented
+            label="State"
+            value={state ?? ""}
+            options={[{ value: "", label: "All" }, ...offered]}
+            onChange={(to) => set({ state: to || null, cursor: null })}
+          />
         </FilterBar>
       )}
       <Loaded query={waivers}>
@@ -163,7 +208,9 @@ export function WaiversPage(): ReactNode {
               {items.length > 0 ? (
                 <Table label="Waivers" columns={WAIVER_COLUMNS} rows={items} keyOf={({ id }) => id} />
               ) : (
-                <Empty title="No waivers">A waiver keeps a known problem from blocking builds. It has a bug, an owner and an expiry.</Empty>
+                <Empty title="No waivers">
+                  A waiver keeps a known problem from blocking builds. It has a bug, an owner and an expiry.
+                </Empty>
               )}
             </Card>
             <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
@@ -173,8 +220,17 @@ export function WaiversPage(): ReactNode {
       <Loaded query={exemptions} height={80}>
         {({ items }) =>
           items.length > 0 && (
-            <Card flush title="Retired and not applicable" note="No build is asked for these. One that runs and fails still counts">
-              <Table label="Retired and not applicable" columns={EXEMPTION_COLUMNS} rows={items} keyOf={({ id }) => id} />
+            <Card
+              flush
+              title="Retired and not applicable"
+              note="No build is asked for these. One that runs and fails still counts"
+            >
+              <Table
+                label="Retired and not applicable"
+                columns={EXEMPTION_COLUMNS}
+                rows={items}
+                keyOf={({ id }) => id}
+              />
             </Card>
           )
         }

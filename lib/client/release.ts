@@ -14,17 +14,21 @@ export const planRoute = (name: string): string => `/plans/${encodeURIComponent(
 
 export const useBuilds = (): UseQueryResult<List<Build>> => useApi("/builds", WHOLE);
 export const useBaselines = (): UseQueryResult<List<BaselineRow>> => useApi("/baselines", WHOLE);
-export const useBaseline = (name: string, revision: string | null): UseQueryResult<Baseline> => useApi(baselineRoute(name), { revision });
+export const useBaseline = (name: string, revision: string | null): UseQueryResult<Baseline> =>
+  useApi(baselineRoute(name), { revision });
 export const usePlans = (): UseQueryResult<List<PlanRow>> => useApi("/plans", WHOLE);
-export const usePlan = (name: string, revision: string | null): UseQueryResult<Plan> => useApi(planRoute(name), { revision });
+export const usePlan = (name: string, revision: string | null): UseQueryResult<Plan> =>
+  useApi(planRoute(name), { revision });
 export const useWaivers = (params: Params): UseQueryResult<WaiverList> => useApi("/waivers", params);
 export const useExemptions = (): UseQueryResult<List<ExemptionRow>> => useApi("/exemptions", WHOLE);
 export const useSignOffs = (params: Params): UseQueryResult<List<SignOffRow>> => useApi("/sign-offs", params);
 export const useSignOff = (id: string): UseQueryResult<SignOff> => useApi(`/sign-offs/${id}`);
-export const useExperiments = (cursor: string | null): UseQueryResult<List<ExperimentRow>> => useApi("/experiments", { cursor });
+export const useExperiments = (cursor: string | null): UseQueryResult<List<ExperimentRow>> =>
+  useApi("/experiments", { cursor });
 export const useExperiment = (name: string): UseQueryResult<Experiment> => useApi(experimentLink(name));
 
-export const baselineLink = (name: string, revision?: number | null): string => withParams("/release/baselines", { name, revision });
+export const baselineLink = (name: string, revision?: number | null): string =>
+  withParams("/release/baselines", { name, revision });
 export const planLink = (name: string, revision?: number): string => withParams("/release/plans", { name, revision });
 export const signOffLink = (id: string): string => `/sign-offs/${id}`;
 export const experimentLink = (name: string): string => `/experiments/${encodeURIComponent(name)}`;

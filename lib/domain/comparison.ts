@@ -1,6 +1,9 @@
 /** One build held against another. The page, the API, the command line and the reports all show this. */
 import { z } from "zod";
+import { maxBy } from "./collections";
+import { formatNumber, formatScore } from "./display";
 import { KINDS } from "./fields";
+import { SCORE_KEY } from "./metrics";
 import { caseFilterSchema, queryText } from "./queries";
 import { caseFieldsSchema } from "./run";
 import { differenceSchema } from "./trends";
@@ -99,6 +102,7 @@ export const comparedCaseSchema = subjectSchema
       .object({ task: z.string(), base: maybeNumber, head: z.number(), stderr: maybeNumber, threshold: maybeNumber })
       .nullable(),
     differences: z.array(differenceSchema),
+    cutDown: z.boolean().describe("Whether every run of the head is cut-down"),
     skipped: z.boolean().describe("Whether every run of the head was skipped"),
     baseRunIds: z.array(z.string()),
     headRunIds: z.array(z.string()).describe("The most telling first"),
@@ -141,7 +145,15 @@ export const curveSchema = z.object({
   hardware: maybeText,
   title: z.string(),
   detail: z.string(),
-  points: z.array(z.object({ concurrency: z.number(), base: curveValues, head: curveValues, runId: maybeText })),
+  points: z.array(
+    z.object({
+      concurrency: z.number(),
+      base: curveValues,
+      head: curveValues,
+      runId: maybeText,
+      regressed: z.array(z.string()).describe("The metrics that regressed here"),
+    }),
+  ),
 });
 export type Curve = z.infer<typeof curveSchema>;
 
@@ -168,6 +180,21 @@ export type Comparison = z.infer<typeof comparisonSchema>;
 
 export function blocks({ effect, waived }: Pick<ComparedCase, "effect" | "waived">): boolean {
   return effect !== "none" && !waived;
+}
+
+/** How many times its limit a change is. */
+export function excessOf({ change, limit }: ComparedMetric): number {
+  return change === null ? Number.MAX_SAFE_INTEGER : Math.abs(change) / limit;
+}
+
+/** The metric that says most about a case: a regression before any gain. */
+export function mostMoved({ metrics }: Pick<ComparedCase, "metrics">): ComparedMetric | undefined {
+  const regressed = metrics.filter(({ status }) => status === "regressed");
+  return maxBy(regressed.length > 0 ? regressed : metrics, excessOf);
+}
+
+export function formatMetric(metric: string, value: number): string {
+  return metric === SCORE_KEY ? formatScore(value) : formatNumber(value);
 }
 
 /** The page that shows a comparison. */

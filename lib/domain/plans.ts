@@ -44,13 +44,11 @@ export const planSchema = planRowSchema
     entries: z.array(listEntrySchema),
     added: z.array(z.string()).describe("Since the revision before"),
     left: z.array(z.string()).describe("Since the revision before"),
+    warnings: z.array(z.string()),
     revisions: z.array(planRowSchema),
   })
   .meta({ id: "Plan" });
 export type Plan = z.infer<typeof planSchema>;
-
-export const savedPlanSchema = planSchema.extend({ warnings: z.array(z.string()) });
-export type SavedPlan = z.infer<typeof savedPlanSchema>;
 
 export const planQuerySchema = z.object({
   hardware: queryText.optional().describe("With commas: the hardware that each test must run on"),

@@ -7,7 +7,7 @@ import type { ComparedCase, ExcusedCase } from "@/lib/domain/comparison";
 import { SCORE_KEY } from "@/lib/domain/metrics";
 import type { BriefRun } from "@/lib/domain/run";
 import { median } from "@/lib/domain/statistics";
-import type { PairFinding } from "./judge-pair";
+import { cutDownAgainst, type PairFinding } from "./judge-pair";
 import type { Pair } from "./pair";
 import { isReference } from "./references";
 import { type Rulings, withWaiver } from "./rulings";
@@ -69,6 +69,7 @@ export function comparedCaseOf(pair: Pair, finding: PairFinding, rulings: Ruling
     metrics,
     accuracy: accuracyOf(pair, finding),
     differences: base && head ? whatDiffers(base, head) : [],
+    cutDown: pair.head.length > 0 && pair.head.every((run) => cutDownAgainst(run, pair.base.filter(isReference))),
     skipped: isSkipped(pair),
     baseRunIds: bases.map(({ id }) => id),
     headRunIds: heads.map(({ id }) => id),

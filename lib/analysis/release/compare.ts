@@ -9,6 +9,7 @@ import {
   type Comparison,
   EFFECTS,
   type ExcusedCase,
+  excessOf,
   type Side,
 } from "@/lib/domain/comparison";
 import { plural } from "@/lib/domain/display";
@@ -20,9 +21,8 @@ import { parseTestId } from "@/lib/domain/test-id";
 import { compareNaturally } from "@/lib/domain/text";
 import { comparedCaseOf, excuseOf } from "./cases";
 import { byTestName, type Covered, coverageOf } from "./coverage";
-import { curvesOf } from "./curves";
+import { curvesOf, type Drawn } from "./curves";
 import { cutDownAgainst, judgePair } from "./judge-pair";
-import { excessOf, type Sides } from "./metrics";
 import { fitsHardware, fitsLabels, hardwareNamed, isNarrowed, type Narrowing } from "./narrow";
 import { type Pair, pairRuns } from "./pair";
 import { isReference, withSmokeRunsMarked } from "./references";
@@ -146,14 +146,14 @@ export function compareSides(input: CompareInput): Comparison {
   const rulings = new Rulings(input, plan?.entries ?? []);
   const history = groupBy(input.history, ({ caseId }) => caseId);
   const [ofRuns, excused]: [ComparedCase[], ExcusedCase[]] = [[], []];
-  const drawn = new Map<string, { shown: BriefRun; sides: Sides }>();
+  const drawn = new Map<string, Drawn>();
   for (const pair of input.pairs) {
     const finding = judgePair(pair, (history.get(pair.shown.caseId) ?? []).map(toHistoryRun));
     if (!finding) continue;
     const excuse = excuseOf(pair, finding, rulings);
     if (excuse) excused.push(excuse);
     else ofRuns.push(comparedCaseOf(pair, finding, rulings));
-    drawn.set(pair.key, { shown: pair.shown, sides: finding.sides });
+    drawn.set(pair.key, { shown: pair.shown, sides: finding.sides, metrics: finding.metrics });
   }
 
   const covered = coveredTests(input, rulings, ofRuns, excused);

@@ -57,6 +57,7 @@ function missingCase(
       metrics: [],
       accuracy: null,
       differences: [],
+      cutDown: false,
       skipped: row.state === "skipped",
       baseRunIds: [],
       headRunIds: [row.runId].filter(isPresent),

@@ -1,7 +1,7 @@
 /** Each side's numbers along a concurrency sweep, to be drawn over one another. */
 import { caseDetail, caseTitle } from "@/lib/domain/case-label";
 import { groupBy, isPresent, known, pick } from "@/lib/domain/collections";
-import { CURVE_METRICS, type Curve } from "@/lib/domain/comparison";
+import { type ComparedMetric, CURVE_METRICS, type Curve } from "@/lib/domain/comparison";
 import { CASE_FIELDS } from "@/lib/domain/fields";
 import { metricValue } from "@/lib/domain/metrics";
 import type { BriefRun } from "@/lib/domain/run";
@@ -16,13 +16,20 @@ function pooled(runs: BriefRun[]): Curve["points"][number]["base"] {
   return known(Object.fromEntries(CURVE_METRICS.map((metric) => [metric, medianOf(metric)])));
 }
 
+export interface Drawn {
+  shown: BriefRun;
+  sides: Sides;
+  metrics: ComparedMetric[];
+}
+
 /** Sweeps come in the order of their first case. */
-export function curvesOf(cases: { shown: BriefRun; sides: Sides }[]): Curve[] {
-  const points = cases.flatMap(({ shown, sides }) => {
+export function curvesOf(cases: Drawn[]): Curve[] {
+  const points = cases.flatMap(({ shown, sides, metrics }) => {
     const [base, head, { concurrency }] = [pooled(sides.base), pooled(sides.head), shown];
     if (concurrency === null || shown.kind !== "perf" || Object.keys({ ...base, ...head }).length === 0) return [];
     const sweep = { ...pick(shown, [...CASE_FIELDS, "test"]), concurrency: null };
-    return [{ sweep, point: { concurrency, base, head, runId: sides.head.at(-1)?.id ?? null } }];
+    const regressed = metrics.filter(({ status }) => status === "regressed").map(({ metric }) => metric);
+    return [{ sweep, point: { concurrency, base, head, runId: sides.head.at(-1)?.id ?? null, regressed } }];
   });
   const keyOf = ({ sweep }: (typeof points)[number]): string => JSON.stringify(CASE_FIELDS.map((name) => sweep[name]));
   return [...groupBy(points, keyOf)].flatMap(([key, ofSweep]) => {

@@ -3,14 +3,14 @@ import { cutDownReason } from "@/lib/analysis/regression/cut-down";
 import { profileKey } from "@/lib/analysis/regression/profile-key";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent, unique, uniqueBy } from "@/lib/domain/collections";
-import type { CaseStatus, ComparedMetric, Effect } from "@/lib/domain/comparison";
+import { type CaseStatus, type ComparedMetric, type Effect, excessOf } from "@/lib/domain/comparison";
 import { plural } from "@/lib/domain/display";
 import type { HistoryRun } from "@/lib/domain/judgement";
 import { metricInfo } from "@/lib/domain/metrics";
 import { describeDifference, hasProfile, profileConflicts } from "@/lib/domain/profile";
 import type { BriefRun } from "@/lib/domain/run";
 import { listInWords } from "@/lib/domain/text";
-import { atSharedLoad, describeChange, excessOf, measure, type Sides } from "./metrics";
+import { atSharedLoad, describeChange, measure, type Sides } from "./metrics";
 import type { Pair } from "./pair";
 import { isReference, isSound, leftOutAs } from "./references";
 

@@ -3,8 +3,8 @@ import { headlineMetrics, readingsOf } from "@/lib/analysis/regression/headline"
 import { compareValues } from "@/lib/analysis/regression/limit";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent, maxBy, unique } from "@/lib/domain/collections";
-import type { ComparedMetric } from "@/lib/domain/comparison";
-import { formatNumber, formatPercent, formatScore } from "@/lib/domain/display";
+import { type ComparedMetric, formatMetric } from "@/lib/domain/comparison";
+import { formatPercent } from "@/lib/domain/display";
 import type { HistoryRun } from "@/lib/domain/judgement";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import type { BriefRun } from "@/lib/domain/run";
@@ -49,15 +49,9 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   return { metrics: metrics.filter(isPresent), lacking };
 }
 
-/** How many times its limit a change is. */
-export function excessOf({ change, limit }: ComparedMetric): number {
-  return change === null ? Number.MAX_SAFE_INTEGER : Math.abs(change) / limit;
-}
-
 export function describeChange({ metric, base, head, change, limit }: ComparedMetric): string {
   const { label, unit } = metricInfo(metric);
-  const format = metric === SCORE_KEY ? formatScore : formatNumber;
   const size = change === null ? "" : ` ${formatPercent(Math.abs(change))}`;
-  const values = `from ${format(base)} to ${format(head)}${unit && ` ${unit}`}`;
+  const values = `from ${formatMetric(metric, base)} to ${formatMetric(metric, head)}${unit && ` ${unit}`}`;
   return `${label} ${head < base ? "fell" : "rose"}${size}, ${values}, beyond its limit of ${formatPercent(limit)}`;
 }

@@ -4,7 +4,7 @@ import type { User } from "@/lib/domain/access";
 import { unique } from "@/lib/domain/collections";
 import { plural } from "@/lib/domain/display";
 import { shortText } from "@/lib/domain/fields";
-import { entryLabel, type NewPlannedTests, type Plan, type PlannedTests, type SavedPlan } from "@/lib/domain/plans";
+import { entryLabel, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/plans";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
 import { testKey } from "@/lib/domain/test-name";
@@ -43,7 +43,13 @@ export async function getPlan(name: string, revision?: number): Promise<Plan> {
   const plan = orNotFound(await findPlan(name, revision), `${revision ? `revision ${revision} of ` : ""}plan ${name}`);
   const before = plan.revision > 1 ? await findPlan(name, plan.revision - 1) : null;
   const tests = unique(plan.entries.map(({ test }) => test)).length;
-  return { ...plan, tests, ...changesOf(before, plan), revisions: await planRevisions(name) };
+  return {
+    ...plan,
+    tests,
+    ...changesOf(before, plan),
+    warnings: warningsOf(plan),
+    revisions: await planRevisions(name),
+  };
 }
 
 function warningsOf({ entries }: PlanContent): string[] {
@@ -55,12 +61,7 @@ function warningsOf({ entries }: PlanContent): string[] {
 }
 
 /** Sending the same tests again makes no revision, so CI can send its list every night and still show what left it. */
-export async function savePlan(
-  given: string,
-  source: string,
-  hardware: string | undefined,
-  user: User,
-): Promise<SavedPlan> {
+export async function savePlan(given: string, source: string, hardware: string | undefined, user: User): Promise<Plan> {
   const name = checkedName(given);
   const content = {
     hardware: unique(
@@ -91,7 +92,7 @@ export async function savePlan(
     });
     return next;
   });
-  return { ...(await getPlan(name, revision)), warnings: warningsOf(content) };
+  return getPlan(name, revision);
 }
 
 export async function addPlannedTests(given: string, { hardware, tests }: NewPlannedTests): Promise<PlannedTests> {

@@ -1,4 +1,4 @@
-import { planQuerySchema, planSchema, revisionQuerySchema, savedPlanSchema } from "@/lib/domain/plans";
+import { planQuerySchema, planSchema, revisionQuerySchema } from "@/lib/domain/plans";
 import { readText } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { getPlan, savePlan } from "@/lib/services/release/plans";
@@ -14,7 +14,7 @@ export const PUT = route(
     role: "review",
     query: planQuerySchema,
     accepts: "text",
-    response: savedPlanSchema,
+    response: planSchema,
   },
   async ({ param, query, request, user }) => savePlan(param("name"), await readText(request), query.hardware, user),
 );
