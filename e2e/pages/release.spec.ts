@@ -1,0 +1,129 @@
+import AxeBuilder from "@axe-core/playwright";
+import { FAILING, line, testOf, withRole } from "../support/release";
+import { expect, ownBoard, test } from "../support/test";
+
+const own = ownBoard();
+const EXPERIMENT = "50% <b>less</b>/more";
+let signOffPath = "";
+
+test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
+  const { api, board } = own;
+  const { token } = await withRole(board.url, "review", "release-qa");
+  const dialog = page.getByRole("dialog");
+  async function submit(button: string, fields: Record<string, string>) {
+    for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
+    await dialog.getByRole("button", { name: button, exact: true }).click();
+  }
+  const answer = page.locator("main header");
+  const tab = (name: string) => page.getByRole("navigation", { name: "Release" }).getByRole("link", { name }).click();
+  const row = (name: string) => page.getByRole("list", { name: "Cases" }).getByRole("listitem", { name });
+
+  await page.goto(`${board.url}/release`);
+  await expect(answer).toContainText("There is nothing to compare yet");
+  await api.history([line("1.0", "Qwen"), line("1.0", "Llama", { hardware: "B200" })]);
+  await page.reload();
+  await page.getByRole("button", { name: "New baseline" }).click();
+  await submit("Sign in", { Token: token });
+  await submit("Freeze", { Name: "release-1.0" });
+  await expect(dialog).toBeHidden();
+
+  await tab("Plans");
+  await page.getByRole("button", { name: "New plan" }).click();
+  await submit("Save", {
+    Name: "stress",
+    "Test list": ["# Every release", testOf("Qwen"), `${testOf("Muse")} TIMEOUT (45)`].join("\n"),
+  });
+  await expect(answer).toContainText("Plan stress asks for 2 tests on any hardware");
+
+  await api.history([line("1.1", "Qwen", { throughput: 850 }), line("1.1", "Llama", { hardware: "B200" })]);
+  await page.goto(`${board.url}/release`);
+  await expect(answer).toContainText(
+    "Fail. Build 1.1 fails against baseline release-1.0: of 3 cases, 1 regressed and 1 did not run.",
+  );
+  await expect(row("Qwen")).toContainText("Output throughput fell 15%");
+  await expect(row("Muse")).toContainText("Missing");
+  await expect(row("Llama")).toBeHidden();
+  await page.getByRole("button", { name: "Show 1 unchanged" }).click();
+  await row("Llama").getByRole("button", { name: "Evidence" }).click();
+  await expect(row("Llama").getByRole("row", { name: "TPOT p50" })).toContainText("20.0");
+
+  await page.getByLabel("Hardware", { exact: true }).selectOption("B200");
+  await expect(page).toHaveURL(/hardware=B200/);
+  await expect(row("Qwen")).toBeHidden();
+  await expect(answer).toContainText("Fail.");
+  await page.goBack();
+
+  await row("Qwen").getByRole("button", { name: "Waive" }).click();
+  await submit("Waive", { "Bug link": "https://bugs.example/42", Reason: "The cost of a fix" });
+  await expect(answer).toContainText("Incomplete.");
+  await expect(row("Qwen")).toContainText("owned by release-qa: The cost of a fix");
+  await page.getByRole("button", { name: "Sign off" }).click();
+  await dialog.getByLabel("Decision").selectOption("Approve");
+  await submit("Sign", {});
+  await expect(dialog.getByRole("alert")).toContainText("must say why the build is approved");
+
+  await api.history([line("1.1", "Muse")]);
+  await page.reload();
+  await expect(answer).toContainText("Pass.");
+  await expect(page.getByRole("heading", { name: "Coverage: 2 of 2 planned tests ran" })).toBeVisible();
+  await page.getByRole("button", { name: "Sign off" }).click();
+  await submit("Sign", { Comment: "Ship it", "Promote to baseline": "release-1.1" });
+  await expect(answer).toContainText("Build 1.1 was approved by release-qa.");
+  signOffPath = new URL(page.url()).pathname;
+
+  await api.history([line("1.1", "Llama", { hardware: "B200", ...FAILING })]);
+  await page.reload();
+  await page.emulateMedia({ media: "print" });
+  await expect(row("Qwen")).toContainText("Waived");
+  await expect(row("Llama")).toContainText("Steady");
+  await expect(page.getByRole("button", { name: "Print" })).toBeHidden();
+  await page.emulateMedia({ media: "screen" });
+  await page.getByRole("link", { name: "Baseline release-1.1" }).click();
+  await expect(answer).toContainText("The current baseline, release-1.1, holds 3 cases on GB300 and B200.");
+});
+
+test("an experiment shows its trials in order, and how little two an arm prove", async ({ page }) => {
+  const arms = ["control", "treatment", "treatment", "control"];
+  await own.api.history(
+    arms.map((arm, at) =>
+      line(arm, "Qwen", { experiment: EXPERIMENT, arm, throughput: 1000 + at, ...(arm === "control" ? FAILING : {}) }),
+    ),
+  );
+  await page.goto(`${own.board.url}/experiments`);
+  await page.getByRole("link", { name: EXPERIMENT }).click();
+  await expect(page.locator("main header")).toContainText("Effect supported.");
+  await expect(page.getByRole("heading", { name: /^\d\. / })).toHaveText([
+    "1. Control",
+    "2. Treatment",
+    "3. Treatment",
+    "4. Control",
+  ]);
+  await expect(page.getByRole("heading", { name: "p = 0.333" })).toBeVisible();
+  await expect(page.getByText("it takes 4 trials an arm")).toBeVisible();
+});
+
+test("every page is accessible, and fits a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  const pages = [
+    "/release?base=baseline:release-1.0&plan=stress",
+    "/release/baselines",
+    "/release/plans",
+    "/release/waivers",
+    "/release/sign-offs",
+    signOffPath,
+    "/experiments",
+    `/experiments/${encodeURIComponent(EXPERIMENT)}`,
+  ];
+  for (const [at, path] of pages.entries()) {
+    await page.emulateMedia({ colorScheme: at % 2 ? "dark" : "light" });
+    await page.goto(own.board.url + path);
+    await expect(page.locator("main header p").first()).not.toBeEmpty();
+    await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
+    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
+    expect(
+      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      path,
+    ).toEqual([]);
+  }
+});
