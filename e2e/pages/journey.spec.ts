@@ -30,7 +30,9 @@ test("a posted sweep is found, filtered, charted and opened from a point", async
   await page.goto(at("/runs"));
   await expect(rows).toHaveCount(4);
   await page.getByRole("combobox", { name: "Hardware" }).selectOption("H200");
+  await expect(rows).toHaveCount(2);
   await page.getByRole("combobox", { name: "Concurrency" }).selectOption("64");
+  await expect(rows).toHaveCount(1);
   await expect(page).toHaveURL(/hardware=H200&concurrency=64/);
   await page.reload();
   await expect(rows).toHaveCount(1);
