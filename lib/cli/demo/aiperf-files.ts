@@ -1,5 +1,5 @@
 /** Simulates a load, and writes it as AIPerf 0.8 would. */
-import { groupBy, sumOf } from "@/lib/domain/collections";
+import { sumOf } from "@/lib/domain/collections";
 import { describeDistribution } from "@/lib/domain/statistics";
 import type { Random } from "./random";
 
@@ -50,7 +50,7 @@ export function simulate(shape: LoadShape, random: Random): SimulatedRequest[] {
   const free = Array.from({ length: shape.concurrency }, (_, user) =>
     shape.streaming ? 0 : (user / shape.concurrency) * shape.tpotMs * shape.osl,
   );
-  return Array.from({ length: shape.requests }, (_, index): SimulatedRequest[] => {
+  return Array.from({ length: shape.requests }, (_, index): SimulatedRequest => {
     const user = index % shape.concurrency;
     const start = free[user] ?? 0;
     const slowdown = 1 + ((shape.slowsBy ?? 1) - 1) * Math.min(1, start / hangsAt);
@@ -72,30 +72,32 @@ export function simulate(shape: LoadShape, random: Random): SimulatedRequest[] {
         ? Math.max(start + 3000 * random.jitter(0.3), diesAt + 8000 * random.next())
         : finish;
     free[user] = end;
-    return end > hangsAt ? [] : [{ start, end, status, ttft, outputTokens }];
-  }).flat();
+    return { start, end, status, ttft, outputTokens };
+  }).filter(({ end }) => end <= hangsAt);
 }
 
-function metricsOf(
-  { isl, streaming }: LoadShape,
-  { start, end, ttft, outputTokens }: SimulatedRequest,
-): Record<string, [number, string]> {
-  const tpot = (end - start - ttft) / (outputTokens - 1);
-  const streamed: Record<string, [number, string]> = {
-    time_to_first_token: [ttft, "ms"],
-    inter_token_latency: [tpot, "ms"],
-    output_token_throughput_per_user: [1000 / tpot, "tokens/sec/user"],
-  };
-  return {
-    request_latency: [end - start, "ms"],
-    input_sequence_length: [isl, "tokens"],
-    output_sequence_length: [outputTokens, "tokens"],
-    ...(streaming ? streamed : {}),
-  };
+type Measure = [key: string, unit: string, read: (request: SimulatedRequest) => number];
+
+const tpotOf = ({ start, end, ttft, outputTokens }: SimulatedRequest): number =>
+  (end - start - ttft) / (outputTokens - 1);
+
+function measuresOf({ isl, streaming }: LoadShape): Measure[] {
+  const streamed: Measure[] = [
+    ["time_to_first_token", "ms", ({ ttft }) => ttft],
+    ["inter_token_latency", "ms", tpotOf],
+    ["output_token_throughput_per_user", "tokens/sec/user", (request) => 1000 / tpotOf(request)],
+  ];
+  return [
+    ["request_latency", "ms", ({ start, end }) => end - start],
+    ["input_sequence_length", "tokens", () => isl],
+    ["output_sequence_length", "tokens", ({ outputTokens }) => outputTokens],
+    ...(streaming ? streamed : []),
+  ];
 }
 
 export function recordsFile(shape: LoadShape, requests: SimulatedRequest[]): string {
   const nanoseconds = (offset: number): number => Math.round((shape.startedAt + offset) * 1e6);
+  const measures = measuresOf(shape);
   const lines = requests.map((request, index) => {
     const { start, end, status } = request;
     // AIPerf stamps a cancelled request's start with the moment of cancellation.
@@ -116,9 +118,7 @@ export function recordsFile(shape: LoadShape, requests: SimulatedRequest[]): str
       });
     return JSON.stringify({
       metadata,
-      metrics: Object.fromEntries(
-        Object.entries(metricsOf(shape, request)).map(([key, [value, unit]]) => [key, { value, unit }]),
-      ),
+      metrics: Object.fromEntries(measures.map(([key, unit, read]) => [key, { value: read(request), unit }])),
     });
   });
   return `${lines.join("\n")}\n`;
@@ -147,18 +147,12 @@ export function summaryFile(
 ): string {
   const ok = requests.filter(({ status }) => status === "ok");
   const seconds = ok.reduce((last, { end }) => Math.max(last, end), 0) / 1000;
-  const measured = groupBy(
-    ok.flatMap((request) => Object.entries(metricsOf(shape, request))),
-    ([key]) => key,
-  );
-  const distributions = [...measured].map(([key, values]) => {
-    const stats = Object.entries(
-      describeDistribution(
-        "",
-        values.map(([, [value]]) => value),
-      ),
-    ).map(([stat, value]) => [stat.slice(1).replace("mean", "avg"), value]);
-    return [key, { unit: values[0]?.[1][1], ...Object.fromEntries(stats) }];
+  const distributions = measuresOf(shape).map(([key, unit, read]) => {
+    const stats = Object.entries(describeDistribution("", ok.map(read)));
+    return [
+      key,
+      { unit, ...Object.fromEntries(stats.map(([stat, value]) => [stat.slice(1).replace("mean", "avg"), value])) },
+    ];
   });
   const failures = (["errored", "cancelled"] as const)
     .map((status) => ({
