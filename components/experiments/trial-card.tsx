@@ -12,7 +12,7 @@ import { capitalised } from "@/lib/domain/text";
 const figure = (text: string): ReactNode => <span className="block text-right tabular-nums">{text}</span>;
 
 function accuracyOf({ score, accuracyThreshold, verdict }: Trial): string {
-  if (score === null) return verdict === "fail" ? "Not reached" : DASH;
+  if (score === null) return verdict === "fail" && accuracyThreshold !== null ? "Not reached" : DASH;
   return `${formatScore(score)}${accuracyThreshold === null ? "" : `, needs ${accuracyThreshold}`}`;
 }
 

@@ -8,18 +8,26 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import { unique } from "@/lib/domain/collections";
+import { groupBy, unique } from "@/lib/domain/collections";
 import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/comparison";
 import { formatChange, formatMargin, formatScore, plural } from "@/lib/domain/display";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import { STATUSES } from "./looks";
 import { SpanChart, type SpanRow, signedPercent } from "./span-chart";
 
-const MOST_ROWS = 12;
+const MOST_ROWS = 10;
 const METRIC = ["metric"] as const;
 const BAND = "color-mix(in srgb, var(--muted) 25%, transparent)";
 
-function RowLabel({ of, measure }: { of: ComparedCase; measure: string }): ReactNode {
+function RowLabel({
+  of,
+  measure,
+  detail = of.detail,
+}: {
+  of: ComparedCase;
+  measure: string;
+  detail?: string;
+}): ReactNode {
   return (
     <>
       <div className="flex gap-2">
@@ -34,15 +42,15 @@ function RowLabel({ of, measure }: { of: ComparedCase; measure: string }): React
           <HardwareName name={of.hardware} />
         </span>
       </div>
-      <div className="truncate text-muted text-xs" title={of.detail}>
-        {[measure, of.detail].filter(Boolean).join(" · ")}
+      <div className="truncate text-muted text-xs" title={detail}>
+        {[measure, detail].filter(Boolean).join(" · ")}
       </div>
     </>
   );
 }
 
-const ofAll = (count: number, which: string): string =>
-  count > MOST_ROWS ? `The ${MOST_ROWS} of ${plural(count, "case")} ${which}` : plural(count, "case");
+const ofAll = (count: number, thing: string, which: string): string =>
+  count > MOST_ROWS ? `The ${MOST_ROWS} of ${plural(count, thing)} ${which}` : plural(count, thing);
 
 export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
   const [{ metric: chosen }, set] = useFilters(METRIC);
@@ -74,7 +82,7 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
   return (
     <Card
       title="Changes against noise"
-      note={ofAll(changes.length, "furthest beyond or nearest to their limits")}
+      note={ofAll(changes.length, "case", "that moved most for their noise")}
       actions={
         <Select
           label="Metric"
@@ -100,7 +108,14 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
 }
 
 export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
-  const scored = cases.flatMap((of) => (of.accuracy && of.accuracy.head <= 1 ? [{ of, ...of.accuracy }] : []));
+  const withScores = cases.flatMap((of) => (of.accuracy && of.accuracy.head <= 1 ? [{ of, ...of.accuracy }] : []));
+  // The points of a sweep share one eval, which is drawn once.
+  const shared = groupBy(withScores, ({ of }) => JSON.stringify([of.title, of.hardware, of.accuracy, of.cutDown]));
+  const scored = [...shared.values()].flatMap((alike) =>
+    alike
+      .slice(0, 1)
+      .map((first) => ({ ...first, detail: alike.length > 1 ? `shared by ${alike.length} cases` : first.of.detail })),
+  );
   if (scored.length === 0) return null;
   const marginOf = ({ head, threshold }: (typeof scored)[number]): number => head - (threshold ?? -1);
   const toneOf = (each: (typeof scored)[number]): SpanRow["tone"] => {
@@ -111,14 +126,14 @@ export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
     .sort((a, b) => Number(toneOf(b) === "bad") - Number(toneOf(a) === "bad") || marginOf(a) - marginOf(b))
     .slice(0, MOST_ROWS)
     .map((each): SpanRow => {
-      const { of, task, base, head, stderr, threshold } = each;
+      const { of, detail, task, base, head, stderr, threshold } = each;
       const margin =
         threshold === null
           ? "no threshold"
           : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${head < threshold ? "below" : "above"}`;
       return {
         key: of.key,
-        label: <RowLabel of={of} measure={of.cutDown ? `${task}, cut-down` : task} />,
+        label: <RowLabel of={of} detail={detail} measure={of.cutDown ? `${task}, cut-down` : task} />,
         value: head,
         tone: toneOf(each),
         band: stderr ? [head - stderr, Math.min(1, head + stderr)] : null,
@@ -133,7 +148,7 @@ export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
       };
     });
   return (
-    <Card title="Accuracy against threshold" note={ofAll(scored.length, "nearest to their thresholds")}>
+    <Card title="Accuracy against threshold" note={ofAll(scored.length, "score", "nearest to their thresholds")}>
       <SpanChart
         label="Accuracy against threshold"
         rows={rows}

@@ -16,10 +16,16 @@ import { TestName } from "./test-name";
 const MOST_UNFOLDED = 30;
 
 const COLUMNS: Column<CoverageRow>[] = [
-  { header: "State", cell: ({ state }) => <LookBadge look={COVERAGE[state]} /> },
   {
-    header: "Hardware",
-    cell: ({ hardware }) => (hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any</span>),
+    header: "State",
+    cell: ({ state, hardware }) => (
+      <div className="flex flex-col items-start gap-x-3 gap-y-1 sm:flex-row">
+        <span className="flex sm:w-28">
+          <LookBadge look={COVERAGE[state]} />
+        </span>
+        {hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any hardware</span>}
+      </div>
+    ),
   },
   {
     header: "Test",

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, LineSample } from "@/components/charts/legend";
@@ -54,7 +55,12 @@ export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): Re
       note={`${label}, ${axisNote(unit, better)}`}
       actions={<Segmented label="Curve" value={metric} options={options} onChange={(curve) => set({ curve })} />}
     >
-      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3 print:grid-cols-2 [&>*]:break-inside-avoid">
+      <div
+        className={clsx(
+          "grid gap-4 md:grid-cols-2 print:grid-cols-2 [&>*]:break-inside-avoid",
+          curves.length !== 2 && curves.length !== 4 && "xl:grid-cols-3",
+        )}
+      >
         {curves.slice(0, shown).map((curve) => (
           <ChartCard
             key={curve.key}
@@ -76,7 +82,7 @@ export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): Re
       </div>
       {curves.length > shown && (
         <Button className="self-center" onClick={() => setShown(shown + 2 * AT_ONCE)}>
-          Show more of the other {curves.length - shown}
+          Show more ({curves.length - shown} left)
         </Button>
       )}
     </Section>

@@ -16,7 +16,7 @@ import { useFilters } from "@/lib/client/filters";
 import { planLink, planRoute, usePlan, usePlans } from "@/lib/client/release";
 import { comparisonPath } from "@/lib/domain/comparison";
 import { DASH, formatDate, plural } from "@/lib/domain/display";
-import { describeCondition, entryLabel, type ListEntry, type Plan, type PlanRow } from "@/lib/domain/plans";
+import { describeCondition, entryLabels, type ListEntry, type Plan, type PlanRow } from "@/lib/domain/plans";
 import { listInWords } from "@/lib/domain/text";
 import { LeftPlan } from "./coverage";
 import { Folded } from "./folded";
@@ -28,7 +28,7 @@ const TITLE = "Plans";
 const STATE = ["name", "revision", "q"] as const;
 
 const whereOf = ({ hardware }: PlanRow): string =>
-  hardware.length > 0 ? `on ${hardware.length > 1 ? "each of " : ""}${listInWords(hardware)}` : "on any hardware";
+  hardware.length > 0 ? ` on ${hardware.length > 1 ? "each of " : ""}${listInWords(hardware)}` : "";
 
 function SavePlan({ of, onDone }: { of?: Plan; onDone?(saved: Plan): void }): ReactNode {
   return (
@@ -66,7 +66,8 @@ function columnsOf({ added }: Plan): Column<ListEntry>[] {
       wide: true,
       cell: (entry) => (
         <>
-          <TestName test={entry.test} /> {fresh.has(entryLabel(entry)) && <Badge tone="accent">Added</Badge>}{" "}
+          <TestName test={entry.test} />{" "}
+          {entryLabels(entry).some((label) => fresh.has(label)) && <Badge tone="accent">Added</Badge>}{" "}
           {entry.marker && entry.marker !== "TIMEOUT" && <Badge tone="warn">{entry.marker}</Badge>}
           <div className="text-muted text-xs">{entry.reason}</div>
         </>
@@ -95,7 +96,8 @@ function columnsOf({ added }: Plan): Column<ListEntry>[] {
 
 function Contents({ plan, words }: { plan: Plan; words: string | null }): ReactNode {
   const entries = plan.entries.filter((entry) =>
-    entryLabel(entry)
+    entryLabels(entry)
+      .join()
       .toLowerCase()
       .includes(words?.toLowerCase() ?? ""),
   );
@@ -119,7 +121,7 @@ function Contents({ plan, words }: { plan: Plan; words: string | null }): ReactN
         revisions={plan.revisions}
         shown={plan.revision}
         linkTo={(revision) => planLink(plan.name, revision)}
-        describe={(row) => `${plural(row.tests, "test")} ${whereOf(row)}`}
+        describe={(row) => `${plural(row.tests, "test")}${whereOf(row)}`}
       />
     </>
   );
@@ -135,7 +137,7 @@ function Shown({ all, latest }: { all: PlanRow[]; latest: PlanRow }): ReactNode 
     <>
       <PageHeader
         title={TITLE}
-        answer={data && `Plan ${name} asks for ${plural(data.tests, "test")} ${whereOf(data)}.`}
+        answer={data && `Plan ${name} asks for ${plural(data.tests, "test")}${whereOf(data)}.`}
         detail={data && `Revision ${data.revision}, saved by ${data.author} on ${formatDate(data.createdAt)}.`}
         actions={
           <>

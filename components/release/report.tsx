@@ -154,10 +154,8 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
         </Folded>
       </Card>
       {coverage && <CoverageCard coverage={coverage} rows={coverage.tests.filter(onHardware)} unfolded={!actionsOf} />}
-      <div className="grid items-start gap-4 empty:hidden xl:auto-cols-fr xl:grid-flow-col">
-        <ChangeChart cases={cases} />
-        <AccuracyChart cases={cases} />
-      </div>
+      <ChangeChart cases={cases} />
+      <AccuracyChart cases={cases} />
       <Curves curves={comparison.curves.filter(fits)} sides={comparison} />
       {differences.length > 0 && (
         <Card flush title="What differs" note="Settings and environment, where both sides recorded them">

@@ -33,7 +33,7 @@ test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
     Name: "stress",
     "Test list": ["# Every release", testOf("Qwen"), `${testOf("Muse")} TIMEOUT (45)`].join("\n"),
   });
-  await expect(answer).toContainText("Plan stress asks for 2 tests on any hardware");
+  await expect(answer).toContainText("Plan stress asks for 2 tests.");
 
   await api.history([line("1.1", "Qwen", { throughput: 850 }), line("1.1", "Llama", { hardware: "B200" })]);
   await page.goto(`${board.url}/release`);

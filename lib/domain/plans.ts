@@ -71,8 +71,10 @@ export const plannedTestsSchema = z.object({
 });
 export type PlannedTests = z.infer<typeof plannedTestsSchema>;
 
-export function entryLabel({ test, platform }: Pick<ListEntry, "test" | "platform">): string {
-  return platform ? `${test} on ${platform}` : test;
+/** The test, once for each hardware that its line names. */
+export function entryLabels({ test, platform, condition }: ListEntry): string[] {
+  const places = platform ? [platform] : (condition?.gpu ?? []);
+  return places.length > 0 ? places.map((place) => `${test} on ${place}`) : [test];
 }
 
 const SIGNS: Record<Bound, string> = { gte: "≥", gt: ">", lte: "≤", lt: "<", eq: "=", neq: "≠" };

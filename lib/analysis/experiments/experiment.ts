@@ -6,7 +6,7 @@ import { plural } from "@/lib/domain/display";
 import type { Arm, Conclusion, Experiment, MetricDifference, Trial } from "@/lib/domain/experiments";
 import { ARMS } from "@/lib/domain/fields";
 import { clip, compareNaturally, listInWords } from "@/lib/domain/text";
-import { fisherOf } from "./fisher";
+import { fisherExact, fisherOf, isChance } from "./fisher";
 import { differenceOf } from "./interval";
 import { flawsOf, mismatchesOf, type TrialRun } from "./validity";
 
@@ -98,7 +98,7 @@ function conclude(control: Arm, treatment: Arm, counted: TrialRun[]): Concluded 
   if (passing[0] && failing[0])
     return says(
       "effect-supported",
-      `The ${failing[0].arm} always failed and the ${passing[0].arm} always passed, which supports an effect.`,
+      `The ${failing[0].arm} always failed and the ${passing[0].arm} always passed${isChance(fisherExact(control, treatment).p) ? ", though too few trials ran to rule out chance" : ""}.`,
     );
   if (passing.length === 2) return says("not-reproduced", "Every trial passed, so the failure was not reproduced.");
   if (failing.length === 2) {

@@ -20,6 +20,11 @@ const sizeOf = ({ failed, passed }: Tally): number => failed + passed;
 const rateOf = (tally: Tally): number => tally.failed / sizeOf(tally);
 const logChoose = (n: number, k: number): number => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1);
 
+/** Whether chance remains a fair explanation. */
+export function isChance(p: number): boolean {
+  return p >= ALPHA - ROUNDING;
+}
+
 export function fisherExact(a: Tally, b: Tally): Pick<Fisher, "p" | "oneSided"> {
   const failures = a.failed + b.failed;
   const [least, most] = [Math.max(0, failures - sizeOf(b)), Math.min(failures, sizeOf(a))];
@@ -43,7 +48,7 @@ export function trialsNeeded(a: Tally, b: Tally): number | null {
   for (let size = 1; low < high && size <= MOST_TRIALS; size++) {
     // Rounding toward each other, so that the rounding itself never makes the difference.
     const [fewer, more] = [Math.ceil(low * size - ROUNDING), Math.floor(high * size + ROUNDING)];
-    if (more > fewer && fisherExact(tally(fewer, size), tally(more, size)).p < ALPHA) return size;
+    if (more > fewer && !isChance(fisherExact(tally(fewer, size), tally(more, size)).p)) return size;
   }
   return null;
 }
@@ -61,7 +66,7 @@ function meaningOf(a: Tally, b: Tally, p: number, needed: number | null): string
   }
   if (a.passed + b.passed === 0) return ["Every trial failed, so the arms cannot be told apart."];
   const byChance = `If the arm made no difference, a split at least this uneven would come by chance ${formatPercent(p)} of the time.`;
-  if (p < ALPHA) return [byChance, "That is rare enough to take the difference as real."];
+  if (!isChance(p)) return [byChance, "That is rare enough to take the difference as real."];
   const more = needed
     ? `At these failure rates it takes ${needed} trials an arm to bring p under ${ALPHA}.`
     : `At these failure rates not even ${MOST_TRIALS} trials an arm would bring p under ${ALPHA}.`;

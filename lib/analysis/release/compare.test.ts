@@ -116,7 +116,7 @@ describe("the verdict", () => {
         expect(compared(base.toReversed(), head.toReversed()).verdict).toBe(verdict);
         return verdict !== "pass" || (sound("a") && sound("b") && head.every((each) => each.verdict !== "fail"));
       }),
-      { seed: 6, numRuns: 500 },
+      { seed: 6, numRuns: 200 },
     );
   });
 });

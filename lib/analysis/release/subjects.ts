@@ -6,18 +6,22 @@ import { CASE_FIELDS } from "@/lib/domain/fields";
 import { shortTestName } from "@/lib/domain/test-name";
 import type { Pair } from "./pair";
 
+const functionOf = (test: string): string => test.split("[", 1)[0]?.split("::").at(-1) ?? test;
+
 export function subjectOfPair({ key, shown, base, head }: Pair): Subject {
   const named = { ...shown, test: [...base, ...head].findLast(({ test }) => test !== null)?.test ?? null };
   const detail = caseDetail(named);
-  // Functional tests of one model differ in nothing but their ids.
-  const needsTest = named.test !== null && named.model !== null && !shown.hasLoad && shown.concurrency === null;
-  const test = needsTest ? [named.test?.split("::").at(-1)] : [];
+  // Functional tests differ in nothing but their ids, of which the title has at most the parameters.
+  const isFunctional = !shown.hasLoad && shown.concurrency === null && Object.keys(shown.metrics).length === 0;
+  const name =
+    isFunctional && named.test ? (named.model ? named.test.split("::").at(-1) : functionOf(named.test)) : null;
+  const test = name && name !== caseTitle(named) ? [name] : [];
   return {
     key,
     caseId: shown.caseId,
     ...pick(named, [...CASE_FIELDS, "test"]),
     title: caseTitle(named),
-    detail: [detail, ...test].filter(Boolean).join(" · "),
+    detail: [...test, detail].filter(Boolean).join(" · "),
     label: [caseLabel(named), ...test].join(" · "),
   };
 }
@@ -35,7 +39,7 @@ export function subjectOfTest(test: string, hardware: string | null): Subject {
     hardware,
     test,
     title,
-    detail: title === test ? "" : (test.split("[", 1)[0] ?? ""),
+    detail: title === test ? "" : title === functionOf(test) ? test.slice(0, test.lastIndexOf("::")) : functionOf(test),
     label: hardware ? `${test} on ${hardware}` : test,
   };
 }

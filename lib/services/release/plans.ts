@@ -4,7 +4,7 @@ import type { User } from "@/lib/domain/access";
 import { unique } from "@/lib/domain/collections";
 import { plural } from "@/lib/domain/display";
 import { shortText } from "@/lib/domain/fields";
-import { entryLabel, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/plans";
+import { entryLabels, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/plans";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
 import { testKey } from "@/lib/domain/test-name";
@@ -30,7 +30,7 @@ const checkedName = (name: string): string => parseOrRefuse(z.object({ name: sho
 function changesOf(before: PlanContent | null, after: PlanContent): Pick<Plan, "added" | "left"> {
   if (!before) return { added: [], left: [] };
   const asked = ({ entries }: PlanContent): Set<string> =>
-    new Set(entries.filter(({ marker }) => marker !== "SKIP").map(entryLabel));
+    new Set(entries.filter(({ marker }) => marker !== "SKIP").flatMap(entryLabels));
   const onlyIn = (a: PlanContent, b: PlanContent): string[] => {
     const others = asked(b);
     const hardware = a.hardware.filter((name) => !b.hardware.includes(name)).map((name) => `Every test on ${name}`);

@@ -96,13 +96,15 @@ export async function withdrawWaiver(id: string, user: User): Promise<void> {
 
 function waiverOfEntry({ test, platform, marker, reason }: ListEntry, query: WaiverImportQuery, user: User): Waiver {
   const link = /https?:\/\/[^\s,;)]+/.exec(reason ?? "")?.[0];
+  const bug = webLink.safeParse(link).data ?? null;
+  const words = (link && bug ? reason?.replace(link, "") : reason)?.replace(/^[\s,;:]+|[\s,;:]+$/g, "");
   return waiverBy(user, {
     caseId: null,
     test,
     hardware: platform && capabilityOf(platform) === null ? normaliseHardware(platform) : null,
     platform,
-    bug: webLink.safeParse(link).data ?? null,
-    reason: reason && reason !== link ? reason : `Marked ${marker} in an imported list`,
+    bug,
+    reason: words || `Marked ${marker} in an imported list`,
     owner: query.owner,
     expiresAt: query.expiresAt ?? new Date(Date.now() + USUAL_WAIVER_DAYS * DAY_MS).toISOString(),
   });
