@@ -68,10 +68,10 @@ async function install(name, requirements) {
     await promisify(execFile)(PYTHON, ["-m", "venv", "--clear", path.join(CACHE, name)]).catch((error) => {
       throw new Error(`This needs Python 3.11 to 3.13 with venv. Set PYTHON to name one.\n${error.message}`);
     });
-    // The pip that comes with an older Python takes minutes longer to resolve these.
+    // The pip that comes with a Python can be years older than these packages.
     await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "pip"]);
   }
-  // Compiling every module takes longer than the download, and few of them are ever imported.
+  // Few of the modules are ever imported, so they are not compiled ahead.
   await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "--no-compile", ...requirements]);
   fs.writeFileSync(stamp, requirements.join(" "));
 }
