@@ -3,7 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Answer } from "@/components/release/looks";
-import { SpanChart, type SpanRow, signedPercent } from "@/components/release/span-chart";
+import { SpanChart, type SpanRow } from "@/components/release/span-chart";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useExperiment } from "@/lib/client/release";
@@ -97,7 +97,7 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
             label="Treatment against control"
             rows={rows}
             origin={0}
-            format={signedPercent}
+            format={(tick) => formatChange(tick).replace(/\.0%$/, "%")}
             title="Change from the control"
           />
         </Card>

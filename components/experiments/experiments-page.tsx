@@ -85,7 +85,7 @@ export function ExperimentsPage(): ReactNode {
                     Run control, treatment, treatment, control on one node, and post each trial with these fields.
                     Trials never count toward a build.
                   </p>
-                  <Code wrap>-F experiment=kv-transfer-fix -F arm=control</Code>
+                  <Code>{"-F experiment=kv-transfer-fix \\\n-F arm=control"}</Code>
                 </Empty>
               )}
             </Card>

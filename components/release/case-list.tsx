@@ -118,7 +118,7 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
         <div className="sm:w-20">
           {of.hardware || of.caseId ? <HardwareName name={of.hardware} /> : <span className="text-muted">Any</span>}
         </div>
-        <div className="grid min-w-0 flex-1 basis-64 gap-x-5 [overflow-wrap:anywhere] xl:grid-cols-[2fr_3fr]">
+        <div className="grid min-w-0 flex-1 basis-64 gap-x-5 [overflow-wrap:anywhere] xl:grid-cols-2">
           <div>
             {runId ? (
               <Link href={runLink(runId)} prefetch={false} className="font-medium hover:text-accent hover:underline">

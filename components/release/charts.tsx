@@ -10,12 +10,13 @@ import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { groupBy, unique } from "@/lib/domain/collections";
 import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/comparison";
-import { formatChange, formatMargin, formatScore, plural } from "@/lib/domain/display";
+import { formatChange, formatMargin, formatPercent, formatScore, plural } from "@/lib/domain/display";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import { STATUSES } from "./looks";
-import { SpanChart, type SpanRow, signedPercent } from "./span-chart";
+import { SpanChart, type SpanRow } from "./span-chart";
 
 const MOST_ROWS = 10;
+const FURTHEST = 10;
 const METRIC = ["metric"] as const;
 const BAND = "color-mix(in srgb, var(--muted) 25%, transparent)";
 
@@ -73,10 +74,16 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
     return {
       key: of.key,
       label: <RowLabel of={of} measure={label} />,
-      value: Math.abs(change) * (isWorse ? -1 : 1),
+      // In multiples of the limit, or one noisy latency would flatten every throughput beside it.
+      value: Math.min(excessOf(moved), FURTHEST) * (isWorse ? -1 : 1),
       tone: STATUSES[moved.status].tone,
-      band: [-moved.limit, moved.limit],
-      text: formatChange(change),
+      band: [-1, 1],
+      text: (
+        <>
+          {formatChange(change)}
+          <div className="font-normal text-muted text-xs">limit {formatPercent(moved.limit)}</div>
+        </>
+      ),
     };
   });
   return (
@@ -97,8 +104,8 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
         label="Changes against noise"
         rows={rows}
         origin={0}
-        format={(tick) => signedPercent(Math.abs(tick)).replace("+", "")}
-        title="← worse · better →"
+        format={(tick) => `${Math.abs(tick)}×`}
+        title={`← worse · times its limit, up to ${FURTHEST} · better →`}
       />
       <Legend>
         <Key sample={<Swatch color={BAND} />}>Within the case's noise</Key>

@@ -2,7 +2,6 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { scaleFor } from "@/components/charts/scales";
 import { TONE_TEXT, type Tone } from "@/components/ui/status";
-import { formatChange } from "@/lib/domain/display";
 
 export interface SpanRow {
   key: string;
@@ -89,8 +88,4 @@ export function SpanChart({ label, rows, format, title, origin }: SpanChartProps
       </div>
     </figure>
   );
-}
-
-export function signedPercent(fraction: number): string {
-  return formatChange(fraction).replace(/\.0%$/, "%");
 }
