@@ -18,8 +18,7 @@ export async function* bodyChunks(request: Request): AsyncGenerator<Buffer> {
   }
 }
 
-/** A small body as text, in whatever encoding it was saved. */
-export async function readText(request: Request): Promise<string> {
+async function decodedBody(request: Request): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of bodyChunks(request)) {
@@ -29,7 +28,12 @@ export async function readText(request: Request): Promise<string> {
     chunks.push(chunk);
   }
   const whole = Buffer.concat(chunks);
-  return storable(createDecoder(detectEncoding(whole))(whole).replace(/^\ufeff/, ""));
+  return createDecoder(detectEncoding(whole))(whole).replace(/^\ufeff/, "");
+}
+
+/** A small body as text, in whatever encoding it was saved. */
+export async function readText(request: Request): Promise<string> {
+  return storable(await decodedBody(request));
 }
 
 function depthOf(json: string): number {
@@ -45,7 +49,7 @@ function depthOf(json: string): number {
 }
 
 export async function readJson(request: Request): Promise<unknown> {
-  const text = await readText(request);
+  const text = await decodedBody(request);
   checkLimit("documentDepth", depthOf(text), "The body");
   try {
     return text.trim() === "" ? {} : storableDeep(JSON.parse(text));

@@ -23,7 +23,7 @@ const UPLOAD =
 function asQuery(schema: JsonSchema, required: boolean): JsonSchema {
   if (schema.type !== "string") return schema;
   if (required) return { pattern: "\\S", ...schema };
-  return { ...schema, minLength: undefined, pattern: schema.pattern && `^$|${schema.pattern}` };
+  return { ...schema, minLength: undefined, pattern: schema.pattern && `^\\s*$|${schema.pattern}` };
 }
 
 function parametersOf(path: string, { query, accepts }: RouteSpec, book: SchemaBook): Parameter[] {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { instant } from "@/lib/domain/fields";
 import type { JsonSchema } from "@/lib/domain/openapi";
 
 /** Turns zod schemas into JSON Schema, and collects the named ones that they refer to. */
@@ -20,8 +21,13 @@ const override: NonNullable<Parameters<typeof z.toJSONSchema>[1]>["override"] = 
   delete jsonSchema.id;
   // zod spells out a format as a pattern hundreds of characters long.
   if (jsonSchema.format) delete jsonSchema.pattern;
-  // These two checks of zod's have no JSON Schema of their own: the schemes of a link, and trimming before the length.
-  if (jsonSchema.format === "uri") jsonSchema.pattern = "^https?://";
+  // A link is whatever a browser takes, which is more than a strict URI.
+  if (jsonSchema.format === "uri") Object.assign(jsonSchema, { format: "url", pattern: "^[Hh][Tt][Tt][Pp][Ss]?://" });
+  if (zodSchema instanceof z.ZodPipe && zodSchema.out === instant) {
+    jsonSchema.pattern = "^\\s*\\d{4}-\\d\\d-\\d\\d";
+    jsonSchema.description ??= "An ISO 8601 date or time";
+  }
+  // Text is trimmed before its length is checked.
   if (jsonSchema.minLength && zodSchema instanceof z.ZodString && !zodSchema.safeParse(" ").success)
     jsonSchema.pattern ??= "\\S";
 };
