@@ -62,6 +62,7 @@ test("a method that a route lacks, and a broken escape, are answered with proble
   });
 });
 
-test("a body of NULs is not taken for an empty one", async ({ api }) => {
-  for (const body of ["\0", "\0\0\0\0"]) expect((await api.send("POST", "/reparse", body)).status).toBe(422);
+test("a body of NULs or half a character is not taken for an empty one", async ({ api }) => {
+  for (const body of ["\0", "\0\0\0\0", Buffer.from([0xc3])])
+    expect((await api.send("POST", "/reparse", body)).status).toBe(422);
 });

@@ -28,7 +28,10 @@ async function decodedBody(request: Request): Promise<string> {
     chunks.push(chunk);
   }
   const whole = Buffer.concat(chunks);
-  return createDecoder(detectEncoding(whole))(whole).replace(/^\ufeff/, "");
+  const text = createDecoder(detectEncoding(whole))(whole);
+  // The decoder holds back half a character, which must not pass for an empty body.
+  if (text === "" && bytes > 0) throw new Problem(422, "The body is not text.");
+  return text.replace(/^\ufeff/, "");
 }
 
 /** A small body as text, in whatever encoding it was saved. */

@@ -120,6 +120,10 @@ export function operationOf(method: string, path: string, spec: RouteSpec, tag: 
     ...accessOf(spec),
     parameters,
     requestBody: requestBodyOf(spec, book),
-    responses: { ...successesOf(spec, book), ...refusalsOf(method, spec, parameters.length > 0, book) },
+    responses: {
+      431: { description: "The address and headers are over 16 KiB" },
+      ...successesOf(spec, book),
+      ...refusalsOf(method, spec, parameters.length > 0, book),
+    },
   };
 }
