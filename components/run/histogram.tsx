@@ -14,7 +14,7 @@ export function Histogram({ bins }: { bins: Timeline["histogram"] }): ReactNode 
   const [width, measured] = useWidth();
   const { domain, ticks, format } = scaleFor("linear", [0, ...bins.map(({ count }) => count)], 4);
   return (
-    <Card title="Latency histogram" note="Successful requests, by end-to-end latency" className="xl:w-80 xl:shrink-0">
+    <Card title="Latency histogram" note="Successful requests, by end-to-end latency" className="min-w-0 grow basis-80">
       <div ref={measured} role="img" aria-label="Latency histogram" className="h-56 overflow-x-clip">
         {width > 0 && (
           <BarChart

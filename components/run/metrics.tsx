@@ -51,7 +51,7 @@ export function Metrics({ run }: { run: Run }): ReactNode {
   return (
     <Card
       flush
-      className="flex-1"
+      className="max-w-full grow-[3]"
       title="Metrics"
       note={run.streaming === false && "This run was not streamed, so it has no TTFT or TPOT."}
     >

@@ -108,7 +108,7 @@ function Strips({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode 
   );
 }
 
-/** `children` are the run's metrics, which the histogram stands beside. */
+/** `children` are the run's metrics, which the histogram stands beside where their table leaves room. */
 export function RunTimeline({ run, children }: { run: Run; children: ReactNode }): ReactNode {
   const query = useApi<{ timeline: Timeline | null }>(`/runs/${run.id}/timeline`);
   const bins = query.data?.timeline?.histogram ?? [];
@@ -117,7 +117,7 @@ export function RunTimeline({ run, children }: { run: Run; children: ReactNode }
       <Loaded query={query} height={0}>
         {({ timeline }) => timeline && <Strips run={run} timeline={timeline} />}
       </Loaded>
-      <div className="flex flex-col gap-4 empty:hidden xl:flex-row">
+      <div className="flex flex-wrap gap-4 empty:hidden">
         {children}
         {bins.length > 0 && <Histogram bins={bins} />}
       </div>

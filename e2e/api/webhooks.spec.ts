@@ -63,6 +63,13 @@ test("a build's failures and regressions are one signed message, and an import o
   expect((await untilQuiet(hook)).filter(({ build }) => build.startsWith("rc"))).toHaveLength(1);
 });
 
+test("a late file that fails a run is told of", async () => {
+  const run = await post(resultOf("late", 1, { build: "late-log" }));
+  const hook = await hooked();
+  await own.api.post({ "server.log": "Segmentation fault (core dumped)\n" }, {}, `/runs/${run.id}/artifacts`);
+  expect(await untilQuiet(hook)).toMatchObject([{ build: "late-log", counts: { failed: 1 } }]);
+});
+
 test("Slack's format carries users' text as text", async () => {
   const hook = await hooked({ format: "slack" });
   await post(resultOf("slack", 1, { build: "<!channel> & co", ...FAILING }));

@@ -6,7 +6,10 @@ import { expectSoundPage, MAIN_PAGES } from "../support/pages";
 
 let board: Board;
 const firstRun = async (filter: string) => (await apiOf(board.url).get(`/runs?${filter}&limit=1`)).items[0];
-const crash = () => firstRun("verdict=fail&kind=stress&model=GPT-OSS-120B&q=nightly");
+const crash = async () =>
+  (await apiOf(board.url).get("/runs?verdict=fail&kind=stress&model=GPT-OSS-120B")).items.find(
+    (run) => !run.experiment,
+  );
 
 test.describe.configure({ mode: "serial", timeout: 300_000 });
 test.beforeAll(async () => {

@@ -25,7 +25,7 @@ export const testId = z
   .max(600, "must be 600 characters at most");
 export const webLink = z.url({ protocol: /^https?$/, error: "must be an http or https link" }).max(2000);
 export const instant = z.iso
-  .datetime({ offset: true, error: "must be an ISO 8601 time, such as 2026-05-13T21:26:17Z" })
+  .datetime({ offset: true, abort: true, error: "must be an ISO 8601 time, such as 2026-05-13T21:26:17Z" })
   .refine((time) => Date.parse(time) >= 0 && Date.parse(time) < Date.UTC(9999, 0), "must be between 1970 and 9998");
 
 const wholeFrom = (least: number): z.ZodNumber => {

@@ -3,6 +3,7 @@ import { SCALAR_FIELDS } from "@/lib/domain/fields";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import { canonicalJson, listInWords } from "@/lib/domain/text";
 import { afterRunsChange } from "@/lib/services/history/rejudge";
+import { announceRuns } from "@/lib/services/notifications/announce";
 import { getRun } from "@/lib/services/runs";
 import { recordAudit } from "@/lib/store/audit";
 import { transaction } from "@/lib/store/db";
@@ -61,6 +62,7 @@ async function tryToAdd(runId: string, staged: Staged, user: User): Promise<stri
       answer: { runIds: [runId], files: read.files, warnings },
     });
     await replaceRuns(tx, [{ before: record, after }]);
+    if (after.judged.verdict !== record.judged.verdict) await announceRuns(tx, [after]);
     await recordAudit(tx, {
       by: user.name,
       action: "run.files-added",
