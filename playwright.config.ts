@@ -3,7 +3,12 @@ import { CHROMIUM_ARGUMENTS, findChromium } from "./scripts/chromium.mjs";
 
 export default defineConfig({
   testDir: "e2e",
-  testMatch: "**/*.spec.ts",
+  // The demo's tests take longest and cannot be shared out, so they start first.
+  projects: [
+    { name: "demo", testMatch: "**/demo.spec.ts" },
+    { name: "board", testMatch: "**/*.spec.ts", testIgnore: "**/demo.spec.ts" },
+  ],
+
   globalSetup: "./e2e/support/global-setup.ts",
   workers: 2,
   timeout: 120_000,

@@ -54,16 +54,13 @@ test("the hang is told in words, though no line of its logs is fatal", async ({ 
 });
 
 for (const colorScheme of ["light", "dark"] as const) {
-  test(`every page is sound and labelled synthetic, in ${colorScheme}`, async ({ page }) => {
+  test(`pages are sound and labelled synthetic, in ${colorScheme}`, async ({ page }) => {
     const [run, perf] = [await crash(), await firstRun("kind=perf&regressed=true")];
+    const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/cases/${perf.caseId}`];
+    // Dark differs only in its colours, and a few pages show all of those.
+    const addresses = colorScheme === "dark" ? ["/", "/release", "/hardware"] : [...MAIN_PAGES, `/runs/${perf.id}`];
     await page.emulateMedia({ colorScheme });
-    for (const address of [
-      ...MAIN_PAGES,
-      `/runs/${run.id}`,
-      `/runs/${run.id}/logs`,
-      `/runs/${perf.id}`,
-      `/cases/${perf.caseId}`,
-    ]) {
+    for (const address of [...addresses, ...details]) {
       await expectSoundPage(page, board.url + address);
       await expect(page.getByText("all of this data is synthetic")).toBeVisible();
     }

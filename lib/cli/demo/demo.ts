@@ -62,7 +62,7 @@ export async function demo(options: ServeOptions): Promise<void> {
   Object.assign(process.env, { DATABASE_URL: "", STRESSBOARD_DEMO: "1", STRESSBOARD_TOKEN: token });
   const { url, dataFolder } = await startServer({ ...options, data });
   if (!seeded) {
-    console.log(`Posting ${NIGHTS} nights of synthetic results…`);
+    console.log(`Posting ${NIGHTS} days of synthetic results…`);
     await seed(new DemoClient(url, token), Math.floor(Date.now() / DAY_MS) * DAY_MS);
     fs.writeFileSync(marker, JSON.stringify({ seeded: true }));
   }

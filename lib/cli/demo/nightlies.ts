@@ -52,6 +52,9 @@ function stressTests(night: Night): Post[] {
   ];
 }
 
+/** The older history is thinner, so that the demo is ready within a minute. */
 export function postsOf(night: Night): Post[] {
-  return [...sweeps(night), ...stressTests(night)];
+  const recent = night.index >= ACCEPTED_NIGHT - 1;
+  const swept = recent || night.index % 4 === 3 || [0, 20, 21, 22].includes(night.index);
+  return [...(swept ? sweeps(night) : []), ...(night.index >= 43 || night.index % 8 === 3 ? stressTests(night) : [])];
 }

@@ -7,9 +7,10 @@ import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
+import { fromDisk, type StagedFile } from "./stage";
 
 /** `file` is set while it is staged. Otherwise it is read from the store. */
-type FileToRead = UploadedFile & { file?: string };
+type FileToRead = UploadedFile & Partial<Pick<StagedFile, "file" | "asSent">>;
 
 export interface ReadRequest {
   files: FileToRead[];
@@ -26,11 +27,11 @@ export interface ReadUpload {
 
 async function readAll(files: FileToRead[], team: TeamPatterns): Promise<ReadFile[]> {
   const read: ReadFile[] = [];
-  for (const { path, sha256, bytes, damage, file } of files) {
+  for (const { path, sha256, bytes, damage, file, asSent } of files) {
     const stored = file ? await openBlockFile(await bytesOnDisk(file)) : await openArtifact(sha256);
     const reading = damage
       ? { format: "archive", evidence: { damage } }
-      : await readFile(path, bytes, () => stored.blocksFrom(0), team);
+      : await readFile(path, bytes, () => (asSent ? fromDisk(asSent) : stored.blocksFrom(0)), team);
     read.push({ name: path, sha256, bytes, ...reading });
   }
   return read;

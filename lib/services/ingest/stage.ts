@@ -44,9 +44,11 @@ export interface StagedFile extends UploadedFile {
   secrets: number;
   /** Where its block file waits. */
   file: string;
+  /** The same bytes uncompressed, where they are on disk anyway. They are quicker to read. */
+  asSent?: string;
 }
 
-const fromDisk = (file: string): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
+export const fromDisk = (file: string): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
 const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
 const EXPANSION_COUNTS_FROM = 1e9;
 
@@ -137,6 +139,7 @@ class Stager {
     if (!packing) {
       const other = unsupportedPacking(head);
       const staged = await this.plain(name, this.metered(content), { mask: !other && !packingOf(head) });
+      if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
       return [
         other && depth === 0
           ? { ...staged, damage: `it is packed with ${other}, and only gzip, tar and zip can be unpacked` }
