@@ -5,6 +5,7 @@ import Link from "next/link";
 import { type ReactNode, useRef } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Action } from "@/components/ui/dialog";
+import { FILE_COLUMN } from "@/components/ui/file-column";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { apiUrl } from "@/lib/client/api";
@@ -44,16 +45,7 @@ function AddFiles({ run }: { run: Run }): ReactNode {
 
 export function Files({ run }: { run: Run }): ReactNode {
   const columns: Column<Artifact>[] = [
-    {
-      header: "File",
-      wide: true,
-      cell: ({ name, error }) => (
-        <>
-          <span className="font-mono text-xs">{name}</span>
-          {error && <p className="text-warn text-xs">Damaged: {error}</p>}
-        </>
-      ),
-    },
+    FILE_COLUMN,
     { header: "Read as", cell: ({ format }) => <span className="text-muted">{formatLabel(format)}</span> },
     { header: "Size", numeric: true, cell: ({ bytes }) => formatBytes(bytes) },
     {

@@ -1,6 +1,7 @@
 import { Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
+import { FILE_COLUMN } from "@/components/ui/file-column";
 import { HardwareName } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Notice, VerdictBadge } from "@/components/ui/status";
@@ -42,16 +43,7 @@ const RUN_COLUMNS: Column<Answer["runs"][number]>[] = [
 ];
 
 const FILE_COLUMNS: Column<PostedFile>[] = [
-  {
-    header: "File",
-    wide: true,
-    cell: ({ name, error }) => (
-      <>
-        <span className="font-mono text-xs">{name}</span>
-        {error && <p className="text-warn text-xs">Damaged: {error}</p>}
-      </>
-    ),
-  },
+  FILE_COLUMN,
   {
     header: "Read as",
     cell: ({ format }) => <span className={format ? "" : "text-muted"}>{formatLabel(format)}</span>,

@@ -1,0 +1,13 @@
+import type { PostedFile } from "@/lib/domain/run";
+import type { Column } from "./table";
+
+export const FILE_COLUMN: Column<Pick<PostedFile, "name" | "error">> = {
+  header: "File",
+  wide: true,
+  cell: ({ name, error }) => (
+    <>
+      <span className="font-mono text-xs">{name}</span>
+      {error && <p className="text-warn text-xs">Damaged: {error}</p>}
+    </>
+  ),
+};
