@@ -1,29 +1,30 @@
-import fs from "node:fs/promises";
-import path from "node:path";
-import { errorCode, Problem } from "@/lib/domain/problem";
-import { dataPath } from "@/lib/store/data-folder";
-import { type BlockFile, bytesOnDisk, openBlockFile } from "./block-file";
+import { orNotFound } from "@/lib/domain/problem";
+import type { Backend, StoredStream } from "./backend";
+import { type BlockFile, openBlockFile } from "./block-file";
+import { disk } from "./disk";
 
-const locationOf = (sha256: string): string => dataPath("artifacts", sha256.slice(0, 2), sha256);
-
-async function syncFolder(folder: string): Promise<void> {
-  const handle = await fs.open(folder);
-  await handle.sync().finally(() => handle.close());
+async function backend(): Promise<Backend> {
+  return disk;
 }
 
-/** Moves a staged block file into the store. It is on disk, under its final name, when this resolves. */
+/**
+ * Stores a block file, replacing any under that hash. It is durable when this resolves. The file must be synced and in
+ * a staging folder, and may be gone afterwards.
+ */
 export async function keepArtifact(sha256: string, stagedFile: string): Promise<void> {
-  const location = locationOf(sha256);
-  const made = await fs.mkdir(path.dirname(location), { recursive: true });
-  await fs.rename(stagedFile, location);
-  await syncFolder(path.dirname(location));
-  if (made) await syncFolder(dataPath("artifacts"));
+  await (await backend()).put(sha256, stagedFile);
 }
 
 export async function openArtifact(sha256: string): Promise<BlockFile> {
-  try {
-    return await openBlockFile(await bytesOnDisk(locationOf(sha256)));
-  } catch (error) {
-    throw errorCode(error) === "ENOENT" ? new Problem(404, `There is no artifact with the hash ${sha256}.`) : error;
-  }
+  return openBlockFile(orNotFound(await (await backend()).open(sha256), `artifact with the hash ${sha256}`));
+}
+
+/** The block file as it is stored, or null if there is none. Read it to its end, or break out of the loop. */
+export async function streamStoredArtifact(sha256: string): Promise<StoredStream | null> {
+  return (await backend()).stream(sha256);
+}
+
+/** Dropping what is not there is no error. */
+export async function dropArtifact(sha256: string): Promise<void> {
+  await (await backend()).drop(sha256);
 }
