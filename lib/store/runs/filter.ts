@@ -1,11 +1,16 @@
 import { modelKey, normaliseHardware } from "@/lib/domain/names";
 import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
+import { searchWords } from "@/lib/domain/search";
 import { testKey } from "@/lib/domain/test-name";
 import { join, type Sql, sql } from "@/lib/store/db";
 
 export function allOf(conditions: (Sql | false | undefined | null | "")[]): Sql {
   const present = conditions.filter((condition): condition is Sql => Boolean(condition));
   return present.length > 0 ? join(present, " AND ") : sql`TRUE`;
+}
+
+export function containsAll(text: Sql, words: string[]): Sql {
+  return allOf(words.map((word) => sql`${text} LIKE ${`%${word.replace(/[\\%_]/g, "\\$&")}%`}`));
 }
 
 export const MAIN_LINE = sql`branch IN ('main', 'master')`;
@@ -53,8 +58,6 @@ export function runConditions(filter: RunFilter): Sql {
     experiment && sql`experiment = ${experiment}`,
     signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE signature = ${signature})`,
     regressed !== undefined && sql`regressed = ${regressed}`,
-    ...(q?.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10) ?? []).map(
-      (word) => sql`strpos(search, ${word}) > 0`,
-    ),
+    q && containsAll(sql`search`, searchWords(q)),
   ]);
 }

@@ -1,0 +1,13 @@
+import { searchQuerySchema, searchResultsSchema } from "@/lib/domain/search";
+import { route } from "@/lib/http/route";
+import { search } from "@/lib/services/search";
+
+export const GET = route(
+  {
+    summary: "Find builds, models, tests, cases and runs, a few of each",
+    role: "read",
+    query: searchQuerySchema,
+    response: searchResultsSchema,
+  },
+  ({ query }) => search(query.q),
+);

@@ -1,0 +1,27 @@
+import type { SearchResults } from "@/lib/domain/search";
+import type { Case } from "@/lib/domain/trends";
+import { db, type Sql, sql } from "./db";
+import { containsAll } from "./runs/filter";
+
+type Names = Pick<SearchResults, "builds" | "models" | "tests">;
+
+/** An exact match comes first, then the latest. */
+export async function namesMatching(words: string[], limit: number): Promise<Names> {
+  const among = (names: Sql): Sql => sql`to_jsonb(ARRAY(
+    SELECT jsonb_build_object('name', name) FROM (${names}) names WHERE name IS NOT NULL AND ${containsAll(sql`lower(name)`, words)}
+    GROUP BY name ORDER BY lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name LIMIT ${limit}))`;
+  const [row] = await db().$queryRaw<Names[]>`
+    SELECT ${among(sql`SELECT build AS name, "startedAt" AS at FROM "Run"`)} AS builds,
+      ${among(sql`SELECT min(fields ->> 'model') AS name, NULL::timestamp AS at FROM "Case" WHERE "mergedInto" IS NULL GROUP BY "modelKey"`)} AS models,
+      ${among(sql`SELECT "testKey" AS name, "startedAt" AS at FROM "Run"`)} AS tests`;
+  return row ?? { builds: [], models: [], tests: [] };
+}
+
+const CASE_TEXT = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kind, isl || '/' || osl, 'concurrency ' || concurrency,
+  framework, precision, fields ->> 'topology', fields ->> 'variant', fields ->> 'test'))`;
+
+export async function casesMatching(words: string[], limit: number): Promise<Case[]> {
+  const rows = await db().$queryRaw<{ id: string; fields: Omit<Case, "id"> }[]>`
+    SELECT id, fields FROM "Case" WHERE "mergedInto" IS NULL AND ${containsAll(CASE_TEXT, words)} ORDER BY id LIMIT ${limit}`;
+  return rows.map(({ id, fields }) => ({ ...fields, id }));
+}
