@@ -1,13 +1,13 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Answer } from "@/components/release/looks";
-import { SpanChart, type SpanRow } from "@/components/release/span-chart";
+import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
+import { Answer } from "@/components/ui/status";
 import { useExperiment } from "@/lib/client/release";
-import { formatMetric } from "@/lib/domain/comparison";
+import { formatMetric } from "@/lib/domain/comparison-terms";
 import { formatChange, formatNumber } from "@/lib/domain/display";
 import type { Experiment, MetricDifference } from "@/lib/domain/experiments";
 import { metricInfo } from "@/lib/domain/metrics";

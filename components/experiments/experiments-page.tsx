@@ -1,13 +1,12 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { LookBadge } from "@/components/release/looks";
 import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
-import { Badge, VERDICT_LOOKS } from "@/components/ui/status";
+import { Badge, LookBadge, VERDICT_LOOKS } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { experimentLink, useExperiments } from "@/lib/client/release";
@@ -44,7 +43,7 @@ const COLUMNS: Column<ExperimentRow>[] = [
     cell: ({ name, subject, summary }) => (
       <div className="grid gap-x-5 xl:grid-cols-2">
         <div>
-          <Link href={experimentLink(name)} prefetch={false} className="link font-medium">
+          <Link href={experimentLink(name)} className="link font-medium">
             {name}
           </Link>
           <div className="text-muted text-xs">{subject}</div>

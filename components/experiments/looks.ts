@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed, CircleHelp, Equal, TriangleAlert } from "lucide-react";
-import type { NamedLook } from "@/components/release/looks";
+import type { NamedLook } from "@/components/ui/status";
 import type { Conclusion } from "@/lib/domain/experiments";
 
 export const CONCLUSION_LOOKS: Record<Conclusion, NamedLook> = {

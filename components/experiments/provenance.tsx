@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Folded } from "@/components/release/folded";
+import { Folded } from "@/components/ui/folded";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Card, Facts } from "@/components/ui/page";
 import { Notice, RunBadges, VerdictBadge } from "@/components/ui/status";
 import { logLink, runLink } from "@/lib/client/links";
@@ -22,7 +22,7 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
     <Card
       className={clsx(excluded && "border-dashed")}
       title={
-        <Link href={runLink(id)} prefetch={false} className="hover:text-accent hover:underline">
+        <Link href={runLink(id)} className="hover:text-accent hover:underline">
           {number}. {capitalised(arm ?? "no arm")}
         </Link>
       }
@@ -53,7 +53,7 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
                 {cause.role === "cause" ? "Initiating error" : "First symptom; the cause is not in the logs"}
               </p>
               <p className="line-clamp-4 font-mono text-xs leading-5">{cause.message}</p>
-              <Link className="link text-xs" prefetch={false} href={logLink(id, cause.file, cause.line)}>
+              <Link className="link text-xs" href={logLink(id, cause.file, cause.line)}>
                 {baseName(cause.file)}, line {formatCount(cause.line)}
               </Link>
             </>

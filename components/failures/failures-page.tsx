@@ -1,7 +1,6 @@
 "use client";
 
 import { Link2 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { Action } from "@/components/ui/dialog";
@@ -9,6 +8,7 @@ import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
@@ -59,7 +59,6 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
       <>
         <Link
           href={runLink(lastRunId)}
-          prefetch={false}
           className="line-clamp-2 font-mono text-xs leading-5 hover:text-accent hover:underline"
         >
           {message}
@@ -90,7 +89,7 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
     unit: "of those made",
     numeric: true,
     cell: ({ signature, runsHit, runsMade }) => (
-      <Link className="link" prefetch={false} href={runsLink({ signature })}>
+      <Link className="link" href={runsLink({ signature })}>
         {formatCount(runsHit)} of {formatCount(runsMade)}
       </Link>
     ),
@@ -99,7 +98,7 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
     header: "First seen",
     cell: ({ firstSeen, firstBuild, firstRunId }) => (
       <>
-        <Link href={runLink(firstRunId)} prefetch={false} className="tabular-nums hover:text-accent hover:underline">
+        <Link href={runLink(firstRunId)} className="tabular-nums hover:text-accent hover:underline">
           {formatDate(firstSeen)}
         </Link>
         <div className="max-w-40 truncate text-muted text-xs">{firstBuild}</div>

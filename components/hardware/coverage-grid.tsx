@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { Circle, Scissors } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Key, Legend } from "@/components/charts/legend";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { TONE_FILL, TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
 import { runLink } from "@/lib/client/links";
@@ -63,7 +63,6 @@ function ModelGrid({ model, rows, hardware }: { model: string; rows: Grid["rows"
                     {cell ? (
                       <Link
                         href={runLink(cell.runId)}
-                        prefetch={false}
                         title={said ?? ""}
                         aria-label={said ?? ""}
                         className="block hover:opacity-70"

@@ -16,9 +16,9 @@ import {
   TrendingDown,
   Upload,
 } from "lucide-react";
-import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { withParams } from "@/lib/client/api";
 
 export interface Destination {
@@ -73,7 +73,6 @@ export function Navigation(): ReactNode {
               <Link
                 key={href}
                 ref={current ? keepInView : undefined}
-                prefetch={false}
                 href={withParams(href, Object.fromEntries(carries.map((name) => [name, filters.get(name)])))}
                 aria-current={current ? "page" : undefined}
                 className={clsx(

@@ -1,8 +1,8 @@
 "use client";
 
 import { Activity, FlaskConical } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
 import { Failed, Skeleton } from "@/components/ui/states";

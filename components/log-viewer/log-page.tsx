@@ -2,11 +2,11 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, CircleX, Download } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { downloadUrl } from "@/components/run/files";
 import { RunTitle } from "@/components/run/run-title";
 import { Button, buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";

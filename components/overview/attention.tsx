@@ -1,8 +1,8 @@
 import { ArrowDownRight, BellOff, CircleCheck } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { withoutSharedStart } from "@/components/ui/differences";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Badge, VerdictBadge } from "@/components/ui/status";
 import { withParams } from "@/lib/client/api";
@@ -34,7 +34,6 @@ function Row({
     <li className="border-t first:border-0">
       <Link
         href={href}
-        prefetch={false}
         className="grid gap-x-3 gap-y-1 px-4 py-2 -outline-offset-2 hover:bg-raised/60 sm:grid-cols-[5.75rem_minmax(0,1fr)_auto]"
       >
         <span>{badge}</span>

@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 
 export function FirstPost(): ReactNode {

@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ScoreKeys, ThresholdLine } from "@/components/accuracy/score-chart";
 import { scoreLabel, scoreSeries } from "@/components/accuracy/score-series";
@@ -9,6 +8,7 @@ import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
 import { MetricChart, SetupLegend } from "@/components/performance/metric-chart";
 import { describeWorkload } from "@/components/performance/workload-filters";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi, withParams } from "@/lib/client/api";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
 import { runsLink } from "@/lib/client/links";
 import { formatCount, formatDate } from "@/lib/domain/display";
@@ -24,14 +24,13 @@ function BuildCard({ hardware, build, branch, startedAt, counts, regressed }: Ov
         <span className="text-muted text-xs">{formatDate(startedAt)}</span>
       </div>
       <div className="-mt-2.5 flex items-baseline justify-between gap-3 text-muted">
-        <Link href={runsLink(scope)} prefetch={false} className="truncate hover:text-accent hover:underline">
+        <Link href={runsLink(scope)} className="truncate hover:text-accent hover:underline">
           {build ?? "No build"}
           {branch === "main" ? "" : ` on ${branch}`}
         </Link>
         {regressed > 0 && (
           <Link
             href={runsLink({ ...scope, regressed: true })}
-            prefetch={false}
             className="whitespace-nowrap font-medium text-bad text-xs hover:underline"
           >
             {regressed} regressed
@@ -62,12 +61,7 @@ function BuildCard({ hardware, build, branch, startedAt, counts, regressed }: Ov
             </>
           );
           return counts[verdict] > 0 ? (
-            <Link
-              key={verdict}
-              href={runsLink({ ...scope, verdict })}
-              prefetch={false}
-              className="-m-1 rounded p-1 hover:bg-raised"
-            >
+            <Link key={verdict} href={runsLink({ ...scope, verdict })} className="-m-1 rounded p-1 hover:bg-raised">
               {figure}
             </Link>
           ) : (

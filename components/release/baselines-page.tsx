@@ -1,26 +1,27 @@
 "use client";
 
 import { Scissors } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { CaseName } from "@/components/ui/case-name";
 import { FilterBar, Select } from "@/components/ui/filters";
+import { Folded } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
+import { LookBadge, type NamedLook } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { baselineLink, useBaseline, useBaselines } from "@/lib/client/release";
 import type { Baseline, BaselineRow, FrozenRun, LeftOutAs } from "@/lib/domain/baselines";
-import { comparisonPath } from "@/lib/domain/comparison";
+import { comparisonPath } from "@/lib/domain/comparison-terms";
 import { DASH, formatDate, formatNumber, formatScore, plural } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { listInWords } from "@/lib/domain/text";
 import { NewBaseline, ReviseBaseline } from "./baseline-actions";
-import { Folded } from "./folded";
-import { LookBadge, type NamedLook, STATUSES } from "./looks";
+import { STATUSES } from "./looks";
 import { Revisions } from "./revisions";
 
 const TITLE = "Baselines";

@@ -5,7 +5,8 @@ import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
 import { baselineRoute } from "@/lib/client/release";
-import { blocks, type ComparedCase, type Side } from "@/lib/domain/comparison";
+import type { ComparedCase, Side } from "@/lib/domain/comparison";
+import { blocks } from "@/lib/domain/comparison-terms";
 import { WaiverFields } from "./waiver-fields";
 
 const scopeOf = ({ caseId, test, hardware }: ComparedCase): object => (caseId ? { caseId } : { test, hardware });

@@ -2,18 +2,19 @@
 
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Differences } from "@/components/ui/differences";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Facts, OutsideLink } from "@/components/ui/page";
-import { TONE_TEXT } from "@/components/ui/status";
+import { LookBadge, TONE_TEXT } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink, runLink } from "@/lib/client/links";
-import { type ComparedCase, type ComparedMetric, formatMetric, mostMoved } from "@/lib/domain/comparison";
+import type { ComparedCase, ComparedMetric } from "@/lib/domain/comparison";
+import { formatMetric, mostMoved } from "@/lib/domain/comparison-terms";
 import { formatChange, formatDate, formatPercent } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
-import { LookBadge, STATUSES, WAIVED } from "./looks";
+import { STATUSES, WAIVED } from "./looks";
 
 const MOST_RUN_LINKS = 8;
 
@@ -47,7 +48,7 @@ function runLinks(ids: string[]): ReactNode {
   return (
     <span className="flex flex-wrap gap-x-3">
       {ids.slice(0, MOST_RUN_LINKS).map((id) => (
-        <Link key={id} href={runLink(id)} prefetch={false} className="link font-mono text-xs leading-5">
+        <Link key={id} href={runLink(id)} className="link font-mono text-xs leading-5">
           {id.slice(0, 8)}
         </Link>
       ))}
@@ -58,7 +59,7 @@ function runLinks(ids: string[]): ReactNode {
 
 function Evidence({ of }: { of: ComparedCase }): ReactNode {
   const history = of.caseId && (
-    <Link href={caseLink(of.caseId)} prefetch={false} className="link">
+    <Link href={caseLink(of.caseId)} className="link">
       Every run of this case
     </Link>
   );
@@ -121,7 +122,7 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
         <div className="grid min-w-0 flex-1 basis-64 gap-x-5 [overflow-wrap:anywhere] xl:grid-cols-2">
           <div>
             {runId ? (
-              <Link href={runLink(runId)} prefetch={false} className="font-medium hover:text-accent hover:underline">
+              <Link href={runLink(runId)} className="font-medium hover:text-accent hover:underline">
                 {of.title}
               </Link>
             ) : (

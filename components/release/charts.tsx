@@ -1,19 +1,20 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
+import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
 import { Select } from "@/components/ui/filters";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { groupBy, unique } from "@/lib/domain/collections";
-import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/comparison";
+import type { ComparedCase } from "@/lib/domain/comparison";
+import { excessOf, mostMoved } from "@/lib/domain/comparison-terms";
 import { formatChange, formatMargin, formatPercent, formatScore, plural } from "@/lib/domain/display";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import { STATUSES } from "./looks";
-import { SpanChart, type SpanRow } from "./span-chart";
 
 const MOST_ROWS = 10;
 const FURTHEST = 10;
@@ -32,11 +33,7 @@ function RowLabel({
   return (
     <>
       <div className="flex gap-2">
-        <Link
-          href={runLink(of.headRunIds[0] ?? "")}
-          prefetch={false}
-          className="truncate font-medium hover:text-accent hover:underline"
-        >
+        <Link href={runLink(of.headRunIds[0] ?? "")} className="truncate font-medium hover:text-accent hover:underline">
           {of.title}
         </Link>
         <span className="shrink-0 text-xs leading-5">

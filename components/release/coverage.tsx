@@ -1,17 +1,18 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Folded } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
-import { Notice } from "@/components/ui/status";
+import { LookBadge, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
+import { TestName } from "@/components/ui/test-name";
 import { runLink } from "@/lib/client/links";
 import { planLink } from "@/lib/client/release";
-import { COVERAGE_STATES, type Coverage, type CoverageRow } from "@/lib/domain/comparison";
+import type { Coverage, CoverageRow } from "@/lib/domain/comparison";
+import { COVERAGE_STATES } from "@/lib/domain/comparison-terms";
 import { formatCount, plural } from "@/lib/domain/display";
-import { Folded } from "./folded";
-import { COVERAGE, LookBadge } from "./looks";
-import { TestName } from "./test-name";
+import { COVERAGE } from "./looks";
 
 const MOST_UNFOLDED = 30;
 
@@ -33,7 +34,7 @@ const COLUMNS: Column<CoverageRow>[] = [
     cell: ({ test, reason, runId }) => (
       <>
         {runId ? (
-          <Link href={runLink(runId)} prefetch={false} className="hover:underline">
+          <Link href={runLink(runId)} className="hover:underline">
             <TestName test={test} />
           </Link>
         ) : (

@@ -10,7 +10,8 @@ import { Segmented } from "@/components/ui/filters";
 import { Section } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import { type Comparison, CURVE_METRICS, type Curve, sideLabel } from "@/lib/domain/comparison";
+import type { Comparison, Curve } from "@/lib/domain/comparison";
+import { CURVE_METRICS, sideLabel } from "@/lib/domain/comparison-terms";
 import { metricInfo } from "@/lib/domain/metrics";
 import { capitalised } from "@/lib/domain/text";
 

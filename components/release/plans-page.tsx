@@ -1,28 +1,29 @@
 "use client";
 
 import { Pencil, Plus } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Action } from "@/components/ui/dialog";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
+import { Folded } from "@/components/ui/folded";
 import { Field } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Badge, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
+import { TestName } from "@/components/ui/test-name";
 import { send, withParams } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { planLink, planRoute, usePlan, usePlans } from "@/lib/client/release";
-import { comparisonPath } from "@/lib/domain/comparison";
+import { comparisonPath } from "@/lib/domain/comparison-terms";
 import { DASH, formatDate, plural } from "@/lib/domain/display";
-import { describeCondition, entryLabels, type ListEntry, type Plan, type PlanRow } from "@/lib/domain/plans";
+import { describeCondition, entryLabels } from "@/lib/domain/plan-terms";
+import type { ListEntry, Plan, PlanRow } from "@/lib/domain/plans";
 import { listInWords } from "@/lib/domain/text";
 import { LeftPlan } from "./coverage";
-import { Folded } from "./folded";
 import { ListField } from "./list-field";
 import { Revisions } from "./revisions";
-import { TestName } from "./test-name";
 
 const TITLE = "Plans";
 const STATE = ["name", "revision", "q"] as const;

@@ -1,13 +1,14 @@
 "use client";
 
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Action } from "@/components/ui/dialog";
 import { FilterBar, Select } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Failed, Loaded, Skeleton } from "@/components/ui/states";
+import { Answer } from "@/components/ui/status";
 import { send, useApi, withParams } from "@/lib/client/api";
 import { type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
@@ -18,7 +19,7 @@ import { formatDate } from "@/lib/domain/display";
 import type { PlanRow } from "@/lib/domain/plans";
 import { NewBaseline } from "./baseline-actions";
 import { CaseActions } from "./case-actions";
-import { Answer, DECISIONS, VERDICTS } from "./looks";
+import { DECISIONS, VERDICTS } from "./looks";
 import { Report } from "./report";
 import { SignOffAction } from "./sign-off-action";
 

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Folded } from "@/components/ui/folded";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { formatDate } from "@/lib/domain/display";
-import { Folded } from "./folded";
 
 interface Revision {
   revision: number;
@@ -35,7 +35,7 @@ export function Revisions<Row extends Revision>({
             <Badge tone="accent">Shown</Badge>
           </>
         ) : (
-          <Link className="link" prefetch={false} href={linkTo(revision)}>
+          <Link className="link" href={linkTo(revision)}>
             Revision {revision}
           </Link>
         ),

@@ -1,17 +1,18 @@
 "use client";
 
 import { Printer } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Card, Facts, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
+import { Answer, LookBadge } from "@/components/ui/status";
 import { baselineLink, planLink, useSignOff } from "@/lib/client/release";
-import { comparisonPath, sideLabel } from "@/lib/domain/comparison";
+import { comparisonPath, sideLabel } from "@/lib/domain/comparison-terms";
 import { formatTime, plural } from "@/lib/domain/display";
 import type { SignOff } from "@/lib/domain/sign-off";
 import { capitalised } from "@/lib/domain/text";
-import { Answer, DECISIONS, LookBadge, VERDICTS } from "./looks";
+import { DECISIONS, VERDICTS } from "./looks";
 import { Report } from "./report";
 
 function linked(href: string, text: string): ReactNode {

@@ -1,16 +1,17 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
+import { LookBadge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { signOffLink, useSignOffs } from "@/lib/client/release";
 import { DASH, formatDate } from "@/lib/domain/display";
 import type { SignOffRow } from "@/lib/domain/sign-off";
-import { DECISIONS, LookBadge, VERDICTS } from "./looks";
+import { DECISIONS, VERDICTS } from "./looks";
 
 const STATE = ["cursor"] as const;
 
@@ -18,7 +19,7 @@ const COLUMNS: Column<SignOffRow>[] = [
   {
     header: "Build",
     cell: ({ id, build }) => (
-      <Link href={signOffLink(id)} prefetch={false} className="link block max-w-64 truncate font-medium">
+      <Link href={signOffLink(id)} className="link block max-w-64 truncate font-medium">
         {build}
       </Link>
     ),

@@ -1,16 +1,17 @@
 "use client";
 
 import { CircleCheck, FileUp, Info, Plus, TimerOff } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Action } from "@/components/ui/dialog";
 import { FilterBar, Segmented } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
-import { Badge, Notice } from "@/components/ui/status";
+import { Badge, LookBadge, type NamedLook, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
+import { TestName } from "@/components/ui/test-name";
 import { send, withParams } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { caseLink, runLink } from "@/lib/client/links";
@@ -18,18 +19,10 @@ import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
 import { formatDate, plural } from "@/lib/domain/display";
 import { listInWords } from "@/lib/domain/text";
-import {
-  type ExemptionRow,
-  type Scope,
-  WAIVER_STATES,
-  type WaiverImport,
-  type WaiverList,
-  type WaiverRow,
-  type WaiverState,
-} from "@/lib/domain/waivers";
+import { WAIVER_STATES } from "@/lib/domain/waiver-terms";
+import type { ExemptionRow, Scope, WaiverImport, WaiverList, WaiverRow, WaiverState } from "@/lib/domain/waivers";
 import { ListField } from "./list-field";
-import { LookBadge, type NamedLook, WAIVED } from "./looks";
-import { TestName } from "./test-name";
+import { WAIVED } from "./looks";
 import { OwnerAndExpiry, WaiverFields } from "./waiver-fields";
 
 const STATE = ["state", "cursor"] as const;
@@ -48,7 +41,7 @@ const COVERS: Column<Scoped & { bug?: string | null }> = {
   cell: ({ caseId, label, reason, bug }) => (
     <>
       {caseId ? (
-        <Link href={caseLink(caseId)} prefetch={false} className="font-medium hover:text-accent hover:underline">
+        <Link href={caseLink(caseId)} className="font-medium hover:text-accent hover:underline">
           {label}
         </Link>
       ) : (
@@ -96,7 +89,7 @@ const WAIVER_COLUMNS: Column<WaiverRow>[] = [
     header: "State",
     cell: ({ state, passingRunId }) =>
       passingRunId ? (
-        <Link href={runLink(passingRunId)} prefetch={false}>
+        <Link href={runLink(passingRunId)}>
           <LookBadge look={LOOKS[state]} />
         </Link>
       ) : (

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { PointStatusBadge } from "@/components/trends/badges";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
@@ -26,7 +26,6 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
         <>
           <Link
             title={explanation}
-            prefetch={false}
             className="hover:text-accent hover:underline"
             href={caseLink(run.caseId, { metric, run: run.id })}
           >

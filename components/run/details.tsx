@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
 import { runsLink } from "@/lib/client/links";
 import { lengthsLabel } from "@/lib/domain/case-label";

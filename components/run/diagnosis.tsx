@@ -1,10 +1,10 @@
 "use client";
 
 import { History, Sparkles } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Card, OutsideLink } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
@@ -54,7 +54,7 @@ function FindingList({ run, findings }: { run: Run; findings: Finding[] }): Reac
             {finding.message}
           </span>
           {finding.severity !== "fatal" && <Badge tone={TONES[finding.severity]}>{finding.severity}</Badge>}
-          <Link className="link" prefetch={false} href={logLink(run.id, finding.file, finding.line)}>
+          <Link className="link" href={logLink(run.id, finding.file, finding.line)}>
             {finding.worker ?? baseName(finding.file)}:{finding.line}
             {finding.alsoIn.length > 0 && ` and ${plural(finding.alsoIn.length, "other log")}`}
           </Link>

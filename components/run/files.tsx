@@ -1,11 +1,11 @@
 "use client";
 
 import { Download, FilePlus, ScrollText } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useRef } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Action } from "@/components/ui/dialog";
 import { FILE_COLUMN } from "@/components/ui/file-column";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { apiUrl } from "@/lib/client/api";
@@ -56,7 +56,6 @@ export function Files({ run }: { run: Run }): ReactNode {
           {artifact.format && artifact.format !== "archive" && (
             <Link
               className={buttonClass("quiet")}
-              prefetch={false}
               href={logLink(run.id, artifact.name)}
               aria-label={`View ${artifact.name}`}
             >

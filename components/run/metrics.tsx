@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
@@ -20,11 +20,7 @@ export function Metrics({ run }: { run: Run }): ReactNode {
   const stats = unique(infos.map(({ stat }) => stat).filter(isPresent)).sort((a, b) => statRank(a) - statRank(b));
   const linked = (key: string, text: string): ReactNode =>
     key in run.metrics ? (
-      <Link
-        href={caseLink(run.caseId, { metric: key, run: run.id })}
-        prefetch={false}
-        className="hover:text-accent hover:underline"
-      >
+      <Link href={caseLink(run.caseId, { metric: key, run: run.id })} className="hover:text-accent hover:underline">
         {text}
       </Link>
     ) : (

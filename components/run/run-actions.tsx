@@ -1,11 +1,11 @@
 "use client";
 
 import { Ban, Pencil, TrendingDown, Undo2 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Action } from "@/components/ui/dialog";
 import { Field, type Values } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { send } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
 import type { Run } from "@/lib/domain/run";

@@ -2,9 +2,9 @@
 
 import clsx from "clsx";
 import { Activity, ArrowDownRight, Ban, Info, Scissors } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Notice, TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";

@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Rule } from "@/components/charts/legend";
 import { DASHES } from "@/components/charts/series";
 import { useWidth } from "@/components/charts/use-width";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
@@ -80,11 +80,7 @@ function Strips({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode 
             <li key={file} className="flex items-center gap-2">
               <Rule color="var(--bad)" dash="3 2" upright />
               <span className="shrink-0 text-muted tabular-nums">{formatDuration(at)}</span>
-              <Link
-                className="truncate hover:text-accent hover:underline"
-                prefetch={false}
-                href={logLink(run.id, file ?? "", line)}
-              >
+              <Link className="truncate hover:text-accent hover:underline" href={logLink(run.id, file ?? "", line)}>
                 {label}
               </Link>
             </li>

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { RunBadges, TONE_TEXT, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
 import { type Column, type Sorting, Table } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
@@ -42,11 +42,7 @@ const COLUMNS: Column<RunRow>[] = [
     cell: ({ build, branch, startedAt }) => (
       <>
         {build ? (
-          <Link
-            href={runsLink({ build })}
-            prefetch={false}
-            className="block max-w-44 truncate hover:text-accent hover:underline"
-          >
+          <Link href={runsLink({ build })} className="block max-w-44 truncate hover:text-accent hover:underline">
             {build}
           </Link>
         ) : (

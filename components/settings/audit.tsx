@@ -1,7 +1,7 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
 import type { Column } from "@/components/ui/table";
@@ -26,7 +26,7 @@ const COLUMNS: Column<AuditEvent>[] = [
     cell: ({ action, subject, detail }) => (
       <>
         {action.startsWith("run.") ? (
-          <Link className="link" prefetch={false} href={runLink(subject)}>
+          <Link className="link" href={runLink(subject)}>
             {subject}
           </Link>
         ) : (

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Differences } from "@/components/ui/differences";
+import { Link } from "@/components/ui/link";
 import { Card, Facts } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { runLink } from "@/lib/client/links";

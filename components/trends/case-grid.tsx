@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Swatch } from "@/components/charts/legend";
 import { Plot } from "@/components/charts/plot";
 import { axisNote } from "@/components/charts/series";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { caseLink } from "@/lib/client/links";
@@ -33,11 +33,7 @@ function TrendCard({ trend: { case: of, metric, points, state, change } }: { tre
       <div className="flex items-center justify-between gap-2 px-1">
         <h2 className="flex min-w-0 items-center gap-2 font-medium">
           <HardwareName name={of.hardware} />
-          <Link
-            href={caseLink(of.id, { metric })}
-            prefetch={false}
-            className="truncate hover:text-accent hover:underline"
-          >
+          <Link href={caseLink(of.id, { metric })} className="truncate hover:text-accent hover:underline">
             {caseTitle(of)}
           </Link>
         </h2>

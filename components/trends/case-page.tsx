@@ -1,7 +1,6 @@
 "use client";
 
 import { List, ZoomOut } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ReferenceLine } from "recharts";
 import { ChartCard } from "@/components/charts/chart-card";
@@ -10,6 +9,7 @@ import { axisNote } from "@/components/charts/series";
 import { RunTitle } from "@/components/run/run-title";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FilterBar, Select } from "@/components/ui/filters";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { OutsideLink } from "@/components/ui/page";
 import { runLink } from "@/lib/client/links";
 import { formatDate } from "@/lib/domain/display";
@@ -7,7 +7,7 @@ import type { Onset, RunRef } from "@/lib/domain/trends";
 
 export function BuildLink({ run }: { run: RunRef | null }): ReactNode {
   return run ? (
-    <Link className="link" prefetch={false} href={runLink(run.runId)}>
+    <Link className="link" href={runLink(run.runId)}>
       {run.build ?? formatDate(run.startedAt)}
     </Link>
   ) : (

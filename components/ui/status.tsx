@@ -33,6 +33,8 @@ export interface Look {
   icon?: LucideIcon;
 }
 
+export type NamedLook = Required<Look> & { label: string };
+
 export function Badge({
   tone,
   icon: Icon,
@@ -54,7 +56,30 @@ export function Badge({
   );
 }
 
-export const VERDICT_LOOKS: Record<Verdict, Required<Look> & { label: string }> = {
+export function LookBadge({ look: { label, ...look } }: { look: NamedLook }): ReactNode {
+  return <Badge {...look}>{label}</Badge>;
+}
+
+/** A page's answer: one word in its colour, then the sentence. */
+export function Answer({
+  look: { tone, icon: Icon, label },
+  children,
+}: {
+  look: NamedLook;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <>
+      <span className={`whitespace-nowrap ${TONE_TEXT[tone]}`}>
+        <Icon size={20} strokeWidth={2.3} className="mr-1.5 inline align-[-3px]" aria-hidden />
+        {label}.
+      </span>{" "}
+      {children}
+    </>
+  );
+}
+
+export const VERDICT_LOOKS: Record<Verdict, NamedLook> = {
   pass: { tone: "good", icon: CircleCheck, label: "Pass" },
   fail: { tone: "bad", icon: CircleX, label: "Fail" },
   invalid: { tone: "warn", icon: TriangleAlert, label: "Invalid" },
@@ -62,8 +87,7 @@ export const VERDICT_LOOKS: Record<Verdict, Required<Look> & { label: string }> 
 };
 
 export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
-  const { label, ...look } = VERDICT_LOOKS[verdict];
-  return <Badge {...look}>{label}</Badge>;
+  return <LookBadge look={VERDICT_LOOKS[verdict]} />;
 }
 
 /** What stands beside a verdict. */

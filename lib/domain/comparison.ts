@@ -1,32 +1,20 @@
 /** One build held against another. The page, the API, the command line and the reports all show this. */
+
 import { z } from "zod";
-import { maxBy } from "./collections";
-import { formatNumber, formatScore } from "./display";
+import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS } from "./comparison-terms";
 import { KINDS } from "./fields";
-import { SCORE_KEY } from "./metrics";
 import { caseFilterSchema, queryText } from "./queries";
 import { caseFieldsSchema } from "./run";
 import { differenceSchema } from "./trends";
 import { waiverSchema } from "./waivers";
+
+export * from "./comparison-terms";
 
 const maybeText = z.string().nullable();
 const maybeNumber = z.number().nullable();
 
 export const COMPARISON_VERDICTS = ["pass", "fail", "incomplete"] as const;
 export type ComparisonVerdict = (typeof COMPARISON_VERDICTS)[number];
-
-/** Worst first. */
-export const CASE_STATUSES = [
-  "failed",
-  "regressed",
-  "invalid",
-  "missing",
-  "incomparable",
-  "new",
-  "improved",
-  "steady",
-] as const;
-export type CaseStatus = (typeof CASE_STATUSES)[number];
 
 /** Worst first. */
 export const EFFECTS = ["fail", "incomplete", "none"] as const;
@@ -63,10 +51,6 @@ export const sideSchema = z.object({
   runs: z.number(),
 });
 export type Side = z.infer<typeof sideSchema>;
-
-export function sideLabel({ kind, name, revision }: Side): string {
-  return `${kind} ${name}${revision !== null && revision > 1 ? ` (revision ${revision})` : ""}`;
-}
 
 export const comparedMetricSchema = z.object({
   metric: z.string(),
@@ -116,10 +100,6 @@ export const excusedCaseSchema = subjectSchema.extend({
 });
 export type ExcusedCase = z.infer<typeof excusedCaseSchema>;
 
-/** Worst first. */
-export const COVERAGE_STATES = ["missing", "skipped", "waived", "not-applicable", "ran"] as const;
-export type CoverageState = (typeof COVERAGE_STATES)[number];
-
 export const coverageRowSchema = z.object({
   test: z.string(),
   hardware: maybeText.describe("Null where any hardware will do"),
@@ -137,7 +117,6 @@ export const coverageSchema = z.object({
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 
-export const CURVE_METRICS = ["output_throughput", "ttft.p50", "tpot.p50"] as const;
 const curveValues = z.partialRecord(z.enum(CURVE_METRICS), z.number());
 export const curveSchema = z.object({
   key: z.string(),
@@ -177,28 +156,3 @@ export const comparisonSchema = z
   })
   .meta({ id: "Comparison" });
 export type Comparison = z.infer<typeof comparisonSchema>;
-
-export function blocks({ effect, waived }: Pick<ComparedCase, "effect" | "waived">): boolean {
-  return effect !== "none" && !waived;
-}
-
-/** How many times its limit a change is. */
-export function excessOf({ change, limit }: ComparedMetric): number {
-  return change === null ? Number.MAX_SAFE_INTEGER : Math.abs(change) / limit;
-}
-
-/** The metric that says most about a case: a regression before any gain. */
-export function mostMoved({ metrics }: Pick<ComparedCase, "metrics">): ComparedMetric | undefined {
-  const regressed = metrics.filter(({ status }) => status === "regressed");
-  return maxBy(regressed.length > 0 ? regressed : metrics, excessOf);
-}
-
-export function formatMetric(metric: string, value: number): string {
-  return metric === SCORE_KEY ? formatScore(value) : formatNumber(value);
-}
-
-/** The page that shows a comparison. */
-export function comparisonPath(query: Partial<CompareQuery>): string {
-  const given = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]));
-  return `/release?${new URLSearchParams(given)}`;
-}

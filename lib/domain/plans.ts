@@ -1,15 +1,16 @@
 /** The tests that a build must have run. */
+
 import { z } from "zod";
 import { shortText, testId } from "./fields";
+import { BOUNDS } from "./plan-terms";
 import { queryText, queryWhole } from "./queries";
+
+export * from "./plan-terms";
 
 const maybeText = z.string().nullable();
 
 export const MARKERS = ["SKIP", "XFAIL", "UNSTABLE", "TIMEOUT"] as const;
 export type Marker = (typeof MARKERS)[number];
-
-export const BOUNDS = ["gte", "gt", "lte", "lt", "eq", "neq"] as const;
-export type Bound = (typeof BOUNDS)[number];
 
 export const conditionSchema = z.object({
   ranges: z.record(z.string(), z.partialRecord(z.enum(BOUNDS), z.number())),
@@ -70,29 +71,3 @@ export const plannedTestsSchema = z.object({
   emptySelections: z.array(maybeText).describe("The hardware of each job that selected no tests"),
 });
 export type PlannedTests = z.infer<typeof plannedTestsSchema>;
-
-/** The test, once for each hardware that its line names. */
-export function entryLabels({ test, platform, condition }: ListEntry): string[] {
-  const places = platform ? [platform] : (condition?.gpu ?? []);
-  return places.length > 0 ? places.map((place) => `${test} on ${place}`) : [test];
-}
-
-const SIGNS: Record<Bound, string> = { gte: "≥", gt: ">", lte: "≤", lt: "<", eq: "=", neq: "≠" };
-const RANGE_NAMES = new Map([
-  ["system_gpu_count", "GPUs per node"],
-  ["gpu_memory", "GPU memory in MiB"],
-  ["compute_capability", "compute capability"],
-]);
-
-export function describeRange(name: string, bounds: Condition["ranges"][string]): string {
-  const limits = BOUNDS.flatMap((bound) => (bounds[bound] === undefined ? [] : [`${SIGNS[bound]} ${bounds[bound]}`]));
-  return `${RANGE_NAMES.get(name) ?? name} ${limits.join(" and ")}`;
-}
-
-export function describeCondition({ ranges, gpu, terms }: Condition): string[] {
-  return [
-    ...(gpu.length > 0 ? [`GPU ${gpu.join(" or ")}`] : []),
-    ...Object.entries(ranges).map(([name, bounds]) => describeRange(name, bounds)),
-    ...Object.entries(terms).map(([name, value]) => `${name} ${value}`),
-  ];
-}

@@ -97,6 +97,7 @@ export const scorePointSchema = runRowSchema
     setup: z.string(),
     value: z.number(),
     ...scoreSchema.pick({ stderr: true, samples: true }).shape,
+    fullSamples: z.number().nullable().describe("The size of the whole set, where that is known"),
     threshold: z.number().nullable(),
     margin: z.number().nullable(),
     below: z.boolean(),
@@ -126,6 +127,7 @@ export type Accuracy = z.infer<typeof accuracySchema>;
 
 export const boardSchema = z.object({
   empty: z.boolean(),
+  lastRunAt: z.string().nullable().describe("When the latest run that counts started"),
   hardware: z
     .array(z.string())
     .describe("Those in Settings, then the rest. A hardware's place here gives it its colour"),

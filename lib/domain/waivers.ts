@@ -1,7 +1,11 @@
 /** A reviewer's word that something need not block a release: for a while (a waiver) or for good (an exemption). */
+
 import { z } from "zod";
 import { longText, shortText, testId, webLink } from "./fields";
 import { listOf, pageQuery, queryUntil } from "./queries";
+import { USUAL_WAIVER_DAYS, WAIVER_STATES } from "./waiver-terms";
+
+export * from "./waiver-terms";
 
 const maybeText = z.string().nullable();
 
@@ -47,9 +51,6 @@ export const waiverSchema = z
   .meta({ id: "Waiver" });
 export type Waiver = z.infer<typeof waiverSchema>;
 
-export const WAIVER_STATES = ["passing", "expired", "active"] as const;
-export type WaiverState = (typeof WAIVER_STATES)[number];
-
 export const waiverRowSchema = waiverSchema.extend({
   label: z.string().describe("The case or test, in words"),
   state: z.enum(WAIVER_STATES).describe("passing: still in force, but what it covers has passed since"),
@@ -62,8 +63,6 @@ export const waiverQuerySchema = pageQuery.extend({
 });
 export const waiverListSchema = listOf(waiverRowSchema).extend({ counts: z.record(z.enum(WAIVER_STATES), z.number()) });
 export type WaiverList = z.infer<typeof waiverListSchema>;
-
-export const USUAL_WAIVER_DAYS = 30;
 
 export const waiverImportQuerySchema = z.object({
   owner: shortText.optional(),

@@ -5,6 +5,7 @@ import type { Board } from "@/lib/domain/views";
 import { listAudit } from "@/lib/store/audit";
 import { hardwareOfCases } from "@/lib/store/cases";
 import { ping } from "@/lib/store/db";
+import { lastStartOf } from "@/lib/store/runs/charts";
 import { readSettings } from "@/lib/store/settings";
 
 export async function health(): Promise<{ status: "ok" }> {
@@ -18,6 +19,7 @@ export async function describeBoard(): Promise<Board> {
   const [seen, settings] = [await hardwareOfCases(), await readSettings()];
   return {
     empty: seen.length === 0,
+    lastRunAt: await lastStartOf({}),
     hardware: unique([...settings.hardware.map(({ name }) => name), ...seen.filter(isPresent)]),
   };
 }

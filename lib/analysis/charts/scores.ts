@@ -20,6 +20,7 @@ function pointOf(run: ScoredRun, score: Score, value: number): ScorePoint {
   return {
     ...pick(run, ["id", "caseId", "build", "startedAt", "hardware"]),
     ...pick(score, ["stderr", "samples"]),
+    fullSamples: score.fullSamples ?? run.fullSize.samples,
     setup: caseDetail({ ...run, kind: "perf" }),
     value,
     threshold,

@@ -13,12 +13,9 @@ import {
   Sparkles,
   TriangleAlert,
 } from "lucide-react";
-import type { ReactNode } from "react";
-import { Badge, type Look, TONE_TEXT } from "@/components/ui/status";
+import type { NamedLook } from "@/components/ui/status";
 import type { CaseStatus, ComparisonVerdict, CoverageState } from "@/lib/domain/comparison";
 import type { SignOffRow } from "@/lib/domain/sign-off";
-
-export type NamedLook = Required<Look> & { label: string };
 
 export const VERDICTS: Record<ComparisonVerdict, NamedLook> = {
   pass: { tone: "good", icon: CircleCheck, label: "Pass" },
@@ -51,26 +48,3 @@ export const DECISIONS: Record<SignOffRow["decision"], NamedLook> = {
   approved: { tone: "good", icon: CircleCheck, label: "Approved" },
   rejected: { tone: "bad", icon: CircleX, label: "Rejected" },
 };
-
-export function LookBadge({ look: { label, ...look } }: { look: NamedLook }): ReactNode {
-  return <Badge {...look}>{label}</Badge>;
-}
-
-/** A page's answer: one word in its colour, then the sentence. */
-export function Answer({
-  look: { tone, icon: Icon, label },
-  children,
-}: {
-  look: NamedLook;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <>
-      <span className={`whitespace-nowrap ${TONE_TEXT[tone]}`}>
-        <Icon size={20} strokeWidth={2.3} className="mr-1.5 inline align-[-3px]" aria-hidden />
-        {label}.
-      </span>{" "}
-      {children}
-    </>
-  );
-}
