@@ -53,18 +53,15 @@ export function metricInfo(key: string): MetricInfo {
   const entry = Object.hasOwn(METRIC_FAMILIES, family) ? METRIC_FAMILIES[family] : undefined;
   if (!entry) return { label: key, unit: "", better: null, family: key, stat: null };
   const better = stat === "std" && entry.better ? "lower" : entry.better;
-  return { ...entry, better, family, stat, label: stat ? `${entry.label} ${stat}` : entry.label };
+  const { label, unit, distribution } = entry;
+  return { label: stat ? `${label} ${stat}` : label, unit, better, distribution, family, stat };
 }
+
+const STAT_RANKS = new Map(Object.entries({ mean: -2, min: -1, max: 101, std: 102 }));
 
 /** Orders statistics as a table shows them: mean, min, rising percentiles, max, std. */
 export function statRank(stat: string): number {
-  const fixed = new Map([
-    ["mean", -2],
-    ["min", -1],
-    ["max", 101],
-    ["std", 102],
-  ]).get(stat);
-  return fixed ?? (Number(stat.slice(1)) || 103);
+  return STAT_RANKS.get(stat) ?? (Number(stat.slice(1)) || 103);
 }
 
 export function metricValue(metrics: Metrics, key: string): number | null {

@@ -9,12 +9,29 @@ export function percentileOfSorted(sorted: ArrayLike<number>, fraction: number):
 }
 
 export function sortedFinite(values: number[]): Float64Array {
-  return Float64Array.from(values.filter(Number.isFinite)).sort();
+  const finite = new Float64Array(values.length);
+  let count = 0;
+  for (const value of values) if (Number.isFinite(value)) finite[count++] = value;
+  return (count === values.length ? finite : finite.subarray(0, count)).sort();
 }
+
+const FEW = 64;
+const few = new Float64Array(FEW);
 
 /** NaN for no values. */
 export function median(values: number[]): number {
-  return percentileOfSorted(sortedFinite(values), 0.5);
+  if (values.length > FEW) return percentileOfSorted(sortedFinite(values), 0.5);
+  // The detector takes millions of medians of a few values, where making an array costs more than sorting it.
+  let count = 0;
+  for (const value of values) {
+    if (!Number.isFinite(value)) continue;
+    let at = count++;
+    for (; at > 0 && (few[at - 1] as number) > value; at--) few[at] = few[at - 1] as number;
+    few[at] = value;
+  }
+  if (count === 0) return Number.NaN;
+  const [below, above] = [few[(count - 1) >> 1] as number, few[count >> 1] as number];
+  return below + (above - below) / 2;
 }
 
 export const PERCENTILES = [1, 5, 10, 25, 50, 75, 90, 95, 99];

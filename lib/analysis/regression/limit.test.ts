@@ -1,8 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { compareValues } from "./limit";
+import { comparerOf } from "./limit";
 import { gsm8k, nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
 
-describe("compareValues", () => {
+const compareValues = (metric, base, head, history) => comparerOf(base, head, history)(metric);
+
+describe("two sides compared", () => {
   const base = nightlies([1000], {}, 100);
   const head = (...values: number[]): ReturnType<typeof nightlies> => nightlies(values, {}, 200);
 

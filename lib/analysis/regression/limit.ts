@@ -14,36 +14,39 @@ export interface ComparedValues {
   status: "regressed" | "improved" | "steady";
 }
 
-/** The noise as it was known when `first` started, so that neither its repeats nor later runs move the limit. */
-function noiseBefore(first: HistoryRun, history: HistoryRun[], metric: string): Noise {
-  const values = readingsOf(referenceOf(first, history).runs, metric, first).map((reading) => reading.value);
-  return noiseOf(values, metric, values.length > 0 ? first.peerNoise : null);
-}
-
 /**
- * Holds the median of `head` against the median of `base`, with the noise of `history`: any runs of their case. The
+ * For any metric, holds the median of `head` against the median of `base`, with the noise of `history`: any runs of their case. The
  * caller decides which runs may stand for a side. Null when either side lacks the metric.
  */
-export function compareValues(
-  metric: string,
+export function comparerOf(
   base: HistoryRun[],
   head: HistoryRun[],
   history: HistoryRun[],
-): ComparedValues | null {
-  const first = head
-    .toSorted(byStart)
-    .find((run) => runValue(run, metric) !== null && readingsOf(base, metric, run).length > 0);
-  if (!first) return null;
-  const sides = { base: readingsOf(base, metric, first), head: readingsOf(head, metric, first) };
-  const reference = median(sides.base.map((reading) => reading.value));
-  const value = median(sides.head.map((reading) => reading.value));
-
+): (metric: string) => ComparedValues | null {
   const headIds = new Set(head.map((run) => run.id));
   const others = history.filter((run) => !headIds.has(run.id));
-  const better = betterDirection(first, metric);
-  const { limit } = marginOf({ metric, better, reference, ...sides }, noiseBefore(first, others, metric));
-  const change = changeOf(value, reference);
-  // Any move away from zero is beyond every limit.
-  const moved = change ?? (value - reference) / Math.abs(reference);
-  return { base: reference, head: value, change, limit, status: better ? statusOf(moved, limit, better) : "steady" };
+  const oldestFirst = head.toSorted(byStart);
+  const references = new Map<HistoryRun, HistoryRun[]>();
+
+  /** The noise as it was known when `first` started, so that neither its repeats nor later runs move the limit. */
+  function noiseBefore(first: HistoryRun, metric: string): Noise {
+    const earlier = references.get(first) ?? referenceOf(first, others).runs;
+    references.set(first, earlier);
+    const values = readingsOf(earlier, metric, first).map((reading) => reading.value);
+    return noiseOf(values, metric, values.length > 0 ? first.peerNoise : null);
+  }
+
+  return (metric) => {
+    const first = oldestFirst.find((run) => runValue(run, metric) !== null && readingsOf(base, metric, run).length > 0);
+    if (!first) return null;
+    const sides = { base: readingsOf(base, metric, first), head: readingsOf(head, metric, first) };
+    const reference = median(sides.base.map((reading) => reading.value));
+    const value = median(sides.head.map((reading) => reading.value));
+    const better = betterDirection(first, metric);
+    const { limit } = marginOf({ metric, better, reference, ...sides }, noiseBefore(first, metric));
+    const change = changeOf(value, reference);
+    // Any move away from zero is beyond every limit.
+    const moved = change ?? (value - reference) / Math.abs(reference);
+    return { base: reference, head: value, change, limit, status: better ? statusOf(moved, limit, better) : "steady" };
+  };
 }

@@ -29,17 +29,35 @@ export interface Reference {
   switchedFrom: SettingsMap | null;
 }
 
+/** The usual history, in which nothing is cut down, is told without holding each run against all before it. */
+function areOfOneSize(runs: HistoryRun[]): boolean {
+  const [first] = runs;
+  return runs.every(
+    (run) =>
+      run.requests === first?.requests &&
+      run.score?.samples === first.score?.samples &&
+      run.score?.limit === undefined &&
+      cutDownReason(run, []) === null,
+  );
+}
+
 /** Each run is measured against the full ones before it, so smoke runs never become the norm by outnumbering them. */
 function fullSized(runs: HistoryRun[]): HistoryRun[] {
+  if (areOfOneSize(runs)) return runs;
   const full: HistoryRun[] = [];
   for (const run of runs) if (cutDownReason(run, full) === null) full.push(run);
   return full;
 }
 
+function isWrittenAlike(a: SettingsMap, b: SettingsMap): boolean {
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => a[key] === b[key]);
+}
+
 /** The candidates of one case, added oldest first, from which the reference of a later run is drawn. */
 export class Candidates {
   private readonly byProfile = new Map<string, HistoryRun[]>();
-  private readonly keys = new Map<string, string>();
+  private lastKeyed: { key: string; profile: SettingsMap } | null = null;
   private latest: { key: string; profile: SettingsMap } | null = null;
   /** Runs with no settings are taken to share the profile in force, and are forgotten when it changes. */
   private unrecorded: HistoryRun[] = [];
@@ -61,8 +79,9 @@ export class Candidates {
   referenceFor(run: HistoryRun): Reference {
     const key = this.keyOf(run.profile) || (this.latest?.key ?? "");
     const switchedFrom = this.latest && this.latest.key !== key ? this.latest.profile : null;
-    const window = [this.byProfile.get(key) ?? [], switchedFrom ? [] : this.unrecorded]
-      .flatMap((runs) => runs.slice(-HISTORY_WINDOW))
+    const window = (this.byProfile.get(key) ?? [])
+      .slice(-HISTORY_WINDOW)
+      .concat(switchedFrom ? [] : this.unrecorded.slice(-HISTORY_WINDOW))
       .sort(byStart)
       .slice(-HISTORY_WINDOW);
     const full = fullSized(window);
@@ -72,10 +91,10 @@ export class Candidates {
   }
 
   private keyOf(profile: SettingsMap): string {
-    const text = JSON.stringify(profile);
-    const key = this.keys.get(text) ?? profileKey(profile);
-    this.keys.set(text, key);
-    return key;
+    // Nearly every run has the settings of the one before it.
+    if (!this.lastKeyed || !isWrittenAlike(this.lastKeyed.profile, profile))
+      this.lastKeyed = { profile, key: profileKey(profile) };
+    return this.lastKeyed.key;
   }
 }
 

@@ -1,6 +1,6 @@
 /** The numbers of one case's two sides, pooled over repeats and held to the detector's limits. */
 import { headlineMetrics, readingsOf } from "@/lib/analysis/regression/headline";
-import { compareValues } from "@/lib/analysis/regression/limit";
+import { comparerOf } from "@/lib/analysis/regression/limit";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent, maxBy, unique } from "@/lib/domain/collections";
 import { type ComparedMetric, formatMetric } from "@/lib/domain/comparison";
@@ -39,11 +39,9 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   const lacking = wanted.filter((metric) =>
     base.every((run) => readingsOf([run], metric, run).length === 0 || readingsOf(head, metric, run).length === 0),
   );
+  const [compareScore, compareAtLoad] = [comparerOf(base, head, history), comparerOf(loadedBase, loadedHead, history)];
   const metrics = wanted.map((metric) => {
-    const values =
-      metric === SCORE_KEY
-        ? compareValues(metric, base, head, history)
-        : compareValues(metric, loadedBase, loadedHead, history);
+    const values = (metric === SCORE_KEY ? compareScore : compareAtLoad)(metric);
     return values && { metric, ...values };
   });
   return { metrics: metrics.filter(isPresent), lacking };
