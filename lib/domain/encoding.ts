@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
@@ -20,7 +21,13 @@ export function detectEncoding(head: Uint8Array): Encoding {
 export function createDecoder(encoding: Encoding): (bytes: Buffer) => string {
   if (encoding === "utf-8") {
     const decoder = new StringDecoder("utf8");
-    return (bytes) => decoder.write(bytes);
+    let midCharacter = false;
+    return (bytes) => {
+      // ASCII is only copied, which is several times quicker than decoding it.
+      if (!midCharacter && isAscii(bytes)) return bytes.toString("latin1");
+      if (bytes.length > 0) midCharacter = (bytes.at(-1) ?? 0) > 0x7f;
+      return decoder.write(bytes);
+    };
   }
   const decoder = new TextDecoder(encoding);
   return (bytes) => decoder.decode(bytes, { stream: true });

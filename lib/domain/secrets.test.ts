@@ -24,8 +24,25 @@ test.each([
   expect(masked(template.replaceAll("§", "s3cr3t-Value"))).toBe(template.replaceAll("§", MASK));
 });
 
-test("masks a well-known token wherever it stands", () => {
-  expect(masked(`cloning with hf_${"aB3".repeat(12)} now`)).toBe(`cloning with ${MASK} now`);
+const TOKENS = "hf_ sk- nvapi- ghp_ ghr_ github_pat_ glpat- xoxb- sbt_"
+  .split(" ")
+  .map((start) => start + "aB3".repeat(14));
+const NAMES = "API_KEY Secret passwd Authorization COOKIE credentials access_Token".split(" ");
+
+test.each([
+  ...[...TOKENS, `AKIA${"A1".repeat(8)}`].map((token) => ["§ now", token]),
+  ...NAMES.map((name) => [`${name}=§`, "hunter2"]),
+  ["headers={'X-Team': '§'}", "hunter2"],
+  ["--header 'X-Team:§'", "hunter2"],
+  ["-H\t'X-Team:§'", "hunter2"],
+  ["amqp://ci:§@host", "hunter2"],
+  ["Bearer §", "abcdef.0123456789"],
+  ["-----BEGIN RSA PRIVATE KEY-----\n§", "MIIEvQIBADANBgkqhkiG9w0B"],
+])("masks %j holding %s at any place, on either side of where the search reads on", (template, secret) => {
+  for (const length of [1, 2, ...Array.from({ length: 24 }, (_, back) => (32 << 10) + 1 - back)]) {
+    const before = `${"世".repeat(length - 1)} `;
+    expect(masked(before + template.replace("§", secret)).slice(length)).toBe(template.replace("§", MASK));
+  }
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { cueFinder, type OpenedCue } from "./cue-finder";
 import { stripTerminalCodes, TERMINAL_CODES } from "./encoding";
 
 export const MASK = "<redacted>";
@@ -6,8 +7,7 @@ export const MASK = "<redacted>";
 export type Span = [from: number, to: number];
 
 /** Each rule has a cheap cue, and looks closely only around it. Nothing here can backtrack far. */
-interface Rule {
-  cue: RegExp;
+interface Rule extends OpenedCue {
   find: (text: string, cue: RegExpExecArray) => Span[];
 }
 
@@ -160,22 +160,26 @@ const wholeCue = (_text: string, cue: RegExpExecArray): Span[] => [
 const RULES: Rule[] = [
   // The look-ahead and look-behind keep metric names such as time_to_first_token off the slow path.
   {
-    cue: /(?:keys?|secret|passw(?:or)?d|authorization|cookie|credentials?|token(?<!(?:first|second|output|#)_?token))(?=[\\"'&:= \t\r\n])/gi,
+    cue: /(?:keys?|secret|passw(?:or)?d|authorization|cookie|credentials?|token(?<!(?:first|second|output|#)_?token))(?=[\\"'&:= \t\r\n])/iy,
+    openings: ["key", "sec", "pas", "aut", "coo", "cre", "tok"],
     find: namedSecret,
   },
-  { cue: /headers["']?\s{0,4}[:=]\s{0,4}[[{]/g, find: headerBlock },
-  { cue: /(?:--headers?|\s-H)[\s=]/g, find: headerFlag },
-  { cue: /:\/\/([^\s:/@"']{0,200}):([^\s/"'\\]{1,500})@/g, find: urlPassword },
-  { cue: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/g, find: privateKey },
-  { cue: /(Bearer +)[\w.~+/=-]{12,4096}/g, find: wholeCue },
+  { cue: /headers["']?\s{0,4}[:=]\s{0,4}[[{]/y, openings: ["hea"], find: headerBlock },
+  { cue: /(?:--headers?|(?<=\s)-H)[\s=]/y, openings: ["--h", "-H"], find: headerFlag },
+  { cue: /:\/\/([^\s:/@"']{0,200}):([^\s/"'\\]{1,500})@/y, openings: ["://"], find: urlPassword },
+  { cue: /(?<=----)-BEGIN [A-Z ]{0,20}PRIVATE KEY-----/y, openings: ["-BE"], find: privateKey },
+  { cue: /(Bearer +)[\w.~+/=-]{12,4096}/y, openings: ["Bea"], find: wholeCue },
   {
-    cue: /\b(?:hf_[A-Za-z0-9]{30,200}|sk-[\w-]{20,300}|nvapi-[\w-]{20,300}|gh[pousr]_\w{30,300}|github_pat_\w{30,300}|glpat-[\w-]{20,100}|xox[abpr]-[\w-]{20,200}|AKIA[0-9A-Z]{16}|sbt_[\w-]{40,100})/g,
+    cue: /\b(?:hf_[A-Za-z0-9]{30,200}|sk-[\w-]{20,300}|nvapi-[\w-]{20,300}|gh[pousr]_\w{30,300}|github_pat_\w{30,300}|glpat-[\w-]{20,100}|xox[abpr]-[\w-]{20,200}|AKIA[0-9A-Z]{16}|sbt_[\w-]{40,100})/y,
+    openings: ["hf_", "sk-", "nva", "gh", "git", "glp", "xox", "AKI", "sbt"],
     find: wholeCue,
   },
 ];
 
+const cuesIn = cueFinder(RULES);
+
 function findInPlainText(text: string): Span[] {
-  const spans = RULES.flatMap(({ cue, find }) => [...text.matchAll(cue)].flatMap((match) => find(text, match)));
+  const spans = cuesIn(text).flatMap(([{ find }, match]) => find(text, match));
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);

@@ -37,8 +37,11 @@ export interface Line {
   above(): string;
 }
 
-/** Finds the next place of interest in a piece of text, or -1. */
-export type Cue = RegExp | ((text: string, from: number) => number);
+/**
+ * A word of five characters or more, which is the quickest to find, a global pattern, or a function that gives the next
+ * place of interest in a piece of text, or -1.
+ */
+export type Cue = string | RegExp | ((text: string, from: number) => number);
 
 /**
  * A format that is printed among other output. For speed it is shown only the lines that match a cue, and then
@@ -48,6 +51,8 @@ export interface Scanner {
   cues: Cue[];
   busy(): boolean;
   line(line: Line): void;
+  /** While busy, it may read whole lines from a place at once. It gives how many, and the place after them. */
+  readAhead?(text: string, from: number, number: number): { lines: number; end: number } | null;
   afterChunk?(text: string): void;
   /** Null when nothing of this format was found. */
   finish(lines: number): (Evidence & { format: string }) | null;

@@ -136,7 +136,7 @@ export function aiperfConsole(): Scanner {
   }
 
   return {
-    cues: [/NVIDIA (?:AIPerf|GenAI-Perf) \||CLI Command:/g],
+    cues: ["NVIDIA AIPerf |", "NVIDIA GenAI-Perf |", "CLI Command:"],
     busy: () => table !== null || commandOf !== null,
     line,
     finish() {

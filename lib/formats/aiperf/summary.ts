@@ -6,6 +6,7 @@ import { isRecord } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import {
   asNumber,
+  asText,
   entriesAt,
   hasKeys,
   listAt,
@@ -24,14 +25,17 @@ import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-
 type Summary = Record<string, unknown>;
 
 function metricRows(summary: Summary): MetricRow[] {
-  return Object.entries(isRecord(summary.records) ? summary.records : summary).flatMap(([key, metric]) => {
-    if (!isRecord(metric) || !("unit" in metric)) return [];
-    const stats = Object.entries(metric).flatMap(([stat, value]): [string, number][] => {
-      const number = asNumber(value);
-      return number === undefined ? [] : [[stat, number]];
-    });
-    return [{ key, unit: textAt(metric, "unit"), stats: new Map(stats) }];
-  });
+  const rows: MetricRow[] = [];
+  for (const [key, metric] of Object.entries(isRecord(summary.records) ? summary.records : summary)) {
+    if (!isRecord(metric) || !("unit" in metric)) continue;
+    const stats = new Map<string, number>();
+    for (const stat of Object.keys(metric)) {
+      const number = asNumber(metric[stat]);
+      if (number !== undefined) stats.set(stat, number);
+    }
+    rows.push({ key, unit: asText(metric.unit), stats });
+  }
+  return rows;
 }
 
 function gpuSummary(summary: Summary): { name: string | undefined; power: Power | undefined } {
@@ -57,8 +61,7 @@ function lengthWarnings({ fields, metrics }: Load): string[] {
   });
 }
 
-function readSummary(summary: Summary): Evidence {
-  const rows = metricRows(summary);
+function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
   const metrics = metricsFromRows(rows);
   const config = isRecord(summary.input_config) ? readAiperfConfig(summary.input_config) : null;
   const succeeded = checkedCount(scalarOf(rows, "request_count"), "request_count");
@@ -124,7 +127,8 @@ export const aiperfSummary: DocumentFormat = {
     AIPERF_ONLY.test(head),
   async read(source) {
     const summary = parseObject(await source.text());
-    return metricRows(summary).length > 0 || Array.isArray(summary.error_summary) ? readSummary(summary) : null;
+    const rows = metricRows(summary);
+    return rows.length > 0 || Array.isArray(summary.error_summary) ? readSummary(summary, rows) : null;
   },
 };
 

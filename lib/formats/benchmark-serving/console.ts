@@ -79,7 +79,7 @@ export function benchmarkServingConsole(): Scanner {
   }
 
   return {
-    cues: [/Serving Benchmark Result|Namespace\(|Maximum request concurrency:|Traffic request rate:/g],
+    cues: ["Serving Benchmark Result", "Namespace(", "Maximum request concurrency:", "Traffic request rate:"],
     busy: () => openedAt !== null,
     line,
     finish() {

@@ -118,7 +118,7 @@ export function lmEvalTable(): Scanner {
   }
 
   return {
-    cues: [/\| *Version *\||num_fewshot: |range 0~100/g],
+    cues: ["|Version", " Version", "num_fewshot: ", "range 0~100"],
     busy: () => table !== null,
     line,
     finish() {

@@ -1,6 +1,7 @@
 import type { EventClass } from "@/lib/domain/evidence";
 import type { Level } from "./log-line";
 import { KNOWN_PATTERNS } from "./patterns";
+import { remembered } from "./remembered";
 
 /** Whom an error befell, as far as the lines around it tell. */
 export type Scope = "engine" | "request" | "client" | "ignored" | "unknown";
@@ -14,10 +15,12 @@ export interface Verdict {
 
 export const EXCEPTION_LINE = /^(?:[a-z_][\w]*\.)*[A-Z]\w*(?:Error|Exception)\b(?::|\(|$)|^Exception:/;
 
+const knownPatternIn = remembered((message) => KNOWN_PATTERNS.find(({ match }) => match.test(message)));
+
 export function classify(message: string, level: Level | null, scope: Scope, inTraceback: boolean): Verdict | null {
   // Informational lines echo prompts and settings, which can hold any words at all.
   if (level === "info" || scope === "ignored") return null;
-  const known = KNOWN_PATTERNS.find(({ match }) => match.test(message));
+  const known = knownPatternIn(message);
   if (known) {
     const { class: kind, outlastsShutdown, heralds } = known;
     if (known.fatal === "always") return { class: kind, fatal: true, outlastsShutdown, heralds };

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scanChunks } from "@/lib/formats/text/scan";
+import { wordCue } from "@/lib/formats/text/word-cue";
 import { ALARM_CUES, SCAN_CUES } from "./cues";
 import * as patterns from "./patterns";
-import { wordCue } from "./word-cue";
 
 /** Texts that match. The generator knows no assertions, so they are dropped and its results checked. */
 function examplesOf(pattern) {
@@ -39,20 +39,27 @@ test.each([
   expect(await unseen(cues, examples)).toEqual([]);
 });
 
-test("every hit of the harness's lists has one of their words", async () => {
-  const examples = patterns.HARNESS_LISTS.flatMap(({ match }) => examplesOf(match));
-  expect(await unseen([wordCue(patterns.HARNESS_WORDS)], examples)).toEqual([]);
-});
-
 test("a word cue finds what a plain search finds", () => {
-  const letters = (minLength, maxLength) => fc.string({ unit: fc.constantFrom("a", "b", "š"), minLength, maxLength });
+  const letters = (minLength, maxLength) =>
+    fc.string({ unit: fc.constantFrom("a", "b", "š"), minLength, maxLength, size: "max" });
   fc.assert(
-    fc.property(fc.array(letters(5, 7), { minLength: 1 }), letters(0, 80), fc.nat(10), (words, text, from) => {
-      const places = words.map((word) => text.indexOf(word, from)).filter((at) => at >= 0);
-      const found = wordCue(words)(text, from);
-      if (places.length === 0) expect(found).toBe(-1);
-      else expect(found - Math.min(...places)).toBeOneOf([0, 1]);
-    }),
+    fc.property(
+      fc.array(letters(5, 8), { minLength: 1 }),
+      letters(0, 80),
+      fc.nat(10),
+      fc.boolean(),
+      (words, end, from, long) => {
+        // The search reads 32 KiB at a time.
+        const text = "-".repeat(long ? (32 << 10) - 20 : 0) + end;
+        const places = words.map((word) => text.indexOf(word, from)).filter((at) => at >= 0);
+        const found = wordCue(words)(text, from);
+        if (places.length === 0) expect(found).toBe(-1);
+        else {
+          expect(words.some((word) => text.startsWith(word, found))).toBe(true);
+          expect(found - Math.min(...places)).toBeLessThan(Math.min(...words.map((word) => word.length)) - 3);
+        }
+      },
+    ),
     { seed: 4, numRuns: 1000 },
   );
 });

@@ -1,5 +1,5 @@
 import type { Cue } from "@/lib/formats/format";
-import { wordCue } from "./word-cue";
+import { wordCue } from "@/lib/formats/text/word-cue";
 
 /** A line with none of these is never looked at, which is what makes a scan fast. A test holds them to the patterns. */
 const ALARM_WORDS = [

@@ -1,6 +1,7 @@
 import type { EventClass, LogEvent } from "@/lib/domain/evidence";
 import { clip } from "@/lib/domain/text";
 import type { Verdict } from "./classify";
+import { detached, remembered } from "./remembered";
 import { signatureOf } from "./signature";
 
 export interface Occurrence {
@@ -11,7 +12,7 @@ export interface Occurrence {
   fromLine: number;
   rank: number | null;
   clock: () => { time: number | null; timeBorrowed: boolean };
-  traceback?: { text: string; raisedIn: string };
+  traceback?: { text(): string; raisedIn: string };
 }
 
 interface Tracked {
@@ -26,14 +27,18 @@ interface Tracked {
 const MOST_KINDS = 200;
 const SAME_REPORT_WITHIN = 40;
 const strength = (fatal: Verdict["fatal"]): number => (fatal === true ? 2 : fatal ? 1 : 0);
-/** A substring keeps the megabyte that it was cut from alive. */
-const detached = (text: string): string => Buffer.from(text).toString();
+/** A failure is tracked apart by whether it can be fatal and whether it is noise, so it has four keys. */
+const signatureFrom = remembered((raisedIn) =>
+  remembered((message) => {
+    const signature = signatureOf(message, raisedIn);
+    return { signature, keys: [0, 1, 2, 3].map((kind) => `${signature} ${kind}`) };
+  }),
+);
 
 /** The distinct failures of one log, each with its first occurrence and a count. */
 export class EventLog {
   private readonly tracked = new Map<string, Tracked>();
   private readonly kinds = [0, 0, 0];
-  private readonly signatures = new Map<string, string>();
   private lastLife = 0;
 
   /** Notes that the server was still doing its work at this line. */
@@ -45,18 +50,9 @@ export class EventLog {
     return (this.kinds[2] ?? 0) > 0;
   }
 
-  private signature(message: string, raisedIn = ""): string {
-    // A storm repeats one message a million times.
-    const key = `${raisedIn}\n${message.slice(0, 600)}`;
-    if (this.signatures.size > 500) this.signatures.clear();
-    const signature = this.signatures.get(key) ?? signatureOf(message, raisedIn);
-    this.signatures.set(key, signature);
-    return signature;
-  }
-
   add({ verdict, message, line, fromLine, rank, clock, traceback }: Occurrence): void {
-    const signature = this.signature(message, traceback?.raisedIn);
-    const key = `${signature} ${strength(verdict.fatal) > 0} ${verdict.class === "noise"}`;
+    const { signature, keys } = signatureFrom(traceback?.raisedIn ?? "")(message);
+    const key = keys[Number(strength(verdict.fatal) > 0) + 2 * Number(verdict.class === "noise")] ?? signature;
     const told = traceback ? "traceback" : "line";
     const seen = this.tracked.get(key);
     if (seen) {
@@ -65,8 +61,9 @@ export class EventLog {
       // A bare traceback has no time, but the record that follows it does.
       else if (seen.event.count === 1 && seen.event.timeBorrowed) Object.assign(seen.event, clock());
       if (strength(verdict.fatal) > strength(seen.fatal)) this.promote(seen, verdict);
-      Object.assign(seen, { lastLine: line, told: sameReport ? "both" : told });
-      if (traceback) seen.event.traceback ??= detached(traceback.text);
+      seen.lastLine = line;
+      seen.told = sameReport ? "both" : told;
+      if (traceback) seen.event.traceback ??= detached(traceback.text());
       return;
     }
     const tier = strength(verdict.fatal);
@@ -85,7 +82,7 @@ export class EventLog {
       count: 1,
       rank: rank ?? (named === undefined ? null : Number(named)),
       ...clock(),
-      traceback: traceback ? detached(traceback.text) : null,
+      traceback: traceback ? detached(traceback.text()) : null,
     };
     this.tracked.set(key, { event, fatal: verdict.fatal, heralds: verdict.heralds, lastLine: line, told });
   }

@@ -4,8 +4,9 @@ import { classify, type Scope, type Verdict } from "./classify";
 import { EventLog, type Occurrence } from "./event-log";
 import type { Level, LogLine } from "./log-line";
 import { FATAL_HEADER, IGNORED_HEADER, isHarmless, LOST_SEQUENCE, REQUEST_HEADER, UNCAUGHT_HEADER } from "./patterns";
+import { remembered } from "./remembered";
 import type { TeamPatterns } from "./team-patterns";
-import { CHAINED, TRACEBACK_START, Traceback } from "./traceback";
+import { CHAINED, framesAt, TRACEBACK_START, Traceback, withoutMargin } from "./traceback";
 
 /** The last thing that a writer said, which tells what a traceback right under it is about. */
 interface Header {
@@ -23,6 +24,12 @@ const HEADER_REACH = 8;
 const EXCUSE_REACH = 2;
 const TRACEBACK_PATIENCE = 200;
 const MOST_WRITERS = 1000;
+
+const scopeOf = remembered((body): Scope => {
+  if (FATAL_HEADER.test(body)) return "engine";
+  if (IGNORED_HEADER.test(body)) return "ignored";
+  return REQUEST_HEADER.test(body) ? "request" : "unknown";
+});
 
 /** Turns the lines of one log into failures: by structure first, and by known wording second. */
 export class FailureReader {
@@ -54,17 +61,18 @@ export class FailureReader {
   /** Whether the line was part of a traceback. */
   readTraceback(line: Line, parsed: LogLine): boolean {
     const { body, writer } = parsed;
-    const header = this.headers.get(writer);
     if (CHAINED.test(body)) {
+      const header = this.headers.get(writer);
       if (header) header.line = line.number;
       return true;
     }
-    if (body.endsWith("call last):") && TRACEBACK_START.test(body)) {
+    if (body[body.length - 1] === ":" && TRACEBACK_START.test(body)) {
+      const header = this.headers.get(writer);
       this.abandon(writer);
       const excuses = header?.scope === "ignored" || header?.level === "warning";
       const reach = excuses ? EXCUSE_REACH : HEADER_REACH;
       const near = header && line.number - header.line <= reach ? header : undefined;
-      const own = this.scopeOf(body);
+      const own = scopeOf(body);
       const clock = this.clockAt(line, parsed);
       const traceback = new Traceback(
         parsed,
@@ -82,8 +90,18 @@ export class FailureReader {
       open && (parsed.level === null || parsed.level === open.traceback.opening.level)
         ? open.traceback.take(body, line.number)
         : null;
-    if (open && taken === "raised") this.close(writer, body.replace(/^ *\| ?/, ""), line.text);
+    if (open && taken === "raised") this.close(writer, withoutMargin(body), line.text);
     return taken !== null;
+  }
+
+  /** Frames with no prefix, right under the one open traceback, are read all at once. They are most of a storm. */
+  readFrames(text: string, from: number, number: number): { lines: number; end: number } | null {
+    const traceback = text[from] === " " && this.tracebacks.size === 1 ? this.tracebacks.get("")?.traceback : undefined;
+    const frames = traceback?.lastLine === number - 1 ? framesAt(text, from) : null;
+    if (!traceback || !frames) return null;
+    traceback.takeFrames(frames);
+    this.lastLine = traceback.lastLine;
+    return { lines: frames.lines.length, end: from + frames.length };
   }
 
   readLine(line: Line, parsed: LogLine): void {
@@ -93,7 +111,7 @@ export class FailureReader {
     const continued =
       above?.continues && above.line === line.number - 1 && (!parsed.level || line.text.includes("[TensorRT-LLM]["));
     const level = continued ? "warning" : parsed.level;
-    const scope = parsed.secondHand ? "client" : this.scopeOf(body);
+    const scope = parsed.secondHand ? "client" : scopeOf(body);
     const occurrence = (verdict: Verdict): Occurrence => ({
       verdict,
       message: body,
@@ -118,16 +136,6 @@ export class FailureReader {
     const continues = (introduces || scope === "ignored") && body.endsWith(":");
     if (scope !== "unknown" || introduces || UNCAUGHT_HEADER.test(body))
       this.setHeader(writer, { scope, level: introduces ? level : null, line: line.number, continues });
-  }
-
-  private scopeOf(body: string): Scope {
-    return FATAL_HEADER.test(body)
-      ? "engine"
-      : IGNORED_HEADER.test(body)
-        ? "ignored"
-        : REQUEST_HEADER.test(body)
-          ? "request"
-          : "unknown";
   }
 
   private setHeader(writer: string, header: Header): void {
@@ -157,7 +165,7 @@ export class FailureReader {
     const verdict: Verdict | null = this.team.isFatal(lastText)
       ? { class: "initiating", fatal: true }
       : classified && this.afterShutdown({ ...classified, heralds: brokenOff });
-    const { raisedIn, firstLine, lastLine } = traceback;
+    const { firstLine, lastLine } = traceback;
     if (verdict)
       this.log.add({
         verdict,
@@ -166,7 +174,7 @@ export class FailureReader {
         fromLine: firstLine,
         rank: traceback.opening.rank,
         clock,
-        traceback: { text: traceback.text, raisedIn },
+        traceback,
       });
   }
 

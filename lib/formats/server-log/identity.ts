@@ -53,12 +53,15 @@ export class LogIdentity {
 
   see(text: string): void {
     if (this.searched > 8 << 20) return;
+    // Dynamo prints its version before the engine's, and the engine's is the one wanted.
+    const known = VERSIONS.findIndex(([server]) => server === this.version?.server);
+    const sought = known < 0 ? VERSIONS : VERSIONS.slice(0, this.searched < 1 << 20 ? known : 0);
     this.searched += text.length;
     this.seen.server ||= SERVER_MARK.test(text);
     this.seen.pytest ||= PYTEST_MARK.test(text);
     this.seen.client ||= !this.seen.server && CLIENT_MARK.test(text);
-    for (const [server, pattern] of VERSIONS) {
-      const version = this.version ? undefined : pattern.exec(text)?.[1];
+    for (const [server, pattern] of sought.toReversed()) {
+      const version = pattern.exec(text)?.[1];
       if (version) this.version = { server, version: Buffer.from(version).toString() };
     }
   }

@@ -30,9 +30,16 @@ const WORD = "(TRACE|DEBUG|VERBOSE|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL
 const MODULE = String.raw`\[(?!autotuner)[a-z_][a-z_ ]{1,15}\]`;
 const CLOCK = String.raw`(\d\d):(\d\d):(\d\d)`;
 
-function clock(...[year, month, day, hour, minute, second]: (string | number | undefined)[]): number | null {
-  return Number(year) >= YEARLESS && Number(year) < 2200 && Number(month) >= 1 && Number(month) <= 12
-    ? Date.UTC(Number(year), Number(month) - 1, Number(day), Number(hour), Number(minute), Number(second))
+/** Every stamp has its hour, minute and second in groups 4 to 6. */
+function clock(
+  year: string | number | undefined,
+  month: string | undefined,
+  day: string | undefined,
+  match: RegExpExecArray,
+): number | null {
+  const [y, m] = [Number(year), Number(month)];
+  return y >= YEARLESS && y < 2200 && m >= 1 && m <= 12
+    ? Date.UTC(y, m - 1, Number(day), Number(match[4]), Number(match[5]), Number(match[6]))
     : null;
 }
 
@@ -60,7 +67,7 @@ const PREFIXES: Prefix[] = [
   [
     sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?\]? (?![A-Z_]{2,12}\d+[ \]])`),
     (line, match) => {
-      line.time = clock(...match.slice(1));
+      line.time = clock(match[1], match[2], match[3], match);
     },
   ],
   [sticky(String.raw`\[\d\d:\d\d:\d\d\] |\d\d:\d\d:\d\d {1,2}`), () => {}],
@@ -78,8 +85,8 @@ const PREFIXES: Prefix[] = [
   ],
   [
     sticky(String.raw`\.*\[(\d\d)/(\d\d)/(\d{4})-${CLOCK}\] `),
-    (line, [, month, day, year, ...time]) => {
-      line.time = clock(year, month, day, ...time);
+    (line, match) => {
+      line.time = clock(match[3], match[1], match[2], match);
     },
   ],
   [
@@ -100,15 +107,15 @@ const PREFIXES: Prefix[] = [
   ],
   [
     sticky(String.raw`${WORD} (\d\d)-(\d\d) ${CLOCK}(?:\.\d+)? (?:\[[^\]]{1,120}\]|[\w.]+:\d+\])? ?`),
-    (line, [, word, ...time]) => {
-      level(line, word);
-      line.time = clock(YEARLESS, ...time);
+    (line, match) => {
+      level(line, match[1]);
+      line.time = clock(YEARLESS, match[2], match[3], match);
     },
   ],
   [
     sticky(String.raw`\[?(\d{4})-(\d\d)-(\d\d)[T ]${CLOCK}(?:[.,]\d+)?Z?((?: [A-Z_]{2,12}\d+)*)\]? `),
     (line, match) => {
-      line.time = clock(...match.slice(1, 7));
+      line.time = clock(match[1], match[2], match[3], match);
       rank(line, / TP(\d+)/.exec(match[7] ?? "")?.[1]);
     },
   ],
@@ -141,9 +148,28 @@ const PREFIXES: Prefix[] = [
 const INDENTED = / {2,}[A-Za-z^~]/y;
 const JSON_RECORD = /^\{"time":"([^"]+)","level":"(\w+)".*?"message":"((?:[^"\\]|\\.)*)"/;
 
+/** For each prefix, one pattern for it and all after it. An empty group marks each, so one search tells which is next. */
+const ANY_FROM = PREFIXES.map((_, first) =>
+  sticky(
+    PREFIXES.slice(first)
+      .map(([{ source }]) => `(?=${source.replace(/(?<!\\)\((?!\?)/g, "(?:")})()`)
+      .join("|"),
+  ),
+);
+
+/** The first prefix, from this one on, that stands at a place, or -1. */
+function nextPrefix(text: string, at: number, first: number): number {
+  const any = ANY_FROM[first];
+  if (!any) return -1;
+  any.lastIndex = at;
+  const marks = any.exec(text);
+  return marks ? first + marks.indexOf("", 1) - 1 : -1;
+}
+
 export function isIndented(text: string, at: number): boolean {
+  if (at + 2 >= text.length || text.charCodeAt(at) !== 32) return false;
   INDENTED.lastIndex = at;
-  return text[at] === " " && INDENTED.test(text);
+  return INDENTED.test(text);
 }
 
 export function parseLogLine(raw: string): LogLine {
@@ -152,26 +178,31 @@ export function parseLogLine(raw: string): LogLine {
   const text = record ? `${record[1]} ${record[2]} ${record[3]}` : raw;
   const line: LogLine = { body: text, level: null, time: null, rank: null, writer: "", secondHand: false };
   let at = 0;
-  for (const prefix of isIndented(text, 0) ? [] : PREFIXES) {
+  for (let index = -1; !isIndented(text, at); ) {
+    index = nextPrefix(text, at, index + 1);
+    if (index < 0) break;
+    const prefix = PREFIXES[index] as Prefix;
     prefix[0].lastIndex = at;
-    const match = prefix[0].exec(text);
-    if (!match) continue;
+    const match = prefix[0].exec(text) as RegExpExecArray;
     at += match[0].length;
     prefix[1](line, match);
-    if (isIndented(text, at)) break;
   }
   line.body = text.slice(at).trimEnd();
   return line;
 }
 
 const openingOf = (text: string, body: string): string => text.slice(0, text.trimEnd().length - body.length);
+/** V8's `startsWith` goes a character at a time, and this does not. */
+const opensWith = (text: string, opening: string): boolean => text.slice(0, opening.length) === opening;
 
 /** Parses lines, and spares the work where an indented line repeats the last one's prefixes, as vLLM's frames do. */
 export function frameParser(): (text: string) => LogLine {
   let last: { opening: string; parsed: LogLine } | null = null;
   return (text) => {
-    if (last && isIndented(text, last.opening.length) && text.startsWith(last.opening))
-      return { ...last.parsed, body: text.slice(last.opening.length).trimEnd() };
+    if (last && isIndented(text, last.opening.length) && opensWith(text, last.opening)) {
+      const { level, time, rank, writer, secondHand } = last.parsed;
+      return { body: text.slice(last.opening.length).trimEnd(), level, time, rank, writer, secondHand };
+    }
     const parsed = parseLogLine(text);
     last = isIndented(parsed.body, 0) ? { opening: openingOf(text, parsed.body), parsed: { ...parsed } } : null;
     return parsed;
@@ -182,7 +213,7 @@ export function frameParser(): (text: string) => LogLine {
 export function stampReader(): (text: string) => number | null {
   let last: { opening: string; time: number | null } | null = null;
   return (text) => {
-    if (last && text.startsWith(last.opening)) return last.time;
+    if (last && opensWith(text, last.opening)) return last.time;
     const { time, body } = parseLogLine(text);
     last = time === null ? null : { opening: openingOf(text, body), time };
     return time;
@@ -191,13 +222,27 @@ export function stampReader(): (text: string) => number | null {
 
 const HAS_CLOCK = /\d:\d\d:\d/;
 
-/** The time of the first, or the last, line of a text that has one. */
-export function timeIn(text: string, end: "first" | "last"): number | null {
-  const part = end === "first" ? text.slice(0, 1 << 18) : text.slice(-(1 << 15));
-  const lines = HAS_CLOCK.test(part) ? part.split("\n") : [];
-  for (const line of end === "first" ? lines : lines.reverse()) {
-    const time = HAS_CLOCK.test(line) ? parseLogLine(line.slice(0, 300)).time : null;
+function timeOfLine(line: string): number | null {
+  return HAS_CLOCK.test(line) ? parseLogLine(line.slice(0, 300)).time : null;
+}
+
+/** The time of the first line of a text that has one. */
+export function firstTimeIn(text: string): number | null {
+  const part = text.slice(0, 1 << 18);
+  for (const line of HAS_CLOCK.test(part) ? part.split("\n") : []) {
+    const time = timeOfLine(line);
     if (time !== null) return time;
+  }
+  return null;
+}
+
+/** The time of the last line of a text that has one. */
+export function lastTimeIn(text: string): number | null {
+  for (let end = text.length; end > 0; ) {
+    const feed = text.lastIndexOf("\n", end - 1);
+    const time = timeOfLine(text.slice(feed + 1, end));
+    if (time !== null) return time;
+    end = feed;
   }
   return null;
 }

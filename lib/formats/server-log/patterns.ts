@@ -175,7 +175,3 @@ export const HARNESS_LISTS: { list: HarnessHit["list"]; match: RegExp; exempt?: 
     exempt: /\[Autotuner\].*out of memory|is not ready, with exception:|Retrying \(Retry\(/,
   },
 ];
-
-/** Every hit of those lists has one of these words, which are far quicker to look for. */
-export const HARNESS_WORDS =
-  "Error|Hang detected|out of memory|Broken promise|fault|SIGSEGV|0xffff|after-free|double|PMI2_Init".split("|");

@@ -5,15 +5,14 @@ import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
 import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
-import { frameParser, isIndented, type LogLine, stampReader, timeIn } from "./log-line";
+import { firstTimeIn, frameParser, isIndented, type LogLine, lastTimeIn, stampReader } from "./log-line";
 import { onOneCalendar } from "./one-calendar";
-import { FINISHED_BENCHMARK, HARNESS_LISTS, HARNESS_WORDS, NO_SHUTDOWN, READY, SHUTDOWN, STARTING } from "./patterns";
+import { FINISHED_BENCHMARK, HARNESS_LISTS, NO_SHUTDOWN, READY, SHUTDOWN, STARTING } from "./patterns";
 import type { TeamPatterns } from "./team-patterns";
-import { wordCue } from "./word-cue";
 
-const harnessWordIn = wordCue(HARNESS_WORDS);
 /** Health probes do not count: a wedged server still answers them. */
 const ANSWER = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+" (\d)\d\d/;
+const LAST_TIME_WITHIN = 32 << 10;
 const FORMAT_NAMES = { server: "server-log", captured: "pytest-output", client: "client-log", other: "log" };
 
 export function unreadLog(path: string, state: "empty" | "unreadable"): { format: string; log: LogReport } | null {
@@ -46,6 +45,7 @@ class ServerLogScanner implements Scanner {
   private readonly timeOf = stampReader();
   private readonly failures: FailureReader;
   private readonly hits: LogReport["harnessHits"] = [];
+  private listsNotHit = HARNESS_LISTS;
   private readonly tally = { answered: 0, refused: 0 };
   private readonly times: Pick<LogReport, "firstTime" | "lastTime" | "readyTime" | "shutdownTime"> = {
     firstTime: null,
@@ -72,7 +72,7 @@ class ServerLogScanner implements Scanner {
   /** C++ and uvicorn lines have no time, so they borrow the nearest one above. */
   private clockAt(line: Line, { time }: LogLine): Occurrence["clock"] {
     const { lastTime } = this.times;
-    return () => ({ time: time ?? timeIn(line.above(), "last") ?? lastTime, timeBorrowed: time === null });
+    return () => ({ time: time ?? lastTimeIn(line.above()) ?? lastTime, timeBorrowed: time === null });
   }
 
   line(line: Line): void {
@@ -91,6 +91,11 @@ class ServerLogScanner implements Scanner {
     if (this.failures.readTraceback(line, parsed)) return;
     this.readLifecycle(line, parsed);
     this.failures.readLine(line, parsed);
+  }
+
+  readAhead(text: string, from: number, number: number): { lines: number; end: number } | null {
+    // A team's pattern must see every line.
+    return this.team.cues.length === 0 ? this.failures.readFrames(text, from, number) : null;
   }
 
   private readBanner(body: string): void {
@@ -139,17 +144,18 @@ class ServerLogScanner implements Scanner {
   }
 
   private noteHarnessHits({ text, number }: Line): void {
-    if (harnessWordIn(text, 0) < 0) return;
-    for (const { list, match, exempt } of HARNESS_LISTS) {
-      const found = this.hits.some((hit) => hit.list === list) ? null : match.exec(text);
-      if (found && !exempt?.test(text)) this.hits.push({ list, match: found[0], line: number });
+    for (const { list, match, exempt } of this.listsNotHit) {
+      const found = match.exec(text);
+      if (!found || exempt?.test(text)) continue;
+      this.hits.push({ list, match: found[0], line: number });
+      this.listsNotHit = this.listsNotHit.filter((each) => each.list !== list);
     }
   }
 
   afterChunk(text: string): void {
     this.identity.see(text);
-    this.times.firstTime ??= timeIn(text, "first");
-    this.times.lastTime = timeIn(text, "last") ?? this.times.lastTime;
+    this.times.firstTime ??= firstTimeIn(text);
+    this.times.lastTime = lastTimeIn(text.slice(-LAST_TIME_WITHIN)) ?? this.times.lastTime;
   }
 
   finish(lines: number): ReturnType<Scanner["finish"]> {

@@ -1,6 +1,7 @@
 import type { Scope } from "./classify";
 import type { Level, LogLine } from "./log-line";
 import { BYSTANDER_FRAME, CLIENT_FRAME, ENGINE_FRAME, OUTERMOST_FRAME, REQUEST_FRAME } from "./patterns";
+import { remembered } from "./remembered";
 
 export const TRACEBACK_START = /Traceback \(most recent call last\):?\s*$/;
 export const CHAINED = /^ ?(?:During handling of the above exception|The above exception was the direct cause)/;
@@ -13,6 +14,37 @@ const FRAME_SCOPES: [RegExp, Scope][] = [
   [ENGINE_FRAME, "engine"],
 ];
 const MOST_KEPT = 80;
+const LONGEST_KEPT = 400;
+
+const scopeOfFrame = remembered((frame) => FRAME_SCOPES.find(([pattern]) => pattern.test(frame))?.[1] ?? "unknown");
+const placeOf = remembered((frame) => /["/]([^"/]+)", line \d+, in (\S+)/.exec(frame)?.slice(1).join(" ") ?? "");
+
+const namesFile = (line: string): boolean => line.includes('File "') && /", line \d+, in \S+$/.test(line);
+/** An exception group draws a margin. */
+export const withoutMargin = (body: string): string => (body.includes("|") ? body.replace(/^ *\| ?/, "") : body);
+
+/** Consecutive indented lines, and those of them that name a file. */
+interface Frames {
+  length: number;
+  lines: string[];
+  files: string[];
+}
+
+const INDENTED_LINES = /(?: {2,40}[A-Za-z^~][^\r\n]{0,358}\n){1,40}/y;
+const framesIn = remembered((text): Frames | null => {
+  const lines = text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => line.trimEnd());
+  return lines.some((line) => TRACEBACK_START.test(line))
+    ? null
+    : { length: text.length, lines, files: lines.filter(namesFile) };
+});
+
+export function framesAt(text: string, from: number): Frames | null {
+  INDENTED_LINES.lastIndex = from;
+  return INDENTED_LINES.test(text) ? framesIn(text.slice(from, INDENTED_LINES.lastIndex)) : null;
+}
 
 /** One Python traceback, gathered line by line from one writer. */
 export class Traceback {
@@ -39,32 +71,41 @@ export class Traceback {
   }
 
   get raisedIn(): string {
-    const frame = /["/]([^"/]+)", line \d+, in (\S+)/.exec(this.lastFrame);
-    return frame ? `${frame[1]} ${frame[2]}` : "";
+    return this.lastFrame === "" ? "" : placeOf(this.lastFrame);
   }
 
   /** Takes a frame or the exception that closes the traceback. Anything else is another writer's line. */
   take(rawBody: string, number: number): "frame" | "raised" | null {
-    // An exception group draws a margin.
-    const body = rawBody.includes("|") ? rawBody.replace(/^ *\| ?/, "") : rawBody;
+    const body = withoutMargin(rawBody);
     const within = body === "" || body[0] === " " || body[0] === "\t" || body.startsWith('File "');
     if (!within && !(this.lines.length > 0 && RAISED.test(body))) return null;
     this.lastLine = number;
-    if (this.lines.push(body.slice(0, 400)) > MOST_KEPT) this.lines.splice(10, 2, "  …");
-    if (within && body.includes('File "') && /", line \d+, in \S+$/.test(body)) this.readFrame(body.slice(0, 400));
+    const kept = body.length > LONGEST_KEPT ? body.slice(0, LONGEST_KEPT) : body;
+    this.keep(kept);
+    if (within && namesFile(body)) this.readFrame(kept);
     return within ? "frame" : "raised";
+  }
+
+  takeFrames({ lines, files }: Frames): void {
+    this.lastLine += lines.length;
+    for (const line of lines) this.keep(line);
+    for (const file of files) this.readFrame(file);
+  }
+
+  private keep(line: string): void {
+    if (this.lines.push(line) > MOST_KEPT) this.lines.splice(10, 2, "  …");
   }
 
   private readFrame(frame: string): void {
     if (this.lastFrame === "") this.uncaught = OUTERMOST_FRAME.test(frame);
     this.lastFrame = frame;
     if (this.framesScope !== "unknown") return;
-    const scope = FRAME_SCOPES.find(([pattern]) => pattern.test(frame))?.[1] ?? "unknown";
+    const scope = scopeOfFrame(frame);
     // Start-up code passes through the request handlers' files too.
     if (scope !== "request" || !this.uncaught) this.framesScope = scope;
   }
 
-  get text(): string {
+  text(): string {
     return ["Traceback (most recent call last):", ...this.lines].join("\n");
   }
 }

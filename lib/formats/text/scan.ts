@@ -1,10 +1,12 @@
 import { countLineFeeds } from "@/lib/domain/encoding";
 import type { Cue, Scanner } from "@/lib/formats/format";
+import { wordCue } from "./word-cue";
 
 const LONGEST_LINE = 8192;
 const LOOK_BACK = 32 << 10;
 
 function find(cue: Cue, text: string, from: number): number {
+  if (typeof cue === "string") return text.indexOf(cue, from);
   if (typeof cue === "function") return cue(text, from);
   cue.lastIndex = from;
   return cue.exec(text)?.index ?? -1;
@@ -37,13 +39,29 @@ function nextCue(cues: Cue[], upcoming: number[], text: string, position: number
   return next;
 }
 
-function scanChunk(scanner: Scanner, text: string, firstLine: number): void {
-  const upcoming = scanner.cues.map(() => -1);
-  const hasReturns = text.includes("\r");
+interface Chunk {
+  text: string;
+  firstLine: number;
+  /** The chunk before this one. */
+  previous: string;
+  hasReturns: boolean;
+  /** False when it is known to hold none of the cues that are words. */
+  hasWords: boolean;
+}
+
+function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, hasWords }: Chunk): void {
+  const upcoming = scanner.cues.map((cue) => (typeof cue === "string" && !hasWords ? text.length : -1));
   let position = 0;
   let number = firstLine;
   while (position < text.length) {
-    const next = scanner.busy() ? position : nextCue(scanner.cues, upcoming, text, position);
+    const busy = scanner.busy();
+    const read = busy ? scanner.readAhead?.(text, position, number) : null;
+    if (read) {
+      position = read.end;
+      number += read.lines;
+      continue;
+    }
+    const next = busy ? position : nextCue(scanner.cues, upcoming, text, position);
     if (next >= text.length) break;
     let feed = text.indexOf("\n", position);
     for (; feed >= 0 && feed < next; feed = text.indexOf("\n", position)) {
@@ -53,7 +71,10 @@ function scanChunk(scanner: Scanner, text: string, firstLine: number): void {
     const start = position;
     const end = feed < 0 ? text.length : feed;
     const whole = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
-    const above = (): string => text.slice(Math.max(0, start - LOOK_BACK), start);
+    const above = (): string =>
+      start >= LOOK_BACK
+        ? text.slice(start - LOOK_BACK, start)
+        : previous.slice(start - LOOK_BACK) + text.slice(0, start);
     if (whole.length <= LONGEST_LINE && !(hasReturns && whole.includes("\r")))
       scanner.line({ text: whole, number, above });
     // A progress bar puts many updates on one line, and another writer's record can follow the last of them.
@@ -72,11 +93,17 @@ export async function scanChunks(
   chunks: AsyncIterable<string> | Iterable<string>,
   firstLine: number,
 ): Promise<number> {
-  let [feeds, unterminated] = [0, false];
-  for await (const chunk of chunks) {
-    for (const scanner of scanners) scanChunk(scanner, chunk, firstLine + feeds);
-    feeds += countLineFeeds(chunk);
-    unterminated = chunk !== "" && !chunk.endsWith("\n");
+  const words = scanners.flatMap(({ cues }) => cues.filter((cue) => typeof cue === "string"));
+  let anyWord: ReturnType<typeof wordCue> | undefined;
+  let [feeds, previous] = [0, ""];
+  for await (const text of chunks) {
+    // Most of a large log has no scanner's word, and one search for them all shows that.
+    if (previous && words.length > 0) anyWord ??= wordCue(words);
+    const hasWords = !anyWord || anyWord(text, 0) >= 0;
+    const chunk = { text, firstLine: firstLine + feeds, previous, hasReturns: text.includes("\r"), hasWords };
+    for (const scanner of scanners) scanChunk(scanner, chunk);
+    feeds += countLineFeeds(text);
+    previous = text;
   }
-  return feeds + Number(unterminated);
+  return feeds + Number(previous !== "" && !previous.endsWith("\n"));
 }

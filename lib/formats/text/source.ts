@@ -5,27 +5,40 @@ import { everyLineIsPrefixed, withoutPrefix, withoutPrefixes } from "./line-pref
 
 export type OpenBytes = () => AsyncIterable<Buffer> | Iterable<Buffer>;
 
+/** Text of this size stays in the processor's cache while it is searched, and is cheap for the garbage collector. */
+const PIECE_BYTES = 96 << 10;
 const LONGEST_PIECE = 4 << 20;
 const HEAD_LENGTH = 256 << 10;
 
 /** Text that was copied from a web page has spaces that do not break. */
 const plain = (text: string): string => stripTerminalCodes(text).replaceAll("\u00a0", " ");
 
+/** Cuts after a line feed where there is one, so that the text of a piece need not be joined to the next one's. */
+function* smallPieces(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; ) {
+    const most = bytes.subarray(at, at + PIECE_BYTES);
+    const piece = most.subarray(0, most.lastIndexOf(10) + 1 || most.length);
+    yield piece;
+    at += piece.length;
+  }
+}
+
 async function* decode(open: OpenBytes): AsyncGenerator<string> {
   let decoder: ((bytes: Buffer) => string) | undefined;
   let carried = "";
-  for await (const bytes of open()) {
-    const first = !decoder;
-    decoder ??= createDecoder(detectEncoding(bytes));
-    const decoded = first ? decoder(bytes).replace(/^\ufeff/, "") : decoder(bytes);
-    const feed = decoded.lastIndexOf("\n") + 1;
-    const cut = feed || (carried.length > LONGEST_PIECE ? decoded.length : 0);
-    if (cut > 0) {
-      yield plain(carried + decoded.slice(0, cut));
-      carried = "";
+  for await (const chunk of open())
+    for (const bytes of smallPieces(chunk)) {
+      const first = !decoder;
+      decoder ??= createDecoder(detectEncoding(chunk));
+      const decoded = first ? decoder(bytes).replace(/^\ufeff/, "") : decoder(bytes);
+      const feed = decoded.lastIndexOf("\n") + 1;
+      const cut = feed || (carried.length > LONGEST_PIECE ? decoded.length : 0);
+      if (cut > 0) {
+        yield plain(carried + decoded.slice(0, cut));
+        carried = "";
+      }
+      carried += decoded.slice(cut);
     }
-    carried += decoded.slice(cut);
-  }
   if (carried) yield plain(carried);
 }
 

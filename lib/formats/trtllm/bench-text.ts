@@ -71,7 +71,7 @@ export function trtllmBenchText(): Scanner {
   }
 
   return {
-    cues: [/= (?:PYTORCH BACKEND|ENGINE DETAILS|AUTODEPLOY BACKEND|PERFORMANCE OVERVIEW)/g],
+    cues: ["= PYTORCH BACKEND", "= ENGINE DETAILS", "= AUTODEPLOY BACKEND", "= PERFORMANCE OVERVIEW"],
     busy: () => open !== null,
     line,
     finish() {

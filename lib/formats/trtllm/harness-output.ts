@@ -117,7 +117,11 @@ export function harnessOutput(): Scanner {
 
   return {
     cues: [
-      / accuracy: |Mixed stress summary|Server is ready after|\[(?:aiperf-gate|harness|log_only|load_thread)\]|tripped fail-fast|wait_until_done did|log_only probe|\.py::/g,
+      ..." accuracy: |Mixed stress summary|Server is ready after|[aiperf-gate]|[harness]|[log_only]|[load_thread]".split(
+        "|",
+      ),
+      ..."tripped fail-fast|wait_until_done did|log_only probe".split("|"),
+      /\.py::/g,
     ],
     busy: () => false,
     line,

@@ -3,7 +3,7 @@ import { findSecrets, MASK, replaceSpans } from "@/lib/domain/secrets";
 
 /** A secret and the words that name it lie within this many characters, so windows overlap by as much. */
 const OVERLAP = 16 << 10;
-const WINDOW = 1 << 20;
+const WINDOW = 1 << 19;
 
 /** Each code unit becomes one character and back again, so bytes that are not valid text come through unchanged. */
 function codec(encoding: Encoding): { unit: number; decode(bytes: Buffer): string; encode(text: string): Buffer } {
@@ -29,7 +29,7 @@ export async function* maskSecrets(
   let style: (ReturnType<typeof codec> & { mask: string }) | undefined;
 
   function release(last: boolean): Buffer {
-    const bytes = Buffer.concat(held);
+    const bytes = held.length === 1 && held[0] ? held[0] : Buffer.concat(held);
     if (!style) {
       const chosen = codec(detectEncoding(bytes));
       // An angle bracket would break an XML report.

@@ -5,9 +5,11 @@ import type { PostedFile } from "@/lib/domain/run";
 import type { UploadedFile } from "@/lib/domain/upload";
 import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import type { OpenBytes } from "@/lib/formats/text/source";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
-import { fromDisk, type StagedFile } from "./stage";
+import { fromDisk } from "./from-disk";
+import type { StagedFile } from "./stage";
 
 /** `file` is set while it is staged. Otherwise it is read from the store. */
 type FileToRead = UploadedFile & Partial<Pick<StagedFile, "file" | "asSent">>;
@@ -25,13 +27,19 @@ export interface ReadUpload {
   warnings: string[];
 }
 
+async function openerOf({ sha256, file, asSent }: FileToRead): Promise<OpenBytes> {
+  if (asSent) return () => fromDisk(asSent);
+  const stored = file ? await openBlockFile(await bytesOnDisk(file)) : await openArtifact(sha256);
+  return () => stored.blocksFrom(0);
+}
+
 async function readAll(files: FileToRead[], team: TeamPatterns): Promise<ReadFile[]> {
   const read: ReadFile[] = [];
-  for (const { path, sha256, bytes, damage, file, asSent } of files) {
-    const stored = file ? await openBlockFile(await bytesOnDisk(file)) : await openArtifact(sha256);
+  for (const file of files) {
+    const { path, sha256, bytes, damage } = file;
     const reading = damage
       ? { format: "archive", evidence: { damage } }
-      : await readFile(path, bytes, () => (asSent ? fromDisk(asSent) : stored.blocksFrom(0)), team);
+      : await readFile(path, bytes, await openerOf(file), team);
     read.push({ name: path, sha256, bytes, ...reading });
   }
   return read;

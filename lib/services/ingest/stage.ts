@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
+import { createWriteStream } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { sumOf } from "@/lib/domain/collections";
@@ -29,6 +29,7 @@ import {
   withDistinctPaths,
   withoutGzipEnding,
 } from "./file-names";
+import { fromDisk } from "./from-disk";
 import { maskSecrets } from "./mask";
 
 /** A file as it was sent, on disk. */
@@ -48,7 +49,6 @@ export interface StagedFile extends UploadedFile {
   asSent?: string;
 }
 
-export const fromDisk = (file: string): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
 const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
 const EXPANSION_COUNTS_FROM = 1e9;
 
@@ -160,7 +160,7 @@ class Stager {
   }
 
   async fromFile(name: string, file: string, depth: number): Promise<StagedFile[]> {
-    const stream = createReadStream(file, { highWaterMark: 1 << 20 });
+    const stream = fromDisk(file);
     try {
       return await this.unpack(name, stream, file, depth, 0);
     } catch (error) {
@@ -168,7 +168,7 @@ class Stager {
       const damage = `it cannot be unpacked, and may be cut short: ${clip(messageOf(error), 120)}`;
       return [{ ...(await this.plain(name, this.metered(salvaged(fromDisk(file))))), damage }];
     } finally {
-      stream.destroy();
+      await stream.return();
     }
   }
 }

@@ -2,6 +2,7 @@
  * The stored form of an artifact: blocks of 1 MiB, each compressed with Brotli on its own, then a JSON index, its
  * length as four bytes big-endian, and the mark "SBA1". Any line of a huge log is then one small read away.
  */
+import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
@@ -45,6 +46,9 @@ async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   let [block, size]: [Buffer | undefined, number] = [undefined, 0];
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; ) {
+      // Most files are one small chunk, so a first block is no larger than that until more comes.
+      if (!block && used.length === 0) block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, chunk.length));
+      else if (block?.length === size) block = Buffer.concat([block], BLOCK_BYTES);
       block ??= (used.length > BLOCKS_IN_FLIGHT ? used.shift() : undefined) ?? Buffer.allocUnsafe(BLOCK_BYTES);
       const copied = chunk.copy(block, size, at);
       [at, size] = [at + copied, size + copied];
@@ -57,15 +61,30 @@ async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   if (block) yield block.subarray(0, size);
 }
 
-/** Writes and syncs the file. Resolves to the number of bytes that it holds. */
+/** On a large file, compressing can cost more than parsing, so it gets the quickest setting and another thread. */
+async function packBlock(block: Buffer, isWholeFile: boolean): Promise<Buffer> {
+  const { BROTLI_PARAM_QUALITY: quality, BROTLI_PARAM_LGWIN: windowBits } = zlib.constants;
+  const chunkSize = Math.max(1024, block.length >> 1);
+  return isWholeFile
+    ? zlib.brotliCompressSync(block, {
+        chunkSize,
+        params: { [quality]: 3, [windowBits]: Math.max(10, Math.ceil(Math.log2(block.length))) },
+      })
+    : compress(block, { chunkSize, params: { [quality]: 0, [windowBits]: 16 } });
+}
+
+/**
+ * Writes and syncs the file, and resolves to the number of bytes that it holds. It is for worker threads: its calls
+ * block, which costs a fraction of handing each to another thread.
+ */
 export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>): Promise<number> {
   const index: BlockIndex = { encoding: "utf-8", bytes: 0, endsInLineFeed: false, blocks: [] };
-  const handle = await fs.open(file, "wx");
+  const handle = openSync(file, "wx");
   const pending: { packed: Promise<Buffer>; feeds: number }[] = [];
   const flush = async (keep: number): Promise<void> => {
     for (const { packed, feeds } of pending.splice(0, Math.max(0, pending.length - keep))) {
       const stored = await packed;
-      await handle.writeFile(stored);
+      writeFileSync(handle, stored);
       index.blocks.push([stored.length, feeds]);
     }
   };
@@ -74,16 +93,9 @@ export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>
       if (index.bytes === 0) index.encoding = detectEncoding(block);
       const feed = Buffer.from(lineFeedOf(index.encoding));
       index.endsInLineFeed = block.subarray(-feed.length).equals(feed);
-      // On a large file, compressing can cost more than parsing, so it gets the quickest setting.
-      const quality = index.bytes === 0 && block.length < BLOCK_BYTES ? 3 : 0;
+      const packed = packBlock(block, index.bytes === 0 && block.length < BLOCK_BYTES);
       index.bytes += block.length;
-      pending.push({
-        packed: compress(block, {
-          chunkSize: Math.max(1024, block.length >> 2),
-          params: { [zlib.constants.BROTLI_PARAM_QUALITY]: quality, [zlib.constants.BROTLI_PARAM_LGWIN]: 20 },
-        }),
-        feeds: countFeeds(block, index.encoding),
-      });
+      pending.push({ packed, feeds: countFeeds(block, index.encoding) });
       await flush(BLOCKS_IN_FLIGHT);
     }
     await flush(0);
@@ -91,11 +103,11 @@ export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>
     const trailer = Buffer.alloc(TRAILER_BYTES);
     trailer.writeUInt32BE(json.length);
     trailer.write(MARK, 4);
-    await handle.writeFile(Buffer.concat([json, trailer]));
-    await handle.sync();
+    writeFileSync(handle, Buffer.concat([json, trailer]));
+    fsyncSync(handle);
     return index.bytes;
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }
 
