@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PGlite } from "@electric-sql/pglite";
+import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
 import { PrismaPGlite } from "pglite-prisma-adapter";
@@ -10,7 +11,7 @@ import { root } from "./run.mjs";
 
 const folder = path.join(root, "prisma/migrations");
 const migrations = fs.readdirSync(folder).sort();
-const database = await PGlite.create();
+const database = await PGlite.create({ extensions: { pg_trgm } });
 for (const name of migrations) await database.exec(fs.readFileSync(path.join(folder, name), "utf8"));
 
 const wasmFile = new URL("schema_engine_bg.wasm", import.meta.resolve("@prisma/schema-engine-wasm"));

@@ -9,6 +9,16 @@ export function offsetOf(cursor: string | undefined): number {
   return Number(cursor ?? 0);
 }
 
+/** A page of a list that the database can skip into. */
+export async function readPage<T>(
+  { limit, cursor }: PageQuery,
+  read: (offset: number, limit: number) => Promise<T[]>,
+): Promise<List<T>> {
+  const offset = offsetOf(cursor);
+  const rows = await read(offset, limit + 1);
+  return { items: rows.slice(0, limit), nextCursor: rows.length > limit ? String(offset + limit) : null };
+}
+
 /** A page of a list that is short enough to hold whole. */
 export function pageOf<T>(items: T[], { limit, cursor }: PageQuery): List<T> {
   const from = offsetOf(cursor);

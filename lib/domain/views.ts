@@ -42,6 +42,7 @@ export const performanceQuerySchema = caseFilterSchema.extend({
   lengths: lengthsSchema.optional(),
   setups: queryText.optional().describe("The keys of the setups to draw, with commas"),
   linesPerHardware: queryWhole(1, 8).optional(),
+  view: z.literal("curve", "must be curve").optional().describe("Only the drawn setups, without their histories"),
 });
 export type PerformanceQuery = z.infer<typeof performanceQuerySchema>;
 

@@ -1,6 +1,7 @@
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { judgeStaleRuns } from "./history/rejudge";
+import { summariseChanges } from "./history/summarise";
 import { log } from "./log";
 import { deliverDue, forgetOldDeliveries } from "./notifications/deliver";
 
@@ -17,6 +18,7 @@ export function startBackgroundWork(): void {
   sweepStaging().catch((error: unknown) => log.error({ err: error }, "sweeping the staging folder failed"));
   // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
   repeat("judging stale runs", 1000, () => judgeStaleRuns());
+  repeat("summarising changed cases and builds", 5000, summariseChanges);
   repeat("tidying the embedded database", 10_000, tidyEmbedded);
   repeat("delivering webhook messages", 1000, deliverDue);
   repeat("forgetting old deliveries", 3_600_000, forgetOldDeliveries);

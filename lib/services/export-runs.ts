@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { CASE_FIELDS } from "@/lib/domain/fields";
 import { METRIC_FAMILIES } from "@/lib/domain/metrics";
 import type { RunQuery } from "@/lib/domain/queries";
-import { listFullRuns } from "@/lib/store/runs/read";
+import { listFullRuns } from "@/lib/store/runs/list";
 import type { StoredRun } from "@/lib/store/runs/rows";
 
 type Column = [name: string, read: (run: StoredRun) => unknown];

@@ -1,26 +1,19 @@
 import type { User } from "@/lib/domain/access";
 import type { Failure, FlakyCase, RunFailure } from "@/lib/domain/failures";
-import { offsetOf } from "@/lib/domain/paging";
+import { readPage } from "@/lib/domain/paging";
 import { orNotFound } from "@/lib/domain/problem";
 import type { List, PageQuery, RunFilter } from "@/lib/domain/queries";
 import { audited } from "@/lib/store/audit";
 import { flakyCases, groupedFailures, setFailureBug } from "@/lib/store/failures";
 import { getRun } from "./runs";
 
-async function paged<T>(
-  query: RunFilter & PageQuery,
-  read: (filter: RunFilter, offset: number, limit: number) => Promise<T[]>,
-): Promise<List<T>> {
-  const offset = offsetOf(query.cursor);
-  const rows = await read(query, offset, query.limit + 1);
-  return {
-    items: rows.slice(0, query.limit),
-    nextCursor: rows.length > query.limit ? String(offset + query.limit) : null,
-  };
+export function listFailures(query: RunFilter & PageQuery): Promise<List<Failure>> {
+  return readPage(query, (offset, limit) => groupedFailures(query, offset, limit));
 }
 
-export const listFailures = (query: RunFilter & PageQuery): Promise<List<Failure>> => paged(query, groupedFailures);
-export const listFlakyCases = (query: RunFilter & PageQuery): Promise<List<FlakyCase>> => paged(query, flakyCases);
+export function listFlakyCases(query: RunFilter & PageQuery): Promise<List<FlakyCase>> {
+  return readPage(query, (offset, limit) => flakyCases(query, offset, limit));
+}
 
 export async function failureOfRun(id: string): Promise<RunFailure> {
   const run = await getRun(id);

@@ -9,21 +9,14 @@ import { maskValue } from "@/lib/domain/secrets";
 import { compareNaturally } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
 import { audited } from "@/lib/store/audit";
-import { facetValues } from "@/lib/store/runs/charts";
-import {
-  casesSeenFor,
-  countRuns,
-  listBriefRuns,
-  listFullRuns,
-  MOST_COUNTED,
-  runRecords,
-  runsWithIds,
-  timelineOf,
-} from "@/lib/store/runs/read";
+import { facetValues } from "@/lib/store/runs/facets";
+import { countRuns, listBriefRuns, listFullRuns, MOST_COUNTED } from "@/lib/store/runs/list";
+import { casesSeenFor, runRecords, runsWithIds, timelineOf } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
 import { replaceRuns, setExcluded } from "@/lib/store/runs/write";
 import { readSettings } from "@/lib/store/settings";
 import { afterRunsChange } from "./history/rejudge";
+import { summariseChanges } from "./history/summarise";
 import { aliasesOf, judgeForWriting, withLastCase } from "./ingest/settle";
 
 const ROW_KEYS = Object.keys(runRowSchema.shape) as (keyof RunRow)[];
@@ -52,6 +45,7 @@ export async function getTimeline(id: string): Promise<{ timeline: Timeline | nu
 }
 
 export async function listFacets(filter: RunFilter & { scored?: boolean }): Promise<Facets> {
+  await summariseChanges();
   const facets = await facetValues(filter);
   for (const name of ["model", "kind", "concurrency", "precision", "framework", "lengths"] as const)
     facets[name].sort(compareNaturally);

@@ -3,8 +3,9 @@ import type { Acceptance } from "@/lib/domain/trends";
 import { type Db, db } from "./db";
 
 /** By the id of each regression's first bad run. */
-export async function acceptancesByRun(): Promise<Map<string, Acceptance>> {
-  const rows = await db().acceptance.findMany({ orderBy: { at: "asc" } });
+export async function acceptancesOf(firstBadIds: string[]): Promise<Map<string, Acceptance>> {
+  if (firstBadIds.length === 0) return new Map();
+  const rows = await db().acceptance.findMany({ where: { runIds: { hasSome: firstBadIds } }, orderBy: { at: "asc" } });
   return new Map(
     rows.flatMap(({ runIds, by, at, reason, bug }) =>
       runIds.map((id) => [id, { by, at: at.toISOString(), reason, bug }]),

@@ -1,14 +1,14 @@
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { Case } from "@/lib/domain/trends";
-import { db } from "./db";
-import { COUNTED, caseConditions, MAIN_LINE } from "./runs/filter";
+import { db, sql } from "./db";
+import { CURRENT, caseConditions } from "./runs/filter";
 
-interface CaseRow {
+export interface CaseRow {
   id: string;
   fields: Omit<Case, "id">;
 }
 
-const toCase = ({ id, fields }: CaseRow): Case => ({ ...fields, id });
+export const toCase = ({ id, fields }: CaseRow): Case => ({ ...fields, id });
 
 /** The id of a case that was merged away resolves to the case that took its runs. */
 export async function findCase(id: string): Promise<Case | null> {
@@ -31,12 +31,13 @@ export interface CaseActivity {
   times: number[];
 }
 
-export async function caseActivity(filter: CaseFilter, runsEach: number): Promise<CaseActivity[]> {
-  const rows = await db().$queryRaw<(CaseRow & { times: number[] })[]>`
-    SELECT id, fields, ARRAY(
-      SELECT (extract(epoch FROM "startedAt") * 1000)::float8 FROM "Run" WHERE "caseId" = "Case".id AND ${COUNTED} AND ${MAIN_LINE} ORDER BY "startedAt" DESC LIMIT ${runsEach}) AS times
-    FROM "Case" WHERE "mergedInto" IS NULL AND ${caseConditions(filter)}`;
-  return rows.filter(({ times }) => times.length > 0).map((row) => ({ case: toCase(row), times: row.times }));
+/** The cases with no run since a time, and the other cases of their tests. */
+export async function quietCases(filter: CaseFilter, since: number): Promise<CaseActivity[]> {
+  const group = sql`coalesce(fields ->> 'test', id) || coalesce(hardware, '')`;
+  const rows = await db().$queryRaw<(CaseRow & { recent: number[] })[]>`
+    SELECT id, fields, to_json(recent) AS recent FROM "Case" WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}'
+      AND ${group} IN (SELECT ${group} FROM "Case" WHERE recent[1] <= ${since}::float8)`;
+  return rows.map((row) => ({ case: toCase(row), times: row.recent }));
 }
 
 export interface WorkloadRow {
@@ -52,14 +53,13 @@ export interface WorkloadRow {
 /** Each model and pair of lengths that has a run under load. */
 export function workloads(): Promise<WorkloadRow[]> {
   return db().$queryRaw<WorkloadRow[]>`
-    SELECT min(fields ->> 'model') AS model, "modelKey", isl, osl, count(DISTINCT hardware)::int AS hardware, count(*)::int AS cases, max(latest.at) AS "lastAt"
-    FROM "Case", LATERAL (SELECT "startedAt" AS at FROM "Run" WHERE "caseId" = "Case".id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1) latest
-    WHERE "mergedInto" IS NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
+    SELECT min(fields ->> 'model') AS model, "modelKey", isl, osl, count(DISTINCT hardware)::int AS hardware, count(*)::int AS cases, max("lastLoadAt") AS "lastAt"
+    FROM "Case" WHERE "lastLoadAt" IS NOT NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
 }
 
 export async function hardwareOfCases(): Promise<(string | null)[]> {
   const rows = await db().$queryRaw<
     { hardware: string | null }[]
-  >`SELECT DISTINCT hardware FROM "Case" WHERE "mergedInto" IS NULL ORDER BY 1`;
+  >`SELECT DISTINCT hardware FROM "Case" WHERE ${CURRENT} ORDER BY 1`;
   return rows.map(({ hardware }) => hardware);
 }

@@ -1,7 +1,7 @@
 import type { Failure, FlakyCase } from "@/lib/domain/failures";
 import type { RunFilter } from "@/lib/domain/queries";
 import { type Db, db, sql } from "./db";
-import { allOf, COUNTED, runConditions } from "./runs/filter";
+import { allOf, COUNTED, restricts, runConditions } from "./runs/filter";
 
 const ISO = sql`'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'`;
 
@@ -14,20 +14,25 @@ export function groupedFailures(
   offset: number,
   limit: number,
 ): Promise<Failure[]> {
+  const conditions = runConditions(filter);
+  const matching = restricts(conditions) && sql`"runId" IN (SELECT id FROM "Run" WHERE ${conditions})`;
   return db().$queryRaw<Failure[]>`
-    WITH hit AS (
+    WITH page AS (
+      SELECT signature FROM "Finding" WHERE ${allOf([TELLING, signature && sql`signature = ${signature}`, matching])}
+      GROUP BY signature ORDER BY max(severity) DESC, max("startedAt") DESC, signature OFFSET ${offset} LIMIT ${limit}),
+    hit AS (
       SELECT signature, severity, role, message, run.* FROM "Finding"
-      JOIN (SELECT id, "caseId", "startedAt" AS at, build, hardware AS gpu, brief ->> 'model' AS model FROM "Run" WHERE ${runConditions(filter)}) run ON run.id = "runId"
-      WHERE ${allOf([TELLING, signature && sql`signature = ${signature}`])}),
+      JOIN (SELECT id, "caseId", "startedAt" AS at, build, hardware AS gpu, brief ->> 'model' AS model FROM "Run" WHERE ${conditions}) run ON run.id = "runId"
+      WHERE ${TELLING} AND signature = ANY(ARRAY(SELECT signature FROM page))),
     grouped AS (
       SELECT signature, (array_agg(message ORDER BY at DESC))[1] AS message, max(severity) AS severity, bool_or(role = 'cause') AS "causeKnown",
         min(at) AS first, max(at) AS last, (array_agg(build ORDER BY at, id))[1] AS "firstBuild",
         (array_agg(id ORDER BY at, id))[1] AS "firstRunId", (array_agg(id ORDER BY at DESC, id DESC))[1] AS "lastRunId",
         array_remove(array_agg(DISTINCT gpu), NULL) AS hardware, array_remove(array_agg(DISTINCT model), NULL) AS models,
         count(*)::int AS "runsHit", array_agg(DISTINCT "caseId") AS cases
-      FROM hit GROUP BY signature ORDER BY max(severity) DESC, max(at) DESC, signature OFFSET ${offset} LIMIT ${limit})
+      FROM hit GROUP BY signature)
     SELECT signature, message, severity, "causeKnown", to_char(first, ${ISO}) AS "firstSeen", to_char(last, ${ISO}) AS "lastSeen", "firstBuild", "firstRunId", "lastRunId",
-      hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${runConditions(filter)}) AS "runsMade", bug
+      hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${conditions}) AS "runsMade", bug
     FROM grouped LEFT JOIN "FailureNote" USING (signature) ORDER BY severity DESC, last DESC, signature`;
 }
 

@@ -1,7 +1,8 @@
 import type { SearchResults } from "@/lib/domain/search";
 import type { Case } from "@/lib/domain/trends";
+import { type CaseRow, toCase } from "./cases";
 import { db, type Sql, sql } from "./db";
-import { containsAll } from "./runs/filter";
+import { CURRENT, containsAll } from "./runs/filter";
 
 type Names = Pick<SearchResults, "builds" | "models" | "tests">;
 
@@ -11,9 +12,9 @@ export async function namesMatching(words: string[], limit: number): Promise<Nam
     SELECT jsonb_build_object('name', name) FROM (${names}) names WHERE name IS NOT NULL AND ${containsAll(sql`lower(name)`, words)}
     GROUP BY name ORDER BY lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name LIMIT ${limit}))`;
   const [row] = await db().$queryRaw<Names[]>`
-    SELECT ${among(sql`SELECT build AS name, "startedAt" AS at FROM "Run"`)} AS builds,
-      ${among(sql`SELECT min(fields ->> 'model') AS name, NULL::timestamp AS at FROM "Case" WHERE "mergedInto" IS NULL GROUP BY "modelKey"`)} AS models,
-      ${among(sql`SELECT "testKey" AS name, "startedAt" AS at FROM "Run"`)} AS tests`;
+    SELECT ${among(sql`SELECT name, "lastAt" AS at FROM "Build"`)} AS builds,
+      ${among(sql`SELECT min(fields ->> 'model') AS name, max(recent[1]) AS at FROM "Case" WHERE ${CURRENT} GROUP BY "modelKey"`)} AS models,
+      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "Case"`)} AS tests`;
   return row ?? { builds: [], models: [], tests: [] };
 }
 
@@ -21,7 +22,7 @@ const CASE_TEXT = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kin
   framework, precision, fields ->> 'topology', fields ->> 'variant', fields ->> 'test'))`;
 
 export async function casesMatching(words: string[], limit: number): Promise<Case[]> {
-  const rows = await db().$queryRaw<{ id: string; fields: Omit<Case, "id"> }[]>`
-    SELECT id, fields FROM "Case" WHERE "mergedInto" IS NULL AND ${containsAll(CASE_TEXT, words)} ORDER BY id LIMIT ${limit}`;
-  return rows.map(({ id, fields }) => ({ ...fields, id }));
+  const rows = await db().$queryRaw<CaseRow[]>`
+    SELECT id, fields FROM "Case" WHERE ${CURRENT} AND ${containsAll(CASE_TEXT, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
+  return rows.map(toCase);
 }

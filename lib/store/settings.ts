@@ -3,7 +3,7 @@ import { type AuditEntry, recordAudit } from "./audit";
 import { type Db, db, fromJson, lock, toJson, transaction } from "./db";
 
 export async function readSettings(tx: Db = db()): Promise<Settings> {
-  const rows = await tx.setting.findMany();
+  const rows = await tx.$queryRaw<{ key: string; value: unknown }[]>`SELECT key, value FROM "Setting"`;
   return {
     ...DEFAULT_SETTINGS,
     ...fromJson<Partial<Settings>>(Object.fromEntries(rows.map(({ key, value }) => [key, value]))),

@@ -1,37 +1,36 @@
-import { inBatches, uniqueBy } from "@/lib/domain/collections";
+import { uniqueBy } from "@/lib/domain/collections";
 import { baseName } from "@/lib/domain/paths";
+import { storable, storableDeep } from "@/lib/domain/text";
 import type { Upload } from "@/lib/domain/upload";
-import { type Db, db, fromJson, toJson } from "./db";
+import { type Db, db, fromJson } from "./db";
 import type { Upload as UploadRow } from "./generated/client";
+import { insertRows } from "./insert-rows";
 
 function toUpload(row: UploadRow): Upload {
   return fromJson<Upload>({ ...row, receivedAt: row.receivedAt.toISOString() });
 }
 
 export async function findUpload(id: string): Promise<Upload | null> {
-  const row = await db().upload.findUnique({ where: { id } });
-  return row && toUpload(row);
+  const [row] = await db().$queryRaw<UploadRow[]>`SELECT * FROM "Upload" WHERE id = ${id}`;
+  return row ? toUpload(row) : null;
 }
 
-/** False when the same upload is already stored, as when two retries race. */
-export async function insertUpload(tx: Db, upload: Upload): Promise<boolean> {
-  const data = {
-    ...upload,
-    fields: toJson(upload.fields),
-    limits: toJson(upload.limits),
-    files: toJson(upload.files),
-    answer: toJson(upload.answer),
-  };
-  const { count } = await tx.upload.createMany({ data, skipDuplicates: true });
-  // In one order, so that two uploads with the same files cannot deadlock.
-  const files = uniqueBy(upload.files, ({ sha256 }) => sha256).sort((a, b) => (a.sha256 < b.sha256 ? -1 : 1));
-  for (const batch of inBatches(count > 0 ? files : [], 2000)) {
-    await tx.artifact.createMany({
-      data: batch.map(({ sha256, bytes, path }) => ({ sha256, bytes, name: baseName(path) })),
-      skipDuplicates: true,
-    });
-  }
-  return count > 0;
+/** Resolves to the ids that were new. The others are already stored, as when two retries race. */
+export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<string>> {
+  // Rows go in one order, so that two writers with the same uploads or files cannot deadlock.
+  const rows = await tx.$queryRaw<{ id: string }[]>`
+    ${insertRows("Upload", storableDeep(uploads))} ORDER BY id ON CONFLICT DO NOTHING RETURNING id`;
+  const fresh = new Set(rows.map(({ id }) => id));
+  const files = uploads.filter(({ id }) => fresh.has(id)).flatMap((upload) => upload.files);
+  const artifacts = uniqueBy(files, ({ sha256 }) => sha256).map(({ sha256, bytes, path }) => ({
+    sha256,
+    bytes,
+    name: storable(baseName(path)),
+    createdAt: new Date(),
+  }));
+  if (artifacts.length > 0)
+    await tx.$executeRaw`${insertRows("Artifact", artifacts)} ORDER BY sha256 ON CONFLICT DO NOTHING`;
+  return fresh;
 }
 
 export async function lateUploadsOf(runIds: string[], tx: Db = db()): Promise<Upload[]> {

@@ -1,18 +1,16 @@
 import { betterDirection, measureAlike, runValue } from "@/lib/analysis/regression/headline";
 import type { Judgement } from "@/lib/domain/judgement";
 import { type Difference, differences, profileConflicts } from "@/lib/domain/profile";
+import type { Episode } from "@/lib/domain/regression";
 import type { BriefRun } from "@/lib/domain/run";
 import type { Onset, RunRef } from "@/lib/domain/trends";
 
-/** One fall in one metric of one case, from its first bad run until it is made good. */
-export interface Episode {
-  metric: string;
-  lastGood: BriefRun | null;
-  firstBad: BriefRun;
-  judgement: Judgement;
-  /** The runs that stayed down, the first bad one among them. */
-  runIds: string[];
-  recoveredIn: BriefRun | null;
+/** Where a case stood before some of its runs, so that its episodes can be followed on without reading it all again. */
+export interface Earlier {
+  /** The latest usable runs, oldest first. */
+  runs: BriefRun[];
+  /** The episodes that had not recovered, oldest first. */
+  standing: Episode[];
 }
 
 const scored = (run: BriefRun): { metrics: BriefRun["metrics"]; score: BriefRun["gatedScore"] } => ({
@@ -28,9 +26,10 @@ export function episodesOf(
   runs: BriefRun[],
   metric: string,
   judgementOf: (run: BriefRun) => Judgement | undefined,
+  earlier: Earlier = { runs: [], standing: [] },
 ): Episode[] {
-  const episodes: Episode[] = [];
-  let previous: BriefRun | null = null;
+  const episodes = earlier.standing.filter((episode) => episode.metric === metric).map((episode) => ({ ...episode }));
+  let previous = earlier.runs.findLast((run) => runValue(scored(run), metric) !== null) ?? null;
   for (const run of runs) {
     const value = runValue(scored(run), metric);
     if (value === null) continue;

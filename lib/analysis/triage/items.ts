@@ -1,46 +1,35 @@
-import { groupBy, isPresent, maxBy, unique } from "@/lib/domain/collections";
-import { formatChange, formatDate, plural } from "@/lib/domain/display";
+import { isPresent, unique } from "@/lib/domain/collections";
+import { formatChange, plural } from "@/lib/domain/display";
 import { idFor } from "@/lib/domain/ids";
 import { metricInfo } from "@/lib/domain/metrics";
-import type { BriefRun } from "@/lib/domain/run";
+import type { ItemHead, Regression } from "@/lib/domain/regression";
 import { listInWords } from "@/lib/domain/text";
-import { type Acceptance, type RegressedCase, TRIAGE_STATES, type TriageItem } from "@/lib/domain/trends";
-import { type Episode, episodesOf, onsetOf, runRef } from "./episodes";
+import type { Acceptance, RegressedCase, TriageItem, TriageState } from "@/lib/domain/trends";
+import { onsetOf, runRef } from "./episodes";
 import { caseOf } from "./history-run";
+import { recoveryOf, sizeOf } from "./regressions";
 
-const sizeOf = ({ judgement }: Episode): number => Math.abs(judgement.change ?? 0) / (judgement.limit || 1);
-
-function regressedCases(
-  runs: BriefRun[],
-  accepted: Map<string, Acceptance>,
+export function regressedCase(
+  { firstBad, episodes, runsSince }: Regression & { runsSince: number },
+  state: TriageState,
   repositoryUrl: string | null,
-): RegressedCase[] {
-  const metrics = unique(
-    runs.flatMap((run) => run.judgements.filter(({ status }) => status === "regressed").map(({ metric }) => metric)),
-  );
-  const episodes = metrics.flatMap((metric) =>
-    episodesOf(runs, metric, (run) => run.judgements.find((each) => each.metric === metric)),
-  );
-  return [...groupBy(episodes, ({ firstBad }) => firstBad)].map(([firstBad, own]) => {
-    const worst = own.toSorted((a, b) => sizeOf(b) - sizeOf(a));
-    const recoveredIn = own.every((episode) => episode.recoveredIn)
-      ? maxBy(own.map((episode) => episode.recoveredIn).filter(isPresent), (run) => Date.parse(run.startedAt))
-      : undefined;
-    return {
-      case: caseOf(firstBad),
-      ...onsetOf({ firstBad, lastGood: worst[0]?.lastGood ?? null }, repositoryUrl),
-      state: recoveredIn ? "recovered" : accepted.has(firstBad.id) ? "accepted" : "open",
-      size: Math.max(...own.map(sizeOf)),
-      recoveredIn: recoveredIn ? runRef(recoveredIn) : null,
-      runsSince: runs.length - 1 - runs.indexOf(firstBad),
-      metrics: worst.map(({ metric, judgement, recoveredIn: back }) => ({
-        metric,
-        change: judgement.change ?? 0,
-        limit: judgement.limit ?? 0,
-        recovered: back !== null,
-      })),
-    };
-  });
+): RegressedCase {
+  const worst = episodes.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const recoveredIn = recoveryOf(episodes);
+  return {
+    case: caseOf(firstBad),
+    ...onsetOf({ firstBad, lastGood: worst[0]?.lastGood ?? null }, repositoryUrl),
+    state,
+    size: Math.max(...episodes.map(sizeOf)),
+    recoveredIn: recoveredIn ? runRef(recoveredIn) : null,
+    runsSince,
+    metrics: worst.map(({ metric, judgement, recoveredIn: back }) => ({
+      metric,
+      change: judgement.change ?? 0,
+      limit: judgement.limit ?? 0,
+      recovered: back !== null,
+    })),
+  };
 }
 
 /** Throughput says the most to a reader, so it leads wherever it moved. */
@@ -61,37 +50,25 @@ function summaryOf(cases: RegressedCase[]): string {
   return `${listInWords(moves)}${among}${hardware.length > 0 ? ` on ${listInWords(hardware)}` : ""}`;
 }
 
+export function itemId({ state, onset }: Pick<ItemHead, "state" | "onset">): string {
+  return idFor(`${state} ${onset}`);
+}
+
 /**
  * One cause moves many cases and metrics, so a build's regressions are one item. Cases that have recovered or been
  * accepted leave the open item for one of their own, so that an item's state is true of all that is in it.
  */
-export function triageItems(
-  runs: BriefRun[],
-  accepted: Map<string, Acceptance>,
-  repositoryUrl: string | null,
-): TriageItem[] {
-  const cases = [...groupBy(runs, (run) => run.caseId).values()]
-    .flatMap((own) => regressedCases(own, accepted, repositoryUrl))
-    .sort((a, b) => b.size - a.size);
-  const items = [
-    ...groupBy(cases, ({ firstBad, state }) => `${state} ${firstBad.build ?? formatDate(firstBad.startedAt)}`),
-  ].flatMap(([key, own]): TriageItem[] => {
-    const [worst] = own;
-    if (!worst) return [];
-    const startedAt = own.map(({ firstBad }) => firstBad.startedAt).sort()[0] ?? "";
-    const acceptance = worst.state === "accepted" ? (accepted.get(worst.firstBad.runId) ?? null) : null;
-    return [
-      {
-        id: idFor(key),
-        build: worst.firstBad.build,
-        startedAt,
-        state: worst.state,
-        size: worst.size,
-        summary: summaryOf(own),
-        acceptance,
-        cases: own,
-      },
-    ];
-  });
-  return items.sort((a, b) => TRIAGE_STATES.indexOf(a.state) - TRIAGE_STATES.indexOf(b.state) || b.size - a.size);
+export function triageItem(head: ItemHead, found: RegressedCase[], accepted: Map<string, Acceptance>): TriageItem {
+  const cases = found.toSorted((a, b) => b.size - a.size);
+  const worst = cases[0]?.firstBad;
+  return {
+    id: itemId(head),
+    build: worst?.build ?? null,
+    startedAt: head.startedAt,
+    state: head.state,
+    size: head.size,
+    summary: summaryOf(cases),
+    acceptance: head.state === "accepted" ? (accepted.get(worst?.runId ?? "") ?? null) : null,
+    cases,
+  };
 }

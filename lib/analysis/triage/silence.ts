@@ -6,6 +6,8 @@ import type { Case, SilentCase } from "@/lib/domain/trends";
 
 const LEAST_DAYS_REPORTED = 4;
 const MISSED_TURNS = 3;
+/** A turn is a day at least, so a case that has run since this long ago is not silent. */
+export const LEAST_SILENCE_MS = MISSED_TURNS * DAY_MS;
 /** After this long a case has been dropped, not overlooked. */
 const FORGOTTEN_AFTER_DAYS = 45;
 

@@ -2,7 +2,8 @@ import { coverageGrid, frontierOf } from "@/lib/analysis/charts/frontier";
 import { isPresent, unique } from "@/lib/domain/collections";
 import type { Frontier, FrontierQuery, Grid } from "@/lib/domain/frontier";
 import { orNotFound } from "@/lib/domain/problem";
-import { facetValues, lastStartOf, latestRuns } from "@/lib/store/runs/charts";
+import { hardwareOfCases } from "@/lib/store/cases";
+import { lastStartOf, latestRuns } from "@/lib/store/runs/charts";
 import { readSettings } from "@/lib/store/settings";
 import { chooseWorkload } from "./workload";
 
@@ -42,5 +43,5 @@ export async function gridView(query: FrontierQuery): Promise<Grid> {
   const latest = lengths
     ? await latestRuns({ hardware, kind, precision, framework, to: await cutOff(query) }, lengths)
     : [];
-  return coverageGrid(latest, hardware ? [] : (await facetValues({})).hardware);
+  return coverageGrid(latest, hardware ? [] : (await hardwareOfCases()).filter(isPresent));
 }

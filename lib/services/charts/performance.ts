@@ -10,6 +10,7 @@ export async function performanceView({
   concurrency: wanted,
   setups: keys,
   linesPerHardware,
+  view,
   ...query
 }: PerformanceQuery): Promise<Performance> {
   const { workload, lengths } = await chooseWorkload(query);
@@ -29,14 +30,16 @@ export async function performanceView({
     .filter(caseAt)
     .sort((a, b) => (runCounts.get(caseAt(b)) ?? 0) - (runCounts.get(caseAt(a)) ?? 0));
   const followed = picked.length > 0 ? longestFirst : shareLines(longestFirst, linesPerHardware);
-  const histories = groupBy(await chartedRunsOf(followed.map(caseAt), query, POINTS_EACH), (run) => run.caseId);
+  const curveOnly = view === "curve" && concurrencies.length > 0;
+  const charted = curveOnly ? [] : await chartedRunsOf(followed.map(caseAt), query, POINTS_EACH);
+  const histories = groupBy(charted, (run) => run.caseId);
 
   const lined = groupBy(unique([...drawn, ...followed]), (setup) => setup.hardware);
   return {
     ...workload,
     concurrency,
     concurrencies,
-    setups: setups.map((setup) => ({
+    setups: (curveOnly ? drawn : setups).map((setup) => ({
       ...setup,
       drawn: drawn.includes(setup),
       line: Math.max(0, lined.get(setup.hardware)?.indexOf(setup) ?? 0),

@@ -4,6 +4,7 @@ import { DAY_MS } from "@/lib/domain/display";
 import { modelKey } from "@/lib/domain/names";
 import { compareNaturally } from "@/lib/domain/text";
 import type { Workload } from "@/lib/domain/views";
+import { summariseChanges } from "@/lib/services/history/summarise";
 import { canonicalModel } from "@/lib/services/settings";
 import { type WorkloadRow, workloads } from "@/lib/store/cases";
 import type { Lengths } from "@/lib/store/runs/charts";
@@ -23,6 +24,7 @@ const labelOf = (row: Lengths): string => lengthsLabel(row) ?? "?/?";
  */
 export async function chooseWorkload(wanted: Wanted): Promise<{ workload: Workload; lengths: Lengths | null }> {
   const week = ({ lastAt }: WorkloadRow): number => Math.floor(lastAt.getTime() / (7 * DAY_MS));
+  await summariseChanges();
   const rows = (await workloads()).sort(
     (a, b) => b.hardware - a.hardware || week(b) - week(a) || b.cases - a.cases || (b.isl ?? 0) - (a.isl ?? 0),
   );

@@ -16,29 +16,23 @@ import {
 import { familyOf } from "@/lib/store/runs/rows";
 import { lockFamilies } from "@/lib/store/runs/write";
 
-/** By start time, the family's runs before it, grouped by case. A night's runs share one look-up. */
-type PeersByTime = Map<string, Map<string, HistoryRun[]>>;
+/** By family and start time, the family's runs before it, grouped by case. A night's runs share one look-up. */
+type Peers = Map<string, Map<string, HistoryRun[]>>;
 
 const CASES_AT_ONCE = 25;
 
-async function judgeOne(
-  tx: Db,
-  brief: BriefRun,
-  history: HistoryRun[],
-  peers: PeersByTime,
-): Promise<RunVerdictInHistory> {
+async function judgeOne(tx: Db, brief: BriefRun, history: HistoryRun[], peers: Peers): Promise<RunVerdictInHistory> {
   const run = { ...toHistoryRun(brief), peerNoise: null };
   const alone = judgeRun(run, history);
-  if (alone.leansOnPeers && !peers.has(brief.startedAt)) {
+  const night = `${familyOf(brief)} ${brief.startedAt}`;
+  if (alone.leansOnPeers && !peers.has(night)) {
     const earlier = await familyRunsBefore(tx, familyOf(brief), brief.startedAt, PEER_RUNS);
     peers.set(
-      brief.startedAt,
+      night,
       new Map([...groupBy(earlier, ({ caseId }) => caseId)].map(([caseId, runs]) => [caseId, runs.map(toHistoryRun)])),
     );
   }
-  const others = [...(peers.get(brief.startedAt) ?? [])]
-    .filter(([caseId]) => caseId !== brief.caseId)
-    .map(([, runs]) => runs);
+  const others = [...(peers.get(night) ?? [])].filter(([caseId]) => caseId !== brief.caseId).map(([, runs]) => runs);
   const peerNoise = alone.leansOnPeers ? peerNoiseOf(others) : null;
   const { judgements, cutDown } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
   return {
@@ -52,25 +46,33 @@ async function judgeOne(
 }
 
 /** One short transaction. Resolves to the cases that still have runs to judge. */
-function judgeSome(family: string, caseIds: string[]): Promise<string[]> {
+function judgeSome(cases: StaleCase[]): Promise<StaleCase[]> {
   return transaction(async (tx) => {
-    await lockFamilies(tx, [family]);
-    const [peers, judged, unfinished]: [PeersByTime, RunVerdictInHistory[], string[]] = [new Map(), [], []];
-    for (const caseId of caseIds.slice(0, CASES_AT_ONCE)) {
-      const { due, history, more } = await dueRuns(tx, caseId, HISTORY_WINDOW);
+    await lockFamilies(
+      tx,
+      cases.map(({ family }) => family),
+    );
+    const waiting = await dueRuns(
+      tx,
+      cases.map(({ caseId }) => caseId),
+      HISTORY_WINDOW,
+    );
+    const [peers, judged]: [Peers, RunVerdictInHistory[]] = [new Map(), []];
+    for (const { due, history } of waiting.values()) {
       const earlier = history.map(toHistoryRun);
       for (const run of due) judged.push(await judgeOne(tx, run, earlier, peers));
-      if (more) unfinished.push(caseId);
+      // Long histories must not keep pages waiting.
+      if (due.length > 1) await new Promise(setImmediate);
     }
     if (judged.length > 0) await saveJudgements(tx, judged);
-    return [...unfinished, ...caseIds.slice(CASES_AT_ONCE)];
+    return cases.filter(({ caseId }) => waiting.get(caseId)?.more);
   });
 }
 
 async function judgeCases(cases: StaleCase[]): Promise<void> {
-  for (const [family, own] of groupBy(cases, (each) => each.family)) {
-    for (let left = own.map(({ caseId }) => caseId); left.length > 0; ) left = await judgeSome(family, left);
-  }
+  // A family's cases go together, since they share their look-ups of peers.
+  let left = [...groupBy(cases, ({ family }) => family).values()].flat();
+  while (left.length > 0) left = [...(await judgeSome(left.slice(0, CASES_AT_ONCE))), ...left.slice(CASES_AT_ONCE)];
 }
 
 /** Judges the runs that were just written, and the later runs of their cases. */

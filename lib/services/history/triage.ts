@@ -1,38 +1,49 @@
-import { triageItems } from "@/lib/analysis/triage/items";
-import { silentCases } from "@/lib/analysis/triage/silence";
+import { itemId, regressedCase, triageItem } from "@/lib/analysis/triage/items";
 import type { User } from "@/lib/domain/access";
-import { countBy } from "@/lib/domain/collections";
+import { countBy, groupBy } from "@/lib/domain/collections";
 import { pageOf } from "@/lib/domain/paging";
 import { orNotFound, Problem } from "@/lib/domain/problem";
-import type { CaseFilter, List, PageQuery } from "@/lib/domain/queries";
-import { type SilentCase, TRIAGE_STATES, type Triage, type TriageItem, type TriageQuery } from "@/lib/domain/trends";
-import { acceptancesByRun, insertAcceptance, withdrawAcceptances } from "@/lib/store/acceptances";
+import type { CaseFilter } from "@/lib/domain/queries";
+import type { ItemHead } from "@/lib/domain/regression";
+import { TRIAGE_STATES, type Triage, type TriageItem, type TriageQuery } from "@/lib/domain/trends";
+import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/acceptances";
 import { audited } from "@/lib/store/audit";
-import { caseActivity } from "@/lib/store/cases";
-import { lastStartOf } from "@/lib/store/runs/charts";
-import { runsAroundRegressions } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings";
-import { judgeStaleRuns } from "./rejudge";
+import { itemHeads, regressionsIn } from "@/lib/store/summaries/triage";
+import { catchUp } from "./summarise";
 
-export async function allTriageItems(filter: CaseFilter): Promise<TriageItem[]> {
-  await judgeStaleRuns();
-  return triageItems(
-    await runsAroundRegressions(filter),
-    await acceptancesByRun(),
-    (await readSettings()).general.repositoryUrl,
+async function currentHeads(filter: CaseFilter): Promise<ItemHead[]> {
+  await catchUp();
+  return itemHeads(filter);
+}
+
+async function itemsOf(heads: ItemHead[], filter: CaseFilter): Promise<TriageItem[]> {
+  if (heads.length === 0) return [];
+  const [found, { general }] = await Promise.all([regressionsIn(heads, filter), readSettings()]);
+  const accepted = await acceptancesOf(
+    found.filter(({ state }) => state === "accepted").map(({ firstBad }) => firstBad.id),
   );
+  const byItem = groupBy(found, ({ state, onset }) => `${state} ${onset}`);
+  return heads.flatMap((head) => {
+    const cases = byItem
+      .get(`${head.state} ${head.onset}`)
+      ?.map((each) => regressedCase(each, head.state, general.repositoryUrl));
+    return cases ? [triageItem(head, cases, accepted)] : [];
+  });
 }
 
 export async function triage(query: TriageQuery): Promise<Triage> {
-  const inRange = ({ startedAt }: TriageItem): boolean =>
+  const inRange = ({ startedAt }: ItemHead): boolean =>
     !(Date.parse(startedAt) < Date.parse(query.from ?? "") || Date.parse(startedAt) > Date.parse(query.to ?? ""));
-  const items = (await allTriageItems(query)).filter(inRange);
+  const heads = (await currentHeads(query)).filter(inRange);
+  const { items, nextCursor } = pageOf(
+    heads.filter(({ state }) => state === (query.state ?? state)),
+    query,
+  );
   return {
-    ...pageOf(
-      items.filter(({ state }) => state === (query.state ?? state)),
-      query,
-    ),
-    counts: countBy(items, TRIAGE_STATES, ({ state }) => state),
+    items: await itemsOf(items, query),
+    nextCursor,
+    counts: countBy(heads, TRIAGE_STATES, ({ state }) => state),
   };
 }
 
@@ -40,13 +51,14 @@ async function itemIn(
   state: TriageItem["state"],
   id: string,
   filter: CaseFilter,
-): Promise<{ item: TriageItem; runIds: string[] }> {
-  const item = orNotFound(
-    (await allTriageItems(filter)).find((each) => each.id === id),
+): Promise<{ item: TriageItem; onset: string; runIds: string[] }> {
+  const head = orNotFound(
+    (await currentHeads(filter)).find((each) => itemId(each) === id),
     `${state} regression ${id}`,
   );
-  if (item.state !== state) throw new Problem(409, `This regression is ${item.state}, not ${state}.`);
-  return { item, runIds: item.cases.map(({ firstBad }) => firstBad.runId) };
+  if (head.state !== state) throw new Problem(409, `This regression is ${head.state}, not ${state}.`);
+  const item = orNotFound((await itemsOf([head], filter))[0], `${state} regression ${id}`);
+  return { item, onset: head.onset, runIds: item.cases.map(({ firstBad }) => firstBad.runId) };
 }
 
 /** Accepts the cases that the item has now, under the same filter that the reviewer saw it through. */
@@ -56,7 +68,7 @@ export async function acceptRegression(
   { reason, bug }: { reason: string; bug?: string | null },
   user: User,
 ): Promise<TriageItem> {
-  const { item, runIds } = await itemIn("open", id, filter);
+  const { item, onset, runIds } = await itemIn("open", id, filter);
   const entry = {
     by: user.name,
     action: "regression.accepted",
@@ -64,8 +76,9 @@ export async function acceptRegression(
     detail: `${item.summary}: ${reason}${bug ? ` (${bug})` : ""}`,
   };
   await audited((tx) => insertAcceptance(tx, runIds, { by: user.name, reason, bug: bug ?? null }), entry);
+  const heads = (await currentHeads(filter)).filter((head) => head.onset === onset);
   return orNotFound(
-    (await allTriageItems(filter)).find((each) => each.cases.some(({ firstBad }) => runIds.includes(firstBad.runId))),
+    (await itemsOf(heads, filter)).find((each) => each.cases.some(({ firstBad }) => runIds.includes(firstBad.runId))),
     `regression ${id}`,
   );
 }
@@ -78,10 +91,4 @@ export async function reopenRegression(id: string, filter: CaseFilter, user: Use
     subject: item.build ?? id,
     detail: item.summary,
   });
-}
-
-export async function listSilentCases(query: CaseFilter & PageQuery): Promise<List<SilentCase> & { total: number }> {
-  const now = Math.min(Date.now(), Date.parse((await lastStartOf({})) ?? ""));
-  const silent = silentCases(await caseActivity(query, 12), now);
-  return { ...pageOf(silent, query), total: silent.length };
 }

@@ -4,17 +4,14 @@ import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
-import { afterRunsChange } from "@/lib/services/history/rejudge";
-import { announceRuns } from "@/lib/services/notifications/announce";
 import { inWorker } from "@/lib/services/worker/pool";
 import { keepArtifact } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
-import { transaction } from "@/lib/store/db";
 import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
-import { insertRuns } from "@/lib/store/runs/write";
 import { readSettings } from "@/lib/store/settings";
-import { findUpload, insertUpload } from "@/lib/store/uploads";
+import { findUpload } from "@/lib/store/uploads";
+import { commit } from "./commit";
 import { readPostedFields } from "./posted-fields";
 import { judgeUpload, type Received, retryKey, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
@@ -115,14 +112,8 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
       files: await keepFiles(staged.files),
       ...judged,
     };
-    const inserted = await transaction(async (tx) => {
-      if (!(await insertUpload(tx, upload))) return null;
-      const written = await insertRuns(tx, upload, runs);
-      await announceRuns(tx, fresh);
-      return written;
-    });
-    await afterRunsChange(runs);
-    return answerTo(inserted === null ? orNotFound(await findUpload(id), "such upload") : upload, Boolean(inserted));
+    const outcome = await commit({ upload, runs, fresh });
+    return answerTo(outcome === "retry" ? orNotFound(await findUpload(id), "such upload") : upload, outcome === "new");
   });
 }
 

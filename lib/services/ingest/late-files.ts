@@ -11,7 +11,7 @@ import { runRecords } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
 import { replaceRuns } from "@/lib/store/runs/write";
 import { readSettings } from "@/lib/store/settings";
-import { findUpload, insertUpload, lateUploadsOf } from "@/lib/store/uploads";
+import { findUpload, insertUploads, lateUploadsOf } from "@/lib/store/uploads";
 import { keepFiles, type Receive, type Staged, withStaged } from "./ingest";
 import { warningsOf } from "./prepare";
 import { rebuildRun, reread } from "./rebuild";
@@ -51,16 +51,18 @@ async function tryToAdd(runId: string, staged: Staged, user: User): Promise<stri
     )
       return false;
     const { id, fields, receivedAt } = staged;
-    await insertUpload(tx, {
-      id,
-      fields,
-      receivedAt,
-      postedBy: user.name,
-      lateFor: runId,
-      files,
-      limits: upload.limits,
-      answer: { runIds: [runId], files: read.files, warnings },
-    });
+    await insertUploads(tx, [
+      {
+        id,
+        fields,
+        receivedAt,
+        postedBy: user.name,
+        lateFor: runId,
+        files,
+        limits: upload.limits,
+        answer: { runIds: [runId], files: read.files, warnings },
+      },
+    ]);
     await replaceRuns(tx, [{ before: record, after }]);
     if (after.judged.verdict !== record.judged.verdict) await announceRuns(tx, [after]);
     await recordAudit(tx, {

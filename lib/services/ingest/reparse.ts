@@ -62,7 +62,7 @@ async function reparseUpload(uploadId: string, user: User, result: Reparsed): Pr
       (await lateUploadsOf([...current.keys()], tx)).length === late.length;
     if (!untouched) return false;
     await replaceRuns(tx, replacements);
-    if (added.length > 0) await insertRuns(tx, upload, added);
+    await insertRuns(tx, [{ upload, runs: added }]);
     for (const { before, after } of changed.filter(
       (each) => each.before.judged.verdict !== each.after.judged.verdict,
     )) {

@@ -17,7 +17,6 @@ import { briefsWithIds, runsOfBuild } from "@/lib/store/release/runs";
 import { inCurrentCases, withCurrentCaseIds } from "./merged-cases";
 
 export { listBaselines } from "@/lib/store/release/baselines";
-export { listBuilds } from "@/lib/store/release/runs";
 
 const NO_NUMBERS = "Every one of these runs failed, is invalid or is cut-down, so none gives reference numbers.";
 

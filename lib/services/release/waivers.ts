@@ -23,6 +23,7 @@ import {
   type WaiverRow,
   type WaiverState,
 } from "@/lib/domain/waivers";
+import { summariseChanges } from "@/lib/services/history/summarise";
 import { audited } from "@/lib/store/audit";
 import { lock } from "@/lib/store/db";
 import { latestRunsIn } from "@/lib/store/release/runs";
@@ -37,6 +38,7 @@ async function waiverRows(): Promise<WaiverRow[]> {
   const [now, { hardware }] = [Date.now(), await readSettings()];
   const current = waivers.filter((waiver) => !hasExpired(waiver, now));
   const named = (key: "caseId" | "test"): string[] => current.map((waiver) => waiver[key]).filter(isPresent);
+  await summariseChanges();
   const latest = (await latestRunsIn(named("caseId"), named("test"))).map((run) => ({ run, target: targetOf(run) }));
   return waivers.map((waiver) => {
     if (hasExpired(waiver, now)) return { ...waiver, state: "expired", passingRunId: null };

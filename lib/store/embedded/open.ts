@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
+import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 
 interface VirtualFile {
   node: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
@@ -17,7 +18,7 @@ export async function openDurable(folder: string): Promise<PGlite> {
     "-c",
     "wal_sync_method=fsync",
   ];
-  const database = await PGlite.create(folder, { startParams });
+  const database = await PGlite.create(folder, { startParams, extensions: { pg_trgm } });
   const { node } = database.Module.FS.lookupPath("/pglite/data/PG_VERSION", {}) as unknown as VirtualFile;
   node.stream_ops.fsync = ({ nfd }) => {
     if (nfd !== undefined) fs.fsyncSync(nfd);

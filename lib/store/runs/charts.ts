@@ -1,4 +1,4 @@
-import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
+import type { RunFilter } from "@/lib/domain/queries";
 import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
 import { db, join, type Sql, sql } from "@/lib/store/db";
 import { allOf, COUNTED, caseConditions, MAIN_LINE, runConditions } from "./filter";
@@ -75,7 +75,7 @@ export function latestBuilds(): Promise<LatestBuild[]> {
   return db().$queryRaw<LatestBuild[]>`
     SELECT gpu AS hardware, name AS build, line AS branch, at AS "startedAt",
       (SELECT jsonb_agg(tally) FROM (
-        SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE regressed) AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
+        SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE regressed AND verdict <> 'invalid') AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
     FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE "mergedInto" IS NULL) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
 }
 
@@ -99,41 +99,4 @@ export async function lastStartOf(filter: RunFilter): Promise<string | null> {
     { at: Date | null }[]
   >`SELECT max("startedAt") AS at FROM "Run" WHERE ${runConditions(filter)} AND ${COUNTED}`;
   return row?.at?.toISOString() ?? null;
-}
-
-const FACET_VALUES: Record<Facet, Sql> = {
-  model: sql`"modelKey"`,
-  hardware: sql`hardware`,
-  kind: sql`kind`,
-  concurrency: sql`concurrency::text`,
-  build: sql`build`,
-  branch: sql`branch`,
-  verdict: sql`verdict`,
-  precision: sql`precision`,
-  framework: sql`framework`,
-  lengths: sql`isl || '/' || osl`,
-};
-const OF_CASE: Facet[] = ["model", "hardware", "kind", "concurrency", "precision", "framework", "lengths"];
-const RUNS_SAMPLED = 5000;
-
-/** For each filter, the values that have runs under all the others. Builds come newest first. */
-export async function facetValues(filter: RunFilter & { scored?: boolean }): Promise<Facets> {
-  const selects = FACETS.map((facet) => {
-    const others: RunFilter = {
-      ...filter,
-      ...(facet === "lengths" ? { isl: undefined, osl: undefined } : { [facet]: undefined }),
-    };
-    const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
-    const value = FACET_VALUES[facet];
-    const values = OF_CASE.includes(facet)
-      ? sql`SELECT ${facet === "model" ? sql`min(fields ->> 'model')` : value} AS value FROM "Case" WHERE ${caseConditions(others)} AND ${value} IS NOT NULL
-            AND EXISTS (SELECT 1 FROM "Run" WHERE "caseId" = "Case".id AND ${matching} OFFSET 0) GROUP BY ${value} LIMIT 500`
-      : facet === "verdict"
-        ? sql`SELECT value FROM unnest(ARRAY['fail', 'invalid', 'pass', 'unjudged']) value WHERE EXISTS (SELECT 1 FROM "Run" WHERE verdict = value AND ${matching} OFFSET 0)`
-        : sql`SELECT value FROM (SELECT ${value} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED}) recent
-              WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT 200`;
-    return sql`${facet}::text, to_jsonb(ARRAY(${values}))`;
-  });
-  const [row] = await db().$queryRaw<{ facets: Facets }[]>`SELECT jsonb_build_object(${join(selects)}) AS facets`;
-  return row?.facets as Facets;
 }

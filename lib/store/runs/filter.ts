@@ -9,6 +9,10 @@ export function allOf(conditions: (Sql | false | undefined | null | "")[]): Sql 
   return present.length > 0 ? join(present, " AND ") : sql`TRUE`;
 }
 
+export function restricts(conditions: Sql): boolean {
+  return conditions.values.length > 0;
+}
+
 export function containsAll(text: Sql, words: string[]): Sql {
   return allOf(words.map((word) => sql`${text} LIKE ${`%${word.replace(/[\\%_]/g, "\\$&")}%`}`));
 }
@@ -19,6 +23,9 @@ export const COUNTED = sql`experiment IS NULL AND excluded IS NULL`;
 /** Runs that can shape a reference, unless they turn out to be cut down. */
 export const CANDIDATE = sql`${COUNTED} AND ${MAIN_LINE} AND verdict IN ('pass', 'unjudged')`;
 export const USABLE = sql`${CANDIDATE} AND "cutDown" IS NULL`;
+
+/** Cases that have not been merged away. */
+export const CURRENT = sql`"mergedInto" IS NULL`;
 
 /** These columns are in both Case and Run. */
 export function caseConditions({
@@ -45,9 +52,13 @@ export function caseConditions({
 }
 
 export function runConditions(filter: RunFilter): Sql {
+  return allOf([caseConditions(filter), ownConditions(filter)]);
+}
+
+/** What a run can differ in from the others of its case. */
+export function ownConditions(filter: RunFilter): Sql {
   const { build, branch, verdict, from, to, q, caseId, test, experiment, signature, regressed } = filter;
   return allOf([
-    caseConditions(filter),
     build && sql`build = ${build}`,
     branch && sql`branch = ${branch}`,
     verdict && sql`verdict IN (${join(verdict.split(","))})`,

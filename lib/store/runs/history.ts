@@ -1,9 +1,10 @@
+import { groupBy } from "@/lib/domain/collections";
 import type { Judgement, PeerNoise } from "@/lib/domain/judgement";
-import type { CaseFilter } from "@/lib/domain/queries";
 import type { BriefRun } from "@/lib/domain/run";
 import { storableDeep } from "@/lib/domain/text";
 import { type Db, db, empty, type Sql, sql } from "@/lib/store/db";
-import { CANDIDATE, caseConditions, runConditions, USABLE } from "./filter";
+import { noteChanges } from "@/lib/store/summaries/changes";
+import { CANDIDATE, runConditions } from "./filter";
 import { BRIEF_COLUMNS, type BriefRow, isInBrief, toBrief } from "./rows";
 
 const DUE_AT_ONCE = 300;
@@ -16,21 +17,29 @@ function windowBefore(caseId: Sql, before: Sql, size: number): Sql {
              ORDER BY "startedAt" DESC, id DESC LIMIT ${size}) earlier`;
 }
 
-/** Some of a case's runs that wait to be judged, and the history that they are judged by. */
-export async function dueRuns(
-  tx: Db,
-  caseId: string,
-  window: number,
-): Promise<{ due: BriefRun[]; history: BriefRun[]; more: boolean }> {
+export interface DueCase {
+  due: BriefRun[];
+  history: BriefRun[];
+  more: boolean;
+}
+
+/** For each case, some of its runs that wait to be judged, and the history that they are judged by. */
+export async function dueRuns(tx: Db, caseIds: string[], window: number): Promise<Map<string, DueCase>> {
   const rows = await tx.$queryRaw<(BriefRow & { due: boolean })[]>`
-    WITH due AS (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = ${caseId} ORDER BY "startedAt" LIMIT ${DUE_AT_ONCE})
+    WITH due AS MATERIALIZED (
+      SELECT wanted, own.* FROM unnest(${caseIds}::text[]) wanted,
+      LATERAL (SELECT id, "startedAt" FROM (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = wanted OFFSET 0) waiting ORDER BY "startedAt" LIMIT ${DUE_AT_ONCE}) own)
     SELECT ${BRIEF_COLUMNS}, id IN (SELECT id FROM due) AS due FROM "Run" WHERE id = ANY(ARRAY(
       SELECT id FROM due
-      UNION ALL SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND ${CANDIDATE}
-        AND "startedAt" >= (SELECT min("startedAt") FROM due) AND "startedAt" < (SELECT max("startedAt") FROM due)
-      UNION ALL ${windowBefore(sql`${caseId}`, sql`(SELECT min("startedAt") FROM due)`, window)}))`;
-  const due = rows.filter((row) => row.due).map(toBrief);
-  return { due, history: rows.map(toBrief), more: due.length === DUE_AT_ONCE };
+      UNION ALL SELECT history.id FROM (SELECT wanted, min("startedAt") AS first, max("startedAt") AS last FROM due GROUP BY 1) span, LATERAL (
+        (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${CANDIDATE} AND "startedAt" >= first AND "startedAt" < last OFFSET 0)
+        UNION ALL (${windowBefore(sql`wanted`, sql`first`, window)})) history))`;
+  return new Map(
+    [...groupBy(rows, ({ caseId }) => caseId)].map(([caseId, own]) => {
+      const due = own.filter((row) => row.due).map(toBrief);
+      return [caseId, { due, history: own.map(toBrief), more: due.length === DUE_AT_ONCE }];
+    }),
+  );
 }
 
 export async function historyWindows(cases: { caseId: string; before: string }[], window: number): Promise<BriefRun[]> {
@@ -58,9 +67,10 @@ export interface RunVerdictInHistory {
 
 export async function saveJudgements(tx: Db, judged: RunVerdictInHistory[]): Promise<void> {
   await tx.$executeRaw`
-    UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", "leansOnPeers" = new."leansOnPeers"
+    WITH saved AS (UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", "leansOnPeers" = new."leansOnPeers"
     FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, "leansOnPeers" boolean)
-    WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[])`;
+    WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[]) RETURNING "caseId", "startedAt", build)
+    ${noteChanges(sql`saved`)}`;
 }
 
 export interface StaleCase {
@@ -88,22 +98,6 @@ export async function caseRuns(
     ...toBrief(row),
     metrics: row.extra === null || !metric ? row.brief.metrics : { ...row.brief.metrics, [metric]: row.extra },
   }));
-}
-
-const MOST_REGRESSED = 3000;
-
-/** For each case with a regression, its usable runs from the one before the first regression on, oldest first. */
-export async function runsAroundRegressions(filter: CaseFilter): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
-    WITH hit AS (
-      SELECT "caseId" AS case_id, min("startedAt") AS since FROM (
-        SELECT "caseId", "startedAt" FROM "Run" WHERE regressed AND ${USABLE} AND ${caseConditions(filter)} ORDER BY "startedAt" DESC LIMIT ${MOST_REGRESSED}) latest GROUP BY 1)
-    SELECT ${BRIEF_COLUMNS}, CASE WHEN regressed THEN judgements END AS judgements FROM "Run" WHERE id = ANY(ARRAY(
-      SELECT later.id FROM hit, LATERAL (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" >= since AND ${USABLE} ORDER BY "startedAt" DESC LIMIT 1000) later
-      UNION ALL
-      SELECT prior.id FROM hit, LATERAL (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" < since AND ${USABLE} ORDER BY "startedAt" DESC, id DESC LIMIT 1) prior))
-    ORDER BY "startedAt", id`;
-  return rows.map(toBrief);
 }
 
 /** The latest runs of each of some cases, oldest first, with their stored judgements. */

@@ -1,9 +1,11 @@
 import { groupBy, inBatches, pick, uniqueBy } from "@/lib/domain/collections";
 import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
-import { storableDeep } from "@/lib/domain/text";
+import { storable, storableDeep } from "@/lib/domain/text";
 import type { Upload } from "@/lib/domain/upload";
 import { type Db, lock, sql, toJson } from "@/lib/store/db";
 import { Prisma } from "@/lib/store/generated/client";
+import { insertRows } from "@/lib/store/insert-rows";
+import { noteChanges } from "@/lib/store/summaries/changes";
 import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite } from "./rows";
 
 /** Where a run stands in time, which is what the judgements of later runs depend on. */
@@ -54,7 +56,7 @@ async function ensureCases(tx: Db, runs: RunToWrite[]): Promise<void> {
   }));
   // A case that was merged away is its own again once a run returns to it.
   await tx.$executeRaw`
-    INSERT INTO "Case" SELECT * FROM jsonb_populate_recordset(NULL::"Case", ${JSON.stringify(storableDeep(cases))}::jsonb) ORDER BY id
+    ${insertRows("Case", storableDeep(cases))} ORDER BY id
     ON CONFLICT (id) DO UPDATE SET "mergedInto" = NULL WHERE "Case"."mergedInto" IS NOT NULL`;
 }
 
@@ -77,32 +79,40 @@ async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
     await tx.finding.createMany({ data, skipDuplicates: true });
 }
 
-/** Resolves to how many were new. A line of a history that came before has the same id, and is left as it is. */
-export async function insertRuns(
-  tx: Db,
-  upload: Pick<Upload, "id" | "receivedAt">,
-  runs: RunToWrite[],
-): Promise<number> {
+export interface NewRuns {
+  upload: Pick<Upload, "id" | "receivedAt">;
+  runs: RunToWrite[];
+}
+
+/**
+ * Resolves to the uploads that had a new run. A line of a history that came before has the same id, and is left as it
+ * is.
+ */
+export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>> {
+  const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, upload })));
+  const withNewRuns = new Set<string>();
+  if (all.length === 0) return withNewRuns;
   await lockFamilies(
     tx,
-    runs.map(({ judged }) => familyOf(judged)),
+    all.map(({ judged }) => familyOf(judged)),
   );
-  await ensureCases(tx, runs);
-  let inserted = 0;
-  for (const batch of inBatches(runs, 200)) {
-    const data = batch.map((run) => ({
+  await ensureCases(tx, all);
+  for (const batch of inBatches(all, 200)) {
+    const rows = batch.map(({ upload, ...run }) => ({
       id: run.id,
       uploadId: upload.id,
-      slot: run.draft.slot,
+      slot: storable(run.draft.slot),
       receivedAt: upload.receivedAt,
       ...derivedColumns(run),
-      timeline: run.timeline ? toJson(run.timeline) : undefined,
+      timeline: run.timeline ? toJson(run.timeline) : null,
     }));
-    inserted += (await tx.run.createMany({ data, skipDuplicates: true })).count;
+    const inserted = await tx.$queryRaw<{ uploadId: string }[]>`
+      ${insertRows("Run", rows)} ON CONFLICT DO NOTHING RETURNING "uploadId"`;
+    for (const { uploadId } of inserted) withNewRuns.add(uploadId);
   }
-  await insertFindings(tx, runs);
-  if (inserted > 0) await markLaterRunsStale(tx, runs);
-  return inserted;
+  await insertFindings(tx, all);
+  if (withNewRuns.size > 0) await markLaterRunsStale(tx, all);
+  return withNewRuns;
 }
 
 export interface Replacement {
@@ -121,6 +131,12 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
     places.map(({ judged }) => familyOf(judged)),
   );
   await ensureCases(tx, written);
+  // Where they were. Where they go is noted when they are judged.
+  await tx.$executeRaw(
+    noteChanges(
+      sql`(SELECT "caseId", "startedAt", build FROM "Run" WHERE id = ANY(${written.map(({ id }) => id)}::text[]))`,
+    ),
+  );
   for (const { after, mend } of replacements) {
     const timeline = after.timeline === undefined ? undefined : after.timeline ? toJson(after.timeline) : Prisma.DbNull;
     await tx.run.updateMany({

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { caseFilterSchema, listOf, pageQuery } from "@/lib/domain/queries";
 import { silentCaseSchema } from "@/lib/domain/trends";
 import { route } from "@/lib/http/route";
-import { listSilentCases } from "@/lib/services/history/triage";
+import { listSilentCases } from "@/lib/services/history/silence";
 
 export const GET = route(
   {

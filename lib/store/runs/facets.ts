@@ -1,0 +1,49 @@
+import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
+import { db, empty, join, type Sql, sql } from "@/lib/store/db";
+import { allOf, CURRENT, caseConditions, ownConditions, restricts, runConditions } from "./filter";
+
+export type FacetFilter = RunFilter & { scored?: boolean };
+
+const CASE_VALUES: Partial<Record<Facet, Sql>> = {
+  model: sql`"modelKey"`,
+  hardware: sql`hardware`,
+  kind: sql`kind`,
+  concurrency: sql`concurrency::text`,
+  precision: sql`precision`,
+  framework: sql`framework`,
+  lengths: sql`isl || '/' || osl`,
+};
+const RUNS_SAMPLED = 2000;
+
+function valuesOf(facet: Facet, filter: FacetFilter): Sql {
+  const others: RunFilter = {
+    ...filter,
+    ...(facet === "lengths" ? { isl: undefined, osl: undefined } : { [facet]: undefined }),
+  };
+  const ofCase = CASE_VALUES[facet];
+  if (ofCase)
+    return sql`SELECT ${facet === "model" ? sql`min(model)` : ofCase} FROM matching_cases WHERE ${caseConditions(others)} AND ${ofCase} IS NOT NULL GROUP BY ${ofCase} LIMIT 500`;
+  const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
+  if (facet === "verdict")
+    return sql`SELECT value FROM unnest(ARRAY['fail', 'invalid', 'pass', 'unjudged']) value WHERE EXISTS (SELECT 1 FROM "Run" WHERE verdict = value AND ${matching} OFFSET 0)`;
+  // On a large board the sample is one night.
+  const everyBuild = facet === "build" && !restricts(matching) && !filter.scored;
+  return sql`
+    SELECT value FROM (
+      (SELECT ${facet === "build" ? sql`build` : sql`branch`} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED})
+      ${everyBuild ? sql`UNION ALL SELECT name, "lastAt" FROM "Build"` : empty}) recent
+    WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT 200`;
+}
+
+/** For each filter, the values that have runs under all the others. Builds come newest first. */
+export async function facetValues(filter: FacetFilter): Promise<Facets> {
+  const [own, scored] = [ownConditions(filter), filter.scored && sql`scored`];
+  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM "Run" WHERE ${allOf([own, scored])})`;
+  const selects = FACETS.map((facet) => sql`${facet}::text, to_jsonb(ARRAY(${valuesOf(facet, filter)}))`);
+  const [row] = await db().$queryRaw<{ facets: Facets }[]>`
+    WITH matching_cases AS (
+      SELECT min(fields ->> 'model') AS model, "modelKey", hardware, kind, concurrency, precision, framework, isl, osl FROM "Case"
+      WHERE ${allOf([CURRENT, scored, hasRun])} GROUP BY "modelKey", hardware, kind, concurrency, precision, framework, isl, osl)
+    SELECT jsonb_build_object(${join(selects)}) AS facets`;
+  return row?.facets as Facets;
+}

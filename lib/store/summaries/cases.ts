@@ -1,0 +1,58 @@
+import { groupBy } from "@/lib/domain/collections";
+import type { Stretch } from "@/lib/domain/regression";
+import { type Db, type Sql, sql } from "@/lib/store/db";
+import { COUNTED, MAIN_LINE, USABLE } from "@/lib/store/runs/filter";
+import { BRIEF_COLUMNS, type BriefRow, toBrief } from "@/lib/store/runs/rows";
+import type { ChangedCase } from "./changes";
+import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions";
+
+const RECENT_RUNS = 12;
+/** The last good run is sought among this many, since the latest may lack the metric. */
+const RUNS_BEFORE = 10;
+
+const tableOf = (cases: ChangedCase[]): Sql =>
+  sql`(SELECT "caseId" AS case_id, since FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given("caseId" text, since timestamp)) changed`;
+
+interface Summarised extends ChangedCase {
+  usableBefore: number;
+  regressedSince: boolean;
+}
+
+export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised[]> {
+  return tx.$queryRaw<Summarised[]>`
+    UPDATE "Case" SET "usableRuns" = own.usable, tests = coalesce(own.tests, '{}'), scored = coalesce(own.scored, FALSE),
+      recent = ARRAY(SELECT extract(epoch FROM "startedAt") * 1000 FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND ${MAIN_LINE} ORDER BY "startedAt" DESC LIMIT ${RECENT_RUNS}),
+      "lastLoadAt" = (SELECT "startedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1)
+    FROM ${tableOf(cases)}, LATERAL (
+      SELECT count(*) FILTER (WHERE ${USABLE}) AS usable, count(*) FILTER (WHERE ${USABLE} AND "startedAt" < since) AS before,
+        bool_or(regressed AND "startedAt" >= since) AS regressed, bool_or(scored) AS scored,
+        array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL) AS tests
+      FROM "Run" WHERE "caseId" = case_id) own
+    WHERE id = case_id
+    RETURNING id AS "caseId", since, own.before::int AS "usableBefore", coalesce(own.regressed, FALSE) AS "regressedSince"`;
+}
+
+/** Removes the regressions that the changes may alter, and gives what is needed to find them again. */
+export async function takeStretches(tx: Db, cases: Summarised[]): Promise<Stretch[]> {
+  const removed = await tx.$queryRaw<RegressionRow[]>`
+    WITH removed AS (
+      DELETE FROM "Regression" USING ${tableOf(cases)} WHERE "caseId" = case_id AND ("recoveredAt" IS NULL OR "recoveredAt" >= since)
+      RETURNING ${REGRESSION_COLUMNS}, "startedAt", since)
+    SELECT ${REGRESSION_COLUMNS} FROM removed WHERE "startedAt" < since ORDER BY "runsBefore"`;
+  const standing = groupBy(await withRuns(tx, removed), ({ caseId }) => caseId);
+  const followed = cases.filter(({ caseId, regressedSince }) => regressedSince || standing.has(caseId));
+  if (followed.length === 0) return [];
+  const rows = await tx.$queryRaw<BriefRow[]>`
+    SELECT ${BRIEF_COLUMNS}, CASE WHEN regressed THEN judgements END AS judgements FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT own.id FROM ${tableOf(followed)}, LATERAL (
+        (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" < since AND ${USABLE} ORDER BY "startedAt" DESC, id DESC LIMIT ${RUNS_BEFORE})
+        UNION ALL SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" >= since AND ${USABLE}) own))
+    ORDER BY "startedAt", id`;
+  const runs = groupBy(rows.map(toBrief), ({ caseId }) => caseId);
+  return followed.map(({ caseId, since, usableBefore }) => ({
+    since: since.getTime(),
+    runs: runs.get(caseId) ?? [],
+    usableBefore,
+    standing: standing.get(caseId) ?? [],
+  }));
+}

@@ -1,0 +1,93 @@
+/** Stored regressions as Trends lists them: by onset, and by case. */
+import { isPresent } from "@/lib/domain/collections";
+import type { CaseFilter } from "@/lib/domain/queries";
+import type { ItemHead, Regression } from "@/lib/domain/regression";
+import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
+import { type CaseRow, toCase } from "@/lib/store/cases";
+import { db, type Sql, sql } from "@/lib/store/db";
+import { allOf, CURRENT, caseConditions, restricts } from "@/lib/store/runs/filter";
+import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions";
+
+/** A state's place in `TRIAGE_STATES`. */
+const RANK = sql`CASE WHEN "recoveredAt" IS NOT NULL THEN 3 WHEN "firstBadId" IN (SELECT unnest("runIds") FROM "Acceptance") THEN 2 ELSE 1 END`;
+const stateOf = (rank: Sql): Sql => sql`(${TRIAGE_STATES}::text[])[${rank}]`;
+
+function inCases(filter: CaseFilter): Sql {
+  const conditions = caseConditions(filter);
+  return allOf([restricts(conditions) && sql`"caseId" IN (SELECT id FROM "Case" WHERE ${conditions})`]);
+}
+
+/** Open ones first, then accepted and recovered ones, each by size. */
+export async function itemHeads(filter: CaseFilter): Promise<ItemHead[]> {
+  const rows = await db().$queryRaw<(Omit<ItemHead, "startedAt"> & { at: Date })[]>`
+    SELECT ${stateOf(sql`rank`)} AS state, onset, max(size) AS size, min("startedAt") AS at
+    FROM (SELECT ${RANK} AS rank, onset, size, "startedAt" FROM "Regression" WHERE ${inCases(filter)}) ranked
+    GROUP BY rank, onset ORDER BY rank, size DESC, onset`;
+  return rows.map(({ at, ...head }) => ({ ...head, startedAt: at.toISOString() }));
+}
+
+export interface ListedRegression extends Regression {
+  state: TriageState;
+  onset: string;
+  runsSince: number;
+}
+
+async function regressionsWhere(condition: Sql): Promise<ListedRegression[]> {
+  const rows = await db().$queryRaw<(RegressionRow & Omit<ListedRegression, keyof Regression>)[]>`
+    SELECT ${REGRESSION_COLUMNS}, onset, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "Case" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
+    FROM "Regression" WHERE ${condition} ORDER BY "startedAt", "firstBadId"`;
+  return withRuns(db(), rows);
+}
+
+export function regressionsIn(heads: ItemHead[], filter: CaseFilter): Promise<ListedRegression[]> {
+  const [onsets, keys] = [heads.map(({ onset }) => onset), heads.map(({ state, onset }) => `${state} ${onset}`)];
+  return regressionsWhere(
+    sql`onset = ANY(${onsets}::text[]) AND ${stateOf(RANK)} || ' ' || onset = ANY(${keys}::text[]) AND ${inCases(filter)}`,
+  );
+}
+
+export interface RankedCases {
+  cases: { case: Case; worst?: ListedRegression }[];
+  total: number;
+  open: number;
+  single: number;
+}
+
+/** A longer history than this does not move a case up the list. */
+const ENOUGH_RUNS = 8;
+
+/** Cases with an open regression first, then accepted and recovered ones, each by size against noise; then the rest. */
+export async function rankedCases(
+  filter: CaseFilter & { metric?: string },
+  offset: number,
+  limit: number,
+): Promise<RankedCases> {
+  const ofMetric = filter.metric && sql`episodes @> ${JSON.stringify([{ metric: filter.metric }])}::jsonb`;
+  const [row] = await db().$queryRaw<
+    (Omit<RankedCases, "cases"> & { page: (CaseRow & { worstId: string | null })[] })[]
+  >`
+    WITH worst AS (
+      SELECT "caseId" AS id, min(ARRAY[rank, -size]) AS place FROM (
+        SELECT "caseId", size, ${RANK} AS rank FROM "Regression" WHERE ${allOf([inCases(filter), ofMetric])}) ranked GROUP BY 1),
+    listed AS (
+      SELECT id, place, least(cardinality(recent), ${ENOUGH_RUNS}) AS runs, recent[1] AS at FROM "Case" LEFT JOIN worst USING (id)
+      WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}')
+    SELECT count(*) FILTER (WHERE runs > 1)::int AS total, count(*) FILTER (WHERE place[1] = 1)::int AS open, count(*) FILTER (WHERE runs = 1)::int AS single,
+      to_jsonb(ARRAY(
+        SELECT jsonb_build_object('id', id, 'fields', (SELECT fields FROM "Case" WHERE id = shown.id), 'worstId',
+          (SELECT "firstBadId" FROM "Regression" WHERE ${allOf([sql`"caseId" = shown.id`, ofMetric])} ORDER BY ${RANK}, size DESC LIMIT 1))
+        FROM (SELECT id FROM listed WHERE runs > 1 ORDER BY place, runs DESC, at DESC, id OFFSET ${offset} LIMIT ${limit}) shown)) AS page
+    FROM listed`;
+  const { page, ...counts } = row ?? { page: [], total: 0, open: 0, single: 0 };
+  const [caseIds, worstIds] = [page.map(({ id }) => id), page.map(({ worstId }) => worstId).filter(isPresent)];
+  const worst = await regressionsWhere(
+    sql`"caseId" = ANY(${caseIds}::text[]) AND "firstBadId" = ANY(${worstIds}::text[])`,
+  );
+  return {
+    ...counts,
+    cases: page.map((each) => ({
+      case: toCase(each),
+      worst: worst.find(({ firstBad }) => firstBad.id === each.worstId),
+    })),
+  };
+}
