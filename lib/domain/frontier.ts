@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseFilterSchema, queryAmount, queryText, queryUntil } from "./queries";
+import { caseFilterSchema, pageQuery, queryAmount, queryText, queryUntil } from "./queries";
 import { verdictSchema } from "./run";
 import { lengthsSchema, workloadSchema } from "./views";
 
@@ -55,7 +55,15 @@ export const frontierSchema = workloadSchema.extend({
 });
 export type Frontier = z.infer<typeof frontierSchema>;
 
+export const gridQuerySchema = frontierQuerySchema.extend({
+  ...pageQuery.shape,
+  limit: pageQuery.shape.limit.describe("How many models"),
+});
+export type GridQuery = z.infer<typeof gridQuerySchema>;
+
 export const gridSchema = z.object({
+  total: z.number().describe("Models, on all pages"),
+  nextCursor: z.string().nullable(),
   hardware: z.array(z.string()),
   rows: z.array(
     z.object({

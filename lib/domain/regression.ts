@@ -36,6 +36,13 @@ export interface ItemHead extends Pick<RegressionRank, "onset" | "size"> {
   startedAt: string;
 }
 
+/** What is true of all of an item's cases, however few of them are listed. */
+export interface ItemExtent {
+  caseCount: number;
+  /** That of the worst case first. */
+  hardware: string[];
+}
+
 /** A stretch of one case's usable runs, up to its latest, and what it takes to follow regressions through it. */
 export interface Stretch {
   /** Epoch milliseconds. */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { longText, webLink } from "./fields";
 import { POINT_STATUSES } from "./judgement";
-import { caseFilterSchema, listOf, pageQuery, queryText, runFilterSchema } from "./queries";
+import { caseFilterSchema, listOf, pageQuery, queryText, queryWhole, runFilterSchema } from "./queries";
 import { caseFieldsSchema, verdictSchema } from "./run";
 
 const maybeText = z.string().nullable();
@@ -85,13 +85,16 @@ export const triageItemSchema = z.object({
   size: z.number(),
   summary: z.string(),
   acceptance: acceptanceSchema.nullable(),
-  cases: z.array(regressedCaseSchema),
+  caseCount: z.number(),
+  cases: z.array(regressedCaseSchema).describe("The worst first"),
 });
 export type TriageItem = z.infer<typeof triageItemSchema>;
 
 export const triageQuerySchema = caseFilterSchema.extend({
   ...runFilterSchema.pick({ from: true, to: true }).shape,
   ...pageQuery.shape,
+  cases: queryWhole(1).optional().describe("At most this many cases of each item"),
+  id: queryText.optional().describe("Only this item"),
   state: z.enum(TRIAGE_STATES, `must be one of ${TRIAGE_STATES.join(", ")}`).optional(),
 });
 export type TriageQuery = z.infer<typeof triageQuerySchema>;

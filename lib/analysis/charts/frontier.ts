@@ -136,7 +136,7 @@ export function frontierOf(
 const WORST_FIRST = ["fail", "invalid", "pass", "unjudged"];
 
 /** Model and concurrency by hardware. A cell has the worst of its cases' latest runs, and is null where none ran. */
-export function coverageGrid(latest: BriefRun[], alsoHardware: string[]): Grid {
+export function coverageGrid(latest: BriefRun[], alsoHardware: string[]): Pick<Grid, "hardware" | "rows"> {
   const current = [...groupBy(latest, (run) => run.caseId).values()].flatMap((own) => own.slice(-1));
   const hardware = unique([...current.map((run) => run.hardware).filter(isPresent), ...alsoHardware]).sort(
     compareHardware,

@@ -2,7 +2,7 @@ import { isPresent, unique } from "@/lib/domain/collections";
 import { formatChange, plural } from "@/lib/domain/display";
 import { idFor } from "@/lib/domain/ids";
 import { metricInfo } from "@/lib/domain/metrics";
-import type { ItemHead, Regression } from "@/lib/domain/regression";
+import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { listInWords } from "@/lib/domain/text";
 import type { Acceptance, RegressedCase, TriageItem, TriageState } from "@/lib/domain/trends";
 import { onsetOf, runRef } from "./episodes";
@@ -38,15 +38,13 @@ export function leadingMetric({ metrics, state }: RegressedCase): RegressedCase[
   return standing.find(({ metric }) => metric === "output_throughput") ?? standing[0];
 }
 
-function summaryOf(cases: RegressedCase[]): string {
-  const [worst] = cases;
+function summaryOf(worst: RegressedCase | undefined, { caseCount, hardware }: ItemExtent): string {
   const lead = worst && leadingMetric(worst);
   const largest = worst?.metrics.slice(0, 1).filter(({ metric }) => !metric.endsWith("_throughput")) ?? [];
   const moves = unique([lead, ...largest].filter(isPresent)).map(
     ({ metric, change }) => `${metricInfo(metric).label} ${formatChange(change)}`,
   );
-  const hardware = unique(cases.map((each) => each.case.hardware).filter(isPresent));
-  const among = cases.length > 1 ? `, the worst of ${plural(cases.length, "case")}` : "";
+  const among = caseCount > 1 ? `, the worst of ${plural(caseCount, "case")}` : "";
   return `${listInWords(moves)}${among}${hardware.length > 0 ? ` on ${listInWords(hardware)}` : ""}`;
 }
 
@@ -58,8 +56,11 @@ export function itemId({ state, onset }: Pick<ItemHead, "state" | "onset">): str
  * One cause moves many cases and metrics, so a build's regressions are one item. Cases that have recovered or been
  * accepted leave the open item for one of their own, so that an item's state is true of all that is in it.
  */
-export function triageItem(head: ItemHead, found: RegressedCase[], accepted: Map<string, Acceptance>): TriageItem {
-  const cases = found.toSorted((a, b) => b.size - a.size);
+export function triageItem(
+  head: ItemHead & ItemExtent,
+  cases: RegressedCase[],
+  accepted: Map<string, Acceptance>,
+): TriageItem {
   const worst = cases[0]?.firstBad;
   return {
     id: itemId(head),
@@ -67,7 +68,8 @@ export function triageItem(head: ItemHead, found: RegressedCase[], accepted: Map
     startedAt: head.startedAt,
     state: head.state,
     size: head.size,
-    summary: summaryOf(cases),
+    summary: summaryOf(cases[0], head),
+    caseCount: head.caseCount,
     acceptance: head.state === "accepted" ? (accepted.get(worst?.runId ?? "") ?? null) : null,
     cases,
   };

@@ -1,9 +1,11 @@
 import { coverageGrid, frontierOf } from "@/lib/analysis/charts/frontier";
-import { isPresent, unique } from "@/lib/domain/collections";
-import type { Frontier, FrontierQuery, Grid } from "@/lib/domain/frontier";
+import { isPresent, pick, unique } from "@/lib/domain/collections";
+import type { Frontier, FrontierQuery, Grid, GridQuery } from "@/lib/domain/frontier";
+import { pageOf } from "@/lib/domain/paging";
 import { orNotFound } from "@/lib/domain/problem";
+import { compareNaturally } from "@/lib/domain/text";
 import { hardwareOfCases } from "@/lib/store/cases";
-import { lastStartOf, latestRuns } from "@/lib/store/runs/charts";
+import { lastStartOf, latestRuns, modelKeysAt } from "@/lib/store/runs/charts";
 import { readSettings } from "@/lib/store/settings";
 import { chooseWorkload } from "./workload";
 
@@ -36,12 +38,13 @@ export async function frontierView(query: FrontierQuery): Promise<Frontier> {
   };
 }
 
-/** Every model at the chosen lengths, on every hardware that the board knows. */
-export async function gridView(query: FrontierQuery): Promise<Grid> {
+/** A page of the models at the chosen lengths, on every hardware that the board knows. */
+export async function gridView(query: GridQuery): Promise<Grid> {
   const { lengths } = await chooseWorkload(query);
-  const { hardware, kind, precision, framework } = query;
-  const latest = lengths
-    ? await latestRuns({ hardware, kind, precision, framework, to: await cutOff(query) }, lengths)
-    : [];
-  return coverageGrid(latest, hardware ? [] : (await hardwareOfCases()).filter(isPresent));
+  const filter = pick(query, ["hardware", "kind", "precision", "framework"]);
+  const all = lengths ? (await modelKeysAt(filter, lengths)).sort(compareNaturally) : [];
+  const { items: models, nextCursor } = pageOf(all, query);
+  const latest = lengths ? await latestRuns({ ...filter, to: await cutOff(query) }, lengths, models) : [];
+  const grid = coverageGrid(latest, query.hardware ? [] : (await hardwareOfCases()).filter(isPresent));
+  return { ...grid, total: all.length, nextCursor };
 }

@@ -1,6 +1,6 @@
 import { itemId, regressedCase, triageItem } from "@/lib/analysis/triage/items";
 import type { User } from "@/lib/domain/access";
-import { countBy, groupBy } from "@/lib/domain/collections";
+import { countBy } from "@/lib/domain/collections";
 import { pageOf } from "@/lib/domain/paging";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { CaseFilter } from "@/lib/domain/queries";
@@ -9,7 +9,7 @@ import { TRIAGE_STATES, type Triage, type TriageItem, type TriageQuery } from "@
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/acceptances";
 import { audited } from "@/lib/store/audit";
 import { readSettings } from "@/lib/store/settings";
-import { itemHeads, regressionsIn } from "@/lib/store/summaries/triage";
+import { itemHeads, itemsWithCases } from "@/lib/store/summaries/triage";
 import { catchUp } from "./summarise";
 
 async function currentHeads(filter: CaseFilter): Promise<ItemHead[]> {
@@ -17,19 +17,19 @@ async function currentHeads(filter: CaseFilter): Promise<ItemHead[]> {
   return itemHeads(filter);
 }
 
-async function itemsOf(heads: ItemHead[], filter: CaseFilter): Promise<TriageItem[]> {
+async function itemsOf(heads: ItemHead[], filter: CaseFilter, mostCases?: number): Promise<TriageItem[]> {
   if (heads.length === 0) return [];
-  const [found, { general }] = await Promise.all([regressionsIn(heads, filter), readSettings()]);
+  const [items, { general }] = await Promise.all([itemsWithCases(heads, filter, mostCases), readSettings()]);
   const accepted = await acceptancesOf(
-    found.filter(({ state }) => state === "accepted").map(({ firstBad }) => firstBad.id),
+    items.filter(({ state }) => state === "accepted").flatMap(({ regressions }) => regressions[0]?.firstBad.id ?? []),
   );
-  const byItem = groupBy(found, ({ state, onset }) => `${state} ${onset}`);
-  return heads.flatMap((head) => {
-    const cases = byItem
-      .get(`${head.state} ${head.onset}`)
-      ?.map((each) => regressedCase(each, head.state, general.repositoryUrl));
-    return cases ? [triageItem(head, cases, accepted)] : [];
-  });
+  return items.map(({ regressions, ...head }) =>
+    triageItem(
+      head,
+      regressions.map((each) => regressedCase(each, head.state, general.repositoryUrl)),
+      accepted,
+    ),
+  );
 }
 
 export async function triage(query: TriageQuery): Promise<Triage> {
@@ -37,11 +37,11 @@ export async function triage(query: TriageQuery): Promise<Triage> {
     !(Date.parse(startedAt) < Date.parse(query.from ?? "") || Date.parse(startedAt) > Date.parse(query.to ?? ""));
   const heads = (await currentHeads(query)).filter(inRange);
   const { items, nextCursor } = pageOf(
-    heads.filter(({ state }) => state === (query.state ?? state)),
+    heads.filter((head) => head.state === (query.state ?? head.state) && (!query.id || itemId(head) === query.id)),
     query,
   );
   return {
-    items: await itemsOf(items, query),
+    items: await itemsOf(items, query, query.cases),
     nextCursor,
     counts: countBy(heads, TRIAGE_STATES, ({ state }) => state),
   };

@@ -1,7 +1,7 @@
-import type { RunFilter } from "@/lib/domain/queries";
+import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
 import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
 import { db, join, type Sql, sql } from "@/lib/store/db";
-import { allOf, COUNTED, caseConditions, MAIN_LINE, runConditions } from "./filter";
+import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, runConditions } from "./filter";
 import { recentRunsOf } from "./history";
 import { BRIEF_COLUMNS, type BriefRow, toBrief } from "./rows";
 
@@ -14,17 +14,25 @@ const SOUND = sql`verdict IN ('pass', 'unjudged') AND "cutDown" IS NULL AND (bri
 const counted = (filter: RunFilter): Sql =>
   allOf([runConditions(filter), COUNTED, !filter.branch && !filter.build && MAIN_LINE]);
 
+const casesUnderLoad = (filter: CaseFilter, { isl, osl }: Lengths): Sql => sql`
+  ${CURRENT} AND kind <> 'accuracy' AND ${caseConditions(filter)} AND isl IS NOT DISTINCT FROM ${isl}::int AND osl IS NOT DISTINCT FROM ${osl}::int`;
+
+/** The models that have a case with a concurrency. */
+export async function modelKeysAt(filter: CaseFilter, lengths: Lengths): Promise<string[]> {
+  const rows = await db().$queryRaw<{ key: string }[]>`
+    SELECT DISTINCT "modelKey" AS key FROM "Case" WHERE ${casesUnderLoad(filter, lengths)} AND "modelKey" IS NOT NULL AND concurrency IS NOT NULL`;
+  return rows.map(({ key }) => key);
+}
+
 /** For each matching case: its latest run, and its latest sound one where that is another. Oldest first. */
-export async function latestRuns(filter: RunFilter, lengths: Lengths | null): Promise<BriefRun[]> {
+export async function latestRuns(filter: RunFilter, lengths: Lengths, modelKeys?: string[]): Promise<BriefRun[]> {
   const { branch, from, to } = filter;
   const latest = (condition: Sql): Sql =>
     sql`(SELECT id FROM "Run" WHERE "caseId" = "Case".id AND ${counted({ branch, from, to })} AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT 1)`;
-  const sameLengths =
-    lengths && sql`isl IS NOT DISTINCT FROM ${lengths.isl}::int AND osl IS NOT DISTINCT FROM ${lengths.osl}::int`;
   const rows = await db().$queryRaw<BriefRow[]>`
     SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
       SELECT unnest(ARRAY[${latest(sql`TRUE`)}, ${latest(SOUND)}]) FROM "Case"
-      WHERE "mergedInto" IS NULL AND kind <> 'accuracy' AND ${allOf([caseConditions(filter), sameLengths])}))
+      WHERE ${allOf([casesUnderLoad(filter, lengths), modelKeys && sql`"modelKey" = ANY(${modelKeys}::text[])`])}))
     ORDER BY "startedAt", id`;
   return rows.map(toBrief);
 }
@@ -76,7 +84,7 @@ export function latestBuilds(): Promise<LatestBuild[]> {
     SELECT gpu AS hardware, name AS build, line AS branch, at AS "startedAt",
       (SELECT jsonb_agg(tally) FROM (
         SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE regressed AND verdict <> 'invalid') AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
-    FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE "mergedInto" IS NULL) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
+    FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE ${CURRENT}) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
 }
 
 export async function troubledRunsOf({ hardware, build, startedAt }: LatestBuild, limit: number): Promise<BriefRun[]> {

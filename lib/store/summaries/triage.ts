@@ -1,7 +1,7 @@
 /** Stored regressions as Trends lists them: by onset, and by case. */
-import { isPresent } from "@/lib/domain/collections";
+import { isPresent, unique } from "@/lib/domain/collections";
 import type { CaseFilter } from "@/lib/domain/queries";
-import type { ItemHead, Regression } from "@/lib/domain/regression";
+import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "@/lib/store/cases";
 import { db, type Sql, sql } from "@/lib/store/db";
@@ -28,22 +28,39 @@ export async function itemHeads(filter: CaseFilter): Promise<ItemHead[]> {
 
 export interface ListedRegression extends Regression {
   state: TriageState;
-  onset: string;
   runsSince: number;
 }
 
-async function regressionsWhere(condition: Sql): Promise<ListedRegression[]> {
+async function regressionsOfRuns(runs: { caseId: string; id: string }[]): Promise<ListedRegression[]> {
+  if (runs.length === 0) return [];
   const rows = await db().$queryRaw<(RegressionRow & Omit<ListedRegression, keyof Regression>)[]>`
-    SELECT ${REGRESSION_COLUMNS}, onset, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "Case" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
-    FROM "Regression" WHERE ${condition} ORDER BY "startedAt", "firstBadId"`;
+    SELECT ${REGRESSION_COLUMNS}, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "Case" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
+    FROM unnest(${runs.map(({ caseId }) => caseId)}::text[], ${runs.map(({ id }) => id)}::text[]) wanted("caseId", "firstBadId")
+    JOIN "Regression" USING ("caseId", "firstBadId")`;
   return withRuns(db(), rows);
 }
 
-export function regressionsIn(heads: ItemHead[], filter: CaseFilter): Promise<ListedRegression[]> {
-  const [onsets, keys] = [heads.map(({ onset }) => onset), heads.map(({ state, onset }) => `${state} ${onset}`)];
-  return regressionsWhere(
-    sql`onset = ANY(${onsets}::text[]) AND ${stateOf(RANK)} || ' ' || onset = ANY(${keys}::text[]) AND ${inCases(filter)}`,
-  );
+/** Each item with its worst regressions, or with all of them. */
+export async function itemsWithCases(
+  heads: ItemHead[],
+  filter: CaseFilter,
+  most?: number,
+): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
+  const WORST_FIRST = sql`ORDER BY size DESC, "startedAt", "firstBadId"`;
+  const rows = await db().$queryRaw<(ItemExtent & { place: number; caseIds: string[]; ids: string[] })[]>`
+    SELECT place::int, own.* FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place),
+    LATERAL (
+      SELECT count(*)::int AS "caseCount", array_remove(array_agg((SELECT hardware FROM "Case" WHERE id = "caseId") ${WORST_FIRST}), NULL) AS hardware,
+        (array_agg("caseId" ${WORST_FIRST}))[:coalesce(${most ?? null}::int, count(*)::int)] AS "caseIds",
+        (array_agg("firstBadId" ${WORST_FIRST}))[:coalesce(${most ?? null}::int, count(*)::int)] AS ids
+      FROM "Regression" WHERE onset = name AND ${stateOf(RANK)} = state AND ${inCases(filter)}) own
+    WHERE "caseCount" > 0 ORDER BY place`;
+  const firstBad = rows.flatMap(({ caseIds, ids }) => ids.map((id, at) => ({ id, caseId: caseIds[at] ?? "" })));
+  const found = new Map((await regressionsOfRuns(firstBad)).map((each) => [each.firstBad.id, each]));
+  return rows.flatMap(({ place, caseCount, hardware, ids }) => {
+    const [head, regressions] = [heads[place - 1], ids.map((id) => found.get(id)).filter(isPresent)];
+    return head && regressions.length > 0 ? [{ ...head, caseCount, hardware: unique(hardware), regressions }] : [];
+  });
 }
 
 export interface RankedCases {
@@ -79,9 +96,8 @@ export async function rankedCases(
         FROM (SELECT id FROM listed WHERE runs > 1 ORDER BY place, runs DESC, at DESC, id OFFSET ${offset} LIMIT ${limit}) shown)) AS page
     FROM listed`;
   const { page, ...counts } = row ?? { page: [], total: 0, open: 0, single: 0 };
-  const [caseIds, worstIds] = [page.map(({ id }) => id), page.map(({ worstId }) => worstId).filter(isPresent)];
-  const worst = await regressionsWhere(
-    sql`"caseId" = ANY(${caseIds}::text[]) AND "firstBadId" = ANY(${worstIds}::text[])`,
+  const worst = await regressionsOfRuns(
+    page.flatMap(({ id, worstId }) => (worstId ? [{ caseId: id, id: worstId }] : [])),
   );
   return {
     ...counts,

@@ -1,4 +1,4 @@
-import { frontierQuerySchema, gridSchema } from "@/lib/domain/frontier";
+import { gridQuerySchema, gridSchema } from "@/lib/domain/frontier";
 import { route } from "@/lib/http/route";
 import { gridView } from "@/lib/services/charts/hardware";
 
@@ -6,7 +6,7 @@ export const GET = route(
   {
     summary: "Which models and concurrencies have run on which hardware",
     role: "read",
-    query: frontierQuerySchema,
+    query: gridQuerySchema,
     response: gridSchema,
   },
   ({ query }) => gridView(query),
