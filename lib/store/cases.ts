@@ -1,7 +1,7 @@
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { Case } from "@/lib/domain/trends";
 import { db, sql } from "./db";
-import { CURRENT, caseConditions } from "./runs/filter";
+import { CURRENT, caseConditions, SUMMARISED_CASES } from "./runs/filter";
 
 export interface CaseRow {
   id: string;
@@ -35,8 +35,8 @@ export interface CaseActivity {
 export async function quietCases(filter: CaseFilter, since: number): Promise<CaseActivity[]> {
   const group = sql`coalesce(fields ->> 'test', id) || coalesce(hardware, '')`;
   const rows = await db().$queryRaw<(CaseRow & { recent: number[] })[]>`
-    SELECT id, fields, to_json(recent) AS recent FROM "Case" WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}'
-      AND ${group} IN (SELECT ${group} FROM "Case" WHERE recent[1] <= ${since}::float8)`;
+    SELECT id, fields, to_json(recent) AS recent FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}'
+      AND ${group} IN (SELECT ${group} FROM ${SUMMARISED_CASES} WHERE recent[1] <= ${since}::float8)`;
   return rows.map((row) => ({ case: toCase(row), times: row.recent }));
 }
 
@@ -54,7 +54,7 @@ export interface WorkloadRow {
 export function workloads(): Promise<WorkloadRow[]> {
   return db().$queryRaw<WorkloadRow[]>`
     SELECT min(fields ->> 'model') AS model, "modelKey", isl, osl, count(DISTINCT hardware)::int AS hardware, count(*)::int AS cases, max("lastLoadAt") AS "lastAt"
-    FROM "Case" WHERE "lastLoadAt" IS NOT NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
+    FROM ${SUMMARISED_CASES} WHERE "lastLoadAt" IS NOT NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
 }
 
 export async function hardwareOfCases(): Promise<(string | null)[]> {

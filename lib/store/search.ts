@@ -2,7 +2,7 @@ import type { SearchResults } from "@/lib/domain/search";
 import type { Case } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "./cases";
 import { db, type Sql, sql } from "./db";
-import { CURRENT, containsAll } from "./runs/filter";
+import { CURRENT, containsAll, SUMMARISED_CASES } from "./runs/filter";
 
 type Names = Pick<SearchResults, "builds" | "models" | "tests">;
 
@@ -13,8 +13,8 @@ export async function namesMatching(words: string[], limit: number): Promise<Nam
     GROUP BY name ORDER BY lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name LIMIT ${limit}))`;
   const [row] = await db().$queryRaw<Names[]>`
     SELECT ${among(sql`SELECT name, "lastAt" AS at FROM "Build"`)} AS builds,
-      ${among(sql`SELECT min(fields ->> 'model') AS name, max(recent[1]) AS at FROM "Case" WHERE ${CURRENT} GROUP BY "modelKey"`)} AS models,
-      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "Case"`)} AS tests`;
+      ${among(sql`SELECT min(fields ->> 'model') AS name, max(recent[1]) AS at FROM ${SUMMARISED_CASES} WHERE ${CURRENT} GROUP BY "modelKey"`)} AS models,
+      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "CaseSummary"`)} AS tests`;
   return row ?? { builds: [], models: [], tests: [] };
 }
 
@@ -23,6 +23,6 @@ const CASE_TEXT = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kin
 
 export async function casesMatching(words: string[], limit: number): Promise<Case[]> {
   const rows = await db().$queryRaw<CaseRow[]>`
-    SELECT id, fields FROM "Case" WHERE ${CURRENT} AND ${containsAll(CASE_TEXT, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
+    SELECT id, fields FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${containsAll(CASE_TEXT, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
   return rows.map(toCase);
 }

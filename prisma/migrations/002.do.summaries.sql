@@ -1,11 +1,16 @@
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
 
--- AlterTable
-ALTER TABLE "Case" ADD COLUMN     "lastLoadAt" TIMESTAMP(3),
-ADD COLUMN     "recent" DOUBLE PRECISION[] DEFAULT ARRAY[]::DOUBLE PRECISION[],
-ADD COLUMN     "scored" BOOLEAN NOT NULL DEFAULT false,
-ADD COLUMN     "tests" TEXT[] DEFAULT ARRAY[]::TEXT[],
-ADD COLUMN     "usableRuns" INTEGER NOT NULL DEFAULT 0;
+-- CreateTable
+CREATE TABLE "CaseSummary" (
+    "id" TEXT NOT NULL,
+    "recent" DOUBLE PRECISION[],
+    "lastLoadAt" TIMESTAMP(3),
+    "usableRuns" INTEGER NOT NULL,
+    "tests" TEXT[],
+    "scored" BOOLEAN NOT NULL,
+
+    CONSTRAINT "CaseSummary_pkey" PRIMARY KEY ("id")
+);
 
 -- CreateTable
 CREATE TABLE "Change" (

@@ -28,7 +28,7 @@ export async function latestRunsIn(caseIds: string[], tests: string[]): Promise<
   const rows = await db().$queryRaw<(BriefRow & { receivedAt: Date })[]>`
     WITH wanted AS (
       SELECT unnest(${caseIds}::text[]) AS case_id
-      UNION SELECT id FROM "Case", unnest(tests) test WHERE ${tests.length > 0} AND test ^@ ANY(${tests}::text[]))
+      UNION SELECT id FROM "CaseSummary", unnest(tests) test WHERE ${tests.length > 0} AND test ^@ ANY(${tests}::text[]))
     SELECT latest.* FROM wanted, LATERAL (
       SELECT ${BRIEF_COLUMNS}, "receivedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} ORDER BY "startedAt" DESC, id DESC LIMIT 1) latest`;
   return rows.map((row) => ({ ...toBrief(row), receivedAt: row.receivedAt.toISOString() }));

@@ -27,6 +27,8 @@ export const USABLE = sql`${CANDIDATE} AND "cutDown" IS NULL`;
 /** Cases that have not been merged away. */
 export const CURRENT = sql`"mergedInto" IS NULL`;
 
+export const SUMMARISED_CASES = sql`"Case" JOIN "CaseSummary" USING (id)`;
+
 /** These columns are in both Case and Run. */
 export function caseConditions({
   model,

@@ -20,16 +20,20 @@ interface Summarised extends ChangedCase {
 
 export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised[]> {
   return tx.$queryRaw<Summarised[]>`
-    UPDATE "Case" SET "usableRuns" = own.usable, tests = coalesce(own.tests, '{}'), scored = coalesce(own.scored, FALSE),
-      recent = ARRAY(SELECT extract(epoch FROM "startedAt") * 1000 FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND ${MAIN_LINE} ORDER BY "startedAt" DESC LIMIT ${RECENT_RUNS}),
-      "lastLoadAt" = (SELECT "startedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1)
-    FROM ${tableOf(cases)}, LATERAL (
-      SELECT count(*) FILTER (WHERE ${USABLE}) AS usable, count(*) FILTER (WHERE ${USABLE} AND "startedAt" < since) AS before,
-        bool_or(regressed AND "startedAt" >= since) AS regressed, bool_or(scored) AS scored,
-        array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL) AS tests
-      FROM "Run" WHERE "caseId" = case_id) own
-    WHERE id = case_id
-    RETURNING id AS "caseId", since, own.before::int AS "usableBefore", coalesce(own.regressed, FALSE) AS "regressedSince"`;
+    WITH tallied AS (
+      SELECT case_id, since, own.* FROM ${tableOf(cases)}, LATERAL (
+        SELECT count(*) FILTER (WHERE ${USABLE}) AS usable, count(*) FILTER (WHERE ${USABLE} AND "startedAt" < since) AS before,
+          bool_or(regressed AND "startedAt" >= since) AS regressed, bool_or(scored) AS scored,
+          array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL) AS tests
+        FROM "Run" WHERE "caseId" = case_id) own),
+    saved AS (
+      INSERT INTO "CaseSummary" (id, "usableRuns", tests, scored, recent, "lastLoadAt")
+      SELECT case_id, usable, coalesce(tests, '{}'), coalesce(scored, FALSE),
+        ARRAY(SELECT extract(epoch FROM "startedAt") * 1000 FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND ${MAIN_LINE} ORDER BY "startedAt" DESC LIMIT ${RECENT_RUNS}),
+        (SELECT "startedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1)
+      FROM tallied
+      ON CONFLICT (id) DO UPDATE SET ("usableRuns", tests, scored, recent, "lastLoadAt") = (excluded."usableRuns", excluded.tests, excluded.scored, excluded.recent, excluded."lastLoadAt"))
+    SELECT case_id AS "caseId", since, before::int AS "usableBefore", coalesce(regressed, FALSE) AS "regressedSince" FROM tallied`;
 }
 
 /** Removes the regressions that the changes may alter, and gives what is needed to find them again. */

@@ -5,7 +5,7 @@ import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "@/lib/store/cases";
 import { db, type Sql, sql } from "@/lib/store/db";
-import { allOf, CURRENT, caseConditions, restricts } from "@/lib/store/runs/filter";
+import { allOf, CURRENT, caseConditions, restricts, SUMMARISED_CASES } from "@/lib/store/runs/filter";
 import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions";
 
 /** A state's place in `TRIAGE_STATES`. */
@@ -34,7 +34,7 @@ export interface ListedRegression extends Regression {
 async function regressionsOfRuns(runs: { caseId: string; id: string }[]): Promise<ListedRegression[]> {
   if (runs.length === 0) return [];
   const rows = await db().$queryRaw<(RegressionRow & Omit<ListedRegression, keyof Regression>)[]>`
-    SELECT ${REGRESSION_COLUMNS}, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "Case" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
+    SELECT ${REGRESSION_COLUMNS}, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "CaseSummary" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
     FROM unnest(${runs.map(({ caseId }) => caseId)}::text[], ${runs.map(({ id }) => id)}::text[]) wanted("caseId", "firstBadId")
     JOIN "Regression" USING ("caseId", "firstBadId")`;
   return withRuns(db(), rows);
@@ -87,7 +87,7 @@ export async function rankedCases(
       SELECT "caseId" AS id, min(ARRAY[rank, -size]) AS place FROM (
         SELECT "caseId", size, ${RANK} AS rank FROM "Regression" WHERE ${allOf([inCases(filter), ofMetric])}) ranked GROUP BY 1),
     listed AS (
-      SELECT id, place, least(cardinality(recent), ${ENOUGH_RUNS}) AS runs, recent[1] AS at FROM "Case" LEFT JOIN worst USING (id)
+      SELECT id, place, least(cardinality(recent), ${ENOUGH_RUNS}) AS runs, recent[1] AS at FROM ${SUMMARISED_CASES} LEFT JOIN worst USING (id)
       WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}')
     SELECT count(*) FILTER (WHERE runs > 1)::int AS total, count(*) FILTER (WHERE place[1] = 1)::int AS open, count(*) FILTER (WHERE runs = 1)::int AS single,
       to_jsonb(ARRAY(
