@@ -26,6 +26,34 @@ test("a revision adds and replaces whole cases, and never with a failed run", ()
   expect(revise([kept], [run("a", FAILED)])).toBeNull();
 });
 
+test("a revision takes a case's sound run though another failed, and remembers a new case that only failed", () => {
+  const [kept, retry, failed] = [run("a"), run("b"), run("c", FAILED)];
+  const { runs, leftOut, summary } = revise([kept, run("b")], [run("b", FAILED), retry, failed]);
+  expect([runs, names(leftOut)]).toEqual([
+    [kept, retry],
+    ["b", "c"],
+  ]);
+  expect(summary.change).toBe("Replaced 1 case and left out 1 case with no sound, full run");
+  expect(revise([kept], [retry]).summary.change).toBe("Added 1 case");
+});
+
+test("a promotion still owes a case that failed and was then not run", () => {
+  const base = [run("dropped", FAILED), run("again", FAILED), run("fixed", { ...FAILED, size: 9000 })];
+  const head = [run("again", FAILED), run("fixed")];
+  const next = promote(pairRuns(base, head), compared(base, head));
+  expect([next.leftOut, names(next.runs)]).toEqual([[head[0], base[0]], ["fixed"]]);
+});
+
+test("a promotion follows a stress stage that moved", () => {
+  const point = (concurrency) => run("m", { caseId: `point-${concurrency}`, concurrency, sweepPoint: true });
+  const stage = (concurrency) => run("m", { caseId: `stage-${concurrency}`, concurrency, stressStage: true });
+  const [base, head] = [
+    [point(32), stage(128)],
+    [stage(32), point(128)],
+  ];
+  expect(promote(pairRuns(base, head), compared(base, head)).runs).toEqual(head);
+});
+
 test("a promotion keeps the base's numbers where the build has none, except for retired cases", () => {
   const base = ["ran", "missing", "failed", "smoke", "retired"].map((name) => run(name));
   const head = [run("ran", SLOWER), run("failed", FAILED), run("smoke", { size: 8 })];

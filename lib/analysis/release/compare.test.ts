@@ -1,7 +1,20 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { comparisonSchema } from "@/lib/domain/comparison";
-import { BARE, compared, exemption, FAILED, INVALID, run, SKIPPED, SLOWER, testOf, waiver } from "./testing/compare";
+import { pairsOf } from "./compare";
+import {
+  BARE,
+  compared,
+  exemption,
+  FAILED,
+  INVALID,
+  run,
+  SKIPPED,
+  SLOWER,
+  side,
+  testOf,
+  waiver,
+} from "./testing/compare";
 
 const gsm8k = (value: number, more = {}) => ({
   gatedScore: { task: "gsm8k", filter: null, metric: "exact_match", value, stderr: 0.01, samples: 1319, ...more },
@@ -62,11 +75,71 @@ describe("a case's status, and the verdict that follows", () => {
     ],
     ["one slow repeat of three", [{}], [{}, SLOWER, {}], "steady", "pass", /^$/],
     ["the tail of under 100 requests", [tail(20, 100)], [tail(90, 60)], "steady", "pass", /^$/],
+    ["no gate applied", [{ verdict: "unjudged" }], [{ verdict: "unjudged" }], "steady", "pass", /^$/],
+    ["a tail, with no known size", [tail(20, 100)], [tail(90, null)], "regressed", "fail", /p99/],
+    ["a metric that only some of the base has, lacking", [{}, tail(20, 1000)], [{}], "invalid", "incomplete", /p99/],
+    [
+      "a score of one of the base's two tasks",
+      [gsm8k(0.9), gsm8k(0.5, { task: "mmlu" })],
+      [gsm8k(0.9)],
+      "steady",
+      "pass",
+      /^$/,
+    ],
+    [
+      "a limited eval beside a full one",
+      [gsm8k(0.99, { samples: 8 }), gsm8k(0.99, { samples: 8 }), gsm8k(0.9)],
+      [gsm8k(0.9)],
+      "steady",
+      "pass",
+      /^$/,
+    ],
+    ["a failed run that was larger", [{ ...FAILED, size: 9000 }, {}, {}], [{}], "steady", "pass", /^$/],
+    ["slower under one of two profiles", [long, short], [long, { ...short, ...SLOWER }], "regressed", "fail", /fell/],
+    ["slower at another concurrency, in one case", [{}], [{ ...SLOWER, concurrency: 8 }], "regressed", "fail", /fell/],
+    ["failed, with no retry", [{}], [FAILED, INVALID], "failed", "fail", /^CUDA out of memory$/],
+    ["failed, then slower", [{}], [FAILED, SLOWER], "failed", "fail", /1 run failed and 1 did not.*fell 20%[^;]*%$/],
+    ["failed, then faster", [{}], [FAILED, at(1300)], "failed", "fail", /clear a failure$/],
     ["a functional test", [BARE], [BARE], "steady", "pass", /^$/],
   ])("%s", (_name, base, head, status, verdict, reason) => {
     const found = judged(base, head);
     expect(found).toMatchObject({ status, verdict });
     expect(found.reasons.join(" ")).toMatch(reason);
+  });
+
+  test("a case that the base has only a smoke run of is not owed", () => {
+    expect(judged([{ cutDown: "It ran 8." }], [])).toEqual({ verdict: "pass" });
+  });
+
+  test.each([
+    [[], { cutDown: false, skipped: false }],
+    [[{ size: 8 }], { cutDown: true, skipped: false }],
+    [[{ size: 8 }, {}], { cutDown: false, skipped: false }],
+    [[SKIPPED], { skipped: true }],
+    [[SKIPPED, {}], { skipped: false }],
+    [[INVALID], { skipped: false }],
+    [[{ ...SKIPPED, ...FAILED }], { skipped: false }],
+  ])("a row is marked only by what all of the head's runs are: %#", (head, marks) => {
+    expect(judged([{}, { ...FAILED, size: 9000 }], head)).toMatchObject(marks);
+  });
+
+  test("a row names the runs that it rests on, their scores and what differs", () => {
+    const base = [
+      { id: "sound", ...gsm8k(0.9), image: "old" },
+      { id: "broken", ...FAILED },
+    ];
+    const head = [
+      { id: "scored", ...FAILED, ...gsm8k(0.3), image: "new" },
+      { id: "crashed", ...FAILED },
+    ];
+    expect(judged(base, head)).toMatchObject({
+      baseRunIds: ["sound"],
+      headRunIds: ["scored", "crashed"],
+      accuracy: { base: 0.9, head: 0.3 },
+      differences: [{ key: "image", base: "old", head: "new" }],
+    });
+    expect(judged([base[0]], [])).toMatchObject({ headRunIds: [], accuracy: null });
+    expect(judged([base[1]], [{}]).baseRunIds).toEqual(["broken"]);
   });
 
   test("a noisy case has a wider limit than one with no history", () => {
@@ -95,6 +168,80 @@ describe("the verdict", () => {
   });
 
   test.each([
+    [[run("a"), run("b")], {}, "Build 1.1 passes against build 1.0: of 2 cases, 2 are steady."],
+    [
+      [run("a"), run("b", SLOWER)],
+      { waivers: [waiver({ test: testOf("b") })] },
+      "Build 1.1 passes against build 1.0: of 2 cases, 1 is steady and 1 is waived.",
+    ],
+    [[run("a")], {}, "The evidence for build 1.1 is incomplete: of 2 cases, 1 did not run."],
+    [[], {}, "The evidence for build 1.1 is incomplete: it has no runs, so nothing was compared."],
+    [
+      [run("a"), run("b")],
+      { planned: { tests: [], emptySelections: [null] } },
+      "The evidence for build 1.1 is incomplete: a job selected no tests.",
+    ],
+    [
+      [run("a"), run("b"), run("a", { hardware: "B200", ...FAILED })],
+      {},
+      "The evidence for build 1.1 is incomplete: of 3 cases, 1 is new and did not pass in full on B200.",
+    ],
+    [
+      [run("a"), run("a", { hardware: "B200", ...FAILED })],
+      {},
+      "The evidence for build 1.1 is incomplete: of 3 cases, 1 did not run and 1 is new and did not pass in full.",
+    ],
+  ])("is told in one sentence: %#", (head, more, summary) => {
+    expect(compared([run("a"), run("b")], head, more).summary).toBe(summary);
+  });
+
+  test("puts a waived failure after what blocks, and before what is sound", () => {
+    const base = ["dead", "fine", "gone"].map((name) => run(name));
+    const { cases, waived } = compared(base, [run("dead", FAILED), run("fine")], {
+      waivers: [waiver({ test: testOf("dead") })],
+    });
+    expect([cases.map(({ model }) => model), waived]).toEqual([["gone", "dead", "fine"], 1]);
+  });
+
+  test("has notes on shared runs and on waivers that need attention", () => {
+    const [a, b] = [run("a"), run("b")];
+    const expired = waiver({ test: "suite", expiresAt: "2026-05-31T00:00:00Z" });
+    expect(compared([a, b], [run("a"), run("b", SLOWER)]).notes).toEqual([]);
+    expect(compared([a], []).notes).toEqual([]);
+    expect(compared([a, b], [a, b]).notes).toEqual([expect.stringContaining("compared with themselves")]);
+    expect(compared([a, b], [a, run("b")]).notes).toEqual(["1 run is on both sides"]);
+    const head = [run("a"), run("b", SLOWER)];
+    expect(compared([a, b], head, { waivers: [expired] }).notes).toEqual(["The waiver of 1 case has expired"]);
+    expect(compared([a, b], head, { waivers: [waiver({ test: "suite" })] }).notes).toEqual([
+      "1 waived case passes again",
+    ]);
+  });
+
+  test.each([
+    [{ model: "a" }, "pass"],
+    [{ model: "b" }, "fail"],
+    [{ kind: "perf" }, "pass"],
+    [{ kind: "perf,stress" }, "fail"],
+    [{ hardware: "GB300" }, "pass"],
+    [{ hardware: "GB300,H200" }, "fail"],
+    [{ hardware: "GB300,B200" }, "incomplete"],
+  ])("within %j is %s", (narrowing, verdict) => {
+    const b = { kind: "stress", hardware: "H200" };
+    const planned = { tests: [], emptySelections: narrowing.hardware ? ["DGX_B200"] : [] };
+    const sides = [
+      [run("a"), run("b", b)],
+      [run("a"), run("b", { ...b, ...FAILED }), run("c", { ...b, model: null })],
+    ];
+    expect(compared(...sides, { narrowing, planned }).verdict).toBe(verdict);
+  });
+
+  test.each([
+    [
+      "an empty job of no known hardware, within a filter",
+      [run("a")],
+      [run("a")],
+      { narrowing: { hardware: "GB300" }, planned: { tests: [], emptySelections: [null] } },
+    ],
     ["no runs at all", [], [], {}],
     ["only new cases", [], [run("a")], {}],
     ["only a waived absence", [run("a")], [run("b")], { waivers: [waiver({ test: testOf("a") })] }],
@@ -156,6 +303,50 @@ describe("matching", () => {
     expect(compared([stage(16)], [point(16, FAILED), stage(32)]).verdict).toBe("fail");
   });
 
+  test.each([
+    ["its marks alone", { test: testOf("m") }],
+    ["its test id alone", { stressStage: false, sweepPoint: false }],
+  ])("a stage is known by %s", (_name, more) => {
+    const { verdict, excused } = compared([point(32, more), stage(128, more)], [stage(32, more), point(128, more)]);
+    expect(verdict).toBe("pass");
+    expect(excused.map(({ reason }) => reason.slice(0, 8))).toEqual(["The head", "The base"]);
+  });
+
+  test("only a sweep point is excused, and only by a stage that left files", () => {
+    const other = { test: testOf("m"), stressStage: false, sweepPoint: false };
+    const missing = (base, head) => compared(base, head).counts.missing;
+    expect(missing([stage(16, other)], [stage(32, other)])).toBe(1);
+    expect(missing([point(32, other)], [stage(32, { test: other.test })])).toBe(1);
+    expect(missing([point(32, { kind: "accuracy", sweepPoint: false })], [stage(32)])).toBe(1);
+    expect(missing([point(32)], [stage(32, BARE)])).toBe(1);
+    expect(missing([point(32)], [point(32, { caseId: "other-lengths" })])).toBe(1);
+  });
+
+  test("a stage's numbers are compared at a concurrency that both sides have", () => {
+    const { cases } = compared([stage(16), stage(32)], [stage(32, at(20))]);
+    expect(cases).toMatchObject([{ status: "regressed", reasons: [expect.stringContaining("from 32.0 to 20.0")] }]);
+  });
+
+  test.each([[{ hasLoad: true }], [gsm8k(0.9)], [{ metrics: { startup_time: 9 } }], [{ test: null }]])(
+    "a run with %j is no crash, and stays in its own case",
+    (fields) => {
+      const base = [run("a", "test" in fields ? fields : {})];
+      expect(compared(base, [run("a", { ...BARE, caseId: "another", ...fields })]).counts).toMatchObject({
+        missing: 1,
+        new: 1,
+      });
+    },
+  );
+
+  test("one run is held only against its own case", () => {
+    const single = (runs) => ({ ...side("", runs), side: { kind: "run" } });
+    const keys = (base, head) => pairsOf(base, head, {}).map(({ shown }) => shown.model);
+    const build = side("1.0", [run("a"), run("b")]);
+    expect(keys(build, single([run("b")]))).toEqual(["b"]);
+    expect(keys(single([run("a")]), build)).toEqual(["a"]);
+    expect(keys(single([run("a")]), single([run("b")]))).toEqual(["a", "b"]);
+  });
+
   test("a crash with only a test id fails its case, even if it was posted first", () => {
     const crash = run("a", { ...BARE, ...FAILED, caseId: "by-test-id", model: null, concurrency: null });
     expect(compared([run("a")], [crash]).cases).toMatchObject([{ status: "failed", model: "a" }]);
@@ -181,6 +372,8 @@ describe("waivers", () => {
     ["its function", { test: "suite/test_load.py::test_load" }, "B200", true],
     ["its file", { test: "suite/test_load.py" }, "B200", true],
     ["its folder", { test: "suite" }, "B200", true],
+    ["its folder, with a slash", { test: "suite/" }, "B200", true],
+    ["a chip that its driver does not name", { platform: "H200" }, "NVIDIA B200-SXM-180GB", false],
     ["a name that its own begins with", { test: "suite/test_load.py::test_lo" }, "B200", false],
     ["its hardware", { hardware: "B200" }, "DGX_B200", true],
     ["other hardware", { hardware: "GB200" }, "B200", false],
@@ -200,6 +393,19 @@ describe("waivers", () => {
     expect(judged([{ hardware: "B200" }], head, byTest({ platform: "DGX_B200" })).waived).toBe(false);
   });
 
+  test("of a failure does not hide another test's regression in the same case", () => {
+    const other = { test: testOf("renamed") };
+    expect(judged([{}], [FAILED, { ...other, ...SLOWER }], byTest()).verdict).toBe("fail");
+    expect(judged([{}], [FAILED, other], byTest()).verdict).toBe("pass");
+  });
+
+  test("by test or platform covers no run that lacks one", () => {
+    const nameless = [{ test: null }];
+    expect(judged(nameless, [{ test: null, ...FAILED }], byTest()).waived).toBe(false);
+    const nowhere = { ...FAILED, hardware: null, hardwareAsTyped: null };
+    expect(judged([{}], [nowhere], byTest({ platform: "GB300" })).waived).toBe(false);
+  });
+
   test("an expired one stops counting, and one that is not needed is pointed out", () => {
     const expired = judged([{}], [SLOWER], byTest({ expiresAt: "2026-05-31T00:00:00Z" }));
     expect(expired).toMatchObject({ waived: false, verdict: "fail" });
@@ -211,5 +417,13 @@ describe("waivers", () => {
     const retired = { exemptions: [exemption({ caseId: "a@GB300" })] };
     expect(judged([{}], [], retired)).toEqual({ verdict: "pass" });
     expect(judged([{}], [FAILED], retired).verdict).toBe("fail");
+    expect(judged([{}], [INVALID], retired).verdict).toBe("incomplete");
+    expect(judged([{}], [SKIPPED, FAILED], retired).verdict).toBe("fail");
+  });
+
+  test("retiring one test does not excuse the skip of another in its case", () => {
+    const retired = { exemptions: [exemption({ test: testOf("a") })] };
+    expect(judged([{}], [SKIPPED], retired).verdict).toBe("pass");
+    expect(judged([{}], [SKIPPED, { ...SKIPPED, test: testOf("other") }], retired).verdict).toBe("incomplete");
   });
 });

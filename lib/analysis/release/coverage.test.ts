@@ -23,6 +23,43 @@ describe("a planned test", () => {
     ["was skipped", B, [SKIPPED], {}, ["skipped on any"], "incomplete"],
     ["is invalid", B, [INVALID], {}, ["missing on any"], "incomplete"],
     ["is cut down", B, [{ size: 8 }], { base: [{}] }, ["missing on any"], "incomplete"],
+    ["is under its registered size", B, [{ cutDown: "It ran 8." }], {}, ["missing on any"], "incomplete"],
+    ["is smaller only than a failed run", B, [{}], { base: [{}, { ...FAILED, size: 9000 }] }, ["ran on any"], "pass"],
+    ["was invalid, then skipped", B, [INVALID, SKIPPED], {}, ["missing on any"], "incomplete"],
+    [
+      "is for one of the plan's platforms",
+      `full:DGX_B200/${B}`,
+      [],
+      { hardware: ["GB300", "B200"] },
+      ["missing on B200"],
+      "incomplete",
+    ],
+    [
+      "is for a platform that the plan is not",
+      `full:DGX_B200/${B}`,
+      [],
+      { hardware: ["GB300"] },
+      ["not-applicable on B200"],
+      "pass",
+    ],
+    [
+      "is for a capability of the plan's",
+      `full:sm100/${B}`,
+      [],
+      { hardware: ["B200"] },
+      ["missing on B200"],
+      "incomplete",
+    ],
+    ["is for this capability and another", `full:sm90/${B}\nfull:sm103/${B}`, [{}], {}, ["ran on GB300"], "pass"],
+    ["is for anywhere and another capability", `full:sm90/${B}\n${B}`, [], {}, ["missing on any"], "incomplete"],
+    [
+      "is marked SKIP only where it needs more GPUs",
+      `${when("{ ranges: { system_gpu_count: { gte: 8 } } }").replace(B, `${B} SKIP`)}- tests:\n  - ${B}`,
+      [],
+      {},
+      ["missing on any"],
+      "incomplete",
+    ],
     ["ran and failed", B, [FAILED], { base: [{}] }, ["ran on any"], "fail"],
     ["is named by its file", "suite/test_load.py", [], {}, ["ran on any"], "pass"],
     ["ran under a stage's prefix", B, [{ test: `DGX_B200-4_GPUs-1/${B}` }], {}, ["ran on any"], "pass"],
@@ -116,6 +153,49 @@ describe("a planned test", () => {
     expect(covered(list, head, more)).toMatchObject({ states, verdict });
   });
 
+  test("that a job selected is owed with no plan, on that job's hardware", () => {
+    const owed = (hardware: string | null) =>
+      compared([run("a")], [run("a"), run("b")], { planned: { tests: [{ test: B, hardware }], emptySelections: [] } });
+    expect(owed("DGX_B200")).toMatchObject({ verdict: "incomplete", coverage: { plan: null, counts: { missing: 1 } } });
+    expect(owed(null).verdict).toBe("pass");
+    expect(compared([run("a")], [run("a")]).coverage).toBeNull();
+  });
+
+  test("is still owed when no hardware is known at all", () => {
+    const plan = {
+      name: "plan",
+      revision: 2,
+      hardware: [],
+      entries: readTestList(`full:sm90/${B}`),
+      left: [testOf("c")],
+    };
+    const nowhere = () => [run("a", { hardware: null, hardwareAsTyped: null })];
+    expect(compared(nowhere(), nowhere(), { plan })).toMatchObject({
+      verdict: "incomplete",
+      notes: ["1 test left the plan in its latest revision"],
+      coverage: { plan: { name: "plan", revision: 2 } },
+    });
+  });
+
+  test("that failed once shows that run", () => {
+    const row = (head: object[]) => covered(B, head, { base: [{}] }).coverage.tests[0];
+    expect(row([{ ...FAILED, id: "failed" }, {}])).toMatchObject({
+      runId: "failed",
+      reason: "It failed: CUDA out of memory",
+    });
+    expect(row([{}]).reason).toBeNull();
+  });
+
+  test("is not accounted for, retired or waived by a case on other hardware", () => {
+    const more = { base: [B200], hardware: ["GB300"] };
+    const waivers = [waiver({ caseId: "b@B200" })];
+    expect(covered(B, [], { ...more, waivers })).toMatchObject({ verdict: "incomplete", states: ["missing on GB300"] });
+    expect(covered(B, [], { ...more, exemptions: [exemption({ caseId: "b@B200" })] }).verdict).toBe("incomplete");
+    expect(covered(B, [], { base: [B200, {}], waivers }).states).toEqual(["missing on any"]);
+    const skippedThere = `${B}\nfull:B200/${B} SKIP`;
+    expect(covered(skippedThere, [], { base: [B200], waivers }).verdict).toBe("incomplete");
+  });
+
   test("an accepted skip blocks nothing on its hardware, and is still owed elsewhere", () => {
     const exemptions = [exemption({ kind: "not-applicable", test: B, hardware: "GB300" })];
     expect(covered(B, [SKIPPED], { exemptions })).toMatchObject({
@@ -143,6 +223,9 @@ describe("a planned test", () => {
     const narrowed = (narrowing: object, more = {}) => covered(B, [], { narrowing, ...more }).verdict;
     expect(narrowed({ model: "a" })).toBe("incomplete");
     expect(narrowed({ model: "a" }, { lastSeen: [run("b")] })).toBe("pass");
+    expect(narrowed({ model: "a" }, { lastSeen: [run("b"), run("b", { model: "a" })] })).toBe("incomplete");
+    expect(narrowed({ kind: "perf" })).toBe("incomplete");
+    expect(narrowed({ hardware: "gb300" })).toBe("incomplete");
     expect(narrowed({ hardware: "gb300" }, { hardware: ["B200"] })).toBe("pass");
   });
 });
