@@ -94,6 +94,14 @@ describe("a case's status, and the verdict that follows", () => {
       "pass",
       /^$/,
     ],
+    [
+      "a limited eval, like most of the base's",
+      [gsm8k(0.5, { samples: 8 }), gsm8k(0.5, { samples: 8 }), gsm8k(0.9)],
+      [gsm8k(0.5, { samples: 8 })],
+      "incomparable",
+      "incomplete",
+      /8 eval/,
+    ],
     ["a failed run that was larger", [{ ...FAILED, size: 9000 }, {}, {}], [{}], "steady", "pass", /^$/],
     ["slower under one of two profiles", [long, short], [long, { ...short, ...SLOWER }], "regressed", "fail", /fell/],
     ["slower at another concurrency, in one case", [{}], [{ ...SLOWER, concurrency: 8 }], "regressed", "fail", /fell/],
@@ -201,6 +209,18 @@ describe("the verdict", () => {
       waivers: [waiver({ test: testOf("dead") })],
     });
     expect([cases.map(({ model }) => model), waived]).toEqual([["gone", "dead", "fine"], 1]);
+  });
+
+  test("lists sound cases by hardware and name, and the commonest difference first", () => {
+    const of = (more) => [
+      run("b", more),
+      run("a10", more),
+      run("a9", { ...more, commit: more.image }),
+      run("a", { hardware: "H200" }),
+    ];
+    const { cases, differences } = compared(of({ image: "old" }), of({ image: "new" }));
+    expect(cases.map(({ model }) => model)).toEqual(["a9", "a10", "b", "a"]);
+    expect(differences[0]).toMatchObject({ key: "image", cases: 3 });
   });
 
   test("has notes on shared runs and on waivers that need attention", () => {
@@ -337,6 +357,18 @@ describe("matching", () => {
       });
     },
   );
+
+  test("stages with no test id are not matched, and a crash is matched to its stage", () => {
+    expect(compared([stage(16, { test: null })], [stage(32, { test: null })]).counts).toMatchObject({
+      missing: 1,
+      new: 1,
+    });
+    const crash = run("m", { ...BARE, ...FAILED, test: testOf("m"), caseId: "by-test-id" });
+    const own = { test: testOf("m") };
+    expect(compared([stage(16, own)], [crash, stage(32, own)]).cases).toMatchObject([
+      { status: "failed", metrics: [] },
+    ]);
+  });
 
   test("one run is held only against its own case", () => {
     const single = (runs) => ({ ...side("", runs), side: { kind: "run" } });

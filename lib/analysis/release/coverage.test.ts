@@ -157,7 +157,7 @@ describe("a planned test", () => {
     const owed = (hardware: string | null) =>
       compared([run("a")], [run("a"), run("b")], { planned: { tests: [{ test: B, hardware }], emptySelections: [] } });
     expect(owed("DGX_B200")).toMatchObject({ verdict: "incomplete", coverage: { plan: null, counts: { missing: 1 } } });
-    expect(owed(null).verdict).toBe("pass");
+    expect([owed("NVIDIA GB300").verdict, owed(null).verdict]).toEqual(["pass", "pass"]);
     expect(compared([run("a")], [run("a")]).coverage).toBeNull();
   });
 
@@ -200,7 +200,8 @@ describe("a planned test", () => {
     const exemptions = [exemption({ kind: "not-applicable", test: B, hardware: "GB300" })];
     expect(covered(B, [SKIPPED], { exemptions })).toMatchObject({
       verdict: "pass",
-      excused: [{ why: "not-applicable" }],
+      excused: [{ why: "not-applicable", reason: expect.stringMatching(/^Accepted as not applicable by qa/) }],
+      notes: [],
     });
     expect(covered(B, [SKIPPED], { exemptions, hardware: ["GB300", "B200"] }).verdict).toBe("incomplete");
   });
@@ -209,7 +210,7 @@ describe("a planned test", () => {
     expect(covered(B, [], { base: [{}] }).cases.filter(({ test }) => test === B)).toMatchObject([
       { caseId: "b@GB300" },
     ]);
-    expect(covered(B, []).cases[0]).toMatchObject({ status: "missing", test: B, caseId: null });
+    expect(covered(B, []).cases[0]).toMatchObject({ status: "missing", test: B, caseId: null, skipped: false });
   });
 
   test("whose skip shares a case with another test's pass is still missing", () => {
