@@ -57,6 +57,20 @@ test("a latency below zero makes its file damaged", async () => {
   });
 });
 
+test("records: from 0.12, which names the kind of phase, rates are over the whole phase", async () => {
+  const lateError = RECORDS.replaceAll("1778706004000000000", "1778706012000000000");
+  const [before] = await judgeFiles({ a: lateError });
+  const [since] = await judgeFiles({ a: lateError.replaceAll("benchmark_phase", "phase_kind") });
+  expect(before.metrics).toMatchObject({ duration: 6, output_throughput: 25 });
+  expect(since.metrics).toMatchObject({ duration: 6, output_throughput: 12.5 });
+});
+
+test("records: a file that is cut between lines says how many requests it skips", async () => {
+  const warningsOf = async (text) => (await judgeFiles({ "p.jsonl": text }))[0].warnings.join();
+  expect(await warningsOf(RECORDS)).not.toContain("skip");
+  expect(await warningsOf(RECORDS.split("\n").slice(0, 4).join("\n"))).toContain("p.jsonl skip 2 requests");
+});
+
 test("records: no warm-up, linear percentiles, std over n, and rates over the successes' span", async () => {
   expect(await runOf(RECORDS)).toMatchObject({
     startedAt: "2026-05-13T21:00:00.000Z",

@@ -2,6 +2,7 @@ import { sumOf } from "@/lib/domain/collections";
 import { plural } from "@/lib/domain/display";
 import { type Load, REQUEST_CANCELLED, REQUEST_ERRORED, REQUEST_OK, type RequestRecords } from "@/lib/domain/evidence";
 import type { Metrics } from "@/lib/domain/metrics";
+import { baseName } from "@/lib/domain/paths";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import type { ErrorGroup } from "@/lib/domain/run";
 import { describeDistribution, sortedFinite } from "@/lib/domain/statistics";
@@ -31,16 +32,38 @@ function unexplainedFailure(metrics: Fieldset): ErrorGroup | null {
   return metrics.error_isl && !metrics.request_latency ? errorGroup(undefined, undefined, undefined, 1) : null;
 }
 
+class Range {
+  private from = Number.POSITIVE_INFINITY;
+  private to = Number.NEGATIVE_INFINITY;
+
+  include(from: number, to: number): void {
+    if (from < this.from) this.from = from;
+    if (to > this.to) this.to = to;
+  }
+
+  get length(): number {
+    return Math.max(0, this.to - this.from);
+  }
+}
+
 class RecordTally {
   private readonly records: RequestRecords = { status: [], start: [], end: [], e2e: [], ttft: [], outputTokens: [] };
   private readonly values = new Map<string, number[]>();
   private readonly chunkGaps = new PooledDistribution();
   private readonly errors = new Map<string, ErrorGroup>();
   /** AIPerf's duration: from the first start to the last token, over successes. */
-  private readonly span = { from: Number.POSITIVE_INFINITY, to: 0 };
+  private readonly span = new Range();
+  /** From 0.12 its rates are over the whole phase, failures included. Earlier records leave this empty. */
+  private readonly phase = new Range();
+  private readonly sessions = new Range();
 
   get size(): number {
     return this.records.status.length;
+  }
+
+  /** Requests are numbered as they begin and written as they end, so a file that is cut between lines has gaps. */
+  get skipped(): number {
+    return Math.max(0, this.sessions.length - this.size);
   }
 
   add(metadata: Fieldset, metrics: Fieldset, failure: ErrorGroup | null): void {
@@ -53,15 +76,16 @@ class RecordTally {
     const start = issued ?? stamped;
     const finished = issued === undefined ? (epochMs(metadata.request_end_ns) ?? stamped) : stamped;
     const end = own.e2e === undefined ? finished : start + own.e2e;
-    const { records, span } = this;
+    const { records } = this;
     records.status.push(status);
     records.start.push(start);
     records.end.push(Math.max(start, end));
     records.e2e.push(own.e2e ?? Number.NaN);
     records.ttft.push(own.ttft ?? Number.NaN);
     records.outputTokens.push(own.output_tokens ?? Number.NaN);
-    if (status === REQUEST_OK && start < span.from) span.from = start;
-    if (status === REQUEST_OK && end > span.to) span.to = end;
+    if (status === REQUEST_OK) this.span.include(start, end);
+    if (metadata.phase_kind) this.phase.include(epochMs(metadata.credit_issued_ns) ?? start, finished);
+    if (typeof metadata.session_num === "number") this.sessions.include(metadata.session_num, metadata.session_num + 1);
     if (status === REQUEST_ERRORED && failure) this.addError(failure, end);
   }
 
@@ -103,12 +127,12 @@ class RecordTally {
       ...[...this.values].map(([family, values]) => describeDistribution(family, values)),
       this.chunkGaps.describe("chunk_latency"),
     );
-    const seconds = (this.span.to - this.span.from) / 1000;
-    if (!(seconds > 0)) return metrics;
+    if (!(this.span.length > 0)) return metrics;
+    const seconds = Math.max(this.span.length, this.phase.length) / 1000;
     const [input, output] = ["input_tokens", "output_tokens"]
       .map((family) => this.values.get(family))
       .map((values) => values && sumOf(values, (count) => count));
-    Object.assign(metrics, { duration: seconds, request_throughput: ok / seconds });
+    Object.assign(metrics, { duration: this.span.length / 1000, request_throughput: ok / seconds });
     if (output !== undefined) metrics.output_throughput = output / seconds;
     if (output !== undefined && input !== undefined) metrics.total_throughput = (input + output) / seconds;
     return metrics;
@@ -167,6 +191,7 @@ export const aiperfRecords: DocumentFormat = {
         ? `${plural(bad.count, "line is", "lines are")} not JSON, the first being line ${bad.firstLine}`
         : undefined;
     if (tally.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
-    return { loads: [tally.toLoad()], damage };
+    const skipped = `The request numbers in ${baseName(source.path)} skip ${plural(tally.skipped, "request")}: the file is cut short, or the load ended with them in flight.`;
+    return { loads: [tally.toLoad()], damage, warnings: tally.skipped > 0 ? [skipped] : [] };
   },
 };
