@@ -31,6 +31,7 @@ import {
 } from "./file-names";
 import { fromDisk } from "./from-disk";
 import { maskSecrets } from "./mask";
+import { salvagedZip } from "./salvage-zip";
 
 /** A file as it was sent, on disk. */
 export interface ReceivedPart {
@@ -54,6 +55,7 @@ const EXPANSION_COUNTS_FROM = 1e9;
 
 class Stager {
   readonly skipped: string[] = [];
+  readonly stillPacked: string[] = [];
   private readonly totals = { files: 0, bytes: 0, wrapped: 0, scratch: 0 };
 
   constructor(
@@ -139,6 +141,7 @@ class Stager {
     if (!packing) {
       const other = unsupportedPacking(head);
       const staged = await this.plain(name, this.metered(content), { mask: !other && !packingOf(head) });
+      if (other) this.stillPacked.push(name);
       if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
       return [
         other && depth === 0
@@ -161,12 +164,15 @@ class Stager {
 
   async fromFile(name: string, file: string, depth: number): Promise<StagedFile[]> {
     const stream = fromDisk(file);
+    const { head, content } = await peek(stream);
+    const isZip = packingOf(head) === "zip";
     try {
-      return await this.unpack(name, stream, file, depth, 0);
+      return await this.unpack(name, content, file, depth, 0);
     } catch (error) {
       if (isSystemFault(error)) throw error;
       const damage = `it cannot be unpacked, and may be cut short: ${clip(messageOf(error), 120)}`;
-      return [{ ...(await this.plain(name, this.metered(salvaged(fromDisk(file))))), damage }];
+      const readable = isZip ? salvagedZip(file) : salvaged(fromDisk(file));
+      return [{ ...(await this.plain(name, this.metered(readable))), damage }];
     } finally {
       await stream.return();
     }
@@ -208,6 +214,8 @@ export async function stageParts({
         masked.map((file) => file.path),
         6,
       )}.`,
+    stager.stillPacked.length > 0 &&
+      `${listInWords(stager.stillPacked, 6)} could not be unpacked, so any secret inside is stored unmasked.`,
     stager.skipped.length > 0 &&
       `Left out, as links, devices or paths that climb out of the archive: ${listInWords(stager.skipped, 6)}.`,
   ];
