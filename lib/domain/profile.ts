@@ -19,8 +19,9 @@ function spelled(value: SettingsMap[string] | undefined): string | null {
   return text;
 }
 
-function sameValue(a: string | null, b: string | null): boolean {
-  return a === b || (Boolean(a) && Boolean(b) && Number(a) === Number(b));
+/** `0.90` and `0.9` are one setting. */
+function meaningOf(text: string | null): string | null {
+  return !text || Number.isNaN(Number(text)) ? text : String(Number(text));
 }
 
 export function differences(
@@ -42,7 +43,18 @@ export function hasProfile(profile: SettingsMap): boolean {
 /** The settings that make two runs incomparable. A run with none recorded contradicts none. */
 export function profileConflicts(base: SettingsMap, head: SettingsMap): Difference[] {
   if (!hasProfile(base) || !hasProfile(head)) return [];
-  return differences(base, head, sameValue).filter(({ key }) => !INCIDENTAL.test(key));
+  return differences(base, head, (a, b) => meaningOf(a) === meaningOf(b)).filter(({ key }) => !INCIDENTAL.test(key));
+}
+
+/**
+ * Equal for two profiles exactly when `profileConflicts` finds nothing between them, so that runs can be grouped
+ * without comparing every pair. Empty when no setting is recorded.
+ */
+export function profileKey(profile: SettingsMap): string {
+  const settings = Object.entries(profile)
+    .filter(([key]) => !INCIDENTAL.test(key))
+    .map(([key, value]) => JSON.stringify([key, meaningOf(spelled(value))]));
+  return settings.sort().join();
 }
 
 export function describeDifference({ key, base, head }: Difference): string {

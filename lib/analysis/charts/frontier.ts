@@ -1,15 +1,15 @@
 import { setupLabel } from "@/lib/domain/case-label";
-import { groupBy, isPresent, maxBy, minBy, unique } from "@/lib/domain/collections";
+import { groupBy, isPresent, maxBy, unique } from "@/lib/domain/collections";
 import { DAY_MS, plural } from "@/lib/domain/display";
-import type { Frontier, FrontierAxis, FrontierPoint, FrontierQuery, Grid } from "@/lib/domain/frontier";
+import type { Frontier, FrontierAxis, FrontierPoint, FrontierQuery } from "@/lib/domain/frontier";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import type { Metrics } from "@/lib/domain/metrics";
-import { modelKey, normaliseHardware } from "@/lib/domain/names";
+import { normaliseHardware } from "@/lib/domain/names";
 import type { BriefRun } from "@/lib/domain/run";
 import type { HardwareFacts } from "@/lib/domain/settings";
-import { compareNaturally, listInWords } from "@/lib/domain/text";
+import { isReference } from "@/lib/domain/soundness";
+import { listInWords } from "@/lib/domain/text";
 import type { Workload } from "@/lib/domain/views";
-import { isSound } from "./setups";
 
 function xOf(metrics: Metrics, axis: FrontierAxis): number | undefined {
   const typical = (family: string): number | undefined => metrics[`${family}.p50`] ?? metrics[`${family}.mean`];
@@ -61,7 +61,7 @@ export function frontierOf(
 ): Omit<Frontier, keyof Workload | "asOf" | "precisions" | "frameworks"> {
   const { x: axis, at, maxTtft } = query;
   const sign = axis === "user_throughput" ? 1 : -1;
-  const usable = latest.filter((run) => isSound(run) && run.metrics.output_throughput !== undefined);
+  const usable = latest.filter((run) => isReference(run) && run.metrics.output_throughput !== undefined);
   const placed = usable.flatMap((run) => {
     const [x, y] = [xOf(run.metrics, axis), run.metrics.output_throughput_per_gpu];
     if (x === undefined || y === undefined || run.hardware === null) return [];
@@ -130,39 +130,5 @@ export function frontierOf(
       placed.filter(({ point }) => onFront.has(point)).map(({ run }) => run),
       axis,
     ),
-  };
-}
-
-const WORST_FIRST = ["fail", "invalid", "pass", "unjudged"];
-
-/** Model and concurrency by hardware. A cell has the worst of its cases' latest runs, and is null where none ran. */
-export function coverageGrid(latest: BriefRun[], alsoHardware: string[]): Pick<Grid, "hardware" | "rows"> {
-  const current = [...groupBy(latest, (run) => run.caseId).values()].flatMap((own) => own.slice(-1));
-  const hardware = unique([...current.map((run) => run.hardware).filter(isPresent), ...alsoHardware]).sort(
-    compareHardware,
-  );
-  const rows = [...groupBy(current, (run) => `${modelKey(run.model ?? "")} ${run.concurrency}`).values()].flatMap(
-    (own) => {
-      const { model, concurrency } = own[0] ?? {};
-      if (!model || !concurrency) return [];
-      const cells = hardware.map((name) => {
-        const runs = own.filter((run) => run.hardware === name).reverse();
-        const worst = minBy(runs, (run) => WORST_FIRST.indexOf(run.verdict));
-        return worst
-          ? {
-              runId: worst.id,
-              verdict: worst.verdict,
-              cutDown: worst.cutDown !== null,
-              cases: runs.length,
-              startedAt: worst.startedAt,
-            }
-          : null;
-      });
-      return [{ model, concurrency, cells }];
-    },
-  );
-  return {
-    hardware,
-    rows: rows.sort((a, b) => compareNaturally(modelKey(a.model), modelKey(b.model)) || a.concurrency - b.concurrency),
   };
 }

@@ -16,7 +16,7 @@ function pointOf(run: ScoredRun, score: Score, value: number): ScorePoint {
     run.gatedScore && scoreName(run.gatedScore) === scoreName(score) && !score.lowerIsBetter
       ? run.accuracyThreshold
       : null;
-  const underHalf = score.samples !== null && run.fullSize.samples !== null && score.samples < run.fullSize.samples;
+  const underFullSize = score.samples !== null && run.fullSize.samples !== null && score.samples < run.fullSize.samples;
   return {
     ...pick(run, ["id", "caseId", "build", "startedAt", "hardware"]),
     ...pick(score, ["stderr", "samples"]),
@@ -26,7 +26,7 @@ function pointOf(run: ScoredRun, score: Score, value: number): ScorePoint {
     threshold,
     margin: threshold === null ? null : value - threshold,
     below: threshold !== null && isAbove(threshold, value),
-    limited: score.limit !== undefined || underHalf || Boolean(run.cutDown?.match(/sample|limit/)),
+    limited: score.limit !== undefined || underFullSize || Boolean(run.cutDown?.match(/sample|limit/)),
   };
 }
 

@@ -4,13 +4,10 @@ import { CASE_FIELDS } from "@/lib/domain/fields";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import { idFor } from "@/lib/domain/ids";
 import type { BriefRun } from "@/lib/domain/run";
+import { isReference } from "@/lib/domain/soundness";
 import type { PlottedRun, Setup } from "@/lib/domain/views";
 
 export const MOST_LINES = 8;
-
-export function isSound(run: BriefRun): boolean {
-  return (run.verdict === "pass" || run.verdict === "unjudged") && run.cutDown === null;
-}
 
 export function plotted(run: BriefRun): PlottedRun {
   return pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]);
@@ -35,7 +32,7 @@ function labelOf(run: BriefRun, saysStreaming: boolean): string {
 export function setupsOf(latest: BriefRun[], runCounts: Map<string, number>): Setup[] {
   const measured = latest.filter((run) => Object.keys(run.metrics).length > 0);
   const current = [...groupBy(measured, (run) => run.caseId).values()].flatMap(
-    (own) => own.findLast(isSound) ?? own.slice(-1),
+    (own) => own.findLast(isReference) ?? own.slice(-1),
   );
   const saysStreaming = unique(current.map((run) => run.streaming).filter(isPresent)).length > 1;
   const setups = [...groupBy(current, setupKey)].flatMap(([key, runs]) =>

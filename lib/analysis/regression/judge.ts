@@ -9,8 +9,6 @@ import { levelGap, noiseOf, SELF_SUFFICIENT_RUNS } from "./noise";
 import { type Reference, referenceOf } from "./reference";
 import { toleranceOf } from "./tolerances";
 
-export { HISTORY_WINDOW, MAIN_BRANCHES } from "./reference";
-
 function unjudged(metric: string, value: number, why: string): Judgement {
   const explanation = explainUnjudged(metric, value, why);
   return { metric, status: "unjudged", value, reference: null, change: null, limit: null, basis: 0, explanation };

@@ -3,10 +3,9 @@ import { describe, expect, it } from "vitest";
 import { groupBy } from "@/lib/domain/collections";
 import type { SettingsMap } from "@/lib/domain/fields";
 import type { HistoryRun } from "@/lib/domain/judgement";
-import { hasProfile, profileConflicts } from "@/lib/domain/profile";
-import { HISTORY_WINDOW, judgeMetric, judgeRun } from "./judge";
-import { profileKey } from "./profile-key";
-import { byStart, isCandidate } from "./reference";
+import { hasProfile, profileConflicts, profileKey } from "@/lib/domain/profile";
+import { judgeMetric, judgeRun } from "./judge";
+import { byStart, HISTORY_WINDOW, isCandidate } from "./reference";
 import { judgeSeries } from "./series";
 import { nightly, THROUGHPUT } from "./testing/runs";
 

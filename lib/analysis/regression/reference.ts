@@ -1,8 +1,9 @@
 import type { SettingsMap } from "@/lib/domain/fields";
 import type { HistoryRun } from "@/lib/domain/judgement";
+import { profileKey } from "@/lib/domain/profile";
+import { isSound } from "@/lib/domain/soundness";
 import { compareText } from "@/lib/domain/text";
 import { cutDownReason } from "./cut-down";
-import { profileKey } from "./profile-key";
 
 export const MAIN_BRANCHES: string[] = ["main", "master"];
 
@@ -11,7 +12,7 @@ export const HISTORY_WINDOW = 40;
 
 /** Whether a run may shape a reference, as far as can be told without its history. */
 export function isCandidate(run: HistoryRun): boolean {
-  return MAIN_BRANCHES.includes(run.branch) && run.verdict !== "fail" && run.verdict !== "invalid" && !run.setAside;
+  return MAIN_BRANCHES.includes(run.branch) && isSound(run) && !run.setAside;
 }
 
 export function byStart(a: HistoryRun, b: HistoryRun): number {

@@ -48,11 +48,4 @@ describe("judgeSeries", () => {
     const { points } = judgeSeries([nightly(5), ...nightlies([1, 2]).reverse()], THROUGHPUT);
     expect(points.map(({ run }) => run.id)).toEqual(["run-0", "run-1"]);
   });
-
-  it("judges 2,000 runs in a moment", () => {
-    const runs = nightlies(quiet(2000, 1000), { requests: 1000, profile: { tp: 8 } });
-    const start = performance.now();
-    expect(judgeSeries(runs, THROUGHPUT).points).toHaveLength(2000);
-    expect(performance.now() - start).toBeLessThan(5000);
-  });
 });

@@ -5,10 +5,11 @@ import { type Comparison, sideLabel } from "@/lib/domain/comparison";
 import { plural } from "@/lib/domain/display";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import type { BriefRun } from "@/lib/domain/run";
+import { isReference } from "@/lib/domain/soundness";
 import { capitalised, listInWords } from "@/lib/domain/text";
 import { cutDownAgainst } from "./judge-pair";
 import { type Pair, pairRuns } from "./pair";
-import { isReference, withSmokeRunsMarked } from "./references";
+import { withSmokeRunsMarked } from "./references";
 
 export interface Frozen {
   runs: BriefRun[];

@@ -1,18 +1,18 @@
 /** The status of one case, and what it does to the verdict. */
 import { cutDownReason } from "@/lib/analysis/regression/cut-down";
-import { profileKey } from "@/lib/analysis/regression/profile-key";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent, unique, uniqueBy } from "@/lib/domain/collections";
 import { type CaseStatus, type ComparedMetric, type Effect, excessOf } from "@/lib/domain/comparison";
 import { plural } from "@/lib/domain/display";
 import type { HistoryRun } from "@/lib/domain/judgement";
 import { metricInfo } from "@/lib/domain/metrics";
-import { describeDifference, hasProfile, profileConflicts } from "@/lib/domain/profile";
+import { describeDifference, hasProfile, profileConflicts, profileKey } from "@/lib/domain/profile";
 import type { BriefRun } from "@/lib/domain/run";
+import { isReference, isSound } from "@/lib/domain/soundness";
 import { listInWords } from "@/lib/domain/text";
 import { atSharedLoad, describeChange, measure, type Sides } from "./metrics";
 import type { Pair } from "./pair";
-import { isReference, isSound, leftOutAs } from "./references";
+import { leftOutAs } from "./references";
 
 export interface PairFinding {
   status: CaseStatus;

@@ -4,18 +4,11 @@ import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import type { LeftOutAs } from "@/lib/domain/baselines";
 import { groupBy, isPresent, maxBy } from "@/lib/domain/collections";
 import type { BriefRun } from "@/lib/domain/run";
-
-export function isSound({ verdict }: BriefRun): boolean {
-  return verdict === "pass" || verdict === "unjudged";
-}
+import { isReference, isSound } from "@/lib/domain/soundness";
 
 export function leftOutAs(run: BriefRun): { as: LeftOutAs; reason: string } | null {
   if (!isSound(run)) return { as: run.verdict === "fail" ? "failed" : "invalid", reason: run.summary };
   return run.cutDown === null ? null : { as: "cut-down", reason: run.cutDown };
-}
-
-export function isReference(run: BriefRun): boolean {
-  return leftOutAs(run) === null;
 }
 
 function samplesOf({ gatedScore }: BriefRun): number {

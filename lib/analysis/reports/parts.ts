@@ -5,10 +5,11 @@ import {
   type ComparedCase,
   type ComparedMetric,
   type Comparison,
+  formatMetric,
   sideLabel,
 } from "@/lib/domain/comparison";
-import { formatChange, formatCount, formatDate, formatNumber, formatPercent, formatScore } from "@/lib/domain/display";
-import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
+import { formatChange, formatCount, formatDate, formatPercent } from "@/lib/domain/display";
+import { metricInfo } from "@/lib/domain/metrics";
 
 export interface ReportContext {
   /** The board's address, for links to runs. */
@@ -66,8 +67,13 @@ export function movedMetrics({ metrics }: ComparedCase): ComparedMetric[] {
 /** The metric's name, then a cell under each of METRIC_HEADERS. */
 export function metricCells({ metric, base, head, change, limit }: ComparedMetric): string[] {
   const { label, unit } = metricInfo(metric);
-  const format = metric === SCORE_KEY ? formatScore : formatNumber;
-  return [unit ? `${label} (${unit})` : label, format(base), format(head), formatChange(change), formatPercent(limit)];
+  return [
+    unit ? `${label} (${unit})` : label,
+    formatMetric(metric, base),
+    formatMetric(metric, head),
+    formatChange(change),
+    formatPercent(limit),
+  ];
 }
 
 export function runLink({ headRunIds: [id] }: ComparedCase, { board }: ReportContext): string | null {

@@ -1,4 +1,4 @@
-import { MAIN_BRANCHES } from "@/lib/analysis/regression/judge";
+import { MAIN_BRANCHES } from "@/lib/analysis/regression/reference";
 import { pick } from "@/lib/domain/collections";
 import { CASE_FIELDS } from "@/lib/domain/fields";
 import type { HistoryRun } from "@/lib/domain/judgement";

@@ -1,4 +1,5 @@
-import { coverageGrid, frontierOf } from "@/lib/analysis/charts/frontier";
+import { frontierOf } from "@/lib/analysis/charts/frontier";
+import { coverageGrid } from "@/lib/analysis/charts/grid";
 import { isPresent, pick, unique } from "@/lib/domain/collections";
 import type { Frontier, FrontierQuery, Grid, GridQuery } from "@/lib/domain/frontier";
 import { pageOf } from "@/lib/domain/paging";

@@ -1,5 +1,6 @@
-import { HISTORY_WINDOW, judgeRun } from "@/lib/analysis/regression/judge";
+import { judgeRun } from "@/lib/analysis/regression/judge";
 import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regression/peer-noise";
+import { HISTORY_WINDOW } from "@/lib/analysis/regression/reference";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { groupBy, uniqueBy } from "@/lib/domain/collections";
 import type { HistoryRun } from "@/lib/domain/judgement";

@@ -1,5 +1,4 @@
 import { caseKey, type JudgeContext, judgeDraft } from "@/lib/analysis/judge-run";
-import { profileKey } from "@/lib/analysis/regression/profile-key";
 import {
   type Aliases,
   chooseLastCase,
@@ -12,6 +11,7 @@ import type { DraftRun } from "@/lib/domain/draft";
 import type { GateRule } from "@/lib/domain/gate-rule";
 import { idFor } from "@/lib/domain/ids";
 import { modelKey, normaliseModel } from "@/lib/domain/names";
+import { profileKey } from "@/lib/domain/profile";
 import type { CaseFields } from "@/lib/domain/run";
 import type { Settings } from "@/lib/domain/settings";
 import { testKey } from "@/lib/domain/test-name";

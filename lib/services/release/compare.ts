@@ -1,11 +1,11 @@
-import { HISTORY_WINDOW } from "@/lib/analysis/regression/judge";
+import { HISTORY_WINDOW } from "@/lib/analysis/regression/reference";
 import { compareSides, pairsOf } from "@/lib/analysis/release/compare";
 import type { Pair } from "@/lib/analysis/release/pair";
-import { isReference, isSound } from "@/lib/analysis/release/references";
 import { pick, unique } from "@/lib/domain/collections";
 import type { CompareQuery, Comparison } from "@/lib/domain/comparison";
 import { Problem } from "@/lib/domain/problem";
 import type { BriefRun } from "@/lib/domain/run";
+import { isReference, isSound } from "@/lib/domain/soundness";
 import { judgeStaleRuns } from "@/lib/services/history/rejudge";
 import { plannedTestsOf } from "@/lib/store/release/plans";
 import { lastRunsOfTests } from "@/lib/store/release/runs";

@@ -1,4 +1,3 @@
-import { isReference } from "@/lib/analysis/release/references";
 import { capabilityOf, covers, targetOf } from "@/lib/analysis/release/scope";
 import type { User } from "@/lib/domain/access";
 import { countBy, isPresent, uniqueBy } from "@/lib/domain/collections";
@@ -10,6 +9,7 @@ import { pageOf } from "@/lib/domain/paging";
 import type { ListEntry } from "@/lib/domain/plans";
 import { orNotFound } from "@/lib/domain/problem";
 import type { PageQuery } from "@/lib/domain/queries";
+import { isReference } from "@/lib/domain/soundness";
 import { compareText, listInWords } from "@/lib/domain/text";
 import {
   hasExpired,
