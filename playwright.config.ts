@@ -1,5 +1,15 @@
 import { defineConfig } from "@playwright/test";
 import { CHROMIUM_ARGUMENTS, findChromium } from "./scripts/chromium.mjs";
+import { haveServices } from "./scripts/services.mjs";
+
+/** The API tests again, on PostgreSQL and S3. */
+const onCluster = {
+  name: "cluster",
+  testMatch: "api/*.spec.ts",
+  testIgnore: "**/start.spec.ts",
+  grepInvert: /@embedded/,
+  use: { backend: "cluster" },
+};
 
 export default defineConfig({
   testDir: "e2e",
@@ -7,6 +17,7 @@ export default defineConfig({
   projects: [
     { name: "demo", testMatch: "**/demo.spec.ts" },
     { name: "board", testMatch: "**/*.spec.ts", testIgnore: "**/demo.spec.ts" },
+    ...(process.env.CI || haveServices() ? [onCluster] : []),
   ],
 
   globalSetup: "./e2e/support/global-setup.ts",

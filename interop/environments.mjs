@@ -31,7 +31,13 @@ export const TOKENIZER = "openai-community/gpt2";
  * @returns {Promise<{ code: number | string, output: string }>}
  */
 export function runIn(environment, program, args, folder = CACHE) {
-  const env = { ...process.env, COLUMNS: "200", HF_DATASETS_CACHE: path.join(folder, "..", "datasets") };
+  const env = {
+    ...process.env,
+    COLUMNS: "200",
+    HF_DATASETS_CACHE: path.join(folder, "..", "datasets"),
+    // AIPerf starts a dozen processes, and without cached bytecode each compiles every module that it imports.
+    PYTHONDONTWRITEBYTECODE: "",
+  };
   return new Promise((resolve) => {
     execFile(
       path.join(CACHE, environment, "bin", program),
@@ -53,6 +59,24 @@ async function python(environment, args) {
 }
 
 /**
+ * uv installs these few hundred packages for a small part of pip's processor time.
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+async function uv(args) {
+  if (!fs.existsSync(path.join(CACHE, "installer/bin/uv"))) {
+    await promisify(execFile)(PYTHON, ["-m", "venv", "--clear", path.join(CACHE, "installer")]).catch((error) => {
+      throw new Error(`This needs Python 3.11 to 3.13 with venv. Set PYTHON to name one.\n${error.message}`);
+    });
+    await python("installer", ["-m", "pip", "install", "--quiet", "uv"]);
+  }
+  // uv does not read pip's settings, so a mirror is passed on.
+  const configured = await runIn("installer", "python", ["-m", "pip", "config", "get", "global.index-url"]);
+  const index = process.env.PIP_INDEX_URL || (configured.code === 0 ? configured.output.trim() : "");
+  await python("installer", ["-m", "uv", "--quiet", ...args, ...(index ? ["--default-index", index] : [])]);
+}
+
+/**
  * The pinned environment is made once. The other looks for newer releases once a day.
  * @param {string} name
  * @param {string[]} requirements
@@ -64,23 +88,16 @@ async function install(name, requirements) {
   const fresh = made && (name === "pinned" || Date.now() - made.mtimeMs < DAY_MS);
   if (fresh && fs.readFileSync(stamp, "utf8") === requirements.join(" ")) return;
   console.log(`Installing ${requirements.join(" ")}…`);
-  if (!made) {
-    await promisify(execFile)(PYTHON, ["-m", "venv", "--clear", path.join(CACHE, name)]).catch((error) => {
-      throw new Error(`This needs Python 3.11 to 3.13 with venv. Set PYTHON to name one.\n${error.message}`);
-    });
-    // The pip that comes with a Python can be years older than these packages.
-    await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "pip"]);
-  }
-  // Few of the modules are ever imported, so they are not compiled ahead.
-  await python(name, ["-m", "pip", "install", "--quiet", "--upgrade", "--no-compile", ...requirements]);
+  const folder = path.join(CACHE, name);
+  if (!made) await uv(["venv", "--clear", "--python", path.join(CACHE, "installer/bin/python"), folder]);
+  await uv(["pip", "install", "--python", folder, "--upgrade", ...requirements]);
   fs.writeFileSync(stamp, requirements.join(" "));
 }
 
 /** @returns {Promise<void>} */
 export async function installTools() {
   fs.mkdirSync(CACHE, { recursive: true });
-  const installs = await Promise.allSettled(Object.entries(REQUIREMENTS).map(([name, list]) => install(name, list)));
-  for (const result of installs) if (result.status === "rejected") throw result.reason;
+  for (const [name, requirements] of Object.entries(REQUIREMENTS)) await install(name, requirements);
   // Fetched once here, so that the tools do not race to download it.
   const fetchTokenizer = `from transformers import AutoTokenizer; AutoTokenizer.from_pretrained("${TOKENIZER}")`;
   await python("pinned", ["-c", fetchTokenizer]);

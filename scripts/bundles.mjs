@@ -6,7 +6,7 @@ import { root } from "./run.mjs";
 const manifest = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
 
 /**
- * What runs outside Next: the command, the parsing workers and the embedded database.
+ * What runs outside Next: the command, the parsing workers, the S3 client and the embedded database.
  * @type {import("esbuild").BuildOptions}
  */
 export const bundles = {
@@ -14,6 +14,7 @@ export const bundles = {
   entryPoints: {
     cli: "lib/cli/main.ts",
     worker: "lib/services/worker/worker.ts",
+    bucket: "lib/store/artifacts/bucket.ts",
     database: "lib/store/embedded/process.ts",
   },
   outdir: "dist",

@@ -14,10 +14,10 @@ export function scratchFolder() {
 /** Runs the built command, with none of the caller's own Stressboard settings. */
 export function launch(args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(?:STRESSBOARD_|DATABASE_URL$|HOST$|PORT$|FORCE_COLOR$)/.test(name),
+    ([name]) => !/^(?:STRESSBOARD_|AWS_|DATABASE_URL$|HOST$|PORT$|FORCE_COLOR$)/.test(name),
   );
   const child = spawn(process.execPath, [path.join(ROOT, "bin/stressboard.mjs"), ...args], {
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), AWS_EC2_METADATA_DISABLED: "true", ...env },
   });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
@@ -29,7 +29,18 @@ export function launch(args: string[], env: Record<string, string> = {}) {
   return { child, exited, output: () => output };
 }
 
+/** Where a board keeps things: in its data folder, or in PostgreSQL and S3. */
+export type Backend = "embedded" | "cluster";
+
+/** The variables that name an empty PostgreSQL database and an empty part of a bucket. Boards given the same share them. */
+export async function newCluster(): Promise<Record<string, string>> {
+  const response = await fetch(process.env.STRESSBOARD_TEST_CLUSTERS);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
 interface BoardOptions {
+  backend?: Backend;
   /** A folder to keep. Without it the board gets a fresh one, removed when it stops. */
   data?: string;
   env?: Record<string, string>;
@@ -37,10 +48,11 @@ interface BoardOptions {
 }
 
 /** The production build on a free port. */
-export async function startBoard({ data, env, command = "serve" }: BoardOptions = {}) {
+export async function startBoard({ backend, data, env: given, command = "serve" }: BoardOptions = {}) {
+  const env: Record<string, string> = { ...(backend === "cluster" ? await newCluster() : {}), ...given };
   const folder = data ?? scratchFolder();
   const template = process.env.STRESSBOARD_TEST_TEMPLATE;
-  if (!data && template) fs.cpSync(template, folder, { recursive: true });
+  if (!data && template && !env.DATABASE_URL) fs.cpSync(template, folder, { recursive: true });
   const launched = launch([command, "--port", "0", "--data", folder], { STRESSBOARD_TOKEN: ADMIN_TOKEN, ...env });
   const url = await new Promise<string>((resolve, reject) => {
     launched.child.stdout.on("data", () => {
@@ -54,7 +66,7 @@ export async function startBoard({ data, env, command = "serve" }: BoardOptions 
     await launched.exited;
     if (!data) fs.rmSync(folder, { recursive: true, force: true });
   }
-  return { ...launched, url, folder, stop };
+  return { ...launched, url, folder, env, stop };
 }
 
 export type Board = Awaited<ReturnType<typeof startBoard>>;

@@ -1,15 +1,16 @@
 import { test as base } from "@playwright/test";
+import { HOW_TO_INSTALL, haveServices } from "../../scripts/services.mjs";
 import { type Api, apiOf } from "./api";
-import { type Board, startBoard } from "./board";
+import { type Backend, type Board, startBoard } from "./board";
 
 export { expect } from "@playwright/test";
 
 /** One board for all the tests of a worker. A test keeps to names of its own, and assumes nothing of the rest. */
-export const test = base.extend<{ api: Api }, { board: Board }>({
+export const test = base.extend<{ api: Api }, { backend: Backend; board: Board }>({
+  backend: ["embedded", { scope: "worker", option: true }],
   board: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const board = await startBoard();
+    async ({ backend }, use) => {
+      const board = await startBoard({ backend });
       await use(board);
       await board.stop();
     },
@@ -23,10 +24,15 @@ export const test = base.extend<{ api: Api }, { board: Board }>({
 export function ownBoard(options?: Parameters<typeof startBoard>[0]) {
   const own = {} as { board: Board; api: Api };
   base.describe.configure({ mode: "serial" });
-  base.beforeAll(async () => {
-    own.board = await startBoard(options);
+  test.beforeAll(async ({ backend }) => {
+    own.board = await startBoard({ backend, ...options });
     own.api = apiOf(own.board.url);
   });
   base.afterAll(() => own.board?.stop());
   return own;
+}
+
+/** Call it in a file or a test that needs PostgreSQL or S3. CI never skips. */
+export function needsCluster() {
+  test.skip(!process.env.CI && !haveServices(), HOW_TO_INSTALL);
 }

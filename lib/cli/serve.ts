@@ -1,8 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode, Problem } from "@/lib/domain/problem";
+import { finishBeforeExit } from "@/lib/services/shutdown";
+import { bucketSettings, checkArtifactStore } from "@/lib/store/artifacts/files";
+import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { launchEmbedded } from "@/lib/store/embedded/launch";
-import { prepareDatabase } from "@/lib/store/migrate";
+import { markFolder, refuseNewerFolder } from "@/lib/store/folder-version";
+import { latestSchema, prepareDatabase } from "@/lib/store/migrate";
 import { installed } from "./installation";
 import { type Address, claimAddress, serveDevelopment, serveProduction, urlOf } from "./web-server";
 
@@ -45,22 +49,28 @@ export async function startServer(
 ): Promise<{ url: string; dataFolder: string; adminToken: string | null }> {
   const address = await claimAddress(addressOf(options));
   const dataFolder = makeDataFolder(options);
+  Object.assign(process.env, {
+    HOST: address.host,
+    PORT: String(address.port),
+    STRESSBOARD_DATA: dataFolder,
+    STRESSBOARD_WORKER_FILE: installed("dist/worker.mjs"),
+    STRESSBOARD_BUCKET_FILE: installed("dist/bucket.mjs"),
+  });
+  const migrations = installed("prisma/migrations");
+  refuseNewerFolder(latestSchema(migrations));
+  await checkArtifactStore();
   const embedded = process.env.DATABASE_URL
     ? null
     : await launchEmbedded(dataFolder, installed("dist/database.mjs"), exitOnLoss);
   try {
     const { adminToken } = await prepareDatabase(
       embedded?.url ?? process.env.DATABASE_URL ?? "",
-      installed("prisma/migrations"),
+      migrations,
       !process.env.STRESSBOARD_TOKEN?.trim(),
     );
-    Object.assign(process.env, {
-      HOST: address.host,
-      PORT: String(address.port),
-      STRESSBOARD_DATA: dataFolder,
-      STRESSBOARD_EMBEDDED_URL: embedded?.url ?? "",
-      STRESSBOARD_WORKER_FILE: installed("dist/worker.mjs"),
-    });
+    if (embedded) await markFolder(latestSchema(migrations));
+    await sweepStaging({ alone: embedded !== null });
+    process.env.STRESSBOARD_EMBEDDED_URL = embedded?.url ?? "";
     const stopServing = await (options.dev ? serveDevelopment : serveProduction)(address);
     let stopping = false;
     const stop = async (): Promise<void> => {
@@ -68,6 +78,7 @@ export async function startServer(
       if (stopping) return;
       stopping = true;
       await stopServing();
+      await finishBeforeExit();
       await embedded?.stop();
       process.exit(0);
     };
@@ -79,10 +90,15 @@ export async function startServer(
   }
 }
 
+function whereDataIs(dataFolder: string): string {
+  const bucket = bucketSettings();
+  const artifacts = `artifacts in ${bucket ? `s3://${bucket.name}/${bucket.prefix}` : dataFolder}`;
+  if (process.env.DATABASE_URL) return `PostgreSQL, with ${artifacts}`;
+  return `data in ${dataFolder}${bucket ? `, with ${artifacts}` : ""}`;
+}
+
 export async function serve(options: ServeOptions): Promise<void> {
   const { url, dataFolder, adminToken } = await startServer(options);
   if (adminToken) console.log(`Admin token, shown only this once: ${adminToken}\n`);
-  console.log(
-    `Stressboard is running at ${url} (${process.env.DATABASE_URL ? "PostgreSQL, with artifacts in" : "data in"} ${dataFolder})`,
-  );
+  console.log(`Stressboard is running at ${url} (${whereDataIs(dataFolder)})`);
 }

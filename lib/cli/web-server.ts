@@ -76,6 +76,8 @@ export async function serveProduction(address: Address): Promise<StopServing> {
   if (server) server.setTimeout(15 * 60_000).requestTimeout = 0;
   if (server) screenRequests(server, await (await fetch(`${urlOf(address)}/api/v1/openapi.json`)).json());
   return async () => {
+    // A client that always has a request in flight would keep its connection, and so the server, for ever.
+    server?.prependListener("request", (_request, response) => response.setHeader("connection", "close"));
     const closeIdle = setInterval(() => server?.closeIdleConnections(), 100);
     await new Promise((done) => (server ? server.close(done) : done(null)));
     clearInterval(closeIdle);

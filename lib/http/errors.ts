@@ -3,9 +3,12 @@ import { log } from "@/lib/services/log";
 import { PROBLEM_TYPE, problemBody } from "./problem-body";
 
 const RETRY_AFTER_SECONDS = "5";
-const DATABASE_AWAY = /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT)$/;
+const DATABASE_AWAY =
+  /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|P2037|08\w{3}|57P0\d|53300|40001|40P01|25006|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)$/;
+/** The driver and Prisma give many of these no code. A read-only database is one that is failing over. */
 const DATABASE_AWAY_WORDS =
-  /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable/i;
+  /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable|too many (?:clients|database connections)|connection slots|read-only transaction|\.s\.PGSQL|ECONNRESET|EPIPE/i;
+const DISK_FULL = /^(?:ENOSPC|EDQUOT|53100)$/;
 
 export function problemResponse(status: number, detail: string): Response {
   const headers = new Headers({ "content-type": PROBLEM_TYPE });
@@ -16,10 +19,13 @@ export function problemResponse(status: number, detail: string): Response {
 }
 
 export function errorResponse(error: unknown, requestId: string): Response {
-  if (isProblem(error)) return problemResponse(error.status, error.message);
+  if (isProblem(error)) {
+    if (error.status >= 500) log.warn({ requestId, detail: error.message }, "request refused");
+    return problemResponse(error.status, error.message);
+  }
   log.error({ err: error, requestId }, "request failed");
   const [code, message] = [errorCode(error) ?? "", messageOf(error)];
-  if (code === "ENOSPC" || code === "EDQUOT" || /No space left on device/.test(message))
+  if (DISK_FULL.test(code) || /No space left on device|Disk quota exceeded/.test(message))
     return problemResponse(507, "The server's disk is full. Send this again once there is room; a retry is safe.");
   if (DATABASE_AWAY.test(code) || DATABASE_AWAY_WORDS.test(message))
     return problemResponse(503, "The database cannot be reached just now. Send this again shortly; a retry is safe.");

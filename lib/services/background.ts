@@ -1,25 +1,41 @@
+import { messageOf } from "@/lib/domain/problem";
+import { sweepArtifactStore } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { judgeStaleRuns } from "./history/rejudge";
 import { summariseChanges } from "./history/summarise";
 import { log } from "./log";
-import { deliverDue, forgetOldDeliveries } from "./notifications/deliver";
+import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./notifications/deliver";
+import { beforeExit } from "./shutdown";
 
-/** Runs a job again and again, never two at once. A failure is logged, and the next turn tries again. */
+const HOUR_MS = 3_600_000;
+
+/** Runs a job again and again, never two at once. A failure is logged once, however many turns it lasts. */
 export function repeat(name: string, everyMs: number, job: () => Promise<unknown>): void {
+  let lastFailure: string | null = null;
   const turn = async (): Promise<void> => {
-    await job().catch((error: unknown) => log.error({ err: error }, `${name} failed`));
+    try {
+      await job();
+      if (lastFailure !== null) log.warn(`${name} works again`);
+      lastFailure = null;
+    } catch (error) {
+      if (messageOf(error) !== lastFailure) log.error({ err: error }, `${name} failed`);
+      lastFailure = messageOf(error);
+    }
     setTimeout(turn, everyMs).unref();
   };
   setTimeout(turn, everyMs).unref();
 }
 
+/** Every server runs every job, so each must be safe to run on two at once. */
 export function startBackgroundWork(): void {
-  sweepStaging().catch((error: unknown) => log.error({ err: error }, "sweeping the staging folder failed"));
   // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
   repeat("judging stale runs", 1000, () => judgeStaleRuns());
   repeat("summarising changed cases and builds", 5000, summariseChanges);
   repeat("tidying the embedded database", 10_000, tidyEmbedded);
   repeat("delivering webhook messages", 1000, deliverDue);
-  repeat("forgetting old deliveries", 3_600_000, forgetOldDeliveries);
+  repeat("forgetting old deliveries", HOUR_MS, forgetOldDeliveries);
+  repeat("sweeping the staging folder", HOUR_MS, () => sweepStaging({ alone: false }));
+  repeat("sweeping the artifact store", HOUR_MS, sweepArtifactStore);
+  beforeExit(finishDeliveries);
 }

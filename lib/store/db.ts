@@ -13,7 +13,13 @@ function connect(): PrismaClient {
   // The embedded database has one backend. A second connection would interleave with the first and get wrong results.
   const pool = embedded
     ? { connectionString: embedded, max: 1, idleTimeoutMillis: 0 }
-    : { connectionString: process.env.DATABASE_URL, max: 10, connectionTimeoutMillis: 10_000 };
+    : {
+        connectionString: process.env.DATABASE_URL,
+        max: 10,
+        connectionTimeoutMillis: 10_000,
+        keepAlive: true,
+        keepAliveInitialDelayMillis: 10_000,
+      };
   return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 120_000, timeout: 300_000 } });
 }
 

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import pg from "pg";
 import Postgrator from "postgrator";
 import { newId, sha256 } from "@/lib/domain/ids";
@@ -5,6 +6,10 @@ import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
 import { newTokenSecret } from "@/lib/domain/token-secret";
 
 const MIGRATION_LOCK = 1;
+
+export function latestSchema(migrationsFolder: string): number {
+  return Math.max(...fs.readdirSync(migrationsFolder).map((name) => Number.parseInt(name, 10) || 0));
+}
 
 async function connect(url: string): Promise<pg.Client> {
   if (!/^postgres(?:ql)?:\/\//.test(url) || !URL.canParse(url.replace("@/", "@localhost/")))

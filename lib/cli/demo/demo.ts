@@ -59,7 +59,13 @@ export async function demo(options: ServeOptions): Promise<void> {
   const { marker, seeded } = claimFolder(path.resolve(data));
   const given = process.env.STRESSBOARD_TOKEN?.trim();
   const token = given || newTokenSecret();
-  Object.assign(process.env, { DATABASE_URL: "", STRESSBOARD_DEMO: "1", STRESSBOARD_TOKEN: token });
+  Object.assign(process.env, {
+    DATABASE_URL: "",
+    STRESSBOARD_S3_BUCKET: "",
+    STRESSBOARD_S3_ENDPOINT: "",
+    STRESSBOARD_DEMO: "1",
+    STRESSBOARD_TOKEN: token,
+  });
   const { url, dataFolder } = await startServer({ ...options, data });
   if (!seeded) {
     console.log(`Posting ${NIGHTS} days of synthetic results…`);

@@ -1,11 +1,11 @@
 import type { User } from "@/lib/domain/access";
-import { known, uniqueBy } from "@/lib/domain/collections";
+import { known } from "@/lib/domain/collections";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
 import { inWorker } from "@/lib/services/worker/pool";
-import { keepArtifact } from "@/lib/store/artifacts/files";
+import { keepArtifacts } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
 import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
@@ -64,7 +64,7 @@ export async function withStaged<T>(
 
 /** Files go to disk before their rows, so that a stored run never lacks one. */
 export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
-  for (const { sha256, file } of uniqueBy(files, (each) => each.sha256)) if (file) await keepArtifact(sha256, file);
+  await keepArtifacts(files);
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
 }
 

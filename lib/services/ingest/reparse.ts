@@ -99,7 +99,7 @@ export async function reparse({ runId, cursor }: { runId?: string; cursor?: stri
   const deadline = Date.now() + BATCH_MS;
   for (const id of ids) {
     await reparseUpload(id, user, result).catch((error: unknown) => {
-      if (!isProblem(error)) throw error;
+      if (!isProblem(error) || error.status >= 500) throw error;
       result.problems.push(`Upload ${id} was left as it was: ${error.message}`);
     });
     if (++result.uploads < ids.length && (result.uploads === 200 || Date.now() > deadline))

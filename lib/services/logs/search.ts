@@ -13,6 +13,19 @@ const SEARCH_MS = 3000;
 const EDGE_BYTES = 16 << 10;
 const MOST_SHOWN = 20;
 
+/** A scan needs each block twice, and in a bucket each read is a request. */
+async function openForScan(sha256: string): Promise<BlockFile> {
+  const file = await openArtifact(sha256);
+  const near = new Map<number, Promise<Buffer>>();
+  function block(number: number): Promise<Buffer> {
+    for (const held of near.keys()) if (Math.abs(held - number) > 1) near.delete(held);
+    const read = near.get(number) ?? file.block(number);
+    near.set(number, read);
+    return read;
+  }
+  return { ...file, block };
+}
+
 /** Visits the cued lines of one block. The start of the next is added, so that its last line is whole. */
 async function scanBlock(
   file: BlockFile,
@@ -39,7 +52,7 @@ export async function searchLog({
   after,
   backward,
 }: SearchQuery & { sha256: string }): Promise<SearchResult> {
-  const file = await openArtifact(sha256);
+  const file = await openForScan(sha256);
   const { blocks } = file.index;
   const cues = q ? [new RegExp(q.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi")] : ALARM_CUES;
   const deadline = Date.now() + SEARCH_MS;
@@ -69,7 +82,7 @@ export async function previewPattern({
   sha256: string;
   pattern: string;
 }): Promise<PatternPreview> {
-  const [cue, file] = [cueOf(compilePattern(pattern)), await openArtifact(sha256)];
+  const [cue, file] = [cueOf(compilePattern(pattern)), await openForScan(sha256)];
   const preview: PatternPreview = { count: 0, complete: true, matches: [] };
   const deadline = Date.now() + SEARCH_MS;
   let [firstLine, lastHit] = [1, 0];

@@ -24,6 +24,7 @@ const MOST_ATTEMPTS = 35;
 const KEPT_DAYS = 30;
 
 const sending = new Set<Promise<void>>();
+const stopping = { now: false };
 
 /** Resolves to why it failed, or to null. The answer's body is never read, so nothing of the receiver's is shown. */
 async function send({ id, createdAt, webhook }: ClaimedDelivery, message: Message): Promise<string | null> {
@@ -74,13 +75,19 @@ export async function deliverDue(): Promise<void> {
   // Before any lease is taken, since after a large import this could outlast one.
   if (ids.length > 0) await judgeStaleRuns();
   for (const id of ids) {
-    const delivery = await claimDelivery(id, LEASE_MS);
-    if (!delivery) continue;
-    const done: Promise<void> = deliver(delivery)
+    if (stopping.now) return;
+    const done: Promise<void> = claimDelivery(id, LEASE_MS)
+      .then((delivery) => (delivery ? deliver(delivery) : undefined))
       .catch((error: unknown) => log.error({ err: error }, "delivering a webhook message failed"))
       .finally(() => sending.delete(done));
     sending.add(done);
   }
+}
+
+/** A message cut off before its answer is recorded would be sent a second time. */
+export async function finishDeliveries(): Promise<void> {
+  stopping.now = true;
+  await Promise.all(sending);
 }
 
 export function forgetOldDeliveries(): Promise<void> {

@@ -12,4 +12,16 @@ export interface Backend {
   open(sha256: string): Promise<StoredBytes | null>;
   stream(sha256: string): Promise<StoredStream | null>;
   drop(sha256: string): Promise<void>;
+  /** Refuses, in one sentence, a store that cannot be used. */
+  check?(): Promise<void>;
+  /** Removes the parts of puts that a killed server never finished. */
+  sweep?(): Promise<void>;
+}
+
+export interface BucketSettings {
+  name: string;
+  /** Empty, or ending in a slash. */
+  prefix: string;
+  endpoint: string | undefined;
+  pathStyle: boolean;
 }

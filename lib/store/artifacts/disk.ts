@@ -13,13 +13,21 @@ function nullIfAbsent(error: unknown): null {
   throw error;
 }
 
+const syncedFolders = new Set<string>();
+
+/** A folder that is already there may be one that a concurrent upload has made and not yet synced. */
+async function makeFolder(folder: string): Promise<void> {
+  if (!(await fs.mkdir(folder, { recursive: true })) && syncedFolders.has(folder)) return;
+  await Promise.all([syncToDisk(dataPath("artifacts")), syncToDisk(dataPath())]);
+  syncedFolders.add(folder);
+}
+
 export const disk: Backend = {
   async put(sha256, stagedFile) {
     const location = locationOf(sha256);
-    const made = await fs.mkdir(path.dirname(location), { recursive: true });
+    await makeFolder(path.dirname(location));
     await fs.rename(stagedFile, location);
     await syncToDisk(path.dirname(location));
-    if (made) await Promise.all([syncToDisk(dataPath("artifacts")), syncToDisk(dataPath())]);
   },
   open: (sha256) => bytesOnDisk(locationOf(sha256)).catch(nullIfAbsent),
   async stream(sha256) {

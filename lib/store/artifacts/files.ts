@@ -1,10 +1,52 @@
-import { orNotFound } from "@/lib/domain/problem";
-import type { Backend, StoredStream } from "./backend";
+import { pathToFileURL } from "node:url";
+import { uniqueBy } from "@/lib/domain/collections";
+import { orNotFound, Problem } from "@/lib/domain/problem";
+import type { Backend, BucketSettings, StoredStream } from "./backend";
 import { type BlockFile, openBlockFile } from "./block-file";
 import { disk } from "./disk";
 
+const PUTS_AT_ONCE = 8;
+const shared = globalThis as { stressboardBucket?: Promise<Backend> };
+
+export function bucketSettings(): BucketSettings | null {
+  const { env } = process;
+  const name = env.STRESSBOARD_S3_BUCKET?.trim();
+  const endpoint = env.STRESSBOARD_S3_ENDPOINT || env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL || undefined;
+  if (!name && env.STRESSBOARD_S3_ENDPOINT)
+    throw new Problem(500, "STRESSBOARD_S3_ENDPOINT is set, so name a bucket in STRESSBOARD_S3_BUCKET too.");
+  if (!name) return null;
+  if (/[/:]/.test(name))
+    throw new Problem(500, "STRESSBOARD_S3_BUCKET takes only a bucket's name. A folder goes in STRESSBOARD_S3_PREFIX.");
+  if (endpoint && !(/^https?:\/\//.test(endpoint) && URL.canParse(endpoint)))
+    throw new Problem(500, "STRESSBOARD_S3_ENDPOINT must look like https://host:port.");
+  const folders = (env.STRESSBOARD_S3_PREFIX ?? "").split("/").filter(Boolean);
+  return {
+    name,
+    prefix: folders.map((folder) => `${folder}/`).join(""),
+    endpoint,
+    pathStyle: /^(?:1|true)$/i.test(env.STRESSBOARD_S3_PATH_STYLE || String(Boolean(endpoint))),
+  };
+}
+
+async function loadBucket(settings: BucketSettings): Promise<Backend> {
+  const file = pathToFileURL(process.env.STRESSBOARD_BUCKET_FILE ?? "").href;
+  const { openBucket }: typeof import("./bucket") = await import(/* turbopackIgnore: true */ file);
+  return openBucket(settings);
+}
+
 async function backend(): Promise<Backend> {
-  return disk;
+  const settings = bucketSettings();
+  if (!settings) return disk;
+  shared.stressboardBucket ??= loadBucket(settings);
+  return shared.stressboardBucket;
+}
+
+export async function checkArtifactStore(): Promise<void> {
+  await (await backend()).check?.();
+}
+
+export async function sweepArtifactStore(): Promise<void> {
+  await (await backend()).sweep?.();
 }
 
 /**
@@ -13,6 +55,18 @@ async function backend(): Promise<Backend> {
  */
 export async function keepArtifact(sha256: string, stagedFile: string): Promise<void> {
   await (await backend()).put(sha256, stagedFile);
+}
+
+/** Stores those that are staged. It settles only when no put is under way, so that their folder can be removed. */
+export async function keepArtifacts(files: { sha256: string; file: string }[]): Promise<void> {
+  const waiting = uniqueBy(files, ({ sha256 }) => sha256).filter(({ file }) => file);
+  const failures: unknown[] = [];
+  async function putInTurn(): Promise<void> {
+    for (let next = waiting.pop(); next && failures.length === 0; next = waiting.pop())
+      await keepArtifact(next.sha256, next.file).catch((error: unknown) => failures.push(error));
+  }
+  await Promise.all(Array.from({ length: Math.min(PUTS_AT_ONCE, waiting.length) }, putInTurn));
+  if (failures.length > 0) throw failures[0];
 }
 
 export async function openArtifact(sha256: string): Promise<BlockFile> {

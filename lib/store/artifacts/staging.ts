@@ -1,10 +1,26 @@
 import fs from "node:fs/promises";
+import { DAY_MS } from "@/lib/domain/display";
+import { Problem } from "@/lib/domain/problem";
 import { dataPath } from "@/lib/store/data-folder";
+import { markOf, stateOf } from "@/lib/store/process-mark";
+
+const OWNER = markOf(process.pid);
+
+/** Below this, an upload is refused, so that the embedded database keeps room for its log and reads go on. */
+const RESERVE_BYTES = 64 << 20;
+
+async function refuseWhenFull(): Promise<void> {
+  const { bavail, bsize, blocks } = await fs.statfs(dataPath());
+  // Some network file systems report no size at all.
+  if (blocks > 0 && bavail * bsize < RESERVE_BYTES)
+    throw new Problem(507, "The server's disk is full. Send this again once there is room; a retry is safe.");
+}
 
 /** A scratch folder for one upload. It is in the data folder, so that keeping a file is a rename. */
 export async function withStagingFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   await fs.mkdir(dataPath("staging"), { recursive: true });
-  const folder = await fs.mkdtemp(dataPath("staging", `${process.pid}-`));
+  await refuseWhenFull();
+  const folder = await fs.mkdtemp(dataPath("staging", `${OWNER}-`));
   try {
     return await work(folder);
   } finally {
@@ -12,17 +28,16 @@ export async function withStagingFolder<T>(work: (folder: string) => Promise<T>)
   }
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
-/** At start: removes what a killed server left half staged. */
-export async function sweepStaging(): Promise<void> {
+/**
+ * Removes what a killed server left half staged. Servers may share a data folder, so what another machine's process
+ * may still be using waits a day, unless the caller has the folder to itself.
+ */
+export async function sweepStaging({ alone }: { alone: boolean }): Promise<void> {
   for (const name of await fs.readdir(dataPath("staging")).catch(() => [])) {
-    if (!isRunning(Number.parseInt(name, 10))) await fs.rm(dataPath("staging", name), { recursive: true, force: true });
+    const [folder, state] = [dataPath("staging", name), stateOf(name)];
+    if (state === "running") continue;
+    const changedAt = (await fs.stat(folder).catch(() => null))?.mtimeMs ?? 0;
+    if (state === "ended" || alone || changedAt < Date.now() - DAY_MS)
+      await fs.rm(folder, { recursive: true, force: true });
   }
 }

@@ -1,58 +1,90 @@
-import { fork } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import lockfile from "proper-lockfile";
-import { errorCode, Problem } from "@/lib/domain/problem";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Problem } from "@/lib/domain/problem";
+import { markOf, stateOf } from "@/lib/store/process-mark";
+import { lockFolder } from "./lock";
 
 export interface EmbeddedDatabase {
   url: string;
   stop(): Promise<void>;
 }
 
-const STALE_MS = 5000;
+/** By default V8 spends seconds of processor time optimising parts of PostgreSQL that hardly run. */
+const V8_FLAGS = ["--wasm-tiering-budget=100000000"];
+const SOCKETS = "stressboard-";
+const LONGEST_PAUSE_MS = 10_000;
 
-/** PGlite has no lock of its own, and two processes in one folder corrupt it. A killed holder's lock is waited out. */
-async function lockFolder(dataFolder: string, onLost: (reason: string) => void): Promise<() => Promise<void>> {
-  try {
-    return await lockfile.lock(dataFolder, {
-      lockfilePath: path.join(dataFolder, "lock"),
-      stale: STALE_MS,
-      update: 1000,
-      retries: { retries: 15, factor: 1, minTimeout: 500 },
-      onCompromised: () => onLost(`Another process took over the data folder ${dataFolder}.`),
-    });
-  } catch (error) {
-    if (errorCode(error) !== "ELOCKED") throw error;
-    throw new Problem(
-      409,
-      `The data folder ${dataFolder} is in use by another Stressboard, so stop that one or set STRESSBOARD_DATA to another folder.`,
-    );
+/** The socket asks for no password, so it lives in a folder that only this user can open. */
+function makeSocketFolder(): string {
+  for (const name of fs.readdirSync(os.tmpdir())) {
+    const folder = path.join(os.tmpdir(), name);
+    if (!name.startsWith(SOCKETS) || stateOf(name) !== "ended") continue;
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.uid === process.getuid?.())
+      fs.rmSync(folder, { recursive: true, force: true });
   }
+  return fs.mkdtempSync(path.join(os.tmpdir(), `${SOCKETS}${markOf(process.pid)}-`));
 }
 
+interface Started {
+  child: ChildProcess;
+  exited: Promise<unknown>;
+  ready: Promise<boolean>;
+}
+
+/** Keeps the database's process running. If it ends, as on a full disk, it is started again and recovers. */
 export async function launchEmbedded(
   dataFolder: string,
   processFile: string,
   onLost: (reason: string) => void,
 ): Promise<EmbeddedDatabase> {
-  const unlock = await lockFolder(dataFolder, onLost);
-  // The socket asks for no password, so it lives in a folder that only this user can open.
-  const socketFolder = fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-"));
-  const child = fork(processFile, [path.join(dataFolder, "database"), socketFolder], { execArgv: [] });
-  const exited = once(child, "exit");
-  const ready = await Promise.race([once(child, "message").then(() => true), exited.then(() => false)]);
-  if (!ready) throw new Problem(500, `The embedded database in ${dataFolder} could not be opened.`);
+  const lock = await lockFolder(dataFolder, onLost);
+  const socketFolder = makeSocketFolder();
   let stopping = false;
-  void exited.then(() => stopping || onLost("The embedded database stopped."));
-  return {
-    url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(socketFolder)}`,
-    async stop() {
-      stopping = true;
-      if (child.connected) child.disconnect();
-      await exited;
-      await unlock().catch(() => {});
-    },
-  };
+
+  function start(): Started {
+    const child = fork(processFile, [path.join(dataFolder, "database"), socketFolder], { execArgv: V8_FLAGS });
+    const exited = once(child, "exit").catch(() => {});
+    try {
+      if (child.pid) lock.shareWith(child.pid);
+    } catch {
+      // With no room even for that note, the database must not be opened.
+      child.kill("SIGKILL");
+    }
+    const told = new Promise<boolean>((resolve) => child.once("message", () => resolve(true)));
+    return { child, exited, ready: Promise.race([told, exited.then(() => false)]) };
+  }
+
+  let current = start();
+
+  async function keepRunning(): Promise<void> {
+    for (let failures = 0; ; failures = (await current.ready) ? 0 : failures + 1) {
+      await current.exited;
+      if (!stopping && failures === 0) console.error("The embedded database stopped, and is being started again.");
+      await sleep(Math.min(LONGEST_PAUSE_MS, 500 * failures), null, { ref: false });
+      if (stopping) return;
+      current = start();
+    }
+  }
+
+  async function stop(): Promise<void> {
+    stopping = true;
+    if (current.child.connected) current.child.disconnect();
+    await current.exited;
+    fs.rmSync(socketFolder, { recursive: true, force: true });
+    await lock.release();
+  }
+
+  if (!(await current.ready)) {
+    await stop();
+    throw new Problem(
+      500,
+      `The embedded database in ${dataFolder} could not be opened. If its disk is full, make room.`,
+    );
+  }
+  void keepRunning();
+  return { url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(socketFolder)}`, stop };
 }
