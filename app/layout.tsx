@@ -3,6 +3,7 @@ import "./globals.css";
 import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { preload } from "react-dom";
 import { Providers } from "@/components/layout/providers";
 import { Shell } from "@/components/layout/shell";
 
@@ -12,6 +13,8 @@ export const metadata: Metadata = {
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  // Every page waits for this answer, so it is fetched while the scripts load.
+  preload("/api/v1/board", { as: "fetch", crossOrigin: "anonymous" });
   const theme = (await cookies()).get("stressboard_theme")?.value;
   return (
     <html lang="en" data-theme={theme === "light" || theme === "dark" ? theme : undefined}>

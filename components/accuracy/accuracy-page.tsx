@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Rule } from "@/components/charts/legend";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
@@ -14,10 +14,10 @@ import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { minBy, pick, unique } from "@/lib/domain/collections";
-import { formatCount, formatDate, formatMargin, plural } from "@/lib/domain/display";
+import { formatCount, formatDate, formatScore, plural } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
-import { LatestScore, ScoreKeys, ScorePanel } from "./score-chart";
-import { scoreLabel } from "./score-series";
+import { LatestScore, ScorePanel, ThresholdKey } from "./score-chart";
+import { describeSamples, scoreLabel } from "./score-series";
 
 const MENUS = ["model", "hardware", "precision", "framework", "branch"] as const;
 const STATE = [...MENUS, "score", "from"] as const;
@@ -27,7 +27,7 @@ type NamedScore = ScorePoint & { model: string };
 
 const BELOW_COLUMNS: Column<NamedScore>[] = [
   {
-    header: "Model and case",
+    header: "Case",
     wide: true,
     cell: ({ id, model, setup }) => (
       <>
@@ -38,7 +38,7 @@ const BELOW_COLUMNS: Column<NamedScore>[] = [
       </>
     ),
   },
-  { header: "Hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
+  hardwareColumn(({ hardware }) => hardware),
   {
     header: "Score and margin",
     cell: (score) => (
@@ -48,7 +48,7 @@ const BELOW_COLUMNS: Column<NamedScore>[] = [
     ),
   },
   { header: "Build", cell: ({ build }) => build },
-  { header: "Date", numeric: true, cell: ({ startedAt }) => formatDate(startedAt) },
+  { header: "Date", cell: ({ startedAt }) => formatDate(startedAt) },
 ];
 
 function scoresOf({ models }: Accuracy): NamedScore[] {
@@ -70,7 +70,7 @@ function headerOf(accuracy: Accuracy): { answer: string; detail?: string } {
   );
   const detail =
     closest &&
-    `Of the latest builds, the least margin is ${formatMargin(closest.margin)}: ${closest.model} on ${closest.hardware ?? "no hardware"}.`;
+    `The tightest of the latest scores is ${closest.model} on ${closest.hardware ?? "no hardware"}: ${formatScore(closest.value)} against a threshold of ${closest.threshold} (${describeSamples(closest)}).`;
   if (gated.length === 0)
     return {
       answer:
@@ -117,7 +117,8 @@ function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
         </Card>
       )}
       <Legend>
-        <ScoreKeys />
+        <ThresholdKey />
+        <Key sample={<LineSample hardware={null} mark="bad" />}>Below it</Key>
         <Key sample={<Rule color="var(--muted)" upright />}>± 1 standard error</Key>
         <Key sample={<LineSample hardware={null} mark="aside" />}>Limited sample</Key>
         <Key sample={null}>

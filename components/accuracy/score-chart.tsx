@@ -1,13 +1,22 @@
 import { CircleX, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Line } from "recharts";
-import { Key, LineSample, Rule } from "@/components/charts/legend";
+import { Key, Rule } from "@/components/charts/legend";
 import { Plot } from "@/components/charts/plot";
 import { HardwareName } from "@/components/ui/hardware";
+import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
-import { formatCount, formatScore } from "@/lib/domain/display";
+import { runLink } from "@/lib/client/links";
+import { formatDate, formatScore, plural } from "@/lib/domain/display";
 import type { ScorePoint } from "@/lib/domain/views";
-import { type ModelScores, type Panel, scoreSeries, scoreWithError, thresholdSteps } from "./score-series";
+import {
+  describeSamples,
+  type ModelScores,
+  type Panel,
+  scoreSeries,
+  scoreWithError,
+  thresholdSteps,
+} from "./score-series";
 
 export function ThresholdLine({ points }: { points: ScorePoint[] }): ReactNode {
   return (
@@ -26,13 +35,8 @@ export function ThresholdLine({ points }: { points: ScorePoint[] }): ReactNode {
   );
 }
 
-export function ScoreKeys(): ReactNode {
-  return (
-    <>
-      <Key sample={<Rule color="var(--bad)" dash="4 3" />}>Threshold</Key>
-      <Key sample={<LineSample hardware={null} mark="bad" />}>Below it</Key>
-    </>
-  );
+export function ThresholdKey(): ReactNode {
+  return <Key sample={<Rule color="var(--bad)" dash="4 3" />}>Threshold</Key>;
 }
 
 export function LatestScore({ score }: { score: ScorePoint }): ReactNode {
@@ -40,8 +44,8 @@ export function LatestScore({ score }: { score: ScorePoint }): ReactNode {
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1 tabular-nums">
       <span className="font-semibold">{scoreWithError(score)}</span>
       {score.margin !== null && (
-        <Badge tone={score.below ? "bad" : "good"} icon={score.below ? CircleX : undefined}>
-          {formatScore(Math.abs(score.margin))} {score.below ? "under" : "over"} {score.threshold}
+        <Badge tone={score.below ? "bad" : score.limited ? "neutral" : "good"} icon={score.below ? CircleX : undefined}>
+          {formatScore(Math.abs(score.margin))} {score.below ? "below" : "above"} {score.threshold}
         </Badge>
       )}
       {score.limited && (
@@ -63,7 +67,7 @@ export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel 
   ]);
   const limited = panel.points.filter((point) => point.limited).length;
   return (
-    <div className="min-w-0">
+    <figure aria-label={`${model.model} on ${panel.hardware}`} className="min-w-0">
       <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
         <h3 className="font-medium">
           <HardwareName name={panel.hardware} />
@@ -73,12 +77,14 @@ export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel 
       <p className="flex min-h-5 flex-wrap items-center justify-end gap-x-2 text-muted text-xs">
         {limited > 0 && !panel.latest.limited && (
           <Badge tone="warn" icon={Scissors}>
-            {limited} earlier limited
+            {plural(limited, "earlier limited sample")}
           </Badge>
         )}
-        <span className="truncate">
-          {panel.latest.build ?? "latest"}
-          {panel.latest.samples ? ` · ${formatCount(panel.latest.samples)} samples` : ""}
+        <span className="text-right [overflow-wrap:anywhere]">
+          <Link className="hover:text-accent hover:underline" href={runLink(panel.latest.id)}>
+            {panel.latest.build ?? formatDate(panel.latest.startedAt)}
+          </Link>{" "}
+          · {describeSamples(panel.latest)}
         </span>
       </p>
       <Plot
@@ -90,6 +96,6 @@ export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel 
       >
         <ThresholdLine points={panel.points} />
       </Plot>
-    </div>
+    </figure>
   );
 }

@@ -1,7 +1,7 @@
 import { type PlotPoint, type PlotSeries, provenanceRows } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { groupBy } from "@/lib/domain/collections";
-import { DAY_MS, formatCount, formatMargin, formatScore } from "@/lib/domain/display";
+import { DAY_MS, formatCount, formatMargin, formatScore, plural } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
 
 export type ModelScores = Accuracy["models"][number];
@@ -12,6 +12,14 @@ const MOST_JOINED = 4;
 
 export function scoreWithError({ value, stderr }: Pick<ScorePoint, "value" | "stderr">): string {
   return `${formatScore(value)}${stderr ? ` ± ${formatScore(stderr)}` : ""}`;
+}
+
+/** Says "full set" only where the set's size is known and was reached. */
+export function describeSamples({ samples, fullSamples, limited }: ScorePoint): string {
+  if (samples === null) return "sample count not recorded";
+  if (fullSamples !== null && samples < fullSamples)
+    return `${formatCount(samples)} of ${plural(fullSamples, "sample")}`;
+  return fullSamples === null || limited ? plural(samples, "sample") : `full set of ${formatCount(samples)}`;
 }
 
 function pointOf(score: ScorePoint, errorBars: boolean): PlotPoint {
@@ -33,7 +41,7 @@ function pointOf(score: ScorePoint, errorBars: boolean): PlotPoint {
     rows: [
       ["Score", scoreWithError(score)],
       ...gate,
-      ["Samples", `${formatCount(score.samples)}${score.limited ? " (limited)" : ""}`],
+      ["Samples", `${describeSamples(score)}${score.limited ? " (limited)" : ""}`],
       ...provenanceRows(score),
     ],
   };

@@ -58,7 +58,7 @@ const Drawing = memo(function Drawing({
   const across = scaleFor(
     x.scale,
     [...points.map((point) => point.x), ...(x.include ?? [])],
-    Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 40 : 64))),
+    Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 44 : 64))),
   );
   const heights = points.flatMap((point) =>
     point.y === null ? [] : [point.y - (point.error ?? 0), point.y + (point.error ?? 0)],
@@ -94,19 +94,21 @@ const Drawing = memo(function Drawing({
       <XAxis dataKey="x" {...axis(x.scale, across)} height={title ? 38 : 22} label={title} />
       <YAxis dataKey="y" {...axis(y.scale, up)} width={Y_AXIS_WIDTH} axisLine={false} />
       {children}
-      {series.map(({ key, hardware, line, points: own }) => (
-        <Line
-          key={key}
-          data={own}
-          dataKey="y"
-          stroke={line === undefined ? "none" : lookOf(hardware).color}
-          strokeWidth={1.6}
-          strokeDasharray={DASHES[(line ?? 0) % DASHES.length]}
-          dot={false}
-          activeDot={false}
-          isAnimationActive={false}
-        />
-      ))}
+      {series
+        .filter(({ line }) => line !== undefined)
+        .map(({ key, hardware, line = 0, points: own }) => (
+          <Line
+            key={key}
+            data={own}
+            dataKey="y"
+            stroke={lookOf(hardware).color}
+            strokeWidth={1.6}
+            strokeDasharray={DASHES[line % DASHES.length]}
+            dot={false}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        ))}
       <PointLayer series={series} selected={selected} onPlaced={onPlaced} />
     </ComposedChart>
   );
@@ -133,6 +135,7 @@ export function Plot({ label, height = 240, onSelect, onZoom, ...drawing }: Plot
       role="application"
       tabIndex={0}
       aria-roledescription="chart"
+      aria-busy={width === 0}
       aria-label={`${label}. Use the arrow keys to step through its points.`}
       style={{ height }}
       className={clsx("relative select-none rounded", active ? "cursor-pointer" : onZoom && "cursor-crosshair")}

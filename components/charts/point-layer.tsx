@@ -14,7 +14,10 @@ export interface Placed {
 }
 
 const ABOVE_LINES = 700;
-const CHARACTER_WIDTH = 6;
+const CHARACTER_WIDTH = 6.5;
+
+/** A label keeps clear of a ring. */
+const gapOf = ({ mark }: PlotPoint): number => (mark === "bad" ? 9 : 6);
 
 /** Labels go up and to the right of their points, and one that would touch another label or point is left out. */
 function readableLabels(placed: Placed[], right: number): Placed[] {
@@ -24,7 +27,7 @@ function readableLabels(placed: Placed[], right: number): Placed[] {
   return placed.filter(({ left, top, point }) => {
     const box = {
       left: left + 5,
-      right: left + 7 + (point.label?.length ?? 0) * CHARACTER_WIDTH,
+      right: left + gapOf(point) + 3 + (point.label?.length ?? 0) * CHARACTER_WIDTH,
       top: top - 16,
       bottom: top - 4,
     };
@@ -67,7 +70,7 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
           const look = lookOf(own.hardware);
           const [low, high] = [-1, 1].map((side) => yScale?.((point.y ?? 0) + side * (point.error ?? 0)));
           return (
-            <g key={index} opacity={own.dim ? 0.28 : 1}>
+            <g key={index} fillOpacity={own.dim ? 0.3 : 1} strokeOpacity={own.dim ? 0.3 : 1}>
               {Boolean(point.error) && (
                 <path
                   d={`M${left} ${low}V${high}M${left - 2} ${low}h4M${left - 2} ${high}h4`}
@@ -84,7 +87,16 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
           );
         })}
       {readableLabels(placed, area.x + area.width).map(({ left, top, point }) => (
-        <text key={`${left} ${top}`} x={left + 6} y={top - 6} fontSize={10} fill="var(--muted)">
+        <text
+          key={`${left} ${top}`}
+          x={left + gapOf(point)}
+          y={top - 6}
+          fontSize={10}
+          fill="var(--muted)"
+          stroke="var(--surface)"
+          strokeWidth={3}
+          paintOrder="stroke"
+        >
           {point.label}
         </text>
       ))}

@@ -3,11 +3,11 @@
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
-import { Card, PageHeader } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { Empty, Loaded } from "@/components/ui/states";
-import { Badge, LookBadge, VERDICT_LOOKS } from "@/components/ui/status";
-import { type Column, Table } from "@/components/ui/table";
+import { PageHeader } from "@/components/ui/page";
+import { PagedTable } from "@/components/ui/paged-table";
+import { Empty } from "@/components/ui/states";
+import { Answer, Badge, LookBadge, VERDICT_LOOKS } from "@/components/ui/status";
+import type { Column } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { experimentLink, useExperiments } from "@/lib/client/release";
 import { formatDate } from "@/lib/domain/display";
@@ -52,46 +52,39 @@ const COLUMNS: Column<ExperimentRow>[] = [
       </div>
     ),
   },
-  { header: "Conclusion", cell: ({ conclusion }) => <LookBadge look={CONCLUSION_LOOKS[conclusion]} /> },
+  { header: "Conclusion", bare: true, cell: ({ conclusion }) => <LookBadge look={CONCLUSION_LOOKS[conclusion]} /> },
   { header: "Trials", unit: "A control, B treatment", cell: ({ trials }) => <Sequence trials={trials} /> },
-  { header: "Last trial", numeric: true, cell: ({ lastAt }) => formatDate(lastAt) },
+  { header: "Last trial", cell: ({ lastAt }) => formatDate(lastAt) },
 ];
 
 export function ExperimentsPage(): ReactNode {
-  const [{ cursor }, set] = useFilters(STATE);
-  const [query, first] = [useExperiments(cursor), useExperiments(null).data?.items];
-  const latest = first?.[0];
+  const [{ cursor }] = useFilters(STATE);
+  const query = useExperiments(cursor);
+  const latest = cursor || query.isPlaceholderData ? undefined : query.data?.items[0];
   return (
     <>
       <PageHeader
         title="Experiments"
         answer={
-          latest
-            ? `The latest, ${latest.name}: ${CONCLUSION_LOOKS[latest.conclusion].label.toLowerCase()}.`
-            : first && "No experiment has been run yet."
+          latest ? (
+            <Answer look={CONCLUSION_LOOKS[latest.conclusion]}>{latest.summary}</Answer>
+          ) : cursor ? (
+            "Earlier experiments"
+          ) : (
+            query.data?.items.length === 0 && "No experiment has been run yet"
+          )
         }
-        detail={latest?.summary}
+        detail={latest && `That is the latest experiment, ${latest.name}.`}
       />
-      <Loaded query={query}>
-        {({ items, nextCursor }) => (
-          <>
-            <Card flush>
-              {items.length > 0 ? (
-                <Table label="Experiments" columns={COLUMNS} rows={items} keyOf={({ name }) => name} />
-              ) : (
-                <Empty title="Does a change fix a failure?">
-                  <p className="mb-3">
-                    Run control, treatment, treatment, control on one node, and post each trial with these fields.
-                    Trials never count toward a build.
-                  </p>
-                  <Code>{"-F experiment=kv-transfer-fix \\\n-F arm=control"}</Code>
-                </Empty>
-              )}
-            </Card>
-            <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
-          </>
-        )}
-      </Loaded>
+      <PagedTable query={query} label="Experiments" columns={COLUMNS} keyOf={({ name }) => name}>
+        <Empty title="Does a change fix a failure?">
+          <p className="mb-3">
+            Run control, treatment, treatment, control on one node, and post each trial with these fields. Trials never
+            count toward a build.
+          </p>
+          <Code>{"-F experiment=revert-kv-change \\\n-F arm=control"}</Code>
+        </Empty>
+      </PagedTable>
     </>
   );
 }

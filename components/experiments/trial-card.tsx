@@ -13,7 +13,7 @@ const figure = (text: string): ReactNode => <span className="block text-right ta
 
 function accuracyOf({ score, accuracyThreshold, verdict }: Trial): string {
   if (score === null) return verdict === "fail" && accuracyThreshold !== null ? "Not reached" : DASH;
-  return `${formatScore(score)}${accuracyThreshold === null ? "" : `, needs ${accuracyThreshold}`}`;
+  return `${formatScore(score)}${accuracyThreshold === null ? "" : `, threshold ${accuracyThreshold}`}`;
 }
 
 export function TrialCard({ trial }: { trial: Trial }): ReactNode {
@@ -38,10 +38,10 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
         <Facts
           facts={[
             ["Planned", figure(formatCount(requests.planned))],
-            ["Succeeded", figure(formatCount(requests.ok))],
+            ["OK", figure(formatCount(requests.ok))],
             ["Cancelled", figure(formatCount(requests.cancelled))],
             ["Errored", figure(formatCount(requests.errored))],
-            ["Not recorded", figure(formatCount(requests.missing))],
+            ["Missing", figure(formatCount(requests.missing))],
             ["Error rate", figure(formatPercent(trial.errorRate))],
             ["Accuracy", figure(accuracyOf(trial))],
           ]}
@@ -50,7 +50,7 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
           {cause ? (
             <>
               <p className="text-muted text-xs">
-                {cause.role === "cause" ? "Initiating error" : "First symptom; the cause is not in the logs"}
+                {cause.role === "cause" ? "Cause" : "First symptom; the cause is not in the logs"}
               </p>
               <p className="line-clamp-4 font-mono text-xs leading-5">{cause.message}</p>
               <Link className="link text-xs" href={logLink(id, cause.file, cause.line)}>

@@ -7,10 +7,10 @@ import { Action } from "@/components/ui/dialog";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
-import { HardwareName } from "@/components/ui/hardware";
+import { HardwareName, hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
+import { PagedTable } from "@/components/ui/paged-table";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
@@ -37,7 +37,7 @@ function BugLink({ failure: { signature, bug } }: { failure: Failure }): ReactNo
         </span>
       )}
       <Action
-        label={bug ? "Change" : "Link"}
+        label={bug ? "Change" : "Link a bug"}
         title="Link this failure to its bug"
         look="quiet"
         icon={bug ? undefined : Link2}
@@ -76,6 +76,7 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
   },
   {
     header: "Hardware",
+    bare: true,
     cell: ({ hardware }) => (
       <span className="flex flex-col">
         {hardware.toSorted(compareHardware).map((name) => (
@@ -86,7 +87,7 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
   },
   {
     header: "Runs hit",
-    unit: "of those made",
+    unit: "since first seen",
     numeric: true,
     cell: ({ signature, runsHit, runsMade }) => (
       <Link className="link" href={runsLink({ signature })}>
@@ -98,14 +99,14 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
     header: "First seen",
     cell: ({ firstSeen, firstBuild, firstRunId }) => (
       <>
-        <Link href={runLink(firstRunId)} className="tabular-nums hover:text-accent hover:underline">
+        <Link href={runLink(firstRunId)} className="hover:text-accent hover:underline">
           {formatDate(firstSeen)}
         </Link>
         <div className="max-w-40 truncate text-muted text-xs">{firstBuild}</div>
       </>
     ),
   },
-  { header: "Last seen", cell: ({ lastSeen }) => <span className="tabular-nums">{formatDate(lastSeen)}</span> },
+  { header: "Last seen", cell: ({ lastSeen }) => formatDate(lastSeen) },
   { header: "Bug", cell: (failure) => <BugLink failure={failure} /> },
 ];
 
@@ -115,7 +116,7 @@ const FLAKY_COLUMNS: Column<FlakyCase>[] = [
     wide: true,
     cell: (flaky) => <CaseName of={flaky.case} href={runsLink({ caseId: flaky.case.id, build: flaky.build })} />,
   },
-  { header: "Hardware", cell: (flaky) => <HardwareName name={flaky.case.hardware} /> },
+  hardwareColumn((flaky) => flaky.case.hardware),
   { header: "Build", cell: ({ build }) => build },
   { header: "Passed", numeric: true, cell: ({ passed }) => passed },
   { header: "Failed", numeric: true, cell: ({ failed }) => failed },
@@ -148,26 +149,15 @@ export function FailuresPage(): ReactNode {
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
       </FilterBar>
-      <Loaded query={failures}>
-        {({ items, nextCursor }) => (
-          <>
-            <Card flush>
-              {items.length > 0 ? (
-                <Table label="Failures" columns={FAILURE_COLUMNS} rows={items} keyOf={({ signature }) => signature} />
-              ) : (
-                <Empty title="No failures in the logs">
-                  Only runs posted with their server logs can appear here. A run can fail other gates too: see{" "}
-                  <Link className="link" href={runsLink({ ...filters, verdict: "fail" })}>
-                    failed runs
-                  </Link>
-                  .
-                </Empty>
-              )}
-            </Card>
-            <Pager cursor={state.cursor} nextCursor={nextCursor} onChange={(cursor) => setState({ cursor })} />
-          </>
-        )}
-      </Loaded>
+      <PagedTable query={failures} label="Failures" columns={FAILURE_COLUMNS} keyOf={({ signature }) => signature}>
+        <Empty title="No failures in the logs">
+          Only runs posted with their server logs can appear here. A run can fail other gates too: see{" "}
+          <Link className="link" href={runsLink({ ...filters, verdict: "fail" })}>
+            failed runs
+          </Link>
+          .
+        </Empty>
+      </PagedTable>
       <Loaded query={flaky} height={96}>
         {({ items }) => (
           <Card flush title="Flaky cases" note="They both passed and failed on one build.">
@@ -179,7 +169,7 @@ export function FailuresPage(): ReactNode {
                 keyOf={(each) => each.case.id + each.build}
               />
             ) : (
-              <p className="px-4 py-3 text-muted">None.</p>
+              <p className="px-4 py-3 text-muted">No case did.</p>
             )}
           </Card>
         )}

@@ -32,7 +32,7 @@ function Mark({ verdict, cutDown }: { verdict: Verdict; cutDown?: boolean }): Re
 
 function ModelGrid({ model, rows, hardware }: { model: string; rows: Grid["rows"]; hardware: string[] }): ReactNode {
   return (
-    <section aria-label={`Coverage of ${model}`} tabIndex={0} className="relative max-w-full overflow-x-auto">
+    <section aria-label={`Where ${model} has run`} tabIndex={0} className="relative max-w-full overflow-x-auto">
       <table className="border-separate border-spacing-0.5">
         <caption className="whitespace-nowrap pb-1 text-left font-medium">{model}</caption>
         <thead className="text-[11px] text-muted">
@@ -41,7 +41,7 @@ function ModelGrid({ model, rows, hardware }: { model: string; rows: Grid["rows"
               Concurrency
             </th>
             {rows.map(({ concurrency }) => (
-              <th key={concurrency} scope="col" className="min-w-8 font-normal tabular-nums">
+              <th key={concurrency} scope="col" className="min-w-8 px-1 font-normal tabular-nums">
                 {concurrency}
               </th>
             ))}
@@ -87,7 +87,7 @@ export function CoverageGrid({ grid: { rows, hardware }, lengths }: { grid: Grid
   if (rows.length === 0) return null;
   return (
     <Card
-      title="Coverage"
+      title="Where each model has run"
       note={`The latest run of every model${lengths && lengths !== "?/?" ? ` at ${lengths}` : ""}. Where several cases share a cell, it shows the worst.`}
     >
       <div className="mb-4 flex flex-wrap gap-x-10 gap-y-4">
@@ -98,7 +98,7 @@ export function CoverageGrid({ grid: { rows, hardware }, lengths }: { grid: Grid
       <Legend>
         {(["pass", "fail", "invalid", "unjudged"] as const).map((verdict) => (
           <Key key={verdict} sample={<Mark verdict={verdict} />}>
-            {verdict === "unjudged" ? "Ran, with no gate" : VERDICT_LOOKS[verdict].label}
+            {VERDICT_LOOKS[verdict].label}
           </Key>
         ))}
         <Key sample={<Mark verdict="pass" cutDown />}>Cut-down</Key>

@@ -10,41 +10,19 @@ import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { pick } from "@/lib/domain/collections";
-import { formatNumber } from "@/lib/domain/display";
 import type { Frontier, Grid } from "@/lib/domain/frontier";
-import { listInWords } from "@/lib/domain/text";
 import { AXES } from "./axes";
 import { CoverageGrid } from "./coverage-grid";
 import { FrontierChart } from "./frontier-chart";
-import { formatRatio, TargetTable } from "./target-table";
+import { hardwareHeadline } from "./headline";
+import { TargetTable } from "./target-table";
 
 const NARROWING = ["precision", "framework", "asOf", "build"] as const;
 const STATE = ["model", "lengths", ...NARROWING, "x", "at", "maxTtft", "relativeTo"] as const;
 const USUAL_TOKENS_PER_USER = "50";
 
-/** The answer goes by the frontier at the target where every hardware reaches it, and else by the best measured runs. */
-function isInterpolated(at: Frontier["at"]): boolean {
-  return at.every(({ value, best }) => value !== null || best === null) && at.some(({ value }) => value !== null);
-}
-
-function answerOf({ at, relativeTo }: Frontier, target: string | null): string {
-  const interpolated = isInterpolated(at);
-  const rows = at.map((row) => ({
-    hardware: row.hardware,
-    value: interpolated ? row.value : (row.best?.y ?? null),
-    ratio: interpolated ? row.ratio : row.bestRatio,
-  }));
-  const compared = rows.filter(({ hardware, ratio }) => ratio !== null && hardware !== relativeTo);
-  const alone = rows.find(({ value }) => value !== null);
-  const lead = target ? `At ${target}` : "At their best";
-  if (compared.length > 0)
-    return `${lead}, ${listInWords(compared.map(({ hardware, ratio }, index) => `${hardware} ${index === 0 ? "gives " : ""}${formatRatio(ratio)}`))} the output of ${relativeTo} per GPU`;
-  return alone
-    ? `${lead}, ${alone.hardware} gives ${formatNumber(alone.value)} output tokens/s per GPU`
-    : at.length > 0
-      ? "No run meets this target"
-      : "Nothing to compare";
-}
+/** One value is no choice, and gets no menu. */
+const choiceOf = (values: string[] = []): string[] => (values.length > 1 ? values : []);
 
 export function HardwarePage(): ReactNode {
   const [state, set] = useFilters(STATE);
@@ -67,13 +45,7 @@ export function HardwarePage(): ReactNode {
     <>
       <PageHeader
         title={data?.model ? `Hardware for ${describeWorkload(data)}` : "Hardware"}
-        answer={data && answerOf(data, target)}
-        detail={
-          data?.at.some(({ best }) => best) &&
-          (isInterpolated(data.at)
-            ? "Read off each frontier, between its two nearest runs."
-            : "By the best measured run of each.")
-        }
+        {...(data && hardwareHeadline(data, target, state.relativeTo !== null))}
       />
       {(data?.model || frontier.error) && (
         <FilterBar onClear={NARROWING.some((name) => state[name]) && (() => set(cleared(NARROWING)))}>
@@ -84,13 +56,13 @@ export function HardwarePage(): ReactNode {
           <Select
             label="Precision"
             value={state.precision}
-            options={data?.precisions}
+            options={choiceOf(data?.precisions)}
             onChange={(precision) => set({ precision })}
           />
           <Select
             label="Framework"
             value={state.framework}
-            options={data?.frameworks}
+            options={choiceOf(data?.frameworks)}
             onChange={(framework) => set({ framework })}
           />
           <InputFilter label="As of" type="date" value={state.asOf} onChange={(asOf) => set({ asOf, build: null })} />

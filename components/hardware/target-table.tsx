@@ -6,10 +6,9 @@ import { type Column, Table } from "@/components/ui/table";
 import { runLink } from "@/lib/client/links";
 import { DASH, formatCount, formatNumber, plural } from "@/lib/domain/display";
 import type { Frontier } from "@/lib/domain/frontier";
+import { formatRatio, isInterpolated } from "./headline";
 
 type Row = Frontier["at"][number];
-
-export const formatRatio = (ratio: number | null): string => (ratio === null ? DASH : `${formatNumber(ratio)}×`);
 
 function BestRun({ best }: Pick<Row, "best">): ReactNode {
   if (!best) return <span className="text-muted">No run meets the target</span>;
@@ -36,23 +35,41 @@ export function TargetTable({
   actions: ReactNode;
 }): ReactNode {
   const priced = at.some(({ costPerMillionTokens }) => costPerMillionTokens !== null);
+  const interpolated = isInterpolated(at);
+  const figure = (value: number, ratio: number | null, inAnswer: boolean): ReactNode => (
+    <>
+      <span className={inAnswer ? "font-semibold" : undefined}>{formatNumber(value)}</span>
+      {ratio !== null && (
+        <div className="text-muted text-xs">
+          {formatRatio(ratio)} {relativeTo}
+        </div>
+      )}
+    </>
+  );
   const columns: (Column<Row> | false)[] = [
     {
       header: "Hardware",
+      bare: true,
       cell: ({ hardware }) => (
         <span className="font-medium">
           <HardwareName name={hardware} />
         </span>
       ),
     },
+    target !== null && {
+      header: "On the frontier",
+      unit: "tokens/s per GPU",
+      numeric: true,
+      cell: ({ value, ratio }) =>
+        value === null ? <span className="text-muted">Out of range</span> : figure(value, ratio, interpolated),
+    },
     {
       header: "Best measured",
       unit: "tokens/s per GPU",
       numeric: true,
-      cell: ({ best }) => <span className="font-semibold">{formatNumber(best?.y)}</span>,
+      cell: ({ best, bestRatio }) => (best ? figure(best.y, bestRatio, !interpolated) : DASH),
     },
-    { header: "Ratio", unit: `to ${relativeTo}`, numeric: true, cell: ({ bestRatio }) => formatRatio(bestRatio) },
-    { header: "The run that gives it", wide: true, cell: ({ best }) => <BestRun best={best} /> },
+    { header: "The best measured run", wide: true, cell: ({ best }) => <BestRun best={best} /> },
     priced && {
       header: "Cost",
       unit: "per M tokens",
@@ -64,18 +81,6 @@ export function TargetTable({
       unit: "tokens/J",
       numeric: true,
       cell: ({ best }) => formatNumber(best?.tokensPerJoule),
-    },
-    target !== null && {
-      header: "On the frontier",
-      unit: "interpolated",
-      numeric: true,
-      cell: ({ value }) => (value === null ? <span className="text-muted">Out of range</span> : formatNumber(value)),
-    },
-    target !== null && {
-      header: "Its ratio",
-      unit: `to ${relativeTo}`,
-      numeric: true,
-      cell: ({ ratio }) => formatRatio(ratio),
     },
   ];
   const note = (

@@ -22,7 +22,7 @@ export function Account(): ReactNode {
   const [signingIn, setSigningIn] = useState(false);
   const close = (): void => setSigningIn(false);
   return (
-    <div className="flex items-center justify-between gap-1 p-3 max-lg:absolute max-lg:top-0 max-lg:right-0">
+    <div className="mt-auto flex items-center justify-between gap-1 px-3 pb-3">
       {user ? (
         <Button
           look="quiet"

@@ -1,9 +1,9 @@
 "use client";
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "@/lib/client/api";
+import { FollowingProvider } from "./following";
 
 function createClient(): QueryClient {
   const retry = (failures: number, error: Error): boolean =>
@@ -21,7 +21,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createClient);
   return (
     <QueryClientProvider client={client}>
-      <NuqsAdapter>{children}</NuqsAdapter>
+      <FollowingProvider>{children}</FollowingProvider>
     </QueryClientProvider>
   );
 }

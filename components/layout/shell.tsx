@@ -1,15 +1,13 @@
 "use client";
 
-import { Activity, FlaskConical } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
 import { Failed, Skeleton } from "@/components/ui/states";
 import { ApiError } from "@/lib/client/api";
 import { useBoard } from "@/lib/client/session";
-import { Account } from "./account";
-import { Navigation } from "./navigation";
+import { Sidebar } from "./sidebar";
 
 /** A page waits for the board's hardware, so that no chart is drawn first in the wrong colours. */
 function Content({ children }: { children: ReactNode }): ReactNode {
@@ -33,16 +31,7 @@ export function Shell({ demo, children }: { demo: boolean; children: ReactNode }
       >
         Skip to the content
       </a>
-      <aside className="relative flex shrink-0 flex-col max-lg:border-b lg:sticky lg:top-0 lg:h-dvh lg:w-48 lg:border-r print:hidden">
-        <Link href="/" className="m-4 flex w-fit items-center gap-2 font-semibold text-sm tracking-tight lg:m-5">
-          <span className="grid size-5 place-items-center rounded-md bg-accent text-on-accent">
-            <Activity size={13} strokeWidth={2.6} aria-hidden />
-          </span>
-          Stressboard
-        </Link>
-        <Navigation />
-        <Account />
-      </aside>
+      <Sidebar />
       <main id="content" className="min-w-0 flex-1">
         {demo && (
           <p className="flex items-center justify-center gap-1.5 border-b bg-accent/10 px-4 py-1 text-xs">

@@ -15,7 +15,8 @@ import type { Case, SilentCase, Triage, TriageItem } from "@/lib/domain/trends";
 import type { Overview } from "@/lib/domain/views";
 
 export const MOST_OF_A_KIND = 3;
-const MOST_RUNS = 6;
+const MOST_RUNS = 4;
+export const MOST_SILENT = 2;
 
 function Row({
   href,
@@ -34,14 +35,14 @@ function Row({
     <li className="border-t first:border-0">
       <Link
         href={href}
-        className="grid gap-x-3 gap-y-1 px-4 py-2 -outline-offset-2 hover:bg-raised/60 sm:grid-cols-[5.75rem_minmax(0,1fr)_auto]"
+        className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 px-4 py-2 -outline-offset-2 hover:bg-raised/60 sm:grid-cols-[5.75rem_minmax(0,1fr)_auto]"
       >
         <span>{badge}</span>
-        <span className="min-w-0 [overflow-wrap:anywhere]">
-          <span className="line-clamp-2 font-medium sm:line-clamp-1">{title}</span>
-          <span className="line-clamp-2 text-muted text-xs sm:line-clamp-1">{detail}</span>
+        <span className="min-w-0 [overflow-wrap:anywhere] max-sm:order-last max-sm:col-span-2">
+          <span className="line-clamp-3 font-medium sm:line-clamp-2">{title}</span>
+          <span className="block text-muted text-xs">{detail}</span>
         </span>
-        <span className="max-w-48 truncate text-muted text-xs leading-5">{when}</span>
+        <span className="max-w-48 justify-self-end truncate text-muted text-xs leading-5">{when}</span>
       </Link>
     </li>
   );
@@ -74,7 +75,7 @@ function RegressionLine({ item }: { item: TriageItem }): ReactNode {
   const detail = worst && <CaseLine of={worst.case} more={changed} />;
   return (
     <Row
-      href={`${withParams("/trends", { view: "regressions", item: item.id })}`}
+      href={withParams("/trends", { view: "regressions", item: item.id })}
       badge={
         <Badge tone="bad" icon={ArrowDownRight}>
           Regressed
@@ -136,14 +137,14 @@ export function Attention({ overview, triage, silent }: AttentionProps): ReactNo
         </p>
       ) : (
         <ul>
+          {runs.slice(0, MOST_RUNS).map((run) => (
+            <RunLine key={run.id} run={run} />
+          ))}
           {triage.items.map((item) => (
             <RegressionLine key={item.id} item={item} />
           ))}
           {silent.items.map((each) => (
             <SilentLine key={each.case.id} silent={each} />
-          ))}
-          {runs.slice(0, MOST_RUNS).map((run) => (
-            <RunLine key={run.id} run={run} />
           ))}
         </ul>
       )}

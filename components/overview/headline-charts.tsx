@@ -2,7 +2,7 @@
 
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { ScoreKeys, ThresholdLine } from "@/components/accuracy/score-chart";
+import { ThresholdKey, ThresholdLine } from "@/components/accuracy/score-chart";
 import { scoreLabel, scoreSeries } from "@/components/accuracy/score-series";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
@@ -60,7 +60,9 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
   if (!model) return <Section title="Accuracy" note="Scores appear here once lm-eval's output is posted." />;
   const points = model.panels.flatMap((panel) => panel.points).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
   return (
-    <Section title={<Heading href="/accuracy">{model.model ?? "Accuracy"}</Heading>}>
+    <Section
+      title={<Heading href={withParams("/accuracy", { model: model.model })}>{model.model ?? "Accuracy"}</Heading>}
+    >
       <ChartCard
         title="Accuracy"
         note={`${scoreLabel(model.score).split(" · ")[0]} · ${model.lowerIsBetter ? "lower" : "higher"} is better`}
@@ -73,14 +75,14 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
         <ThresholdLine points={points} />
       </ChartCard>
       <Legend series={model.panels.map(({ hardware }) => ({ key: hardware ?? "", hardware, label: "" }))}>
-        <ScoreKeys />
+        <ThresholdKey />
       </Legend>
     </Section>
   );
 }
 
 export function HeadlineCharts(): ReactNode {
-  const performance = useApi<Performance>("/performance", { linesPerHardware: 1 });
+  const performance = useApi<Performance>("/performance", { linesPerHardware: 1, view: "curve" });
   const accuracy = useApi<Accuracy>("/accuracy", { models: 1 });
   return (
     <div className="grid gap-x-3 gap-y-4 xl:grid-cols-[2fr_1fr]">

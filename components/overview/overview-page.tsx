@@ -7,23 +7,24 @@ import { useApi } from "@/lib/client/api";
 import { useBoard } from "@/lib/client/session";
 import type { SilentCase, Triage } from "@/lib/domain/trends";
 import type { Overview } from "@/lib/domain/views";
-import { Attention, MOST_OF_A_KIND } from "./attention";
+import { Attention, MOST_OF_A_KIND, MOST_SILENT } from "./attention";
 import { FirstPost } from "./first-post";
 import { overviewHeadline } from "./headline";
 import { HeadlineCharts } from "./headline-charts";
 import { LatestBuilds } from "./latest-builds";
+import { QuestionsCard } from "./questions-card";
 
 function Status(): ReactNode {
   const overviewQuery = useApi<Overview>("/overview");
   const triageQuery = useApi<Triage>("/regressions", { state: "open", limit: MOST_OF_A_KIND });
-  const silentQuery = useApi<{ items: SilentCase[]; total: number }>("/silent-cases", { limit: MOST_OF_A_KIND });
+  const silentQuery = useApi<{ items: SilentCase[]; total: number }>("/silent-cases", { limit: MOST_SILENT });
   const [overview, triage, silent] = [overviewQuery.data, triageQuery.data, silentQuery.data];
   // The sentence waits for all three, so that it never says all is well and then takes it back.
   if (!overview || !triage || !silent)
     return (
       <Loaded<unknown>
         query={[overviewQuery, triageQuery, silentQuery].find(({ data }) => !data) ?? overviewQuery}
-        height={460}
+        height={500}
       >
         {() => null}
       </Loaded>
@@ -32,7 +33,10 @@ function Status(): ReactNode {
     <>
       <PageHeader title="Overview" {...overviewHeadline(overview, triage.counts.open, silent.total)} />
       <LatestBuilds latest={overview.latest} />
-      <Attention overview={overview} triage={triage} silent={silent} />
+      <div className="grid gap-3 xl:grid-cols-[2fr_1fr]">
+        <Attention overview={overview} triage={triage} silent={silent} />
+        <QuestionsCard />
+      </div>
     </>
   );
 }

@@ -33,11 +33,20 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
   );
 }
 
+/** What all the lines share is said once. */
 export function SetupLegend({ setups, view }: { setups: Setup[]; view: View }): ReactNode {
   const shown = setups.filter((setup) => isShown(setup, view));
   const hasUnsound = setupSeries(shown, "", view).some(({ points }) => points.some(({ mark }) => mark));
+  const partsOf = ({ label }: Setup): string[] => label.split(" · ");
+  const [first, ...others] = shown.map(partsOf);
+  const shared = others.length > 0 ? (first ?? []).filter((part) => others.every((own) => own.includes(part))) : [];
+  const ownPart = (setup: Setup): string =>
+    partsOf(setup)
+      .filter((part) => !shared.includes(part))
+      .join(" · ");
   return (
-    <Legend series={shown}>
+    <Legend series={shown.map((setup) => ({ ...setup, label: ownPart(setup) }))}>
+      {shared.length > 0 && <Key sample={null}>All are {shared.join(" · ")}</Key>}
       {view === "curve" && shown.length < setups.length && (
         <Key
           sample={

@@ -6,17 +6,17 @@ import { buttonClass } from "@/components/ui/button";
 import { CaseName } from "@/components/ui/case-name";
 import { FilterBar, Select } from "@/components/ui/filters";
 import { Folded } from "@/components/ui/folded";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { LookBadge, type NamedLook } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
+import { withParams } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { baselineLink, useBaseline, useBaselines } from "@/lib/client/release";
 import type { Baseline, BaselineRow, FrozenRun, LeftOutAs } from "@/lib/domain/baselines";
-import { comparisonPath } from "@/lib/domain/comparison-terms";
 import { DASH, formatDate, formatNumber, formatScore, plural } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { listInWords } from "@/lib/domain/text";
@@ -34,7 +34,7 @@ const LEFT_OUT: Record<LeftOutAs, NamedLook> = {
   "cut-down": { tone: "warn", icon: Scissors, label: "Cut-down" },
 };
 
-const HARDWARE: Column<FrozenRun> = { header: "Hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> };
+const HARDWARE: Column<FrozenRun> = hardwareColumn(({ hardware }) => hardware);
 
 const RUN_COLUMNS: Column<FrozenRun>[] = [
   { header: "Case", wide: true, cell: (run) => <CaseName of={run} href={runLink(run.id)} /> },
@@ -48,7 +48,7 @@ const RUN_COLUMNS: Column<FrozenRun>[] = [
 ];
 
 const LEFT_OUT_COLUMNS: Column<Baseline["leftOut"][number]>[] = [
-  { header: "Why", cell: (run) => <LookBadge look={LEFT_OUT[run.as]} /> },
+  { header: "Why", bare: true, cell: (run) => <LookBadge look={LEFT_OUT[run.as]} /> },
   HARDWARE,
   {
     header: "Run",
@@ -100,6 +100,7 @@ function Shown({ all, current }: { all: BaselineRow[]; current: BaselineRow }): 
   const { data } = query;
   const show = (chosen: string | null): void => set({ name: chosen, revision: null, hardware: null });
   const where = data?.summary.hardware.length ? ` on ${listInWords(data.summary.hardware)}` : "";
+  const base = `baseline:${name}${state.revision ? `@${state.revision}` : ""}`;
   const first = data?.revisions.at(-1);
   return (
     <>
@@ -107,7 +108,7 @@ function Shown({ all, current }: { all: BaselineRow[]; current: BaselineRow }): 
         title={TITLE}
         answer={
           data &&
-          `${name === current.name ? `The current baseline, ${name},` : `Baseline ${name}`} holds ${plural(data.summary.cases, "case")}${where}.`
+          `${name === current.name ? `The current baseline, ${name},` : `Baseline ${name}`} holds ${plural(data.summary.cases, "case")}${where}`
         }
         detail={
           first &&
@@ -128,11 +129,11 @@ function Shown({ all, current }: { all: BaselineRow[]; current: BaselineRow }): 
           options={data?.summary.hardware}
           onChange={(hardware) => set({ hardware })}
         />
-        <Link
-          className={buttonClass("quiet")}
-          href={comparisonPath({ base: `baseline:${name}${state.revision ? `@${state.revision}` : ""}` })}
-        >
-          Compare the newest build with it
+        <Link className={buttonClass()} href={withParams("/release", { base })}>
+          Compare the latest build with it
+        </Link>
+        <Link className={buttonClass()} href={withParams("/release", { base, status: "needs-baseline" })}>
+          Cases that need a baseline
         </Link>
       </FilterBar>
       <Loaded query={query}>{(baseline) => <Contents baseline={baseline} hardware={state.hardware} />}</Loaded>
@@ -148,7 +149,7 @@ export function BaselinesPage(): ReactNode {
           <Shown all={items} current={items[0]} />
         ) : (
           <>
-            <PageHeader title={TITLE} answer="There is no baseline yet." actions={<NewBaseline look="primary" />} />
+            <PageHeader title={TITLE} answer="There is no baseline yet" actions={<NewBaseline look="primary" />} />
             <Card>
               <Empty title="Freeze a build that you trust">
                 Its numbers become the reference for later builds, and its cases what they must run.

@@ -82,11 +82,15 @@ function Adopt({ of, baseline }: { of: ComparedCase; baseline: string }): ReactN
   );
 }
 
+/** A sound first run, or a run under another serving profile: it has numbers, and nothing to hold them against. */
+export function needsBaseline({ status, effect, cutDown }: ComparedCase): boolean {
+  return (status === "new" && effect === "none") || (status === "incomparable" && !cutDown);
+}
+
 export function CaseActions({ of, base }: { of: ComparedCase; base: Side }): ReactNode {
-  const needsReference = (of.status === "new" && of.effect === "none") || (of.status === "incomparable" && !of.cutDown);
   return (
     <>
-      {base.kind === "baseline" && needsReference && <Adopt of={of} baseline={base.name} />}
+      {base.kind === "baseline" && needsBaseline(of) && <Adopt of={of} baseline={base.name} />}
       {blocks(of) && (of.status === "missing" || of.skipped) && <Exempt of={of} />}
       {blocks(of) && <Waive of={of} />}
     </>

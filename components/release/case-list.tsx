@@ -40,7 +40,7 @@ const METRIC_COLUMNS: Column<ComparedMetric>[] = [
   { header: "Head", numeric: true, cell: ({ metric, head }) => formatMetric(metric, head) },
   { header: "Change", numeric: true, cell: (each) => <Change of={each} /> },
   { header: "Noise limit", numeric: true, cell: ({ limit }) => `±${formatPercent(limit)}` },
-  { header: "Status", cell: ({ status }) => <LookBadge look={STATUSES[status]} /> },
+  { header: "Status", bare: true, cell: ({ status }) => <LookBadge look={STATUSES[status]} /> },
 ];
 
 function runLinks(ids: string[]): ReactNode {

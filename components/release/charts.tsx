@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { scoreLabel } from "@/components/accuracy/score-series";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
 import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
 import { Select } from "@/components/ui/filters";
@@ -101,8 +102,8 @@ export function ChangeChart({ cases }: { cases: ComparedCase[] }): ReactNode {
         label="Changes against noise"
         rows={rows}
         origin={0}
-        format={(tick) => `${Math.abs(tick)}×`}
-        title={`← worse · times its limit, up to ${FURTHEST} · better →`}
+        format={(tick) => (tick === 0 ? "0" : `${Math.abs(tick)}×`)}
+        title={`← worse · times its noise limit, up to ${FURTHEST} · better →`}
       />
       <Legend>
         <Key sample={<Swatch color={BAND} />}>Within the case's noise</Key>
@@ -137,7 +138,7 @@ export function AccuracyChart({ cases }: { cases: ComparedCase[] }): ReactNode {
           : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${head < threshold ? "below" : "above"}`;
       return {
         key: of.key,
-        label: <RowLabel of={of} detail={detail} measure={of.cutDown ? `${task}, cut-down` : task} />,
+        label: <RowLabel of={of} detail={detail} measure={`${scoreLabel(task)}${of.cutDown ? ", cut-down" : ""}`} />,
         value: head,
         tone: toneOf(each),
         band: stderr ? [head - stderr, Math.min(1, head + stderr)] : null,

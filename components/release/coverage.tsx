@@ -4,27 +4,34 @@ import { Folded } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
-import { LookBadge, Notice } from "@/components/ui/status";
+import { LookBadge, Notice, TONE_TEXT } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { TestName } from "@/components/ui/test-name";
 import { runLink } from "@/lib/client/links";
 import { planLink } from "@/lib/client/release";
+import { groupBy } from "@/lib/domain/collections";
 import type { Coverage, CoverageRow } from "@/lib/domain/comparison";
 import { COVERAGE_STATES } from "@/lib/domain/comparison-terms";
 import { formatCount, plural } from "@/lib/domain/display";
+import { compareHardware } from "@/lib/domain/hardware-order";
 import { COVERAGE } from "./looks";
 
 const MOST_UNFOLDED = 30;
 
+function Where({ hardware }: { hardware: string | null }): ReactNode {
+  return hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any hardware</span>;
+}
+
 const COLUMNS: Column<CoverageRow>[] = [
   {
     header: "State",
+    bare: true,
     cell: ({ state, hardware }) => (
-      <div className="flex flex-col items-start gap-x-3 gap-y-1 sm:flex-row">
+      <div className="flex gap-x-3">
         <span className="flex sm:w-28">
           <LookBadge look={COVERAGE[state]} />
         </span>
-        {hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any hardware</span>}
+        <Where hardware={hardware} />
       </div>
     ),
   },
@@ -60,6 +67,48 @@ export function LeftPlan({ tests }: { tests: string[] }): ReactNode {
   );
 }
 
+function ByHardware({ coverage: { tests, counts } }: { coverage: Coverage }): ReactNode {
+  type Row = [hardware: string | null, tests: CoverageRow[]];
+  const states = COVERAGE_STATES.toReversed().filter(
+    (state) => counts[state] > 0 || state === "ran" || state === "missing",
+  );
+  const columns: Column<Row>[] = [
+    { header: "Hardware", cell: ([hardware]) => <Where hardware={hardware} /> },
+    { header: "Planned", numeric: true, cell: ([, own]) => formatCount(own.length) },
+    ...states.map(
+      (state): Column<Row> => ({
+        header: COVERAGE[state].label,
+        numeric: true,
+        cell([, own]) {
+          const count = own.filter((test) => test.state === state).length;
+          return (
+            <span className={count === 0 ? "text-muted" : clsx("font-semibold", TONE_TEXT[COVERAGE[state].tone])}>
+              {formatCount(count)}
+            </span>
+          );
+        },
+      }),
+    ),
+  ];
+  const rows = [...groupBy(tests, ({ hardware }) => hardware)].sort(([a], [b]) => compareHardware(a, b));
+  return <Table label="Coverage by hardware" columns={columns} rows={rows} keyOf={([hardware]) => hardware ?? ""} />;
+}
+
+export function NoCoverage(): ReactNode {
+  return (
+    <Card anchor="coverage" title="Coverage: no plan was checked">
+      <p className="text-muted">
+        Only the base's cases were asked for, so a test that has never run goes unnoticed. Choose a plan, or save CI's
+        test list under{" "}
+        <Link className="link" href="/release/plans">
+          Plans
+        </Link>
+        .
+      </p>
+    </Card>
+  );
+}
+
 /** The counts are of the whole plan. `rows` are those that the page's filters leave. */
 export function CoverageCard({
   coverage,
@@ -72,10 +121,6 @@ export function CoverageCard({
 }): ReactNode {
   const { plan, counts, tests, leftPlan } = coverage;
   const notable = rows.filter(({ state }) => state !== "ran").length;
-  const tallies = [
-    ["Planned", tests.length] as const,
-    ...COVERAGE_STATES.toReversed().map((state) => [COVERAGE[state].label, counts[state]] as const),
-  ];
   const source = plan ? (
     <Link className="link" href={planLink(plan.name, plan.revision)}>
       Plan {plan.name}, revision {plan.revision}
@@ -86,26 +131,17 @@ export function CoverageCard({
   return (
     <Card
       flush
+      anchor="coverage"
       title={`Coverage: ${formatCount(counts.ran)} of ${plural(tests.length, "planned test")} ran`}
       note={source}
     >
-      <div className="flex flex-col gap-3 px-4 py-3 not-last:border-b">
-        <dl className="grid max-w-2xl grid-cols-3 gap-3 sm:grid-cols-6">
-          {tallies.map(([name, count]) => (
-            <div key={name}>
-              <dt className="text-muted text-xs">{name}</dt>
-              <dd
-                className={clsx(
-                  "font-semibold text-lg tabular-nums",
-                  count === 0 ? "text-muted" : /Missing|Skipped/.test(name) && "text-warn",
-                )}
-              >
-                {formatCount(count)}
-              </dd>
-            </div>
-          ))}
-        </dl>
-        <LeftPlan tests={leftPlan} />
+      <div className="not-last:border-b">
+        <div className="max-w-2xl">
+          <ByHardware coverage={coverage} />
+        </div>
+        <div className="px-4 pb-3 empty:hidden">
+          <LeftPlan tests={leftPlan} />
+        </div>
       </div>
       <Folded
         items={rows}

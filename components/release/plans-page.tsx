@@ -110,7 +110,11 @@ function Contents({ plan, words }: { plan: Plan; words: string | null }): ReactN
           {warning}
         </Notice>
       ))}
-      <Card flush title="Tests" note={plural(entries.length, "line")}>
+      <Card
+        flush
+        title="Tests"
+        note={`${plural(entries.length, "line")}. A test has one for each place where it must run`}
+      >
         {entries.length === 0 && <Empty title="No test matches" />}
         <Folded items={entries} first={50}>
           {(rows) => (
@@ -138,7 +142,7 @@ function Shown({ all, latest }: { all: PlanRow[]; latest: PlanRow }): ReactNode 
     <>
       <PageHeader
         title={TITLE}
-        answer={data && `Plan ${name} asks for ${plural(data.tests, "test")}${whereOf(data)}.`}
+        answer={data && `Plan ${name} asks for ${plural(data.tests, "test")}${whereOf(data)}`}
         detail={data && `Revision ${data.revision}, saved by ${data.author} on ${formatDate(data.createdAt)}.`}
         actions={
           <>
@@ -150,8 +154,8 @@ function Shown({ all, latest }: { all: PlanRow[]; latest: PlanRow }): ReactNode 
       <FilterBar>
         <Select required label="Plan" value={name} options={all.map((each) => each.name)} onChange={show} />
         <InputFilter label="Find a test" placeholder="Find a test" value={state.q} onChange={(q) => set({ q })} />
-        <Link className={buttonClass("quiet")} href={comparisonPath({ plan: name })}>
-          Check the newest build against it
+        <Link className={buttonClass()} href={comparisonPath({ plan: name })}>
+          Check the latest build against it
         </Link>
       </FilterBar>
       <Loaded query={query}>{(plan) => <Contents plan={plan} words={state.q} />}</Loaded>
@@ -167,7 +171,7 @@ export function PlansPage(): ReactNode {
           <Shown all={items} latest={items[0]} />
         ) : (
           <>
-            <PageHeader title={TITLE} answer="There is no plan yet." actions={<SavePlan />} />
+            <PageHeader title={TITLE} answer="There is no plan yet" actions={<SavePlan />} />
             <Card>
               <Empty title="Say what a build must have run">
                 Save the test list that CI keeps. A test in it that never ran then makes the review incomplete.

@@ -2,6 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { useFollowing } from "@/components/layout/following";
 import { Tabs } from "@/components/ui/tabs";
 
 const TABS = [
@@ -13,6 +14,11 @@ const TABS = [
 ];
 
 export function ReleaseTabs(): ReactNode {
-  const path = usePathname();
-  return <Tabs label="Release" tabs={TABS.map((tab) => ({ ...tab, current: tab.href === path }))} />;
+  const [path, follow] = [usePathname(), useFollowing()];
+  return (
+    <Tabs
+      label="Release"
+      tabs={TABS.map(({ href, label }) => ({ href: follow(href), label, current: href === path }))}
+    />
+  );
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { withoutSharedStart } from "@/components/ui/differences";
 import { FilterBar, Select } from "@/components/ui/filters";
 import { Folded } from "@/components/ui/folded";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { Badge, Notice } from "@/components/ui/status";
@@ -18,19 +18,25 @@ import { formatCount, plural } from "@/lib/domain/display";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import { modelKey, normaliseHardware } from "@/lib/domain/names";
 import { compareNaturally } from "@/lib/domain/text";
+import { needsBaseline } from "./case-actions";
 import { CaseList } from "./case-list";
 import { AccuracyChart, ChangeChart } from "./charts";
-import { CoverageCard } from "./coverage";
+import { CoverageCard, NoCoverage } from "./coverage";
 import { Curves } from "./curves";
 import { STATUSES } from "./looks";
 
 const FILTERS = ["hardware", "model", "kind", "status"] as const;
 const MOST_UNFOLDED = 25;
 
+const EXTRA_STATUSES = [
+  { value: "waived", label: "Waived", has: ({ waived }: ComparedCase) => waived },
+  { value: "needs-baseline", label: "Needs a baseline", has: needsBaseline },
+];
+
 const EXCUSES = { retired: "Retired", "not-applicable": "Not applicable", overwritten: "Overwritten" };
 const EXCUSED_COLUMNS: Column<ExcusedCase>[] = [
-  { header: "Why", cell: ({ why }) => <Badge tone="neutral">{EXCUSES[why]}</Badge> },
-  { header: "Hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
+  { header: "Why", bare: true, cell: ({ why }) => <Badge tone="neutral">{EXCUSES[why]}</Badge> },
+  hardwareColumn(({ hardware }) => hardware),
   {
     header: "Case",
     wide: true,
@@ -83,6 +89,18 @@ function Remarks({
   );
 }
 
+function HowToGetABaseline({ base }: Pick<Comparison, "base">): ReactNode {
+  return (
+    <p className="border-b bg-accent/5 px-4 py-3">
+      A new model's first run, or a run under a changed serving profile, has nothing to be held against.{" "}
+      {base.kind === "baseline"
+        ? `Check its numbers, then choose Add to baseline: they become its reference in a new revision of ${base.name}.`
+        : "Check its numbers, then freeze this build as a baseline, or choose a baseline as the base and add the case to it."}{" "}
+      Promoting the build at its sign-off takes in all its sound cases at once.
+    </p>
+  );
+}
+
 interface ReportProps {
   comparison: Comparison;
   /** Without it, the report is a record: nothing in it can be changed, and nothing is folded. */
@@ -101,9 +119,8 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
     (!filters.model || modelKey(each.model ?? "") === modelKey(filters.model)) &&
     (!filters.kind || filters.kind.split(",").includes(each.kind ?? "perf"));
   const cases = comparison.cases.filter(fits);
-  const listed = cases.filter(
-    ({ status, waived }) => !filters.status || filters.status === status || (waived && filters.status === "waived"),
-  );
+  const extra = EXTRA_STATUSES.find(({ value }) => value === filters.status);
+  const listed = cases.filter((each) => (extra ? extra.has(each) : !filters.status || filters.status === each.status));
   const isNotable = ({ status, waiver }: ComparedCase): boolean => status !== "steady" || waiver !== null;
   const notable = listed.filter(isNotable);
   const excused = comparison.excused.filter(fits);
@@ -114,7 +131,10 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
       value,
       label: `${STATUSES[value].label} (${counts[value]})`,
     })),
-    ...(comparison.waived > 0 ? [{ value: "waived", label: `Waived (${comparison.waived})` }] : []),
+    ...EXTRA_STATUSES.flatMap(({ value, label, has }) => {
+      const count = comparison.cases.filter(has).length;
+      return count > 0 || value === filters.status ? [{ value, label: `${label} (${count})` }] : [];
+    }),
   ];
   const filtered = FILTERS.some((name) => filters[name]);
   const unfolded = filters.status === "steady" ? MOST_UNFOLDED : Math.min(notable.length, MOST_UNFOLDED);
@@ -145,6 +165,7 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
           </FilterBar>
         }
       >
+        {filters.status === "needs-baseline" && actionsOf && <HowToGetABaseline base={comparison.base} />}
         {listed.length === 0 && <Empty title={filtered ? "No case matches these filters" : "There are no cases"} />}
         <Folded
           items={[...notable, ...listed.filter((each) => !isNotable(each))]}
@@ -154,7 +175,11 @@ export function Report({ comparison, actionsOf, gapActions }: ReportProps): Reac
           {(shown) => <CaseList cases={shown} actionsOf={actionsOf} />}
         </Folded>
       </Card>
-      {coverage && <CoverageCard coverage={coverage} rows={coverage.tests.filter(onHardware)} unfolded={!actionsOf} />}
+      {coverage ? (
+        <CoverageCard coverage={coverage} rows={coverage.tests.filter(onHardware)} unfolded={!actionsOf} />
+      ) : (
+        <NoCoverage />
+      )}
       <ChangeChart cases={cases} />
       <AccuracyChart cases={cases} />
       <Curves curves={comparison.curves.filter(fits)} sides={comparison} />

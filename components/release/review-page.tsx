@@ -1,7 +1,7 @@
 "use client";
 
 import { ArrowRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Action } from "@/components/ui/dialog";
 import { FilterBar, Select } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
@@ -10,13 +10,14 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Failed, Loaded, Skeleton } from "@/components/ui/states";
 import { Answer } from "@/components/ui/status";
 import { send, useApi, withParams } from "@/lib/client/api";
-import { type Filters, useFilters } from "@/lib/client/filters";
+import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
 import type { BaselineRow, Build } from "@/lib/domain/baselines";
 import { unique } from "@/lib/domain/collections";
 import type { Comparison } from "@/lib/domain/comparison";
 import { formatDate } from "@/lib/domain/display";
 import type { PlanRow } from "@/lib/domain/plans";
+import { capitalised } from "@/lib/domain/text";
 import { NewBaseline } from "./baseline-actions";
 import { CaseActions } from "./case-actions";
 import { DECISIONS, VERDICTS } from "./looks";
@@ -33,13 +34,13 @@ interface Choices {
   plans: PlanRow[];
 }
 
-/** A link that names a side is taken as it is, with no plan added, so that it shows what its author saw. */
+/** A link that names both sides is taken as it is, with no plan added, so that it shows what its author saw. */
 function withDefaults(given: Sides, { builds, baselines, plans }: Choices): Sides {
   const refs = builds.map(({ name }) => `build:${name}`);
   const head = given.head ?? refs[0] ?? null;
   const earlier = refs[refs.indexOf(head ?? "") + 1] ?? null;
   const base = given.base ?? (baselines[0] ? `baseline:${baselines[0].name}` : earlier);
-  return { base, head, plan: given.plan ?? (given.base || given.head ? null : (plans[0]?.name ?? null)) };
+  return { base, head, plan: given.plan ?? (given.base && given.head ? null : (plans[0]?.name ?? null)) };
 }
 
 function LastSignOff({ build }: { build: string }): ReactNode {
@@ -82,7 +83,10 @@ function Pickers({
     ...choices.builds.map(({ name }) => `build:${name}`),
   ];
   const optionsFor = (chosen: string | null): { value: string; label: string }[] =>
-    unique([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({ value, label: value.replace(":", " ") }));
+    unique([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({
+      value,
+      label: capitalised(value.replace(":", " ")),
+    }));
   return (
     <FilterBar>
       <Select
@@ -115,7 +119,7 @@ function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
   const [only] = builds;
   return (
     <>
-      <PageHeader title={TITLE} answer="There is nothing to compare yet." />
+      <PageHeader title={TITLE} answer="There is nothing to compare yet" />
       <Card>
         {only ? (
           <Empty title={`Build ${only.name} has no earlier build or baseline`}>
@@ -127,7 +131,7 @@ function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
             <Link className="link" href="/upload">
               Post results
             </Link>{" "}
-            with a build or a commit. This page then says whether the newest build can ship.
+            with a build or a commit. This page then says whether the latest build can ship.
           </Empty>
         )}
       </Card>
@@ -140,6 +144,11 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   const sides = withDefaults(given, choices);
   const enabled = Boolean(sides.base && sides.head);
   const query = useApi<Comparison>("/compare", sides, { enabled });
+  // The defaults move on with the next build, so they are written into the address, which can then be shared.
+  const pinned = Boolean(given.base && given.head);
+  useEffect(() => {
+    if (enabled && !pinned) changeFilters(sides, "replaceState");
+  }, [enabled, pinned, sides.base, sides.head, sides.plan]);
   if (!enabled) return <NothingToCompare builds={choices.builds} />;
   // A verdict is never left standing over another build's name.
   const shown = query.isPlaceholderData || query.error ? undefined : query.data;

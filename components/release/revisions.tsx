@@ -28,6 +28,7 @@ export function Revisions<Row extends Revision>({
   const columns: Column<Row>[] = [
     {
       header: "Revision",
+      bare: true,
       cell: ({ revision }) =>
         revision === shown ? (
           <>
@@ -42,10 +43,10 @@ export function Revisions<Row extends Revision>({
     },
     { header: "What", wide: true, cell: describe },
     { header: "By", cell: ({ author }) => author },
-    { header: "Date", numeric: true, cell: ({ createdAt }) => formatDate(createdAt) },
+    { header: "Date", cell: ({ createdAt }) => formatDate(createdAt) },
   ];
   return (
-    <Card flush title="Revisions" note="None is ever changed">
+    <Card flush title="Revisions" note="A change adds a revision, and the earlier ones stay as they were">
       <Folded items={revisions} first={5}>
         {(rows) => <Table label="Revisions" columns={columns} rows={rows} keyOf={({ revision }) => String(revision)} />}
       </Folded>

@@ -5,9 +5,10 @@ import { type ReactNode, useState } from "react";
 import { Action } from "@/components/ui/dialog";
 import { FilterBar, Segmented } from "@/components/ui/filters";
 import { Field } from "@/components/ui/form";
+import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
+import { PagedTable } from "@/components/ui/paged-table";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Badge, LookBadge, type NamedLook, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
@@ -56,11 +57,13 @@ const COVERS: Column<Scoped & { bug?: string | null }> = {
 
 const WHERE: Column<Scoped> = {
   header: "Hardware",
-  cell: ({ caseId, platform, hardware }) => (
-    <span className="block max-w-40 truncate">
-      {platform ?? hardware ?? <span className="text-muted">{caseId ? "Its own" : "Every"}</span>}
-    </span>
-  ),
+  bare: true,
+  cell: ({ caseId, platform, hardware }) =>
+    hardware && (platform ?? hardware) === hardware ? (
+      <HardwareName name={hardware} />
+    ) : (
+      (platform ?? <span className="text-muted">{caseId ? "The case's own" : "Every hardware"}</span>)
+    ),
 };
 
 function withdrawal(route: string, consequence: string): Column<Scoped> {
@@ -87,6 +90,7 @@ function withdrawal(route: string, consequence: string): Column<Scoped> {
 const WAIVER_COLUMNS: Column<WaiverRow>[] = [
   {
     header: "State",
+    bare: true,
     cell: ({ state, passingRunId }) =>
       passingRunId ? (
         <Link href={runLink(passingRunId)}>
@@ -99,19 +103,20 @@ const WAIVER_COLUMNS: Column<WaiverRow>[] = [
   COVERS,
   WHERE,
   { header: "Owner", cell: ({ owner }) => owner },
-  { header: "Expires", numeric: true, cell: ({ expiresAt }) => formatDate(expiresAt) },
+  { header: "Expires", cell: ({ expiresAt }) => formatDate(expiresAt) },
   withdrawal("/waivers", "If it still has its problem, it blocks builds again. Past sign-offs do not change."),
 ];
 
 const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
   {
     header: "Kind",
+    bare: true,
     cell: ({ kind }) => <Badge tone="neutral">{kind === "retired" ? "Retired" : "Not applicable"}</Badge>,
   },
   COVERS,
   WHERE,
   { header: "By", cell: ({ createdBy }) => createdBy },
-  { header: "Since", numeric: true, cell: ({ createdAt }) => formatDate(createdAt) },
+  { header: "Since", cell: ({ createdAt }) => formatDate(createdAt) },
   withdrawal("/exemptions", "Builds are asked for it again. Past sign-offs do not change."),
 ];
 
@@ -122,7 +127,7 @@ function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
   ];
   const inForce =
     active + passing > 0 ? `${plural(active + passing, "waiver is", "waivers are")} in force` : "No waiver is in force";
-  return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}.`;
+  return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}`;
 }
 
 function Actions({ onImported }: { onImported(result: WaiverImport): void }): ReactNode {
@@ -172,7 +177,7 @@ export function WaiversPage(): ReactNode {
   const counts = waivers.data?.counts;
   const offered = WAIVER_STATES.filter((each) => counts?.[each] || each === state).map((value) => ({
     value,
-    label: `${LOOKS[value].label} ${counts?.[value] ?? ""}`,
+    label: `${LOOKS[value].label} (${counts?.[value] ?? 0})`,
   }));
   return (
     <>
@@ -194,22 +199,11 @@ export function WaiversPage(): ReactNode {
           />
         </FilterBar>
       )}
-      <Loaded query={waivers}>
-        {({ items, nextCursor }) => (
-          <>
-            <Card flush>
-              {items.length > 0 ? (
-                <Table label="Waivers" columns={WAIVER_COLUMNS} rows={items} keyOf={({ id }) => id} />
-              ) : (
-                <Empty title="No waivers">
-                  A waiver keeps a known problem from blocking builds. It has a bug, an owner and an expiry.
-                </Empty>
-              )}
-            </Card>
-            <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
-          </>
-        )}
-      </Loaded>
+      <PagedTable query={waivers} label="Waivers" columns={WAIVER_COLUMNS} keyOf={({ id }) => id}>
+        <Empty title="No waivers">
+          A waiver keeps a known problem from blocking builds. It has a bug, an owner and an expiry.
+        </Empty>
+      </PagedTable>
       <Loaded query={exemptions} height={80}>
         {({ items }) =>
           items.length > 0 && (

@@ -44,6 +44,8 @@ export function Accounting({ run }: { run: Run }): ReactNode {
   return (
     <Card
       title="Requests"
+      note={run.gates.find(({ name }) => name === "accounting")?.reason}
+      anchor="requests"
       actions={
         <span className="text-muted tabular-nums">
           {requests.planned === null ? "No count was planned" : `${formatCount(requests.planned)} planned`}
@@ -58,7 +60,7 @@ export function Accounting({ run }: { run: Run }): ReactNode {
               <span key={key} className="min-w-1" style={{ flexGrow: count ?? 0, background: color }} />
             ))}
         </div>
-        <dl className="flex flex-wrap gap-x-8 gap-y-2">
+        <dl className="flex flex-wrap gap-x-5 gap-y-2 sm:gap-x-8">
           {parts.map(({ key, label, color, count }) => (
             <div key={key}>
               <dt className="flex items-center gap-1.5 text-muted text-xs">
@@ -82,7 +84,7 @@ export function Accounting({ run }: { run: Run }): ReactNode {
                     <span className="text-muted text-xs leading-5">first at {formatDuration(firstAt)}</span>
                   )}
                 </div>
-                <p title={example} className="truncate font-mono text-muted text-xs">
+                <p title={example} className="line-clamp-2 font-mono text-muted text-xs [overflow-wrap:anywhere]">
                   {example}
                 </p>
               </li>

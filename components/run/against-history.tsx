@@ -38,15 +38,19 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
     { header: "Value", numeric: true, cell: ({ value }) => formatNumber(value) },
     { header: "Reference", numeric: true, cell: ({ reference }) => formatNumber(reference) },
     { header: "Change", numeric: true, cell: ({ change }) => formatChange(change) },
-    { header: "Limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },
+    { header: "Noise limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },
     { header: "Earlier runs", numeric: true, cell: ({ basis }) => formatCount(basis) },
-    { header: "Status", cell: ({ status }) => <PointStatusBadge status={status} /> },
+    { header: "Status", bare: true, cell: ({ status }) => <PointStatusBadge status={status} /> },
   ];
   return (
     <Card
       flush
       title="Against its history"
-      note="A change for the worse beyond the case's own noise limit is a regression."
+      note={
+        run.verdict === "fail" || run.verdict === "invalid"
+          ? "This run is not sound: its numbers are of the requests that finished, and count toward no reference."
+          : "A change for the worse beyond the case's own noise limit is a regression."
+      }
     >
       <Table label="Against its history" columns={columns} rows={judged} keyOf={({ metric }) => metric} />
     </Card>

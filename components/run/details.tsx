@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { kindLabel } from "@/components/ui/facet-filters";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
@@ -44,11 +45,11 @@ function CaseFacts({ run }: { run: Run }): ReactNode {
         ["Precision", run.precision],
         ["Topology", run.topology],
         ["Variant", run.variant],
-        ["Kind", run.kind],
+        ["Kind", kindLabel(run.kind)],
         ["ISL/OSL", lengthsLabel(run)],
         ["Concurrency", run.concurrency],
         ["Request rate", run.requestRate && `${run.requestRate} requests/s`],
-        ["Streamed", run.streaming === null ? null : run.streaming ? "yes" : "no"],
+        ["Streamed", run.streaming === null ? null : run.streaming ? "Yes" : "No"],
       ]}
     />
   );

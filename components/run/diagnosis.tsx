@@ -14,6 +14,7 @@ import { formatCount, formatDate, plural } from "@/lib/domain/display";
 import type { RunFailure } from "@/lib/domain/failures";
 import { baseName } from "@/lib/domain/paths";
 import type { Finding, Run } from "@/lib/domain/run";
+import { capitalised } from "@/lib/domain/text";
 
 const TONES = { fatal: "bad", error: "warn", warning: "neutral" } as const;
 const SHOWN_UNDER_CAUSE = 4;
@@ -49,11 +50,16 @@ function FindingList({ run, findings }: { run: Run; findings: Finding[] }): Reac
     <ul className="flex flex-col gap-1">
       {findings.map((finding) => (
         <li key={finding.signature} className="flex flex-wrap items-baseline gap-x-3 text-xs">
-          <span className="w-14 shrink-0 text-right text-muted tabular-nums">{formatCount(finding.count)} ×</span>
-          <span title={finding.message} className="min-w-0 flex-1 basis-48 truncate font-mono">
+          <span className="shrink-0 text-right text-muted tabular-nums sm:w-14">{formatCount(finding.count)} ×</span>
+          <span
+            title={finding.message}
+            className="line-clamp-2 min-w-0 flex-1 basis-48 font-mono [overflow-wrap:anywhere]"
+          >
             {finding.message}
           </span>
-          {finding.severity !== "fatal" && <Badge tone={TONES[finding.severity]}>{finding.severity}</Badge>}
+          {finding.severity !== "fatal" && (
+            <Badge tone={TONES[finding.severity]}>{capitalised(finding.severity)}</Badge>
+          )}
           <Link className="link" href={logLink(run.id, finding.file, finding.line)}>
             {finding.worker ?? baseName(finding.file)}:{finding.line}
             {finding.alsoIn.length > 0 && ` and ${plural(finding.alsoIn.length, "other log")}`}

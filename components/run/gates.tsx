@@ -24,12 +24,14 @@ export function GateList({ gates }: { gates: Gate[] }): ReactNode {
       {gates.map(({ name, status, reason }) => {
         const { icon: Icon, tone, label } = LOOKS[status];
         return (
-          <li key={name} className="grid grid-cols-[7.5rem_minmax(0,1fr)] gap-x-2">
+          <li key={name} className="grid gap-x-2 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
             <span className="flex h-5 items-center gap-1.5 font-medium">
               <Icon size={14} role="img" aria-label={label} className={`shrink-0 ${TONE_TEXT[tone]}`} />
               {NAMES[name]}
             </span>
-            <span className={`[overflow-wrap:anywhere] ${status === "pass" ? "text-muted" : ""}`}>{reason}</span>
+            <span className={`[overflow-wrap:anywhere] max-sm:pl-5 ${status === "pass" ? "text-muted" : ""}`}>
+              {reason}
+            </span>
           </li>
         );
       })}

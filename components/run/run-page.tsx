@@ -1,13 +1,12 @@
 "use client";
 
-import clsx from "clsx";
 import { Activity, ArrowDownRight, Ban, Info, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { Notice, TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
+import { Answer, Notice, VERDICT_LOOKS } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
 import { formatTime } from "@/lib/domain/display";
@@ -41,7 +40,7 @@ function Remarks({ run }: { run: Run }): ReactNode {
           <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
           {regression.explanation}{" "}
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
-            See its history
+            Real, or noise?
           </Link>
         </Notice>
       )}
@@ -60,20 +59,11 @@ function Remarks({ run }: { run: Run }): ReactNode {
 }
 
 function RunView({ run }: { run: Run }): ReactNode {
-  const { icon: Icon, tone, label } = VERDICT_LOOKS[run.verdict];
   return (
     <>
       <PageHeader
         title={<RunTitle run={run} />}
-        answer={
-          <span className={clsx(run.summary.length > 90 && "text-lg leading-6")}>
-            <span className={clsx("mr-2 inline-flex items-baseline gap-1.5", TONE_TEXT[tone])}>
-              <Icon size={19} className="self-center" aria-hidden />
-              {label}
-            </span>{" "}
-            {run.summary}
-          </span>
-        }
+        answer={<Answer look={VERDICT_LOOKS[run.verdict]}>{run.summary}</Answer>}
         detail={[run.build, run.branch === "main" ? null : `on ${run.branch}`, formatTime(run.startedAt)]
           .filter(Boolean)
           .join(" · ")}

@@ -1,5 +1,6 @@
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
+import { scoreLabel } from "@/components/accuracy/score-series";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
@@ -15,9 +16,9 @@ export function Scores({ run: { scores, gatedScore, accuracyThreshold } }: { run
     accuracyThreshold !== null && gatedScore !== null && identity(score) === identity(gatedScore);
   const task = (score: Score): ReactNode => (
     <span className={`flex flex-wrap items-center gap-2 ${score.group ? "pl-4" : ""}`}>
-      {score.task}
+      {scoreLabel(score.task)}
       {score.phase && <Badge tone="neutral">{score.phase} the load</Badge>}
-      {gated(score) && <Badge tone="accent">Gated at {accuracyThreshold}</Badge>}
+      {gated(score) && <Badge tone="accent">Threshold {accuracyThreshold}</Badge>}
       {score.limit !== undefined && (
         <Badge tone="warn" icon={Scissors}>
           Limited sample
@@ -28,7 +29,10 @@ export function Scores({ run: { scores, gatedScore, accuracyThreshold } }: { run
   const columns: Column<Score>[] = [
     { header: "Task", wide: true, cell: task },
     { header: "Filter", cell: ({ filter }) => filter },
-    { header: "Metric", cell: ({ metric, lowerIsBetter }) => `${metric}${lowerIsBetter ? " (lower is better)" : ""}` },
+    {
+      header: "Metric",
+      cell: ({ metric, lowerIsBetter }) => `${scoreLabel(metric)}${lowerIsBetter ? " (lower is better)" : ""}`,
+    },
     { header: "Score", numeric: true, cell: ({ value }) => <span className="font-medium">{formatScore(value)}</span> },
     { header: "Standard error", numeric: true, cell: ({ stderr }) => formatScore(stderr) },
     {

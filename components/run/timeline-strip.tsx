@@ -68,7 +68,7 @@ export function TimelineStrip({
         2.5,
       );
   return (
-    <div role="img" aria-label={`${title} over the run`}>
+    <div role="img" className="mt-1" aria-label={`${title} over the run`}>
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
         <h3 className="font-medium text-xs">
           {title} <span className="font-normal text-muted">{unit}</span>

@@ -1,41 +1,45 @@
 "use client";
 
-import { Download } from "lucide-react";
+import { Download, ShipWheel } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import { FacetFilters } from "@/components/ui/facet-filters";
-import { FilterBar, InputFilter } from "@/components/ui/filters";
+import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
+import { FilterBar, InputFilter, LinkedFilter } from "@/components/ui/filters";
 import { Link } from "@/components/ui/link";
-import { Card, PageHeader } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { Empty, Loaded } from "@/components/ui/states";
-import { Badge } from "@/components/ui/status";
+import { PageHeader } from "@/components/ui/page";
+import { PagedTable } from "@/components/ui/paged-table";
+import { Empty } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { pick } from "@/lib/domain/collections";
+import { comparisonPath } from "@/lib/domain/comparison-terms";
 import { plural } from "@/lib/domain/display";
 import type { List } from "@/lib/domain/queries";
 import type { RunRow } from "@/lib/domain/run";
-import { RunsTable } from "./runs-table";
+import { shortTestName } from "@/lib/domain/test-name";
+import { RUN_COLUMNS } from "./run-columns";
 
-const MENUS = ["model", "hardware", "concurrency", "kind", "build", "branch", "verdict"] as const;
+const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;
 /** Set by links from other pages. */
-const LINKED = {
-  caseId: "One case",
-  signature: "One failure",
-  test: "One test",
-  experiment: "One experiment",
-  regressed: "Regressed",
+const LINKED = ["caseId", "signature", "test", "experiment", "regressed"] as const;
+const LINKED_LABELS: Record<(typeof LINKED)[number], (value: string) => string> = {
+  caseId: () => "One case",
+  signature: () => "One failure",
+  test: (test) => `Test ${shortTestName(test)}`,
+  experiment: (name) => `Experiment ${name}`,
+  regressed: (flag) => (flag === "true" ? "Regressed" : "Not regressed"),
 };
-const FILTERS = [...MENUS, "from", "to", "q", "caseId", "signature", "test", "experiment", "regressed"] as const;
+const FILTERS = [...MENUS, "from", "to", "q", ...LINKED] as const;
 const STATE = [...FILTERS, "sort", "order", "cursor"] as const;
 
 export function RunsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
-  const filters = pick(state, FILTERS);
-  const filtered = Object.values(filters).some(Boolean);
+  const { lengths, ...others } = pick(state, FILTERS);
+  const filters = { ...others, ...lengthParams(lengths) };
+  const asked = { ...filters, ...pick(state, ["sort", "order"]) };
+  const filtered = FILTERS.some((name) => state[name]);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
-  const runs = useApi<List<RunRow> & { total: number; more: boolean }>("/run-rows", state);
+  const runs = useApi<List<RunRow> & { total: number; more: boolean }>("/run-rows", { ...asked, cursor: state.cursor });
   const [sort, descending] = [state.sort ?? "startedAt", state.order !== "asc"];
   const count = runs.data && `${runs.data.more ? "Over " : ""}${plural(runs.data.total, "run")}`;
   return (
@@ -46,12 +50,18 @@ export function RunsPage(): ReactNode {
         actions={
           <>
             <InputFilter
-              label="Search runs"
-              placeholder="Search test, label, error…"
+              label="Filter runs by words"
+              placeholder="Words in a test or error…"
               value={state.q}
               onChange={(q) => set({ q })}
             />
-            <a className={buttonClass()} href={apiUrl("/runs.csv", { ...state, cursor: null })} download>
+            {state.build && (
+              <Link className={buttonClass()} href={comparisonPath({ head: `build:${state.build}` })}>
+                <ShipWheel size={14} aria-hidden />
+                Can it ship?
+              </Link>
+            )}
+            <a className={buttonClass()} href={apiUrl("/runs.csv", asked)} download>
               <Download size={14} aria-hidden />
               Export CSV
             </a>
@@ -62,42 +72,39 @@ export function RunsPage(): ReactNode {
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
         <InputFilter label="To" type="date" value={state.to} onChange={(to) => set({ to })} />
-        {Object.entries(LINKED)
-          .filter(([name]) => Reflect.get(state, name))
-          .map(([name, label]) => (
-            <Badge key={name} tone="accent">
-              {label}
-            </Badge>
-          ))}
-      </FilterBar>
-      <Loaded query={runs} height={480}>
-        {({ items, nextCursor }) => (
-          <>
-            <Card flush>
-              {items.length > 0 ? (
-                <RunsTable
-                  runs={items}
-                  sorting={{
-                    key: sort,
-                    descending,
-                    onSort: (key) => set({ sort: key, order: key === sort && descending ? "asc" : "desc" }),
-                  }}
-                />
-              ) : filtered ? (
-                <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
-              ) : (
-                <Empty title="No runs yet">
-                  <Link className="link" href="/upload">
-                    Upload a results folder
-                  </Link>
-                  , or post one from CI.
-                </Empty>
-              )}
-            </Card>
-            <Pager cursor={state.cursor} nextCursor={nextCursor} onChange={(cursor) => setState({ cursor })} />
-          </>
+        {LINKED.map(
+          (name) =>
+            state[name] && (
+              <LinkedFilter
+                key={name}
+                label={LINKED_LABELS[name](state[name])}
+                onRemove={() => set({ [name]: null })}
+              />
+            ),
         )}
-      </Loaded>
+      </FilterBar>
+      <PagedTable
+        query={runs}
+        label="Runs"
+        columns={RUN_COLUMNS}
+        keyOf={({ id }) => id}
+        sorting={{
+          key: sort,
+          descending,
+          onSort: (key) => set({ sort: key, order: key === sort && descending ? "asc" : "desc" }),
+        }}
+      >
+        {filtered ? (
+          <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
+        ) : (
+          <Empty title="No runs yet">
+            <Link className="link" href="/upload">
+              Upload a results folder
+            </Link>
+            , or post one from CI.
+          </Empty>
+        )}
+      </PagedTable>
     </>
   );
 }

@@ -17,7 +17,7 @@ import { ListSection } from "./section";
 const STATE = ["cursor"] as const;
 
 const COLUMNS: Column<AuditEvent>[] = [
-  { header: "When", cell: ({ at }) => <span className="text-muted tabular-nums">{formatTime(at)}</span> },
+  { header: "When", cell: ({ at }) => <span className="text-muted">{formatTime(at)}</span> },
   { header: "Who", cell: ({ by }) => by },
   { header: "What", cell: ({ action }) => capitalised(action.replace(/[._]|-(?!off)/g, " ")) },
   {

@@ -33,7 +33,7 @@ const COLUMNS: Column<Token>[] = [
     ),
   },
   { header: "Role", cell: ({ role }) => role },
-  { header: "Made", numeric: true, cell: ({ createdAt }) => formatDate(createdAt) },
+  { header: "Made", cell: ({ createdAt }) => formatDate(createdAt) },
   removeColumn(
     ({ id, revokedAt }) => (revokedAt ? null : `/tokens/${id}`),
     ({ name }) => `Revoke ${name}? Whatever uses it is refused at once.`,

@@ -13,15 +13,7 @@ import type { Column } from "@/components/ui/table";
 import { send, useApi, useWrite } from "@/lib/client/api";
 import { formatTime, plural } from "@/lib/domain/display";
 import type { List } from "@/lib/domain/queries";
-import {
-  type CreatedWebhook,
-  type DeliveryState,
-  WEBHOOK_EVENTS,
-  WEBHOOK_FORMATS,
-  type Webhook,
-  type WebhookEvent,
-  type WebhookFormat,
-} from "@/lib/domain/webhook";
+import type { CreatedWebhook, DeliveryState, Webhook, WebhookEvent, WebhookFormat } from "@/lib/domain/webhook";
 import { ListSection, removeColumn } from "./section";
 
 const REFRESH_MS = 2000;
@@ -90,14 +82,14 @@ function AddWebhook({ onDone }: { onDone(made: CreatedWebhook): void }): ReactNo
       <Field
         label="Format"
         name="format"
-        options={WEBHOOK_FORMATS.map((value) => ({ value, label: FORMATS[value] }))}
+        options={Object.entries(FORMATS).map(([value, label]) => ({ value, label }))}
       />
       <fieldset className="flex flex-col gap-1">
         <legend className="mb-1 font-medium text-xs">Send a message for</legend>
-        {WEBHOOK_EVENTS.map((event) => (
+        {Object.entries(EVENTS).map(([event, label]) => (
           <label key={event} className="flex items-center gap-2 py-0.5">
             <input type="checkbox" name={event} defaultChecked className="accent-accent" />
-            {EVENTS[event]}
+            {label}
           </label>
         ))}
       </fieldset>

@@ -1,4 +1,4 @@
-import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Equal, RotateCcw } from "lucide-react";
+import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Minus, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Look } from "@/components/ui/status";
 import type { PointStatus } from "@/lib/domain/judgement";
@@ -8,7 +8,7 @@ import type { TriageState } from "@/lib/domain/trends";
 const STATUSES: Record<PointStatus, Look> = {
   regressed: { tone: "bad", icon: ArrowDownRight },
   improved: { tone: "good", icon: ArrowUpRight },
-  steady: { tone: "neutral", icon: Equal },
+  steady: { tone: "neutral", icon: Minus },
   unjudged: { tone: "neutral", icon: CircleDashed },
 };
 

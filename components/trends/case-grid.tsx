@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Swatch } from "@/components/charts/legend";
 import { Plot } from "@/components/charts/plot";
@@ -21,30 +22,38 @@ export function TrendKeys({ hardware }: { hardware: string | null }): ReactNode 
     <>
       <Key sample={<Swatch color={BAND_COLOR} />}>Noise band</Key>
       <Key sample={<LineSample hardware={hardware} mark="bad" />}>Regressed</Key>
-      <Key sample={<LineSample hardware={hardware} mark="aside" />}>Shapes no reference</Key>
+      <Key sample={<LineSample hardware={hardware} mark="aside" />}>Left out of the reference</Key>
     </>
   );
 }
 
-function TrendCard({ trend: { case: of, metric, points, state, change } }: { trend: Trend }): ReactNode {
+function TrendCard({
+  trend: { case: of, metric, points, state, change },
+  chosen,
+}: {
+  trend: Trend;
+  chosen: boolean;
+}): ReactNode {
   const { label, unit, better } = metricInfo(metric);
   return (
     <article className="flex min-w-0 flex-col rounded-lg border bg-surface px-3 pt-3 pb-1">
-      <div className="flex items-center justify-between gap-2 px-1">
-        <h2 className="flex min-w-0 items-center gap-2 font-medium">
-          <HardwareName name={of.hardware} />
-          <Link href={caseLink(of.id, { metric })} className="truncate hover:text-accent hover:underline">
-            {caseTitle(of)}
-          </Link>
-        </h2>
+      <div className="flex h-5 items-center justify-between gap-2 px-1">
+        <HardwareName name={of.hardware} />
         {state && <StateBadge state={state}> {formatChange(change)}</StateBadge>}
       </div>
-      <p className="line-clamp-2 px-1 text-muted text-xs [overflow-wrap:anywhere]">{caseDetail(of)}</p>
-      <p className="mt-auto px-1 pt-2 text-xs">
+      <h2 className="px-1 font-medium [overflow-wrap:anywhere]">
+        <Link href={caseLink(of.id, { metric })} className="hover:text-accent hover:underline">
+          {caseTitle(of)}
+        </Link>
+      </h2>
+      <p className="px-1 text-muted text-xs [overflow-wrap:anywhere]">{caseDetail(of)}</p>
+      <p className={clsx("mt-auto px-1 pt-2 text-xs", points.length === 0 && !chosen && "invisible")}>
         {label} <span className="text-muted">{axisNote(unit, better)}</span>
       </p>
       {points.length === 0 ? (
-        <p className="grid h-[140px] place-items-center text-muted text-xs">Its runs do not report this.</p>
+        <p className="grid h-[140px] place-items-center text-muted text-xs">
+          {chosen ? "Its runs do not report this." : "Its runs have no numbers to follow."}
+        </p>
       ) : (
         <Plot
           label={`${label} of ${caseLabel(of)}`}
@@ -60,7 +69,13 @@ function TrendCard({ trend: { case: of, metric, points, state, change } }: { tre
   );
 }
 
-export function CaseGrid({ trends: { items, single } }: { trends: Trends }): ReactNode {
+export function CaseGrid({
+  trends: { items, single },
+  metricChosen,
+}: {
+  trends: Trends;
+  metricChosen: boolean;
+}): ReactNode {
   const singles = single > 0 && `${plural(single, "case has", "cases have")} only one run, and so no trend.`;
   if (items.length === 0)
     return (
@@ -78,7 +93,7 @@ export function CaseGrid({ trends: { items, single } }: { trends: Trends }): Rea
       </Legend>
       <div className="grid gap-3 md:grid-cols-2 xl:grid-cols-3">
         {items.map((trend) => (
-          <TrendCard key={trend.case.id} trend={trend} />
+          <TrendCard key={trend.case.id} trend={trend} chosen={metricChosen} />
         ))}
       </div>
     </>

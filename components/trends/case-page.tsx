@@ -12,37 +12,22 @@ import { FilterBar, Select } from "@/components/ui/filters";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
+import { Answer } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { type Filters, type SetFilters, useFilters } from "@/lib/client/filters";
 import { runLink, runsLink } from "@/lib/client/links";
 import { caseLabel } from "@/lib/domain/case-label";
-import { formatChange, formatDate, formatPercent } from "@/lib/domain/display";
+import { formatChange } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { compareNaturally } from "@/lib/domain/text";
 import type { History } from "@/lib/domain/trends";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
+import { caseHeadline, pointInQuestion } from "./case-headline";
 import { bandExtent, NoiseBand, trendSeries } from "./trend-plot";
 
 const STATE = ["metric", "run", "from", "to"] as const;
 type Name = (typeof STATE)[number];
-
-function answerOf({ points, metric, onsets }: History): string {
-  const { label } = metricInfo(metric);
-  const last = points.findLast(({ aside }) => !aside);
-  if (!last)
-    return points.length > 0
-      ? `No run of this case is sound enough to judge ${label} by`
-      : `No run of this case reports ${label}`;
-  const onset = onsets.find(({ firstBad }) => firstBad.runId === last.onset)?.firstBad;
-  const fall = points.find(({ runId }) => runId === onset?.runId);
-  if (onset && fall)
-    return `${label} regressed by ${formatChange(fall.change).slice(1)} in ${onset.build ?? formatDate(onset.startedAt)}, and has not come back`;
-  if (last.status === "unjudged") return `${label} has no history to be judged by yet`;
-  return last.status === "improved"
-    ? `${label} improved by ${formatChange(last.change).slice(1)} in the latest run`
-    : `${label} is steady: the latest run is ${formatChange(last.change)}, within its limit of ${formatPercent(last.limit)}`;
-}
 
 function CaseView({
   history,
@@ -58,7 +43,8 @@ function CaseView({
   const points = history.points.filter(
     ({ startedAt }) => startedAt >= (state.from ?? "") && startedAt <= (state.to ?? "9"),
   );
-  const chosen = history.points.find(({ runId }) => runId === state.run) ?? history.points.at(-1);
+  const chosen = pointInQuestion(history.points, state.run);
+  const headline = chosen && caseHeadline(history, chosen);
   const timeOf = (runId: string): number[] =>
     points.filter((point) => point.runId === runId).map(({ startedAt }) => Date.parse(startedAt));
   const options = history.metrics
@@ -68,7 +54,10 @@ function CaseView({
     <>
       <PageHeader
         title={<RunTitle run={of} />}
-        answer={answerOf(history)}
+        answer={
+          headline ? <Answer look={headline.look}>{headline.answer}</Answer> : `No run of this case reports ${label}`
+        }
+        detail={headline?.detail}
         actions={
           <Link className={buttonClass()} href={runsLink({ caseId: of.id })}>
             <List size={14} aria-hidden />
@@ -83,7 +72,7 @@ function CaseView({
             Zoom out
           </Button>
         ) : (
-          <span className="text-muted text-xs">Drag across the chart to zoom. Click a point for its run.</span>
+          <span className="text-muted text-xs">Drag across the chart to zoom. Click a point to ask about its run.</span>
         )}
       </FilterBar>
       <ChartCard

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { type Column, Table } from "@/components/ui/table";
@@ -10,10 +10,10 @@ import type { SilentCase } from "@/lib/domain/trends";
 
 const COLUMNS: Column<SilentCase>[] = [
   { header: "Case", wide: true, cell: (each) => <CaseName of={each.case} href={caseLink(each.case.id)} /> },
-  { header: "Hardware", cell: (each) => <HardwareName name={each.case.hardware} /> },
+  hardwareColumn((each) => each.case.hardware),
   { header: "Ran every", numeric: true, cell: ({ usualDays }) => plural(Math.round(usualDays), "day") },
   { header: "Silent for", numeric: true, cell: ({ silentDays }) => plural(silentDays, "day") },
-  { header: "Last run", numeric: true, cell: ({ lastAt }) => formatDate(lastAt) },
+  { header: "Last run", cell: ({ lastAt }) => formatDate(lastAt) },
 ];
 
 export function SilentList({ items }: { items: SilentCase[] }): ReactNode {

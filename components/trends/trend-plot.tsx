@@ -18,7 +18,7 @@ export function trendSeries(
     const judged =
       point.status === "unjudged"
         ? "Unjudged"
-        : `${capitalised(point.status)}: ${formatChange(point.change)}, limit ${formatPercent(point.limit)}`;
+        : `${capitalised(point.status)}: ${formatChange(point.change)}, noise limit ${formatPercent(point.limit)}`;
     return {
       id: point.runId,
       href: hrefOf(point.runId),

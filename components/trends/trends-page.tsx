@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
 import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
 import { PageHeader } from "@/components/ui/page";
@@ -9,10 +10,12 @@ import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useApi, withParams } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import { pick } from "@/lib/domain/collections";
+import { useWeekStart } from "@/lib/client/session";
+import { pick, sumOf } from "@/lib/domain/collections";
 import { formatCount, plural } from "@/lib/domain/display";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import type { List } from "@/lib/domain/queries";
+import { capitalised, listInWords } from "@/lib/domain/text";
 import type { SilentCase, Trends, Triage } from "@/lib/domain/trends";
 import { CaseGrid } from "./case-grid";
 import { SilentList } from "./silent-list";
@@ -22,6 +25,11 @@ const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "precision
 const FILTERS = [...MENUS, "metric", "state", "from"] as const;
 const STATE = [...FILTERS, "view", "item", "cursor"] as const;
 const VIEWS = { cases: "Cases", regressions: "Regressions", silent: "Silent" };
+const DETAILS = {
+  cases: "A run outside its grey band moved by more than that case's noise. Open a case to see whether it lasted.",
+  regressions: "Grouped by the build in which they began, and ranked by size against noise.",
+  silent: "Cases that used to report at a steady pace, and have stopped.",
+};
 const METRICS = [
   "output_throughput",
   "total_throughput",
@@ -42,6 +50,15 @@ function casesAnswer({ total, open }: Trends): string {
     : `${formatCount(open)} of ${plural(total, "case")} ${open === 1 ? "has" : "have"} an open regression`;
 }
 
+function regressionsAnswer(counts: Triage["counts"], from: string | null): string {
+  const parts = Object.entries(counts).flatMap(([state, count]) =>
+    count > 0 || state === "open" ? [`${formatCount(count)} ${state}`] : [],
+  );
+  const total = sumOf(Object.values(counts), (count) => count);
+  if (total === 0) return from ? `No regression has begun since ${from}` : "No regression has been found";
+  return `${plural(total, "regression")} ${from ? `began since ${from}` : "so far"}: ${listInWords(parts)}`;
+}
+
 export function TrendsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null, item: null });
@@ -49,6 +66,7 @@ export function TrendsPage(): ReactNode {
   const { lengths, ...menus } = pick(state, MENUS);
   const scope = { ...menus, ...lengthParams(lengths) };
   const { cursor } = state;
+  const weekStart = useWeekStart();
   const trends = useApi<Trends>(
     "/trends",
     { ...scope, metric: state.metric, cursor, limit: CASES_A_PAGE },
@@ -67,20 +85,22 @@ export function TrendsPage(): ReactNode {
   const counts = triage.data?.counts;
   const answers = {
     cases: trends.data && casesAnswer(trends.data),
-    regressions:
-      counts &&
-      `${plural(counts.open, "regression is", "regressions are")} open, ${counts.accepted} accepted and ${counts.recovered} recovered`,
+    regressions: counts && regressionsAnswer(counts, state.from),
     silent: silent.data && `${plural(silent.data.total, "case has", "cases have")} gone silent`,
   };
   return (
     <>
-      <PageHeader title="Trends" answer={answers[view]} />
+      <PageHeader title="Trends" answer={answers[view]} detail={DETAILS[view]} />
       <Tabs
         label="Views"
         tabs={Object.entries(VIEWS).map(([name, label]) => ({
           label,
           current: name === view,
-          href: withParams("/trends", { ...pick(state, MENUS), view: name === "cases" ? null : name }),
+          href: withParams("/trends", {
+            ...pick(state, MENUS),
+            from: state.from,
+            view: name === "cases" ? null : name,
+          }),
         }))}
       />
       <FilterBar onClear={FILTERS.some((name) => state[name]) && (() => set(cleared(FILTERS)))}>
@@ -98,17 +118,24 @@ export function TrendsPage(): ReactNode {
           <Select
             label="State"
             value={state.state}
-            options={Object.entries(counts ?? {}).flatMap(([name, count]) => (count > 0 ? [name] : []))}
+            options={Object.entries(counts ?? {}).flatMap(([name, count]) =>
+              count > 0 ? [{ value: name, label: capitalised(name) }] : [],
+            )}
             onChange={(value) => set({ state: value })}
           />
         )}
         {view === "regressions" && (
-          <InputFilter label="Since" type="date" value={state.from} onChange={(from) => set({ from })} />
+          <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
+        )}
+        {view === "regressions" && weekStart && state.from !== weekStart && (
+          <Button title="The seven days up to the board's latest run" onClick={() => set({ from: weekStart })}>
+            Latest week
+          </Button>
         )}
       </FilterBar>
       {view === "cases" && (
         <Loaded query={trends} height={480}>
-          {(loaded) => <CaseGrid trends={loaded} />}
+          {(loaded) => <CaseGrid trends={loaded} metricChosen={state.metric !== null} />}
         </Loaded>
       )}
       {view === "regressions" && (

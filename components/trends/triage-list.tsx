@@ -6,7 +6,7 @@ import { CaseName } from "@/components/ui/case-name";
 import { Action } from "@/components/ui/dialog";
 import { Differences } from "@/components/ui/differences";
 import { Field } from "@/components/ui/form";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Card, OutsideLink } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { type Column, Table } from "@/components/ui/table";
@@ -35,7 +35,7 @@ const COLUMNS: Column<RegressedCase>[] = [
       />
     ),
   },
-  { header: "Hardware", cell: (each) => <HardwareName name={each.case.hardware} /> },
+  hardwareColumn((each) => each.case.hardware),
   {
     header: "Change",
     cell: ({ metrics }) => (
@@ -75,7 +75,7 @@ const COLUMNS: Column<RegressedCase>[] = [
         </>
       ) : (
         <span className="text-muted">
-          {runsSince === 0 ? "Not run again" : `Still down after ${plural(runsSince, "run")}`}
+          {runsSince === 0 ? "Not run again" : `Still worse after ${plural(runsSince, "run")}`}
         </span>
       ),
   },
@@ -121,6 +121,13 @@ function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNo
   );
 }
 
+/** Its cases may last have been good in different builds, and then the table gives each its own. */
+function between({ build, startedAt, cases }: TriageItem): string {
+  const [lastGood, ...others] = unique(cases.map((each) => each.lastGood?.build));
+  const firstBad = build ?? formatDate(startedAt);
+  return lastGood && others.length === 0 ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
+}
+
 function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: Params }): ReactNode {
   const differences = uniqueBy(
     item.cases.flatMap((each) => each.differences),
@@ -133,14 +140,16 @@ function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: P
         <span className="w-24 shrink-0">
           <StateBadge state={item.state} />
         </span>
-        <div className="min-w-0 flex-1 basis-64">
-          <span className="font-medium">{item.summary}</span>{" "}
-          <span className="text-muted">{listInWords(unique(item.cases.map((each) => caseTitle(each.case))), 3)}</span>
+        <div className="min-w-0 flex-1 basis-64 [overflow-wrap:anywhere]">
+          <div className="font-medium">{item.summary}</div>
+          <div className="text-muted text-xs">
+            {listInWords(unique(item.cases.map((each) => caseTitle(each.case))), 3)}
+          </div>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
         </div>
-        <span className="text-muted text-xs leading-5 sm:text-right">
-          {item.build ?? formatDate(item.startedAt)}
-          <span className="ml-3 inline-block tabular-nums sm:w-36">
+        <span className="text-xs leading-5 [overflow-wrap:anywhere] sm:text-right">
+          {between(item)}
+          <span className="block text-muted">
             {item.size < 10 ? item.size.toFixed(1) : formatCount(item.size)}× its noise limit
           </span>
         </span>

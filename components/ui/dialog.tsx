@@ -8,7 +8,7 @@ import { Button, type ButtonLook } from "./button";
 import { Form, type FormProps } from "./form";
 import { WithRole } from "./sign-in";
 
-function showOnce(dialog: HTMLDialogElement | null): void {
+export function showOnce(dialog: HTMLDialogElement | null): void {
   if (dialog && !dialog.open) dialog.showModal();
 }
 

@@ -2,8 +2,10 @@
 
 import type { ReactNode } from "react";
 import { type Params, useApi } from "@/lib/client/api";
+import { isPresent, unique } from "@/lib/domain/collections";
 import type { Facet, Facets } from "@/lib/domain/queries";
-import { Select } from "./filters";
+import { capitalised } from "@/lib/domain/text";
+import { type Option, Select } from "./filters";
 
 const LABELS: Record<Facet, string> = {
   model: "Model",
@@ -17,6 +19,19 @@ const LABELS: Record<Facet, string> = {
   framework: "Framework",
   lengths: "ISL/OSL",
 };
+
+export const kindLabel = (kind: string): string => (kind === "perf" ? "Performance" : capitalised(kind));
+
+function optionOf(name: Facet, value: string): Option {
+  if (name !== "kind" && name !== "verdict") return value;
+  return {
+    value,
+    label: value
+      .split(",")
+      .map(name === "kind" ? kindLabel : capitalised)
+      .join(" or "),
+  };
+}
 
 export function lengthParams(lengths: string | null | undefined): Params {
   const [isl, osl] = lengths?.split("/").map((part) => (part === "?" ? undefined : part)) ?? [];
@@ -43,15 +58,15 @@ export function FacetFilters<Name extends Facet>({
 }: FacetFiltersProps<Name>): ReactNode {
   const facets = useApi<Facets>("/facets", scope).data;
   const useful = (name: Name): boolean => !hideSingle || values[name] !== null || (facets?.[name].length ?? 0) > 1;
-  return names
-    .filter(useful)
-    .map((name) => (
-      <Select
-        key={name}
-        label={LABELS[name]}
-        value={values[name]}
-        options={facets?.[name]}
-        onChange={(value) => onChange({ [name]: value } as Partial<Record<Name, string | null>>)}
-      />
-    ));
+  return names.filter(useful).map((name) => (
+    <Select
+      key={name}
+      label={LABELS[name]}
+      value={values[name]}
+      options={unique<string | null>([...(facets?.[name] ?? []), values[name]])
+        .filter(isPresent)
+        .map((value) => optionOf(name, value))}
+      onChange={(value) => onChange({ [name]: value } as Partial<Record<Name, string | null>>)}
+    />
+  ));
 }

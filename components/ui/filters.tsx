@@ -71,6 +71,18 @@ export function Select({ label, value, options = [], onChange, required, unset =
   );
 }
 
+/** A filter that a link set, and that has no menu. */
+export function LinkedFilter({ label, onRemove }: { label: string; onRemove(): void }): ReactNode {
+  return (
+    <span className={clsx(CHIP, "border-accent/40 bg-accent/10 pr-0.5")}>
+      <span className="max-w-96 truncate font-medium" title={label}>
+        {label}
+      </span>
+      <Button look="quiet" icon={X} aria-label={`Remove the filter ${label}`} onClick={onRemove} />
+    </span>
+  );
+}
+
 interface InputProps {
   label: string;
   value: string | null;
@@ -82,7 +94,7 @@ interface InputProps {
 
 const TYPING_PAUSE_MS = 350;
 
-/** Applies itself once typing pauses. */
+/** Applies itself once typing pauses, and at once on Enter or on leaving it. */
 export function InputFilter({ label, value, onChange, type = "search", placeholder, unit }: InputProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   useEffect(() => {
@@ -91,8 +103,12 @@ export function InputFilter({ label, value, onChange, type = "search", placehold
     const timer = setTimeout(() => onChange(typed || null), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed, value, onChange]);
+  function applyNow(): void {
+    if (typed !== null) onChange(typed || null);
+    setTyped(null);
+  }
   return (
-    <label className={clsx(CHIP, "bg-surface")}>
+    <label className={clsx(CHIP, type !== "number" && value ? "border-accent/40 bg-accent/10" : "bg-surface")}>
       <span className={type === "search" ? "sr-only" : "whitespace-nowrap text-muted"}>{label}</span>
       <input
         type={type}
@@ -101,6 +117,8 @@ export function InputFilter({ label, value, onChange, type = "search", placehold
         min={type === "number" ? 0 : undefined}
         step={type === "number" ? "any" : undefined}
         onChange={(event) => setTyped(event.target.value)}
+        onBlur={applyNow}
+        onKeyDown={({ key }) => key === "Enter" && applyNow()}
         className={clsx(
           "min-w-0 bg-transparent outline-none placeholder:text-muted",
           { search: "w-44", number: "w-16 font-medium tabular-nums", date: "w-28" }[type],

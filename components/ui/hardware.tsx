@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useBoard } from "@/lib/client/session";
 import { NO_HARDWARE } from "@/lib/domain/case-label";
+import type { Column } from "./table";
 
 export interface HardwareLook {
   color: string;
@@ -31,6 +32,10 @@ export function useHardwareLooks(): (hardware: string | null) => HardwareLook {
     const [color, marker] = place < 0 ? [spare, spare] : [place % spare, (place + Math.floor(place / spare)) % spare];
     return { color: `var(--series-${color})`, marker: MARKERS[marker] ?? "" };
   };
+}
+
+export function hardwareColumn<Row>(nameOf: (row: Row) => string | null): Column<Row> {
+  return { header: "Hardware", bare: true, cell: (row) => <HardwareName name={nameOf(row)} /> };
 }
 
 export function HardwareName({ name }: { name: string | null }): ReactNode {

@@ -15,7 +15,9 @@ export function PageHeader({ title, answer, detail, actions }: PageHeaderProps):
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 flex-1 basis-80">
         <h1 className="font-medium text-muted [overflow-wrap:anywhere]">{title}</h1>
-        <p className="mt-0.5 min-h-7 font-semibold text-xl tracking-tight [overflow-wrap:anywhere]">{answer}</p>
+        <p className="mt-0.5 min-h-7 font-semibold text-lg leading-6 tracking-tight sm:text-xl sm:leading-7 [overflow-wrap:anywhere]">
+          {answer}
+        </p>
         {detail && <div className="mt-1 text-muted [overflow-wrap:anywhere]">{detail}</div>}
       </div>
       {actions && <div className="flex flex-wrap items-center gap-2 print:hidden">{actions}</div>}
@@ -29,16 +31,27 @@ interface CardProps {
   actions?: ReactNode;
   /** For a table or a list that runs to the card's edges. */
   flush?: boolean;
+  /** Lets a link lead straight to it, as `#anchor`. */
+  anchor?: string;
   className?: string;
   children?: ReactNode;
 }
 
-export function Card({ title, note, actions, flush, className, children }: CardProps): ReactNode {
+/** The browser looks for a link's anchor before the data has come, so a card goes there itself when it appears. */
+function scrollIfLinked(card: HTMLElement | null): void {
+  if (card?.id && location.hash === `#${card.id}`) card.scrollIntoView();
+}
+
+export function Card({ title, note, actions, flush, anchor, className, children }: CardProps): ReactNode {
   return (
-    <section className={clsx("min-w-0 rounded-lg border bg-surface", className)}>
+    <section
+      id={anchor}
+      ref={anchor ? scrollIfLinked : undefined}
+      className={clsx("min-w-0 scroll-mt-4 rounded-lg border bg-surface", className)}
+    >
       {(title || actions) && (
         <div className={clsx("flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-3", flush && "pb-3")}>
-          <div className="min-w-0 flex-1 basis-40">
+          <div className="min-w-0 flex-1 basis-48">
             <h2 className="font-semibold [overflow-wrap:anywhere]">{title}</h2>
             {note && <div className="text-muted text-xs [overflow-wrap:anywhere]">{note}</div>}
           </div>

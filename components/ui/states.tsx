@@ -2,7 +2,9 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "./button";
+import { ApiError } from "@/lib/client/api";
+import { Button, buttonClass } from "./button";
+import { Link } from "./link";
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -14,12 +16,21 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 }
 
 export function Failed({ error, retry }: { error: Error; retry(): void }): ReactNode {
+  const status = error instanceof ApiError ? error.status : null;
+  // Asking again would give the same answer.
+  const isFinal = status === 404 || status === 422;
   return (
     <div role="alert" className="flex flex-col items-center gap-2 rounded-lg border bg-surface px-4 py-10 text-center">
       <TriangleAlert size={18} className="text-warn" aria-hidden />
-      <p className="font-medium">This could not be loaded</p>
+      <p className="font-medium">{status === 404 ? "This was not found" : "This could not be loaded"}</p>
       <p className="max-w-lg text-muted [overflow-wrap:anywhere]">{error.message}</p>
-      <Button onClick={retry}>Try again</Button>
+      {isFinal ? (
+        <Link className={buttonClass()} href="/">
+          Go to the Overview
+        </Link>
+      ) : (
+        <Button onClick={retry}>Try again</Button>
+      )}
     </div>
   );
 }

@@ -66,7 +66,7 @@ export function Answer({
   children,
 }: {
   look: NamedLook;
-  children: ReactNode;
+  children: string;
 }): ReactNode {
   return (
     <>
@@ -74,7 +74,7 @@ export function Answer({
         <Icon size={20} strokeWidth={2.3} className="mr-1.5 inline align-[-3px]" aria-hidden />
         {label}.
       </span>{" "}
-      {children}
+      {children.replace(/\.$/, "")}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { DASH } from "@/lib/domain/display";
 
 export interface Column<Row> {
   header: string;
@@ -11,6 +12,8 @@ export interface Column<Row> {
   numeric?: boolean;
   /** Takes the room that is left, and wraps. Other columns do not. */
   wide?: boolean;
+  /** Its cells explain themselves, as a badge does, so they get no label when rows are stacked. */
+  bare?: boolean;
   /** For a column of buttons. */
   hideHeader?: boolean;
   sortKey?: string;
@@ -29,12 +32,13 @@ function Header<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorti
   const text = (
     <span className={hideHeader ? "sr-only" : undefined}>
       {header}
-      {unit && <span className="block font-normal">{unit}</span>}
+      {unit && <span className="unit block font-normal">{unit}</span>}
     </span>
   );
   return (
     <th
       scope="col"
+      data-sorts={sortKey && sorting ? "" : undefined}
       aria-sort={sorted ? (sorting.descending ? "descending" : "ascending") : undefined}
       className={clsx(
         "relative whitespace-nowrap px-2 py-2 align-top font-medium first:pl-4 last:pr-4",
@@ -61,7 +65,7 @@ function Header<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorti
   );
 }
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   /** Names it for a screen reader. */
   label: string;
   columns: Column<Row>[];
@@ -70,11 +74,32 @@ interface TableProps<Row> {
   sorting?: Sorting;
 }
 
-/** On a narrow screen it scrolls sideways inside its card. */
+function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNode {
+  const { header, unit, cell, numeric, wide, bare, hideHeader } = column;
+  const content = cell(row);
+  return (
+    <td
+      data-label={wide || bare || hideHeader ? undefined : [header, unit].filter(Boolean).join(", ")}
+      data-role={wide ? "wide" : content === null || content === DASH ? "blank" : bare ? "bare" : undefined}
+      className={clsx(
+        "px-2 py-2 align-top first:pl-4 last:pr-4",
+        numeric && "text-right tabular-nums",
+        wide ? "w-full min-w-56 [overflow-wrap:anywhere]" : "whitespace-nowrap",
+      )}
+    >
+      {content}
+    </td>
+  );
+}
+
+/** On a phone a table with a wide column stacks each row. One of figures alone scrolls sideways inside its card. */
 export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<Row>): ReactNode {
   return (
     <section aria-label={`${label} table`} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
-      <table aria-label={label} className="w-full border-collapse">
+      <table
+        aria-label={label}
+        className={clsx("w-full border-collapse", columns.some(({ wide }) => wide) && "stacks")}
+      >
         <thead className="text-muted text-xs">
           <tr>
             {columns.map((column) => (
@@ -85,17 +110,8 @@ export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf(row, index)} className="border-t hover:bg-raised/50">
-              {columns.map(({ header, cell, numeric, wide }) => (
-                <td
-                  key={header}
-                  className={clsx(
-                    "px-2 py-2 align-top first:pl-4 last:pr-4",
-                    numeric && "text-right tabular-nums",
-                    wide ? "w-full min-w-56 [overflow-wrap:anywhere]" : "whitespace-nowrap",
-                  )}
-                >
-                  {cell(row)}
-                </td>
+              {columns.map((column) => (
+                <Cell key={column.header} column={column} row={row} />
               ))}
             </tr>
           ))}

@@ -2,7 +2,7 @@ import { Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { FILE_COLUMN } from "@/components/ui/file-column";
-import { HardwareName } from "@/components/ui/hardware";
+import { hardwareColumn } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Notice, VerdictBadge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
@@ -20,27 +20,34 @@ export interface Answer {
 
 const MOST_ROWS = 50;
 
-const RUN_COLUMNS: Column<Answer["runs"][number]>[] = [
-  { header: "Verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
-  {
-    header: "Run",
-    wide: true,
-    cell: (run) => (
-      <>
-        {run.url ? (
-          <CaseName of={run} href={run.url.slice(run.url.lastIndexOf("/runs/"))} />
-        ) : (
-          <>
-            <div className="font-medium">{caseTitle(run)}</div>
-            <div className="text-muted text-xs">{caseDetail(run)}</div>
-          </>
-        )}
-        <p className="text-xs">{run.summary}</p>
-      </>
-    ),
-  },
-  { header: "Hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
-];
+type FoundRun = Answer["runs"][number];
+
+const VERDICT: Column<FoundRun> = {
+  header: "Verdict",
+  bare: true,
+  cell: ({ verdict }) => <VerdictBadge verdict={verdict} />,
+};
+
+function runColumns(judged: boolean): Column<FoundRun>[] {
+  const name = (run: FoundRun): ReactNode => (
+    <>
+      {run.url ? (
+        <CaseName of={run} href={run.url.slice(run.url.lastIndexOf("/runs/"))} />
+      ) : (
+        <>
+          <div className="font-medium">{caseTitle(run)}</div>
+          <div className="text-muted text-xs">{caseDetail(run)}</div>
+        </>
+      )}
+      {judged && <p className="text-xs">{run.summary}</p>}
+    </>
+  );
+  return [
+    ...(judged ? [VERDICT] : []),
+    { header: "Run", wide: true, cell: name },
+    hardwareColumn(({ hardware }) => hardware),
+  ];
+}
 
 const FILE_COLUMNS: Column<PostedFile>[] = [
   FILE_COLUMN,
@@ -50,19 +57,26 @@ const FILE_COLUMNS: Column<PostedFile>[] = [
   },
 ];
 
-export function Recognised({ answer: { runs, files, warnings } }: { answer: Answer }): ReactNode {
+/** A `partial` answer is of some of the files, so its verdicts and warnings could be wrong, and are left out. */
+export function Recognised({
+  answer: { runs, files, warnings },
+  partial,
+}: {
+  answer: Answer;
+  partial?: boolean;
+}): ReactNode {
   const shown = (count: number): string | false => count > MOST_ROWS && `The first ${MOST_ROWS} are shown.`;
   return (
     <>
       <Card flush title={plural(runs.length, "run")} note={shown(runs.length)}>
         <Table
           label="Runs found"
-          columns={RUN_COLUMNS}
+          columns={runColumns(!partial)}
           rows={runs.slice(0, MOST_ROWS)}
           keyOf={(_run, index) => String(index)}
         />
       </Card>
-      {warnings.length > 0 && (
+      {!partial && warnings.length > 0 && (
         <Notice tone="neutral" icon={Info}>
           {warnings.map((warning) => (
             <p key={warning}>{warning}</p>

@@ -1,15 +1,17 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import { Info } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { LabelFields, type LabelName } from "@/components/run/label-fields";
 import { Button } from "@/components/ui/button";
 import { ErrorLine, Field, valuesOf } from "@/components/ui/form";
 import { Card, PageHeader } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
-import { useWrite } from "@/lib/client/api";
+import { Notice } from "@/components/ui/status";
+import { ApiError, useWrite } from "@/lib/client/api";
 import { useRole } from "@/lib/client/session";
-import { type ChosenFile, sendFiles } from "@/lib/client/upload";
+import { type ChosenFile, filesToPreview, sendFiles } from "@/lib/client/upload";
 import { isPresent, sumOf, unique, uniqueBy } from "@/lib/domain/collections";
 import { formatBytes, plural } from "@/lib/domain/display";
 import { baseName } from "@/lib/domain/paths";
@@ -39,6 +41,8 @@ function Uploader(): ReactNode {
       return sendFiles(route, chosen, form.current ? valuesOf(form.current) : {}, setProgress);
     };
   const preview = useMutation({ mutationFn: sendTo("/previews") });
+  const small = filesToPreview(files);
+  const unread = files.length - small.length;
   const post = useWrite(sendTo("/runs"));
   const busy = preview.isPending || post.isPending;
 
@@ -49,7 +53,9 @@ function Uploader(): ReactNode {
     );
     setFiles(all);
     post.reset();
-    if (all.length > 0) preview.mutate(all);
+    preview.reset();
+    const toRead = filesToPreview(all);
+    if (toRead.length > 0) preview.mutate(toRead);
   }
   function startOver(): void {
     setFiles([]);
@@ -73,9 +79,12 @@ function Uploader(): ReactNode {
       </>
     );
   }
-  const found =
-    preview.data &&
-    `${plural(preview.data.runs.length, "run")} found in ${formatBytes(sumOf(files, ({ file }) => file.size))}. Nothing is stored yet`;
+  const sizeOf = (chosen: ChosenFile[]): number => sumOf(chosen, ({ file }) => file.size);
+  const what =
+    preview.data && unread === 0 ? `${plural(preview.data.runs.length, "run")} found` : plural(files.length, "file");
+  const found = files.length > 0 ? `${what} in ${formatBytes(sizeOf(files))}. Nothing is stored yet` : null;
+  // The small files alone may hold no result, which says nothing of the whole.
+  const excusable = unread > 0 && preview.error instanceof ApiError && preview.error.status === 422;
   return (
     <>
       <PageHeader
@@ -85,10 +94,19 @@ function Uploader(): ReactNode {
       />
       <DropZone compact={files.length > 0} onChoose={choose} />
       {busy && <Progress fraction={progress} />}
-      <ErrorLine error={post.error ?? preview.error} />
+      <ErrorLine error={post.error ?? (excusable ? null : preview.error)} />
       {files.length > 0 && (
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
-          <div className="flex min-w-0 flex-col gap-4">{preview.data && <Recognised answer={preview.data} />}</div>
+          <div className="flex min-w-0 flex-col gap-4">
+            {unread > 0 && (
+              <Notice tone="neutral" icon={Info}>
+                {plural(unread, "large file is", "large files are")} not previewed (
+                {formatBytes(sizeOf(files) - sizeOf(small))}), so as to be sent only once. Verdicts, and any further
+                runs, come after Send.
+              </Notice>
+            )}
+            {preview.data && <Recognised answer={preview.data} partial={unread > 0} />}
+          </div>
           <Card title="Fields" note="Grey values were inferred. Type over one to correct it for every run.">
             <form
               ref={form}
@@ -118,7 +136,7 @@ function Uploader(): ReactNode {
                 <Button look="quiet" className="mr-auto self-center" onClick={startOver} disabled={busy}>
                   Start over
                 </Button>
-                <Button onClick={() => preview.mutate(files)} disabled={busy}>
+                <Button onClick={() => preview.mutate(small)} disabled={busy || small.length === 0}>
                   Check again
                 </Button>
                 <Button type="submit" look="primary" disabled={busy}>

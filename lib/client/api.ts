@@ -25,7 +25,8 @@ export function withParams(path: string, params: Params = {}): string {
       value === null || value === undefined || value === "" ? [] : [[name, String(value)]],
     ),
   );
-  return query.size > 0 ? `${path}?${query}` : path;
+  // These four are legal in a query, and a shared link reads better with them as they are.
+  return query.size > 0 ? `${path}?${String(query).replace(/%(?:2C|2F|3A|40)/g, decodeURIComponent)}` : path;
 }
 
 export function apiUrl(route: string, params?: Params): string {

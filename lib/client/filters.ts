@@ -1,14 +1,27 @@
-import { parseAsString, useQueryStates } from "nuqs";
+import { useSearchParams } from "next/navigation";
+import { withParams } from "./api";
 
 export type Filters<Name extends string> = Record<Name, string | null>;
 export type SetFilters<Name extends string> = (changes: Partial<Filters<Name>>) => void;
 
-/** A page's filters, kept in its URL. `names` must be a constant. Setting one to null removes it. */
+/**
+ * Null removes a filter. The address changes at once and the page follows it, so a reload or a copied link never lags
+ * behind what is shown, and two quick changes never undo each other.
+ */
+export function changeFilters(
+  changes: Partial<Filters<string>>,
+  how: "pushState" | "replaceState" = "pushState",
+): void {
+  const now = Object.fromEntries(new URLSearchParams(location.search));
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const address = withParams(location.pathname, { ...now, ...Object.fromEntries(given) });
+  if (address !== withParams(location.pathname, now)) history[how](null, "", address + location.hash);
+}
+
+/** A page's filters, kept in its URL. */
 export function useFilters<Name extends string>(names: readonly Name[]): [Filters<Name>, SetFilters<Name>] {
-  const [values, set] = useQueryStates(Object.fromEntries(names.map((name) => [name, parseAsString])), {
-    history: "push",
-  });
-  return [values as Filters<Name>, (changes) => void set(changes)];
+  const query = useSearchParams();
+  return [Object.fromEntries(names.map((name) => [name, query.get(name) || null])) as Filters<Name>, changeFilters];
 }
 
 export function cleared<Name extends string>(names: readonly Name[]): Filters<Name> {

@@ -6,6 +6,22 @@ export interface ChosenFile {
   path: string;
 }
 
+const PREVIEW_BYTES = 16e6;
+
+/**
+ * A preview stores nothing, so what it reads is sent again to be stored. It therefore gets only the smallest files, which
+ * name the runs, and the bulk crosses the network once.
+ */
+export function filesToPreview(files: ChosenFile[]): ChosenFile[] {
+  let bytes = 0;
+  return files
+    .toSorted((a, b) => a.file.size - b.file.size)
+    .filter(({ file }) => {
+      bytes += file.size;
+      return bytes <= PREVIEW_BYTES;
+    });
+}
+
 /** Through XMLHttpRequest, since fetch does not tell how much has been sent. */
 export function sendFiles<T>(
   route: string,

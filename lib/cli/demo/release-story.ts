@@ -98,7 +98,7 @@ async function blockCandidate(client: DemoClient, today: number): Promise<void> 
   await client.post(singleServerStressPost(night, "B200"));
 }
 
-/** The control crashes as the candidate did, and the treatment carries a fix. */
+/** The control crashes as the candidate did, and the treatment reverts the suspected change. */
 async function runExperiment(client: DemoClient, today: number): Promise<void> {
   const night = nightOf(CANDIDATE, today);
   for (const [place, arm] of ["control", "treatment", "treatment", "control"].entries()) {
@@ -108,15 +108,15 @@ async function runExperiment(client: DemoClient, today: number): Promise<void> {
       hour: 8 + 2 * place,
       records: false,
     });
-    const commit = isControl ? night.fields.commit : sha256("the fix").slice(0, 12);
+    const commit = isControl ? night.fields.commit : sha256("the revert").slice(0, 12);
     await client.post({
       files,
       fields: {
         ...fields,
-        experiment: "hold-kv-blocks-until-transfer-ends",
+        experiment: "revert-early-kv-block-release",
         arm,
         commit,
-        build: isControl ? night.fields.build : "kv-transfer-fix",
+        build: isControl ? night.fields.build : "revert-early-release",
         varies: "env.wheel_sha256",
         "env.wheel_sha256": sha256(`wheel ${commit}`),
         "env.image_digest": `sha256:${sha256(night.fields.image)}`,

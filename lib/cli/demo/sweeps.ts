@@ -8,8 +8,8 @@ export const QWEN = "Qwen/Qwen3-32B-FP8";
 
 /** Invented figures: how quickly one user is served, how well that holds up under load, and the power drawn. */
 const GPUS = {
-  GB300: { speed: 1.75, saturatesAt: 95, watts: 1050 },
-  B200: { speed: 1.45, saturatesAt: 75, watts: 820 },
+  GB300: { speed: 1.75, saturatesAt: 78, watts: 1050 },
+  B200: { speed: 1.45, saturatesAt: 68, watts: 820 },
   H200: { speed: 1, saturatesAt: 48, watts: 590 },
 };
 export type Gpu = keyof typeof GPUS;

@@ -1,9 +1,8 @@
-import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { RunBadges, TONE_TEXT, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
-import { type Column, type Sorting, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
 import { formatCount, formatNumber, formatScore, formatTime } from "@/lib/domain/display";
 import type { RunRow } from "@/lib/domain/run";
@@ -12,10 +11,10 @@ function metricColumn(header: string, unit: string, key: string): Column<RunRow>
   return { header, unit, numeric: true, sortKey: key, cell: ({ metrics }) => formatNumber(metrics[key]) };
 }
 
-const COLUMNS: Column<RunRow>[] = [
-  { header: "Verdict", sortKey: "verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
+export const RUN_COLUMNS: Column<RunRow>[] = [
+  { header: "Verdict", bare: true, sortKey: "verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
   {
-    header: "Model and case",
+    header: "Case",
     sortKey: "model",
     wide: true,
     cell: (run) => (
@@ -24,18 +23,18 @@ const COLUMNS: Column<RunRow>[] = [
           <RunBadges run={run} />
         </CaseName>
         {(run.verdict === "fail" || run.verdict === "invalid") && (
-          <p className={`line-clamp-1 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
+          <p className={`line-clamp-2 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
         )}
       </>
     ),
   },
-  { header: "Hardware", sortKey: "hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
+  { header: "Hardware", bare: true, sortKey: "hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
   { header: "Concurrency", sortKey: "concurrency", numeric: true, cell: ({ concurrency }) => formatCount(concurrency) },
   metricColumn("Output", "tokens/s", "output_throughput"),
   metricColumn("TTFT", "p50, ms", "ttft.p50"),
   metricColumn("TPOT", "p50, ms", "tpot.p50"),
   metricColumn("End to end", "p50, ms", "e2e.p50"),
-  { header: "Score", sortKey: "score", numeric: true, cell: ({ gatedScore }) => formatScore(gatedScore?.value) },
+  { header: "Accuracy", sortKey: "score", numeric: true, cell: ({ gatedScore }) => formatScore(gatedScore?.value) },
   {
     header: "Build and start",
     sortKey: "startedAt",
@@ -54,7 +53,3 @@ const COLUMNS: Column<RunRow>[] = [
     ),
   },
 ];
-
-export function RunsTable({ runs, sorting }: { runs: RunRow[]; sorting?: Sorting }): ReactNode {
-  return <Table label="Runs" columns={COLUMNS} rows={runs} keyOf={({ id }) => id} sorting={sorting} />;
-}

@@ -1,0 +1,54 @@
+"use client";
+
+import { X } from "lucide-react";
+import { usePathname, useSearchParams } from "next/navigation";
+import { createContext, type ReactNode, use, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { changeFilters, cleared } from "@/lib/client/filters";
+import { type Followed, filtersTakenBy, followedAfter, withFollowed } from "@/lib/client/followed-filters";
+import { canonicalJson } from "@/lib/domain/text";
+
+const Following = createContext<{ followed: Followed; clear(): void }>({ followed: {}, clear() {} });
+
+export function FollowingProvider({ children }: { children: ReactNode }): ReactNode {
+  const [path, query] = [usePathname(), useSearchParams()];
+  const [kept, keep] = useState<Followed>({});
+  const followed = followedAfter(kept, path, query);
+  if (canonicalJson(followed) !== canonicalJson(kept)) keep(followed);
+  function clear(): void {
+    keep({});
+    changeFilters({ ...cleared(filtersTakenBy(path)), cursor: null });
+  }
+  return <Following value={{ followed, clear }}>{children}</Following>;
+}
+
+/** Gives a link to another page the reader's filters. */
+export function useFollowing(): (href: string) => string {
+  const { followed } = use(Following);
+  return (href) => withFollowed(href, followed);
+}
+
+/** So that no filter lies in wait unseen. */
+export function FollowedFilters(): ReactNode {
+  const { followed, clear } = use(Following);
+  const shown = Object.entries(followed).map(([name, value]) => ({
+    name,
+    text: name === "from" ? `From ${value}` : value,
+  }));
+  if (shown.length === 0) return null;
+  return (
+    <section aria-label="Your filters" className="mx-3 rounded-md border bg-surface px-2 pb-2 text-xs">
+      <div className="flex items-center justify-between text-muted">
+        Your filters
+        <Button look="quiet" icon={X} className="-mr-1.5" aria-label="Clear your filters" onClick={clear} />
+      </div>
+      <ul className="flex flex-wrap gap-1">
+        {shown.map(({ name, text }) => (
+          <li key={name} className="rounded bg-accent/10 px-1.5 py-0.5 font-medium [overflow-wrap:anywhere]">
+            {text}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,108 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Rule } from "@/components/charts/legend";
+import { DASHES } from "@/components/charts/series";
+import { useWidth } from "@/components/charts/use-width";
+import { Link } from "@/components/ui/link";
+import { Card } from "@/components/ui/page";
+import { logLink } from "@/lib/client/links";
+import { isPresent } from "@/lib/domain/collections";
+import { formatDuration, formatTime } from "@/lib/domain/display";
+import type { Run } from "@/lib/domain/run";
+import type { Bucket, Timeline } from "@/lib/domain/timeline";
+import { REQUEST_COLORS } from "./accounting";
+import { type Strip, TimelineStrip } from "./timeline-strip";
+
+// From here, so that both arrive as one download.
+export { Histogram } from "./histogram";
+
+const MAIN = "var(--accent)";
+/** Not the first three series colours, which readers know as hardware. */
+const WORKER_COLORS = [MAIN, "var(--series-3)", "var(--series-5)", "var(--series-7)"];
+
+function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
+  const scaled = (values: (number | null)[], factor: number): (number | null)[] =>
+    values.map((value) => (value === null ? null : value * factor));
+  const track = (label: string, key: keyof Bucket, color = MAIN, factor = 1): Strip["tracks"][number] => ({
+    label,
+    color,
+    values: scaled(
+      buckets.map((bucket) => bucket[key]),
+      factor,
+    ),
+  });
+  const byWorker = (key: "kvCacheUse" | "queued", factor: number): Strip["tracks"] =>
+    gauges.map((gauge, index) => ({
+      label: gauge.worker,
+      color: WORKER_COLORS[index % WORKER_COLORS.length] ?? MAIN,
+      dash: DASHES[Math.floor(index / WORKER_COLORS.length)],
+      values: scaled(gauge[key], factor),
+    }));
+  const strips: Strip[] = [
+    {
+      title: "Finished",
+      unit: "requests/s",
+      stacked: true,
+      tracks: [
+        track("OK", "ok", REQUEST_COLORS.ok, 1 / stepSeconds),
+        track("Cancelled", "cancelled", REQUEST_COLORS.cancelled, 1 / stepSeconds),
+        track("Errored", "errored", REQUEST_COLORS.errored, 1 / stepSeconds),
+      ],
+    },
+    { title: "In flight", unit: "recorded requests", tracks: [track("In flight", "inFlight")] },
+    { title: "Output throughput", unit: "tokens/s", tracks: [track("Tokens/s", "outputThroughput")] },
+    {
+      title: "End-to-end latency",
+      unit: "ms",
+      tracks: [track("p50", "e2eP50"), track("p99", "e2eP99", "var(--muted)")],
+    },
+    { title: "TTFT", unit: "ms", tracks: [track("p50", "ttftP50"), track("p99", "ttftP99", "var(--muted)")] },
+    { title: "KV-cache use", unit: "%", most: 100, tracks: byWorker("kvCacheUse", 100) },
+    { title: "Queue depth", unit: "requests", tracks: byWorker("queued", 1) },
+  ];
+  return strips
+    .map((strip) => ({ ...strip, tracks: strip.tracks.filter(({ values }) => values.some(isPresent)) }))
+    .filter(({ tracks }) => tracks.length > 0);
+}
+
+export function TimelineCard({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode {
+  const [width, measured] = useWidth();
+  const strips = stripsOf(timeline);
+  return (
+    <Card
+      title="Timeline"
+      note={`From ${formatTime(timeline.startedAt)}, in steps of ${formatDuration(timeline.stepSeconds)}. ${timeline.clock ?? ""}`}
+    >
+      {timeline.markers.length > 0 && (
+        <ul aria-label="First errors" className="mb-3 flex flex-col gap-0.5 text-xs">
+          {timeline.markers.slice(0, 4).map(({ at, label, file, line }) => (
+            <li key={file} className="flex items-start gap-2">
+              <Rule color="var(--bad)" dash="3 2" upright />
+              <span className="shrink-0 text-muted tabular-nums">{formatDuration(at)}</span>
+              <Link
+                className="line-clamp-2 [overflow-wrap:anywhere] hover:text-accent hover:underline"
+                href={logLink(run.id, file ?? "", line)}
+              >
+                {label}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div ref={measured} aria-busy={width === 0} className="relative flex flex-col gap-1 overflow-x-clip">
+        {width > 0 &&
+          strips.map((strip, index) => (
+            <TimelineStrip
+              key={strip.title}
+              strip={strip}
+              timeline={timeline}
+              observations={run.observations}
+              width={width}
+              showsAxis={index === strips.length - 1}
+            />
+          ))}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,29 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useFilters } from "@/lib/client/filters";
+import type { List } from "@/lib/domain/queries";
+import { Card } from "./page";
+import { Pager } from "./pager";
+import { Loaded } from "./states";
+import { Table, type TableProps } from "./table";
+
+interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
+  /** Of the page that the URL's `cursor` names. */
+  query: UseQueryResult<List<Row>>;
+  /** What is shown when there are no rows. */
+  children: ReactNode;
+}
+
+export function PagedTable<Row>({ query, children, ...table }: PagedTableProps<Row>): ReactNode {
+  const [{ cursor }, set] = useFilters(["cursor"]);
+  return (
+    <Loaded query={query}>
+      {({ items, nextCursor }) => (
+        <>
+          <Card flush>{items.length > 0 ? <Table {...table} rows={items} /> : children}</Card>
+          <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
+        </>
+      )}
+    </Loaded>
+  );
+}

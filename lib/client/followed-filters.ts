@@ -1,0 +1,35 @@
+/** The filters that follow the reader from page to page. */
+import { known } from "@/lib/domain/collections";
+import { withParams } from "./api";
+
+export type Followed = Partial<
+  Record<"model" | "hardware" | "lengths" | "precision" | "framework" | "branch" | "from", string>
+>;
+
+const TAKEN: Partial<Record<string, (keyof Followed)[]>> = {
+  "/runs": ["model", "hardware", "lengths", "branch", "from"],
+  "/failures": ["model", "hardware", "from"],
+  "/trends": ["model", "hardware", "lengths", "precision", "framework", "from"],
+  "/performance": ["model", "hardware", "lengths", "precision", "framework", "branch"],
+  "/accuracy": ["model", "hardware", "precision", "framework", "branch", "from"],
+  "/hardware": ["model", "lengths", "precision", "framework"],
+  "/release": ["model", "hardware"],
+  "/release/baselines": ["hardware"],
+};
+
+export const filtersTakenBy = (path: string): (keyof Followed)[] => TAKEN[path] ?? [];
+
+/** A page's address decides the filters that it has. The others wait for the next page that has them. */
+export function followedAfter(before: Followed, path: string, query: Pick<URLSearchParams, "get">): Followed {
+  const here = Object.fromEntries(filtersTakenBy(path).map((name) => [name, query.get(name) || null]));
+  // One model's lengths may mean nothing for another.
+  const otherModel = "model" in here && here.model !== (before.model ?? null);
+  return known({ ...before, ...(otherModel && { lengths: null }), ...here });
+}
+
+/** What the link says itself comes first. */
+export function withFollowed(href: string, followed: Followed): string {
+  const { pathname, searchParams, hash } = new URL(href, "http://board");
+  const taken = Object.fromEntries(filtersTakenBy(pathname).map((name) => [name, followed[name]]));
+  return withParams(pathname, { ...taken, ...Object.fromEntries(searchParams) }) + hash;
+}
