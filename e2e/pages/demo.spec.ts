@@ -2,8 +2,13 @@ import fs from "node:fs";
 import { expect, test } from "@playwright/test";
 import { apiOf } from "../support/api";
 import { type Board, launch, scratchFolder, startBoard } from "../support/board";
-import { expectSoundPage, MAIN_PAGES } from "../support/pages";
+import { MAIN_PAGES } from "../support/pages";
+import { expectSoundPages } from "../support/sound-pages";
+import { findThings } from "./demo/finding";
+import { askTenQuestions } from "./demo/ten-questions";
 
+/** Seeding takes a minute, so these tests share one board. Name a folder here to keep it from one run to the next. */
+const KEPT = process.env.STRESSBOARD_TEST_DEMO;
 let board: Board;
 const firstRun = async (filter: string) => (await apiOf(board.url).get(`/runs?${filter}&limit=1`)).items[0];
 const crash = async () =>
@@ -14,11 +19,11 @@ const crash = async () =>
 test.describe.configure({ mode: "serial", timeout: 300_000 });
 test.beforeAll(async () => {
   test.setTimeout(300_000);
-  board = await startBoard({ command: "demo", data: scratchFolder() });
+  board = await startBoard({ command: "demo", data: KEPT ?? scratchFolder() });
 });
 test.afterAll(async () => {
   await board.stop();
-  fs.rmSync(board.folder, { recursive: true });
+  if (!KEPT) fs.rmSync(board.folder, { recursive: true });
 });
 
 test("the demo refuses a folder that holds anything else", async () => {
@@ -35,17 +40,8 @@ test("the demo has an open regression, an accepted one, a recovered one and a si
   expect((await api.get("/frontier")).curves.map(({ hardware }) => hardware)).toEqual(["GB300", "B200", "H200"]);
 });
 
-test("the crash's cause, its symptoms and its accounting are on the first screen", async ({ page }) => {
-  await page.goto((await crash()).url);
-  for (const text of [
-    /gen_0 · rank 2/,
-    /Request failed: RuntimeError\('LLM is shutting down'\)/,
-    "Known failure",
-    /Errors began at 25 min/,
-    "60,000 planned",
-  ])
-    await expect(page.getByText(text).first()).toBeInViewport();
-});
+askTenQuestions(() => board.url);
+findThings(() => board.url);
 
 test("the hang is told in words, though no line of its logs is fatal", async ({ page }) => {
   await page.goto((await firstRun("verdict=invalid&q=timed out")).url);
@@ -53,16 +49,23 @@ test("the hang is told in words, though no line of its logs is fatal", async ({ 
   await expect(page.getByText(/KV-cache use on gen_0 drifted upward/)).toBeInViewport();
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`pages are sound and labelled synthetic, in ${colorScheme}`, async ({ page }) => {
-    const [run, perf] = [await crash(), await firstRun("kind=perf&regressed=true")];
-    const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/cases/${perf.caseId}`];
-    // Dark differs only in its colours, and a few pages show all of those.
-    const addresses = colorScheme === "dark" ? ["/", "/release", "/hardware"] : [...MAIN_PAGES, `/runs/${perf.id}`];
-    await page.emulateMedia({ colorScheme });
-    for (const address of [...addresses, ...details]) {
-      await expectSoundPage(page, board.url + address);
-      await expect(page.getByText("all of this data is synthetic")).toBeVisible();
-    }
-  });
-}
+test("every page is sound, accessible and labelled synthetic", async ({ page }) => {
+  const [run, perf, api] = [await crash(), await firstRun("kind=perf&regressed=true"), apiOf(board.url)];
+  const [[signOff], [experiment]] = [(await api.get("/sign-offs")).items, (await api.get("/experiments")).items];
+  const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/runs/${perf.id}`, `/cases/${perf.caseId}`];
+  await expectSoundPages(
+    page,
+    board.url,
+    [...MAIN_PAGES, ...details, `/sign-offs/${signOff.id}`, `/experiments/${experiment.name}`],
+    {
+      axe: "all",
+      each: () => expect(page.getByText("all of this data is synthetic")).toBeVisible(),
+    },
+  );
+});
+
+test("the dark theme has enough contrast, on pages that show all its colours", async ({ page }) => {
+  const { id } = await crash();
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expectSoundPages(page, board.url, ["/", "/hardware", "/release", `/runs/${id}/logs`], { axe: "contrast" });
+});

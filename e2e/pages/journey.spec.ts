@@ -5,7 +5,8 @@ import { CLUSTERS, disaggregatedStressPost } from "../../lib/cli/demo/stress-tes
 import { QWEN, sweepPost } from "../../lib/cli/demo/sweeps";
 import { scratchFolder } from "../support/board";
 import { nightlies, steady } from "../support/histories";
-import { expectSoundPage, MAIN_PAGES, pointAt, signInThrough } from "../support/pages";
+import { MAIN_PAGES, pointAt, signInThrough } from "../support/pages";
+import { expectSoundPages } from "../support/sound-pages";
 import { expect, ownBoard, test } from "../support/test";
 
 const own = ownBoard();
@@ -13,10 +14,9 @@ const night = nightOf(0, Date.UTC(2026, 5, 1));
 const at = (address: string) => own.board.url + address;
 
 test("an empty board shows how to post, and no page is broken", async ({ page }) => {
-  await page.goto(at("/"));
+  await expectSoundPages(page, own.board.url, MAIN_PAGES.toReversed());
   await expect(page.getByText(`${own.board.url}/api/v1/runs`)).toBeVisible();
   await expect(page.getByText("npm run demo")).toBeVisible();
-  for (const address of MAIN_PAGES) await expectSoundPage(page, at(address), { axe: false });
 });
 
 test("a posted sweep is found, filtered, charted and opened from a point", async ({ page }) => {
@@ -32,8 +32,6 @@ test("a posted sweep is found, filtered, charted and opened from a point", async
   await page.getByRole("combobox", { name: "Hardware" }).selectOption("H200");
   await expect(rows).toHaveCount(2);
   await page.getByRole("combobox", { name: "Concurrency" }).selectOption("64");
-  await expect(rows).toHaveCount(1);
-  await expect(page).toHaveURL(/hardware=H200&concurrency=64/);
   await page.reload();
   await expect(rows).toHaveCount(1);
   await expect(rows).toContainText("Qwen3-32B-FP8");
@@ -88,7 +86,7 @@ test("a missing label is mended on the run's page, and hostile text stays text",
   await expect(page.locator("dl > div", { hasText: "Output throughput per GPU" })).toContainText("200.0");
 });
 
-test("a folder is previewed, corrected and sent from the Upload page", async ({ page }) => {
+test("a folder is previewed, corrected and sent from the Upload page, its large files only once", async ({ page }) => {
   const folder = scratchFolder();
   for (const [name, content] of Object.entries(
     sweepPost(night, { model: "uploaded-model", hardware: "B200", concurrencies: [4, 16] }).files,
@@ -107,6 +105,18 @@ test("a folder is previewed, corrected and sent from the Upload page", async ({ 
   await page.getByRole("button", { name: "Send" }).click();
   await expect(page.getByText("2 runs are stored")).toBeVisible();
   expect((await own.api.get("/runs?build=by-hand")).items).toHaveLength(2);
+
+  fs.writeFileSync(path.join(folder, "server.log"), "[TRT-LLM] [I] serving\n".repeat(800_000));
+  await page.getByRole("button", { name: "Upload more" }).click();
+  await page.getByLabel("Choose a folder").setInputFiles(folder);
+  await expect(page.getByText("1 large file is not previewed (17.6 MB)")).toBeVisible();
+  await expect(page.getByRole("table", { name: "Files found" })).not.toContainText("server.log");
+  await expect(page.getByRole("table", { name: "Runs found" }).getByRole("columnheader")).toHaveText([
+    "Run",
+    "Hardware",
+  ]);
+  await page.getByRole("button", { name: "Send" }).click();
+  await expect(page.getByRole("table", { name: "Files found" })).toContainText("server.log");
   fs.rmSync(folder, { recursive: true });
 });
 

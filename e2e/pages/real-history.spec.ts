@@ -1,5 +1,5 @@
 import { corpusFolder, hasCorpus, NO_CORPUS } from "../support/corpus";
-import { expectSoundPage, MAIN_PAGES } from "../support/pages";
+import { expectSoundPages } from "../support/sound-pages";
 import { expect, ownBoard, test } from "../support/test";
 
 test.skip(!hasCorpus, NO_CORPUS);
@@ -52,10 +52,11 @@ test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", as
     "H200",
   ]);
   await expect(
-    page.getByText(/At 50 tokens\/s per user, GB300 gives [\d.]+× and B200 [\d.]+× the output of H200/),
+    page.getByText(/At 50 tokens\/s per user, \w+ gives [\d.]+× the output per GPU of \w+ and [\d.]+× that of H200/),
   ).toBeVisible();
 });
 
-test("every page is sound", async ({ page }) => {
-  for (const address of MAIN_PAGES) await expectSoundPage(page, own.board.url + address, { axe: false });
+test("the pages that a long history crowds are sound", async ({ page }) => {
+  const pages = ["/", "/trends", "/trends?view=regressions", "/performance", "/accuracy", "/hardware", "/release"];
+  await expectSoundPages(page, own.board.url, pages);
 });

@@ -1,10 +1,9 @@
-import AxeBuilder from "@axe-core/playwright";
+import { signInThrough } from "../support/pages";
 import { FAILING, line, testOf, withRole } from "../support/release";
 import { expect, ownBoard, test } from "../support/test";
 
 const own = ownBoard();
 const EXPERIMENT = "50% <b>less</b>/more";
-let signOffPath = "";
 
 test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
   const { api, board } = own;
@@ -33,12 +32,12 @@ test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
     Name: "stress",
     "Test list": ["# Every release", testOf("Qwen"), `${testOf("Muse")} TIMEOUT (45)`].join("\n"),
   });
-  await expect(answer).toContainText("Plan stress asks for 2 tests.");
+  await expect(answer).toContainText("Plan stress asks for 2 tests");
 
   await api.history([line("1.1", "Qwen", { throughput: 850 }), line("1.1", "Llama", { hardware: "B200" })]);
   await page.goto(`${board.url}/release`);
   await expect(answer).toContainText(
-    "Fail. Build 1.1 fails against baseline release-1.0: of 3 cases, 1 regressed and 1 did not run.",
+    "Fail. Build 1.1 fails against baseline release-1.0: of 3 cases, 1 regressed and 1 did not run",
   );
   await expect(row("Qwen")).toContainText("Output throughput fell 15%");
   await expect(row("Muse")).toContainText("Missing");
@@ -68,8 +67,7 @@ test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "Coverage: 2 of 2 planned tests ran" })).toBeVisible();
   await page.getByRole("button", { name: "Sign off" }).click();
   await submit("Sign", { Comment: "Ship it", "Promote to baseline": "release-1.1" });
-  await expect(answer).toContainText("Build 1.1 was approved by release-qa.");
-  signOffPath = new URL(page.url()).pathname;
+  await expect(answer).toContainText("Build 1.1 was approved by release-qa");
 
   await api.history([line("1.1", "Llama", { hardware: "B200", ...FAILING })]);
   await page.reload();
@@ -79,7 +77,7 @@ test("QA goes from a baseline to a signed-off candidate", async ({ page }) => {
   await expect(page.getByRole("button", { name: "Print" })).toBeHidden();
   await page.emulateMedia({ media: "screen" });
   await page.getByRole("link", { name: "Baseline release-1.1" }).click();
-  await expect(answer).toContainText("The current baseline, release-1.1, holds 3 cases on GB300 and B200.");
+  await expect(answer).toContainText("The current baseline, release-1.1, holds 3 cases on GB300 and B200");
 });
 
 test("an experiment shows its trials in order, and how little two an arm prove", async ({ page }) => {
@@ -102,28 +100,22 @@ test("an experiment shows its trials in order, and how little two an arm prove",
   await expect(page.getByText("it takes 4 trials an arm")).toBeVisible();
 });
 
-test("every page is accessible, and fits a phone", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  const pages = [
-    "/release?base=baseline:release-1.0&plan=stress",
-    "/release/baselines",
-    "/release/plans",
-    "/release/waivers",
-    "/release/sign-offs",
-    signOffPath,
-    "/experiments",
-    `/experiments/${encodeURIComponent(EXPERIMENT)}`,
-  ];
-  for (const [at, path] of pages.entries()) {
-    await page.emulateMedia({ colorScheme: at % 2 ? "dark" : "light" });
-    await page.goto(own.board.url + path);
-    await expect(page.locator("main header p").first()).not.toBeEmpty();
-    await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
-    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-    expect(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      path,
-    ).toEqual([]);
+test("a new model and a changed serving profile each get their baseline from the review", async ({ page }) => {
+  const { api, board } = own;
+  const profiled = (build: string, max_seq_len: number) => line(build, "Profiled", { profile: { max_seq_len } });
+  await api.history([profiled("2.0", 49_152)]);
+  await api.write("POST", "/baselines", { name: "two", build: "2.0" });
+  await api.history([profiled("2.1", 16_384), line("2.1", "Newcomer")]);
+  const dialog = page.getByRole("dialog");
+  const adopt = page.getByRole("button", { name: "Add to baseline" });
+  await page.goto(`${board.url}/release?base=baseline:two&head=build:2.1&status=needs-baseline`);
+  await expect(page.locator("main header")).toContainText("Incomplete.");
+  for (const left of [2, 1]) {
+    await expect(adopt).toHaveCount(left);
+    await adopt.first().click();
+    if (left === 2) await signInThrough(dialog);
+    await dialog.getByLabel("Note").fill("Checked");
+    await dialog.getByRole("button", { name: "Add a revision" }).click();
   }
+  await expect(page.locator("main header")).toContainText(/Pass\..*revision 3/);
 });

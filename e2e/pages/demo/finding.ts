@@ -1,0 +1,75 @@
+import { expect, test } from "@playwright/test";
+import { apiOf } from "../../support/api";
+import { seriousViolations } from "../../support/sound-pages";
+
+/** The search box, and the filters that follow the reader. */
+export function findThings(origin: () => string) {
+  test("the search box opens from the keyboard, and finds a build, a model, a test and a run", async ({ page }) => {
+    const [run] = (await apiOf(origin()).get("/runs?kind=perf&limit=1")).items;
+    const box = page.getByRole("dialog", { name: "Search" });
+    const rows = page.getByRole("table", { name: "Runs" }).locator("tbody tr");
+    // Typed with no pause, so the first keys come before the box has loaded and Enter before its answer.
+    async function find(shortcut: string, text: string) {
+      await page.keyboard.press(shortcut);
+      await page.keyboard.type(text);
+      await page.keyboard.press("Enter");
+      await expect(box).toBeHidden();
+    }
+    await page.goto(`${origin()}/experiments`);
+    await expect(page.locator("h1")).toBeVisible();
+    await page.keyboard.press("/");
+    await page.keyboard.type("gpt-oss");
+    await expect(box.getByRole("group", { name: "Models" })).toContainText("GPT-OSS-120B");
+    await expect(box.getByRole("combobox")).toHaveValue("gpt-oss");
+    expect(await seriousViolations(page)).toEqual([]);
+    await page.keyboard.press("Enter");
+    await expect(page).toHaveURL(/runs\?model=GPT-OSS-120B$/);
+
+    await find("Control+k", "cancellation_marathon");
+    await expect(page.getByText("Test marathon_python")).toBeVisible();
+    await expect(rows.first()).toContainText("marathon_python_v2_deepseek.yaml");
+    await find("Meta+k", run.id);
+    await expect(page).toHaveURL(run.url);
+
+    await page.keyboard.press("/");
+    await page.keyboard.type(run.build);
+    await expect(box.getByRole("option", { name: `Can ${run.build} ship?` })).toBeVisible();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await expect(page).toHaveURL(new RegExp(`head=build:${run.build}.*plan=release-stress`));
+
+    await page.keyboard.press("/");
+    await page.keyboard.type("no such thing");
+    await expect(box.getByRole("status")).toContainText("Nothing matches");
+    await page.keyboard.press("Escape");
+    await expect(box).toBeHidden();
+  });
+
+  test("filters follow the reader, also past pages that lack them, until they are cleared", async ({ page }) => {
+    const go = (name: string) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
+    const menu = (name: string) => page.getByRole("combobox", { name });
+    await page.goto(`${origin()}/runs`);
+    await menu("Model").selectOption("GPT-OSS-120B");
+    await menu("Hardware").selectOption("B200");
+    await page.reload();
+    await expect(page).toHaveURL(/runs\?model=GPT-OSS-120B&hardware=B200$/);
+    await page.getByRole("link", { name: "GPT-OSS-120B" }).first().click();
+    await expect(page).toHaveURL(/runs\/\w+$/);
+    await go("Settings");
+    await expect(page.locator("h1")).toHaveText("Settings");
+    await go("Failures");
+    await expect(page).toHaveURL(/failures\?model=GPT-OSS-120B&hardware=B200$/);
+    await menu("Model").selectOption("");
+    await expect(page.getByRole("region", { name: "Your filters" }).getByRole("listitem")).toHaveText(["B200"]);
+    await go("Accuracy");
+    await expect(page).toHaveURL(/accuracy\?hardware=B200$/);
+    await page.getByRole("button", { name: "Clear your filters" }).click();
+    await expect(page).toHaveURL(/accuracy$/);
+
+    await page.setViewportSize({ width: 390, height: 844 });
+    await page.getByRole("button", { name: "Menu" }).click();
+    await go("Failures");
+    await expect(page).toHaveURL(/failures$/);
+    await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
+  });
+}
