@@ -10,6 +10,8 @@ export const CHROMIUM_ARGUMENTS = [
   "--disable-component-update",
   "--disable-sync",
   "--disable-quic",
+  // Without a GPU, Chromium would emulate one, which costs far more than painting directly.
+  "--disable-gpu",
 ];
 
 /** @returns {string | undefined} */

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
+import { POINT_LOOKS } from "@/components/trends/badges";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -25,10 +26,9 @@ function Sentences({ of }: { of: string[] }): ReactNode {
   );
 }
 
-function rowOf({ metric, control, treatment, change, interval }: MetricDifference): SpanRow[] {
+function rowOf({ metric, control, treatment, change, interval, status }: MetricDifference): SpanRow[] {
   if (change === null) return [];
-  const { label, unit, better } = metricInfo(metric);
-  const isClear = interval !== null && (interval.low > 0 || interval.high < 0);
+  const { label, unit } = metricInfo(metric);
   const range = interval
     ? `interval ${formatChange(interval.low)} to ${formatChange(interval.high)}`
     : "no interval from one trial";
@@ -40,13 +40,12 @@ function rowOf({ metric, control, treatment, change, interval }: MetricDifferenc
       </div>
     </>
   );
-  const tone = !isClear ? "neutral" : change > 0 === (better === "higher") ? "good" : "bad";
   return [
     {
       key: metric,
       label: name,
       value: change,
-      tone,
+      tone: POINT_LOOKS[status].tone,
       band: interval && [interval.low, interval.high],
       text: formatChange(change),
     },

@@ -5,6 +5,7 @@ import { describeWorkload, WorkloadFilters } from "@/components/performance/work
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Segmented, Select } from "@/components/ui/filters";
 import { Card, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
@@ -19,13 +20,15 @@ import { TargetTable } from "./target-table";
 
 const NARROWING = ["precision", "framework", "asOf", "build"] as const;
 const STATE = ["model", "lengths", ...NARROWING, "x", "at", "maxTtft", "relativeTo"] as const;
+const MODELS_A_PAGE = 12;
 const USUAL_TOKENS_PER_USER = "50";
 
 /** One value is no choice, and gets no menu. */
 const choiceOf = (values: string[] = []): string[] => (values.length > 1 ? values : []);
 
 export function HardwarePage(): ReactNode {
-  const [state, set] = useFilters(STATE);
+  const [{ cursor, ...state }, setState] = useFilters([...STATE, "cursor"]);
+  const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
   const axis = state.x === "ttft" || state.x === "e2e" ? state.x : "user_throughput";
   const at = state.at === "any" ? null : (state.at ?? (axis === "user_throughput" ? USUAL_TOKENS_PER_USER : null));
   const positive = (text: string | null): number | null => (Number(text) > 0 ? Number(text) : null);
@@ -35,7 +38,11 @@ export function HardwarePage(): ReactNode {
     at: positive(at),
     maxTtft: positive(state.maxTtft),
   });
-  const grid = useApi<Grid>("/grid", pick(state, ["model", "lengths", ...NARROWING]));
+  const grid = useApi<Grid>("/grid", {
+    ...pick(state, ["model", "lengths", ...NARROWING]),
+    cursor,
+    limit: MODELS_A_PAGE,
+  });
   const { data } = frontier;
   const target =
     [positive(at) && `${at} ${AXES[axis].target}`, positive(state.maxTtft) && `a p99 TTFT under ${state.maxTtft} ms`]
@@ -139,7 +146,17 @@ export function HardwarePage(): ReactNode {
       </Loaded>
       {!frontier.error && (
         <Loaded query={grid} height={160}>
-          {(loaded) => <CoverageGrid grid={loaded} lengths={data?.lengths ?? null} />}
+          {(loaded) => (
+            <>
+              <CoverageGrid grid={loaded} lengths={data?.lengths ?? null} />
+              <Pager
+                inPlace
+                cursor={cursor}
+                nextCursor={loaded.nextCursor}
+                onChange={(to) => setState({ cursor: to })}
+              />
+            </>
+          )}
         </Loaded>
       )}
     </>

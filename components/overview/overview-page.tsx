@@ -16,7 +16,7 @@ import { QuestionsCard } from "./questions-card";
 
 function Status(): ReactNode {
   const overviewQuery = useApi<Overview>("/overview");
-  const triageQuery = useApi<Triage>("/regressions", { state: "open", limit: MOST_OF_A_KIND });
+  const triageQuery = useApi<Triage>("/regressions", { state: "open", limit: MOST_OF_A_KIND, cases: 1 });
   const silentQuery = useApi<{ items: SilentCase[]; total: number }>("/silent-cases", { limit: MOST_SILENT });
   const [overview, triage, silent] = [overviewQuery.data, triageQuery.data, silentQuery.data];
   // The sentence waits for all three, so that it never says all is well and then takes it back.

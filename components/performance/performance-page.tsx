@@ -9,6 +9,7 @@ import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { groupBy, pick, unique } from "@/lib/domain/collections";
 import { formatNumber } from "@/lib/domain/display";
+import { isReference } from "@/lib/domain/soundness";
 import { listInWords } from "@/lib/domain/text";
 import type { Performance, Setup } from "@/lib/domain/views";
 import { MetricChart, SetupLegend } from "./metric-chart";
@@ -24,11 +25,7 @@ const STATS = ["p50", "p90", "p95", "p99", "mean"];
 function answerOf({ setups }: Performance): string {
   const peaks = (metric: string): string[] =>
     [...groupBy(setups, (setup) => setup.hardware)].flatMap(([hardware, own]) => {
-      const values = own.flatMap(({ curve }) =>
-        curve
-          .filter((run) => run.verdict !== "fail" && run.verdict !== "invalid" && !run.cutDown)
-          .flatMap((run) => run.metrics[metric] ?? []),
-      );
+      const values = own.flatMap(({ curve }) => curve.filter(isReference).flatMap((run) => run.metrics[metric] ?? []));
       return values.length > 0 ? [`${formatNumber(Math.max(...values))}${hardware ? ` on ${hardware}` : ""}`] : [];
     });
   const [perGpu, whole] = [peaks("output_throughput_per_gpu"), peaks("output_throughput")];

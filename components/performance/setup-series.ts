@@ -3,6 +3,7 @@ import { runLink } from "@/lib/client/links";
 import { isPresent, unique } from "@/lib/domain/collections";
 import { formatCount } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
+import { isSound } from "@/lib/domain/soundness";
 import { capitalised, listInWords } from "@/lib/domain/text";
 import type { PlottedRun, Setup } from "@/lib/domain/views";
 
@@ -10,7 +11,7 @@ export type View = "curve" | "overTime";
 
 function pointOf(run: PlottedRun, metric: string, view: View): PlotPoint {
   const { label, unit } = metricInfo(metric);
-  const unsound = run.verdict === "fail" || run.verdict === "invalid" ? run.verdict : run.cutDown && "cut-down";
+  const unsound = !isSound(run) ? run.verdict : run.cutDown && "cut-down";
   const remark = unsound ?? (run.regressed ? "regressed" : null);
   return {
     id: run.id,

@@ -69,13 +69,11 @@ export function LeftPlan({ tests }: { tests: string[] }): ReactNode {
 
 function ByHardware({ coverage: { tests, counts } }: { coverage: Coverage }): ReactNode {
   type Row = [hardware: string | null, tests: CoverageRow[]];
-  const states = COVERAGE_STATES.toReversed().filter(
-    (state) => counts[state] > 0 || state === "ran" || state === "missing",
-  );
+  const others = COVERAGE_STATES.filter((state) => state !== "ran" && (counts[state] > 0 || state === "missing"));
   const columns: Column<Row>[] = [
     { header: "Hardware", cell: ([hardware]) => <Where hardware={hardware} /> },
     { header: "Planned", numeric: true, cell: ([, own]) => formatCount(own.length) },
-    ...states.map(
+    ...(["ran", ...others] as const).map(
       (state): Column<Row> => ({
         header: COVERAGE[state].label,
         numeric: true,
@@ -135,11 +133,9 @@ export function CoverageCard({
       title={`Coverage: ${formatCount(counts.ran)} of ${plural(tests.length, "planned test")} ran`}
       note={source}
     >
-      <div className="not-last:border-b">
-        <div className="max-w-2xl">
-          <ByHardware coverage={coverage} />
-        </div>
-        <div className="px-4 pb-3 empty:hidden">
+      <div className="[&:has(+section)]:border-b">
+        <ByHardware coverage={coverage} />
+        <div className="border-t p-4 empty:hidden">
           <LeftPlan tests={leftPlan} />
         </div>
       </div>

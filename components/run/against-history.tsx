@@ -8,6 +8,7 @@ import { formatChange, formatCount, formatNumber, formatPercent } from "@/lib/do
 import type { Judgement } from "@/lib/domain/judgement";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { Run } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 
 export function AgainstHistory({ run }: { run: Run }): ReactNode {
   const judged = run.judgements.filter(({ status }) => status !== "unjudged");
@@ -47,7 +48,7 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
       flush
       title="Against its history"
       note={
-        run.verdict === "fail" || run.verdict === "invalid"
+        !isSound(run)
           ? "This run is not sound: its numbers are of the requests that finished, and count toward no reference."
           : "A change for the worse beyond the case's own noise limit is a regression."
       }

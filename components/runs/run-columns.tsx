@@ -6,6 +6,7 @@ import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
 import { formatCount, formatNumber, formatScore, formatTime } from "@/lib/domain/display";
 import type { RunRow } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 
 function metricColumn(header: string, unit: string, key: string): Column<RunRow> {
   return { header, unit, numeric: true, sortKey: key, cell: ({ metrics }) => formatNumber(metrics[key]) };
@@ -22,7 +23,7 @@ export const RUN_COLUMNS: Column<RunRow>[] = [
         <CaseName of={run} href={runLink(run.id)}>
           <RunBadges run={run} />
         </CaseName>
-        {(run.verdict === "fail" || run.verdict === "invalid") && (
+        {!isSound(run) && (
           <p className={`line-clamp-2 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
         )}
       </>

@@ -12,13 +12,19 @@ function opensSearch({ key, ctrlKey, metaKey, altKey, shiftKey, target }: Keyboa
   return key === "/" && !(target instanceof Element && target.closest("input, textarea, select, dialog"));
 }
 
+/** Left to itself the dialog would focus the box's frame, which takes no text. */
+function showAtInput(dialog: HTMLDialogElement | null): void {
+  showOnce(dialog);
+  dialog?.querySelector("input")?.focus();
+}
+
 function SearchDialog({ onClose }: { onClose(): void }): ReactNode {
   const [text, setText] = useState("");
   // A plain box takes the first keys, which come before the real one has loaded.
   const standIn = <input {...SEARCH_INPUT} value={text} onChange={(event) => setText(event.target.value)} />;
   return (
     <dialog
-      ref={showOnce}
+      ref={showAtInput}
       aria-label="Search"
       onClose={onClose}
       onPointerDown={({ target, currentTarget }) => target === currentTarget && currentTarget.close()}

@@ -5,7 +5,7 @@ import type { PointStatus } from "@/lib/domain/judgement";
 import { capitalised } from "@/lib/domain/text";
 import type { TriageState } from "@/lib/domain/trends";
 
-const STATUSES: Record<PointStatus, Look> = {
+export const POINT_LOOKS: Record<PointStatus, Look> = {
   regressed: { tone: "bad", icon: ArrowDownRight },
   improved: { tone: "good", icon: ArrowUpRight },
   steady: { tone: "neutral", icon: Minus },
@@ -19,7 +19,7 @@ const STATES: Record<TriageState, Look> = {
 };
 
 export function PointStatusBadge({ status }: { status: PointStatus }): ReactNode {
-  return <Badge {...STATUSES[status]}>{capitalised(status)}</Badge>;
+  return <Badge {...POINT_LOOKS[status]}>{capitalised(status)}</Badge>;
 }
 
 export function StateBadge({ state, children }: { state: TriageState; children?: ReactNode }): ReactNode {

@@ -3,6 +3,7 @@ import type { NamedLook } from "@/components/ui/status";
 import { formatChange, formatDate, formatPercent, plural } from "@/lib/domain/display";
 import type { PointStatus } from "@/lib/domain/judgement";
 import { metricInfo } from "@/lib/domain/metrics";
+import { isSound } from "@/lib/domain/soundness";
 import type { History } from "@/lib/domain/trends";
 
 type Point = History["points"][number];
@@ -42,7 +43,7 @@ export function caseHeadline(
 ): { look: NamedLook; answer: string; detail: string | null } {
   const { label } = metricInfo(metric);
   const detail = sequelOf(point, points);
-  if (point.verdict === "fail" || point.verdict === "invalid")
+  if (!isSound(point))
     return {
       look: LOOKS.unjudged,
       answer: `The run in ${nameOf(point)} is not sound enough to judge ${label} by`,

@@ -19,7 +19,7 @@ import { capitalised, listInWords } from "@/lib/domain/text";
 import type { SilentCase, Trends, Triage } from "@/lib/domain/trends";
 import { CaseGrid } from "./case-grid";
 import { SilentList } from "./silent-list";
-import { TriageList } from "./triage-list";
+import { FIRST_CASES, TriageList } from "./triage-list";
 
 const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "precision", "framework"] as const;
 const FILTERS = [...MENUS, "metric", "state", "from"] as const;
@@ -74,7 +74,7 @@ export function TrendsPage(): ReactNode {
   );
   const triage = useApi<Triage>(
     "/regressions",
-    { ...scope, state: state.state, from: state.from, cursor },
+    { ...scope, state: state.state, from: state.from, cursor, cases: FIRST_CASES },
     { enabled: view === "regressions" },
   );
   const silent = useApi<List<SilentCase> & { total: number }>(

@@ -1,7 +1,7 @@
 "use client";
 
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { Action } from "@/components/ui/dialog";
 import { Differences } from "@/components/ui/differences";
@@ -10,7 +10,7 @@ import { hardwareColumn } from "@/components/ui/hardware";
 import { Card, OutsideLink } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { type Column, Table } from "@/components/ui/table";
-import { type Params, send, withParams } from "@/lib/client/api";
+import { type Params, send, useApi, withParams } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
 import { caseTitle } from "@/lib/domain/case-label";
 import { unique, uniqueBy } from "@/lib/domain/collections";
@@ -18,11 +18,14 @@ import { formatChange, formatCount, formatDate, plural } from "@/lib/domain/disp
 import { metricInfo } from "@/lib/domain/metrics";
 import { describeDifference } from "@/lib/domain/profile";
 import { listInWords } from "@/lib/domain/text";
-import type { RegressedCase, TriageItem } from "@/lib/domain/trends";
+import type { RegressedCase, Triage, TriageItem } from "@/lib/domain/trends";
 import { StateBadge } from "./badges";
 import { BuildLink, CommitRange } from "./onset";
 
 const MOST_METRICS = 3;
+/** Of an item, while it is closed and once it is opened. */
+export const FIRST_CASES = 5;
+const MOST_CASES = 200;
 
 const COLUMNS: Column<RegressedCase>[] = [
   {
@@ -122,19 +125,33 @@ function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNo
 }
 
 /** Its cases may last have been good in different builds, and then the table gives each its own. */
-function between({ build, startedAt, cases }: TriageItem): string {
+function between({ build, startedAt, cases, caseCount }: TriageItem): string {
   const [lastGood, ...others] = unique(cases.map((each) => each.lastGood?.build));
   const firstBad = build ?? formatDate(startedAt);
-  return lastGood && others.length === 0 ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
+  return lastGood && others.length === 0 && cases.length === caseCount
+    ? `${lastGood} → ${firstBad}`
+    : `Began in ${firstBad}`;
 }
 
-function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: Params }): ReactNode {
+function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Params }): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
+  const hasMore = brief.caseCount > brief.cases.length;
+  const whole = useApi<Triage>(
+    "/regressions",
+    { ...scope, id: brief.id, cases: MOST_CASES },
+    { enabled: open && hasMore },
+  );
+  const item = (hasMore && !whole.isPlaceholderData && whole.data?.items[0]) || brief;
   const differences = uniqueBy(
     item.cases.flatMap((each) => each.differences),
     describeDifference,
   );
   return (
-    <details open={open} className="group rounded-lg border bg-surface">
+    <details
+      open={open}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+      className="group rounded-lg border bg-surface"
+    >
       <summary className="flex list-none flex-wrap items-start gap-x-3 gap-y-1 rounded-lg px-4 py-3 -outline-offset-2 hover:bg-raised/50">
         <ChevronRight size={14} className="mt-[3px] shrink-0 text-muted group-open:rotate-90" aria-hidden />
         <span className="w-24 shrink-0">
@@ -162,6 +179,12 @@ function Item({ item, open, scope }: { item: TriageItem; open: boolean; scope: P
           keyOf={(each) => each.firstBad.runId}
         />
       </div>
+      {item.caseCount > item.cases.length && (
+        <p aria-busy={whole.isFetching} className="border-t px-4 py-2 text-muted">
+          These are the worst {item.cases.length} of {plural(item.caseCount, "case")}.{" "}
+          {whole.error?.message ?? (!whole.isFetching && "Filter to see others.")}
+        </p>
+      )}
       <Decision item={item} scope={scope} />
     </details>
   );
@@ -188,7 +211,7 @@ export function TriageList({
   return (
     <div className="flex flex-col gap-2">
       {items.map((item) => (
-        <Item key={item.id} item={item} open={item === opened} scope={scope} />
+        <Item key={item.id} item={item} startsOpen={item === opened} scope={scope} />
       ))}
     </div>
   );

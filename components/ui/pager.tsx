@@ -9,15 +9,18 @@ export function Pager({
   cursor,
   nextCursor,
   onChange,
+  inPlace,
 }: {
   cursor: string | null;
   nextCursor: string | null;
   onChange(cursor: string | null): void;
+  /** For a list at the foot of a page, which the reader should stay at. */
+  inPlace?: boolean;
 }): ReactNode {
   if (!cursor && !nextCursor) return null;
   const go = (to: string | null): void => {
     onChange(to);
-    window.scrollTo(0, 0);
+    if (!inPlace) window.scrollTo(0, 0);
   };
   return (
     <div className="flex justify-end gap-2">

@@ -1,6 +1,7 @@
 /** A/B trials, and what they allow one to conclude. */
 import { z } from "zod";
 import { ARMS } from "./fields";
+import { POINT_STATUSES } from "./judgement";
 import { findingSchema, runSchema } from "./run";
 
 const maybeNumber = z.number().nullable();
@@ -53,6 +54,7 @@ const differenceSchema = z.object({
     .object({ low: z.number(), high: z.number() })
     .nullable()
     .describe("95%, by Welch's t. Null with under two trials an arm"),
+  status: z.enum(POINT_STATUSES).describe("Of the treatment: steady where the interval holds zero"),
 });
 export type MetricDifference = z.infer<typeof differenceSchema>;
 

@@ -42,11 +42,11 @@ const QUESTIONS: Record<string, Question> = {
         "Hardware",
         "Planned",
         "Ran",
-        "Not applicable",
-        "Waived",
         "Missing",
+        "Waived",
+        "Not applicable",
       ]);
-      await expect(table.getByRole("cell")).toHaveText("GB300 3 2 1 0 0 B200 2 2 0 0 0 H200 2 0 0 1 1".split(" "));
+      await expect(table.getByRole("cell")).toHaveText("GB300 3 2 0 0 1 B200 2 2 0 0 0 H200 2 0 1 1 0".split(" "));
       await expect(rowsOf(page, /^Coverage$/).first()).toContainText(/Missing.*H200.*mixed_stress/);
     },
   },
@@ -149,30 +149,48 @@ const QUESTIONS: Record<string, Question> = {
   },
 };
 
-/** Each is answered, and then its address is opened afresh, as someone who was sent it would. */
-export function askTenQuestions(origin: () => string) {
-  for (const [question, { clicks, answer, address }] of Object.entries(QUESTIONS))
-    test(question, async ({ page }) => {
-      const { faults, settled } = watch(page, origin());
-      const targets = clicks(page);
-      expect(targets.length).toBeLessThanOrEqual(MOST_CLICKS);
-      await page.goto(origin());
-      for (const target of targets) await target.click();
-      await answer(page);
-      if (address) await expect(page).toHaveURL(address);
+/** As they crossed the network. Runs in the page. */
+function scriptBytes() {
+  return (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+    .filter(({ name }) => name.includes(".js"))
+    .reduce((bytes, { encodedBodySize }) => bytes + encodedBodySize, 0);
+}
 
-      const shared = page.url();
-      await page.goto("about:blank");
-      await page.goto(shared);
-      await answer(page);
-      await settled();
-      const scripts = await page.evaluate(() =>
-        (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
-          .filter(({ name }) => name.includes(".js"))
-          .reduce((bytes, { encodedBodySize }) => bytes + encodedBodySize, 0),
-      );
-      expect(scripts).toBeGreaterThan(0);
-      expect(scripts).toBeLessThan(MOST_SCRIPT_BYTES);
-      expect(faults).toEqual([]);
+/** Each is answered, and then its address is loaded afresh, as by someone who was sent it. */
+export function askTenQuestions(origin: () => string) {
+  test.describe("ten questions", () => {
+    // One tab serves them all, since a new one would compile the scripts again.
+    let page: Page;
+    let watched: ReturnType<typeof watch>;
+    test.beforeAll(async ({ browser }) => {
+      page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
+      watched = watch(page, origin());
+      await page.goto(origin());
     });
+    test.afterAll(() => page.close());
+
+    for (const [question, { clicks, answer, address }] of Object.entries(QUESTIONS))
+      test(question, async () => {
+        await page.getByRole("link", { name: "Overview", exact: true }).click();
+        await expect(page.locator("h1")).toHaveText("Overview");
+        for (const clear of await page.getByRole("button", { name: "Clear your filters" }).all()) await clear.click();
+
+        const targets = clicks(page);
+        expect(targets.length).toBeLessThanOrEqual(MOST_CLICKS);
+        for (const target of targets) await target.click();
+        await answer(page);
+        if (address) await expect(page).toHaveURL(address);
+
+        // Going to the same address would only scroll to its anchor.
+        const shared = page.url();
+        await page.evaluate(() => history.replaceState(history.state, "", "/elsewhere"));
+        await page.goto(shared);
+        await answer(page);
+        await watched.settled();
+        const scripts = await page.evaluate(scriptBytes);
+        expect(scripts).toBeGreaterThan(0);
+        expect(scripts).toBeLessThan(MOST_SCRIPT_BYTES);
+        expect(watched.faults).toEqual([]);
+      });
+  });
 }

@@ -3,6 +3,7 @@ import { bisect, mean, sampleVariance } from "simple-statistics";
 import { changeOf } from "@/lib/analysis/regression/margin";
 import { sumOf } from "@/lib/domain/collections";
 import type { MetricDifference } from "@/lib/domain/experiments";
+import { metricInfo } from "@/lib/domain/metrics";
 
 const CONFIDENCE = 0.95;
 
@@ -39,5 +40,8 @@ export function differenceOf(metric: string, ofControl: number[], ofTreatment: n
   const change = changeOf(treatment, control);
   const known = change !== null && control > 0 && ofControl.length > 1 && ofTreatment.length > 1;
   const half = known ? halfWidth([ofControl, ofTreatment]) / control : 0;
-  return { metric, control, treatment, change, interval: known ? { low: change - half, high: change + half } : null };
+  if (!known) return { metric, control, treatment, change, interval: null, status: "unjudged" };
+  const isGain = change > 0 === (metricInfo(metric).better === "higher");
+  const status = Math.abs(change) <= half ? "steady" : isGain ? "improved" : "regressed";
+  return { metric, control, treatment, change, interval: { low: change - half, high: change + half }, status };
 }

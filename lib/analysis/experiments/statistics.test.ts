@@ -51,6 +51,9 @@ describe("the interval of a difference", () => {
     const { change, interval } = differenceOf("output_throughput", [99, 101], [109, 111]);
     expect(change).toBeCloseTo(0.1);
     expect(interval.high - change).toBeCloseTo((4.3027 * Math.SQRT2) / 100, 4);
+    expect(differenceOf("output_throughput", [99, 101], [109, 111]).status).toBe("improved");
+    expect(differenceOf("tpot.p50", [99, 101], [109, 111]).status).toBe("regressed");
+    expect(differenceOf("tpot.p50", [99, 101], [103, 105]).status).toBe("steady");
   });
 
   test("is unknown with one trial an arm, or a control of zero", () => {
