@@ -3,17 +3,26 @@ import { chromium } from "@playwright/test";
 import { CHROMIUM_ARGUMENTS, findChromium } from "./chromium.mjs";
 import { root } from "./run.mjs";
 
-const board = process.env.STRESSBOARD_URL ?? "http://127.0.0.1:3000";
-const answer = await fetch(`${board}/api/v1/runs?verdict=fail&kind=stress`);
-/** @type {{ items: { id: string, experiment: string | null }[] }} */
-const { items } = await answer.json();
-const crash = items.find(({ experiment }) => !experiment);
-
 const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGUMENTS });
-const page = await browser.newPage({ viewport: { width: 1440, height: 990 } });
-for (const [name, address] of Object.entries({ overview: "/", run: `/runs/${crash?.id}` })) {
-  await page.goto(board + address, { waitUntil: "networkidle" });
+const page = await browser.newPage({ viewport: { width: 1440, height: 1040 }, reducedMotion: "reduce" });
+
+/** @param {string} name */
+async function save(name) {
   await page.locator(".recharts-surface").first().waitFor();
+  await page.waitForLoadState("networkidle");
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+  await page.mouse.move(0, 0);
   await page.screenshot({ path: `${root}/docs/images/${name}.png` });
 }
-await browser.close();
+
+try {
+  await page.goto(process.env.STRESSBOARD_URL ?? "http://127.0.0.1:3000");
+  if (!(await page.getByText("all of this data is synthetic").isVisible()))
+    throw new Error(`${page.url()} is not the demo, and real results must not end up in the README.`);
+  await save("overview");
+  await page.getByRole("link", { name: /^Fail/ }).first().click();
+  await page.getByText("Known failure").waitFor();
+  await save("run");
+} finally {
+  await browser.close();
+}
