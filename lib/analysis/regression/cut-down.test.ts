@@ -30,6 +30,24 @@ describe("cutDownReason", () => {
     expect(cutDownReason(run, [sized({ score: gsm8k(0.9, { task: "mmlu" }) })])).toBeNull();
   });
 
+  it("takes an lm-eval limit of 1 or more as a count of samples, and a lower one as a share", () => {
+    const fullSize = { requests: null, samples: 1319 };
+    const reasonAt = (limit: number) =>
+      cutDownReason(sized({ score: gsm8k(0.9, { samples: null, limit }), fullSize }), [sized({ score: gsm8k(0.9) })]);
+    expect(reasonAt(1)).toContain("1 eval sample, under half");
+    expect(reasonAt(0.5)).toContain("lm-eval limit of 0.5");
+    expect(
+      cutDownReason(sized({ score: gsm8k(0.9, { limit: 8, samples: 8 }) }), [sized({ score: gsm8k(0.9) })]),
+    ).toContain("8 eval samples");
+    expect(reasonAt(1000)).toBeNull();
+  });
+
+  it("holds a limit against nothing unless every run of the base is without one", () => {
+    const limited = sized({ score: gsm8k(0.9, { limit: 1319 }) });
+    expect(cutDownReason(limited, [])).toBeNull();
+    expect(cutDownReason(limited, [limited, sized({ score: gsm8k(0.9) })])).toBeNull();
+  });
+
   it("notes an lm-eval limit that the base lacks, unless the registered size is met", () => {
     const score = gsm8k(0.9, { samples: 1000, limit: 1000 });
     const base = [sized({ score: gsm8k(0.9) })];

@@ -92,6 +92,7 @@ describe("a short history", () => {
     const run = nightly(1000, { metrics: { [THROUGHPUT]: 1000 } });
     const asks = [0, 1, 7, 8].map((count) => judgeRun(run, nightlies(quiet(count))).leansOnPeers);
     expect(asks).toEqual([false, true, true, false]);
+    expect(judgeRun({ ...run, score: gsm8k(0.9) }, nightlies(quiet(3))).leansOnPeers).toBe(true);
   });
 });
 
@@ -153,6 +154,16 @@ describe("scores", () => {
 
   it.each([{ task: "mmlu" }, { filter: "strict-match" }, { metric: "acc" }])("are not compared across %j", (other) => {
     expect(judgeScore(gsm8k(0.5, other))?.status).toBe("unjudged");
+  });
+
+  it("say when their standard error sets the limit", () => {
+    expect(judgeScore(gsm8k(0.94))?.explanation).toContain("standard error");
+  });
+
+  it("have no bearing on how another metric is judged", () => {
+    const history = [nightly(0), ...nightlies([1000], { score: gsm8k(0.9) }, 1)];
+    const score = gsm8k(7, { task: "wikitext", lowerIsBetter: true });
+    expect(judge(500, history, { score })).toMatchObject({ status: "regressed", basis: 1 });
   });
 
   it("may be better when lower", () => {

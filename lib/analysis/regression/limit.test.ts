@@ -34,6 +34,29 @@ describe("two sides compared", () => {
     expect([compare(1319), compare(100), compare(1319, "mmlu")]).toEqual(["regressed", "steady", undefined]);
   });
 
+  it("leans on similar cases only once the case has a history", () => {
+    const leaning = nightlies([940], { peerNoise: { [THROUGHPUT]: { spread: 0.03, steps: 100 } } }, 200);
+    const statuses = [[], base].map((history) => compareValues(THROUGHPUT, base, leaning, history)?.status);
+    expect(statuses).toEqual(["regressed", "steady"]);
+  });
+
+  it("takes no noise from the head's own runs, even those that lack the metric", () => {
+    const own = [
+      ...nightlies([1], { score: gsm8k(0.1, { task: "mmlu" }), profile: { tp: 4 } }, 150),
+      nightly(200, { score: gsm8k(0.9, { samples: null }) }),
+    ];
+    const history = Array.from({ length: 20 }, (_, night) =>
+      nightly(night, { score: own[1].score, profile: { tp: 8 } }),
+    );
+    const limits = [history, [...history, ...own]].map((runs) => compareValues("score", history, own, runs)?.limit);
+    expect(limits[1]).toBe(limits[0]);
+  });
+
+  it("is steady where neither direction is better", () => {
+    const [short, long] = [10, 99].map((duration, night) => [nightly(night, { metrics: { duration } })]);
+    expect(compareValues("duration", short, long, [])?.status).toBe("steady");
+  });
+
   it("is null when a side lacks the metric", () => {
     expect(compareValues(THROUGHPUT, base, [nightly(200)], [])).toBeNull();
     expect(compareValues(THROUGHPUT, [], head(1000), [])).toBeNull();

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { HistoryRun } from "@/lib/domain/judgement";
 import { judgeSeries } from "./series";
-import { nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
+import { gsm8k, nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
 
 const shiftsIn = (runs: HistoryRun[]): string[] => judgeSeries(runs, THROUGHPUT).changePoints.map(({ runId }) => runId);
 const quiet = (count: number, level: number): number[] => noisy(count)(count, level, 0.0025);
@@ -18,6 +18,35 @@ describe("change points", () => {
   it("are not made by a blip of one or two runs", () => {
     for (let at = 0; at < 11; at++) expect(shiftsIn(nightlies(quiet(12, 1000).with(at, 500)))).toEqual([]);
     expect(shiftsIn(nightlies([...quiet(8, 1000), 500, 500, ...quiet(5, 1000), 500, 500]))).toEqual([]);
+  });
+
+  it("are not made by a dip that settles back within the gap", () => {
+    expect(shiftsIn(nightlies([...Array(10).fill(1000), 973, 973, 973, ...Array(7).fill(987)]))).toEqual([]);
+  });
+
+  it("go by the noise around them, which changes over the months", () => {
+    const flips = (count: number, level: number): number[] =>
+      Array.from({ length: count }, (_, at) => level * [0.9, 1, 1.1][at % 3]);
+    const calm = [...Array(35).fill(1000), ...Array(35).fill(960)];
+    expect(shiftsIn(nightlies([...flips(60, 1000), ...calm]))).toEqual(["run-95"]);
+    expect(shiftsIn(nightlies([...calm, ...flips(60, 960)]))).toEqual(["run-35"]);
+    expect(shiftsIn(nightlies([...flips(30, 1000), 930, 930, 930, 930, 930, 930, ...flips(30, 1000)]))).toEqual([]);
+  });
+
+  it("are not made from a level of zero, by a profile that returns, or by another task's score", () => {
+    expect(shiftsIn(nightlies([0, 0, 0, 0, 5, 5, 5, 5]))).toEqual([]);
+    const under = (tp: number, level: number, from: number) => nightlies(quiet(5, level), { profile: { tp } }, from);
+    expect(shiftsIn([...under(8, 1000, 0), ...under(4, 500, 5), ...under(8, 1000, 10)])).toEqual([]);
+    const scores = Array.from({ length: 10 }, (_, night) =>
+      nightly(night, { score: night < 5 ? gsm8k(0.9) : gsm8k(0.5, { task: "mmlu" }) }),
+    );
+    expect(judgeSeries(scores, "score").changePoints).toEqual([]);
+  });
+
+  it("are not made by the first full runs after smoke runs", () => {
+    expect(
+      shiftsIn([...nightlies(quiet(5, 100), { requests: 8 }), ...nightlies(quiet(5, 1000), { requests: 1000 }, 5)]),
+    ).toEqual([]);
   });
 
   it("are rare in noise, and found through it", () => {
