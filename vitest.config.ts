@@ -2,5 +2,6 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
-  test: { include: ["{lib,components}/**/*.test.ts"], testTimeout: 60_000 },
+  // No test mocks a module or changes the environment, so files can share what is already loaded and compiled.
+  test: { include: ["{lib,components}/**/*.test.ts"], testTimeout: 60_000, isolate: false },
 });
