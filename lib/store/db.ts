@@ -1,4 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import type { ClientBase } from "pg";
 import { storableDeep } from "@/lib/domain/text";
 import { Prisma, PrismaClient } from "./generated/client";
 
@@ -8,19 +9,41 @@ export const { sql, raw, join, empty } = Prisma;
 
 const shared = globalThis as { stressboardDb?: PrismaClient };
 
+/** Begins a statement that every post runs, and whose best plan does not depend on its parameters. */
+export const PLANNED_ONCE = raw("/* planned once */");
+
+export function isEmbedded(): boolean {
+  return Boolean(process.env.STRESSBOARD_EMBEDDED_URL);
+}
+
+/** Only here are statements prepared, since a pooler in front of a PostgreSQL server may not allow it. */
+function embeddedAdapter(): PrismaPg {
+  // It has one backend. A second connection would interleave with the first and get wrong results.
+  const pool = { connectionString: process.env.STRESSBOARD_EMBEDDED_URL, max: 1, idleTimeoutMillis: 0 };
+  const names = new Map<string, string>();
+  function statementNameGenerator({ sql: text }: { sql: string }): string {
+    if (!text.trimStart().startsWith(PLANNED_ONCE.text)) return "";
+    if (!names.has(text)) names.set(text, `statement ${names.size}`);
+    return names.get(text) ?? "";
+  }
+  // The backend outlives a connection, and would still have its statements.
+  const onConnect = (connection: ClientBase): Promise<unknown> => connection.query("DEALLOCATE ALL");
+  return new PrismaPg({ ...pool, onConnect }, { statementNameGenerator });
+}
+
+function serverAdapter(): PrismaPg {
+  return new PrismaPg({
+    connectionString: process.env.DATABASE_URL,
+    max: 10,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  });
+}
+
 function connect(): PrismaClient {
-  const embedded = process.env.STRESSBOARD_EMBEDDED_URL;
-  // The embedded database has one backend. A second connection would interleave with the first and get wrong results.
-  const pool = embedded
-    ? { connectionString: embedded, max: 1, idleTimeoutMillis: 0 }
-    : {
-        connectionString: process.env.DATABASE_URL,
-        max: 10,
-        connectionTimeoutMillis: 10_000,
-        keepAlive: true,
-        keepAliveInitialDelayMillis: 10_000,
-      };
-  return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 120_000, timeout: 300_000 } });
+  const adapter = isEmbedded() ? embeddedAdapter() : serverAdapter();
+  return new PrismaClient({ adapter, transactionOptions: { maxWait: 120_000, timeout: 300_000 } });
 }
 
 function client(): PrismaClient {
@@ -38,6 +61,8 @@ export function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
 
 /** Holds the named locks until the transaction ends. They are taken in one order, so two holders cannot deadlock. */
 export async function lock(tx: Db, names: string[]): Promise<void> {
+  // There, one transaction runs at a time.
+  if (isEmbedded()) return;
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(key) FROM (SELECT DISTINCT hashtextextended(name, 0) AS key FROM unnest(${names}::text[]) name ORDER BY 1) keys`;
 }
 

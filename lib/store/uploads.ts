@@ -2,7 +2,7 @@ import { uniqueBy } from "@/lib/domain/collections";
 import { baseName } from "@/lib/domain/paths";
 import { storable, storableDeep } from "@/lib/domain/text";
 import type { Upload } from "@/lib/domain/upload";
-import { type Db, db, fromJson } from "./db";
+import { type Db, db, empty, fromJson, PLANNED_ONCE, sql } from "./db";
 import type { Upload as UploadRow } from "./generated/client";
 import { insertRows } from "./insert-rows";
 
@@ -17,20 +17,24 @@ export async function findUpload(id: string): Promise<Upload | null> {
 
 /** Resolves to the ids that were new. The others are already stored, as when two retries race. */
 export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<string>> {
-  // Rows go in one order, so that two writers with the same uploads or files cannot deadlock.
-  const rows = await tx.$queryRaw<{ id: string }[]>`
-    ${insertRows("Upload", storableDeep(uploads))} ORDER BY id ON CONFLICT DO NOTHING RETURNING id`;
-  const fresh = new Set(rows.map(({ id }) => id));
-  const files = uploads.filter(({ id }) => fresh.has(id)).flatMap((upload) => upload.files);
-  const artifacts = uniqueBy(files, ({ sha256 }) => sha256).map(({ sha256, bytes, path }) => ({
+  const files = uniqueBy(
+    uploads.flatMap((upload) => upload.files),
+    ({ sha256 }) => sha256,
+  );
+  const artifacts = files.map(({ sha256, bytes, path }) => ({
     sha256,
     bytes,
     name: storable(baseName(path)),
     createdAt: new Date(),
   }));
-  if (artifacts.length > 0)
-    await tx.$executeRaw`${insertRows("Artifact", artifacts)} ORDER BY sha256 ON CONFLICT DO NOTHING`;
-  return fresh;
+  // Rows go in one order, so that two writers with the same uploads or files cannot deadlock.
+  const withArtifacts =
+    artifacts.length > 0
+      ? sql`WITH files AS (${insertRows("Artifact", artifacts)} ORDER BY sha256 ON CONFLICT DO NOTHING)`
+      : empty;
+  const rows = await tx.$queryRaw<{ id: string }[]>`${PLANNED_ONCE}
+    ${withArtifacts} ${insertRows("Upload", storableDeep(uploads))} ORDER BY id ON CONFLICT DO NOTHING RETURNING id`;
+  return new Set(rows.map(({ id }) => id));
 }
 
 export async function lateUploadsOf(runIds: string[], tx: Db = db()): Promise<Upload[]> {

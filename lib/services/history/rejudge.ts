@@ -20,7 +20,8 @@ import { lockFamilies } from "@/lib/store/runs/write";
 /** By family and start time, the family's runs before it, grouped by case. A night's runs share one look-up. */
 type Peers = Map<string, Map<string, HistoryRun[]>>;
 
-const CASES_AT_ONCE = 25;
+export const CASES_AT_ONCE = 25;
+const RUNS_WITHOUT_PAUSE = 10;
 
 async function judgeOne(tx: Db, brief: BriefRun, history: HistoryRun[], peers: Peers): Promise<RunVerdictInHistory> {
   const run = { ...toHistoryRun(brief), peerNoise: null };
@@ -46,41 +47,50 @@ async function judgeOne(tx: Db, brief: BriefRun, history: HistoryRun[], peers: P
   };
 }
 
-/** One short transaction. Resolves to the cases that still have runs to judge. */
+/** Judges some of the waiting runs of cases whose families are locked. Resolves to the cases that have more. */
+export async function judgeLocked(tx: Db, cases: StaleCase[]): Promise<StaleCase[]> {
+  const waiting = await dueRuns(
+    tx,
+    cases.map(({ caseId }) => caseId),
+    HISTORY_WINDOW,
+  );
+  const [peers, judged]: [Peers, RunVerdictInHistory[]] = [new Map(), []];
+  for (const { due, history } of waiting.values()) {
+    const earlier = history.map(toHistoryRun);
+    for (const run of due) judged.push(await judgeOne(tx, run, earlier, peers));
+    // Long histories must not keep pages waiting.
+    if (due.length > RUNS_WITHOUT_PAUSE) await new Promise(setImmediate);
+  }
+  if (judged.length > 0) await saveJudgements(tx, judged);
+  return cases.filter(({ caseId }) => waiting.get(caseId)?.more);
+}
+
+/** One short transaction. */
 function judgeSome(cases: StaleCase[]): Promise<StaleCase[]> {
   return transaction(async (tx) => {
     await lockFamilies(
       tx,
       cases.map(({ family }) => family),
     );
-    const waiting = await dueRuns(
-      tx,
-      cases.map(({ caseId }) => caseId),
-      HISTORY_WINDOW,
-    );
-    const [peers, judged]: [Peers, RunVerdictInHistory[]] = [new Map(), []];
-    for (const { due, history } of waiting.values()) {
-      const earlier = history.map(toHistoryRun);
-      for (const run of due) judged.push(await judgeOne(tx, run, earlier, peers));
-      // Long histories must not keep pages waiting.
-      if (due.length > 1) await new Promise(setImmediate);
-    }
-    if (judged.length > 0) await saveJudgements(tx, judged);
-    return cases.filter(({ caseId }) => waiting.get(caseId)?.more);
+    return judgeLocked(tx, cases);
   });
 }
 
-async function judgeCases(cases: StaleCase[]): Promise<void> {
+export async function judgeCases(cases: StaleCase[]): Promise<void> {
   // A family's cases go together, since they share their look-ups of peers.
   let left = [...groupBy(cases, ({ family }) => family).values()].flat();
   while (left.length > 0) left = [...(await judgeSome(left.slice(0, CASES_AT_ONCE))), ...left.slice(CASES_AT_ONCE)];
 }
 
+type Changed = { caseId: string; judged: JudgedRun }[];
+
+export function casesOf(runs: Changed): StaleCase[] {
+  return uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({ caseId, family: familyOf(judged) }));
+}
+
 /** Judges the runs that were just written, and the later runs of their cases. */
-export function afterRunsChange(runs: { caseId: string; judged: JudgedRun }[]): Promise<void> {
-  return judgeCases(
-    uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({ caseId, family: familyOf(judged) })),
-  );
+export function afterRunsChange(runs: Changed): Promise<void> {
+  return judgeCases(casesOf(runs));
 }
 
 export async function judgeStaleRuns(caseId?: string): Promise<void> {

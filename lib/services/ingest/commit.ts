@@ -1,9 +1,10 @@
 import { uniqueBy } from "@/lib/domain/collections";
 import type { Upload } from "@/lib/domain/upload";
-import { afterRunsChange } from "@/lib/services/history/rejudge";
+import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/history/rejudge";
 import { announceRuns } from "@/lib/services/notifications/announce";
 import { transaction } from "@/lib/store/db";
-import type { RunToWrite } from "@/lib/store/runs/rows";
+import { runsWithIds } from "@/lib/store/runs/read";
+import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
 import { insertRuns } from "@/lib/store/runs/write";
 import { insertUploads } from "@/lib/store/uploads";
 import { together } from "./together";
@@ -15,11 +16,14 @@ interface Post {
   fresh: RunToWrite[];
 }
 
-/** `known` is a new upload whose runs all came before, as the lines of a history may. */
-type Outcome = "new" | "known" | "retry";
+export interface Committed {
+  /** `known` is a new upload whose runs all came before, as the lines of a history may. */
+  outcome: "new" | "known" | "retry";
+  runs: StoredRun[];
+}
 
-function store(posts: Post[]): Promise<Outcome[]> {
-  return transaction(async (tx) => {
+async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
+  const { stored, withNewRuns, unjudged } = await transaction(async (tx) => {
     const distinct = uniqueBy(posts, ({ upload }) => upload.id);
     const ids = await insertUploads(
       tx,
@@ -31,20 +35,25 @@ function store(posts: Post[]): Promise<Outcome[]> {
       tx,
       stored.flatMap(({ fresh }) => fresh),
     );
-    return posts.map((post) => (stored.includes(post) ? (withNewRuns.has(post.upload.id) ? "new" : "known") : "retry"));
+    const runs = stored.flatMap((post) => post.runs);
+    const isShort = runs.length > 0 && runs.length <= CASES_AT_ONCE;
+    const unjudged = isShort ? await judgeLocked(tx, casesOf(runs)) : casesOf(runs);
+    return { stored, withNewRuns, unjudged };
   });
+  // The first try of a retry may not have been judged yet.
+  await judgeCases([...unjudged, ...casesOf(posts.flatMap((post) => (stored.includes(post) ? [] : post.runs)))]);
+  const answered = await runsWithIds(stored.flatMap(({ upload }) => upload.answer.runIds));
+  const byId = new Map(answered.map((run) => [run.id, run]));
+  return posts.map((post) => ({
+    outcome: stored.includes(post) ? (withNewRuns.has(post.upload.id) ? "new" : "known") : "retry",
+    runs: post.upload.answer.runIds.flatMap((id) => byId.get(id) ?? []),
+  }));
 }
 
-async function storeAndJudge(posts: Post[]): Promise<Outcome[]> {
-  const outcomes = await store(posts);
-  await afterRunsChange(posts.flatMap(({ runs }) => runs));
-  return outcomes;
-}
-
-const MOST_RUNS_TO_SHARE = 50;
 const withOthers = together(storeAndJudge);
 
-/** Stores a post and judges its runs. Small posts that arrive together share their statements and their syncs. */
-export async function commit(post: Post): Promise<Outcome> {
-  return post.runs.length > MOST_RUNS_TO_SHARE ? ((await storeAndJudge([post]))[0] ?? "retry") : withOthers(post);
+/** Stores a post and judges its runs. Small posts that arrive together share their statements and their sync. */
+export async function commit(post: Post): Promise<Committed> {
+  // A large post would hold up the others, so it gets a queue of its own.
+  return (post.runs.length > CASES_AT_ONCE ? together(storeAndJudge) : withOthers)(post);
 }

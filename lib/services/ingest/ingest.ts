@@ -1,5 +1,5 @@
 import type { User } from "@/lib/domain/access";
-import { known } from "@/lib/domain/collections";
+import { known, sumOf } from "@/lib/domain/collections";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
@@ -68,8 +68,8 @@ export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
 }
 
-async function answerTo({ answer }: Upload, created: boolean): Promise<Posted> {
-  return { created, runs: await runsWithIds(answer.runIds), files: answer.files, warnings: answer.warnings };
+async function answerToRetry({ answer }: Upload): Promise<Posted> {
+  return { created: false, runs: await runsWithIds(answer.runIds), files: answer.files, warnings: answer.warnings };
 }
 
 async function judgeStaged({
@@ -96,11 +96,15 @@ async function judgeStaged({
   return { runs, fresh: runs.filter(({ draft }) => !imported.has(draft.slot)), limits: { gateRules }, answer };
 }
 
+/** Reading less than this again costs less than asking whether it came before. The commit tells that anyway. */
+const WORTH_A_LOOK_UP_BYTES = 50_000;
+
 /** Stores a post whole or not at all. A retry gets the same runs. */
 export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
-    const earlier = await findUpload(staged.id);
-    if (earlier) return answerTo(earlier, false);
+    const isLarge = sumOf(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES;
+    const earlier = isLarge ? await findUpload(staged.id) : null;
+    if (earlier) return answerToRetry(earlier);
     const { runs, fresh, ...judged } = await judgeStaged(staged);
     const { id, fields, receivedAt } = staged;
     const upload: Upload = {
@@ -112,8 +116,9 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
       files: await keepFiles(staged.files),
       ...judged,
     };
-    const outcome = await commit({ upload, runs, fresh });
-    return answerTo(outcome === "retry" ? orNotFound(await findUpload(id), "such upload") : upload, outcome === "new");
+    const { outcome, runs: stored } = await commit({ upload, runs, fresh });
+    if (outcome === "retry") return answerToRetry(orNotFound(await findUpload(id), "such upload"));
+    return { created: outcome === "new", runs: stored, files: upload.answer.files, warnings: upload.answer.warnings };
   });
 }
 

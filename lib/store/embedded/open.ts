@@ -60,14 +60,13 @@ function exitOnPanic({ Module }: PGlite): void {
   };
 }
 
+const SETTINGS = ["fsync=on", "wal_sync_method=fsync", "default_toast_compression=lz4", "random_page_cost=1.1"];
+
 /** Opens PGlite so that a commit is on disk. */
 export async function openDurable(folder: string): Promise<PGlite> {
   const startParams = [
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-    "-c",
-    "fsync=on",
-    "-c",
-    "wal_sync_method=fsync",
+    ...SETTINGS.flatMap((setting) => ["-c", setting]),
   ];
   const database = await PGlite.create(folder, { startParams, extensions: { pg_trgm, realSync } });
   exitOnPanic(database);

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 import { messageOf } from "@/lib/domain/problem";
+import { gatherOutput } from "./gather-output";
 import { createIfAbsent, openDurable } from "./open";
 
 const [folder = "", socketFolder = ""] = process.argv.slice(2);
@@ -17,6 +18,8 @@ const database = await createIfAbsent(folder)
     console.error(`The embedded database did not open: ${messageOf(error)}`);
     process.exit(1);
   });
+
+gatherOutput(database);
 
 async function close(): Promise<void> {
   await database.close();

@@ -2,19 +2,22 @@ import { groupBy } from "@/lib/domain/collections";
 import type { Judgement, PeerNoise } from "@/lib/domain/judgement";
 import type { BriefRun } from "@/lib/domain/run";
 import { storableDeep } from "@/lib/domain/text";
-import { type Db, db, empty, type Sql, sql } from "@/lib/store/db";
+import { type Db, db, empty, PLANNED_ONCE, raw, type Sql, sql } from "@/lib/store/db";
 import { noteChanges } from "@/lib/store/summaries/changes";
 import { CANDIDATE, runConditions } from "./filter";
 import { BRIEF_COLUMNS, type BriefRow, isInBrief, toBrief } from "./rows";
 
 const DUE_AT_ONCE = 300;
 
+/** A plan that is made once has to know its limits. */
+const literal = (count: number): Sql => raw(count.toFixed());
+
 /** For each profile of a case, the latest candidates that started before a time. */
 function windowBefore(caseId: Sql, before: Sql, size: number): Sql {
   return sql`
     SELECT earlier.id FROM (SELECT DISTINCT "profileKey" AS key FROM "Run" WHERE "caseId" = ${caseId}) profiles,
     LATERAL (SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND "profileKey" = profiles.key AND "startedAt" < ${before} AND ${CANDIDATE}
-             ORDER BY "startedAt" DESC, id DESC LIMIT ${size}) earlier`;
+             ORDER BY "startedAt" DESC, id DESC LIMIT ${literal(size)}) earlier`;
 }
 
 export interface DueCase {
@@ -25,10 +28,10 @@ export interface DueCase {
 
 /** For each case, some of its runs that wait to be judged, and the history that they are judged by. */
 export async function dueRuns(tx: Db, caseIds: string[], window: number): Promise<Map<string, DueCase>> {
-  const rows = await tx.$queryRaw<(BriefRow & { due: boolean })[]>`
+  const rows = await tx.$queryRaw<(BriefRow & { due: boolean })[]>`${PLANNED_ONCE}
     WITH due AS MATERIALIZED (
-      SELECT wanted, own.* FROM unnest(${caseIds}::text[]) wanted,
-      LATERAL (SELECT id, "startedAt" FROM (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = wanted OFFSET 0) waiting ORDER BY "startedAt" LIMIT ${DUE_AT_ONCE}) own)
+      SELECT wanted, own.* FROM jsonb_array_elements_text(${JSON.stringify(caseIds)}::jsonb) wanted,
+      LATERAL (SELECT id, "startedAt" FROM (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = wanted OFFSET 0) waiting ORDER BY "startedAt" LIMIT ${literal(DUE_AT_ONCE)}) own)
     SELECT ${BRIEF_COLUMNS}, id IN (SELECT id FROM due) AS due FROM "Run" WHERE id = ANY(ARRAY(
       SELECT id FROM due
       UNION ALL SELECT history.id FROM (SELECT wanted, min("startedAt") AS first, max("startedAt") AS last FROM due GROUP BY 1) span, LATERAL (
@@ -36,8 +39,9 @@ export async function dueRuns(tx: Db, caseIds: string[], window: number): Promis
         UNION ALL (${windowBefore(sql`wanted`, sql`first`, window)})) history))`;
   return new Map(
     [...groupBy(rows, ({ caseId }) => caseId)].map(([caseId, own]) => {
-      const due = own.filter((row) => row.due).map(toBrief);
-      return [caseId, { due, history: own.map(toBrief), more: due.length === DUE_AT_ONCE }];
+      const history = own.map(toBrief);
+      const due = history.filter((_, at) => own[at]?.due);
+      return [caseId, { due, history, more: due.length === DUE_AT_ONCE }];
     }),
   );
 }
@@ -66,7 +70,7 @@ export interface RunVerdictInHistory {
 }
 
 export async function saveJudgements(tx: Db, judged: RunVerdictInHistory[]): Promise<void> {
-  await tx.$executeRaw`
+  await tx.$executeRaw`${PLANNED_ONCE}
     WITH saved AS (UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", "leansOnPeers" = new."leansOnPeers"
     FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, "leansOnPeers" boolean)
     WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[]) RETURNING "caseId", "startedAt", build)

@@ -149,13 +149,18 @@ export interface BriefRow extends Pick<BriefRun, "id" | "caseId" | "cutDown" | "
   peerNoise?: PeerNoise | null;
 }
 
-export function toBrief({ brief, judgements, peerNoise, ...columns }: BriefRow): BriefRun {
-  return {
-    ...brief,
-    ...pick(columns, ["id", "caseId", "cutDown", "excluded", "regressed"]),
+/** It fills in the row's own `brief`, since a copy would cost as much as parsing it did. */
+export function toBrief(row: BriefRow): BriefRun {
+  const { id, caseId, cutDown, excluded, regressed, judgements, peerNoise } = row;
+  return Object.assign(row.brief, {
+    id,
+    caseId,
+    cutDown,
+    excluded,
+    regressed,
     judgements: judgements ?? [],
     peerNoise: peerNoise ?? null,
-  };
+  });
 }
 
 export const FULL_COLUMNS = sql`id, "caseId", "receivedAt", detail, judgements, "cutDown", excluded`;

@@ -2,7 +2,7 @@ import { groupBy, inBatches, pick, uniqueBy } from "@/lib/domain/collections";
 import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
 import { storable, storableDeep } from "@/lib/domain/text";
 import type { Upload } from "@/lib/domain/upload";
-import { type Db, lock, sql, toJson } from "@/lib/store/db";
+import { type Db, lock, PLANNED_ONCE, type Sql, sql, toJson } from "@/lib/store/db";
 import { Prisma } from "@/lib/store/generated/client";
 import { insertRows } from "@/lib/store/insert-rows";
 import { noteChanges } from "@/lib/store/summaries/changes";
@@ -30,7 +30,7 @@ export function lockFamilies(tx: Db, families: string[]): Promise<void> {
 }
 
 /** Marks the runs whose judgements a change at these places may alter. */
-export async function markLaterRunsStale(tx: Db, runs: Pick<RunToWrite, "caseId" | "judged">[]): Promise<void> {
+function markingLaterRuns(runs: Pick<RunToWrite, "caseId" | "judged">[]): Sql {
   const earliest = (key: "caseId" | "family"): string => {
     const groups = [...groupBy(runs.map(placeOf), (place) => place[key])];
     return JSON.stringify(
@@ -39,23 +39,23 @@ export async function markLaterRunsStale(tx: Db, runs: Pick<RunToWrite, "caseId"
       ),
     );
   };
-  const changes = (key: "caseId" | "family"): Prisma.Sql =>
+  const changes = (key: "caseId" | "family"): Sql =>
     sql`jsonb_to_recordset(${earliest(key)}::jsonb) AS change(name text, since timestamp)`;
-  await tx.$executeRaw`
+  return sql`
     UPDATE "Run" SET stale = TRUE WHERE id = ANY(ARRAY(
       SELECT later.id FROM ${changes("caseId")}, LATERAL (SELECT id FROM "Run" WHERE "caseId" = change.name AND "startedAt" > change.since AND NOT stale OFFSET 0) later
       UNION
       SELECT later.id FROM ${changes("family")}, LATERAL (SELECT id FROM "Run" WHERE family = change.name AND "leansOnPeers" AND "startedAt" > change.since AND NOT stale OFFSET 0) later))`;
 }
 
-async function ensureCases(tx: Db, runs: RunToWrite[]): Promise<void> {
+function addingCases(runs: RunToWrite[]): Sql {
   const cases = uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({
     id: caseId,
     fields: { ...pick(judged, CASE_FIELDS), test: judged.test },
     ...caseColumns(judged),
   }));
   // A case that was merged away is its own again once a run returns to it.
-  await tx.$executeRaw`
+  return sql`
     ${insertRows("Case", storableDeep(cases))} ORDER BY id
     ON CONFLICT (id) DO UPDATE SET "mergedInto" = NULL WHERE "Case"."mergedInto" IS NOT NULL`;
 }
@@ -96,8 +96,8 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
     tx,
     all.map(({ judged }) => familyOf(judged)),
   );
-  await ensureCases(tx, all);
-  for (const batch of inBatches(all, 200)) {
+  const batches = inBatches(all, 200);
+  for (const batch of batches) {
     const rows = batch.map(({ upload, ...run }) => ({
       id: run.id,
       uploadId: upload.id,
@@ -106,12 +106,14 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
       ...derivedColumns(run),
       timeline: run.timeline ? toJson(run.timeline) : null,
     }));
-    const inserted = await tx.$queryRaw<{ uploadId: string }[]>`
-      ${insertRows("Run", rows)} ON CONFLICT DO NOTHING RETURNING "uploadId"`;
+    const inserted = await tx.$queryRaw<{ uploadId: string }[]>`${PLANNED_ONCE}
+      WITH cases AS (${addingCases(batch)}),
+      added AS (${insertRows("Run", rows)} ON CONFLICT DO NOTHING RETURNING "uploadId"),
+      marked AS (${markingLaterRuns(batch === batches.at(-1) ? all : [])} AND (${withNewRuns.size > 0} OR EXISTS (SELECT FROM added)))
+      SELECT DISTINCT "uploadId" FROM added`;
     for (const { uploadId } of inserted) withNewRuns.add(uploadId);
   }
   await insertFindings(tx, all);
-  if (withNewRuns.size > 0) await markLaterRunsStale(tx, all);
   return withNewRuns;
 }
 
@@ -130,7 +132,7 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
     tx,
     places.map(({ judged }) => familyOf(judged)),
   );
-  await ensureCases(tx, written);
+  await tx.$executeRaw(addingCases(written));
   // Where they were. Where they go is noted when they are judged.
   await tx.$executeRaw(
     noteChanges(
@@ -146,7 +148,7 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
   }
   await tx.finding.deleteMany({ where: { runId: { in: written.map(({ id }) => id) } } });
   await insertFindings(tx, written);
-  await markLaterRunsStale(tx, places);
+  await tx.$executeRaw(markingLaterRuns(places));
   for (const { before, after } of uniqueBy(
     replacements.filter((each) => each.before.caseId !== each.after.caseId),
     (each) => each.before.caseId,
@@ -162,5 +164,5 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
 export async function setExcluded(tx: Db, run: RunRecord, reason: string | null): Promise<void> {
   await lockFamilies(tx, [run.family]);
   await tx.run.updateMany({ where: { id: run.id }, data: { excluded: reason, stale: true } });
-  await markLaterRunsStale(tx, [run]);
+  await tx.$executeRaw(markingLaterRuns([run]));
 }
