@@ -2,7 +2,7 @@ import { z } from "zod";
 import { shortText } from "./fields";
 import { ROLES } from "./roles";
 
-export const userSchema = z.object({ name: z.string(), role: z.enum(ROLES) });
+const userSchema = z.object({ name: z.string(), role: z.enum(ROLES) });
 export type User = z.infer<typeof userSchema>;
 
 export const sessionSchema = z.object({ user: userSchema.nullable(), readsOpen: z.boolean() });

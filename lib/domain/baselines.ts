@@ -25,7 +25,7 @@ export const newRevisionSchema = z
   .refine(hasOneSource, ONE_SOURCE);
 export type NewRevision = z.infer<typeof newRevisionSchema>;
 
-export const baselineSummarySchema = z.object({
+const baselineSummarySchema = z.object({
   cases: z.number(),
   runs: z.number(),
   leftOut: z.number(),
@@ -45,7 +45,7 @@ export const baselineRowSchema = z.object({
 });
 export type BaselineRow = z.infer<typeof baselineRowSchema>;
 
-export const frozenRunSchema = caseFieldsSchema.extend({
+const frozenRunSchema = caseFieldsSchema.extend({
   id: z.string(),
   caseId: z.string(),
   test: maybeText,
@@ -56,7 +56,7 @@ export const frozenRunSchema = caseFieldsSchema.extend({
 });
 export type FrozenRun = z.infer<typeof frozenRunSchema>;
 
-export const LEFT_OUT_AS = ["failed", "invalid", "cut-down"] as const;
+const LEFT_OUT_AS = ["failed", "invalid", "cut-down"] as const;
 export type LeftOutAs = (typeof LEFT_OUT_AS)[number];
 
 export const baselineSchema = baselineRowSchema

@@ -21,7 +21,7 @@ export function setupLabel(run: CaseFields): string {
   return [run.framework, run.precision, run.topology ?? gpus, run.variant].filter(isPresent).join(" · ");
 }
 
-export function loadLabel(run: CaseFields): string {
+function loadLabel(run: CaseFields): string {
   const concurrency = run.concurrency === null ? null : `concurrency ${formatCount(run.concurrency)}`;
   const rate = run.requestRate === null ? null : `${run.requestRate} requests/s`;
   return [lengthsLabel(run), concurrency, rate].filter(isPresent).join(" · ");

@@ -42,7 +42,7 @@ export const compareQuerySchema = caseFilterSchema.pick({ hardware: true, model:
 });
 export type CompareQuery = z.infer<typeof compareQuerySchema>;
 
-export const sideSchema = z.object({
+const sideSchema = z.object({
   ref: z.string(),
   kind: z.enum(REF_KINDS),
   name: z.string(),
@@ -52,7 +52,7 @@ export const sideSchema = z.object({
 });
 export type Side = z.infer<typeof sideSchema>;
 
-export const comparedMetricSchema = z.object({
+const comparedMetricSchema = z.object({
   metric: z.string(),
   base: z.number(),
   head: z.number(),
@@ -74,7 +74,7 @@ const subjectSchema = caseFieldsSchema.extend({
 });
 export type Subject = z.infer<typeof subjectSchema>;
 
-export const comparedCaseSchema = subjectSchema
+const comparedCaseSchema = subjectSchema
   .extend({
     status: z.enum(CASE_STATUSES),
     effect: z.enum(EFFECTS).describe("What it does to the verdict unless it is waived"),
@@ -94,13 +94,13 @@ export const comparedCaseSchema = subjectSchema
   .meta({ id: "ComparedCase" });
 export type ComparedCase = z.infer<typeof comparedCaseSchema>;
 
-export const excusedCaseSchema = subjectSchema.extend({
+const excusedCaseSchema = subjectSchema.extend({
   why: z.enum(["retired", "not-applicable", "overwritten"]),
   reason: z.string(),
 });
 export type ExcusedCase = z.infer<typeof excusedCaseSchema>;
 
-export const coverageRowSchema = z.object({
+const coverageRowSchema = z.object({
   test: z.string(),
   hardware: maybeText.describe("Null where any hardware will do"),
   state: z.enum(COVERAGE_STATES),
@@ -109,7 +109,7 @@ export const coverageRowSchema = z.object({
 });
 export type CoverageRow = z.infer<typeof coverageRowSchema>;
 
-export const coverageSchema = z.object({
+const coverageSchema = z.object({
   plan: z.object({ name: z.string(), revision: z.number() }).nullable(),
   counts: z.record(z.enum(COVERAGE_STATES), z.number()),
   tests: z.array(coverageRowSchema),
@@ -118,7 +118,7 @@ export const coverageSchema = z.object({
 export type Coverage = z.infer<typeof coverageSchema>;
 
 const curveValues = z.partialRecord(z.enum(CURVE_METRICS), z.number());
-export const curveSchema = z.object({
+const curveSchema = z.object({
   key: z.string(),
   model: maybeText,
   hardware: maybeText,

@@ -27,7 +27,7 @@ export interface RequestRecords {
 
 /** Sources of one load point, most precise first. */
 export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "harness"] as const;
-export type LoadSource = (typeof LOAD_SOURCES)[number];
+type LoadSource = (typeof LOAD_SOURCES)[number];
 
 export interface Load {
   /** Files of one tool can describe one run. `harness` and `manifest` are ours, and add to any tool's. */
@@ -136,7 +136,7 @@ export interface Manifest {
   scores: Score[];
 }
 
-export interface Trial {
+interface Trial {
   fields: Fields;
   reason: string | null;
   invalid: boolean;

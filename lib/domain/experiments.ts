@@ -6,10 +6,10 @@ import { findingSchema, runSchema } from "./run";
 
 const maybeNumber = z.number().nullable();
 
-export const CONCLUSIONS = ["effect-supported", "not-reproduced", "no-effect", "inconclusive", "invalid"] as const;
+const CONCLUSIONS = ["effect-supported", "not-reproduced", "no-effect", "inconclusive", "invalid"] as const;
 export type Conclusion = (typeof CONCLUSIONS)[number];
 
-export const trialSchema = runSchema
+const trialSchema = runSchema
   .pick({
     id: true,
     arm: true,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 export const KINDS = ["perf", "stress", "accuracy"] as const;
-export const OUTCOMES = ["passed", "failed", "skipped", "error", "timeout"] as const;
+const OUTCOMES = ["passed", "failed", "skipped", "error", "timeout"] as const;
 export const ARMS = ["control", "treatment"] as const;
 export type Kind = (typeof KINDS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
@@ -35,12 +35,12 @@ const wholeFrom = (least: number): z.ZodNumber => {
 export const positiveWhole = wholeFrom(1);
 export const wholeCount = wholeFrom(0);
 const FRACTION = "must be a fraction from 0 to 1 (0.05 for 5%)";
-export const fraction = z.number(FRACTION).min(0, FRACTION).max(1, FRACTION);
+const fraction = z.number(FRACTION).min(0, FRACTION).max(1, FRACTION);
 const oneOf = <const T extends readonly string[]>(values: T) => z.enum(values, `must be one of ${values.join(", ")}`);
 const textList = z.array(z.string().min(1).max(500)).max(200);
 
-export const settingValue = z.union([z.string().max(4000), z.number(), z.boolean()]);
-export const settingsMap = z.record(z.string().min(1).max(200), settingValue);
+const settingValue = z.union([z.string().max(4000), z.number(), z.boolean()]);
+const settingsMap = z.record(z.string().min(1).max(200), settingValue);
 export type SettingsMap = z.infer<typeof settingsMap>;
 
 export const caseShape = {
@@ -99,7 +99,7 @@ export type MapField = keyof typeof mapShape;
 
 export const SCALAR_FIELDS = Object.keys(scalarShape) as ScalarField[];
 export const CASE_FIELDS = Object.keys(caseShape) as CaseField[];
-export const MAP_FIELDS = Object.keys(mapShape) as MapField[];
+const MAP_FIELDS = Object.keys(mapShape) as MapField[];
 
 export type NullableShape<T extends Record<string, z.ZodType>> = { [K in keyof T]: z.ZodNullable<T[K]> };
 

@@ -3,7 +3,7 @@ import { caseFilterSchema, pageQuery, queryAmount, queryText, queryUntil } from 
 import { verdictSchema } from "./run";
 import { lengthsSchema, workloadSchema } from "./views";
 
-export const FRONTIER_AXES = ["user_throughput", "ttft", "e2e"] as const;
+const FRONTIER_AXES = ["user_throughput", "ttft", "e2e"] as const;
 export type FrontierAxis = (typeof FRONTIER_AXES)[number];
 
 const maybeNumber = z.number().nullable();
@@ -19,7 +19,7 @@ export const frontierQuerySchema = caseFilterSchema.omit({ concurrency: true }).
 });
 export type FrontierQuery = z.infer<typeof frontierQuerySchema>;
 
-export const frontierPointSchema = z.object({
+const frontierPointSchema = z.object({
   runId: z.string(),
   x: z.number(),
   y: z.number(),

@@ -9,17 +9,17 @@ export * from "./plan-terms";
 
 const maybeText = z.string().nullable();
 
-export const MARKERS = ["SKIP", "XFAIL", "UNSTABLE", "TIMEOUT"] as const;
+const MARKERS = ["SKIP", "XFAIL", "UNSTABLE", "TIMEOUT"] as const;
 export type Marker = (typeof MARKERS)[number];
 
-export const conditionSchema = z.object({
+const conditionSchema = z.object({
   ranges: z.record(z.string(), z.partialRecord(z.enum(BOUNDS), z.number())),
   gpu: z.array(z.string()).describe("Globs, of which the hardware's name must match one"),
   terms: z.record(z.string(), z.string()),
 });
 export type Condition = z.infer<typeof conditionSchema>;
 
-export const listEntrySchema = z.object({
+const listEntrySchema = z.object({
   test: z.string(),
   platform: maybeText,
   marker: z.enum(MARKERS).nullable(),

@@ -68,7 +68,7 @@ export const runFilterSchema = caseFilterSchema.extend(
 );
 export type RunFilter = z.infer<typeof runFilterSchema>;
 
-export const RUN_SORTS = [
+const RUN_SORTS = [
   "startedAt",
   "model",
   "hardware",

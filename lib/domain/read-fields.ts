@@ -60,7 +60,7 @@ export function completeTime(text: string): string {
 }
 
 /** Forms and query strings carry only text, and YAML turns a build named 123 into a number. */
-export function asFieldType(name: ScalarField, value: unknown): unknown {
+function asFieldType(name: ScalarField, value: unknown): unknown {
   const type = scalarShape[name];
   if (typeof value === "number" && type instanceof z.ZodString) return String(value);
   if (typeof value !== "string") return value;
@@ -93,7 +93,7 @@ function unknownFieldWarning(name: string, where: string): string {
   return `${where}Unknown field "${clip(name, 80)}" was ignored. ${hint}`;
 }
 
-export function describeIssue(issue: z.core.$ZodIssue, input: unknown): string {
+function describeIssue(issue: z.core.$ZodIssue, input: unknown): string {
   const value = issue.path.reduce<unknown>(
     (inside, key) => (typeof inside === "object" && inside ? Reflect.get(inside, key) : undefined),
     input,

@@ -9,7 +9,7 @@ export const verdictSchema = z.enum(VERDICTS);
 const maybeNumber = z.number().nullable();
 const maybeText = z.string().nullable();
 
-export const requestsSchema = z.object({
+const requestsSchema = z.object({
   planned: maybeNumber,
   ok: maybeNumber,
   cancelled: maybeNumber,
@@ -19,7 +19,7 @@ export const requestsSchema = z.object({
 });
 export type Requests = z.infer<typeof requestsSchema>;
 
-export const errorGroupSchema = z.object({
+const errorGroupSchema = z.object({
   code: maybeNumber,
   type: z.string(),
   example: z.string(),
@@ -69,7 +69,7 @@ export const GATE_NAMES = [
   "accuracy_drop",
   "artifacts",
 ] as const;
-export const gateSchema = z.object({
+const gateSchema = z.object({
   name: z.enum(GATE_NAMES),
   status: z.enum(["pass", "fail", "unknown"]),
   value: maybeNumber,
@@ -78,7 +78,7 @@ export const gateSchema = z.object({
 });
 export type Gate = z.infer<typeof gateSchema>;
 
-export const artifactSchema = z.object({
+const artifactSchema = z.object({
   name: z.string(),
   format: maybeText,
   bytes: z.number(),
@@ -88,7 +88,7 @@ export const artifactSchema = z.object({
 export type Artifact = z.infer<typeof artifactSchema>;
 
 export const LOG_ROLES = ["context", "generation", "proxy"] as const;
-export const logSummarySchema = z.object({
+const logSummarySchema = z.object({
   file: z.string(),
   source: z.enum(["server", "captured", "client", "other"]),
   role: z.enum(LOG_ROLES).nullable(),
@@ -100,7 +100,7 @@ export const logSummarySchema = z.object({
 });
 export type LogSummary = z.infer<typeof logSummarySchema>;
 
-export const harnessHitSchema = z.object({
+const harnessHitSchema = z.object({
   list: z.enum(["disaggregated", "marathon", "perf-sanity"]),
   match: z.string(),
   file: z.string(),
@@ -108,7 +108,7 @@ export const harnessHitSchema = z.object({
 });
 export type HarnessHit = z.infer<typeof harnessHitSchema>;
 
-export const marathonSchema = z.object({
+const marathonSchema = z.object({
   mode: maybeText,
   attached: z.boolean(),
   plannedSeconds: maybeNumber,
@@ -117,7 +117,7 @@ export const marathonSchema = z.object({
 });
 export type Marathon = z.infer<typeof marathonSchema>;
 
-export const observationSchema = z.object({
+const observationSchema = z.object({
   kind: z.enum(["stall", "errors", "latency-drift", "kv-drift"]),
   text: z.string(),
   from: z.number().describe("Seconds after the load began"),
@@ -129,7 +129,7 @@ export const caseFieldsSchema = z.object({ ...nullable(caseShape), kind: caseSha
 export type CaseFields = z.infer<typeof caseFieldsSchema>;
 
 /** What a run's own files and fields decide. It needs no history. */
-export const judgedRunSchema = caseFieldsSchema.extend({
+const judgedRunSchema = caseFieldsSchema.extend({
   ...nullable(provenanceShape),
   ...nullable(gateShape),
   ...mapShape,
@@ -177,7 +177,7 @@ export const runSchema = judgedRunSchema
   .meta({ id: "Run" });
 export type Run = z.infer<typeof runSchema>;
 
-export const postedFileSchema = z.object({ name: z.string(), format: maybeText, error: maybeText });
+const postedFileSchema = z.object({ name: z.string(), format: maybeText, error: maybeText });
 export type PostedFile = z.infer<typeof postedFileSchema>;
 
 export const postAnswerSchema = z.object({
@@ -185,7 +185,6 @@ export const postAnswerSchema = z.object({
   files: z.array(postedFileSchema),
   warnings: z.array(z.string()),
 });
-export type PostAnswer = z.infer<typeof postAnswerSchema>;
 
 export const previewSchema = postAnswerSchema.extend({ runs: z.array(judgedRunSchema) });
 export type Preview = z.infer<typeof previewSchema>;

@@ -22,7 +22,7 @@ const DTYPES = new Map([
 ]);
 const CASE_OPTION = /^(?:mtp\d*|eagle\d*|trtllm|triton|cutlass|dp|(?:tp|ep|pp)\d+|mixed)$/;
 
-export function precisionInName(name: string): string | undefined {
+function precisionInName(name: string): string | undefined {
   return name
     .split(/[-_ ]/)
     .findLast((word) => PRECISION.test(word))

@@ -16,7 +16,7 @@ export type Case = z.infer<typeof caseSchema>;
 const runRefSchema = z.object({ runId: z.string(), build: maybeText, commit: maybeText, startedAt: z.string() });
 export type RunRef = z.infer<typeof runRefSchema>;
 
-export const onsetSchema = z.object({
+const onsetSchema = z.object({
   lastGood: runRefSchema.nullable(),
   firstBad: runRefSchema,
   commitRange: maybeText.describe("A link, when both runs have commits and Settings has the repository"),
@@ -24,7 +24,7 @@ export const onsetSchema = z.object({
 });
 export type Onset = z.infer<typeof onsetSchema>;
 
-export const trendPointSchema = z.object({
+const trendPointSchema = z.object({
   runId: z.string(),
   startedAt: z.string(),
   build: maybeText,
@@ -64,10 +64,10 @@ export const TRIAGE_STATES = ["open", "accepted", "recovered"] as const;
 export type TriageState = (typeof TRIAGE_STATES)[number];
 
 export const acceptSchema = z.strictObject({ reason: longText, bug: webLink.nullish() });
-export const acceptanceSchema = z.object({ by: z.string(), at: z.string(), reason: z.string(), bug: maybeText });
+const acceptanceSchema = z.object({ by: z.string(), at: z.string(), reason: z.string(), bug: maybeText });
 export type Acceptance = z.infer<typeof acceptanceSchema>;
 
-export const regressedCaseSchema = onsetSchema.extend({
+const regressedCaseSchema = onsetSchema.extend({
   case: caseSchema,
   state: z.enum(TRIAGE_STATES),
   size: z.number().describe("The worst change, in multiples of its noise limit"),
@@ -114,7 +114,7 @@ export const trendsQuerySchema = caseFilterSchema.extend({
   metric: queryText.optional().describe("A headline metric. By default, each case's worst"),
 });
 export type TrendsQuery = z.infer<typeof trendsQuerySchema>;
-export const trendSchema = z.object({
+const trendSchema = z.object({
   case: caseSchema,
   metric: z.string(),
   state: z.enum(TRIAGE_STATES).nullable(),

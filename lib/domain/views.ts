@@ -3,7 +3,7 @@ import { z } from "zod";
 import { caseFilterSchema, queryText, queryWhole, runFilterSchema } from "./queries";
 import { runRowSchema, scoreSchema, VERDICTS } from "./run";
 
-export const verdictCountsSchema = z.record(z.enum(VERDICTS), z.number());
+const verdictCountsSchema = z.record(z.enum(VERDICTS), z.number());
 export type VerdictCounts = z.infer<typeof verdictCountsSchema>;
 
 export const overviewSchema = z.object({
@@ -22,7 +22,7 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
-export const plottedRunSchema = runRowSchema.pick({
+const plottedRunSchema = runRowSchema.pick({
   id: true,
   caseId: true,
   build: true,
@@ -54,7 +54,7 @@ export const workloadSchema = z.object({
 });
 export type Workload = z.infer<typeof workloadSchema>;
 
-export const setupSchema = z.object({
+const setupSchema = z.object({
   key: z.string(),
   hardware: z.string().nullable(),
   label: z.string(),
@@ -92,7 +92,7 @@ export const accuracyQuerySchema = runFilterSchema
   });
 export type AccuracyQuery = z.infer<typeof accuracyQuerySchema>;
 
-export const scorePointSchema = runRowSchema
+const scorePointSchema = runRowSchema
   .pick({ id: true, caseId: true, build: true, startedAt: true, hardware: true })
   .extend({
     setup: z.string(),

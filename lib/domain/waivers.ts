@@ -51,7 +51,7 @@ export const waiverSchema = z
   .meta({ id: "Waiver" });
 export type Waiver = z.infer<typeof waiverSchema>;
 
-export const waiverRowSchema = waiverSchema.extend({
+const waiverRowSchema = waiverSchema.extend({
   label: z.string().describe("The case or test, in words"),
   state: z.enum(WAIVER_STATES).describe("passing: still in force, but what it covers has passed since"),
   passingRunId: maybeText,
@@ -76,7 +76,7 @@ export const waiverImportSchema = z.object({
 });
 export type WaiverImport = z.infer<typeof waiverImportSchema>;
 
-export const EXEMPTION_KINDS = ["retired", "not-applicable"] as const;
+const EXEMPTION_KINDS = ["retired", "not-applicable"] as const;
 const exemptionKind = z.enum(EXEMPTION_KINDS, `must be one of ${EXEMPTION_KINDS.join(", ")}`);
 
 export const newExemptionSchema = z

@@ -3,8 +3,8 @@ import { webLink } from "./fields";
 import { judgementSchema } from "./judgement";
 import { runSchema } from "./run";
 
-export const WEBHOOK_FORMATS = ["json", "slack"] as const;
-export const WEBHOOK_EVENTS = ["failure", "regression", "sign-off"] as const;
+const WEBHOOK_FORMATS = ["json", "slack"] as const;
+const WEBHOOK_EVENTS = ["failure", "regression", "sign-off"] as const;
 export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
@@ -21,7 +21,7 @@ export const newWebhookSchema = z.strictObject({
 });
 export type NewWebhook = z.infer<typeof newWebhookSchema>;
 
-export const deliverySchema = z.object({
+const deliverySchema = z.object({
   at: z.string(),
   state: z.enum(["delivered", "waiting", "given-up"]),
   attempts: z.number(),

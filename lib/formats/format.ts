@@ -15,7 +15,7 @@ export interface Source {
 /** Thrown for a file that is of a known format and cannot be read. The message completes "FILE: …". */
 export class DamagedFile extends Error {}
 
-export interface ReadContext {
+interface ReadContext {
   /** Reads text embedded in a document, such as JUnit's captured output, as a log. */
   scan(text: string, firstLine: number): Promise<Evidence>;
 }

@@ -11,7 +11,7 @@ export const byPrecision = (a: Load, b: Load): number =>
 const agree = (a: number, b: number): boolean => Math.abs(a - b) <= Math.max(0.006, Math.abs(a) * 1e-6);
 
 /** Whether two sources hold the same measurement, going by their numbers alone. */
-export function sameMeasurement(a: Load, b: Load): boolean {
+function sameMeasurement(a: Load, b: Load): boolean {
   const differs = (x: unknown, y: unknown): boolean => (x ?? y) !== (y ?? x);
   if (differs(a.counts?.ok, b.counts?.ok) || differs(a.fields.concurrency, b.fields.concurrency)) return false;
   // Latencies come first, since AIPerf's rates do not always follow from its records.

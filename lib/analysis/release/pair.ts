@@ -25,7 +25,7 @@ const isStage = (run: BriefRun): boolean => run.stressStage || (run.kind === "st
 const isSweepPoint = (run: BriefRun): boolean => run.sweepPoint || (run.kind === "perf" && inSingleServerTest(run));
 
 /** A crash or a skip: a test id, and nothing measured. */
-export function isBare(run: BriefRun): boolean {
+function isBare(run: BriefRun): boolean {
   return run.test !== null && !run.hasLoad && run.gatedScore === null && Object.keys(run.metrics).length === 0;
 }
 

@@ -13,7 +13,7 @@ export interface Verdict {
   heralds?: boolean;
 }
 
-export const EXCEPTION_LINE = /^(?:[a-z_][\w]*\.)*[A-Z]\w*(?:Error|Exception)\b(?::|\(|$)|^Exception:/;
+const EXCEPTION_LINE = /^(?:[a-z_][\w]*\.)*[A-Z]\w*(?:Error|Exception)\b(?::|\(|$)|^Exception:/;
 
 const knownPatternIn = remembered((message) => KNOWN_PATTERNS.find(({ match }) => match.test(message)));
 

@@ -16,7 +16,7 @@ const BLOCKS_IN_FLIGHT = 4;
 const compress = promisify(zlib.brotliCompress);
 const decompress = promisify(zlib.brotliDecompress);
 
-export interface BlockIndex {
+interface BlockIndex {
   encoding: Encoding;
   bytes: number;
   endsInLineFeed: boolean;

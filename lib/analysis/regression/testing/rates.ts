@@ -3,7 +3,7 @@ import type { HistoryRun } from "@/lib/domain/judgement";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { CorpusRun } from "./corpus";
 
-export const WATCHED_METRICS = ["total_throughput", "tpot.p50", "ttft.p50", "ttft.p99"];
+const WATCHED_METRICS = ["total_throughput", "tpot.p50", "ttft.p50", "ttft.p99"];
 
 /** Whether a rule calls a metric of a run regressed. `earlier` is oldest first. */
 export type Rule = (run: HistoryRun, earlier: HistoryRun[], metric: string) => boolean;
@@ -37,7 +37,7 @@ export interface Rates {
   ttftCaught: number;
 }
 
-export function alarmRate(trials: Trial[], rule: Rule, metrics: string[]): number {
+function alarmRate(trials: Trial[], rule: Rule, metrics: string[]): number {
   return (
     trials.filter(({ run, earlier }) => metrics.some((metric) => rule(run, earlier, metric))).length / trials.length
   );
