@@ -45,7 +45,7 @@ function tableOf(cues: OpenedCue[]): Int32Array {
   return table;
 }
 
-/** The next pair at which an opening may begin, or `end`. */
+/** The next pair at which an opening may begin, or `end`. Every stored byte passes here, so `pairAt` is written out. */
 function nextOpening(table: Int32Array, from: number, end: number): number {
   const held = pairs;
   let first = table[pairAt(from)] as number;
