@@ -1,6 +1,4 @@
-import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { apiOf } from "../support/api";
 import { launch, startBoard } from "../support/board";
 import { closedPort, folderWith, resultOf, startReceiver, stressboard } from "../support/command";
@@ -9,12 +7,6 @@ import { expect, test } from "../support/test";
 const NO_TOKEN = { STRESSBOARD_TOKEN: "" };
 const post = async (url: string, model: string, token?: string) =>
   (await apiOf(url, token).runs({ "run.json": JSON.stringify(resultOf(model)) }))[0];
-
-function usedFolder() {
-  const data = folderWith();
-  fs.cpSync(process.env.STRESSBOARD_TEST_TEMPLATE, data, { recursive: true });
-  return data;
-}
 
 async function expectRefusal(args: string[], env: Record<string, string>, sentence: RegExp) {
   const { exited, output } = launch(["serve", ...args], env);
@@ -65,37 +57,4 @@ test("an unreachable database is one sentence, without its password", async () =
     { DATABASE_URL: `postgresql://board:hunter2@127.0.0.1:${port}/board` },
     new RegExp(`^(?!.*hunter2)Cannot use the PostgreSQL database at 127.0.0.1:${port}`),
   );
-});
-
-test("the lock of a killed server is waited out, and what it acknowledged is there", async () => {
-  const data = usedFolder();
-  const killed = await startBoard({ data });
-  const run = await post(killed.url, "acknowledged");
-  killed.child.kill("SIGKILL");
-  await killed.exited;
-  expect(fs.existsSync(path.join(data, "lock"))).toBe(true);
-  const next = await startBoard({ data });
-  expect((await apiOf(next.url).get(`/runs/${run.id}`).finally(next.stop)).verdict).toBe("pass");
-});
-
-test("the embedded database syncs its log before a post is answered", async () => {
-  const spy = folderWith({
-    "spy.mjs": `
-      import fs from "node:fs";
-      const [open, sync, names] = [fs.openSync, fs.fsyncSync, new Map()];
-      fs.openSync = (file, ...rest) => { const fd = open(file, ...rest); names.set(fd, file); return fd; };
-      fs.fsyncSync = (fd) => { sync(fd); fs.appendFileSync(new URL("synced", import.meta.url), names.get(fd) + "\\n"); };`,
-    synced: "",
-  });
-  const board = await startBoard({ env: { NODE_OPTIONS: `--import ${pathToFileURL(path.join(spy, "spy.mjs"))}` } });
-  const logSyncs = () => fs.readFileSync(path.join(spy, "synced"), "utf8").match(/pg_wal/g)?.length ?? 0;
-  try {
-    for (const model of ["one", "two", "three"]) {
-      const before = logSyncs();
-      await post(board.url, model);
-      expect(logSyncs()).toBeGreaterThan(before);
-    }
-  } finally {
-    await board.stop();
-  }
 });

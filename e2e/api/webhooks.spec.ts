@@ -108,7 +108,7 @@ test("only an admin sees webhooks, and never their secrets again", async () => {
     expect((await own.api.json("POST", "/webhooks", body)).status).toBe(422);
 });
 
-test("a message that failed is sent again, unchanged, after a restart", async () => {
+test("a message that failed is sent again, unchanged, after a restart @embedded", async () => {
   const data = folderWith();
   fs.cpSync(process.env.STRESSBOARD_TEST_TEMPLATE, data, { recursive: true });
   let up = false;

@@ -11,6 +11,13 @@ export function scratchFolder() {
   return fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-test-"));
 }
 
+/** A data folder whose database has been made and is empty. */
+export function usedFolder() {
+  const folder = scratchFolder();
+  fs.cpSync(process.env.STRESSBOARD_TEST_TEMPLATE, folder, { recursive: true });
+  return folder;
+}
+
 /** Runs the built command, with none of the caller's own Stressboard settings. */
 export function launch(args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
@@ -50,9 +57,7 @@ interface BoardOptions {
 /** The production build on a free port. */
 export async function startBoard({ backend, data, env: given, command = "serve" }: BoardOptions = {}) {
   const env: Record<string, string> = { ...(backend === "cluster" ? await newCluster() : {}), ...given };
-  const folder = data ?? scratchFolder();
-  const template = process.env.STRESSBOARD_TEST_TEMPLATE;
-  if (!data && template && !env.DATABASE_URL) fs.cpSync(template, folder, { recursive: true });
+  const folder = data ?? (process.env.STRESSBOARD_TEST_TEMPLATE && !env.DATABASE_URL ? usedFolder() : scratchFolder());
   const launched = launch([command, "--port", "0", "--data", folder], { STRESSBOARD_TOKEN: ADMIN_TOKEN, ...env });
   const url = await new Promise<string>((resolve, reject) => {
     launched.child.stdout.on("data", () => {

@@ -16,9 +16,12 @@ async function prepareTemplate() {
   if (!fs.existsSync(template)) {
     const data = scratchFolder();
     await (await startBoard({ data })).stop();
-    fs.rmSync(cache, { recursive: true, force: true });
-    fs.cpSync(data, `${template}.new`, { recursive: true });
-    fs.renameSync(`${template}.new`, template);
+    const fresh = `${template}.${process.pid}`;
+    fs.cpSync(data, fresh, { recursive: true });
+    // The interop tests may have been making it at the same time.
+    await fs.promises.rename(fresh, template).catch(() => fs.rmSync(fresh, { recursive: true }));
+    for (const name of fs.readdirSync(cache).filter((each) => !each.startsWith(path.basename(template))))
+      fs.rmSync(path.join(cache, name), { recursive: true, force: true });
     fs.rmSync(data, { recursive: true });
   }
   return template;
@@ -51,6 +54,7 @@ async function serveClusters() {
 
 export default async function setUp() {
   process.env.AWS_EC2_METADATA_DISABLED = "true";
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   process.env.STRESSBOARD_TEST_TEMPLATE = await prepareTemplate();
   const clusters = await serveClusters();
   process.env.STRESSBOARD_TEST_CLUSTERS = clusters.url;

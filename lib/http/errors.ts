@@ -7,7 +7,7 @@ const DATABASE_AWAY =
   /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|P2037|08\w{3}|57P0\d|53300|40001|40P01|25006|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)$/;
 /** The driver and Prisma give many of these no code. A read-only database is one that is failing over. */
 const DATABASE_AWAY_WORDS =
-  /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable|too many (?:clients|database connections)|connection slots|read-only transaction|\.s\.PGSQL|ECONNRESET|EPIPE/i;
+  /Connection terminated|connection timeout|timeout exceeded when trying to connect|Can't reach database|terminating connection|database system is|DatabaseNotReachable|ConnectionClosed|closed the connection|deadlock detected|not queryable|too many (?:clients|database connections)|connection slots|read-only transaction|could not (?:fsync|write to log)|\.s\.PGSQL|ECONNRESET|EPIPE/i;
 const DISK_FULL = /^(?:ENOSPC|EDQUOT|53100)$/;
 
 export function problemResponse(status: number, detail: string): Response {

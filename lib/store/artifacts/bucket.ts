@@ -49,6 +49,8 @@ function wholeSizeOf({ ContentRange, ContentLength }: GetObjectCommandOutput): n
 }
 
 export function openBucket({ name: Bucket, prefix, endpoint, pathStyle }: BucketSettings): Backend {
+  // The SDK is bundled, so its notice about the Node that later releases will need is of no use to an operator.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   const client = new S3Client({
     region: process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || "us-east-1",
     endpoint,

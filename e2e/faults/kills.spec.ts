@@ -1,0 +1,48 @@
+import { randomInt } from "node:crypto";
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "@playwright/test";
+import { apiOf } from "../support/api";
+import { type Board, startBoard, usedFolder } from "../support/board";
+import { expectNothingLost, expectRetryLater, halfPost, stagedIn, startLoad } from "../support/faults";
+
+const KILLS = 20;
+
+/** The board notes both of its processes in its data folder. */
+function databasePid({ folder, child }: Board) {
+  const pids = fs.readdirSync(folder).flatMap((name) => /^held-by-\w+-(\d+)-/.exec(name)?.[1] ?? []);
+  expect(pids).toHaveLength(2);
+  return pids.map(Number).find((pid) => pid !== child.pid);
+}
+
+test(`${KILLS} kill -9s under load lose nothing that was acknowledged, and leave no half of a post`, async () => {
+  test.setTimeout(900_000);
+  const data = usedFolder();
+  let board = await startBoard({ data });
+  const load = startLoad(() => apiOf(board.url));
+  try {
+    await halfPost(board, "never-finished");
+    for (let kill = 0; kill < KILLS; kill++) {
+      await load.untilAcknowledged(3);
+      await sleep(randomInt(100));
+      // In turn: the server, whose database closes by itself; both at once; and the database, which is started again.
+      const victim = ["server", "database", "both", "database", "database"][kill % 5];
+      if (victim !== "server") process.kill(databasePid(board), "SIGKILL");
+      if (victim === "database") continue;
+      board.child.kill("SIGKILL");
+      await board.exited;
+      board = await startBoard({ data });
+    }
+    await load.untilAcknowledged(3);
+    await load.stop();
+    expect(load.refusals.length).toBeGreaterThan(0);
+    for (const refusal of load.refusals) expectRetryLater(refusal, 503, /database cannot be reached/);
+    await expectNothingLost(apiOf(board.url), load);
+    expect((await apiOf(board.url).get("/runs?build=never-finished")).items).toEqual([]);
+    expect(stagedIn(board)).toEqual([]);
+  } finally {
+    await load.stop();
+    await board.stop();
+    fs.rmSync(data, { recursive: true });
+  }
+});
