@@ -6,24 +6,28 @@ import { haveServices } from "./scripts/services.mjs";
 const onCluster = {
   name: "cluster",
   testMatch: "api/*.spec.ts",
-  testIgnore: "**/start.spec.ts",
+  // These test the command line.
+  testIgnore: "**/{start,push,docs}.spec.ts",
   grepInvert: /@embedded/,
   use: { backend: "cluster" },
 };
 
 export default defineConfig({
   testDir: "e2e",
-  // The demo's tests take longest and cannot be shared out, so they start first.
+  // The demo's tests and the faults take longest and cannot be shared out, so they start first.
   projects: [
     { name: "demo", testMatch: "**/demo.spec.ts" },
-    { name: "board", testMatch: "**/*.spec.ts", testIgnore: "**/demo.spec.ts" },
+    { name: "faults", testMatch: "faults/*.spec.ts" },
+    { name: "board", testMatch: "**/*.spec.ts", testIgnore: ["**/demo.spec.ts", "**/faults/**"] },
     ...(process.env.CI || haveServices() ? [onCluster] : []),
   ],
 
   globalSetup: "./e2e/support/global-setup.ts",
-  workers: 2,
-  timeout: 120_000,
-  expect: { timeout: 15_000 },
+  outputDir: "test-results/e2e",
+  // One more than two cores, since tests also wait: for a webhook's turn, a lock or a restart.
+  workers: 3,
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {
