@@ -23,6 +23,16 @@ export type Judgement = z.infer<typeof judgementSchema>;
 /** The run-to-run spread of similar cases, by metric: a standard deviation of log values, and how many steps gave it. */
 export type PeerNoise = Record<string, { spread: number; steps: number }>;
 
+export interface Noise {
+  /** The run-to-run standard deviation of log values. */
+  spread: number;
+  /** What makes up for a short history. */
+  leansOn: "peers" | "default" | null;
+}
+
+/** For each metric of a run that can be a headline one, its case's noise as it was known when the run started. */
+export type KnownNoise = Record<string, Noise>;
+
 /** What judging a history needs to know of a run. */
 export interface HistoryRun {
   id: string;
@@ -51,4 +61,5 @@ export interface HistoryRun {
   fullSize: { requests: number | null; samples: number | null };
   /** From runs of similar cases that started before this one. Null until looked up. */
   peerNoise: PeerNoise | null;
+  noise?: KnownNoise;
 }

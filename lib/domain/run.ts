@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { caseShape, gateShape, mapShape, nullable, provenanceShape } from "./fields";
-import { judgementSchema, type PeerNoise } from "./judgement";
+import { judgementSchema, type KnownNoise, type PeerNoise } from "./judgement";
 
 export const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -223,4 +223,5 @@ export interface BriefRun
   hasLoad: boolean;
   sweepPoint: boolean;
   peerNoise: PeerNoise | null;
+  noise?: KnownNoise;
 }

@@ -109,6 +109,14 @@ export const silentCaseSchema = z.object({
 });
 export type SilentCase = z.infer<typeof silentCaseSchema>;
 
+/** When a case that may be silent last ran, in epoch milliseconds. */
+export interface QuietSpan {
+  from: number;
+  to: number;
+  /** A case that runs seldom may have run before `from`, by this many times the span of its recent runs. */
+  spans: number;
+}
+
 export const trendsQuerySchema = caseFilterSchema.extend({
   ...pageQuery.shape,
   metric: queryText.optional().describe("A headline metric. By default, each case's worst"),

@@ -5,13 +5,15 @@ import { orNotFound } from "@/lib/domain/problem";
 import type { List, PageQuery, RunFilter } from "@/lib/domain/queries";
 import { audited } from "@/lib/store/audit";
 import { flakyCases, groupedFailures, setFailureBug } from "@/lib/store/failures";
+import { summariseChanges } from "./history/summarise";
 import { getRun } from "./runs";
 
 export function listFailures(query: RunFilter & PageQuery): Promise<List<Failure>> {
   return readPage(query, (offset, limit) => groupedFailures(query, offset, limit));
 }
 
-export function listFlakyCases(query: RunFilter & PageQuery): Promise<List<FlakyCase>> {
+export async function listFlakyCases(query: RunFilter & PageQuery): Promise<List<FlakyCase>> {
+  await summariseChanges();
   return readPage(query, (offset, limit) => flakyCases(query, offset, limit));
 }
 

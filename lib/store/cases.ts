@@ -1,7 +1,7 @@
 import type { CaseFilter } from "@/lib/domain/queries";
-import type { Case } from "@/lib/domain/trends";
-import { db, sql } from "./db";
-import { CURRENT, caseConditions, SUMMARISED_CASES } from "./runs/filter";
+import type { Case, QuietSpan } from "@/lib/domain/trends";
+import { db, type Sql, sql } from "./db";
+import { CURRENT, caseConditions, MODEL_NAME, SUMMARISED_CASES } from "./runs/filter";
 
 export interface CaseRow {
   id: string;
@@ -31,13 +31,22 @@ export interface CaseActivity {
   times: number[];
 }
 
-/** The cases with no run since a time, and the other cases of their tests. */
-export async function quietCases(filter: CaseFilter, since: number): Promise<CaseActivity[]> {
-  const group = sql`coalesce(fields ->> 'test', id) || coalesce(hardware, '')`;
+async function activityWhere(filter: CaseFilter, condition: Sql): Promise<CaseActivity[]> {
   const rows = await db().$queryRaw<(CaseRow & { recent: number[] })[]>`
-    SELECT id, fields, to_json(recent) AS recent FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}'
-      AND ${group} IN (SELECT ${group} FROM ${SUMMARISED_CASES} WHERE recent[1] <= ${since}::float8)`;
+    SELECT id, fields, to_json(recent) AS recent FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}' AND ${condition}`;
   return rows.map((row) => ({ case: toCase(row), times: row.recent }));
+}
+
+/** The cases that last ran in a span of time, or before it by no more than some multiples of their own recent span. */
+export function casesLastSeen(filter: CaseFilter, { from, to, spans }: QuietSpan): Promise<CaseActivity[]> {
+  return activityWhere(
+    filter,
+    sql`recent[1] BETWEEN ${from}::float8 - ${spans}::float8 * (recent[1] - recent[cardinality(recent)]) AND ${to}::float8`,
+  );
+}
+
+export function casesOfTests(filter: CaseFilter, tests: string[]): Promise<CaseActivity[]> {
+  return activityWhere(filter, sql`fields ->> 'test' = ANY(${tests}::text[])`);
 }
 
 export interface WorkloadRow {
@@ -53,8 +62,10 @@ export interface WorkloadRow {
 /** Each model and pair of lengths that has a run under load. */
 export function workloads(): Promise<WorkloadRow[]> {
   return db().$queryRaw<WorkloadRow[]>`
-    SELECT min(fields ->> 'model') AS model, "modelKey", isl, osl, count(DISTINCT hardware)::int AS hardware, count(*)::int AS cases, max("lastLoadAt") AS "lastAt"
-    FROM ${SUMMARISED_CASES} WHERE "lastLoadAt" IS NOT NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl`;
+    SELECT min(model) AS model, "modelKey", isl, osl, count(hardware)::int AS hardware, sum(cases)::int AS cases, max(at) AS "lastAt" FROM (
+      SELECT ${MODEL_NAME} AS model, "modelKey", isl, osl, hardware, count(*) AS cases, max("lastLoadAt") AS at FROM ${SUMMARISED_CASES}
+      WHERE "lastLoadAt" IS NOT NULL AND "modelKey" IS NOT NULL AND kind <> 'accuracy' GROUP BY "modelKey", isl, osl, hardware) each_hardware
+    GROUP BY "modelKey", isl, osl`;
 }
 
 export async function hardwareOfCases(): Promise<(string | null)[]> {

@@ -38,6 +38,8 @@ function serverAdapter(): PrismaPg {
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
+    // Compiling a query takes longer than any of ours runs.
+    onConnect: (connection) => connection.query("SET jit = off"),
   });
 }
 
@@ -64,6 +66,10 @@ export async function lock(tx: Db, names: string[]): Promise<void> {
   // There, one transaction runs at a time.
   if (isEmbedded()) return;
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(key) FROM (SELECT DISTINCT hashtextextended(name, 0) AS key FROM unnest(${names}::text[]) name ORDER BY 1) keys`;
+}
+
+export function asIsoTime(column: Sql): Sql {
+  return sql`to_char(${column}, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 }
 
 export function toJson(value: unknown): Prisma.InputJsonValue {

@@ -1,9 +1,7 @@
 import type { Failure, FlakyCase } from "@/lib/domain/failures";
 import type { RunFilter } from "@/lib/domain/queries";
-import { type Db, db, sql } from "./db";
-import { allOf, COUNTED, restricts, runConditions } from "./runs/filter";
-
-const ISO = sql`'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'`;
+import { asIsoTime, type Db, db, sql } from "./db";
+import { allOf, COUNTED, caseConditions, ownConditions, restricts, runConditions } from "./runs/filter";
 
 /** A run's first finding, unless it is only noise after a shutdown. */
 const TELLING = sql`leads AND (severity = 'fatal' OR role = 'cause')`;
@@ -31,7 +29,7 @@ export function groupedFailures(
         array_remove(array_agg(DISTINCT gpu), NULL) AS hardware, array_remove(array_agg(DISTINCT model), NULL) AS models,
         count(*)::int AS "runsHit", array_agg(DISTINCT "caseId") AS cases
       FROM hit GROUP BY signature)
-    SELECT signature, message, severity, "causeKnown", to_char(first, ${ISO}) AS "firstSeen", to_char(last, ${ISO}) AS "lastSeen", "firstBuild", "firstRunId", "lastRunId",
+    SELECT signature, message, severity, "causeKnown", ${asIsoTime(sql`first`)} AS "firstSeen", ${asIsoTime(sql`last`)} AS "lastSeen", "firstBuild", "firstRunId", "lastRunId",
       hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${conditions}) AS "runsMade", bug
     FROM grouped LEFT JOIN "FailureNote" USING (signature) ORDER BY severity DESC, last DESC, signature`;
 }
@@ -43,12 +41,10 @@ export async function setFailureBug(tx: Db, signature: string, bug: string | nul
 
 /** Cases that both passed and failed on one build. */
 export function flakyCases(filter: RunFilter, offset: number, limit: number): Promise<FlakyCase[]> {
+  const own = ownConditions(filter);
+  const failureMatches = sql`EXISTS (SELECT FROM "Run" WHERE "caseId" = flake."caseId" AND build = flake.build AND verdict = 'fail' AND ${COUNTED} AND ${own})`;
   return db().$queryRaw<FlakyCase[]>`
-    SELECT fields || jsonb_build_object('id', id) AS "case", name AS build, passed, failed, to_char(last, ${ISO}) AS "lastAt"
-    FROM (SELECT DISTINCT "caseId" AS id, build AS name FROM (
-      SELECT "caseId", build FROM "Run" WHERE verdict = 'fail' AND build IS NOT NULL AND ${COUNTED} AND ${runConditions(filter)} ORDER BY "startedAt" DESC LIMIT 2000) recent) failing
-    JOIN "Case" USING (id),
-    LATERAL (SELECT count(*) FILTER (WHERE verdict = 'pass')::int AS passed, count(*) FILTER (WHERE verdict = 'fail')::int AS failed, max("startedAt") AS last
-             FROM "Run" WHERE "caseId" = failing.id AND build = name AND ${COUNTED}) tally
-    WHERE passed > 0 ORDER BY last DESC, id OFFSET ${offset} LIMIT ${limit}`;
+    SELECT fields || jsonb_build_object('id', id) AS "case", build, passed, failed, ${asIsoTime(sql`"lastAt"`)} AS "lastAt"
+    FROM "Flake" flake JOIN "Case" ON id = "caseId" WHERE ${allOf([caseConditions(filter), restricts(own) && failureMatches])}
+    ORDER BY flake."lastAt" DESC, id, build OFFSET ${offset} LIMIT ${limit}`;
 }

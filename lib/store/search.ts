@@ -2,27 +2,25 @@ import type { SearchResults } from "@/lib/domain/search";
 import type { Case } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "./cases";
 import { db, type Sql, sql } from "./db";
-import { CURRENT, containsAll, SUMMARISED_CASES } from "./runs/filter";
+import { CURRENT, containsAll, MODEL_NAME, SUMMARISED_CASES } from "./runs/filter";
 
 type Names = Pick<SearchResults, "builds" | "models" | "tests">;
 
 /** An exact match comes first, then the latest. */
 export async function namesMatching(words: string[], limit: number): Promise<Names> {
+  const mayMatch = containsAll(sql`search`, words);
   const among = (names: Sql): Sql => sql`to_jsonb(ARRAY(
     SELECT jsonb_build_object('name', name) FROM (${names}) names WHERE name IS NOT NULL AND ${containsAll(sql`lower(name)`, words)}
     GROUP BY name ORDER BY lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name LIMIT ${limit}))`;
   const [row] = await db().$queryRaw<Names[]>`
     SELECT ${among(sql`SELECT name, "lastAt" AS at FROM "Build"`)} AS builds,
-      ${among(sql`SELECT min(fields ->> 'model') AS name, max(recent[1]) AS at FROM ${SUMMARISED_CASES} WHERE ${CURRENT} GROUP BY "modelKey"`)} AS models,
-      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "CaseSummary"`)} AS tests`;
+      ${among(sql`SELECT ${MODEL_NAME} AS name, max(recent[1]) AS at FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${mayMatch} GROUP BY "modelKey"`)} AS models,
+      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "CaseSummary" WHERE ${mayMatch}`)} AS tests`;
   return row ?? { builds: [], models: [], tests: [] };
 }
 
-const CASE_TEXT = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kind, isl || '/' || osl, 'concurrency ' || concurrency,
-  framework, precision, fields ->> 'topology', fields ->> 'variant', fields ->> 'test'))`;
-
 export async function casesMatching(words: string[], limit: number): Promise<Case[]> {
   const rows = await db().$queryRaw<CaseRow[]>`
-    SELECT id, fields FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${containsAll(CASE_TEXT, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
+    SELECT id, fields FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${containsAll(sql`search`, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
   return rows.map(toCase);
 }

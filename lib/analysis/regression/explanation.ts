@@ -1,8 +1,7 @@
 import { formatChange, formatNumber, formatPercent, formatScore, plural } from "@/lib/domain/display";
-import type { HistoryRun } from "@/lib/domain/judgement";
+import type { HistoryRun, Noise } from "@/lib/domain/judgement";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import { describeDifference, profileConflicts } from "@/lib/domain/profile";
-import type { Noise } from "./noise";
 import type { Reference } from "./reference";
 
 const SETTINGS_NAMED = 3;

@@ -48,6 +48,8 @@ export interface RunJudgement {
   cutDown: string | null;
   /** Whether `run.peerNoise` can affect the judgements, and so is worth looking up. */
   leansOnPeers: boolean;
+  /** The runs that it was held against. */
+  earlier: HistoryRun[];
 }
 
 /** Judges every headline metric. `history` is any runs of the run's case, in any order. */
@@ -57,5 +59,5 @@ export function judgeRun(run: HistoryRun, history: HistoryRun[]): RunJudgement {
     .map((metric) => judgeAgainst(run, earlier, metric))
     .filter(isPresent);
   const leansOnPeers = judgements.some(({ basis }) => basis > 0 && basis < SELF_SUFFICIENT_RUNS);
-  return { judgements, cutDown: earlier.cutDown, leansOnPeers };
+  return { judgements, cutDown: earlier.cutDown, leansOnPeers, earlier: earlier.runs };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { comparerOf } from "./limit";
+import { comparerOf, knownNoiseOf } from "./limit";
 import { gsm8k, nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
 
 const compareValues = (metric, base, head, history) => comparerOf(base, head, history)(metric);
@@ -17,6 +17,13 @@ describe("two sides compared", () => {
     const history = (spread: number): ReturnType<typeof nightlies> => nightlies(noisy(1)(30, 1000, spread));
     expect(compareValues(THROUGHPUT, base, head(970), history(0.0025))?.status).toBe("regressed");
     expect(compareValues(THROUGHPUT, base, head(930), history(0.03))?.status).toBe("steady");
+  });
+
+  it("gives the same from the noise that was kept as from the history", () => {
+    const history = nightlies(noisy(1)(30, 1000, 0.03));
+    const kept = head(930).map((run) => ({ ...run, noise: knownNoiseOf(run, history) }));
+    expect(compareValues(THROUGHPUT, base, kept, [])).toEqual(compareValues(THROUGHPUT, base, head(930), history));
+    expect(compareValues(THROUGHPUT, base, kept, [])?.status).toBe("steady");
   });
 
   it("pools repeats, which do not widen their own limit", () => {

@@ -1,8 +1,8 @@
-import type { HistoryRun } from "@/lib/domain/judgement";
+import type { HistoryRun, KnownNoise, Noise } from "@/lib/domain/judgement";
 import { median } from "@/lib/domain/statistics";
-import { betterDirection, readingsOf, runValue } from "./headline";
+import { betterDirection, HEADLINE_KEYS, readingsOf, runValue } from "./headline";
 import { changeOf, marginOf, statusOf } from "./margin";
-import { type Noise, noiseOf } from "./noise";
+import { noiseOf } from "./noise";
 import { byStart, referenceOf } from "./reference";
 
 export interface ComparedValues {
@@ -14,9 +14,21 @@ export interface ComparedValues {
   status: "regressed" | "improved" | "steady";
 }
 
+function noiseIn(earlier: HistoryRun[], run: HistoryRun, metric: string): Noise {
+  const values = readingsOf(earlier, metric, run).map((reading) => reading.value);
+  return noiseOf(values, metric, values.length > 0 ? run.peerNoise : null);
+}
+
+/** `earlier` is the runs of the run's reference. */
+export function knownNoiseOf(run: HistoryRun, earlier: HistoryRun[]): KnownNoise {
+  const metrics = HEADLINE_KEYS.filter((metric) => runValue(run, metric) !== null);
+  return Object.fromEntries(metrics.map((metric) => [metric, noiseIn(earlier, run, metric)]));
+}
+
 /**
- * For any metric, holds the median of `head` against the median of `base`, with the noise of `history`: any runs of their case. The
- * caller decides which runs may stand for a side. Null when either side lacks the metric.
+ * For any metric, holds the median of `head` against the median of `base`. Where the head's noise is not known, it is
+ * taken from `history`: any runs of their case. The caller decides which runs may stand for a side. Null when either
+ * side lacks the metric.
  */
 export function comparerOf(
   base: HistoryRun[],
@@ -30,10 +42,11 @@ export function comparerOf(
 
   /** The noise as it was known when `first` started, so that neither its repeats nor later runs move the limit. */
   function noiseBefore(first: HistoryRun, metric: string): Noise {
+    const known = first.noise?.[metric];
+    if (known) return known;
     const earlier = references.get(first) ?? referenceOf(first, others).runs;
     references.set(first, earlier);
-    const values = readingsOf(earlier, metric, first).map((reading) => reading.value);
-    return noiseOf(values, metric, values.length > 0 ? first.peerNoise : null);
+    return noiseIn(earlier, first, metric);
   }
 
   return (metric) => {

@@ -1,7 +1,7 @@
 import { isPresent, sumOf } from "@/lib/domain/collections";
+import type { Noise } from "@/lib/domain/judgement";
 import { type Better, SCORE_KEY } from "@/lib/domain/metrics";
 import type { Reading } from "./headline";
-import type { Noise } from "./noise";
 import { toleranceOf } from "./tolerances";
 
 const DEVIATIONS = 3.2;

@@ -1,5 +1,5 @@
 import { sumOf } from "@/lib/domain/collections";
-import type { PeerNoise } from "@/lib/domain/judgement";
+import type { Noise, PeerNoise } from "@/lib/domain/judgement";
 import { median } from "@/lib/domain/statistics";
 import { levelStarts, logOf, splitAt } from "./levels";
 import { type Tolerance, toleranceOf } from "./tolerances";
@@ -30,13 +30,6 @@ const OUTLIER_EFFECTS = 12;
 
 /** Further than this many least effects, a value that recurs is a recurring fault and not a second mode. */
 const MODE_EFFECTS = 4;
-
-export interface Noise {
-  /** The run-to-run standard deviation of log values. */
-  spread: number;
-  /** What makes up for a short history. */
-  leansOn: "peers" | "default" | null;
-}
 
 /** A step holds the noise of two runs. Its median is blind to level shifts. */
 export function spreadOfSteps(steps: number[]): number {

@@ -6,7 +6,7 @@ import type { BriefRun } from "@/lib/domain/run";
 import type { Case } from "@/lib/domain/trends";
 
 export function toHistoryRun(run: BriefRun): HistoryRun {
-  const { id, branch, verdict, profile, metrics, fullSize, peerNoise } = run;
+  const { id, branch, verdict, profile, metrics, fullSize, peerNoise, noise } = run;
   return {
     id,
     startedAt: Date.parse(run.startedAt),
@@ -19,6 +19,7 @@ export function toHistoryRun(run: BriefRun): HistoryRun {
     requests: run.size,
     fullSize,
     peerNoise,
+    noise,
   };
 }
 
@@ -26,8 +27,10 @@ export function caseOf(run: BriefRun): Case {
   return { ...pick(run, CASE_FIELDS), id: run.caseId, test: run.test };
 }
 
+export type Standing = Pick<BriefRun, "excluded" | "experiment" | "verdict" | "cutDown" | "branch">;
+
 /** Why a run shapes no reference, in a word or two. Null for one that does. */
-export function asideReason(run: BriefRun): string | null {
+export function asideReason(run: Standing): string | null {
   if (run.excluded !== null) return "excluded";
   if (run.experiment !== null) return "experiment trial";
   if (run.verdict === "fail") return "failed";

@@ -2,23 +2,35 @@ import { groupBy, unique } from "@/lib/domain/collections";
 import { DAY_MS } from "@/lib/domain/display";
 import { median } from "@/lib/domain/statistics";
 import { parseTestId } from "@/lib/domain/test-id";
-import type { Case, SilentCase } from "@/lib/domain/trends";
+import type { Case, QuietSpan, SilentCase } from "@/lib/domain/trends";
 
 const LEAST_DAYS_REPORTED = 4;
 const MISSED_TURNS = 3;
-/** A turn is a day at least, so a case that has run since this long ago is not silent. */
-export const LEAST_SILENCE_MS = MISSED_TURNS * DAY_MS;
 /** After this long a case has been dropped, not overlooked. */
 const FORGOTTEN_AFTER_DAYS = 45;
+const FORGOTTEN_AFTER_TURNS = 6;
+
+/** No case outside this can be silent, so no other need be read. A turn is a day at least. */
+export function quietSpan(now: number): QuietSpan {
+  return {
+    from: now - (FORGOTTEN_AFTER_DAYS + 1) * DAY_MS,
+    to: now - MISSED_TURNS * DAY_MS,
+    spans: FORGOTTEN_AFTER_TURNS,
+  };
+}
+
+/** A single-server stress test picks its stage's concurrency anew each night, so its cases come and go. */
+export function movesBetweenCases(test: string | null): test is string {
+  return parseTestId(test).workflow === "single-server";
+}
 
 /**
  * Cases that reported at a steady pace and have missed three turns. Time is measured to the board's latest run, so
  * a holiday, or an imported history, does not make every case silent.
  */
 export function silentCases(activity: { case: Case; times: number[] }[], now: number): SilentCase[] {
-  // A single-server stress test picks its stage's concurrency anew each night, so its cases come and go.
   const keyOf = ({ case: each }: (typeof activity)[number]): string =>
-    parseTestId(each.test).workflow === "single-server" ? `${each.test} ${each.hardware}` : each.id;
+    movesBetweenCases(each.test) ? `${each.test} ${each.hardware}` : each.id;
   return [...groupBy(activity, keyOf).values()]
     .flatMap((together): SilentCase[] => {
       const times = together.flatMap((each) => each.times).sort((a, b) => b - a);
@@ -35,7 +47,7 @@ export function silentCases(activity: { case: Case; times: number[] }[], now: nu
       const silent =
         regular &&
         silentDays >= MISSED_TURNS * usualDays &&
-        silentDays <= Math.max(FORGOTTEN_AFTER_DAYS, 6 * usualDays);
+        silentDays <= Math.max(FORGOTTEN_AFTER_DAYS, FORGOTTEN_AFTER_TURNS * usualDays);
       return silent && shown ? [{ case: shown.case, lastAt: new Date(last).toISOString(), usualDays, silentDays }] : [];
     })
     .sort((a, b) => a.silentDays - b.silentDays);

@@ -2,7 +2,7 @@ import { accuracyPanels } from "@/lib/analysis/charts/scores";
 import type { Accuracy, AccuracyQuery } from "@/lib/domain/views";
 import { scoredRuns } from "@/lib/store/runs/charts";
 
-const MOST_RUNS = 2000;
+const MOST_RUNS = 1000;
 
 export async function accuracyView({ score, models, ...filter }: AccuracyQuery): Promise<Accuracy> {
   const runs = await scoredRuns(filter, MOST_RUNS);

@@ -1,6 +1,6 @@
 import { judgeSeries } from "@/lib/analysis/regression/series";
 import { episodesOf, onsetOf, whatDiffers } from "@/lib/analysis/triage/episodes";
-import { asideReason, toHistoryRun } from "@/lib/analysis/triage/history-run";
+import { asideReason, type Standing, toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent, pick } from "@/lib/domain/collections";
 import type { Judgement } from "@/lib/domain/judgement";
 import { SCORE_KEY } from "@/lib/domain/metrics";
@@ -16,13 +16,12 @@ import { judgeStaleRuns } from "./rejudge";
 
 const MOST_POINTS = 5000;
 
-export function trendPoint(run: BriefRun, judgement: Judgement): TrendPoint {
-  return {
-    runId: run.id,
-    ...pick(run, ["startedAt", "build", "verdict"]),
-    ...pick(judgement, ["value", "status", "reference", "limit", "change"]),
-    aside: asideReason(run),
-  };
+export function trendPoint(
+  run: Pick<BriefRun, "id" | "startedAt" | "build"> & Standing,
+  { value, status, reference, limit, change }: Omit<Judgement, "explanation">,
+): TrendPoint {
+  const { id, startedAt, build, verdict } = run;
+  return { runId: id, startedAt, build, verdict, value, status, reference, limit, change, aside: asideReason(run) };
 }
 
 export function usualMetric(runs: BriefRun[]): string {
@@ -86,7 +85,12 @@ export async function caseHistory(
         : [];
     }),
     changePoints: series.changePoints.filter(isShown),
-    markers: markersOf(judged.filter((run) => asideReason({ ...run, verdict: "pass" }) === null)).filter(isShown),
+    markers: markersOf(
+      judged.filter(
+        (run) =>
+          asideReason({ ...pick(run, ["excluded", "experiment", "cutDown", "branch"]), verdict: "pass" }) === null,
+      ),
+    ).filter(isShown),
     onsets: episodes.map((episode) => onsetOf(episode, repositoryUrl)),
     truncated: runs.length === MOST_POINTS,
   };

@@ -1,4 +1,5 @@
 import { judgeRun } from "@/lib/analysis/regression/judge";
+import { knownNoiseOf } from "@/lib/analysis/regression/limit";
 import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regression/peer-noise";
 import { HISTORY_WINDOW } from "@/lib/analysis/regression/reference";
 import { toHistoryRun } from "@/lib/analysis/triage/history-run";
@@ -43,6 +44,7 @@ async function judgeOne(tx: Db, brief: BriefRun, history: HistoryRun[], peers: P
     regressed: judgements.some(({ status }) => status === "regressed"),
     cutDown,
     peerNoise,
+    noise: knownNoiseOf({ ...run, peerNoise }, alone.earlier),
     leansOnPeers: alone.leansOnPeers,
   };
 }

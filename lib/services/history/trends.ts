@@ -2,34 +2,41 @@ import { leadingMetric, regressedCase } from "@/lib/analysis/triage/items";
 import { groupBy } from "@/lib/domain/collections";
 import { offsetOf } from "@/lib/domain/paging";
 import type { Trend, Trends, TrendsQuery } from "@/lib/domain/trends";
-import { trendRunsOf } from "@/lib/store/runs/charts";
+import { lastMeasuredOf, trendRunsOf } from "@/lib/store/runs/charts";
 import { rankedCases } from "@/lib/store/summaries/triage";
 import { trendPoint, usualMetric } from "./history";
 import { catchUp } from "./summarise";
 
 const POINTS_EACH = 60;
+/** What is true of every run of a trend. */
+const ON_MAIN = { branch: "main", experiment: null, excluded: null };
 
 export async function listTrends(query: TrendsQuery): Promise<Trends> {
   const offset = offsetOf(query.cursor);
   await catchUp();
   const { cases, ...counts } = await rankedCases(query, offset, query.limit);
-  const runs = groupBy(
-    await trendRunsOf(
+  const measured = groupBy(
+    await lastMeasuredOf(
       cases.map((each) => each.case.id),
       POINTS_EACH,
     ),
     (run) => run.caseId,
   );
-  const items = cases.map(({ case: shown, worst }): Trend => {
-    const [own = [], regression] = [runs.get(shown.id), worst && regressedCase(worst, worst.state, null)];
+  const trends = cases.map(({ case: shown, worst }): Omit<Trend, "points"> => {
+    const regression = worst && regressedCase(worst, worst.state, null);
     const lead =
       regression &&
       (query.metric ? regression.metrics.find(({ metric }) => metric === query.metric) : leadingMetric(regression));
-    const metric = query.metric ?? lead?.metric ?? usualMetric(own);
-    const points = own.flatMap((run) =>
-      run.judgements.filter((each) => each.metric === metric).map((judgement) => trendPoint(run, judgement)),
-    );
-    return { case: shown, metric, state: regression?.state ?? null, change: lead?.change ?? null, points };
+    const metric = query.metric ?? lead?.metric ?? usualMetric(measured.get(shown.id) ?? []);
+    return { case: shown, metric, state: regression?.state ?? null, change: lead?.change ?? null };
   });
+  const runs = await trendRunsOf(
+    trends.map(({ case: { id }, metric }) => ({ caseId: id, metric })),
+    POINTS_EACH,
+  );
+  const items = trends.map((trend, at) => ({
+    ...trend,
+    points: (runs[at] ?? []).map((run) => trendPoint({ ...run, ...ON_MAIN }, run.judgement)),
+  }));
   return { items, nextCursor: offset + query.limit < counts.total ? String(offset + query.limit) : null, ...counts };
 }

@@ -18,12 +18,14 @@ import { loadSide } from "./sides";
 
 export { compareQuerySchema } from "@/lib/domain/comparison";
 
-function historyOf(pairs: Pair[]): Promise<BriefRun[]> {
+/** Only for runs that were judged without their noise being kept. */
+async function historyOf(pairs: Pair[]): Promise<BriefRun[]> {
   const wanted = pairs.flatMap(({ base, head, shown }) => {
     const first = head.find(isSound);
-    return first && base.some(isReference) ? [{ caseId: shown.caseId, before: first.startedAt }] : [];
+    const lacksNoise = head.some((run) => isSound(run) && !run.noise);
+    return first && lacksNoise && base.some(isReference) ? [{ caseId: shown.caseId, before: first.startedAt }] : [];
   });
-  return historyWindows(wanted, HISTORY_WINDOW);
+  return wanted.length > 0 ? historyWindows(wanted, HISTORY_WINDOW) : [];
 }
 
 /** The comparison with the runs that it was made from, for a caller that goes on to freeze them. */

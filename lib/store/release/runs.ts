@@ -5,7 +5,9 @@ import { COUNTED } from "@/lib/store/runs/filter";
 import { BRIEF_COLUMNS, type BriefRow, toBrief } from "@/lib/store/runs/rows";
 
 async function briefsWhere(condition: Sql): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`SELECT ${BRIEF_COLUMNS}, "peerNoise" FROM "Run" WHERE ${condition}`;
+  const rows = await db().$queryRaw<
+    BriefRow[]
+  >`SELECT ${BRIEF_COLUMNS}, "peerNoise", noise FROM "Run" WHERE ${condition}`;
   return rows.map(toBrief);
 }
 

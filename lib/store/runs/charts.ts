@@ -1,6 +1,7 @@
+import type { Judgement } from "@/lib/domain/judgement";
 import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
 import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
-import { db, join, type Sql, sql } from "@/lib/store/db";
+import { asIsoTime, db, join, type Sql, sql } from "@/lib/store/db";
 import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, runConditions } from "./filter";
 import { recentRunsOf } from "./history";
 import { BRIEF_COLUMNS, type BriefRow, toBrief } from "./rows";
@@ -47,8 +48,29 @@ export function chartedRunsOf(caseIds: string[], { branch, from, to }: RunFilter
   return recentRunsOf(caseIds, each, counted({ branch, from, to }));
 }
 
-export function trendRunsOf(caseIds: string[], each: number): Promise<BriefRun[]> {
-  return recentRunsOf(caseIds, each, counted({}));
+export type TrendRun = Pick<BriefRun, "id" | "startedAt" | "build" | "verdict" | "cutDown"> & {
+  judgement: Omit<Judgement, "explanation">;
+};
+
+/** For each case and metric, those of its latest runs that were judged on the metric, oldest first. */
+export async function trendRunsOf(wanted: { caseId: string; metric: string }[], each: number): Promise<TrendRun[][]> {
+  const rows = await db().$queryRaw<{ runs: TrendRun[] | null }[]>`
+    SELECT (
+      SELECT json_agg(json_build_object('id', id, 'startedAt', ${asIsoTime(sql`"startedAt"`)}, 'build', build, 'verdict', verdict, 'cutDown', "cutDown", 'judgement', judgement - 'explanation') ORDER BY "startedAt", id)
+      FROM (SELECT id, "startedAt", build, verdict, "cutDown", jsonb_path_query_first(judgements, '$[*] ? (@.metric == $metric)', asked) AS judgement FROM "Run"
+            WHERE "caseId" = asked ->> 'caseId' AND ${counted({})} ORDER BY "startedAt" DESC, id DESC LIMIT ${each}) recent
+      WHERE judgement IS NOT NULL) AS runs
+    FROM jsonb_array_elements(${JSON.stringify(wanted)}::jsonb) WITH ORDINALITY AS wanted(asked, place) ORDER BY place`;
+  return rows.map(({ runs }) => runs ?? []);
+}
+
+/** For each case, the last of its latest runs that has any metric. */
+export async function lastMeasuredOf(caseIds: string[], among: number): Promise<BriefRun[]> {
+  const rows = await db().$queryRaw<BriefRow[]>`
+    SELECT measured.* FROM unnest(${caseIds}::text[]) wanted, LATERAL (
+      SELECT ${BRIEF_COLUMNS} FROM (SELECT * FROM "Run" WHERE "caseId" = wanted AND ${counted({})} ORDER BY "startedAt" DESC, id DESC LIMIT ${among}) recent
+      WHERE brief -> 'metrics' <> '{}' LIMIT 1) measured`;
+  return rows.map(toBrief);
 }
 
 export type ScoredRun = BriefRun & { scores: Score[] };
@@ -69,7 +91,8 @@ export interface LatestBuild {
 
 /** The runs of one hardware's build. Runs with no build are grouped by their day. */
 const ofBuild = (hardware: Sql, build: Sql, startedAt: Sql): Sql => sql`
-  (SELECT * FROM "Run" WHERE build = ${build} AND hardware IS NOT DISTINCT FROM ${hardware} AND ${COUNTED}
+  (SELECT * FROM "Run" WHERE build = ${build} AND hardware = ${hardware} AND ${COUNTED}
+   UNION ALL SELECT * FROM "Run" WHERE ${hardware} IS NULL AND build = ${build} AND hardware IS NULL AND ${COUNTED}
    UNION ALL SELECT * FROM "Run" WHERE ${build} IS NULL AND build IS NULL AND hardware IS NOT DISTINCT FROM ${hardware} AND ${COUNTED} AND "startedAt" >= date_trunc('day', ${startedAt}))`;
 
 /** Each hardware's latest build on the main branch, or on any branch where main has none. */

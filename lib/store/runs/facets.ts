@@ -1,6 +1,15 @@
 import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
 import { db, empty, join, type Sql, sql } from "@/lib/store/db";
-import { allOf, CURRENT, caseConditions, ownConditions, restricts, runConditions, SUMMARISED_CASES } from "./filter";
+import {
+  allOf,
+  CURRENT,
+  caseConditions,
+  MODEL_NAME,
+  ownConditions,
+  restricts,
+  runConditions,
+  SUMMARISED_CASES,
+} from "./filter";
 
 export type FacetFilter = RunFilter & { scored?: boolean };
 
@@ -42,7 +51,7 @@ export async function facetValues(filter: FacetFilter): Promise<Facets> {
   const selects = FACETS.map((facet) => sql`${facet}::text, to_jsonb(ARRAY(${valuesOf(facet, filter)}))`);
   const [row] = await db().$queryRaw<{ facets: Facets }[]>`
     WITH matching_cases AS (
-      SELECT min(fields ->> 'model') AS model, "modelKey", hardware, kind, concurrency, precision, framework, isl, osl FROM ${scored ? SUMMARISED_CASES : sql`"Case"`}
+      SELECT ${MODEL_NAME} AS model, "modelKey", hardware, kind, concurrency, precision, framework, isl, osl FROM ${scored ? SUMMARISED_CASES : sql`"Case"`}
       WHERE ${allOf([CURRENT, scored, hasRun])} GROUP BY "modelKey", hardware, kind, concurrency, precision, framework, isl, osl)
     SELECT jsonb_build_object(${join(selects)}) AS facets`;
   return row?.facets as Facets;

@@ -29,6 +29,9 @@ export const CURRENT = sql`"mergedInto" IS NULL`;
 
 export const SUMMARISED_CASES = sql`"Case" JOIN "CaseSummary" USING (id)`;
 
+/** One spelling for a group of cases of one model, the same whatever the database's collation. */
+export const MODEL_NAME = sql`min((fields ->> 'model') COLLATE "C")`;
+
 /** These columns are in both Case and Run. */
 export function caseConditions({
   model,

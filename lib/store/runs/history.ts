@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/domain/collections";
-import type { Judgement, PeerNoise } from "@/lib/domain/judgement";
+import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/judgement";
 import type { BriefRun } from "@/lib/domain/run";
 import { storableDeep } from "@/lib/domain/text";
 import { type Db, db, empty, PLANNED_ONCE, raw, type Sql, sql } from "@/lib/store/db";
@@ -66,13 +66,14 @@ export interface RunVerdictInHistory {
   regressed: boolean;
   cutDown: string | null;
   peerNoise: PeerNoise | null;
+  noise: KnownNoise;
   leansOnPeers: boolean;
 }
 
 export async function saveJudgements(tx: Db, judged: RunVerdictInHistory[]): Promise<void> {
   await tx.$executeRaw`${PLANNED_ONCE}
-    WITH saved AS (UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", "leansOnPeers" = new."leansOnPeers"
-    FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, "leansOnPeers" boolean)
+    WITH saved AS (UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", noise = new.noise, "leansOnPeers" = new."leansOnPeers"
+    FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, noise jsonb, "leansOnPeers" boolean)
     WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[]) RETURNING "caseId", "startedAt", build)
     ${noteChanges(sql`saved`)}`;
 }
@@ -104,10 +105,10 @@ export async function caseRuns(
   }));
 }
 
-/** The latest runs of each of some cases, oldest first, with their stored judgements. */
-export async function recentRunsOf(caseIds: string[], each: number, condition: Sql = sql`TRUE`): Promise<BriefRun[]> {
+/** The latest runs of each of some cases, oldest first. */
+export async function recentRunsOf(caseIds: string[], each: number, condition: Sql): Promise<BriefRun[]> {
   const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS}, judgements FROM "Run" WHERE id = ANY(ARRAY(
+    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
       SELECT recent.id FROM unnest(${caseIds}::text[]) wanted,
       LATERAL (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT ${each}) recent))
     ORDER BY "startedAt", id`;

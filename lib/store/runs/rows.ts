@@ -2,7 +2,7 @@
 import { isPresent, pick } from "@/lib/domain/collections";
 import { type DraftRun, READ_FROM_FILES, type RunBasis } from "@/lib/domain/draft";
 import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
-import type { Judgement, PeerNoise } from "@/lib/domain/judgement";
+import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/judgement";
 import { modelKey } from "@/lib/domain/names";
 import type { BriefRun, CaseFields, JudgedRun, Run } from "@/lib/domain/run";
 import { testKey } from "@/lib/domain/test-name";
@@ -36,7 +36,7 @@ export interface RunRecord {
 }
 
 type StoredBasis = RunBasis & { derivedMetrics: string[] };
-type Mutable = "id" | "caseId" | "cutDown" | "excluded" | "regressed" | "judgements" | "peerNoise";
+type Mutable = "id" | "caseId" | "cutDown" | "excluded" | "regressed" | "judgements" | "peerNoise" | "noise";
 
 const CHARTED =
   /^(?:(?:output|total)_throughput(?:_per_gpu)?|tokens_per_joule|(?:ttft|tpot|e2e)\.(?:mean|p50|p9[059])|user_throughput\.(?:mean|p50))$/;
@@ -147,11 +147,12 @@ export interface BriefRow extends Pick<BriefRun, "id" | "caseId" | "cutDown" | "
   brief: Omit<BriefRun, Mutable>;
   judgements?: Judgement[];
   peerNoise?: PeerNoise | null;
+  noise?: KnownNoise | null;
 }
 
 /** It fills in the row's own `brief`, since a copy would cost as much as parsing it did. */
 export function toBrief(row: BriefRow): BriefRun {
-  const { id, caseId, cutDown, excluded, regressed, judgements, peerNoise } = row;
+  const { id, caseId, cutDown, excluded, regressed, judgements, peerNoise, noise } = row;
   return Object.assign(row.brief, {
     id,
     caseId,
@@ -160,6 +161,7 @@ export function toBrief(row: BriefRow): BriefRun {
     regressed,
     judgements: judgements ?? [],
     peerNoise: peerNoise ?? null,
+    noise: noise ?? undefined,
   });
 }
 

@@ -3,10 +3,15 @@ import { type Db, db } from "@/lib/store/db";
 import { COUNTED } from "@/lib/store/runs/filter";
 
 export async function summariseBuilds(tx: Db, names: string[]): Promise<void> {
-  await tx.$executeRaw`DELETE FROM "Build" WHERE name = ANY(${names}::text[])`;
   await tx.$executeRaw`
-    INSERT INTO "Build" (name, runs, "lastAt", "receivedAt")
-    SELECT build, count(*), max("startedAt"), max("receivedAt") FROM "Run" WHERE build = ANY(${names}::text[]) AND ${COUNTED} GROUP BY build`;
+    WITH flakes AS (DELETE FROM "Flake" WHERE build = ANY(${names}::text[])) DELETE FROM "Build" WHERE name = ANY(${names}::text[])`;
+  await tx.$executeRaw`
+    WITH cases AS (
+      SELECT build, "caseId", count(*) AS runs, count(*) FILTER (WHERE verdict = 'pass') AS passed, count(*) FILTER (WHERE verdict = 'fail') AS failed,
+        max("startedAt") AS last, max("receivedAt") AS received
+      FROM "Run" WHERE build = ANY(${names}::text[]) AND ${COUNTED} GROUP BY build, "caseId"),
+    flakes AS (INSERT INTO "Flake" (build, "caseId", passed, failed, "lastAt") SELECT build, "caseId", passed, failed, last FROM cases WHERE passed > 0 AND failed > 0)
+    INSERT INTO "Build" (name, runs, "lastAt", "receivedAt") SELECT build, sum(runs), max(last), max(received) FROM cases GROUP BY build`;
 }
 
 /** Newest first. A build whose jobs planned tests and posted nothing has no time, and comes last. */

@@ -10,6 +10,9 @@ const RECENT_RUNS = 12;
 /** The last good run is sought among this many, since the latest may lack the metric. */
 const RUNS_BEFORE = 10;
 
+const SEARCHED = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kind, isl || '/' || osl, 'concurrency ' || concurrency,
+  framework, precision, fields ->> 'topology', fields ->> 'variant', array_to_string(tests, ' ')))`;
+
 const tableOf = (cases: ChangedCase[]): Sql =>
   sql`(SELECT "caseId" AS case_id, since FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given("caseId" text, since timestamp)) changed`;
 
@@ -27,12 +30,12 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
           array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL) AS tests
         FROM "Run" WHERE "caseId" = case_id) own),
     saved AS (
-      INSERT INTO "CaseSummary" (id, "usableRuns", tests, scored, recent, "lastLoadAt")
-      SELECT case_id, usable, coalesce(tests, '{}'), coalesce(scored, FALSE),
+      INSERT INTO "CaseSummary" (id, "usableRuns", tests, scored, search, recent, "lastLoadAt")
+      SELECT case_id, usable, coalesce(tests, '{}'), coalesce(scored, FALSE), (SELECT ${SEARCHED} FROM "Case" WHERE id = case_id),
         ARRAY(SELECT extract(epoch FROM "startedAt") * 1000 FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND ${MAIN_LINE} ORDER BY "startedAt" DESC LIMIT ${RECENT_RUNS}),
         (SELECT "startedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} AND (brief ->> 'hasLoad')::boolean ORDER BY "startedAt" DESC LIMIT 1)
       FROM tallied
-      ON CONFLICT (id) DO UPDATE SET ("usableRuns", tests, scored, recent, "lastLoadAt") = (excluded."usableRuns", excluded.tests, excluded.scored, excluded.recent, excluded."lastLoadAt"))
+      ON CONFLICT (id) DO UPDATE SET ("usableRuns", tests, scored, search, recent, "lastLoadAt") = (excluded."usableRuns", excluded.tests, excluded.scored, excluded.search, excluded.recent, excluded."lastLoadAt"))
     SELECT case_id AS "caseId", since, before::int AS "usableBefore", coalesce(regressed, FALSE) AS "regressedSince" FROM tallied`;
 }
 
