@@ -1,9 +1,17 @@
 import os from "node:os";
 import { formatBytes } from "@/lib/domain/display";
 import { benchDetector } from "./detector";
-import { benchLogs, benchRecords, benchResponsiveness } from "./scale";
+import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
+import { benchPages } from "./pages";
+import { benchResponsiveness } from "./responsiveness";
+import { benchLogs, benchRecords } from "./scale";
+import { benchSideBySide } from "./side-by-side";
 
 const PARTS: Record<string, () => Promise<void>> = {
+  mlflow: benchSideBySide,
+  growth: benchEmbeddedGrowth,
+  "growth-postgres": benchPostgresGrowth,
+  pages: benchPages,
   records: () => benchRecords([1]),
   "records-tenfold": () => benchRecords([10]),
   logs: benchLogs,

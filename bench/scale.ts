@@ -1,24 +1,17 @@
 import assert from "node:assert/strict";
 import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 import { DASH, formatBytes, formatCount, formatNumber } from "@/lib/domain/display";
 import type { Run } from "@/lib/domain/run";
-import { percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
 import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import { call, sendJson } from "./http";
 import { CRASH_MESSAGE, logLines, recordLines } from "./inputs";
-import { AUTHORISED, type Board, type Posted, post, timed, withServer } from "./server";
+import { inMs, inSeconds, printTable, timed } from "./measure";
+import { type Board, type Posted, post, withServer } from "./server";
 
-const REQUESTS = 60_000;
+export const REQUESTS = 60_000;
 const MB = 1e6;
-
-const inSeconds = (seconds: number | null): string => (seconds === null ? DASH : `${formatNumber(seconds)} s`);
-const inMs = (seconds: number): string => `${formatCount(seconds * 1000)} ms`;
-
-function printTable(head: string[], rows: string[][]): void {
-  for (const cells of [head, head.map(() => "---"), ...rows]) console.log(`| ${cells.join(" | ")} |`);
-}
 
 const COST_HEAD = ["Size", "Uploaded, stored and judged", "Server CPU", "Memory rise"];
 const costOf = ({ bytes, seconds, cpuSeconds, memoryRise }: Posted): string[] => [
@@ -27,12 +20,6 @@ const costOf = ({ bytes, seconds, cpuSeconds, memoryRise }: Posted): string[] =>
   inSeconds(cpuSeconds),
   memoryRise === null ? DASH : formatBytes(memoryRise),
 ];
-
-async function bytesFrom(board: Board, route: string, request?: RequestInit): Promise<number> {
-  const response = await fetch(board.url + route, request);
-  assert.ok(response.ok, `${route} answered ${response.status}`);
-  return (await response.arrayBuffer()).byteLength;
-}
 
 async function parseBare(file: string): Promise<void> {
   for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
@@ -62,9 +49,9 @@ async function timeViewer(board: Board, { artifacts, findings }: Run): Promise<s
   const rows: string[][] = [];
   for (const [step, route] of Object.entries(steps)) {
     const { result, seconds } = await timed(() =>
-      bytesFrom(board, `/api/v1/artifacts/${artifacts[0]?.sha256}/${route}`),
+      call(`${board.url}/api/v1/artifacts/${artifacts[0]?.sha256}/${route}`),
     );
-    rows.push([step, inMs(seconds), formatBytes(result)]);
+    rows.push([step, inMs(seconds), formatBytes(result.length)]);
   }
   return rows;
 }
@@ -83,12 +70,7 @@ export async function benchLogs(): Promise<void> {
       const patterns = "pattern" in log ? [{ action: "fatal", pattern: log.pattern } as const] : [];
       const open = (): AsyncIterable<Buffer> => createReadStream(file, { highWaterMark: 1 << 20 });
       const scan = await timed(() => readFile(file, statSync(file).size, open, compileTeamPatterns(patterns)));
-      for (const pattern of patterns)
-        await bytesFrom(board, "/api/v1/settings/log-patterns", {
-          method: "POST",
-          headers: { ...AUTHORISED, "content-type": "application/json" },
-          body: JSON.stringify(pattern),
-        });
+      for (const pattern of patterns) await sendJson(`${board.url}/api/v1/settings/log-patterns`, pattern);
       const posted = await post(board, file);
       assert.equal(posted.run.findings[0]?.message, CRASH_MESSAGE);
       const rates = [posted, scan].map(({ seconds }) => `${formatCount(posted.bytes / MB / seconds)} MB/s`);
@@ -99,25 +81,4 @@ export async function benchLogs(): Promise<void> {
   printTable(["Log", ...COST_HEAD, "Rate of all that", "Rate of the scan alone"], rows);
   console.log();
   printTable(["Viewer, on the 500 MB log", "Time", "Sent"], viewer);
-}
-
-export async function benchResponsiveness(): Promise<void> {
-  await withServer("profile_export.jsonl", recordLines(REQUESTS), async (board, file) => {
-    const waitsDuring = async (route: string, work: Promise<unknown>): Promise<string[]> => {
-      const waits: number[] = [];
-      const ended = work.then(() => true);
-      do waits.push((await timed(() => bytesFrom(board, route))).seconds);
-      while (!(await Promise.race([ended, sleep(50, false)])));
-      return [0.5, 1].map((share) => inMs(percentileOfSorted(sortedFinite(waits), share)));
-    };
-    const routes = ["/", "/api/v1/runs"];
-    const during = (work: Promise<unknown>): Promise<string[][]> =>
-      Promise.all(routes.map((route) => waitsDuring(route, work)));
-    await during(sleep(500));
-    const [idle, busy] = [await during(sleep(2000)), await during(post(board, file))];
-    printTable(
-      ["Request", "Idle, median", "Idle, slowest", "During a 250 MB post, median", "During it, slowest"],
-      routes.map((route, index) => [`\`GET ${route}\``, ...(idle[index] ?? []), ...(busy[index] ?? [])]),
-    );
-  });
 }

@@ -9,14 +9,14 @@ import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { sumOf } from "@/lib/domain/collections";
 import { postAnswerSchema, type Run } from "@/lib/domain/run";
+import { AUTHORISED } from "./http";
 import { logLines, recordLines, writeLines } from "./inputs";
+import { timed } from "./measure";
 
 export interface Board {
   url: string;
   pid: number;
 }
-
-export const AUTHORISED = { authorization: "Bearer bench" };
 
 export interface Posted {
   run: Run;
@@ -47,17 +47,14 @@ function usage(pid: number): { memory: number; cpuSeconds: number } | null {
   };
 }
 
-export async function timed<T>(work: () => Promise<T>): Promise<{ result: T; seconds: number }> {
-  const began = performance.now();
-  const result = await work();
-  return { result, seconds: (performance.now() - began) / 1000 };
-}
-
-async function send(board: Board, file: string): Promise<Run> {
-  const request = http.request(`${board.url}/api/v1/runs?filename=${path.basename(file)}&model=bench&hardware=B200`, {
-    method: "POST",
-    headers: { ...AUTHORISED, "content-length": fs.statSync(file).size },
-  });
+async function send(board: Board, file: string, model = "bench"): Promise<Run> {
+  const request = http.request(
+    `${board.url}/api/v1/runs?filename=${path.basename(file)}&model=${model}&hardware=B200`,
+    {
+      method: "POST",
+      headers: { ...AUTHORISED, "content-length": fs.statSync(file).size },
+    },
+  );
   const [[response]] = await Promise.all([
     once(request, "response"),
     pipeline(fs.createReadStream(file, { highWaterMark: 1 << 20 }), request),
@@ -69,14 +66,14 @@ async function send(board: Board, file: string): Promise<Run> {
 }
 
 /** From the first byte sent until the judged run comes back. */
-export async function post(board: Board, file: string): Promise<Posted> {
+export async function post(board: Board, file: string, model?: string): Promise<Posted> {
   const { pid } = board;
   const before = usage(pid);
   let peak = before?.memory ?? 0;
   const sampler = setInterval(() => {
     peak = Math.max(peak, usage(pid)?.memory ?? 0);
   }, 50);
-  const { result: run, seconds } = await timed(() => send(board, file)).finally(() => clearInterval(sampler));
+  const { result: run, seconds } = await timed(() => send(board, file, model)).finally(() => clearInterval(sampler));
   const after = usage(pid);
   return {
     run,
@@ -95,32 +92,52 @@ function addressIn(output: NodeJS.ReadableStream): Promise<string> {
   });
 }
 
-/** A fresh production server that has taken two small posts, and a file to give it. */
-export async function withServer<T>(
-  name: string,
-  lines: Iterable<string>,
-  measure: (board: Board, file: string) => Promise<T>,
-): Promise<T> {
+export async function withFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-bench-"));
-  const written = async (file: string, content: Iterable<string>): Promise<string> => {
-    await writeLines(path.join(folder, file), content);
-    return path.join(folder, file);
-  };
-  const server = spawn(process.execPath, ["bin/stressboard.mjs", "serve", "--port", "0", "--data", `${folder}/data`], {
-    // The figures are the embedded database's, and a team's own must never be filled with these runs.
-    env: { ...process.env, STRESSBOARD_TOKEN: "bench", DATABASE_URL: undefined, HOST: undefined },
+  return work(folder).finally(() => fs.rmSync(folder, { recursive: true }));
+}
+
+/** The production server on a data folder, with the embedded database unless it is given another. */
+export async function withBoard<T>(
+  { data, databaseUrl }: { data: string; databaseUrl?: string },
+  work: (board: Board) => Promise<T>,
+): Promise<T> {
+  // A team's own database or bucket must never be filled with these runs.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(?:STRESSBOARD_|HOST$)/.test(name));
+  const server = spawn(process.execPath, ["bin/stressboard.mjs", "serve", "--port", "0", "--data", data], {
+    env: {
+      ...Object.fromEntries(inherited),
+      NODE_ENV: "production",
+      STRESSBOARD_TOKEN: "bench",
+      DATABASE_URL: databaseUrl,
+    },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(server, "exit");
   try {
-    const board = { url: await addressIn(server.stdout), pid: server.pid ?? 0 };
-    const file = await written(name, lines);
-    await send(board, await written("small.jsonl", recordLines(20)));
-    await send(board, await written("small.log", logLines(10_000, "working")));
-    return await measure(board, file);
+    return await work({ url: await addressIn(server.stdout), pid: server.pid ?? 0 });
   } finally {
     server.kill();
     await exited;
-    fs.rmSync(folder, { recursive: true });
   }
+}
+
+/** A fresh server that has taken two small posts, and a file to give it. */
+export function withServer<T>(
+  name: string,
+  lines: Iterable<string>,
+  measure: (board: Board, file: string) => Promise<T>,
+): Promise<T> {
+  return withFolder((folder) =>
+    withBoard({ data: path.join(folder, "data") }, async (board) => {
+      const written = async (file: string, content: Iterable<string>): Promise<string> => {
+        await writeLines(path.join(folder, file), content);
+        return path.join(folder, file);
+      };
+      const file = await written(name, lines);
+      await send(board, await written("small.jsonl", recordLines(20)));
+      await send(board, await written("small.log", logLines(10_000, "working")));
+      return measure(board, file);
+    }),
+  );
 }

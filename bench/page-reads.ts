@@ -1,0 +1,42 @@
+import type { List } from "@/lib/domain/queries";
+import type { Run } from "@/lib/domain/run";
+import { callForJson } from "./http";
+import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
+
+export const COMPARISON = "Release: two builds of 1,000 cases";
+
+/** The API requests that the pages make, with the parameters that they send. */
+export async function pageReads(url: string): Promise<Record<string, string>> {
+  const model = `${TEAM}-dense`;
+  const [failed] = (await callForJson<List<Run>>(`${url}/api/v1/runs?model=${model}&verdict=fail&limit=1`)).items;
+  return {
+    "Every page: the board": "board",
+    "Every page: filter menus": "facets",
+    "Every page: search": `search?q=${TEAM}-moe`,
+    "Overview: latest builds": "overview",
+    "Overview: open regressions": "regressions?state=open&limit=5&cases=1",
+    "Overview: silent cases": "silent-cases?limit=5",
+    "Overview: curve": "performance?linesPerHardware=1&view=curve",
+    "Overview: accuracy": "accuracy?models=1",
+    "Runs: all": "run-rows",
+    "Runs: a model on a hardware": `run-rows?model=${model}&hardware=B200`,
+    "Runs: their filter menus": `facets?model=${model}&hardware=B200`,
+    "Runs: a build's failures": `run-rows?build=${LAST_BUILD}&verdict=fail`,
+    "Runs: by throughput": "run-rows?sort=output_throughput",
+    "Runs: a rare word": `run-rows?q=${failed?.id}`,
+    "Run: the run": `runs/${failed?.id}`,
+    "Run: its failure": `runs/${failed?.id}/failure`,
+    "Case: 200 nights": `cases/${failed?.caseId}/history`,
+    "Trends: cases": "trends?limit=24",
+    "Trends: regressions": "regressions?cases=3",
+    Performance: `performance?model=${model}`,
+    Accuracy: "accuracy",
+    "Hardware: frontier": `frontier?model=${model}`,
+    "Hardware: coverage": `grid?model=${model}&limit=12`,
+    "Failures: signatures": "failures",
+    "Failures: flaky cases": "flaky-cases",
+    "Release: builds": "builds?limit=500",
+    "Release: waivers": "waivers",
+    [COMPARISON]: `compare?base=build:${RELEASES[0]}&head=build:${RELEASES[1]}`,
+  };
+}
