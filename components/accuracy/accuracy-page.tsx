@@ -182,7 +182,7 @@ export function AccuracyPage(): ReactNode {
             <Scores accuracy={loaded} />
           ) : (
             <Card>
-              <Empty title={filtered ? "No score matches these filters" : "No scores yet"}>
+              <Empty upload={!filtered} title={filtered ? "No score matches these filters" : "No scores yet"}>
                 {filtered
                   ? "Clear one of them to see more."
                   : "Post lm-eval's results file or its printed table, with accuracyThreshold to gate it."}

@@ -13,7 +13,7 @@ import { TooltipBox } from "./tooltip";
 import { usePointing } from "./use-pointing";
 import { useWidth } from "./use-width";
 
-export interface PlotAxis {
+interface PlotAxis {
   scale: ScaleKind;
   /** Values that the axis must reach besides the points': zero, a threshold, another chart's range. */
   include?: number[];
@@ -141,7 +141,7 @@ export function Plot({ label, height = 240, onSelect, onZoom, ...drawing }: Plot
       className={clsx("relative select-none rounded", active ? "cursor-pointer" : onZoom && "cursor-crosshair")}
       {...handlers}
     >
-      <div className="absolute inset-0" aria-hidden>
+      <div className="absolute inset-0 overflow-x-clip print:overflow-visible" aria-hidden>
         {width > 0 && <Drawing {...drawing} width={width} height={height} onPlaced={onPlaced} />}
       </div>
       {drag && (

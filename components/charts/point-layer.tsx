@@ -21,9 +21,7 @@ const gapOf = ({ mark }: PlotPoint): number => (mark === "bad" ? 9 : 6);
 
 /** Labels go up and to the right of their points, and one that would touch another label or point is left out. */
 function readableLabels(placed: Placed[], right: number): Placed[] {
-  const boxes = placed
-    .filter(({ series }) => !series.dim)
-    .map(({ left, top }) => ({ left: left - 3, right: left + 3, top: top - 3, bottom: top + 3 }));
+  const boxes = placed.map(({ left, top }) => ({ left: left - 3, right: left + 3, top: top - 3, bottom: top + 3 }));
   return placed.filter(({ left, top, point }) => {
     const box = {
       left: left + 5,

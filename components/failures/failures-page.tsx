@@ -17,6 +17,7 @@ import { type Column, Table } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink, runsLink } from "@/lib/client/links";
+import { useBoard } from "@/lib/client/session";
 import { pick, sumOf } from "@/lib/domain/collections";
 import { formatCount, formatDate, plural } from "@/lib/domain/display";
 import type { Failure, FlakyCase } from "@/lib/domain/failures";
@@ -125,7 +126,7 @@ const FLAKY_COLUMNS: Column<FlakyCase>[] = [
 function answerOf({ items, nextCursor }: List<Failure>): string {
   const fatal = items.filter(({ severity }) => severity === "fatal");
   const unlinked = fatal.filter(({ bug }) => !bug).length;
-  if (fatal.length === 0) return "No log has a fatal finding";
+  if (fatal.length === 0) return "No posted log has a fatal finding";
   return `${nextCursor && fatal.length === items.length ? "Over " : ""}${plural(fatal.length, "kind")} of fatal failure in ${plural(
     sumOf(fatal, ({ runsHit }) => runsHit),
     "run",
@@ -134,6 +135,7 @@ function answerOf({ items, nextCursor }: List<Failure>): string {
 
 export function FailuresPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
+  const empty = useBoard().data?.empty;
   const filters = pick(state, FILTERS);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
   const failures = useApi<List<Failure>>("/failures", state);
@@ -145,7 +147,7 @@ export function FailuresPage(): ReactNode {
         answer={state.cursor ? "Earlier failures" : failures.data && answerOf(failures.data)}
         detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times."
       />
-      <FilterBar onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
+      <FilterBar hidden={empty} onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
       </FilterBar>

@@ -137,7 +137,7 @@ export function HardwarePage(): ReactNode {
             </>
           ) : (
             <Card>
-              <Empty title="No hardware to compare yet">
+              <Empty upload title="No hardware to compare yet">
                 Post runs of one model on two kinds of GPU, each with its gpus field.
               </Empty>
             </Card>

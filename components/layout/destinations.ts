@@ -14,7 +14,7 @@ import {
   Upload,
 } from "lucide-react";
 
-export interface Destination {
+interface Destination {
   href: string;
   label: string;
   icon: LucideIcon;

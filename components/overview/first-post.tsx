@@ -7,8 +7,10 @@ import { Card, PageHeader } from "@/components/ui/page";
 
 export function FirstPost(): ReactNode {
   const curl = [
-    'tar cz -C results . | curl --fail-with-body -H "Authorization: Bearer $STRESSBOARD_TOKEN" \\',
-    `  -F file=@- -F hardware=GB300 -F gpus=4 -F build=1.3.0rc2 ${location.origin}/api/v1/runs`,
+    "tar cz -C results . | curl --fail-with-body \\",
+    '  -H "Authorization: Bearer $STRESSBOARD_TOKEN" \\',
+    "  -F file=@- -F hardware=GB300 -F gpus=4 -F build=1.3.0rc2 \\",
+    `  ${location.origin}/api/v1/runs`,
   ].join("\n");
   return (
     <div className="flex max-w-3xl flex-col gap-4">
@@ -21,7 +23,9 @@ export function FirstPost(): ReactNode {
         title="Post a folder"
         note="STRESSBOARD_TOKEN is the admin token that the server printed when it first started."
       >
-        <Code copyable>{curl}</Code>
+        <Code copyable wrap>
+          {curl}
+        </Code>
         <p className="mt-3 text-muted">
           Or drop the folder on the{" "}
           <Link className="link" href="/upload">

@@ -121,7 +121,7 @@ export function PerformancePage(): ReactNode {
                   Choose another model, or clear a filter.
                 </Empty>
               ) : (
-                <Empty title="Nothing to chart yet">
+                <Empty upload title="Nothing to chart yet">
                   Post AIPerf or benchmark output for a named model, and its curves appear here.
                 </Empty>
               )}

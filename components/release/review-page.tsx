@@ -127,11 +127,8 @@ function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
             <NewBaseline look="primary" />
           </Empty>
         ) : (
-          <Empty title="No run names its build">
-            <Link className="link" href="/upload">
-              Post results
-            </Link>{" "}
-            with a build or a commit. This page then says whether the latest build can ship.
+          <Empty upload title="No run names its build">
+            Post results with a build or a commit. This page then says whether the latest build can ship.
           </Empty>
         )}
       </Card>

@@ -18,7 +18,7 @@ const LOOKS = {
   unknown: { ...VERDICT_LOOKS.invalid, label: "Unknown" },
 };
 
-export function GateList({ gates }: { gates: Gate[] }): ReactNode {
+function GateList({ gates }: { gates: Gate[] }): ReactNode {
   return (
     <ul aria-label="Gates" className="flex flex-col gap-1.5">
       {gates.map(({ name, status, reason }) => {

@@ -11,6 +11,7 @@ import { PagedTable } from "@/components/ui/paged-table";
 import { Empty } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
+import { useBoard } from "@/lib/client/session";
 import { pick } from "@/lib/domain/collections";
 import { comparisonPath } from "@/lib/domain/comparison-terms";
 import { plural } from "@/lib/domain/display";
@@ -34,6 +35,7 @@ const STATE = [...FILTERS, "sort", "order", "cursor"] as const;
 
 export function RunsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
+  const empty = useBoard().data?.empty;
   const { lengths, ...others } = pick(state, FILTERS);
   const filters = { ...others, ...lengthParams(lengths) };
   const asked = { ...filters, ...pick(state, ["sort", "order"]) };
@@ -68,7 +70,7 @@ export function RunsPage(): ReactNode {
           </>
         }
       />
-      <FilterBar onClear={filtered && (() => set(cleared(FILTERS)))}>
+      <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(FILTERS)))}>
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
         <InputFilter label="To" type="date" value={state.to} onChange={(to) => set({ to })} />
@@ -97,11 +99,8 @@ export function RunsPage(): ReactNode {
         {filtered ? (
           <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
         ) : (
-          <Empty title="No runs yet">
-            <Link className="link" href="/upload">
-              Upload a results folder
-            </Link>
-            , or post one from CI.
+          <Empty upload title="No runs yet">
+            Post a results folder from CI, or from here.
           </Empty>
         )}
       </PagedTable>

@@ -80,7 +80,7 @@ export function CaseGrid({
   if (items.length === 0)
     return (
       <Card>
-        <Empty title="No trends to show">
+        <Empty upload title="No trends to show">
           {singles || "A case appears here once it has two runs on the main branch."}
         </Empty>
       </Card>

@@ -10,7 +10,7 @@ import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useApi, withParams } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import { useWeekStart } from "@/lib/client/session";
+import { useBoard, useWeekStart } from "@/lib/client/session";
 import { pick, sumOf } from "@/lib/domain/collections";
 import { formatCount, plural } from "@/lib/domain/display";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
@@ -61,6 +61,7 @@ function regressionsAnswer(counts: Triage["counts"], from: string | null): strin
 
 export function TrendsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
+  const empty = useBoard().data?.empty;
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null, item: null });
   const view = state.view === "regressions" || state.view === "silent" ? state.view : "cases";
   const { lengths, ...menus } = pick(state, MENUS);
@@ -103,7 +104,7 @@ export function TrendsPage(): ReactNode {
           }),
         }))}
       />
-      <FilterBar onClear={FILTERS.some((name) => state[name]) && (() => set(cleared(FILTERS)))}>
+      <FilterBar hidden={empty} onClear={FILTERS.some((name) => state[name]) && (() => set(cleared(FILTERS)))}>
         <FacetFilters names={MENUS} values={state} onChange={set} scope={scope} hideSingle />
         {view === "cases" && (
           <Select

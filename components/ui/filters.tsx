@@ -10,8 +10,16 @@ export type Option = string | { value: string; label: string };
 export const asOption = (option: Option): Exclude<Option, string> =>
   typeof option === "string" ? { value: option, label: option } : option;
 
-/** `onClear` is given when there is something to clear. */
-export function FilterBar({ onClear, children }: { onClear?: (() => void) | false; children: ReactNode }): ReactNode {
+interface FilterBarProps {
+  /** Given when there is something to clear. */
+  onClear?: (() => void) | false;
+  /** There is nothing to filter. */
+  hidden?: boolean;
+  children: ReactNode;
+}
+
+export function FilterBar({ onClear, hidden, children }: FilterBarProps): ReactNode {
+  if (hidden) return null;
   return (
     <div className="flex flex-wrap items-center gap-2 print:hidden">
       {children}

@@ -6,11 +6,23 @@ import { ApiError } from "@/lib/client/api";
 import { Button, buttonClass } from "./button";
 import { Link } from "./link";
 
-export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+interface EmptyProps {
+  title: string;
+  /** Posting results would fill it, so it leads to the Upload page. */
+  upload?: boolean;
+  children?: ReactNode;
+}
+
+export function Empty({ title, upload, children }: EmptyProps): ReactNode {
   return (
     <div className="flex flex-col items-center gap-1 px-4 py-10 text-center">
       <p className="font-medium">{title}</p>
       {children && <div className="max-w-md text-muted">{children}</div>}
+      {upload && (
+        <Link className={clsx(buttonClass(), "mt-2")} href="/upload">
+          Upload results
+        </Link>
+      )}
     </div>
   );
 }

@@ -1,14 +1,16 @@
 import { ADMIN_TOKEN } from "../support/board";
 import { startReceiver } from "../support/command";
-import { expect, test } from "../support/test";
+import { IN_ONE_TAB } from "../support/tab";
+import { test as base, expect } from "../support/test";
 
+const test = base.extend(IN_ONE_TAB);
 test("the API reference finds a route and shows its fields, with nothing from another host", async ({
   page,
   board,
 }) => {
   const requested: string[] = [];
   page.on("request", (request) => requested.push(request.url()));
-  await page.goto("/api-docs?q=post+results");
+  await page.goto(`${board.url}/api-docs?q=post+results`);
   await page.getByText("Post results, and get their verdicts").click();
   await expect(page.getByText("the lowest score that passes")).toBeVisible();
   await page.getByText("list of Run").click();
@@ -17,9 +19,9 @@ test("the API reference finds a route and shows its fields, with nothing from an
   expect(requested.filter((url) => !url.startsWith(board.url))).toEqual([]);
 });
 
-test("an admin adds a webhook, sees its test delivered, and removes it", async ({ page }) => {
+test("an admin adds a webhook, sees its test delivered, and removes it", async ({ page, board }) => {
   const receiver = await startReceiver();
-  await page.goto("/settings?section=webhooks");
+  await page.goto(`${board.url}/settings?section=webhooks`);
   await page.getByRole("main").getByLabel("Token").fill(ADMIN_TOKEN);
   await page.getByRole("main").getByRole("button", { name: "Sign in" }).click();
   await page.getByRole("button", { name: "Add a webhook" }).click();

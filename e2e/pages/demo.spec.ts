@@ -1,12 +1,14 @@
 import fs from "node:fs";
-import { expect, test } from "@playwright/test";
+import { test as base, expect } from "@playwright/test";
 import { apiOf } from "../support/api";
 import { type Board, launch, scratchFolder, startBoard } from "../support/board";
 import { MAIN_PAGES } from "../support/pages";
 import { expectSoundPages } from "../support/sound-pages";
+import { IN_ONE_TAB } from "../support/tab";
 import { findThings } from "./demo/finding";
 import { askTenQuestions } from "./demo/ten-questions";
 
+const test = base.extend(IN_ONE_TAB);
 /** Seeding takes a minute, so these tests share one board. Name a folder here to keep it from one run to the next. */
 const KEPT = process.env.STRESSBOARD_TEST_DEMO;
 let board: Board;

@@ -7,8 +7,10 @@ import { scratchFolder } from "../support/board";
 import { nightlies, steady } from "../support/histories";
 import { MAIN_PAGES, pointAt, signInThrough } from "../support/pages";
 import { expectSoundPages } from "../support/sound-pages";
-import { expect, ownBoard, test } from "../support/test";
+import { IN_ONE_TAB } from "../support/tab";
+import { test as base, expect, ownBoard } from "../support/test";
 
+const test = base.extend(IN_ONE_TAB);
 const own = ownBoard();
 const night = nightOf(0, Date.UTC(2026, 5, 1));
 const at = (address: string) => own.board.url + address;

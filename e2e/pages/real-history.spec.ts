@@ -1,7 +1,9 @@
 import { corpusFolder, hasCorpus, NO_CORPUS } from "../support/corpus";
 import { expectSoundPages } from "../support/sound-pages";
-import { expect, ownBoard, test } from "../support/test";
+import { IN_ONE_TAB } from "../support/tab";
+import { test as base, expect, ownBoard } from "../support/test";
 
+const test = base.extend(IN_ONE_TAB);
 test.skip(!hasCorpus, NO_CORPUS);
 const own = ownBoard();
 

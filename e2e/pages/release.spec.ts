@@ -1,7 +1,9 @@
 import { signInThrough } from "../support/pages";
 import { FAILING, line, testOf, withRole } from "../support/release";
-import { expect, ownBoard, test } from "../support/test";
+import { IN_ONE_TAB } from "../support/tab";
+import { test as base, expect, ownBoard } from "../support/test";
 
+const test = base.extend(IN_ONE_TAB);
 const own = ownBoard();
 const EXPERIMENT = "50% <b>less</b>/more";
 

@@ -86,7 +86,6 @@ export async function expectSoundPages(
   { axe, each }: WalkOptions = {},
 ) {
   const { faults, settled } = watch(page, origin);
-  await page.emulateMedia({ reducedMotion: "reduce" });
   for (const [index, address] of addresses.entries()) {
     // Moving as a link does spares loading the scripts again, and starting at the last width spares a drawing.
     if (index === 0) await page.goto(origin + address);

@@ -1,7 +1,9 @@
-import { expect, test } from "@playwright/test";
+import { test as base, expect } from "@playwright/test";
 import { apiOf } from "../../support/api";
 import { seriousViolations } from "../../support/sound-pages";
+import { IN_ONE_TAB } from "../../support/tab";
 
+const test = base.extend(IN_ONE_TAB);
 /** The search box, and the filters that follow the reader. */
 export function findThings(origin: () => string) {
   test("the search box opens from the keyboard, and finds a build, a model, a test and a run", async ({ page }) => {

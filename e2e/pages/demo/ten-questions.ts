@@ -1,5 +1,6 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
 import { watch } from "../../support/sound-pages";
+import { resetTab } from "../../support/tab";
 
 const MOST_CLICKS = 3;
 const MOST_SCRIPT_BYTES = 350_000;
@@ -159,15 +160,14 @@ function scriptBytes() {
 /** Each is answered, and then its address is loaded afresh, as by someone who was sent it. */
 export function askTenQuestions(origin: () => string) {
   test.describe("ten questions", () => {
-    // One tab serves them all, since a new one would compile the scripts again.
+    // The app stays loaded from one question to the next.
     let page: Page;
     let watched: ReturnType<typeof watch>;
     test.beforeAll(async ({ browser }) => {
-      page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
+      page = await resetTab(browser);
       watched = watch(page, origin());
       await page.goto(origin());
     });
-    test.afterAll(() => page.close());
 
     for (const [question, { clicks, answer, address }] of Object.entries(QUESTIONS))
       test(question, async () => {
