@@ -15,11 +15,11 @@ export function Dot({ x, y, point, look, size }: DotProps): ReactNode {
   return (
     <g transform={`translate(${x} ${y})`} className="recharts-line-dot" data-point={point.id} data-mark={point.mark}>
       {point.mark === "bad" && (
-        <circle r={7} fill="var(--bad)" fillOpacity={0.14} stroke="var(--bad)" strokeWidth={1.5} />
+        <circle r={size < 0.6 ? 4.5 : 7} fill="var(--bad)" fillOpacity={0.14} stroke="var(--bad)" strokeWidth={1.5} />
       )}
       <path
         d={look.marker}
-        transform={`scale(${point.mark ? Math.max(size, 0.8) : size})`}
+        transform={`scale(${hollow ? Math.max(size, 0.8) : size})`}
         fill={hollow ? "var(--surface)" : look.color}
         stroke={hollow ? look.color : "none"}
         strokeWidth={1.5}

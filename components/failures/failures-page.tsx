@@ -60,7 +60,7 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
       <>
         <Link
           href={runLink(lastRunId)}
-          className="line-clamp-2 font-mono text-xs leading-5 hover:text-accent hover:underline"
+          className="line-clamp-4 font-mono text-xs leading-5 hover:text-accent hover:underline"
         >
           {message}
         </Link>

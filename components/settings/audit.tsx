@@ -19,7 +19,7 @@ const STATE = ["cursor"] as const;
 const COLUMNS: Column<AuditEvent>[] = [
   { header: "When", cell: ({ at }) => <span className="text-muted">{formatTime(at)}</span> },
   { header: "Who", cell: ({ by }) => by },
-  { header: "What", cell: ({ action }) => capitalised(action.replace(/[._]|-(?!off)/g, " ")) },
+  { header: "What", bare: true, cell: ({ action }) => capitalised(action.replace(/[._]|-(?!off)/g, " ")) },
   {
     header: "Details",
     wide: true,

@@ -77,10 +77,11 @@ export interface TableProps<Row> {
 function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNode {
   const { header, unit, cell, numeric, wide, bare, hideHeader } = column;
   const content = cell(row);
+  const kind = bare ? "bare" : hideHeader ? "actions" : undefined;
   return (
     <td
-      data-label={wide || bare || hideHeader ? undefined : [header, unit].filter(Boolean).join(", ")}
-      data-role={wide ? "wide" : content === null || content === DASH ? "blank" : bare ? "bare" : undefined}
+      data-label={wide || kind ? undefined : [header, unit].filter(Boolean).join(", ")}
+      data-role={wide ? "wide" : content === null || content === DASH ? "blank" : kind}
       className={clsx(
         "px-2 py-2 align-top first:pl-4 last:pr-4",
         numeric && "text-right tabular-nums",

@@ -11,7 +11,7 @@ export interface Tab {
 /** Tabs that are links, so that each has an address. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
-    <nav aria-label={label} className="flex gap-5 overflow-x-auto border-b print:hidden">
+    <nav aria-label={label} className="flex gap-x-5 overflow-x-auto border-b max-sm:flex-wrap print:hidden">
       {tabs.map(({ href, label: text, current }) => (
         <Link
           key={href}

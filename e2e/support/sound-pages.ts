@@ -10,7 +10,10 @@ const [DESKTOP, PHONE] = [
 /** Gathers errors in the console and requests to another host, and knows when the page has all its data. */
 export function watch(page: Page, origin: string) {
   const [faults, pending] = [[] as string[], new Set()];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`),
+  );
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => {
     if (request.isNavigationRequest()) pending.clear();
