@@ -3,7 +3,9 @@ import { chromium } from "@playwright/test";
 import { CHROMIUM_ARGUMENTS, findChromium } from "./chromium.mjs";
 import { root } from "./run.mjs";
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGUMENTS });
+// Hinting rounds the width of a space, which runs words together.
+const args = [...CHROMIUM_ARGUMENTS, "--font-render-hinting=none"];
+const browser = await chromium.launch({ executablePath: findChromium(), args });
 const page = await browser.newPage({ viewport: { width: 1440, height: 1040 }, reducedMotion: "reduce" });
 
 /** @param {string} name */
@@ -20,7 +22,7 @@ try {
   if (!(await page.getByText("all of this data is synthetic").isVisible()))
     throw new Error(`${page.url()} is not the demo, and real results must not end up in the README.`);
   await save("overview");
-  await page.getByRole("link", { name: /^Fail/ }).first().click();
+  await page.getByRole("link", { name: /^Fail RuntimeError/ }).click();
   await page.getByText("Known failure").waitFor();
   await save("run");
 } finally {

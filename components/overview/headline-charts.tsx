@@ -85,7 +85,7 @@ export function HeadlineCharts(): ReactNode {
   const performance = useApi<Performance>("/performance", { linesPerHardware: 1, view: "curve" });
   const accuracy = useApi<Accuracy>("/accuracy", { models: 1 });
   return (
-    <div className="grid gap-x-3 gap-y-4 xl:grid-cols-[2fr_1fr]">
+    <div className="grid gap-x-3 gap-y-4 xl:grid-cols-3 xl:*:first:col-span-2">
       <Loaded query={performance} height={340}>
         {(loaded) => <PerformanceCharts performance={loaded} />}
       </Loaded>

@@ -33,7 +33,7 @@ function Status(): ReactNode {
     <>
       <PageHeader title="Overview" {...overviewHeadline(overview, triage.counts.open, silent.total)} />
       <LatestBuilds latest={overview.latest} />
-      <div className="grid gap-3 xl:grid-cols-[2fr_1fr]">
+      <div className="grid gap-3 xl:grid-cols-3 xl:*:first:col-span-2">
         <Attention overview={overview} triage={triage} silent={silent} />
         <QuestionsCard />
       </div>
