@@ -86,7 +86,7 @@ const Drawing = memo(function Drawing({
       width={width}
       height={height}
       data={points}
-      margin={{ top: 12, right: 16, bottom: 2, left: 0 }}
+      margin={{ top: 12, right: 20, bottom: 2, left: 0 }}
       accessibilityLayer={false}
       style={{ cursor: "inherit" }}
     >
