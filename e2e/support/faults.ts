@@ -65,7 +65,7 @@ export function startLoad(apiNow: () => Api, clients = 3) {
       (answer?.status === 201 ? load.acknowledged : load.unsure).push(build);
       if (answer?.status === 201) continue;
       if (answer) load.refusals.push(answer);
-      await sleep(500);
+      await sleep(1000);
     }
   }
   const running = Promise.all(Array.from({ length: clients }, client));

@@ -14,8 +14,8 @@ export interface Backend {
   drop(sha256: string): Promise<void>;
   /** Refuses, in one sentence, a store that cannot be used. */
   check?(): Promise<void>;
-  /** Removes the parts of puts that a killed server never finished. */
-  sweep?(): Promise<void>;
+  /** Removes the parts of puts that began before this time and were never finished, as by a killed server. */
+  sweep?(before: Date): Promise<void>;
 }
 
 export interface BucketSettings {

@@ -9,12 +9,12 @@ import {
   type GetObjectCommandOutput,
   ListMultipartUploadsCommand,
   ListObjectsV2Command,
+  ListPartsCommand,
   NoSuchKey,
   S3Client,
   S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
-import { DAY_MS } from "@/lib/domain/display";
 import { errorCode, isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { clip } from "@/lib/domain/text";
 import type { Backend, BucketSettings } from "./backend";
@@ -122,11 +122,14 @@ export function openBucket({ name: Bucket, prefix, endpoint, pathStyle }: Bucket
       });
     },
 
-    async sweep() {
+    async sweep(before) {
       const { Uploads = [] } = await client.send(new ListMultipartUploadsCommand({ Bucket, Prefix }));
       for (const { Key, UploadId, Initiated } of Uploads) {
-        if (Initiated && Number(Initiated) < Date.now() - DAY_MS)
-          await client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId }));
+        const upload = { Bucket, Key, UploadId };
+        // SeaweedFS does not say when an upload began, but its first part does.
+        const began =
+          Initiated ?? (await client.send(new ListPartsCommand({ ...upload, MaxParts: 1 }))).Parts?.[0]?.LastModified;
+        if (began && began < before) await client.send(new AbortMultipartUploadCommand(upload));
       }
     },
   };

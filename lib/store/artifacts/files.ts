@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { uniqueBy } from "@/lib/domain/collections";
+import { DAY_MS } from "@/lib/domain/display";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { Backend, BucketSettings, StoredStream } from "./backend";
 import { type BlockFile, openBlockFile } from "./block-file";
@@ -46,7 +47,7 @@ export async function checkArtifactStore(): Promise<void> {
 }
 
 export async function sweepArtifactStore(): Promise<void> {
-  await (await backend()).sweep?.();
+  await (await backend()).sweep?.(new Date(Date.now() - DAY_MS));
 }
 
 /**
