@@ -14,7 +14,7 @@ import { send, useApi, withParams } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { logLink, runLink } from "@/lib/client/links";
 import { unique } from "@/lib/domain/collections";
-import { formatBytes, plural } from "@/lib/domain/display";
+import { formatBytes, formatDate, plural } from "@/lib/domain/display";
 import type { SearchResult } from "@/lib/domain/failures";
 import { baseName } from "@/lib/domain/paths";
 import type { Artifact, Run } from "@/lib/domain/run";
@@ -160,7 +160,13 @@ function Logs({ run }: { run: Run }): ReactNode {
         }
       />
       {tabs.length > 0 && <Tabs label="Logs" tabs={tabs} />}
-      {artifact ? (
+      {artifact?.droppedAt ? (
+        <Card>
+          <Empty title={`Retention dropped this file on ${formatDate(artifact.droppedAt)}`}>
+            The run's results, findings and verdict are kept.
+          </Empty>
+        </Card>
+      ) : artifact ? (
         <Viewer
           key={artifact.name}
           run={run}

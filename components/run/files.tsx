@@ -11,7 +11,7 @@ import { type Column, Table } from "@/components/ui/table";
 import { apiUrl } from "@/lib/client/api";
 import { logLink } from "@/lib/client/links";
 import { sendFiles } from "@/lib/client/upload";
-import { formatBytes } from "@/lib/domain/display";
+import { formatBytes, formatDate } from "@/lib/domain/display";
 import { formatLabel } from "@/lib/domain/format-label";
 import { baseName } from "@/lib/domain/paths";
 import type { Artifact, Run } from "@/lib/domain/run";
@@ -51,29 +51,32 @@ export function Files({ run }: { run: Run }): ReactNode {
     {
       header: "Actions",
       hideHeader: true,
-      cell: (artifact) => (
-        <span className="-my-1 flex justify-end gap-1">
-          {artifact.format && artifact.format !== "archive" && (
-            <Link
+      cell: (artifact) =>
+        artifact.droppedAt ? (
+          <span className="block text-right text-muted">Dropped on {formatDate(artifact.droppedAt)}</span>
+        ) : (
+          <span className="-my-1 flex justify-end gap-1">
+            {artifact.format && artifact.format !== "archive" && (
+              <Link
+                className={buttonClass("quiet")}
+                href={logLink(run.id, artifact.name)}
+                aria-label={`View ${artifact.name}`}
+              >
+                <ScrollText size={14} aria-hidden />
+                View
+              </Link>
+            )}
+            <a
               className={buttonClass("quiet")}
-              href={logLink(run.id, artifact.name)}
-              aria-label={`View ${artifact.name}`}
+              href={downloadUrl(artifact)}
+              download
+              aria-label={`Download ${artifact.name}`}
             >
-              <ScrollText size={14} aria-hidden />
-              View
-            </Link>
-          )}
-          <a
-            className={buttonClass("quiet")}
-            href={downloadUrl(artifact)}
-            download
-            aria-label={`Download ${artifact.name}`}
-          >
-            <Download size={14} aria-hidden />
-            Download
-          </a>
-        </span>
-      ),
+              <Download size={14} aria-hidden />
+              Download
+            </a>
+          </span>
+        ),
     },
   ];
   return (

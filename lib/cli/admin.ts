@@ -43,12 +43,12 @@ export async function revokeToken(id: string, options: ClientOptions): Promise<v
 }
 
 export async function reparse(options: ClientOptions & { run?: string }): Promise<void> {
-  const total: Omit<Reparsed, "nextCursor"> = { uploads: 0, runs: 0, changed: 0, added: 0, problems: [] };
+  const total: Omit<Reparsed, "nextCursor"> = { uploads: 0, runs: 0, changed: 0, added: 0, dropped: 0, problems: [] };
   let cursor: string | undefined;
   do {
     const body = jsonBody({ runId: options.run, cursor });
     const batch = await call(options, { method: "POST", route: "/reparse", body, answer: reparsedSchema });
-    for (const count of ["uploads", "runs", "changed", "added"] as const) total[count] += batch[count];
+    for (const count of ["uploads", "runs", "changed", "added", "dropped"] as const) total[count] += batch[count];
     total.problems.push(...batch.problems);
     cursor = batch.nextCursor ?? undefined;
     if (cursor) note(`${plural(total.uploads, "upload")} so far…`);
@@ -56,7 +56,9 @@ export async function reparse(options: ClientOptions & { run?: string }): Promis
   if (total.problems.length > 0) process.exitCode = EXIT.noEvidence;
   if (options.json) return printJson(total);
   for (const problem of total.problems) note(problem);
+  if (total.dropped > 0)
+    note(`Left as they were, since retention dropped their files: ${plural(total.dropped, "upload")}.`);
   console.log(
-    `Read ${plural(total.uploads, "upload")} again: ${plural(total.runs, "run")}, ${total.changed} changed, ${total.added} added.`,
+    `Read ${plural(total.uploads - total.dropped, "upload")} again: ${plural(total.runs, "run")}, ${total.changed} changed, ${total.added} added.`,
   );
 }

@@ -27,6 +27,8 @@ interface Call<T> {
   body?: Body;
   /** Checked, so that a proxy's own 200 is never taken for the board's. */
   answer: z.ZodType<T>;
+  /** Makes the answer from a 200 that is not JSON. */
+  receive?(content: AsyncIterable<Buffer>): Promise<T>;
 }
 
 export const DEFAULT_URL = "http://127.0.0.1:3000";
@@ -54,10 +56,9 @@ function authorisationOf(options: ClientOptions): Record<string, string> {
 /** Node's fetch gives up after five minutes without an answer, and judging a large upload can take longer. */
 async function exchange(
   url: string,
-  method: string,
   headers: Record<string, string>,
-  body?: Body,
-): Promise<{ response: IncomingMessage; content: string }> {
+  { method, body, receive }: Call<unknown>,
+): Promise<{ response: IncomingMessage; value: unknown }> {
   const request = (/^https/i.test(url) ? https : http).request(url, {
     method,
     headers: { ...headers, ...(body && { "content-type": body.type }) },
@@ -70,7 +71,8 @@ async function exchange(
       request.on("timeout", () => request.destroy(new Error("it went silent")));
       source.on("error", reject).pipe(request);
     });
-    return { response, content: await text(response) };
+    const value = receive && response.statusCode === 200 ? await receive(response) : parsed(await text(response));
+    return { response, value };
   } catch (error) {
     if (isProblem(error)) throw error;
     const cause = errorCode(error) ?? messageOf(error);
@@ -101,16 +103,15 @@ function refusal({ statusCode = 0, headers }: IncomingMessage, answer: unknown):
 }
 
 /** Calls the board, and tries again with growing waits while it is away or busy. */
-export async function call<T>(options: ClientOptions, { method, route, body, answer }: Call<T>): Promise<T> {
+export async function call<T>(options: ClientOptions, wanted: Call<T>): Promise<T> {
   const [server, headers] = [serverOf(options), authorisationOf(options)];
   for (let attempt = 0; ; attempt++) {
     let leastWait = 0;
     try {
-      const { response, content } = await exchange(`${server}/api/v1${route}`, method, headers, body);
-      const value = parsed(content);
+      const { response, value } = await exchange(`${server}/api/v1${wanted.route}`, headers, wanted);
       leastWait = Number(response.headers["retry-after"]) || 0;
       if ((response.statusCode ?? 0) >= 300) throw refusal(response, value);
-      if (answer.safeParse(value).success) return value as T;
+      if (wanted.answer.safeParse(value).success) return value as T;
       throw new Problem(422, `What answered at ${server} is not a Stressboard that this command understands.`);
     } catch (error) {
       if (!isProblem(error) || !WORTH_RETRYING.includes(error.status) || attempt >= options.retries) throw error;

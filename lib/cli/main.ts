@@ -4,6 +4,8 @@ import { isProblem, messageOf } from "@/lib/domain/problem";
 import { ROLES } from "@/lib/domain/roles";
 import manifest from "@/package.json" with { type: "json" };
 import { createToken, listTokens, reparse, revokeToken } from "./admin";
+import { backup, restore } from "./backup";
+import { checkEnvironment } from "./check-environment";
 import { DEFAULT_URL } from "./client";
 import { compare } from "./compare";
 import { demo } from "./demo/demo";
@@ -12,6 +14,7 @@ import { addFieldFlags } from "./push/field-flags";
 import { push } from "./push/push";
 import { serve } from "./serve";
 import { note, printJson } from "./terminal";
+import { prune, verify } from "./upkeep";
 
 const program = new Command("stressboard")
   .description("The results board for teams that ship LLM serving stacks.")
@@ -27,7 +30,8 @@ function serverCommand(name: string, description: string, dataFolder: string): C
     .option("--port <port>", "the port to listen on (PORT, or 3000)")
     .option("--host <host>", "the address to listen on (HOST, or 127.0.0.1)")
     .option("--data <folder>", `the data folder (${dataFolder})`)
-    .addOption(new Option("--dev").hideHelp());
+    .addOption(new Option("--dev").hideHelp())
+    .hook("preAction", checkEnvironment);
 }
 
 function wholeNumber(text: string): number {
@@ -108,6 +112,26 @@ clientCommand(token.command("revoke"), "revoke a token", 0)
 clientCommand(program.command("reparse"), "rebuild runs from their stored files; needs an admin's token", 3)
   .option("--run <id>", "only the upload that this run came in")
   .action(reparse);
+
+clientCommand(program.command("backup"), "save the whole running board to a file; needs an admin's token", 5)
+  .argument("[file]", "the .tar.gz to write, or a folder to write a dated one in", ".")
+  .option("--force", "replace the file, once the new backup is whole")
+  .action(backup);
+
+clientCommand(program.command("restore"), "fill a running, empty board from a backup; needs an admin's token", 0)
+  .argument("<file>", "as `backup` wrote it")
+  .option("--dry-run", "only check that the file is whole, with no server")
+  .action(restore);
+
+clientCommand(program.command("verify"), "check every stored file against its hash; needs an admin's token", 3).action(
+  verify,
+);
+
+clientCommand(program.command("prune"), "drop old bulky files now, and keep all results; needs an admin's token", 0)
+  .requiredOption("--days <count>", "only files that nothing has posted for this many days")
+  .option("--min-bytes <size>", "only files of at least this size", "1MB")
+  .option("--dry-run", "count, and drop nothing")
+  .action(prune);
 
 // A reader that has had enough, such as `head`, must not turn the verdict into a crash.
 process.stdout.on("error", () => {});

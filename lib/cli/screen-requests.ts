@@ -1,21 +1,35 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { OpenApiDocument } from "@/lib/domain/openapi";
+import { isProblem, Problem } from "@/lib/domain/problem";
+import { checkHost } from "@/lib/http/origin";
 import { PROBLEM_TYPE, problemBody } from "@/lib/http/problem-body";
+import { securityHeaders } from "@/lib/http/security-headers";
+import { observeRequest } from "./observe-request";
 
 const API = "/api/v1";
 const PAGE_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
-/** For a path, the methods that its route has. A fixed segment outranks a parameter, as it does in Next. */
-function methodTable({ paths }: OpenApiDocument): (path: string) => string[] {
+interface Route {
+  name: string;
+  methods: string[];
+}
+
+/** A fixed segment outranks a parameter, as it does in Next. */
+function routeTable({ paths }: OpenApiDocument): (path: string) => Route {
   const routes = Object.entries(paths)
     .sort(([a], [b]) => a.split("{").length - b.split("{").length)
     .map(([path, operations]) => ({
+      name: API + path,
       pattern: new RegExp(`^${API}${path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/]+")}$`),
       methods: [...Object.keys(operations), ...(operations.get ? ["head"] : []), "options"].map((each) =>
         each.toUpperCase(),
       ),
     }));
-  return (path) => routes.find(({ pattern }) => pattern.test(path))?.methods ?? PAGE_METHODS;
+  return (path) =>
+    routes.find(({ pattern }) => pattern.test(path)) ?? {
+      name: path.startsWith("/api/") ? "unknown" : path.startsWith("/_next/static/") ? "asset" : "page",
+      methods: PAGE_METHODS,
+    };
 }
 
 function decodes(path: string): boolean {
@@ -27,20 +41,38 @@ function decodes(path: string): boolean {
   }
 }
 
-/**
- * Answers what Next would answer badly before any route saw it: TRACE and a broken %-escape with a 500, and a method
- * that a route lacks with an empty 405. Next's own hook for this would cut uploads off at 10 MB.
- */
+/** Next would answer TRACE and a broken %-escape with a 500, and a method that a route lacks with an empty 405. */
+function check({ method = "", headers }: IncomingMessage, path: string, { methods }: Route): void {
+  checkHost(headers.host);
+  if (!methods.includes(method)) throw new Problem(405, `This path takes ${methods.join(", ")}, and not ${method}.`);
+  if (!decodes(path))
+    throw new Problem(404, "The path has a % that is not an escape of UTF-8. Write a % itself as %25.");
+}
+
+/** Stands before Next, for every request. Next's own hook for this would cut uploads off at 10 MB. */
 export function screenRequests(server: Server, document: OpenApiDocument): void {
-  const [listeners, methodsOf] = [server.listeners("request"), methodTable(document)];
+  const [listeners, routeOf] = [server.listeners("request"), routeTable(document)];
   server.removeAllListeners("request").on("request", (request: IncomingMessage, response: ServerResponse) => {
-    const [path = ""] = (request.url ?? "").split("?");
-    const methods = methodsOf(path);
-    const refuse = (status: number, detail: string, headers = {}): void =>
-      void response.writeHead(status, { "content-type": PROBLEM_TYPE, ...headers }).end(problemBody(status, detail));
-    if (!methods.includes(request.method ?? ""))
-      refuse(405, `This path takes ${methods.join(", ")}, and not ${request.method}.`, { allow: methods.join(", ") });
-    else if (!decodes(path)) refuse(404, "The path has a % that is not an escape of UTF-8. Write a % itself as %25.");
-    else for (const listener of listeners) listener.call(server, request, response);
+    // Where Prometheus looks unless it is told otherwise.
+    request.url = request.url?.replace(/^\/metrics(?=\?|$)/, `${API}$&`);
+    const [[path = ""], method = ""] = [(request.url ?? "").split("?"), request.method];
+    const route = routeOf(path);
+    observeRequest(request, response, path, {
+      method: route.methods.includes(method) ? method : "other",
+      route: route.name,
+    });
+    const headers = securityHeaders(route.name === "page" || route.name === "asset");
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    // Next takes the nonce for its scripts from the request.
+    request.headers["content-security-policy"] = headers["content-security-policy"];
+    try {
+      check(request, path, route);
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      if (error.status === 405) response.setHeader("allow", route.methods.join(", "));
+      response.writeHead(error.status, { "content-type": PROBLEM_TYPE }).end(problemBody(error.status, error.message));
+      return;
+    }
+    for (const listener of listeners) listener.call(server, request, response);
   });
 }

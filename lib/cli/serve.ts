@@ -70,7 +70,7 @@ export async function startServer(
     );
     if (embedded) await markFolder(latestSchema(migrations));
     await sweepStaging({ alone: embedded !== null });
-    process.env.STRESSBOARD_EMBEDDED_URL = embedded?.url ?? "";
+    Object.assign(process.env, { STRESSBOARD_EMBEDDED_URL: embedded?.url ?? "", STRESSBOARD_MIGRATIONS: migrations });
     const stopServing = await (options.dev ? serveDevelopment : serveProduction)(address);
     let stopping = false;
     const stop = async (): Promise<void> => {

@@ -33,6 +33,10 @@ export function note(text: string): void {
   console.error(printable(text));
 }
 
+/** JSON escapes the lower control characters only, and a terminal obeys these too. */
+const STEERING = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  console.log(JSON.stringify(value, null, 2).replace(STEERING, escaped));
 }

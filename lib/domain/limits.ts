@@ -1,5 +1,6 @@
 import { formatBytes, formatCount } from "./display";
 import { Problem } from "./problem";
+import { parseQuantity } from "./quantity";
 
 const GB = 1e9;
 
@@ -25,6 +26,12 @@ export const LIMITS = {
     what: "levels of nesting in JSON, YAML or XML",
   },
   yamlAliases: { variable: "STRESSBOARD_MAX_YAML_ALIASES", fallback: 100, what: "YAML aliases" },
+  // The YAML parser is a hundred times slower than JSON's, and no configuration comes near this size.
+  yamlBytes: { variable: "STRESSBOARD_MAX_YAML_BYTES", fallback: 1 << 20, what: "in one YAML document" },
+  xmlEntities: { variable: "STRESSBOARD_MAX_XML_ENTITIES", fallback: 0, what: "declared XML entities" },
+  fields: { variable: "STRESSBOARD_MAX_FIELDS", fallback: 4000, what: "fields in one upload" },
+  bodyBytes: { variable: "STRESSBOARD_MAX_BODY_BYTES", fallback: 4e6, what: "for anything but results" },
+  readerBytes: { variable: "STRESSBOARD_MAX_READER_BYTES", fallback: 2 * GB, what: "of memory to read one upload" },
   runs: { variable: "STRESSBOARD_MAX_RUNS", fallback: 20_000, what: "runs in one upload" },
   uploadsInFlight: { variable: "STRESSBOARD_MAX_UPLOADS_IN_FLIGHT", fallback: 64, what: "uploads in flight" },
   failedSignIns: { variable: "STRESSBOARD_MAX_FAILED_SIGN_INS", fallback: 20, what: "failed sign-ins a minute" },
@@ -32,9 +39,13 @@ export const LIMITS = {
 
 export type LimitName = keyof typeof LIMITS;
 
+/** Throws for a value that is no limit. The launcher asks for each, so that a typing error stops the start. */
 export function limitOf(name: LimitName): number {
-  const configured = Number(process.env[LIMITS[name].variable]);
-  return configured > 0 ? configured : LIMITS[name].fallback;
+  const { variable, fallback } = LIMITS[name];
+  const given = process.env[variable]?.trim();
+  const limit = given ? Math.floor(parseQuantity(given)) : fallback;
+  if (Number.isFinite(limit) && limit >= Math.min(1, fallback)) return limit;
+  throw new Problem(500, `${variable} must be a positive number, such as 500 or 2GB, but is "${given}".`);
 }
 
 export function describeLimit(name: LimitName): string {

@@ -84,6 +84,7 @@ const artifactSchema = z.object({
   bytes: z.number(),
   sha256: z.string(),
   error: maybeText,
+  droppedAt: z.string().optional().describe("When retention dropped the file. Given only by GET /runs/{id}"),
 });
 export type Artifact = z.infer<typeof artifactSchema>;
 

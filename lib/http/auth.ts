@@ -1,15 +1,15 @@
 import type { User } from "@/lib/domain/access";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
 import { hasRole, type Role } from "@/lib/domain/roles";
-import { userWithToken } from "@/lib/services/tokens";
+import { bearerOf } from "@/lib/services/guesses";
 import { checkSameOrigin, listensOnLoopback, originOf } from "./origin";
 
 const COOKIE = "stressboard_token";
 const COOKIE_SECONDS = 30 * 86_400;
 
 export function readsAreOpen(): boolean {
-  return listensOnLoopback() || /^(?:1|true)$/i.test(process.env.STRESSBOARD_OPEN_READS ?? "");
+  const given = process.env.STRESSBOARD_OPEN_READS ?? "";
+  return /^(?:1|true)$/i.test(given) || (listensOnLoopback() && !/^(?:0|false)$/i.test(given));
 }
 
 function cookieToken(request: Request): string | undefined {
@@ -21,7 +21,7 @@ export async function userOf(request: Request): Promise<User | null> {
   const header = request.headers.get("authorization");
   const secret = header === null ? cookieToken(request) : /^Bearer\s+(.+)$/i.exec(header)?.[1];
   if (secret && header === null && request.method !== "GET" && request.method !== "HEAD") checkSameOrigin(request);
-  return secret ? userWithToken(secret.trim()) : null;
+  return secret ? bearerOf(secret.trim()) : null;
 }
 
 const ANYONE: User = { name: "anyone", role: "read" };
@@ -42,17 +42,4 @@ export async function authorise(request: Request, role: Role | "open"): Promise<
 export function sessionCookie(request: Request, secret: string | null): string {
   const secure = originOf(request).startsWith("https:") ? "; Secure" : "";
   return `${COOKIE}=${Buffer.from(secret ?? "").toString("base64url")}; Path=/; HttpOnly; SameSite=Strict; Max-Age=${secret ? COOKIE_SECONDS : 0}${secure}`;
-}
-
-const shared = globalThis as { stressboardFailedSignIns?: number[] };
-
-export async function signIn(secret: string): Promise<User> {
-  const recent = (shared.stressboardFailedSignIns ?? []).filter((time) => time > Date.now() - 60_000);
-  shared.stressboardFailedSignIns = recent;
-  if (recent.length >= limitOf("failedSignIns"))
-    throw new Problem(429, `Sign-in is paused at ${describeLimit("failedSignIns")}. Try again in a minute.`);
-  const user = await userWithToken(secret);
-  if (user) return user;
-  shared.stressboardFailedSignIns.push(Date.now());
-  throw new Problem(401, "That token is not valid, or was revoked.");
 }

@@ -1,10 +1,7 @@
-import { formatBytes } from "@/lib/domain/display";
 import { createDecoder, detectEncoding } from "@/lib/domain/encoding";
 import { checkLimit } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
 import { storable, storableDeep } from "@/lib/domain/text";
-
-const LARGEST_BODY = 4e6;
 
 export async function* bodyChunks(request: Request): AsyncGenerator<Buffer> {
   const reader = request.body?.getReader();
@@ -19,12 +16,12 @@ export async function* bodyChunks(request: Request): AsyncGenerator<Buffer> {
 }
 
 async function decodedBody(request: Request): Promise<string> {
+  checkLimit("bodyBytes", Number(request.headers.get("content-length")), "The body");
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of bodyChunks(request)) {
     bytes += chunk.length;
-    if (bytes > LARGEST_BODY)
-      throw new Problem(413, `The body is past the limit of ${formatBytes(LARGEST_BODY)} for anything but results.`);
+    checkLimit("bodyBytes", bytes, "The body");
     chunks.push(chunk);
   }
   const whole = Buffer.concat(chunks);

@@ -6,10 +6,12 @@ export function listensOnLoopback(): boolean {
   return LOOPBACK.test(process.env.HOST ?? "127.0.0.1");
 }
 
-function hostOf(request: Request): URL | null {
-  const address = `http://${request.headers.get("host")}`;
+function parseHost(header: string | null | undefined): URL | null {
+  const address = `http://${header}`;
   return URL.canParse(address) ? new URL(address) : null;
 }
+
+const hostOf = (request: Request): URL | null => parseHost(request.headers.get("host"));
 
 /** Where people reach this board, for the links in answers. */
 export function originOf(request: Request): string {
@@ -19,8 +21,8 @@ export function originOf(request: Request): string {
 }
 
 /** On loopback reads are open, so a page elsewhere must not reach them by pointing its own name at 127.0.0.1. */
-export function checkHost(request: Request): void {
-  const name = hostOf(request)?.hostname ?? "";
+export function checkHost(header: string | null | undefined): void {
+  const name = parseHost(header)?.hostname ?? "";
   const configured = process.env.STRESSBOARD_PUBLIC_URL;
   if (
     !listensOnLoopback() ||

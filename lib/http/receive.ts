@@ -13,7 +13,6 @@ import type { Received } from "@/lib/services/ingest/prepare";
 import type { ReceivedPart } from "@/lib/services/ingest/stage";
 import { bodyChunks } from "./body";
 
-const MOST_FIELDS = 4000;
 const LONGEST_FIELD = 16 << 10;
 
 type Body = Omit<Received, "query">;
@@ -36,7 +35,7 @@ async function toDisk(name: string, content: AsyncIterable<Buffer>, file: string
 async function multipart(request: Request, folder: string): Promise<Body> {
   const [parts, form]: [Promise<ReceivedPart>[], Body["form"]] = [[], []];
   try {
-    const limits = { files: limitOf("files"), fields: MOST_FIELDS, fieldSize: LONGEST_FIELD };
+    const limits = { files: limitOf("files"), fields: limitOf("fields"), fieldSize: LONGEST_FIELD };
     const parser = busboy({
       headers: { "content-type": request.headers.get("content-type") ?? "" },
       preservePath: true,
@@ -59,9 +58,7 @@ async function multipart(request: Request, folder: string): Promise<Body> {
       else form.push([name ?? "", value]);
     });
     parser.on("filesLimit", () => parser.destroy(pastLimit("files")));
-    parser.on("fieldsLimit", () =>
-      parser.destroy(new Problem(413, `This upload is past the limit of ${MOST_FIELDS} fields. Nothing was stored.`)),
-    );
+    parser.on("fieldsLimit", () => parser.destroy(pastLimit("fields")));
     await pipeline(Readable.from(limited(request)), parser);
     // A browser sends an empty, nameless part for a file input left blank.
     return { parts: (await Promise.all(parts)).filter(({ name, bytes }) => name || bytes > 0), form };

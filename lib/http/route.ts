@@ -1,14 +1,13 @@
-import { randomUUID } from "node:crypto";
 import type { z } from "zod";
 import type { User } from "@/lib/domain/access";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
 import type { Role } from "@/lib/domain/roles";
 import { storable } from "@/lib/domain/text";
-import { log } from "@/lib/services/log";
 import { authorise } from "./auth";
 import { readJson } from "./body";
 import { errorResponse } from "./errors";
 import { checkHost, originOf } from "./origin";
+import { requestIdFrom } from "./request-id";
 
 export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
   summary: string;
@@ -16,8 +15,8 @@ export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
   role: Role | "open";
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** For a body that the handler reads itself: results, or plain text. */
-  accepts?: "upload" | "text";
+  /** For a body that the handler reads itself: results, plain text or a backup. */
+  accepts?: "upload" | "text" | "backup";
   /** Absent where the answer is empty or not JSON. */
   response?: z.ZodType<Result>;
   /** Media types of answers that are not JSON. */
@@ -50,13 +49,13 @@ function queryOf(request: Request): Record<string, string> {
   );
 }
 
-/** Gives a route its host check, permission, validation, errors and log line. */
+/** Gives a route its host check, permission, validation and errors. */
 export function route<Query = undefined, Body = undefined, Result = void>(
   spec: RouteSpec<Query, Body, Result>,
   handle: (input: RouteInput<Query, Body>) => Promise<NoInfer<Result> | Response>,
 ): RouteHandler {
   async function respond(request: Request, params: Promise<unknown>): Promise<Response> {
-    checkHost(request);
+    checkHost(request.headers.get("host"));
     const user = await authorise(request, spec.role);
     const query = (spec.query && parseOrRefuse(spec.query, queryOf(request))) as Query;
     const body = (spec.body && parseOrRefuse(spec.body, await readJson(request))) as Body;
@@ -74,20 +73,10 @@ export function route<Query = undefined, Body = undefined, Result = void>(
   }
 
   const handler = async (request: Request, { params }: { params: Promise<unknown> }): Promise<Response> => {
-    const [requestId, began] = [randomUUID(), performance.now()];
+    const requestId = requestIdFrom(request.headers.get("x-request-id"));
     const response = await respond(request, params).catch((error: unknown) => errorResponse(error, requestId));
     response.headers.set("x-request-id", requestId);
     if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
-    log.info(
-      {
-        requestId,
-        method: request.method,
-        path: new URL(request.url).pathname,
-        status: response.status,
-        ms: Math.round(performance.now() - began),
-      },
-      "request",
-    );
     return response;
   };
   return Object.assign(handler, { spec });

@@ -1,12 +1,14 @@
 import { messageOf } from "@/lib/domain/problem";
 import { sweepArtifactStore } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
+import { sweepBackupLeftovers } from "@/lib/store/backup/leftovers";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { judgeStaleRuns } from "./history/rejudge";
 import { summariseChanges } from "./history/summarise";
 import { log } from "./log";
 import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./notifications/deliver";
 import { beforeExit } from "./shutdown";
+import { pruneIfDue } from "./upkeep/retention";
 
 const HOUR_MS = 3_600_000;
 
@@ -29,6 +31,7 @@ export function repeat(name: string, everyMs: number, job: () => Promise<unknown
 
 /** Every server runs every job, so each must be safe to run on two at once. */
 export function startBackgroundWork(): void {
+  sweepBackupLeftovers().catch((error: unknown) => log.error({ err: error }, "tidying after a backup failed"));
   // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
   repeat("judging stale runs", 1000, () => judgeStaleRuns());
   repeat("summarising changed cases and builds", 5000, summariseChanges);
@@ -37,5 +40,6 @@ export function startBackgroundWork(): void {
   repeat("forgetting old deliveries", HOUR_MS, forgetOldDeliveries);
   repeat("sweeping the staging folder", HOUR_MS, () => sweepStaging({ alone: false }));
   repeat("sweeping the artifact store", HOUR_MS, sweepArtifactStore);
+  repeat("dropping old files", 2000, pruneIfDue);
   beforeExit(finishDeliveries);
 }

@@ -1,7 +1,28 @@
-import { pino } from "pino";
+import pino from "pino";
+import { withoutOwnSecrets } from "@/lib/domain/own-secrets";
+import { metrics } from "./metrics";
 
-/** JSON lines on standard output. Nothing that could hold a token is ever passed to it. */
+export const LOG_LEVELS = [...Object.keys(pino.levels.values), "silent"];
+
+/** A person at a terminal wants only what is wrong. The launcher refuses a level that is none. */
+function level(): string {
+  const given = process.env.STRESSBOARD_LOG_LEVEL ?? "";
+  return LOG_LEVELS.includes(given) ? given : process.stdout.isTTY ? "warn" : "info";
+}
+
+/** JSON lines on standard output. No header, query or body is passed to it, and a stray secret is masked. */
 export const log = pino(
-  { level: process.env.STRESSBOARD_LOG_LEVEL || "warn", base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
+  {
+    level: level(),
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    hooks: {
+      streamWrite: withoutOwnSecrets,
+      logMethod(values, method, severity) {
+        if (severity >= 50) metrics.loggedErrors.inc();
+        method.apply(this, values);
+      },
+    },
+  },
   process.stdout,
 );

@@ -57,8 +57,8 @@ function client(): PrismaClient {
 export const db: () => Db = client;
 
 /** Use only `tx` inside: the embedded database's one connection is taken until the work ends. */
-export function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
-  return client().$transaction(work);
+export function transaction<T>(work: (tx: Db) => Promise<T>, options?: { timeout: number }): Promise<T> {
+  return client().$transaction(work, options);
 }
 
 /** Holds the named locks until the transaction ends. They are taken in one order, so two holders cannot deadlock. */

@@ -48,7 +48,11 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   let current: TestCase | null = null;
   let capture: ((text: string) => void) | null = null;
   parser.on("doctype", (doctype) => {
-    if (/<!ENTITY/.test(doctype)) throw new DamagedFile("it declares XML entities, and the limit is none");
+    if (doctype.split("<!ENTITY", limitOf("xmlEntities") + 2).length > limitOf("xmlEntities") + 1)
+      throw new DamagedFile(`it is past ${describeLimit("xmlEntities")}`);
+    // Only short plain text is filled in: never a file, an address or another entity.
+    for (const [, name = "", text = ""] of doctype.matchAll(/<!ENTITY\s+(\w+)\s+"([^"&%<]{0,100})"/g))
+      parser.ENTITIES[name] = text;
   });
   parser.on("opentag", ({ name, attributes }) => {
     if (++depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);

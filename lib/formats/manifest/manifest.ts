@@ -2,7 +2,7 @@ import { z } from "zod";
 import { known } from "@/lib/domain/collections";
 import type { Evidence, Load, Manifest } from "@/lib/domain/evidence";
 import { shortText, wholeCount } from "@/lib/domain/fields";
-import { checkLimit } from "@/lib/domain/limits";
+import { checkLimit, limitOf } from "@/lib/domain/limits";
 import { type Metrics, metricInfo } from "@/lib/domain/metrics";
 import { baseName } from "@/lib/domain/paths";
 import { isProblem, Problem } from "@/lib/domain/problem";
@@ -12,7 +12,7 @@ import type { DocumentFormat, Source } from "@/lib/formats/format";
 import { isBounded } from "@/lib/formats/lm-eval/scale";
 import { looksLikeJson, parseLine, parseObject } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
-import { LARGEST_YAML, parseYamlMap } from "@/lib/formats/text/yaml";
+import { parseYamlMap } from "@/lib/formats/text/yaml";
 
 const amount = z.number("must be a number").min(-1e30).max(1e30);
 const count = wholeCount.nullish();
@@ -164,7 +164,7 @@ export const manifestYaml: DocumentFormat = {
   name: "run-yaml",
   detect: (source) =>
     isNamed(source, YAML_NAME) ||
-    (source.bytes < LARGEST_YAML && /^(?:hardware|outcome|metrics|scores|requests):/m.test(source.head)),
+    (source.bytes < limitOf("yamlBytes") && /^(?:hardware|outcome|metrics|scores|requests):/m.test(source.head)),
   async read(source) {
     const text = await source.text();
     if (isNamed(source, YAML_NAME)) return toManifest(yamlManifest(text), source.path);

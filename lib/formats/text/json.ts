@@ -1,5 +1,5 @@
 import { countLineFeeds } from "@/lib/domain/encoding";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { checkLimit, describeLimit, limitOf } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/domain/problem";
 import { isRecord } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
@@ -22,14 +22,20 @@ function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
+/** Heap taken, with room to spare. JSON.parse cannot be stopped, so running out inside it can end the whole server. */
+const HEAP_BYTES = { character: 2, string: 32, container: 96 };
+const LONG_LINE = 1 << 20;
+
 /** Splits appended documents, and turns Python's bare NaN and Infinity into null. */
 function splitDocuments(text: string): { json: string; offset: number }[] {
   const documents: { json: string; offset: number }[] = [];
   const token = /["{}[\]]|-?Infinity|NaN/g;
   const deepest = limitOf("documentDepth");
   let [depth, offset, copied, json] = [0, 0, 0, ""];
+  let heap = text.length * HEAP_BYTES.character;
   for (let found = token.exec(text); found; found = token.exec(text)) {
     const [word] = found;
+    heap += word === '"' ? HEAP_BYTES.string : HEAP_BYTES.container / 2;
     if (word === '"') token.lastIndex = endOfString(text, found.index) + 1;
     else if (word.length > 1) {
       json += `${text.slice(copied, found.index)}null`;
@@ -41,6 +47,7 @@ function splitDocuments(text: string): { json: string; offset: number }[] {
       [json, copied, offset] = ["", token.lastIndex, token.lastIndex];
     }
   }
+  checkLimit("readerBytes", heap);
   // A DOS end-of-file mark or zero padding is not content.
   const rest = (json + text.slice(copied)).replaceAll("\x1a", "").replaceAll("\0", "");
   if (rest.trim()) documents.push({ json: rest, offset });
@@ -81,6 +88,8 @@ export function parseObject(text: string): Record<string, unknown> {
 
 /** One line of a JSONL file, or undefined when it is not JSON. */
 export function parseLine(line: string): unknown {
+  // For its limits.
+  if (line.length > LONG_LINE) splitDocuments(line);
   try {
     return JSON.parse(line);
   } catch {

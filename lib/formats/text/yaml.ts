@@ -5,9 +5,6 @@ import { messageOf } from "@/lib/domain/problem";
 import { clip, isRecord } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
 
-/** The YAML parser is a hundred times slower than JSON's, and no configuration comes near this size. */
-export const LARGEST_YAML = 1 << 20;
-
 function checkDepth(value: unknown, depth: number): void {
   // An alias can point at its own parent, which is depth without end.
   if (depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
@@ -16,7 +13,7 @@ function checkDepth(value: unknown, depth: number): void {
 
 /** `literalText` keeps every scalar as it was typed, so that build 1.10 does not become 1.1. */
 export function parseYamlMap(text: string, { literalText = false } = {}): Record<string, unknown> {
-  if (text.length > LARGEST_YAML) throw new DamagedFile("it is past the limit of 1 MiB in one YAML document");
+  if (text.length > limitOf("yamlBytes")) throw new DamagedFile(`it is past ${describeLimit("yamlBytes")}`);
   let value: unknown;
   try {
     value = parse(text.replace(/\r(?!\n)/g, "\n"), {

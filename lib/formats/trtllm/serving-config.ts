@@ -1,10 +1,11 @@
 import type { Fields, SettingsMap } from "@/lib/domain/fields";
+import { limitOf } from "@/lib/domain/limits";
 import { flattenSettings, plausibleFields } from "@/lib/domain/read-fields";
 import { isRecord } from "@/lib/domain/text";
 import { gpusOf, topologyOf } from "@/lib/domain/topology";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { numberAt, textAt } from "@/lib/formats/text/json";
-import { LARGEST_YAML, parseYamlMap } from "@/lib/formats/text/yaml";
+import { parseYamlMap } from "@/lib/formats/text/yaml";
 
 type Config = Record<string, unknown>;
 
@@ -54,7 +55,7 @@ function disaggregated(config: Config, sections: Config[]): Fields {
 export const servingConfig: DocumentFormat = {
   name: "trtllm-config",
   detect: ({ head, bytes, path }) =>
-    bytes < LARGEST_YAML &&
+    bytes < limitOf("yamlBytes") &&
     SERVING_KEY.test(head) &&
     (/\.ya?ml$/i.test(path) || /^(?:[ \t]*(?:#.*|---)?\r?\n)*[a-z_]+:/.test(head.slice(0, 4096))) &&
     !/\.(?:log|out)$/.test(path),

@@ -31,7 +31,7 @@ const GROUPS: Record<string, string[]> = {
   Charts: ["board", "overview", "performance", "accuracy", "frontier"],
   Settings: ["settings", "webhooks"],
   Access: ["session", "tokens", "audit"],
-  Server: ["health", "openapi"],
+  Server: ["health", "metrics", "backup", "restore", "verify", "prune", "openapi"],
 };
 
 const firstWord = (path: string): string => /[\w-]+/.exec(path)?.[0] ?? "";

@@ -49,6 +49,7 @@ function requestBodyOf({ body, accepts }: RouteSpec, book: SchemaBook): Operatio
   if (body)
     return { required: !body.safeParse({}).success, content: { "application/json": { schema: book.convert(body) } } };
   if (accepts === "text") return { required: true, content: { "text/plain": { schema: { type: "string" } } } };
+  if (accepts === "backup") return { required: true, content: { "application/gzip": { schema: FILE } } };
   if (accepts !== "upload") return undefined;
   // In a form, a list is one value with commas.
   const fields = Object.entries(book.convert(z.object(scalarShape)).properties ?? {}).map(([name, schema]) => [
@@ -80,7 +81,13 @@ function successesOf(
   );
 }
 
-function refusalsOf(method: string, spec: RouteSpec, hasParameters: boolean, book: SchemaBook): Record<string, Answer> {
+function refusalsOf(
+  method: string,
+  path: string,
+  spec: RouteSpec,
+  hasParameters: boolean,
+  book: SchemaBook,
+): Record<string, Answer> {
   const hasBody = Boolean(spec.body || spec.accepts);
   const refusals = {
     400: hasBody && "The body did not arrive whole",
@@ -88,9 +95,10 @@ function refusalsOf(method: string, spec: RouteSpec, hasParameters: boolean, boo
     403: "The token's role is too weak, or the request came under another host name or from another site",
     404: (hasParameters || hasBody) && "What it names does not exist",
     409: method !== "get" && "It conflicts with what is stored",
+    410: /artifacts|log-pattern-previews/.test(path) && "Retention dropped the file",
     413: hasBody && "It is past a stated limit",
     422: (hasParameters || hasBody) && "A value is wrong",
-    429: spec.role === "open" && hasBody && "There have been too many failed sign-ins",
+    429: (spec.role !== "open" || /session/.test(path)) && "There have been too many failed sign-ins",
     503: "The server is busy or its database is away; a retry is safe",
     507: method !== "get" && "The server's disk is full",
   };
@@ -123,7 +131,7 @@ export function operationOf(method: string, path: string, spec: RouteSpec, tag: 
     responses: {
       431: { description: "The address and headers are over 16 KiB" },
       ...successesOf(spec, book),
-      ...refusalsOf(method, spec, parameters.length > 0, book),
+      ...refusalsOf(method, path, spec, parameters.length > 0, book),
     },
   };
 }

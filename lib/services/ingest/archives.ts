@@ -66,7 +66,10 @@ export async function* salvaged(chunks: AsyncIterable<Buffer>): AsyncGenerator<B
   }
 }
 
-export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator<Entry> {
+/** Hears what each entry says of itself, before the time is spent on unpacking it. It may throw. */
+export type EntryCheck = (declared: { bytes: number; isFolder: boolean }) => void;
+
+export async function* tarEntries(chunks: AsyncIterable<Buffer>, check?: EntryCheck): AsyncGenerator<Entry> {
   const extract = tar.extract();
   let [tail, failure]: [Buffer, unknown] = [Buffer.alloc(0), undefined];
   async function* watched(): AsyncGenerator<Buffer> {
@@ -84,7 +87,8 @@ export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator
   fed.catch(() => {});
   try {
     for await (const entry of extract) {
-      const { name, type } = entry.header;
+      const { name, type, size = 0 } = entry.header;
+      check?.({ bytes: size, isFolder: type === "directory" });
       const isFile = type === "file" || type === "contiguous-file";
       if (type !== "directory") yield { name, content: isFile ? (entry as AsyncIterable<Buffer>) : null };
       entry.resume();
@@ -102,7 +106,7 @@ export async function* tarEntries(chunks: AsyncIterable<Buffer>): AsyncGenerator
 const FILE_TYPE = 0o170000;
 const REGULAR_FILE = 0o100000;
 
-export async function* zipEntries(file: string): AsyncGenerator<Entry> {
+export async function* zipEntries(file: string, check?: EntryCheck): AsyncGenerator<Entry> {
   // Names are decoded here, since the library would refuse the whole archive for one name that climbs out.
   const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file, {
     lazyEntries: true,
@@ -122,6 +126,7 @@ export async function* zipEntries(file: string): AsyncGenerator<Entry> {
     for (let entry = await next(); entry; entry = await next()) {
       const name = Buffer.from(entry.fileName).toString().replaceAll("\\", "/");
       const type = (entry.externalFileAttributes >>> 16) & FILE_TYPE;
+      check?.({ bytes: entry.uncompressedSize, isFolder: name.endsWith("/") });
       if (name.endsWith("/")) continue;
       if (entry.isEncrypted()) throw new Error("it is encrypted");
       // Zip marks a file read from standard input as a pipe, though its content is there.

@@ -4,6 +4,7 @@ import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
+import { anyDropped, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import { keepArtifacts } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
@@ -64,7 +65,7 @@ export async function withStaged<T>(
 
 /** Files go to disk before their rows, so that a stored run never lacks one. */
 export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
-  await keepArtifacts(files);
+  await storingAnew(files, () => keepArtifacts(files));
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
 }
 
@@ -104,6 +105,7 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
     const isLarge = sumOf(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES;
     const earlier = isLarge ? await findUpload(staged.id) : null;
+    if (earlier && (await anyDropped(staged.files))) await keepFiles(staged.files);
     if (earlier) return answerToRetry(earlier);
     const { runs, fresh, ...judged } = await judgeStaged(staged);
     const { id, fields, receivedAt } = staged;

@@ -1,6 +1,8 @@
 import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
+import { Problem } from "@/lib/domain/problem";
 import type { Settings } from "@/lib/domain/settings";
 import type { Upload } from "@/lib/domain/upload";
+import { anyDropped } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import { casesSeenFor } from "@/lib/store/runs/read";
 import type { RunRecord, RunToWrite } from "@/lib/store/runs/rows";
@@ -10,10 +12,21 @@ import { aliasesOf, judgeForWriting, withLastCase, withLimits } from "./settle";
 export type Late = Pick<Upload, "lateFor"> & Pick<ReadRequest, "fields" | "files">;
 
 /** Reads a stored upload again with today's readers and log patterns. */
-export function reread(upload: Upload, records: RunRecord[], late: Late[], settings: Settings): Promise<ReadUpload> {
+export async function reread(
+  upload: Upload,
+  records: RunRecord[],
+  late: Late[],
+  settings: Settings,
+): Promise<ReadUpload> {
   const added = late.flatMap(({ lateFor, fields, files }) =>
     records.filter(({ id }) => id === lateFor).map(({ draft }) => ({ slot: draft.slot, fields, files })),
   );
+  const stored = [...upload.files, ...added.flatMap(({ files }) => files.filter(({ file }) => !file))];
+  if (await anyDropped(stored))
+    throw new Problem(
+      410,
+      "Retention dropped some of this run's files, so it cannot be judged again. Post its upload again to bring them back.",
+    );
   return inWorker("readUpload", {
     files: upload.files,
     fields: upload.fields,

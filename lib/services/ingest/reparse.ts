@@ -92,7 +92,7 @@ const BATCH_MS = 10_000;
 
 /** Rebuilds runs from their stored files: one run's upload, or a batch of all uploads from the cursor on. */
 export async function reparse({ runId, cursor }: { runId?: string; cursor?: string }, user: User): Promise<Reparsed> {
-  const result: Reparsed = { uploads: 0, runs: 0, changed: 0, added: 0, problems: [], nextCursor: null };
+  const result: Reparsed = { uploads: 0, runs: 0, changed: 0, added: 0, dropped: 0, problems: [], nextCursor: null };
   const ids = runId
     ? [orNotFound((await runRecords({ id: runId }))[0], `run ${runId}`).uploadId]
     : await uploadIdsAfter(cursor ?? "", 201);
@@ -100,7 +100,8 @@ export async function reparse({ runId, cursor }: { runId?: string; cursor?: stri
   for (const id of ids) {
     await reparseUpload(id, user, result).catch((error: unknown) => {
       if (!isProblem(error) || error.status >= 500) throw error;
-      result.problems.push(`Upload ${id} was left as it was: ${error.message}`);
+      if (error.status === 410) result.dropped++;
+      else result.problems.push(`Upload ${id} was left as it was: ${error.message}`);
     });
     if (++result.uploads < ids.length && (result.uploads === 200 || Date.now() > deadline))
       return { ...result, nextCursor: id };

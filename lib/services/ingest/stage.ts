@@ -20,6 +20,7 @@ import {
   unsupportedPacking,
   zipEntries,
 } from "./archives";
+import { checkUnpacked, declaredSizeCheck, refuseGzipBomb } from "./bombs";
 import {
   archiveStem,
   climbsOut,
@@ -51,7 +52,6 @@ export interface StagedFile extends UploadedFile {
 }
 
 const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
-const EXPANSION_COUNTS_FROM = 1e9;
 
 class Stager {
   readonly skipped: string[] = [];
@@ -71,8 +71,7 @@ class Stager {
   private async *metered(chunks: AsyncIterable<Buffer>, total: "bytes" | "wrapped" = "bytes"): AsyncGenerator<Buffer> {
     for await (const chunk of chunks) {
       this.totals[total] += chunk.length;
-      checkLimit("unpackedBytes", this.totals[total]);
-      if (this.totals[total] > EXPANSION_COUNTS_FROM) checkLimit("expansion", this.totals[total] / this.sentBytes);
+      checkUnpacked(this.totals[total], this.sentBytes);
       yield chunk;
     }
   }
@@ -150,13 +149,14 @@ class Stager {
       ];
     }
     checkLimit("archiveDepth", depth + Math.max(1, layers));
+    if (packing === "gzip" && onDisk) await refuseGzipBomb(onDisk, this.sentBytes);
     if (packing === "gzip") return this.unpack(withoutGzipEnding(name), gunzipped(content), null, depth, layers + 1);
     // What was posted is only the wrapping. An archive inside it stands for a folder.
     const folder = joinPath(folderOf(name), depth === 0 ? "" : archiveStem(name));
     return this.entries(
       packing === "tar"
-        ? tarEntries(this.metered(content, "wrapped"))
-        : zipEntries(onDisk ?? (await this.spool(content))),
+        ? tarEntries(this.metered(content, "wrapped"), declaredSizeCheck(this.sentBytes))
+        : zipEntries(onDisk ?? (await this.spool(content)), declaredSizeCheck(this.sentBytes)),
       folder,
       depth + 1,
     );

@@ -1,5 +1,6 @@
 import { formatChange, formatCount } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
+import { printable } from "@/lib/domain/printable";
 import { clip } from "@/lib/domain/text";
 import type { AnnouncedRun, Message } from "@/lib/domain/webhook";
 
@@ -7,7 +8,10 @@ const MOST_RUNS = 10;
 
 /** Slack reads `<!channel>` and `<url|text>` as commands, so a build's name or a log line must never hold them. */
 function escaped(text: string): string {
-  return clip(text.replace(/\s+/g, " "), 250).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return clip(printable(text.replace(/\s+/g, " ")), 250)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
 }
 
 function link(url: string, text: string): string {

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
+import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { errorCode, Problem } from "@/lib/domain/problem";
 import type { Outcome, Tasks } from "./tasks";
 
-const WORKER_HEAP_MB = 2048;
 const shared = globalThis as { stressboardPool?: Piscina };
 
 function pool(): Piscina {
@@ -13,7 +13,7 @@ function pool(): Piscina {
     // More threads than cores, so that a small post does not wait behind a few huge ones.
     maxThreads: Math.min(8, availableParallelism() + 3),
     idleTimeout: process.env.NODE_ENV === "production" ? 60_000 : 100,
-    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+    resourceLimits: { maxOldGenerationSizeMb: limitOf("readerBytes") / 2 ** 20 },
   });
   return shared.stressboardPool;
 }
@@ -28,7 +28,7 @@ export async function inWorker<K extends keyof Tasks>(
       if (errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
       throw new Problem(
         413,
-        `Reading this upload is past the limit of ${WORKER_HEAP_MB} MB of memory. Post it in parts. Nothing was stored.`,
+        `This upload is past ${describeLimit("readerBytes")}. Post it in parts. Nothing was stored.`,
       );
     });
   if ("value" in outcome) return outcome.value;

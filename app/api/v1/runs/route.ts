@@ -4,6 +4,7 @@ import { withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
+import { metrics } from "@/lib/services/metrics";
 import { listRuns } from "@/lib/services/runs";
 
 export const GET = route(
@@ -25,6 +26,7 @@ export const POST = route(
   },
   async ({ request, user, origin }) => {
     const { created, runs, ...rest } = await ingest(receiverOf(request), user);
+    for (const { verdict } of created ? runs : []) metrics.runs.inc({ verdict });
     return Response.json({ runs: runs.map((run) => withUrl(run, origin)), ...rest }, { status: created ? 201 : 200 });
   },
 );

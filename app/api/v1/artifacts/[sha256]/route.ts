@@ -13,7 +13,7 @@ export const GET = route(
     produces: ["application/octet-stream"],
   },
   async ({ param, query }) => {
-    const { name, bytes, content } = await downloadArtifact(checkedHash(param("sha256")));
+    const { name, bytes, content } = await downloadArtifact(await checkedHash(param("sha256")));
     return download(query.name ?? name, "application/octet-stream", content, { "content-length": String(bytes) });
   },
 );

@@ -3,9 +3,10 @@ import { runSchema } from "@/lib/domain/run";
 import { withUrl } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
 import { getRun, mendRun } from "@/lib/services/runs";
+import { withDropsMarked } from "@/lib/services/upkeep/dropped";
 
 export const GET = route({ summary: "Get a run", role: "read", response: runSchema }, async ({ param, origin }) =>
-  withUrl(await getRun(param("id")), origin),
+  withUrl(await withDropsMarked(await getRun(param("id"))), origin),
 );
 
 export const PATCH = route(

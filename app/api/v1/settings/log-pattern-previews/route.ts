@@ -1,5 +1,6 @@
 import { artifactHash, patternPreviewSchema } from "@/lib/domain/failures";
 import { newLogPatternSchema } from "@/lib/domain/settings";
+import { checkedHash } from "@/lib/http/params";
 import { route } from "@/lib/http/route";
 import { tryPattern } from "@/lib/services/logs/artifacts";
 
@@ -10,5 +11,5 @@ export const POST = route(
     body: newLogPatternSchema.pick({ pattern: true }).extend({ sha256: artifactHash }),
     response: patternPreviewSchema,
   },
-  ({ body }) => tryPattern(body),
+  async ({ body }) => tryPattern({ ...body, sha256: await checkedHash(body.sha256) }),
 );

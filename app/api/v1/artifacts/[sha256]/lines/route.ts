@@ -5,5 +5,5 @@ import { readLines } from "@/lib/services/logs/lines";
 
 export const GET = route(
   { summary: "Read some lines of a stored file", role: "read", query: linesQuerySchema, response: linesSchema },
-  ({ param, query }) => readLines(checkedHash(param("sha256")), query),
+  async ({ param, query }) => readLines(await checkedHash(param("sha256")), query),
 );

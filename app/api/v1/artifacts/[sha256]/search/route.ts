@@ -10,5 +10,5 @@ export const GET = route(
     query: searchQuerySchema,
     response: searchResultSchema,
   },
-  ({ param, query }) => searchArtifact(checkedHash(param("sha256")), query),
+  async ({ param, query }) => searchArtifact(await checkedHash(param("sha256")), query),
 );

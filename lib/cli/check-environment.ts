@@ -1,0 +1,13 @@
+import { LIMITS, type LimitName, limitOf } from "@/lib/domain/limits";
+import { Problem } from "@/lib/domain/problem";
+import { configuredRetention } from "@/lib/domain/retention";
+import { LOG_LEVELS } from "@/lib/services/log";
+
+/** A setting that cannot be read stops the start, where passing over it would leave a limit that nobody chose. */
+export function checkEnvironment(): void {
+  for (const name of Object.keys(LIMITS)) limitOf(name as LimitName);
+  configuredRetention();
+  const level = process.env.STRESSBOARD_LOG_LEVEL;
+  if (level && !LOG_LEVELS.includes(level))
+    throw new Problem(422, `STRESSBOARD_LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}, but is "${level}".`);
+}

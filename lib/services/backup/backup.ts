@@ -1,0 +1,119 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import type { User } from "@/lib/domain/access";
+import { plural } from "@/lib/domain/display";
+import { log } from "@/lib/services/log";
+import { metrics } from "@/lib/services/metrics";
+import { damageIn, MISMATCH } from "@/lib/services/upkeep/damage";
+import { overlapped } from "@/lib/services/upkeep/overlapped";
+import type { BlockFile } from "@/lib/store/artifacts/block-file";
+import { openArtifact } from "@/lib/store/artifacts/files";
+import { droppedAmong } from "@/lib/store/artifacts/rows";
+import { withStagingFolder } from "@/lib/store/artifacts/staging";
+import { recordAudit } from "@/lib/store/audit";
+import { isLasting } from "@/lib/store/backup/catalog";
+import type { Snapshot } from "@/lib/store/backup/pages";
+import { withSnapshot } from "@/lib/store/backup/snapshot";
+import { db } from "@/lib/store/db";
+import manifest from "@/package.json" with { type: "json" };
+import { type End, FORMAT, FORMAT_VERSION } from "./format";
+import { BackupWriter } from "./write";
+
+interface ArtifactLine {
+  sha256: string;
+  name: string;
+  bytes: number;
+  droppedAt?: string;
+}
+
+/** The artifacts' rows are noted in a file, so that the snapshot can end before the much longer copying begins. */
+async function writeTables(writer: BackupWriter, snapshot: Snapshot, list: string): Promise<End["rows"]> {
+  const counts: End["rows"] = {};
+  for (const table of snapshot.tables.filter(isLasting)) {
+    let count = 0;
+    for await (const rows of snapshot.pages(table)) {
+      if (rows.length === 0) continue;
+      count += rows.length;
+      await writer.rows(table.name, rows);
+      if (table.name === "Artifact") await fs.appendFile(list, `${rows.join("\n")}\n`);
+    }
+    counts[table.name] = count;
+  }
+  return counts;
+}
+
+async function* listed(list: string): AsyncGenerator<ArtifactLine> {
+  let carried = "";
+  for await (const text of (await fs.open(list, "a+")).createReadStream({ encoding: "utf8", start: 0 })) {
+    const lines = (carried + text).split("\n");
+    carried = lines.pop() ?? "";
+    yield* lines.map((line): ArtifactLine => JSON.parse(line)).filter(({ droppedAt }) => !droppedAt);
+  }
+}
+
+/** A tar states a size before the content, so a file that breaks off midway is filled up with zeros. */
+async function* exactly(bytes: number, file: BlockFile): AsyncGenerator<Buffer> {
+  let left = bytes;
+  try {
+    for await (const block of file.blocksFrom(0)) {
+      const part = block.subarray(0, left);
+      left -= part.length;
+      yield part;
+    }
+  } catch (error) {
+    damageIn(error);
+  }
+  for (const zeros = Buffer.alloc(Math.min(left, 1 << 20)); left > 0; left -= zeros.length)
+    yield zeros.subarray(0, left);
+}
+
+/** One damaged file must not cost the backup of all the others, so it is named and passed over. */
+async function writeArtifacts(writer: BackupWriter, list: string): Promise<Omit<End, "rows" | "digest">> {
+  const outcome: Omit<End, "rows" | "digest"> = { artifacts: 0, damaged: [], dropped: [] };
+  const opened = overlapped(listed(list), async (line) => ({
+    ...line,
+    file: await openArtifact(line.sha256).catch(damageIn),
+  }));
+  for await (const { sha256, name, bytes, file } of opened) {
+    if (typeof file !== "string" && (await writer.artifact(sha256, bytes, exactly(bytes, file)))) outcome.artifacts++;
+    else if ((await droppedAmong([sha256])).size > 0) outcome.dropped.push(sha256);
+    else outcome.damaged.push({ sha256, name, problem: typeof file === "string" ? file : MISMATCH });
+  }
+  return outcome;
+}
+
+async function writeBackup(writer: BackupWriter, user: User, onBegun: () => void): Promise<void> {
+  await withStagingFolder(async (folder) => {
+    const list = path.join(/* turbopackIgnore: true */ folder, "artifacts.jsonl");
+    const rows = await withSnapshot(async (snapshot) => {
+      onBegun();
+      await writer.header({
+        format: FORMAT,
+        formatVersion: FORMAT_VERSION,
+        schema: snapshot.version,
+        release: manifest.version,
+        madeAt: new Date().toISOString(),
+      });
+      return writeTables(writer, snapshot, list);
+    });
+    const files = await writeArtifacts(writer, list);
+    const detail = `${plural(rows.Run ?? 0, "run")} and ${plural(files.artifacts, "file")}`;
+    await recordAudit(db(), { by: user.name, action: "backup.made", subject: "board", detail });
+    await writer.end({ rows, ...files });
+    if (files.damaged.length === 0) metrics.lastBackup.setToCurrentTime();
+  });
+}
+
+/** The whole board as it stands now. It resolves once the snapshot is taken, so a refusal can still be a status. */
+export function backUp(user: User, abandoned: AbortSignal): Promise<AsyncIterable<Buffer>> {
+  const writer = new BackupWriter();
+  abandoned.throwIfAborted();
+  abandoned.addEventListener("abort", () => writer.output.destroy());
+  return new Promise((resolve, reject) => {
+    writeBackup(writer, user, () => resolve(writer.output)).catch((error: Error) => {
+      log.warn({ err: error }, "a backup was not finished");
+      writer.output.destroy(error);
+      reject(error);
+    });
+  });
+}

@@ -1,0 +1,152 @@
+/**
+ * A restore fills tables in a schema of its own, a page to a transaction, and swaps them in only when all has arrived.
+ * So the board keeps answering, and a restore that fails has changed none of its tables.
+ */
+import { newId } from "@/lib/domain/ids";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import { listInWords } from "@/lib/domain/text";
+import { type Db, db, lock, transaction } from "@/lib/store/db";
+import { forgetSettings } from "@/lib/store/settings";
+import { currentSchema, identifier, insertFromJson, isLasting, schemaVersion, type Table, tablesOf } from "./catalog";
+import { replayMigrations } from "./migrations";
+import { NO_TIMEOUT } from "./snapshot";
+
+const PREFIX = "restoring_";
+/** A new board has these as soon as it has an admin. They are added to the backup's. */
+const CARRIED_OVER = ["Token", "AuditEvent"];
+/** PostgreSQL's classes of error for a wrong value and a broken constraint. */
+const BAD_ROWS = /Code: `2[23]\w{3}`/;
+
+export interface Scratch {
+  /** Takes JSON objects with commas between them. */
+  load(table: string, rows: string): Promise<void>;
+  /** Migrates what was loaded, and makes it the board's. `last` is the end of the same transaction. */
+  swapIn(last: (tx: Db) => Promise<void>): Promise<void>;
+  drop(): Promise<void>;
+}
+
+async function refuseUnlessEmpty(tx: Db, tables: Table[]): Promise<void> {
+  const filled: string[] = [];
+  for (const { name } of tables.filter((table) => isLasting(table) && !CARRIED_OVER.includes(table.name)))
+    if ((await tx.$queryRawUnsafe<unknown[]>(`SELECT 1 FROM ${identifier(name)} LIMIT 1`)).length > 0)
+      filled.push(name);
+  if (filled.length > 0)
+    throw new Problem(
+      409,
+      `This board already holds data (${listInWords(filled)}), and a restore never overwrites any. Restore into a board started on a new data folder or database. Nothing was changed.`,
+    );
+}
+
+/** What a killed server left, or another restore that is still going, which then fails. */
+export async function dropScratchSchemas(tx: Db = db()): Promise<void> {
+  const schemas = await tx.$queryRaw<{ name: string }[]>`
+    SELECT nspname::text AS name FROM pg_namespace WHERE nspname ~ ${`^${PREFIX}[0-9a-f]{20}$`}`;
+  for (const { name } of schemas) await tx.$executeRawUnsafe(`DROP SCHEMA ${name} CASCADE`);
+}
+
+/** Tables come in any order, so foreign keys are taken off. Resolves to the statements that put them back. */
+async function liftForeignKeys(tx: Db): Promise<string[]> {
+  const keys = await tx.$queryRaw<{ owner: string; name: string; definition: string }[]>`
+    SELECT conrelid::regclass::text AS owner, quote_ident(conname) AS name, pg_get_constraintdef(oid) AS definition
+    FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace`;
+  for (const { owner, name } of keys) await tx.$executeRawUnsafe(`ALTER TABLE ${owner} DROP CONSTRAINT ${name}`);
+  return keys.map(({ owner, name, definition }) => `ALTER TABLE ${owner} ADD CONSTRAINT ${name} ${definition}`);
+}
+
+async function advanceSequences(tx: Db, tables: Table[]): Promise<void> {
+  for (const table of tables)
+    for (const column of table.columns.filter(({ type }) => /^(?:integer|bigint)$/.test(type))) {
+      const [found] = await tx.$queryRaw<{ sequence: string | null }[]>`
+        SELECT pg_get_serial_sequence(${identifier(table.name)}, ${column.name}) AS sequence`;
+      if (found?.sequence)
+        await tx.$executeRawUnsafe(
+          `SELECT setval($1::text::regclass, max(${identifier(column.name)})) FROM ${identifier(table.name)}`,
+          found.sequence,
+        );
+    }
+}
+
+/** The board's own row wins, so that a token revoked here stays revoked. */
+async function carryOver(tx: Db, live: string): Promise<void> {
+  await tx.$executeRawUnsafe(`DELETE FROM "Token" WHERE hash IN (SELECT hash FROM ${live}."Token")`);
+  await tx.$executeRawUnsafe(`INSERT INTO "Token" SELECT * FROM ${live}."Token"`);
+  const event = "at, by, action, subject, detail";
+  await tx.$executeRawUnsafe(`
+    INSERT INTO "AuditEvent" (${event}) SELECT ${event} FROM ${live}."AuditEvent"
+    WHERE (${event}) NOT IN (SELECT ${event} FROM "AuditEvent" WHERE at >= (SELECT min(at) FROM ${live}."AuditEvent")) ORDER BY id`);
+}
+
+/** Makes empty tables as they were at that version of the schema. */
+export async function openScratch(version: number): Promise<Scratch> {
+  const [scratch, live, liveTables] = [PREFIX + newId(), identifier(await currentSchema(db())), await tablesOf(db())];
+  const latest = await schemaVersion(db());
+  if (version > latest)
+    throw new Problem(
+      422,
+      "This backup was made by a newer Stressboard, so upgrade before restoring it. Nothing was changed.",
+    );
+  await refuseUnlessEmpty(db(), liveTables);
+
+  const inScratch = <T>(work: (tx: Db) => Promise<T>): Promise<T> =>
+    transaction(async (tx) => {
+      await lock(tx, ["restore"]);
+      // The board's schema stays on the path for its extensions, so a name would mean its table if ours were gone.
+      await tx.$executeRawUnsafe(`SET LOCAL search_path = ${scratch}, ${live}, public`);
+      if ((await currentSchema(tx)) !== scratch)
+        throw new Problem(409, "Another restore was started, and took this one's place.");
+      return work(tx);
+    }, NO_TIMEOUT).catch((error: unknown) => {
+      if (!BAD_ROWS.test(messageOf(error))) throw error;
+      const cause = messageOf(error).split("Message: ").at(-1);
+      throw new Problem(422, `The backup's rows do not fit its schema: ${cause}. Nothing was changed.`);
+    });
+
+  await transaction(async (tx) => {
+    await lock(tx, ["restore"]);
+    await dropScratchSchemas(tx);
+    await tx.$executeRawUnsafe(`CREATE SCHEMA ${scratch}`);
+  });
+  const { tables, foreignKeys } = await inScratch(async (tx) => {
+    await replayMigrations(tx, 0, version);
+    const made = { tables: await tablesOf(tx), foreignKeys: await liftForeignKeys(tx) };
+    // Rows that a migration seeds are in the backup too.
+    for (const { name } of made.tables) await tx.$executeRawUnsafe(`DELETE FROM ${identifier(name)}`);
+    return made;
+  });
+
+  async function swap(tx: Db): Promise<void> {
+    const [incoming, outgoing] = [await tablesOf(tx), liveTables.map(({ name }) => `${live}.${identifier(name)}`)];
+    await tx.$executeRawUnsafe(`LOCK ${outgoing.join(", ")} IN ACCESS EXCLUSIVE MODE`);
+    await carryOver(tx, live);
+    await tx.$executeRawUnsafe("SET LOCAL search_path TO DEFAULT");
+    // Again, now that nothing can write: a run may have been posted meanwhile.
+    await refuseUnlessEmpty(tx, liveTables);
+    await tx.$executeRawUnsafe(`DROP TABLE ${outgoing.join(", ")}`);
+    for (const { name } of incoming)
+      await tx.$executeRawUnsafe(`ALTER TABLE ${scratch}.${identifier(name)} SET SCHEMA ${live}`);
+    // Without CASCADE: if a migration made a type or a function here, the tables may rest on it.
+    await tx.$executeRawUnsafe(`DROP SCHEMA ${scratch}`);
+  }
+
+  return {
+    async load(name, rows) {
+      const table = tables.find((each) => each.name === name);
+      if (!table) throw new Problem(422, `The backup has a table ${name} that its schema lacks. Nothing was changed.`);
+      await inScratch((tx) => tx.$executeRawUnsafe(insertFromJson(table), `[${rows}]`));
+    },
+    async swapIn(last) {
+      for (const statement of foreignKeys) await inScratch((tx) => tx.$executeRawUnsafe(statement));
+      await inScratch((tx) => advanceSequences(tx, tables));
+      await inScratch((tx) => replayMigrations(tx, version, latest));
+      for (const { name } of await inScratch(tablesOf))
+        await inScratch((tx) => tx.$executeRawUnsafe(`ANALYZE ${identifier(name)}`));
+      await inScratch((tx) => swap(tx).then(() => last(tx))).finally(forgetSettings);
+    },
+    async drop() {
+      await transaction(async (tx) => {
+        await lock(tx, ["restore"]);
+        await tx.$executeRawUnsafe(`DROP SCHEMA IF EXISTS ${scratch} CASCADE`);
+      }, NO_TIMEOUT);
+    },
+  };
+}
