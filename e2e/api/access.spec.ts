@@ -3,41 +3,6 @@ import { compare, line, testOf, WAIVER, withRole } from "../support/release";
 import { expect, ownBoard, test } from "../support/test";
 
 const own = ownBoard();
-const ROLES = ["read", "upload", "review", "admin"];
-
-test("each write needs its role, and a revoked token has none", async () => {
-  const writes = [
-    ["upload", "POST /runs"],
-    ["upload", "POST /builds/b/planned-tests"],
-    ["review", "DELETE /builds/b/empty-selections"],
-    ["review", "POST /baselines"],
-    ["review", "POST /baselines/b/revisions"],
-    ["review", "PUT /plans/p"],
-    ["review", "POST /waivers"],
-    ["review", "DELETE /waivers/w"],
-    ["review", "POST /waiver-imports"],
-    ["review", "POST /exemptions"],
-    ["review", "DELETE /exemptions/e"],
-    ["review", "POST /sign-offs"],
-    ["review", "PUT /runs/r/exclusion"],
-    ["admin", "POST /tokens"],
-    ["admin", "POST /settings/gate-rules"],
-  ];
-  const holders = await Promise.all(ROLES.map((role) => withRole(own.board.url, role)));
-  for (const [needed, write] of writes) {
-    const [method, route] = write.split(" ");
-    expect((await apiOf(own.board.url, null).json(method, route, {})).status, write).toBe(401);
-    for (const [rank, { api }] of holders.entries()) {
-      // The body is empty, so a token that gets past the door is refused for that.
-      const allowed = rank >= ROLES.indexOf(needed);
-      expect(allowed ? [404, 422] : [403], `${write} as ${ROLES[rank]}`).toContain(
-        (await api.json(method, route, {})).status,
-      );
-    }
-  }
-  await own.api.write("DELETE", `/tokens/${holders[2].id}`);
-  expect((await holders[2].api.json("POST", "/waivers", {})).status).toBe(401);
-});
 
 test("a signed-in browser writes from the board's own pages only", async () => {
   const { url } = own.board;

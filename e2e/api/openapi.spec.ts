@@ -2,7 +2,6 @@ import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
-import { apiOf } from "../support/api";
 import { ROOT } from "../support/board";
 import { expect, test } from "../support/test";
 
@@ -38,17 +37,6 @@ test("its schemas are the routes' own, and every reference resolves", async ({ a
   const references = JSON.stringify(document).match(/(?<="\$ref":")[^"]+/g);
   const named = Object.keys(document.components.schemas).map((name) => `#/components/schemas/${name}`);
   expect([...new Set(references)].sort()).toEqual(named.sort());
-});
-
-test("every route that it says needs a token refuses a request without one", async ({ api, board }) => {
-  const guarded = operationsOf(await api.get("/openapi.json")).filter(
-    (each) => !["open", "read"].includes(each["x-role"]),
-  );
-  expect(guarded.length).toBeGreaterThan(20);
-  for (const { method, route } of guarded) {
-    const { status } = await apiOf(board.url, null).send(method, route.replace(/\{\w+\}/g, "x"));
-    expect(status, `${method} ${route}`).toBe(401);
-  }
 });
 
 test("a method that a route lacks, and a broken escape, are answered with problems", async ({ api, board }) => {

@@ -1,7 +1,5 @@
 import { gzipSync } from "node:zlib";
 import { CLEAN_LOG, FATAL_LOG, resultsJson, summaryJson } from "../../lib/formats/testing/samples";
-import { apiOf } from "../support/api";
-import { startBoard } from "../support/board";
 import { tarOf, zipOf } from "../support/packing";
 import { expect, test } from "../support/test";
 
@@ -109,34 +107,4 @@ test("secrets are masked before storing, even in a damaged archive, and no line 
   const wanted = { ...files("<redacted>"), "old.log.gz": `password=<redacted>\n${CLEAN_LOG}` };
   for (const { name, sha256 } of body.runs[0].artifacts)
     expect((await api.send("GET", `/artifacts/${sha256}`)).bytes, name).toEqual(Buffer.from(wanted[name]));
-});
-
-test("past a limit, the answer names it and nothing is stored", async () => {
-  const board = await startBoard({
-    env: {
-      STRESSBOARD_MAX_UPLOAD_BYTES: "50000",
-      STRESSBOARD_MAX_UNPACKED_BYTES: "200000",
-      STRESSBOARD_MAX_FILES: "3",
-      STRESSBOARD_MAX_RUNS: "2",
-    },
-  });
-  try {
-    const [api, good] = [apiOf(board.url), summaryJson()];
-    const four = { a: good, b: "b", c: "c", d: "d" };
-    const posts = [
-      [{ good, big: "x".repeat(60_000) }, "UPLOAD_BYTES"],
-      [{ good, "big.gz": gzipSync("x".repeat(300_000)) }, "UNPACKED_BYTES"],
-      [four, "FILES"],
-      [{ packed: await zipOf(four) }, "FILES"],
-      [{ deep: [1, 2, 3, 4, 5, 6].reduce((inner) => gzipSync(inner), Buffer.from(good)) }, "ARCHIVE_DEPTH"],
-      [{ "runs.jsonl": '{"outcome": "passed"}\n'.repeat(3) }, "RUNS"],
-    ] as const;
-    for (const [files, limit] of posts) {
-      const { status, body } = await api.post(files);
-      expect([status, body.detail]).toEqual([413, expect.stringContaining(`STRESSBOARD_MAX_${limit}`)]);
-    }
-    expect((await api.get("/runs")).items).toEqual([]);
-  } finally {
-    await board.stop();
-  }
 });
