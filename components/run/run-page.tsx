@@ -11,6 +11,7 @@ import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
 import { formatTime } from "@/lib/domain/display";
 import type { Run } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 import { Accounting } from "./accounting";
 import { AgainstHistory } from "./against-history";
 import { Details } from "./details";
@@ -36,11 +37,11 @@ function Remarks({ run }: { run: Run }): ReactNode {
         </Notice>
       )}
       {regression && (
-        <Notice tone="bad" icon={ArrowDownRight}>
+        <Notice tone={isSound(run) ? "bad" : "neutral"} icon={ArrowDownRight}>
           <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
-          {regression.explanation}{" "}
+          {regression.explanation} {!isSound(run) && "The run is not sound, so this opens no regression. "}
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
-            Real, or noise?
+            {isSound(run) ? "Real, or noise?" : "See its history"}
           </Link>
         </Notice>
       )}

@@ -51,7 +51,7 @@ export function Card({ title, note, actions, flush, anchor, className, children 
     >
       {(title || actions) && (
         <div className={clsx("flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-3", flush && "pb-3")}>
-          <div className="min-w-0 flex-1 basis-48">
+          <div className="min-w-0 flex-1 basis-48 sm:basis-36">
             <h2 className="font-semibold [overflow-wrap:anywhere]">{title}</h2>
             {note && <div className="text-muted text-xs [overflow-wrap:anywhere]">{note}</div>}
           </div>
