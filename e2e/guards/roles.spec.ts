@@ -24,6 +24,7 @@ const logLines = () =>
   own.board
     .output()
     .split("\n")
+    .slice(0, -1)
     .filter((line) => line.startsWith("{"))
     .map((line) => JSON.parse(line));
 
@@ -82,6 +83,15 @@ test("each request is one line of JSON under its id, and no token is in any", as
   ]);
   for (const secret of [...secrets, "private"])
     for (const form of [secret, Buffer.from(secret).toString("base64url")]) expect(board.output()).not.toContain(form);
+});
+
+test("a log that nobody reads does not stop the board", async () => {
+  const { api, board } = own;
+  board.child.stdout.pause();
+  for (let count = 0; count < 500; count++) await api.send("PROPFIND", `/${"x".repeat(1000)}`);
+  expect(await api.get("/health")).toEqual({ status: "ok" });
+  board.child.stdout.resume();
+  await expect.poll(() => logLines().filter(({ status }) => status === 405).length).toBe(500);
 });
 
 test("metrics count requests by route, and no request can add a series of its own", async () => {
