@@ -110,7 +110,13 @@ export function benchEmbeddedGrowth(): Promise<void> {
 }
 
 /** PostgreSQL's own defaults suit a far smaller machine. */
-const POSTGRES_SETTINGS = ["fsync=on", "shared_buffers=2GB", "max_wal_size=4GB", "random_page_cost=1.1"];
+const POSTGRES_SETTINGS = [
+  "fsync=on",
+  "shared_buffers=2GB",
+  "max_wal_size=4GB",
+  "random_page_cost=1.1",
+  "default_toast_compression=lz4",
+];
 
 export async function benchPostgresGrowth(): Promise<void> {
   const server = await startPostgres(POSTGRES_SETTINGS);
