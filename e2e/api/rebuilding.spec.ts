@@ -77,6 +77,7 @@ test("an alias merges two histories, and the old case's id still resolves", asyn
   ).toMatchObject({ moved: 1 });
   const later = await post("/models/checkpoint-blue", 3);
   for (const run of [old, current]) expect(await history(run)).toEqual([old.id, current.id, later.id]);
+  expect((await own.api.get("/runs?model=checkpoint-blue")).items).toHaveLength(3);
   await own.api.write("DELETE", "/settings/aliases/checkpoint-blue");
   expect([await history(old), await history(current)]).toEqual([[old.id, later.id], [current.id]]);
 });

@@ -2,7 +2,8 @@ import type { z } from "zod";
 import type { User } from "@/lib/domain/access";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
 import type { Role } from "@/lib/domain/roles";
-import { storable } from "@/lib/domain/text";
+import { isRecord, storable } from "@/lib/domain/text";
+import { canonicalModel } from "@/lib/services/settings";
 import { authorise } from "./auth";
 import { readJson } from "./body";
 import { errorResponse } from "./errors";
@@ -49,6 +50,13 @@ function queryOf(request: Request): Record<string, string> {
   );
 }
 
+/** Runs are stored under a model's own name, so a filter by one of its aliases asks for that. */
+async function withModelResolved<Query>(query: Query): Promise<Query> {
+  return isRecord(query) && typeof query.model === "string"
+    ? { ...query, model: await canonicalModel(query.model) }
+    : query;
+}
+
 /** Gives a route its host check, permission, validation and errors. */
 export function route<Query = undefined, Body = undefined, Result = void>(
   spec: RouteSpec<Query, Body, Result>,
@@ -57,7 +65,7 @@ export function route<Query = undefined, Body = undefined, Result = void>(
   async function respond(request: Request, params: Promise<unknown>): Promise<Response> {
     checkHost(request.headers.get("host"));
     const user = await authorise(request, spec.role);
-    const query = (spec.query && parseOrRefuse(spec.query, queryOf(request))) as Query;
+    const query = (spec.query && (await withModelResolved(parseOrRefuse(spec.query, queryOf(request))))) as Query;
     const body = (spec.body && parseOrRefuse(spec.body, await readJson(request))) as Body;
     const values = Object(await params);
     const result = await handle({

@@ -5,7 +5,6 @@ import { modelKey } from "@/lib/domain/names";
 import { compareNaturally } from "@/lib/domain/text";
 import type { Workload } from "@/lib/domain/views";
 import { summariseChanges } from "@/lib/services/history/summarise";
-import { canonicalModel } from "@/lib/services/settings";
 import { type WorkloadRow, workloads } from "@/lib/store/cases";
 import type { Lengths } from "@/lib/store/runs/charts";
 
@@ -28,7 +27,7 @@ export async function chooseWorkload(wanted: Wanted): Promise<{ workload: Worklo
   const rows = (await workloads()).sort(
     (a, b) => b.hardware - a.hardware || week(b) - week(a) || b.cases - a.cases || (b.isl ?? 0) - (a.isl ?? 0),
   );
-  const model = wanted.model && (await canonicalModel(wanted.model));
+  const { model } = wanted;
   const fits = (row: WorkloadRow): boolean =>
     (wanted.lengths ?? labelOf(row)) === labelOf(row) &&
     (wanted.isl ?? row.isl) === row.isl &&
