@@ -2,7 +2,7 @@ import type { Judgement } from "@/lib/domain/judgement";
 import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
 import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
 import { asIsoTime, db, join, type Sql, sql } from "@/lib/store/db";
-import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, runConditions } from "./filter";
+import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, REGRESSED, runConditions } from "./filter";
 import { recentRunsOf } from "./history";
 import { BRIEF_COLUMNS, type BriefRow, toBrief } from "./rows";
 
@@ -106,7 +106,7 @@ export function latestBuilds(): Promise<LatestBuild[]> {
   return db().$queryRaw<LatestBuild[]>`
     SELECT gpu AS hardware, name AS build, line AS branch, at AS "startedAt",
       (SELECT jsonb_agg(tally) FROM (
-        SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE regressed AND verdict <> 'invalid') AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
+        SELECT verdict, count(*) AS runs, count(*) FILTER (WHERE ${REGRESSED}) AS regressed FROM ${ofBuild(sql`gpu`, sql`name`, sql`at`)} own GROUP BY verdict) tally) AS counts
     FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE ${CURRENT}) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
 }
 

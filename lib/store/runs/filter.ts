@@ -24,6 +24,9 @@ export const COUNTED = sql`experiment IS NULL AND excluded IS NULL`;
 export const CANDIDATE = sql`${COUNTED} AND ${MAIN_LINE} AND verdict IN ('pass', 'unjudged')`;
 export const USABLE = sql`${CANDIDATE} AND "cutDown" IS NULL`;
 
+/** An invalid run's numbers are no evidence of a regression. */
+export const REGRESSED = sql`regressed AND verdict <> 'invalid'`;
+
 /** Cases that have not been merged away. */
 export const CURRENT = sql`"mergedInto" IS NULL`;
 
@@ -73,7 +76,7 @@ export function ownConditions(filter: RunFilter): Sql {
     test && sql`"testKey" = ${testKey(test)}`,
     experiment && sql`experiment = ${experiment}`,
     signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE signature = ${signature})`,
-    regressed !== undefined && sql`regressed = ${regressed}`,
+    regressed !== undefined && sql`(${REGRESSED}) = ${regressed}`,
     q && containsAll(sql`search`, searchWords(q)),
   ]);
 }
