@@ -15,8 +15,11 @@ const literal = (count: number): Sql => raw(count.toFixed());
 /** For each profile of a case, the latest candidates that started before a time. */
 function windowBefore(caseId: Sql, before: Sql, size: number): Sql {
   return sql`
-    SELECT earlier.id FROM (SELECT DISTINCT "profileKey" AS key FROM "Run" WHERE "caseId" = ${caseId}) profiles,
-    LATERAL (SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND "profileKey" = profiles.key AND "startedAt" < ${before} AND ${CANDIDATE}
+    WITH RECURSIVE profiles(key) AS (
+      SELECT min("profileKey") FROM "Run" WHERE "caseId" = ${caseId}
+      UNION ALL SELECT (SELECT min("profileKey") FROM "Run" WHERE "caseId" = ${caseId} AND "profileKey" > key) FROM profiles WHERE key IS NOT NULL)
+    SELECT earlier.id FROM profiles,
+    LATERAL (SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND key IS NOT NULL AND "profileKey" = key AND "startedAt" < ${before} AND ${CANDIDATE}
              ORDER BY "startedAt" DESC, id DESC LIMIT ${literal(size)}) earlier`;
 }
 
