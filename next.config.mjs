@@ -4,7 +4,8 @@ export default {
   poweredByHeader: false,
   // `next dev` would write an AGENTS.md into the checkout.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  // Loading every page before it is asked for would add a second to each start.
+  experimental: { agentUpgrade: false, preloadEntriesOnStart: false },
   serverExternalPackages: ["piscina"],
   images: { unoptimized: true },
   // `npm test` checks types itself, once.

@@ -6,8 +6,8 @@ import { haveServices } from "./scripts/services.mjs";
 const onCluster = {
   name: "cluster",
   testMatch: "api/*.spec.ts",
-  // These test the command line.
-  testIgnore: "**/{start,push,docs}.spec.ts",
+  // These test the command line and the parsers.
+  testIgnore: "**/{start,push,docs,corpus}.spec.ts",
   grepInvert: /@embedded/,
   use: { backend: "cluster" },
 };

@@ -12,7 +12,7 @@ import { COMPARISON, pageReads } from "./page-reads";
 import { fieldsOf, resultOf, SUMMARY_NAME, summaryOf } from "./results";
 import { withBoard, withFolder } from "./server";
 
-const READS = 40;
+const READS = 30;
 const COMPARISONS = 10;
 const POSTS_A_CASE = 12;
 
@@ -39,9 +39,10 @@ function ingestRate(url: string, round: number): Promise<number> {
   return rateOf(results.flat(), (result) => postResults(url, result.fields, { [SUMMARY_NAME]: summaryOf(result) }));
 }
 
-export async function measure(url: string, runs: number, step: number): Promise<Figures> {
-  // Waits for the summaries of the copies.
-  await call(`${url}/api/v1/regressions?limit=1`);
+const summarised = (url: string): Promise<unknown> => call(`${url}/api/v1/regressions?limit=1`);
+
+async function measure(url: string, runs: number, step: number): Promise<Figures> {
+  await summarised(url);
   const routes = Object.entries(await pageReads(url));
   const reads = new Map<string, Latency>();
   for (const [name, route] of routes)
@@ -66,7 +67,7 @@ function report(steps: Figures[]): void {
 }
 
 async function benchGrowth(store: Store, multiples: number[]): Promise<void> {
-  await withBoard(store, ({ url }) => seedOrganisation(url));
+  await withBoard(store, ({ url }) => seedOrganisation(url).then(() => summarised(url)));
   const seededAt = new Date();
   const steps: Figures[] = [];
   for (const [step, multiple] of multiples.entries()) {
@@ -76,11 +77,12 @@ async function benchGrowth(store: Store, multiples: number[]): Promise<void> {
       assert.ok((stored?.runs ?? 0) >= multiple * SEEDED_RUNS);
     });
     steps.push(await withBoard(store, ({ url }) => measure(url, multiple * SEEDED_RUNS, step)));
+    console.error(`Measured ${formatCount(multiple * SEEDED_RUNS)} runs.`);
   }
   report(steps);
 }
 
-export function embeddedIn(data: string): Store {
+function embeddedIn(data: string): Store {
   return {
     data,
     async connect(work) {
@@ -92,15 +94,17 @@ export function embeddedIn(data: string): Store {
   };
 }
 
-export function postgresAt(databaseUrl: string, data: string): Store {
+function postgresAt(databaseUrl: string, data: string): Store {
   return {
     data,
     databaseUrl,
     async connect(work) {
-      const client = new pg.Client(databaseUrl);
-      await client.connect();
-      await client.query("SET maintenance_work_mem = '512MB'");
-      return work(async (statement) => (await client.query(statement)).rows).finally(() => client.end());
+      const pool = new pg.Pool({
+        connectionString: databaseUrl,
+        max: 2,
+        options: "-c maintenance_work_mem=512MB -c jit=off",
+      });
+      return work(async (statement) => (await pool.query(statement)).rows).finally(() => pool.end());
     },
   };
 }

@@ -46,6 +46,18 @@ async function copyRuns(execute: Execute, copies: string, seeded: string): Promi
     FROM "Finding", ${copies} WHERE "runId" IN (SELECT id FROM ${seeded})`);
 }
 
+/** Following them all again would take minutes. Those of the releases are, since their cases have new runs. */
+async function copyRegressions(execute: Execute, copies: string): Promise<void> {
+  const renamedIds = ["lastGoodId", "recoveredInId"].map((key) => `'${key}', ${idOf(`(episode ->> '${key}')`)}`);
+  await execute(`
+    INSERT INTO "Regression" SELECT ${idOf(`"caseId"`)}, ${idOf(`"firstBadId"`)}, "startedAt", onset, size, "recoveredAt", "runsBefore",
+      (SELECT jsonb_agg(jsonb_strip_nulls(episode || jsonb_build_object(${renamedIds.join(", ")}))) FROM jsonb_array_elements(episodes) episode)
+    FROM "Regression", ${copies} WHERE "caseId" IN (SELECT id FROM "Case" WHERE "modelKey" LIKE '${TEAM}-%')`);
+  await execute(`
+    INSERT INTO "Change" ("caseId", since)
+    SELECT id, CASE WHEN "modelKey" LIKE 'team%' THEN '2999-01-01' ELSE '1999-01-01' END::timestamp FROM "Case"`);
+}
+
 /** Adds copies `from` to `to` of the runs that were stored by `seededAt`. The server summarises them when it starts. */
 export async function multiply(execute: Execute, from: number, to: number, seededAt: Date): Promise<void> {
   const copies = `generate_series(${from}, ${to}) copy`;
@@ -58,9 +70,11 @@ export async function multiply(execute: Execute, from: number, to: number, seede
     INSERT INTO "Case" (id, fields, "modelKey", hardware, kind, isl, osl, concurrency, precision, framework)
     SELECT ${idOf("id")}, ${renamed("fields::text")}::jsonb, ${renamed(`"modelKey"`)}, hardware, kind, isl, osl, concurrency, precision, framework
     FROM "Case", ${copies} WHERE "modelKey" LIKE '${TEAM}-%'`);
-  await copyRuns(execute, copies, seeded);
-  for (const { definition } of indexes) await execute(definition);
-  await execute(`INSERT INTO "Change" ("caseId", since) SELECT "caseId", min("startedAt") FROM "Run" GROUP BY 1`);
+  const middle = Math.floor((from + to) / 2);
+  const halves = [`generate_series(${from}, ${middle}) copy`, `generate_series(${middle + 1}, ${to}) copy`];
+  await Promise.all(halves.map((half) => copyRuns(execute, half, seeded)));
+  await Promise.all(indexes.map(({ definition }) => execute(definition)));
+  await copyRegressions(execute, copies);
   await execute(`INSERT INTO "Change" (build) SELECT DISTINCT build FROM "Run"`);
   await execute("VACUUM ANALYZE");
   await execute("CHECKPOINT");

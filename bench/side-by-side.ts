@@ -28,7 +28,7 @@ interface Subject {
   history(): Promise<number>;
 }
 
-export function workOf(): Work[] {
+function workOf(): Work[] {
   const began = Date.UTC(2026, 0, 1);
   const nights = Array.from({ length: HISTORY }, (_, night) =>
     CASES.map((each) => resultOf(fieldsOf(each, `nightly-${night}`, began + night * DAY_MS))),
@@ -39,14 +39,14 @@ export function workOf(): Work[] {
     .map((result) => ({ result, summary: summaryOf(result) }));
 }
 
-export async function measure(subject: Subject): Promise<{ rate: number; page: number; history: number }> {
+async function measure(subject: Subject): Promise<{ rate: number; page: number; history: number }> {
   const rate = await rateOf(workOf(), subject.post);
   const page = await repeated(READS, async () => assert.equal(await subject.page(), PAGE));
   const history = await repeated(READS, async () => assert.equal(await subject.history(), HISTORY));
   return { rate, page: page.median, history: history.median };
 }
 
-export function stressboardAt(url: string): Subject {
+function stressboardAt(url: string): Subject {
   const runs = (filter: string): Promise<List<Run>> => callForJson(`${url}/api/v1/runs?${filter}`);
   let caseId: string | undefined;
   return {

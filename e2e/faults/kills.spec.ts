@@ -6,7 +6,8 @@ import { apiOf } from "../support/api";
 import { type Board, startBoard, usedFolder } from "../support/board";
 import { expectNothingLost, expectRetryLater, halfPost, stagedIn, startLoad } from "../support/faults";
 
-const KILLS = 20;
+/** Twenty take minutes, so CI makes one round of each kind. */
+const KILLS = process.env.CI ? 5 : 20;
 
 /** The board notes both of its processes in its data folder. */
 function databasePid({ folder, child }: Board) {
