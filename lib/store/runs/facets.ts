@@ -1,4 +1,5 @@
 import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
+import { VERDICTS } from "@/lib/domain/run";
 import { db, empty, join, type Sql, sql } from "@/lib/store/db";
 import {
   allOf,
@@ -33,8 +34,12 @@ function valuesOf(facet: Facet, filter: FacetFilter): Sql {
   if (ofCase)
     return sql`SELECT ${facet === "model" ? sql`min(model)` : ofCase} FROM matching_cases WHERE ${caseConditions(others)} AND ${ofCase} IS NOT NULL GROUP BY ${ofCase} LIMIT 500`;
   const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
-  if (facet === "verdict")
-    return sql`SELECT value FROM unnest(ARRAY['fail', 'invalid', 'pass', 'unjudged']) value WHERE EXISTS (SELECT 1 FROM "Run" WHERE verdict = value AND ${matching} OFFSET 0)`;
+  if (facet === "verdict") {
+    // One verdict at a time and in the index's order, or the planner would seek an absent one through every run.
+    const latest = (verdict: string): Sql =>
+      sql`(SELECT verdict FROM "Run" WHERE verdict = ${verdict} AND ${matching} ORDER BY "startedAt" DESC LIMIT 1)`;
+    return join(VERDICTS.toSorted().map(latest), " UNION ALL ");
+  }
   // On a large board the sample is one night.
   const everyBuild = facet === "build" && !restricts(matching) && !filter.scored;
   return sql`

@@ -1,5 +1,5 @@
 /** Stored regressions as Trends lists them: by onset, and by case. */
-import { isPresent, unique } from "@/lib/domain/collections";
+import { isPresent } from "@/lib/domain/collections";
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
@@ -46,20 +46,21 @@ export async function itemsWithCases(
   filter: CaseFilter,
   most?: number,
 ): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
-  const WORST_FIRST = sql`ORDER BY size DESC, "startedAt", "firstBadId"`;
-  const rows = await db().$queryRaw<(ItemExtent & { place: number; caseIds: string[]; ids: string[] })[]>`
-    SELECT place::int, own.* FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place),
-    LATERAL (
-      SELECT count(*)::int AS "caseCount", array_remove(array_agg((SELECT hardware FROM "Case" WHERE id = "caseId") ${WORST_FIRST}), NULL) AS hardware,
-        (array_agg("caseId" ${WORST_FIRST}))[:coalesce(${most ?? null}::int, count(*)::int)] AS "caseIds",
-        (array_agg("firstBadId" ${WORST_FIRST}))[:coalesce(${most ?? null}::int, count(*)::int)] AS ids
-      FROM "Regression" WHERE onset = name AND ${stateOf(RANK)} = state AND ${inCases(filter)}) own
-    WHERE "caseCount" > 0 ORDER BY place`;
-  const firstBad = rows.flatMap(({ caseIds, ids }) => ids.map((id, at) => ({ id, caseId: caseIds[at] ?? "" })));
-  const found = new Map((await regressionsOfRuns(firstBad)).map((each) => [each.firstBad.id, each]));
-  return rows.flatMap(({ place, caseCount, hardware, ids }) => {
-    const [head, regressions] = [heads[place - 1], ids.map((id) => found.get(id)).filter(isPresent)];
-    return head && regressions.length > 0 ? [{ ...head, caseCount, hardware: unique(hardware), regressions }] : [];
+  const rows = await db().$queryRaw<(ItemExtent & { place: number; worst: { caseId: string; id: string }[] })[]>`
+    WITH ranked AS (
+      SELECT place, "caseId", "firstBadId", hardware, row_number() OVER (PARTITION BY place ORDER BY size DESC, "startedAt", "firstBadId") AS rank
+      FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place)
+      JOIN "Regression" ON onset = name JOIN "Case" ON id = "caseId"
+      WHERE onset = ANY(${heads.map(({ onset }) => onset)}::text[]) AND ${stateOf(RANK)} = state AND ${caseConditions(filter)}),
+    each_hardware AS (SELECT place, hardware, min(rank) AS rank FROM ranked WHERE hardware IS NOT NULL GROUP BY 1, 2)
+    SELECT place::int, count(*)::int AS "caseCount", ARRAY(SELECT hardware FROM each_hardware WHERE place = ranked.place ORDER BY rank) AS hardware,
+      json_agg(json_build_object('caseId', "caseId", 'id', "firstBadId") ORDER BY rank) FILTER (WHERE rank <= coalesce(${most ?? null}::int, rank)) AS worst
+    FROM ranked GROUP BY place ORDER BY place`;
+  const listed = await regressionsOfRuns(rows.flatMap(({ worst }) => worst));
+  const found = new Map(listed.map((each) => [each.firstBad.id, each]));
+  return rows.flatMap(({ place, worst, ...extent }) => {
+    const [head, regressions] = [heads[place - 1], worst.map(({ id }) => found.get(id)).filter(isPresent)];
+    return head && regressions.length > 0 ? [{ ...head, ...extent, regressions }] : [];
   });
 }
 
