@@ -5,7 +5,7 @@ import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
 
 export const COMPARISON = "Release: two builds of 1,000 cases";
 
-/** The API requests that the pages make, with the parameters that they send. */
+/** The API requests that the pages make, asking for as many rows as they do or more. */
 export async function pageReads(url: string): Promise<Record<string, string>> {
   const model = `${TEAM}-dense`;
   const [failed] = (await callForJson<List<Run>>(`${url}/api/v1/runs?model=${model}&verdict=fail&limit=1`)).items;

@@ -41,7 +41,7 @@ const METRICS = [
   "e2e.p99",
   SCORE_KEY,
 ].map((value) => ({ value, label: metricInfo(value).label }));
-const CASES_A_PAGE = 18;
+const ROWS_A_PAGE = 18;
 
 function casesAnswer({ total, open }: Trends): string {
   if (total === 0) return "No case has a history yet";
@@ -70,12 +70,12 @@ export function TrendsPage(): ReactNode {
   const weekStart = useWeekStart();
   const trends = useApi<Trends>(
     "/trends",
-    { ...scope, metric: state.metric, cursor, limit: CASES_A_PAGE },
+    { ...scope, metric: state.metric, cursor, limit: ROWS_A_PAGE },
     { enabled: view === "cases" },
   );
   const triage = useApi<Triage>(
     "/regressions",
-    { ...scope, state: state.state, from: state.from, cursor, cases: FIRST_CASES },
+    { ...scope, state: state.state, from: state.from, cursor, limit: ROWS_A_PAGE, cases: FIRST_CASES },
     { enabled: view === "regressions" },
   );
   const silent = useApi<List<SilentCase> & { total: number }>(
