@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import type { ClientBase } from "pg";
 import { storableDeep } from "@/lib/domain/text";
 import { Prisma, PrismaClient } from "./generated/client";
+import { CONNECT_MS, watchedSocket } from "./silence";
 
 export type Db = Prisma.TransactionClient;
 export type Sql = Prisma.Sql;
@@ -35,7 +36,8 @@ function serverAdapter(): PrismaPg {
   return new PrismaPg({
     connectionString: process.env.DATABASE_URL,
     max: 10,
-    connectionTimeoutMillis: 10_000,
+    connectionTimeoutMillis: CONNECT_MS,
+    stream: () => watchedSocket(process.env.DATABASE_URL),
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     // Compiling a query takes longer than any of ours runs.

@@ -15,13 +15,8 @@ export async function listTrends(query: TrendsQuery): Promise<Trends> {
   const offset = offsetOf(query.cursor);
   await catchUp();
   const { cases, ...counts } = await rankedCases(query, offset, query.limit);
-  const measured = groupBy(
-    await lastMeasuredOf(
-      cases.map((each) => each.case.id),
-      POINTS_EACH,
-    ),
-    (run) => run.caseId,
-  );
+  const caseIds = cases.map((each) => each.case.id);
+  const measured = groupBy(query.metric ? [] : await lastMeasuredOf(caseIds, POINTS_EACH), (run) => run.caseId);
   const trends = cases.map(({ case: shown, worst }): Omit<Trend, "points"> => {
     const regression = worst && regressedCase(worst, worst.state, null);
     const lead =

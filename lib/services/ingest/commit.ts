@@ -1,4 +1,5 @@
 import { uniqueBy } from "@/lib/domain/collections";
+import { orNotFound } from "@/lib/domain/problem";
 import type { Upload } from "@/lib/domain/upload";
 import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/history/rejudge";
 import { announceRuns } from "@/lib/services/notifications/announce";
@@ -54,6 +55,7 @@ const withOthers = together(storeAndJudge);
 
 /** Stores a post and judges its runs. Small posts that arrive together share their statements and their sync. */
 export async function commit(post: Post): Promise<Committed> {
-  // A large post would hold up the others, so it gets a queue of its own.
-  return (post.runs.length > CASES_AT_ONCE ? together(storeAndJudge) : withOthers)(post);
+  if (post.runs.length <= CASES_AT_ONCE) return withOthers(post);
+  // A large post would hold up the others.
+  return orNotFound((await storeAndJudge([post]))[0], "such upload");
 }

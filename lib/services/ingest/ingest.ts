@@ -1,7 +1,7 @@
 import type { User } from "@/lib/domain/access";
 import { known, sumOf } from "@/lib/domain/collections";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
-import { orNotFound, Problem } from "@/lib/domain/problem";
+import { isProblem, orNotFound, Problem } from "@/lib/domain/problem";
 import type { PostedFile, Preview } from "@/lib/domain/run";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
 import { anyDropped, storingAnew } from "@/lib/services/upkeep/dropped";
@@ -100,27 +100,39 @@ async function judgeStaged({
 /** Reading less than this again costs less than asking whether it came before. The commit tells that anyway. */
 const WORTH_A_LOOK_UP_BYTES = 50_000;
 
+async function answerIfRetry({ id, files }: Staged): Promise<Posted | null> {
+  const earlier = await findUpload(id);
+  if (earlier && (await anyDropped(files))) await keepFiles(files);
+  return earlier && answerToRetry(earlier);
+}
+
+async function storeStaged(staged: Staged, user: User): Promise<Posted> {
+  const { runs, fresh, ...judged } = await judgeStaged(staged);
+  const { id, fields, receivedAt } = staged;
+  const upload: Upload = {
+    id,
+    fields,
+    receivedAt,
+    postedBy: user.name,
+    lateFor: null,
+    files: await keepFiles(staged.files),
+    ...judged,
+  };
+  const { outcome, runs: stored } = await commit({ upload, runs, fresh });
+  if (outcome === "retry") return answerToRetry(orNotFound(await findUpload(id), "such upload"));
+  return { created: outcome === "new", runs: stored, files: upload.answer.files, warnings: upload.answer.warnings };
+}
+
 /** Stores a post whole or not at all. A retry gets the same runs. */
 export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
-    const isLarge = sumOf(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES;
-    const earlier = isLarge ? await findUpload(staged.id) : null;
-    if (earlier && (await anyDropped(staged.files))) await keepFiles(staged.files);
-    if (earlier) return answerToRetry(earlier);
-    const { runs, fresh, ...judged } = await judgeStaged(staged);
-    const { id, fields, receivedAt } = staged;
-    const upload: Upload = {
-      id,
-      fields,
-      receivedAt,
-      postedBy: user.name,
-      lateFor: null,
-      files: await keepFiles(staged.files),
-      ...judged,
-    };
-    const { outcome, runs: stored } = await commit({ upload, runs, fresh });
-    if (outcome === "retry") return answerToRetry(orNotFound(await findUpload(id), "such upload"));
-    return { created: outcome === "new", runs: stored, files: upload.answer.files, warnings: upload.answer.warnings };
+    if (sumOf(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES)
+      return (await answerIfRetry(staged)) ?? storeStaged(staged, user);
+    // What was once stored is still answered, though a lower limit or a stricter parser would refuse it now.
+    return storeStaged(staged, user).catch(async (error: unknown) => {
+      const isRefusal = isProblem(error) && error.status < 500;
+      return (isRefusal && (await answerIfRetry(staged))) || Promise.reject(error);
+    });
   });
 }
 

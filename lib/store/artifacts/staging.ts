@@ -1,25 +1,15 @@
 import fs from "node:fs/promises";
 import { DAY_MS } from "@/lib/domain/display";
-import { Problem } from "@/lib/domain/problem";
 import { dataPath } from "@/lib/store/data-folder";
+import { diskIsFull, isDataDiskFull } from "@/lib/store/disk-room";
 import { markOf, stateOf } from "@/lib/store/process-mark";
 
 const OWNER = markOf(process.pid);
 
-/** Below this, an upload is refused, so that the embedded database keeps room for its log and reads go on. */
-const RESERVE_BYTES = 64 << 20;
-
-async function refuseWhenFull(): Promise<void> {
-  const { bavail, bsize, blocks } = await fs.statfs(dataPath());
-  // Some network file systems report no size at all.
-  if (blocks > 0 && bavail * bsize < RESERVE_BYTES)
-    throw new Problem(507, "The server's disk is full. Send this again once there is room; a retry is safe.");
-}
-
 /** A scratch folder for one upload. It is in the data folder, so that keeping a file is a rename. */
 export async function withStagingFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   await fs.mkdir(dataPath("staging"), { recursive: true });
-  await refuseWhenFull();
+  if (await isDataDiskFull()) throw diskIsFull();
   const folder = await fs.mkdtemp(dataPath("staging", `${OWNER}-`));
   try {
     return await work(folder);
