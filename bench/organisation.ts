@@ -38,8 +38,9 @@ function scoredLine({ model, hardware, gpus, build, startedAt }: Fields): object
   return { kind: "accuracy", model, hardware, gpus, build, startedAt, scores, accuracyThreshold: 0.85 };
 }
 
+/** There are enough kinds to fill the Failures page, so that it shows as much at every size. */
 function crashLog(night: number): string {
-  const bug = "abcdefghij"[Math.floor(night / 20)];
+  const bug = "abcdefghijklmnopqrstuvwxy"[Math.floor(night / 8)];
   return `[TensorRT-LLM] TensorRT LLM version: 1.3.0\n[05/13/2026-21:00:00] [TRT-LLM] [E] Traceback (most recent call last):\n  File "/tensorrt_llm/_torch/pyexecutor/py_executor.py", line 100, in _executor_loop\n    step()\nAssertionError: invariant_${bug} does not hold\n`;
 }
 

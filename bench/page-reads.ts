@@ -5,7 +5,7 @@ import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
 
 export const COMPARISON = "Release: two builds of 1,000 cases";
 
-/** The API requests that the pages make, asking for as many rows as they do or more. */
+/** The API requests that the pages make, with the pages' own limits. */
 export async function pageReads(url: string): Promise<Record<string, string>> {
   const model = `${TEAM}-dense`;
   const [failed] = (await callForJson<List<Run>>(`${url}/api/v1/runs?model=${model}&verdict=fail&limit=1`)).items;
@@ -14,8 +14,8 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     "Every page: filter menus": "facets",
     "Every page: search": `search?q=${TEAM}-moe`,
     "Overview: latest builds": "overview",
-    "Overview: open regressions": "regressions?state=open&limit=5&cases=1",
-    "Overview: silent cases": "silent-cases?limit=5",
+    "Overview: open regressions": "regressions?state=open&limit=3&cases=1",
+    "Overview: silent cases": "silent-cases?limit=2",
     "Overview: curve": "performance?linesPerHardware=1&view=curve",
     "Overview: accuracy": "accuracy?models=1",
     "Runs: all": "run-rows",
@@ -27,16 +27,17 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     "Run: the run": `runs/${failed?.id}`,
     "Run: its failure": `runs/${failed?.id}/failure`,
     "Case: 200 nights": `cases/${failed?.caseId}/history`,
-    "Trends: cases": "trends?limit=24",
-    "Trends: regressions": "regressions?cases=3",
-    Performance: `performance?model=${model}`,
+    "Trends: cases": "trends?limit=18",
+    "Trends: regressions": "regressions?limit=18&cases=5",
+    Performance: `performance?model=${model}&tokens=output`,
     Accuracy: "accuracy",
     "Hardware: frontier": `frontier?model=${model}`,
     "Hardware: coverage": `grid?model=${model}&limit=12`,
-    "Failures: signatures": "failures",
+    "Failures: signatures": "failures?limit=20",
+    "Failures: on one hardware": "failures?limit=20&hardware=B200",
     "Failures: flaky cases": "flaky-cases",
     "Release: builds": "builds?limit=500",
     "Release: waivers": "waivers",
-    [COMPARISON]: `compare?base=build:${RELEASES[0]}&head=build:${RELEASES[1]}`,
+    [COMPARISON]: `review?base=build:${RELEASES[0]}&head=build:${RELEASES[1]}`,
   };
 }

@@ -28,6 +28,7 @@ import { listInWords } from "@/lib/domain/text";
 const MENUS = ["model", "hardware"] as const;
 const FILTERS = [...MENUS, "from"] as const;
 const STATE = [...FILTERS, "cursor"] as const;
+const ROWS_A_PAGE = 20;
 
 function BugLink({ failure: { signature, bug } }: { failure: Failure }): ReactNode {
   return (
@@ -138,7 +139,7 @@ export function FailuresPage(): ReactNode {
   const empty = useBoard().data?.empty;
   const filters = pick(state, FILTERS);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
-  const failures = useApi<List<Failure>>("/failures", state);
+  const failures = useApi<List<Failure>>("/failures", { ...state, limit: ROWS_A_PAGE });
   const flaky = useApi<List<FlakyCase>>("/flaky-cases", filters);
   return (
     <>

@@ -7,20 +7,18 @@ import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import { groupBy, pick, unique } from "@/lib/domain/collections";
+import { groupBy, pick } from "@/lib/domain/collections";
 import { formatNumber } from "@/lib/domain/display";
 import { isReference } from "@/lib/domain/soundness";
 import { listInWords } from "@/lib/domain/text";
-import type { Performance, Setup } from "@/lib/domain/views";
+import type { Performance } from "@/lib/domain/views";
 import { MetricChart, SetupLegend } from "./metric-chart";
 import { SetupPicker } from "./setup-picker";
 import type { View } from "./setup-series";
 import { describeWorkload, WorkloadFilters } from "./workload-filters";
 
 const MENUS = ["hardware", "precision", "framework", "kind", "branch"] as const;
-const QUERY = ["model", "lengths", ...MENUS, "concurrency", "setups"] as const;
-const STATE = [...QUERY, "stat", "tokens"] as const;
-const STATS = ["p50", "p90", "p95", "p99", "mean"];
+const STATE = ["model", "lengths", ...MENUS, "concurrency", "setups", "stat", "tokens"] as const;
 
 function answerOf({ setups }: Performance): string {
   const peaks = (metric: string): string[] =>
@@ -34,16 +32,12 @@ function answerOf({ setups }: Performance): string {
 }
 
 function Charts({
-  setups,
+  of: { setups, charted },
   view,
-  tokens,
-  stat,
   subject,
 }: {
-  setups: Setup[];
+  of: Performance;
   view: View;
-  tokens: string;
-  stat: string;
   subject: string;
 }): ReactNode {
   const chart = (metric: string, height: number): ReactNode => (
@@ -52,27 +46,17 @@ function Charts({
   return (
     <div data-chart-group className="flex flex-col gap-3">
       <SetupLegend setups={setups} view={view} />
-      <div className="grid gap-3 md:grid-cols-2">
-        {[`${tokens}_throughput_per_gpu`, `${tokens}_throughput`].map((metric) => chart(metric, 260))}
-      </div>
-      <div className="grid gap-3 md:grid-cols-3">
-        {["ttft", "tpot", "e2e"].map((family) => chart(`${family}.${stat}`, 220))}
-      </div>
+      <div className="grid gap-3 md:grid-cols-2">{charted.throughputs.map((metric) => chart(metric, 260))}</div>
+      <div className="grid gap-3 md:grid-cols-3">{charted.latencies.map((metric) => chart(metric, 220))}</div>
     </div>
   );
 }
 
 export function PerformancePage(): ReactNode {
   const [state, set] = useFilters(STATE);
-  const performance = useApi<Performance>("/performance", pick(state, QUERY));
+  const tokens = state.tokens === "total" ? "total" : "output";
+  const performance = useApi<Performance>("/performance", { ...state, tokens });
   const { data } = performance;
-  const reported = unique(
-    data?.setups.flatMap(({ curve }) =>
-      curve.flatMap((run) => Object.keys(run.metrics).map((key) => key.split(".")[1])),
-    ) ?? [],
-  );
-  const stats = STATS.filter((each) => reported.includes(each) || each === state.stat);
-  const [stat, tokens] = [state.stat ?? stats[0] ?? "p50", state.tokens === "total" ? "total" : "output"];
   const narrow = (changes: Partial<typeof state>): void =>
     set({ model: data?.model, lengths: data?.lengths, concurrency: null, setups: null, ...changes });
   return (
@@ -101,11 +85,11 @@ export function PerformancePage(): ReactNode {
               ]}
               onChange={(value) => set({ tokens: value })}
             />
-            {stats.length > 0 && (
+            {data.stats.length > 0 && (
               <Segmented
                 label="Latency statistic"
-                value={stat}
-                options={stats}
+                value={state.stat ?? data.charted.stat}
+                options={data.stats}
                 onChange={(value) => set({ stat: value })}
               />
             )}
@@ -132,13 +116,7 @@ export function PerformancePage(): ReactNode {
                 title="Against concurrency"
                 note="The latest sound run of each case. A line joins cases that differ only in concurrency."
               >
-                <Charts
-                  setups={loaded.setups}
-                  view="curve"
-                  tokens={tokens}
-                  stat={stat}
-                  subject={describeWorkload(loaded)}
-                />
+                <Charts of={loaded} view="curve" subject={describeWorkload(loaded)} />
               </Section>
               <Section
                 title="Over time"
@@ -154,10 +132,8 @@ export function PerformancePage(): ReactNode {
                 }
               >
                 <Charts
-                  setups={loaded.setups}
+                  of={loaded}
                   view="overTime"
-                  tokens={tokens}
-                  stat={stat}
                   subject={`${describeWorkload(loaded)}, concurrency ${loaded.concurrency ?? "unset"}`}
                 />
               </Section>

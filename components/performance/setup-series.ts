@@ -51,9 +51,9 @@ export function whyEmpty(setups: Setup[], metric: string, view: View): string {
   const { family, label, stat } = metricInfo(metric);
   const runs = setups.flatMap((setup) => setup[view]);
   const stats = unique(
-    runs
+    [...runs, ...setups.flatMap(({ curve }) => curve)]
       .flatMap((run) => Object.keys(run.metrics).map(metricInfo))
-      .filter((info) => info.family === family)
+      .filter((info) => info.family === family && info.stat !== stat)
       .map((info) => info.stat),
   ).filter(isPresent);
   if (runs.length === 0) return "No run has this concurrency.";

@@ -6,7 +6,7 @@ import { Field } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
 import { baselineRoute } from "@/lib/client/release";
 import type { ComparedCase, Side } from "@/lib/domain/comparison";
-import { blocks } from "@/lib/domain/comparison-terms";
+import { blocks, needsBaseline } from "@/lib/domain/comparison-terms";
 import { WaiverFields } from "./waiver-fields";
 
 const scopeOf = ({ caseId, test, hardware }: ComparedCase): object => (caseId ? { caseId } : { test, hardware });
@@ -80,11 +80,6 @@ function Adopt({ of, baseline }: { of: ComparedCase; baseline: string }): ReactN
       <Field label="Note" name="note" rows={2} required />
     </Action>
   );
-}
-
-/** A sound first run, or a run under another serving profile: it has numbers, and nothing to hold them against. */
-export function needsBaseline({ status, effect, cutDown }: ComparedCase): boolean {
-  return (status === "new" && effect === "none") || (status === "incomparable" && !cutDown);
 }
 
 export function CaseActions({ of, base }: { of: ComparedCase; base: Side }): ReactNode {

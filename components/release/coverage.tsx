@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Folded } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
@@ -9,14 +8,17 @@ import { type Column, Table } from "@/components/ui/table";
 import { TestName } from "@/components/ui/test-name";
 import { runLink } from "@/lib/client/links";
 import { planLink } from "@/lib/client/release";
-import { groupBy } from "@/lib/domain/collections";
-import type { Coverage, CoverageRow } from "@/lib/domain/comparison";
+import { sumOf } from "@/lib/domain/collections";
+import type { CoverageRow } from "@/lib/domain/comparison";
 import { COVERAGE_STATES } from "@/lib/domain/comparison-terms";
 import { formatCount, plural } from "@/lib/domain/display";
-import { compareHardware } from "@/lib/domain/hardware-order";
+import type { Review } from "@/lib/domain/review";
 import { COVERAGE } from "./looks";
+import { PartialList } from "./partial-list";
 
-const MOST_UNFOLDED = 30;
+type Coverage = NonNullable<Review["coverage"]>;
+
+const plannedIn = ({ counts }: Pick<Coverage, "counts">): number => sumOf(COVERAGE_STATES, (state) => counts[state]);
 
 function Where({ hardware }: { hardware: string | null }): ReactNode {
   return hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any hardware</span>;
@@ -67,18 +69,17 @@ export function LeftPlan({ tests }: { tests: string[] }): ReactNode {
   );
 }
 
-function ByHardware({ coverage: { tests, counts } }: { coverage: Coverage }): ReactNode {
-  type Row = [hardware: string | null, tests: CoverageRow[]];
+function ByHardware({ coverage: { byHardware, counts } }: { coverage: Coverage }): ReactNode {
+  type Row = Coverage["byHardware"][number];
   const others = COVERAGE_STATES.filter((state) => state !== "ran" && (counts[state] > 0 || state === "missing"));
   const columns: Column<Row>[] = [
-    { header: "Hardware", cell: ([hardware]) => <Where hardware={hardware} /> },
-    { header: "Planned", numeric: true, cell: ([, own]) => formatCount(own.length) },
+    { header: "Hardware", cell: ({ hardware }) => <Where hardware={hardware} /> },
+    { header: "Planned", numeric: true, cell: (row) => formatCount(plannedIn(row)) },
     ...(["ran", ...others] as const).map(
       (state): Column<Row> => ({
         header: COVERAGE[state].label,
         numeric: true,
-        cell([, own]) {
-          const count = own.filter((test) => test.state === state).length;
+        cell({ counts: { [state]: count } }) {
           return (
             <span className={count === 0 ? "text-muted" : clsx("font-semibold", TONE_TEXT[COVERAGE[state].tone])}>
               {formatCount(count)}
@@ -88,8 +89,9 @@ function ByHardware({ coverage: { tests, counts } }: { coverage: Coverage }): Re
       }),
     ),
   ];
-  const rows = [...groupBy(tests, ({ hardware }) => hardware)].sort(([a], [b]) => compareHardware(a, b));
-  return <Table label="Coverage by hardware" columns={columns} rows={rows} keyOf={([hardware]) => hardware ?? ""} />;
+  return (
+    <Table label="Coverage by hardware" columns={columns} rows={byHardware} keyOf={({ hardware }) => hardware ?? ""} />
+  );
 }
 
 export function NoCoverage(): ReactNode {
@@ -107,18 +109,9 @@ export function NoCoverage(): ReactNode {
   );
 }
 
-/** The counts are of the whole plan. `rows` are those that the page's filters leave. */
-export function CoverageCard({
-  coverage,
-  rows,
-  unfolded,
-}: {
-  coverage: Coverage;
-  rows: CoverageRow[];
-  unfolded: boolean;
-}): ReactNode {
+/** The counts are of the whole plan. The tests are those that the page's filters leave. */
+export function CoverageCard({ coverage, onMore }: { coverage: Coverage; onMore(count: number): void }): ReactNode {
   const { plan, counts, tests, leftPlan } = coverage;
-  const notable = rows.filter(({ state }) => state !== "ran").length;
   const source = plan ? (
     <Link className="link" href={planLink(plan.name, plan.revision)}>
       Plan {plan.name}, revision {plan.revision}
@@ -130,7 +123,7 @@ export function CoverageCard({
     <Card
       flush
       anchor="coverage"
-      title={`Coverage: ${formatCount(counts.ran)} of ${plural(tests.length, "planned test")} ran`}
+      title={`Coverage: ${formatCount(counts.ran)} of ${plural(plannedIn(coverage), "planned test")} ran`}
       note={source}
     >
       <div className="[&:has(+section)]:border-b">
@@ -139,11 +132,7 @@ export function CoverageCard({
           <LeftPlan tests={leftPlan} />
         </div>
       </div>
-      <Folded
-        items={rows}
-        first={unfolded ? rows.length : Math.min(notable, MOST_UNFOLDED)}
-        rest={notable > MOST_UNFOLDED ? "more" : "that ran"}
-      >
+      <PartialList part={tests} quiet="that ran" onMore={onMore}>
         {(shown) => (
           <Table
             label="Coverage"
@@ -152,7 +141,7 @@ export function CoverageCard({
             keyOf={({ test, hardware }) => `${test} ${hardware}`}
           />
         )}
-      </Folded>
+      </PartialList>
     </Card>
   );
 }

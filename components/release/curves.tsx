@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, LineSample } from "@/components/charts/legend";
 import { axisNote, type PlotSeries, withUnit } from "@/components/charts/series";
@@ -11,14 +11,15 @@ import { Section } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import type { Comparison, Curve } from "@/lib/domain/comparison";
-import { CURVE_METRICS, sideLabel } from "@/lib/domain/comparison-terms";
+import { type CURVE_METRICS, sideLabel } from "@/lib/domain/comparison-terms";
 import { metricInfo } from "@/lib/domain/metrics";
+import type { Review } from "@/lib/domain/review";
 import { capitalised } from "@/lib/domain/text";
 
 type Metric = (typeof CURVE_METRICS)[number];
 type Sides = Pick<Comparison, "base" | "head">;
 
-const AT_ONCE = 6;
+const MORE_AT_ONCE = 12;
 const STATE = ["curve"] as const;
 
 function seriesOf({ hardware, points }: Curve, metric: Metric, sides: Sides): PlotSeries[] {
@@ -42,10 +43,9 @@ function seriesOf({ hardware, points }: Curve, metric: Metric, sides: Sides): Pl
   }));
 }
 
-export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): ReactNode {
+export function Curves({ review, onMore }: { review: Review; onMore(count: number): void }): ReactNode {
   const [{ curve: chosen }, set] = useFilters(STATE);
-  const [shown, setShown] = useState(AT_ONCE);
-  const offered = CURVE_METRICS.filter((key) => curves.some(({ points }) => points.some(({ head }) => key in head)));
+  const [{ items: curves, total }, offered] = [review.curves, review.offered.curveMetrics];
   const metric = offered.find((key) => key === chosen) ?? offered[0];
   if (!metric) return null;
   const { label, unit, better } = metricInfo(metric);
@@ -62,13 +62,13 @@ export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): Re
           curves.length !== 2 && curves.length !== 4 && "xl:grid-cols-3",
         )}
       >
-        {curves.slice(0, shown).map((curve) => (
+        {curves.map((curve) => (
           <ChartCard
             key={curve.key}
             title={curve.hardware ? `${curve.title} on ${curve.hardware}` : curve.title}
             note={curve.detail}
             whyEmpty={`This sweep has no ${label}.`}
-            series={seriesOf(curve, metric, sides)}
+            series={seriesOf(curve, metric, review)}
             x={{ scale: "log2", title: "Concurrency" }}
             y={{ scale: "linear", include: [0] }}
             height={190}
@@ -81,9 +81,9 @@ export function Curves({ curves, sides }: { curves: Curve[]; sides: Sides }): Re
           />
         ))}
       </div>
-      {curves.length > shown && (
-        <Button className="self-center" onClick={() => setShown(shown + 2 * AT_ONCE)}>
-          Show more ({curves.length - shown} left)
+      {total > curves.length && (
+        <Button className="self-center" onClick={() => onMore(MORE_AT_ONCE)}>
+          Show more ({total - curves.length} left)
         </Button>
       )}
     </Section>

@@ -4,34 +4,24 @@ import { Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutSharedStart } from "@/components/ui/differences";
 import { FilterBar, Select } from "@/components/ui/filters";
-import { Folded } from "@/components/ui/folded";
 import { hardwareColumn } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
 import { Badge, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { cleared, useFilters } from "@/lib/client/filters";
-import { isPresent, unique } from "@/lib/domain/collections";
+import { cleared } from "@/lib/client/filters";
 import type { ComparedCase, Comparison, ExcusedCase } from "@/lib/domain/comparison";
-import { CASE_STATUSES } from "@/lib/domain/comparison-terms";
 import { formatCount, plural } from "@/lib/domain/display";
-import { compareHardware } from "@/lib/domain/hardware-order";
-import { modelKey, normaliseHardware } from "@/lib/domain/names";
-import { compareNaturally } from "@/lib/domain/text";
-import { needsBaseline } from "./case-actions";
+import type { Review } from "@/lib/domain/review";
 import { CaseList } from "./case-list";
 import { AccuracyChart, ChangeChart } from "./charts";
 import { CoverageCard, NoCoverage } from "./coverage";
 import { Curves } from "./curves";
-import { STATUSES } from "./looks";
+import { STATUSES, WAIVED } from "./looks";
+import { PartialList } from "./partial-list";
+import { FILTERS, type ReviewViewState } from "./review-view";
 
-const FILTERS = ["hardware", "model", "kind", "status"] as const;
-const MOST_UNFOLDED = 25;
-
-const EXTRA_STATUSES = [
-  { value: "waived", label: "Waived", has: ({ waived }: ComparedCase) => waived },
-  { value: "needs-baseline", label: "Needs a baseline", has: needsBaseline },
-];
+const STATUS_NAMES = { ...STATUSES, waived: WAIVED, "needs-baseline": { label: "Needs a baseline" } };
 
 const EXCUSES = { retired: "Retired", "not-applicable": "Not applicable", overwritten: "Overwritten" };
 const EXCUSED_COLUMNS: Column<ExcusedCase>[] = [
@@ -69,10 +59,7 @@ const DIFFERENCE_COLUMNS: Column<Comparison["differences"][number]>[] = [
   { header: "Cases", numeric: true, cell: ({ cases }) => formatCount(cases) },
 ];
 
-function Remarks({
-  comparison: { gaps, notes },
-  gapActions,
-}: Pick<ReportProps, "comparison" | "gapActions">): ReactNode {
+function Remarks({ review: { gaps, notes }, gapActions }: Pick<ReportProps, "review" | "gapActions">): ReactNode {
   return (
     <>
       {gaps.length > 0 && (
@@ -102,106 +89,83 @@ function HowToGetABaseline({ base }: Pick<Comparison, "base">): ReactNode {
 }
 
 interface ReportProps {
-  comparison: Comparison;
-  /** Without it, the report is a record: nothing in it can be changed, and nothing is folded. */
+  review: Review;
+  view: ReviewViewState;
+  /** Without it, the report is a record: nothing in it can be changed. */
   actionsOf?(of: ComparedCase): ReactNode;
   gapActions?: ReactNode;
 }
 
-/** The evidence under a verdict. Its filters choose what is shown, and never change the verdict. */
-export function Report({ comparison, actionsOf, gapActions }: ReportProps): ReactNode {
-  const [filters, set] = useFilters(FILTERS);
-  const { coverage, counts } = comparison;
-  const onHardware = ({ hardware }: { hardware: string | null }): boolean =>
-    !filters.hardware || hardware === null || filters.hardware.split(",").map(normaliseHardware).includes(hardware);
-  const fits = (each: { hardware: string | null; model: string | null; kind?: string | null }): boolean =>
-    onHardware(each) &&
-    (!filters.model || modelKey(each.model ?? "") === modelKey(filters.model)) &&
-    (!filters.kind || filters.kind.split(",").includes(each.kind ?? "perf"));
-  const cases = comparison.cases.filter(fits);
-  const extra = EXTRA_STATUSES.find(({ value }) => value === filters.status);
-  const listed = cases.filter((each) => (extra ? extra.has(each) : !filters.status || filters.status === each.status));
-  const isNotable = ({ status, waiver }: ComparedCase): boolean => status !== "steady" || waiver !== null;
-  const notable = listed.filter(isNotable);
-  const excused = comparison.excused.filter(fits);
-  const valuesOf = (name: "hardware" | "model"): string[] =>
-    unique(comparison.cases.map((each) => each[name]).filter(isPresent));
-  const statuses = [
-    ...CASE_STATUSES.filter((status) => counts[status] > 0).map((value) => ({
-      value,
-      label: `${STATUSES[value].label} (${counts[value]})`,
-    })),
-    ...EXTRA_STATUSES.flatMap(({ value, label, has }) => {
-      const count = comparison.cases.filter(has).length;
-      return count > 0 || value === filters.status ? [{ value, label: `${label} (${count})` }] : [];
-    }),
-  ];
+function Cases({ review: { cases, caseCount, offered, base }, view, actionsOf }: ReportProps): ReactNode {
+  const { filters, set } = view;
+  const counts: Record<string, number> = offered.statuses;
+  const statuses = Object.entries(STATUS_NAMES)
+    .filter(([value]) => counts[value] || value === filters.status)
+    .map(([value, { label }]) => ({ value, label: `${label} (${counts[value]})` }));
   const filtered = FILTERS.some((name) => filters[name]);
-  const unfolded = filters.status === "steady" ? MOST_UNFOLDED : Math.min(notable.length, MOST_UNFOLDED);
-  const differences = comparison.differences.map((each) => ({ ...each, ...withoutSharedStart(each) }));
+  return (
+    <Card
+      flush
+      title={filtered ? `${formatCount(cases.total)} of ${plural(caseCount, "case")}` : "Cases"}
+      note={filtered ? "The verdict above is still of all of them" : `${plural(caseCount, "case")}, worst first`}
+      actions={
+        <FilterBar onClear={filtered && (() => set(cleared(FILTERS)))}>
+          <Select label="Status" value={filters.status} options={statuses} onChange={(status) => set({ status })} />
+          <Select
+            label="Hardware"
+            value={filters.hardware}
+            options={offered.hardware}
+            onChange={(hardware) => set({ hardware })}
+          />
+          <Select label="Model" value={filters.model} options={offered.models} onChange={(model) => set({ model })} />
+          <Select label="Kind" value={filters.kind} options={[]} onChange={(kind) => set({ kind })} />
+        </FilterBar>
+      }
+    >
+      {filters.status === "needs-baseline" && actionsOf && <HowToGetABaseline base={base} />}
+      {cases.total === 0 && <Empty title={filtered ? "No case matches these filters" : "There are no cases"} />}
+      <PartialList part={cases} quiet="unchanged" onMore={(count) => view.showMore("moreCases", count)}>
+        {(shown) => <CaseList cases={shown} actionsOf={actionsOf} />}
+      </PartialList>
+    </Card>
+  );
+}
+
+/** The evidence under a verdict. */
+export function Report(props: ReportProps): ReactNode {
+  const { review, view, gapActions } = props;
+  const { coverage, differences, excused } = review;
   return (
     <>
-      <Remarks comparison={comparison} gapActions={gapActions} />
-      <Card
-        flush
-        title={filtered ? `${formatCount(listed.length)} of ${plural(comparison.cases.length, "case")}` : "Cases"}
-        note={filtered ? "The verdict above is still of all of them" : `${plural(cases.length, "case")}, worst first`}
-        actions={
-          <FilterBar onClear={filtered && (() => set(cleared(FILTERS)))}>
-            <Select label="Status" value={filters.status} options={statuses} onChange={(status) => set({ status })} />
-            <Select
-              label="Hardware"
-              value={filters.hardware}
-              options={valuesOf("hardware").sort(compareHardware)}
-              onChange={(hardware) => set({ hardware })}
-            />
-            <Select
-              label="Model"
-              value={filters.model}
-              options={valuesOf("model").sort(compareNaturally)}
-              onChange={(model) => set({ model })}
-            />
-            <Select label="Kind" value={filters.kind} options={[]} onChange={(kind) => set({ kind })} />
-          </FilterBar>
-        }
-      >
-        {filters.status === "needs-baseline" && actionsOf && <HowToGetABaseline base={comparison.base} />}
-        {listed.length === 0 && <Empty title={filtered ? "No case matches these filters" : "There are no cases"} />}
-        <Folded
-          items={[...notable, ...listed.filter((each) => !isNotable(each))]}
-          first={actionsOf ? unfolded : listed.length}
-          rest={notable.length > MOST_UNFOLDED ? "more" : "unchanged"}
-        >
-          {(shown) => <CaseList cases={shown} actionsOf={actionsOf} />}
-        </Folded>
-      </Card>
+      <Remarks review={review} gapActions={gapActions} />
+      <Cases {...props} />
       {coverage ? (
-        <CoverageCard coverage={coverage} rows={coverage.tests.filter(onHardware)} unfolded={!actionsOf} />
+        <CoverageCard coverage={coverage} onMore={(count) => view.showMore("moreTests", count)} />
       ) : (
         <NoCoverage />
       )}
-      <ChangeChart cases={cases} />
-      <AccuracyChart cases={cases} />
-      <Curves curves={comparison.curves.filter(fits)} sides={comparison} />
-      {differences.length > 0 && (
+      <ChangeChart review={review} view={view} />
+      <AccuracyChart scores={review.scores} />
+      <Curves review={review} onMore={(count) => view.showMore("moreCurves", count)} />
+      {differences.total > 0 && (
         <Card flush title="What differs" note="Settings and environment, where both sides recorded them">
-          <Folded items={differences} first={actionsOf ? MOST_UNFOLDED : differences.length}>
+          <PartialList part={differences} onMore={(count) => view.showMore("moreDifferences", count)}>
             {(shown) => (
               <Table
                 label="What differs"
                 columns={DIFFERENCE_COLUMNS}
-                rows={shown}
+                rows={shown.map((each) => ({ ...each, ...withoutSharedStart(each) }))}
                 keyOf={(_row, index) => String(index)}
               />
             )}
-          </Folded>
+          </PartialList>
         </Card>
       )}
-      {excused.length > 0 && (
+      {excused.total > 0 && (
         <Card flush title="Not asked for" note="These have no result on one side, and block nothing">
-          <Folded items={excused} first={actionsOf ? MOST_UNFOLDED : excused.length}>
+          <PartialList part={excused} onMore={(count) => view.showMore("moreExcused", count)}>
             {(shown) => <Table label="Not asked for" columns={EXCUSED_COLUMNS} rows={shown} keyOf={({ key }) => key} />}
-          </Folded>
+          </PartialList>
         </Card>
       )}
     </>

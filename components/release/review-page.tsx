@@ -14,14 +14,15 @@ import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
 import type { BaselineRow, Build } from "@/lib/domain/baselines";
 import { unique } from "@/lib/domain/collections";
-import type { Comparison } from "@/lib/domain/comparison";
 import { formatDate } from "@/lib/domain/display";
 import type { PlanRow } from "@/lib/domain/plans";
+import type { LiveReview } from "@/lib/domain/review";
 import { capitalised } from "@/lib/domain/text";
 import { NewBaseline } from "./baseline-actions";
 import { CaseActions } from "./case-actions";
 import { DECISIONS, VERDICTS } from "./looks";
 import { Report } from "./report";
+import { useReviewView } from "./review-view";
 import { SignOffAction } from "./sign-off-action";
 
 const TITLE = "Release review";
@@ -140,7 +141,8 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   const [given, set] = useFilters(SIDES);
   const sides = withDefaults(given, choices);
   const enabled = Boolean(sides.base && sides.head);
-  const query = useApi<Comparison>("/compare", sides, { enabled });
+  const view = useReviewView();
+  const query = useApi<LiveReview>("/review", { ...sides, ...view.params }, { enabled });
   // The defaults move on with the next build, so they are written into the address, which can then be shared.
   const pinned = Boolean(given.base && given.head);
   useEffect(() => {
@@ -148,7 +150,8 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   }, [enabled, pinned, sides.base, sides.head, sides.plan]);
   if (!enabled) return <NothingToCompare builds={choices.builds} />;
   // A verdict is never left standing over another build's name.
-  const shown = query.isPlaceholderData || query.error ? undefined : query.data;
+  const isOfTheseSides = !query.isPlaceholderData || SIDES.every((name) => query.data?.asked[name] === sides[name]);
+  const shown = isOfTheseSides && !query.error ? query.data : undefined;
   return (
     <>
       <PageHeader
@@ -164,20 +167,19 @@ function Review({ choices }: { choices: Choices }): ReactNode {
                   onDone={({ name }) => set({ ...sides, base: `baseline:${name}` })}
                 />
               )}
-              <SignOffAction comparison={shown} />
+              <SignOffAction review={shown} />
             </>
           )
         }
       />
       <Pickers sides={sides} choices={choices} onChange={set} />
       <Loaded query={query} height={420}>
-        {(comparison) => (
+        {(review) => (
           <Report
-            comparison={comparison}
-            actionsOf={(of) => <CaseActions of={of} base={comparison.base} />}
-            gapActions={
-              comparison.emptySelections.length > 0 && <DismissEmptySelections build={comparison.head.name} />
-            }
+            review={review}
+            view={view}
+            actionsOf={(of) => <CaseActions of={of} base={review.base} />}
+            gapActions={review.emptySelections.length > 0 && <DismissEmptySelections build={review.head.name} />}
           />
         )}
       </Loaded>

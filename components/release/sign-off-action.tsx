@@ -8,7 +8,7 @@ import { Field } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import { send } from "@/lib/client/api";
 import { signOffLink } from "@/lib/client/release";
-import type { Comparison } from "@/lib/domain/comparison";
+import type { Review } from "@/lib/domain/review";
 import type { SignOff } from "@/lib/domain/sign-off";
 import { VERDICTS } from "./looks";
 
@@ -17,9 +17,9 @@ const DECISIONS = [
   { value: "rejected", label: "Reject" },
 ];
 
-export function SignOffAction({ comparison }: { comparison: Comparison }): ReactNode {
+export function SignOffAction({ review }: { review: Review }): ReactNode {
   const router = useRouter();
-  const { base, head, verdict, summary, coverage, digest } = comparison;
+  const { base, head, verdict, summary, coverage, digest } = review;
   if (head.kind !== "build" || base.kind === "run") return null;
   const given = { build: head.name, base: base.ref, plan: coverage?.plan?.name, digest };
   return (

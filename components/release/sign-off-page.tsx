@@ -10,10 +10,11 @@ import { Answer, LookBadge } from "@/components/ui/status";
 import { baselineLink, planLink, useSignOff } from "@/lib/client/release";
 import { comparisonPath, sideLabel } from "@/lib/domain/comparison-terms";
 import { formatTime, plural } from "@/lib/domain/display";
-import type { SignOff } from "@/lib/domain/sign-off";
+import type { SignedReview } from "@/lib/domain/review";
 import { capitalised } from "@/lib/domain/text";
 import { DECISIONS, VERDICTS } from "./looks";
 import { Report } from "./report";
+import { type ReviewViewState, useReviewView } from "./review-view";
 
 function linked(href: string, text: string): ReactNode {
   return (
@@ -23,10 +24,10 @@ function linked(href: string, text: string): ReactNode {
   );
 }
 
-function Record({ signOff }: { signOff: SignOff }): ReactNode {
-  const { id, build, decision, verdict, by, at, comment, promotedTo, comparison } = signOff;
-  const { base, head, summary } = comparison;
-  const plan = comparison.coverage?.plan;
+function Record({ signOff, view }: { signOff: SignedReview; view: ReviewViewState }): ReactNode {
+  const { id, build, decision, verdict, by, at, comment, promotedTo, review } = signOff;
+  const { base, head, summary } = review;
+  const plan = review.coverage?.plan;
   const overruled = decision === "approved" && verdict !== "pass" ? `, although its verdict was ${verdict}` : "";
   const baseName = capitalised(sideLabel(base));
   return (
@@ -77,15 +78,16 @@ function Record({ signOff }: { signOff: SignOff }): ReactNode {
           ]}
         />
       </Card>
-      <Report comparison={comparison} />
+      <Report review={review} view={view} />
     </>
   );
 }
 
 export function SignOffPage({ id }: { id: string }): ReactNode {
+  const view = useReviewView();
   return (
-    <Loaded query={useSignOff(id)} height={420}>
-      {(signOff) => <Record signOff={signOff} />}
+    <Loaded query={useSignOff(id, view.params)} height={420}>
+      {(signOff) => <Record signOff={signOff} view={view} />}
     </Loaded>
   );
 }

@@ -78,6 +78,18 @@ test("a curve joins only cases that differ in concurrency, each by its latest so
   ]);
 });
 
+test("a history holds only the charted metrics, of the first statistic that there is", async ({ api }) => {
+  const metrics = { output_throughput: 9, total_throughput: 18, "ttft.p99": 40, "ttft.mean": 20 };
+  await api.history([nightly("statistics", 0, 0, { metrics, gpus: null })]);
+  const charted = async (more: string) => {
+    const { stats, setups } = await api.get(`/performance?model=statistics${more}`);
+    return [stats, setups[0].overTime[0].metrics];
+  };
+  expect(await charted("")).toEqual([["p99", "mean"], metrics]);
+  expect(await charted("&tokens=total")).toEqual([["p99", "mean"], { total_throughput: 18, "ttft.p99": 40 }]);
+  expect(await charted("&tokens=output&stat=p50")).toEqual([["p50", "p99", "mean"], { output_throughput: 9 }]);
+});
+
 test("a score keeps the threshold of its time, and cases held to different ones are charted apart", async ({ api }) => {
   const scored = (model, night, value, accuracyThreshold, more = {}) =>
     nightly(model, night, 0, {

@@ -72,10 +72,15 @@ test("SIGTERM takes no new request, and finishes an upload and a webhook message
   expect(await board.exited).toBe(0);
   expect(noted(), "the last checkpoint syncs folders too").toContain(`sync ${board.folder}/database/pg_xact`);
 
-  board = await startBoard({ data: board.folder });
+  board = await startBoard({ data: board.folder, env: { STRESSBOARD_MAX_RUNS: "1" } });
   api = apiOf(board.url);
   expect((await api.get("/runs?build=in-flight")).items).toHaveLength(1);
   expect((await api.get("/webhooks")).items).toMatchObject([{ lastDelivery: { state: "delivered" } }]);
+});
+
+test("a retry is answered though a limit set since would refuse its files", async () => {
+  expect((await api.post(pairOf("never-sent"))).status).toBe(413);
+  expect(await api.post(pairOf("three"))).toMatchObject({ status: 200, body: { runs: { length: 2 } } });
 });
 
 function snapshotOf(folder: string) {

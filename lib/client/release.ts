@@ -3,7 +3,8 @@ import type { Baseline, BaselineRow, Build } from "@/lib/domain/baselines";
 import type { Experiment, ExperimentRow } from "@/lib/domain/experiments";
 import type { Plan, PlanRow } from "@/lib/domain/plans";
 import type { List } from "@/lib/domain/queries";
-import type { SignOff, SignOffRow } from "@/lib/domain/sign-off";
+import type { SignedReview } from "@/lib/domain/review";
+import type { SignOffRow } from "@/lib/domain/sign-off";
 import type { ExemptionRow, WaiverList } from "@/lib/domain/waivers";
 import { type Params, useApi, withParams } from "./api";
 
@@ -22,7 +23,8 @@ export const usePlan = (name: string, revision: string | null): UseQueryResult<P
 export const useWaivers = (params: Params): UseQueryResult<WaiverList> => useApi("/waivers", params);
 export const useExemptions = (): UseQueryResult<List<ExemptionRow>> => useApi("/exemptions", WHOLE);
 export const useSignOffs = (params: Params): UseQueryResult<List<SignOffRow>> => useApi("/sign-offs", params);
-export const useSignOff = (id: string): UseQueryResult<SignOff> => useApi(`/sign-offs/${id}`);
+export const useSignOff = (id: string, view: Params): UseQueryResult<SignedReview> =>
+  useApi(`/sign-offs/${id}/review`, view);
 export const useExperiments = (cursor: string | null): UseQueryResult<List<ExperimentRow>> =>
   useApi("/experiments", { cursor });
 export const useExperiment = (name: string): UseQueryResult<Experiment> => useApi(experimentLink(name));

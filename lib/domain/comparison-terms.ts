@@ -31,6 +31,11 @@ export function blocks({ effect, waived }: Pick<ComparedCase, "effect" | "waived
   return effect !== "none" && !waived;
 }
 
+/** A sound first run, or a run under another serving profile: it has numbers, and nothing to hold them against. */
+export function needsBaseline({ status, effect, cutDown }: ComparedCase): boolean {
+  return (status === "new" && effect === "none") || (status === "incomparable" && !cutDown);
+}
+
 /** How many times its limit a change is. */
 export function excessOf({ change, limit }: ComparedMetric): number {
   return change === null ? Number.MAX_SAFE_INTEGER : Math.abs(change) / limit;

@@ -37,11 +37,18 @@ export type PlottedRun = z.infer<typeof plottedRunSchema>;
 
 export const lengthsSchema = z.string().regex(/^(?:\d{1,9}|\?)\/(?:\d{1,9}|\?)$/, "must be ISL/OSL, such as 8192/1024");
 
+export const LATENCY_STATS = ["p50", "p90", "p95", "p99", "mean"] as const;
+
 export const performanceQuerySchema = caseFilterSchema.extend({
   ...runFilterSchema.pick({ branch: true, from: true, to: true }).shape,
   lengths: lengthsSchema.optional(),
   setups: queryText.optional().describe("The keys of the setups to draw, with commas"),
   linesPerHardware: queryWhole(1, 8).optional(),
+  tokens: z
+    .enum(["output", "total"], "must be output or total")
+    .optional()
+    .describe("With it, histories hold only the throughput of these tokens, and one statistic of each latency"),
+  stat: z.enum(LATENCY_STATS, `must be one of ${LATENCY_STATS.join(", ")}`).optional(),
   view: z.literal("curve", "must be curve").optional().describe("Only the drawn setups, without their histories"),
 });
 export type PerformanceQuery = z.infer<typeof performanceQuerySchema>;
@@ -71,6 +78,8 @@ export type Setup = z.infer<typeof setupSchema>;
 export const performanceSchema = workloadSchema.extend({
   concurrency: z.number().nullable(),
   concurrencies: z.array(z.number()),
+  stats: z.array(z.string()).describe("The latency statistics that the curves have"),
+  charted: z.object({ stat: z.string(), throughputs: z.array(z.string()), latencies: z.array(z.string()) }),
   setups: z.array(setupSchema),
 });
 export type Performance = z.infer<typeof performanceSchema>;

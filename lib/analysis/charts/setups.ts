@@ -5,12 +5,30 @@ import { compareHardware } from "@/lib/domain/hardware-order";
 import { idFor } from "@/lib/domain/ids";
 import type { BriefRun } from "@/lib/domain/run";
 import { isReference } from "@/lib/domain/soundness";
-import type { PlottedRun, Setup } from "@/lib/domain/views";
+import {
+  LATENCY_STATS,
+  type Performance,
+  type PerformanceQuery,
+  type PlottedRun,
+  type Setup,
+} from "@/lib/domain/views";
 
 export const MOST_LINES = 8;
 
 export function plotted(run: BriefRun): PlottedRun {
   return pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]);
+}
+
+/** The Performance page's five metrics. Unless a statistic is chosen, it is the first that the curves have. */
+export function metricsToChart(
+  setups: Setup[],
+  { tokens = "output", stat: chosen }: Pick<PerformanceQuery, "tokens" | "stat">,
+): Pick<Performance, "stats" | "charted"> {
+  const keys = setups.flatMap(({ curve }) => curve.flatMap(({ metrics }) => Object.keys(metrics)));
+  const stats = LATENCY_STATS.filter((each) => each === chosen || keys.some((key) => key.endsWith(`.${each}`)));
+  const stat = chosen ?? stats[0] ?? "p50";
+  const throughputs = [`${tokens}_throughput_per_gpu`, `${tokens}_throughput`];
+  return { stats, charted: { stat, throughputs, latencies: ["ttft", "tpot", "e2e"].map((name) => `${name}.${stat}`) } };
 }
 
 /** Cases that differ only in concurrency lie on one curve. No others are ever joined. */

@@ -18,6 +18,7 @@ const GROUPS: Record<string, string[]> = {
   Runs: ["runs", "run-rows", "previews", "artifacts", "facets", "search", "reparse"],
   Release: [
     "compare",
+    "review",
     "baselines",
     "plans",
     "builds",

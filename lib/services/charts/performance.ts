@@ -1,5 +1,12 @@
-import { busiestConcurrency, MOST_LINES, plotted, setupsOf, shareLines } from "@/lib/analysis/charts/setups";
-import { groupBy, isPresent, unique } from "@/lib/domain/collections";
+import {
+  busiestConcurrency,
+  MOST_LINES,
+  metricsToChart,
+  plotted,
+  setupsOf,
+  shareLines,
+} from "@/lib/analysis/charts/setups";
+import { groupBy, isPresent, pick, unique } from "@/lib/domain/collections";
 import type { Performance, PerformanceQuery, Setup } from "@/lib/domain/views";
 import { chartedRunsOf, latestRuns, runCountsOf } from "@/lib/store/runs/charts";
 import { chooseWorkload } from "./workload";
@@ -11,6 +18,8 @@ export async function performanceView({
   setups: keys,
   linesPerHardware,
   view,
+  tokens,
+  stat,
   ...query
 }: PerformanceQuery): Promise<Performance> {
   const { workload, lengths } = await chooseWorkload(query);
@@ -31,19 +40,25 @@ export async function performanceView({
     .sort((a, b) => (runCounts.get(caseAt(b)) ?? 0) - (runCounts.get(caseAt(a)) ?? 0));
   const followed = picked.length > 0 ? longestFirst : shareLines(longestFirst, linesPerHardware);
   const curveOnly = view === "curve" && concurrencies.length > 0;
-  const charted = curveOnly ? [] : await chartedRunsOf(followed.map(caseAt), query, POINTS_EACH);
-  const histories = groupBy(charted, (run) => run.caseId);
+  const runs = curveOnly ? [] : await chartedRunsOf(followed.map(caseAt), query, POINTS_EACH);
+  const histories = groupBy(runs, (run) => run.caseId);
+  const { stats, charted } = metricsToChart(setups, { tokens, stat });
+  const shown = [...charted.throughputs, ...charted.latencies];
 
   const lined = groupBy(unique([...drawn, ...followed]), (setup) => setup.hardware);
   return {
     ...workload,
     concurrency,
     concurrencies,
+    stats,
+    charted,
     setups: (curveOnly ? drawn : setups).map((setup) => ({
       ...setup,
       drawn: drawn.includes(setup),
       line: Math.max(0, lined.get(setup.hardware)?.indexOf(setup) ?? 0),
-      overTime: (histories.get(caseAt(setup)) ?? []).map(plotted),
+      overTime: (histories.get(caseAt(setup)) ?? []).map((run) =>
+        plotted(tokens ? { ...run, metrics: pick(run.metrics, shown) } : run),
+      ),
     })),
   };
 }

@@ -1,0 +1,27 @@
+import { useState } from "react";
+import type { Params } from "@/lib/client/api";
+import { type Filters, useFilters } from "@/lib/client/filters";
+import type { MoreOf } from "@/lib/domain/review";
+
+export const FILTERS = ["hardware", "model", "kind", "status"] as const;
+const STATE = [...FILTERS, "metric"] as const;
+type State = Filters<(typeof STATE)[number]>;
+
+export interface ReviewViewState {
+  filters: State;
+  set(changes: Partial<State>): void;
+  showMore(of: MoreOf, count: number): void;
+  params: Params;
+}
+
+/** What the reader has chosen to see of a comparison. The server sends only that. */
+export function useReviewView(): ReviewViewState {
+  const [filters, set] = useFilters(STATE);
+  const [more, setMore] = useState<Partial<Record<MoreOf, number>>>({});
+  return {
+    filters,
+    set,
+    showMore: (of, count) => setMore({ ...more, [of]: (more[of] ?? 0) + count }),
+    params: { ...filters, ...more },
+  };
+}
