@@ -12,19 +12,17 @@ import { Empty } from "@/components/ui/states";
 import { type Column, Table } from "@/components/ui/table";
 import { type Params, send, useApi, withParams } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import { caseTitle } from "@/lib/domain/case-label";
-import { unique, uniqueBy } from "@/lib/domain/collections";
+import { uniqueBy } from "@/lib/domain/collections";
 import { formatChange, formatCount, formatDate, plural } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { describeDifference } from "@/lib/domain/profile";
-import { listInWords } from "@/lib/domain/text";
 import type { RegressedCase, Triage, TriageItem } from "@/lib/domain/trends";
 import { StateBadge } from "./badges";
 import { BuildLink, CommitRange } from "./onset";
 
 const MOST_METRICS = 3;
 /** Of an item, while it is closed and once it is opened. */
-export const FIRST_CASES = 5;
+export const FIRST_CASES = 1;
 const MOST_CASES = 200;
 
 const COLUMNS: Column<RegressedCase>[] = [
@@ -124,13 +122,10 @@ function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNo
   );
 }
 
-/** Its cases may last have been good in different builds, and then the table gives each its own. */
-function between({ build, startedAt, cases, caseCount }: TriageItem): string {
-  const [lastGood, ...others] = unique(cases.map((each) => each.lastGood?.build));
-  const firstBad = build ?? formatDate(startedAt);
-  return lastGood && others.length === 0 && cases.length === caseCount
-    ? `${lastGood} → ${firstBad}`
-    : `Began in ${firstBad}`;
+/** As the summary is, this is of the worst case. The table gives each case its own builds. */
+function between({ build, startedAt, cases }: TriageItem): string {
+  const [lastGood, firstBad] = [cases[0]?.lastGood?.build, build ?? formatDate(startedAt)];
+  return lastGood ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
 }
 
 function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Params }): ReactNode {
@@ -159,9 +154,7 @@ function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen
         </span>
         <div className="min-w-0 flex-1 basis-64 [overflow-wrap:anywhere]">
           <div className="font-medium">{item.summary}</div>
-          <div className="text-muted text-xs">
-            {listInWords(unique(item.cases.map((each) => caseTitle(each.case))), 3)}
-          </div>
+          <div className="text-muted text-xs">{item.subject}</div>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
         </div>
         <span className="text-xs leading-5 [overflow-wrap:anywhere] sm:text-right">
@@ -181,8 +174,10 @@ function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen
       </div>
       {item.caseCount > item.cases.length && (
         <p aria-busy={whole.isFetching} className="border-t px-4 py-2 text-muted">
-          These are the worst {item.cases.length} of {plural(item.caseCount, "case")}.{" "}
-          {whole.error?.message ?? (!whole.isFetching && "Filter to see others.")}
+          {whole.isFetching
+            ? `Loading its ${plural(item.caseCount, "case")}…`
+            : (whole.error?.message ??
+              `These are the worst ${item.cases.length} of ${plural(item.caseCount, "case")}. Filter to see others.`)}
         </p>
       )}
       <Decision item={item} scope={scope} />

@@ -48,7 +48,11 @@ test("an item says how many cases it has when it lists only the worst, and the g
     ...fallen("wide-2", "B200", 3500),
   ]);
   const [item] = (await api.get("/regressions?isl=777&cases=1")).items;
-  expect(item).toMatchObject({ caseCount: 3, cases: [{ case: { model: "wide-9" } }] });
+  expect(item).toMatchObject({
+    caseCount: 3,
+    subject: "wide-9, wide-10 and wide-2",
+    cases: [{ case: { model: "wide-9" } }],
+  });
   expect(item.summary).toContain("the worst of 3 cases on B200 and H200");
   expect((await api.get(`/regressions?isl=777&id=${item.id}`)).items[0].cases).toHaveLength(3);
   const first = await api.get("/grid?isl=777&limit=2");

@@ -39,8 +39,9 @@ export interface ItemHead extends Pick<RegressionRank, "onset" | "size"> {
 /** What is true of all of an item's cases, however few of them are listed. */
 export interface ItemExtent {
   caseCount: number;
-  /** That of the worst case first. */
+  /** In both, that of the worst case comes first. */
   hardware: string[];
+  models: string[];
 }
 
 /** A stretch of one case's usable runs, up to its latest, and what it takes to follow regressions through it. */

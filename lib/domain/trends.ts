@@ -85,6 +85,7 @@ export const triageItemSchema = z.object({
   size: z.number(),
   summary: z.string(),
   acceptance: acceptanceSchema.nullable(),
+  subject: z.string().describe("The models of all its cases, in words"),
   caseCount: z.number(),
   cases: z.array(regressedCaseSchema).describe("The worst first"),
 });

@@ -1,19 +1,24 @@
 import { caseLabel } from "@/lib/domain/case-label";
 import { type SearchResults, searchWords } from "@/lib/domain/search";
 import { listBriefRuns } from "@/lib/store/runs/list";
-import { casesMatching, namesMatching } from "@/lib/store/search";
+import { casesMatching, namesMatching, startOfLatest } from "@/lib/store/search";
 import { summariseChanges } from "./history/summarise";
 
 const MOST_OF_A_KIND = 6;
+const RECENT_RUNS = 5000;
+const TRIGRAM = 3;
 
 export async function search(text: string): Promise<SearchResults> {
   const words = searchWords(text);
   await summariseChanges();
-  const [names, cases, runs] = await Promise.all([
+  const [names, cases] = await Promise.all([
     namesMatching(words, MOST_OF_A_KIND),
     casesMatching(words, MOST_OF_A_KIND),
-    listBriefRuns({ q: text, sort: "startedAt", order: "desc", limit: MOST_OF_A_KIND }),
   ]);
+  // Older runs are slow to find by a common or short word, and a build, model or test that matches leads to them.
+  const isEnough = cases.length > 0 || names.builds.length > 0 || words.every(({ length }) => length < TRIGRAM);
+  const from = isEnough ? await startOfLatest(RECENT_RUNS) : undefined;
+  const runs = await listBriefRuns({ q: text, from, sort: "startedAt", order: "desc", limit: MOST_OF_A_KIND });
   return {
     ...names,
     cases: cases.map((each) => ({ id: each.id, label: caseLabel(each) })),

@@ -24,3 +24,10 @@ export async function casesMatching(words: string[], limit: number): Promise<Cas
     SELECT id, fields FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${containsAll(sql`search`, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
   return rows.map(toCase);
 }
+
+/** When the latest runs, this many, began. Undefined on a board that has fewer. */
+export async function startOfLatest(runs: number): Promise<string | undefined> {
+  const [row] = await db().$queryRaw<{ at: Date }[]>`
+    SELECT "startedAt" AS at FROM "Run" ORDER BY "startedAt" DESC OFFSET ${runs} LIMIT 1`;
+  return row?.at.toISOString();
+}

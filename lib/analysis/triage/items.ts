@@ -1,3 +1,4 @@
+import { caseTitle } from "@/lib/domain/case-label";
 import { isPresent, unique } from "@/lib/domain/collections";
 import { formatChange, plural } from "@/lib/domain/display";
 import { idFor } from "@/lib/domain/ids";
@@ -69,6 +70,7 @@ export function triageItem(
     state: head.state,
     size: head.size,
     summary: summaryOf(cases[0], head),
+    subject: listInWords(head.models, 3) || (cases[0] ? caseTitle(cases[0].case) : ""),
     caseCount: head.caseCount,
     acceptance: head.state === "accepted" ? (accepted.get(worst?.runId ?? "") ?? null) : null,
     cases,

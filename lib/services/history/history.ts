@@ -1,7 +1,7 @@
 import { judgeSeries } from "@/lib/analysis/regression/series";
 import { episodesOf, onsetOf, whatDiffers } from "@/lib/analysis/triage/episodes";
 import { asideReason, type Standing, toHistoryRun } from "@/lib/analysis/triage/history-run";
-import { isPresent, pick } from "@/lib/domain/collections";
+import { isPresent } from "@/lib/domain/collections";
 import type { Judgement } from "@/lib/domain/judgement";
 import { SCORE_KEY } from "@/lib/domain/metrics";
 import { orNotFound } from "@/lib/domain/problem";
@@ -85,12 +85,7 @@ export async function caseHistory(
         : [];
     }),
     changePoints: series.changePoints.filter(isShown),
-    markers: markersOf(
-      judged.filter(
-        (run) =>
-          asideReason({ ...pick(run, ["excluded", "experiment", "cutDown", "branch"]), verdict: "pass" }) === null,
-      ),
-    ).filter(isShown),
+    markers: markersOf(judged.filter((run) => asideReason({ ...run, verdict: "pass" }) === null)).filter(isShown),
     onsets: episodes.map((episode) => onsetOf(episode, repositoryUrl)),
     truncated: runs.length === MOST_POINTS,
   };

@@ -11,6 +11,7 @@ import {
   runConditions,
   SUMMARISED_CASES,
 } from "./filter";
+import { MOST_COUNTED } from "./list";
 
 export type FacetFilter = RunFilter & { scored?: boolean };
 
@@ -34,6 +35,8 @@ function valuesOf(facet: Facet, filter: FacetFilter): Sql {
   if (ofCase)
     return sql`SELECT ${facet === "model" ? sql`min(model)` : ofCase} FROM matching_cases WHERE ${caseConditions(others)} AND ${ofCase} IS NOT NULL GROUP BY ${ofCase} LIMIT 500`;
   const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
+  // A build's runs lie together in time, so a walk from the latest run might pass most of the board to reach them.
+  if (facet === "verdict" && filter.build) return sql`SELECT DISTINCT verdict FROM "Run" WHERE ${matching} ORDER BY 1`;
   if (facet === "verdict") {
     // One verdict at a time and in the index's order, or the planner would seek an absent one through every run.
     const latest = (verdict: string): Sql =>
@@ -52,7 +55,9 @@ function valuesOf(facet: Facet, filter: FacetFilter): Sql {
 /** For each filter, the values that have runs under all the others. Builds come newest first. */
 export async function facetValues(filter: FacetFilter): Promise<Facets> {
   const [own, scored] = [ownConditions(filter), filter.scored && sql`scored`];
-  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM "Run" WHERE ${allOf([own, scored])})`;
+  // Words cannot be sought case by case without reading every run of each case that lacks them.
+  const sampled = filter.q ? sql`LIMIT ${MOST_COUNTED}` : empty;
+  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM "Run" WHERE ${allOf([own, scored])} ${sampled})`;
   const selects = FACETS.map((facet) => sql`${facet}::text, to_jsonb(ARRAY(${valuesOf(facet, filter)}))`);
   const [row] = await db().$queryRaw<{ facets: Facets }[]>`
     WITH matching_cases AS (

@@ -1,5 +1,6 @@
 /** Stored regressions as Trends lists them: by onset, and by case. */
-import { isPresent } from "@/lib/domain/collections";
+import { isPresent, unique, uniqueBy } from "@/lib/domain/collections";
+import { modelKey } from "@/lib/domain/names";
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
@@ -40,25 +41,30 @@ async function regressionsOfRuns(runs: { caseId: string; id: string }[]): Promis
   return withRuns(db(), rows);
 }
 
+type ItemCase = [caseId: string, firstBadId: string, hardware: string | null, model: string | null];
+
 /** Each item with its worst regressions, or with all of them. */
 export async function itemsWithCases(
   heads: ItemHead[],
   filter: CaseFilter,
   most?: number,
 ): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
-  const rows = await db().$queryRaw<(ItemExtent & { place: number; worst: { caseId: string; id: string }[] })[]>`
-    WITH ranked AS (
-      SELECT place, "caseId", "firstBadId", hardware, row_number() OVER (PARTITION BY place ORDER BY size DESC, "startedAt", "firstBadId") AS rank
-      FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place)
-      JOIN "Regression" ON onset = name JOIN "Case" ON id = "caseId"
-      WHERE onset = ANY(${heads.map(({ onset }) => onset)}::text[]) AND ${stateOf(RANK)} = state AND ${caseConditions(filter)}),
-    each_hardware AS (SELECT place, hardware, min(rank) AS rank FROM ranked WHERE hardware IS NOT NULL GROUP BY 1, 2)
-    SELECT place::int, count(*)::int AS "caseCount", ARRAY(SELECT hardware FROM each_hardware WHERE place = ranked.place ORDER BY rank) AS hardware,
-      json_agg(json_build_object('caseId', "caseId", 'id', "firstBadId") ORDER BY rank) FILTER (WHERE rank <= coalesce(${most ?? null}::int, rank)) AS worst
-    FROM ranked GROUP BY place ORDER BY place`;
-  const listed = await regressionsOfRuns(rows.flatMap(({ worst }) => worst));
+  const rows = await db().$queryRaw<{ place: number; cases: ItemCase[] }[]>`
+    SELECT place::int, to_json(ARRAY(
+      SELECT json_build_array("caseId", "firstBadId", hardware, fields ->> 'model') FROM "Regression" JOIN "Case" ON id = "caseId"
+      WHERE onset = name AND ${stateOf(RANK)} = state AND ${caseConditions(filter)} ORDER BY size DESC, "startedAt", "firstBadId")) AS cases
+    FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place)
+    ORDER BY place`;
+  const items = rows.map(({ place, cases }) => ({
+    place,
+    worst: cases.slice(0, most).map(([caseId, id]) => ({ caseId, id })),
+    caseCount: cases.length,
+    hardware: unique(cases.map(([, , hardware]) => hardware).filter(isPresent)),
+    models: uniqueBy(cases.map(([, , , model]) => model).filter(isPresent), modelKey),
+  }));
+  const listed = await regressionsOfRuns(items.flatMap(({ worst }) => worst));
   const found = new Map(listed.map((each) => [each.firstBad.id, each]));
-  return rows.flatMap(({ place, worst, ...extent }) => {
+  return items.flatMap(({ place, worst, ...extent }) => {
     const [head, regressions] = [heads[place - 1], worst.map(({ id }) => found.get(id)).filter(isPresent)];
     return head && regressions.length > 0 ? [{ ...head, ...extent, regressions }] : [];
   });
