@@ -130,6 +130,11 @@ function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
   return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}`;
 }
 
+const EARLIER_IMPORTS = [
+  { value: "false", label: "Keep them" },
+  { value: "true", label: "Withdraw those that this list lacks" },
+];
+
 function Actions({ onImported }: { onImported(result: WaiverImport): void }): ReactNode {
   const hardware = useBoard().data?.hardware;
   return (
@@ -147,6 +152,7 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
           label="Waive list"
           hint="A platform such as full:DGX_B200/ covers only runs posted under that name."
         />
+        <Field label="Waivers from earlier imports" name="replace" options={EARLIER_IMPORTS} />
         <OwnerAndExpiry />
       </Action>
       <Action
@@ -185,6 +191,7 @@ export function WaiversPage(): ReactNode {
       {imported && (
         <Notice tone="accent" icon={Info}>
           Imported {plural(imported.imported, "waiver")}.
+          {imported.withdrawn > 0 && ` Withdrew ${plural(imported.withdrawn, "waiver")}.`}
           {imported.alreadyWaived > 0 && ` ${plural(imported.alreadyWaived, "line was", "lines were")} waived already.`}{" "}
           {imported.warnings.join(" ")}
         </Notice>

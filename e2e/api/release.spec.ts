@@ -168,6 +168,32 @@ test("an imported waiver keeps to its platform, and is pointed out when its test
   expect((await compare(api, "build:w1", "build:w2")).verdict).toBe("fail");
 });
 
+test("a line that left waives.txt is warned of, and withdrawn by a replacing import", async () => {
+  const { api } = own;
+  const names = ["fixed", "by-hand", "still"];
+  await api.history(names.flatMap((name) => [line("left1", name), line("left2", name, FAILING)]));
+  const imported = async (listed: string[], query = "") => {
+    const list = listed.map((name) => `${testOf(name)} SKIP (https://bugs.example/8)`).join("\n");
+    return (await api.send("POST", `/waiver-imports${query}`, list)).body;
+  };
+  const blocking = async () =>
+    (await compare(api, "build:left1", "build:left2")).cases.filter(({ waived }) => !waived).map(({ test }) => test);
+  await api.write("POST", "/waivers", { test: testOf("by-hand"), ...WAIVER });
+  await imported(["fixed", "still"], "?replace=true");
+  expect(await imported(["still"])).toMatchObject({
+    withdrawn: 0,
+    warnings: [expect.stringMatching(/^1 waiver from/)],
+  });
+  expect(await blocking()).toEqual([]);
+  expect(await imported(["still"], "?replace=true")).toEqual({
+    imported: 0,
+    alreadyWaived: 1,
+    withdrawn: 1,
+    warnings: [],
+  });
+  expect(await blocking()).toEqual([testOf("fixed")]);
+});
+
 test("a sign-off needs a reason to overrule, refuses a stale view, and stays as it stood", async () => {
   const { api } = own;
   await api.history([line("o1", "o-a"), line("o1", "o-b"), line("o2", "o-a")]);

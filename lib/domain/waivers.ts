@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { longText, shortText, testId, webLink } from "./fields";
-import { listOf, pageQuery, queryUntil } from "./queries";
+import { listOf, pageQuery, queryFlag, queryUntil } from "./queries";
 import { USUAL_WAIVER_DAYS, WAIVER_STATES } from "./waiver-terms";
 
 export * from "./waiver-terms";
@@ -67,11 +67,13 @@ export type WaiverList = z.infer<typeof waiverListSchema>;
 export const waiverImportQuerySchema = z.object({
   owner: shortText.optional(),
   expiresAt: queryUntil.optional().describe(`Defaults to ${USUAL_WAIVER_DAYS} days from now`),
+  replace: queryFlag.optional().describe("Withdraws what earlier imports waived and this list does not"),
 });
 export type WaiverImportQuery = z.infer<typeof waiverImportQuerySchema>;
 export const waiverImportSchema = z.object({
   imported: z.number(),
   alreadyWaived: z.number(),
+  withdrawn: z.number(),
   warnings: z.array(z.string()),
 });
 export type WaiverImport = z.infer<typeof waiverImportSchema>;

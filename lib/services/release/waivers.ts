@@ -1,36 +1,28 @@
-import { capabilityOf, covers, targetOf } from "@/lib/analysis/release/scope";
+import { covers, targetOf } from "@/lib/analysis/release/scope";
 import type { User } from "@/lib/domain/access";
-import { countBy, isPresent, uniqueBy } from "@/lib/domain/collections";
-import { DAY_MS, formatDate, plural } from "@/lib/domain/display";
-import { webLink } from "@/lib/domain/fields";
+import { countBy, isPresent } from "@/lib/domain/collections";
+import { formatDate } from "@/lib/domain/display";
 import { newId } from "@/lib/domain/ids";
-import { normaliseHardware } from "@/lib/domain/names";
 import { pageOf } from "@/lib/domain/paging";
-import type { ListEntry } from "@/lib/domain/plans";
 import { orNotFound } from "@/lib/domain/problem";
 import type { PageQuery } from "@/lib/domain/queries";
 import { isReference } from "@/lib/domain/soundness";
-import { compareText, listInWords } from "@/lib/domain/text";
+import { compareText } from "@/lib/domain/text";
 import {
   hasExpired,
   type NewWaiver,
-  USUAL_WAIVER_DAYS,
   WAIVER_STATES,
   type Waiver,
-  type WaiverImport,
-  type WaiverImportQuery,
   type WaiverList,
   type WaiverRow,
   type WaiverState,
 } from "@/lib/domain/waivers";
 import { summariseChanges } from "@/lib/services/history/summarise";
 import { audited } from "@/lib/store/audit";
-import { lock } from "@/lib/store/db";
 import { latestRunsIn } from "@/lib/store/release/runs";
-import { insertWaivers, revokeWaiver, standingWaivers } from "@/lib/store/release/waivers";
+import { insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
 import { readSettings } from "@/lib/store/settings";
 import { withCurrentCaseIds } from "./merged-cases";
-import { readListOrRefuse } from "./read-list";
 import { checkedScope, describeScope, withLabels } from "./scopes";
 
 async function waiverRows(): Promise<WaiverRow[]> {
@@ -62,7 +54,7 @@ export async function listWaivers(query: PageQuery & { state?: WaiverState }): P
   return { ...pageOf(wanted, query), counts: countBy(rows, WAIVER_STATES, ({ state }) => state) };
 }
 
-function waiverBy(
+export function waiverBy(
   user: User,
   given: Omit<Waiver, "id" | "owner" | "createdBy" | "createdAt"> & { owner?: string },
 ): Waiver {
@@ -93,74 +85,5 @@ export async function withdrawWaiver(id: string, user: User): Promise<void> {
     `waiver ${id}`,
   );
   const detail = await describeScope(waiver);
-  await audited((tx) => revokeWaiver(tx, id), { by: user.name, action: "waiver.withdrawn", subject: id, detail });
-}
-
-function waiverOfEntry({ test, platform, marker, reason }: ListEntry, query: WaiverImportQuery, user: User): Waiver {
-  const link = /https?:\/\/[^\s,;)]+/.exec(reason ?? "")?.[0];
-  const bug = webLink.safeParse(link).data ?? null;
-  const words = (link && bug ? reason?.replace(link, "") : reason)?.replace(/^[\s,;:]+|[\s,;:]+$/g, "");
-  return waiverBy(user, {
-    caseId: null,
-    test,
-    hardware: platform && capabilityOf(platform) === null ? normaliseHardware(platform) : null,
-    platform,
-    bug,
-    reason: words || `Marked ${marker} in an imported list`,
-    owner: query.owner,
-    expiresAt: query.expiresAt ?? new Date(Date.now() + USUAL_WAIVER_DAYS * DAY_MS).toISOString(),
-  });
-}
-
-const waives = ({ marker }: ListEntry): boolean => marker !== null && marker !== "TIMEOUT";
-const scopeKey = ({ test, platform, hardware }: Waiver): string => JSON.stringify([test, platform ?? hardware]);
-
-/** A line that is waived already is left as it is, so importing every night extends no expiry. */
-export async function importWaivers(text: string, query: WaiverImportQuery, user: User): Promise<WaiverImport> {
-  const entries = readListOrRefuse(text);
-  const listed = uniqueBy(
-    entries.filter(waives).map((entry) => waiverOfEntry(entry, query, user)),
-    scopeKey,
-  );
-  const { fresh, lapsed } = await audited(
-    async (tx) => {
-      await lock(tx, ["waiver import"]);
-      const standing = await standingWaivers(tx);
-      const keysOf = (waivers: Waiver[]): Set<string> => new Set(waivers.map(scopeKey));
-      const inForce = keysOf(standing.filter((waiver) => !hasExpired(waiver, Date.now())));
-      // Renewing an expired waiver takes someone's choice of a new date.
-      const taken = query.expiresAt ? inForce : keysOf(standing);
-      const fresh = listed.filter((waiver) => !taken.has(scopeKey(waiver)));
-      await insertWaivers(tx, fresh);
-      return {
-        fresh,
-        lapsed: listed.filter((waiver) => taken.has(scopeKey(waiver)) && !inForce.has(scopeKey(waiver))).length,
-      };
-    },
-    ({ fresh }) => ({
-      by: user.name,
-      action: "waiver.imported",
-      subject: "waivers",
-      detail: `${plural(fresh.length, "waiver")}${
-        fresh.length > 0
-          ? `: ${listInWords(
-              fresh.map(({ test }) => test ?? ""),
-              10,
-            )}`
-          : ""
-      }`,
-    }),
-  );
-  const [unmarked, unlinked] = [
-    entries.filter((entry) => !waives(entry)).length,
-    fresh.filter(({ bug }) => !bug).length,
-  ];
-  const warnings = [
-    unmarked > 0
-      ? `${plural(unmarked, "line has", "lines have")} no SKIP, XFAIL or UNSTABLE marker, and waived nothing.`
-      : null,
-    unlinked > 0 ? `${plural(unlinked, "waiver has", "waivers have")} no bug link.` : null,
-    lapsed > 0 ? `${plural(lapsed, "waiver has", "waivers have")} expired. Give expiresAt to renew.` : null,
-  ].filter(isPresent);
-  return { imported: fresh.length, alreadyWaived: listed.length - fresh.length - lapsed, warnings };
+  await audited((tx) => revokeWaivers(tx, [id]), { by: user.name, action: "waiver.withdrawn", subject: id, detail });
 }

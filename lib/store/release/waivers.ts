@@ -18,8 +18,16 @@ export async function insertWaivers(tx: Db, waivers: Waiver[]): Promise<void> {
   for (const data of inBatches(waivers, 1000)) await tx.waiver.createMany({ data });
 }
 
-export async function revokeWaiver(tx: Db, id: string): Promise<void> {
-  await tx.waiver.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
+export async function revokeWaivers(tx: Db, ids: string[]): Promise<void> {
+  for (const batch of inBatches(ids, 1000))
+    await tx.waiver.updateMany({ where: { id: { in: batch }, revokedAt: null }, data: { revokedAt: new Date() } });
+}
+
+/** A waiver made by hand has an audit event of its own, and one from a list does not. */
+export async function importedAmong(tx: Db, waivers: Waiver[]): Promise<Waiver[]> {
+  const events = await tx.auditEvent.findMany({ where: { action: "waiver.created" }, select: { subject: true } });
+  const byHand = new Set(events.map(({ subject }) => subject));
+  return waivers.filter(({ id }) => !byHand.has(id));
 }
 
 export async function standingExemptions(): Promise<Exemption[]> {

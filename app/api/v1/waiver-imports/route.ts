@@ -1,7 +1,7 @@
 import { waiverImportQuerySchema, waiverImportSchema } from "@/lib/domain/waivers";
 import { readText } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
-import { importWaivers } from "@/lib/services/release/waivers";
+import { importWaivers } from "@/lib/services/release/import-waivers";
 
 export const POST = route(
   {

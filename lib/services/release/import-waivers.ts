@@ -1,0 +1,110 @@
+import { capabilityOf } from "@/lib/analysis/release/scope";
+import type { User } from "@/lib/domain/access";
+import { isPresent, uniqueBy } from "@/lib/domain/collections";
+import { DAY_MS, plural } from "@/lib/domain/display";
+import { webLink } from "@/lib/domain/fields";
+import { normaliseHardware } from "@/lib/domain/names";
+import type { ListEntry } from "@/lib/domain/plans";
+import { listInWords } from "@/lib/domain/text";
+import {
+  hasExpired,
+  USUAL_WAIVER_DAYS,
+  type Waiver,
+  type WaiverImport,
+  type WaiverImportQuery,
+} from "@/lib/domain/waivers";
+import { audited } from "@/lib/store/audit";
+import { type Db, lock } from "@/lib/store/db";
+import { importedAmong, insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
+import { readListOrRefuse } from "./read-list";
+
+import { waiverBy } from "./waivers";
+
+function waiverOfEntry({ test, platform, marker, reason }: ListEntry, query: WaiverImportQuery, user: User): Waiver {
+  const link = /https?:\/\/[^\s,;)]+/.exec(reason ?? "")?.[0];
+  const bug = webLink.safeParse(link).data ?? null;
+  const words = (link && bug ? reason?.replace(link, "") : reason)?.replace(/^[\s,;:]+|[\s,;:]+$/g, "");
+  return waiverBy(user, {
+    caseId: null,
+    test,
+    hardware: platform && capabilityOf(platform) === null ? normaliseHardware(platform) : null,
+    platform,
+    bug,
+    reason: words || `Marked ${marker} in an imported list`,
+    owner: query.owner,
+    expiresAt: query.expiresAt ?? new Date(Date.now() + USUAL_WAIVER_DAYS * DAY_MS).toISOString(),
+  });
+}
+
+const waives = ({ marker }: ListEntry): boolean => marker !== null && marker !== "TIMEOUT";
+const scopeKey = ({ test, platform, hardware }: Waiver): string => JSON.stringify([test, platform ?? hardware]);
+
+const named = (waivers: Waiver[]): string =>
+  listInWords(
+    waivers.map(({ test }) => test ?? ""),
+    10,
+  );
+const counted = (waivers: Waiver[]): string =>
+  [plural(waivers.length, "waiver"), named(waivers)].filter(Boolean).join(": ");
+
+interface Applied {
+  fresh: Waiver[];
+  lapsed: number;
+  /** Imported earlier, and not in this list. */
+  left: Waiver[];
+}
+
+/** A line that is waived already is left as it is, so importing every night extends no expiry. */
+async function apply(tx: Db, listed: Waiver[], { expiresAt, replace }: WaiverImportQuery): Promise<Applied> {
+  await lock(tx, ["waiver import"]);
+  const standing = await standingWaivers(tx);
+  const current = standing.filter((waiver) => !hasExpired(waiver, Date.now()));
+  const keysOf = (waivers: Waiver[]): Set<string> => new Set(waivers.map(scopeKey));
+  const [inForce, inList] = [keysOf(current), keysOf(listed)];
+  // Renewing an expired waiver takes someone's choice of a new date.
+  const taken = expiresAt ? inForce : keysOf(standing);
+  const fresh = listed.filter((waiver) => !taken.has(scopeKey(waiver)));
+  const left = await importedAmong(
+    tx,
+    (replace ? standing : current).filter((waiver) => !inList.has(scopeKey(waiver))),
+  );
+  await insertWaivers(tx, fresh);
+  if (replace)
+    await revokeWaivers(
+      tx,
+      left.map(({ id }) => id),
+    );
+  const lapsed = listed.filter((waiver) => taken.has(scopeKey(waiver)) && !inForce.has(scopeKey(waiver))).length;
+  return { fresh, lapsed, left };
+}
+
+export async function importWaivers(text: string, query: WaiverImportQuery, user: User): Promise<WaiverImport> {
+  const entries = readListOrRefuse(text);
+  const listed = uniqueBy(
+    entries.filter(waives).map((entry) => waiverOfEntry(entry, query, user)),
+    scopeKey,
+  );
+  const { fresh, lapsed, left } = await audited(
+    (tx) => apply(tx, listed, query),
+    ({ fresh, left }) => ({
+      by: user.name,
+      action: "waiver.imported",
+      subject: "waivers",
+      detail: counted(fresh) + (query.replace && left.length > 0 ? `. Withdrew ${counted(left)}` : ""),
+    }),
+  );
+  const unmarked = entries.filter((entry) => !waives(entry)).length;
+  const unlinked = fresh.filter(({ bug }) => !bug).length;
+  const withdrawn = query.replace ? left.length : 0;
+  const warnings = [
+    unmarked > 0
+      ? `${plural(unmarked, "line has", "lines have")} no SKIP, XFAIL or UNSTABLE marker, and waived nothing.`
+      : null,
+    unlinked > 0 ? `${plural(unlinked, "waiver has", "waivers have")} no bug link.` : null,
+    lapsed > 0 ? `${plural(lapsed, "waiver has", "waivers have")} expired. Give expiresAt to renew.` : null,
+    left.length > withdrawn
+      ? `${plural(left.length, "waiver from an earlier import is", "waivers from earlier imports are")} not in this list, and still in force. Import with replace to withdraw such waivers.`
+      : null,
+  ].filter(isPresent);
+  return { imported: fresh.length, alreadyWaived: listed.length - fresh.length - lapsed, withdrawn, warnings };
+}
