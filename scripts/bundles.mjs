@@ -6,6 +6,18 @@ import { root } from "./run.mjs";
 const manifest = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
 
 /**
+ * `z.locales` holds every language's messages, which are half of zod's code and are parsed at each start.
+ * @type {import("esbuild").Plugin}
+ */
+const englishOnly = {
+  name: "zod-in-english",
+  setup: (build) =>
+    build.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
+/**
  * What runs outside Next: the command, the parsing workers, the S3 client and the embedded database.
  * @type {import("esbuild").BuildOptions}
  */
@@ -20,6 +32,8 @@ export const bundles = {
   outdir: "dist",
   outExtension: { ".js": ".mjs" },
   bundle: true,
+  // Chunks stay directly in dist, since lib/cli/installation.ts finds the package from its own file.
+  splitting: true,
   platform: "node",
   format: "esm",
   target: "node20",
@@ -27,5 +41,6 @@ export const bundles = {
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  plugins: [englishOnly],
   logLevel: "warning",
 };

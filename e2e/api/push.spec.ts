@@ -170,7 +170,10 @@ test("the help has a flag for every field, and the command's bundle has no Prism
   const { status, stdout } = await stressboard(board.url, ["push", "--help"]);
   expect(status).toBe(0);
   for (const name of SCALAR_FIELDS) expect(stdout.replaceAll("-", "")).toContain(`  ${name.toLowerCase()} `);
-  expect(fs.readFileSync(path.join(ROOT, "dist/cli.mjs"), "utf8").includes("PrismaClient")).toBe(false);
+  const bundles = fs.readdirSync(path.join(ROOT, "dist")).filter((name) => name.endsWith(".mjs"));
+  const hasPrisma = (name: string) => fs.readFileSync(path.join(ROOT, "dist", name), "utf8").includes("PrismaClient");
+  expect(bundles).toContain("cli.mjs");
+  expect(bundles.filter(hasPrisma)).toEqual([]);
 });
 
 test("token makes, lists and revokes; reparse reads a run again", async ({ board }) => {

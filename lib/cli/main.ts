@@ -4,17 +4,26 @@ import { isProblem, messageOf } from "@/lib/domain/problem";
 import { ROLES } from "@/lib/domain/roles";
 import manifest from "@/package.json" with { type: "json" };
 import { createToken, listTokens, reparse, revokeToken } from "./admin";
-import { backup, restore } from "./backup";
-import { checkEnvironment } from "./check-environment";
 import { DEFAULT_URL } from "./client";
-import { compare } from "./compare";
-import { demo } from "./demo/demo";
 import { EXIT, EXIT_HELP } from "./exit-status";
 import { addFieldFlags } from "./push/field-flags";
-import { push } from "./push/push";
-import { serve } from "./serve";
 import { note, printJson } from "./terminal";
 import { prune, verify } from "./upkeep";
+
+/** Loads a command's code only when it is run, so that `push` does not wait for the server's. */
+function lazily<Args extends unknown[]>(
+  load: () => Promise<(...args: Args) => void | Promise<void>>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => (await load())(...args);
+}
+
+const backup = lazily(async () => (await import("./backup")).backup);
+const checkEnvironment = lazily(async () => (await import("./check-environment")).checkEnvironment);
+const compare = lazily(async () => (await import("./compare")).compare);
+const demo = lazily(async () => (await import("./demo/demo")).demo);
+const push = lazily(async () => (await import("./push/push")).push);
+const restore = lazily(async () => (await import("./backup")).restore);
+const serve = lazily(async () => (await import("./serve")).serve);
 
 const program = new Command("stressboard")
   .description("The results board for teams that ship LLM serving stacks.")

@@ -8,7 +8,6 @@ import { isProblem, Problem } from "@/lib/domain/problem";
 import { readFields } from "@/lib/domain/read-fields";
 import { type PostedFile, verdictSchema } from "@/lib/domain/run";
 import { detectFields } from "./detect";
-import { judgeLocally } from "./dry-run";
 import { type FieldOptions, fieldsGiven } from "./field-flags";
 import { findFiles } from "./files";
 import { type LocalUpload, type Planned, separateKept } from "./kept";
@@ -31,7 +30,8 @@ const answerSchema = z.object({
 });
 
 async function send({ files, fields }: LocalUpload, options: PushOptions): Promise<Pushed> {
-  if (options.dryRun) return judgeLocally(Object.entries(fields), partsOf(files));
+  // The readers are most of the command's code, and only a dry run needs them.
+  if (options.dryRun) return (await import("./dry-run")).judgeLocally(Object.entries(fields), partsOf(files));
   const progress = progressBar(sumOf(files, ({ bytes }) => bytes));
   const body = multipartOf(Object.entries(fields), partsOf(files, progress.add), progress.restart);
   const answer = await call(options, { method: "POST", route: "/runs", body, answer: answerSchema }).finally(
