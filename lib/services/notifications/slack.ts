@@ -1,14 +1,20 @@
 import { formatChange, formatCount } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import { printable } from "@/lib/domain/printable";
+import { isSound } from "@/lib/domain/soundness";
 import { clip } from "@/lib/domain/text";
 import type { AnnouncedRun, Message } from "@/lib/domain/webhook";
 
 const MOST_RUNS = 10;
 
+/** Slack has no escape for its marks of style. An underscore inside a word, as in `qwen3_32b`, opens nothing. */
+const STYLE_MARK = /[*~`]|(?<![A-Za-z0-9])_/g;
+const LOOK_ALIKES: Record<string, string> = { "*": "\u2217", "~": "\u223c", "`": "\u02cb", _: "\u02cd" };
+
 /** Slack reads `<!channel>` and `<url|text>` as commands, so a build's name or a log line must never hold them. */
 function escaped(text: string): string {
   return clip(printable(text.replace(/\s+/g, " ")), 250)
+    .replace(STYLE_MARK, (mark) => LOOK_ALIKES[mark] ?? mark)
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");
@@ -21,7 +27,7 @@ function link(url: string, text: string): string {
 function lineOf({ url, label, verdict, summary, regressions }: AnnouncedRun): string {
   const changes = regressions.map(({ metric, change }) => `${metricInfo(metric).label} ${formatChange(change)}`);
   const parts = [
-    verdict === "fail" || verdict === "invalid" ? `*${verdict}*: ${escaped(summary)}` : "",
+    isSound({ verdict }) ? "" : `*${verdict}*: ${escaped(summary)}`,
     changes.length > 0 ? `*regressed*: ${escaped(changes.join(", "))}` : "",
   ];
   return `${link(url, label)}\n${parts.filter(Boolean).join(" ")}`;
