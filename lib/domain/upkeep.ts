@@ -3,7 +3,7 @@ import { z } from "zod";
 
 /** Retention never drops a smaller file, so an upload of small files never has to ask about it. */
 export const LEAST_BULKY_BYTES = 100_000;
-export const USUAL_BULKY_BYTES = 1_000_000;
+const USUAL_BULKY_BYTES = 1_000_000;
 
 export const damagedArtifactSchema = z.object({ sha256: z.string(), name: z.string(), problem: z.string() });
 export type DamagedArtifact = z.infer<typeof damagedArtifactSchema>;

@@ -10,9 +10,17 @@ export const MAIN_BRANCHES: string[] = ["main", "master"];
 /** A judgement needs only this many of the latest earlier candidates of each profile, "none recorded" being one. */
 export const HISTORY_WINDOW = 40;
 
-/** Whether a run may shape a reference, as far as can be told without its history. */
+/** What keeps a run from shaping a reference, as far as can be told without its history. */
+export function barOf(
+  run: Pick<HistoryRun, "setAside" | "verdict" | "branch">,
+): "set-aside" | "verdict" | "branch" | null {
+  if (run.setAside) return "set-aside";
+  if (!isSound(run)) return "verdict";
+  return MAIN_BRANCHES.includes(run.branch) ? null : "branch";
+}
+
 export function isCandidate(run: HistoryRun): boolean {
-  return MAIN_BRANCHES.includes(run.branch) && isSound(run) && !run.setAside;
+  return barOf(run) === null;
 }
 
 export function byStart(a: HistoryRun, b: HistoryRun): number {

@@ -9,7 +9,7 @@ import type { LocalFile } from "./files";
 type Variables = Record<string, string | undefined>;
 
 /** A pull request is named by its own branch, so that its runs never enter the main branch's history. */
-export function fieldsFromCi(env: Variables): Variables {
+function fieldsFromCi(env: Variables): Variables {
   if (env.GITHUB_ACTIONS)
     return {
       commit: env.GITHUB_SHA,

@@ -8,7 +8,7 @@ import { openArtifact } from "@/lib/store/artifacts/files";
 
 const LONGEST_SHOWN = 4000;
 
-export function totalLines({ index }: BlockFile): number {
+function totalLines({ index }: BlockFile): number {
   return sumOf(index.blocks, ([, feeds]) => feeds) + Number(index.bytes > 0 && !index.endsInLineFeed);
 }
 
