@@ -24,6 +24,8 @@ export interface RunBasis {
   cancels: boolean;
   aborted: boolean;
   disagreement: string | null;
+  /** Requests that the records skip, where no other file counts the load. */
+  unrecorded?: number;
   powerGpus: number | null;
   invalidTrial: string | null;
   warnings: string[];

@@ -38,6 +38,8 @@ export interface Load {
   counts: Counts | null;
   errors?: ErrorGroup[];
   records?: RequestRecords;
+  /** Requests that began, as the numbers of the others show, and have no record. */
+  unrecorded?: number;
   /** Whether requests were set to be cancelled; absent where the source does not say. */
   cancels?: boolean;
   aborted?: boolean;

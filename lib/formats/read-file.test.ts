@@ -4,6 +4,7 @@ import { isProblem } from "@/lib/domain/problem";
 import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
 import { DOCUMENT_FORMATS } from "./registry";
 import { FIXTURES } from "./testing/fixtures";
+import { summaryJson } from "./testing/samples";
 
 const fixtures = Object.entries(FIXTURES);
 const before = (prefix: string) => (text: string) => text.replace(/^(?=[\s\S])(?<!\r)/gm, prefix);
@@ -39,7 +40,9 @@ const SAVINGS = {
 async function resultsOf(content: string | Buffer) {
   const { format, evidence } = await readContent(content);
   const tests = evidence.tests?.map(({ captured: _captured, ...rest }) => rest);
-  return { format, ...evidence, tests, log: undefined };
+  // YAML with no last line feed may be cut, and says so.
+  const warnings = evidence.warnings?.filter((warning) => !warning.includes("does not end with a line break"));
+  return { format, ...evidence, tests, warnings, log: undefined };
 }
 
 test.each(fixtures)("%s is recognised with no name to go by", async (name, text) => {
@@ -79,6 +82,26 @@ test.each(fixtures.filter(([name]) => /^(?:aiperf|genai|bench|lm-eval|trtllm).*\
 test("source code and other tools' data are attachments, whatever words they hold", async () => {
   const files = { "run_ab.py": 'FATAL = "Segmentation fault"\n', "meta.json": '{"note": "CUDA out of memory"}' };
   for (const [name, text] of Object.entries(files)) expect((await readContent(text, name)).format).toBeNull();
+});
+
+test.each([
+  ["server.log.xz", "invalid"],
+  ["junit.xml.zst", "invalid"],
+  ["logs.tar.bz2", "invalid"],
+  ["logs.7z", "invalid"],
+  ["core.1234.zst", "pass"],
+  ["trace.json.xz", "pass"],
+])("good results beside %s, which cannot be unpacked, are %s", async (name, verdict) => {
+  const packed = Buffer.from("fd377a585a000004e6d6b446020021011600000074", "hex");
+  expect(await judgeFiles({ "summary.json": summaryJson(), [name]: packed })).toMatchObject([{ verdict }]);
+});
+
+test("a log of JSON lines is read as a log, and other JSON lines are not", async () => {
+  const verdictWith = async (line: object) =>
+    (await judgeFiles({ "summary.json": summaryJson(), "worker.jsonl": `${JSON.stringify(line)}\n` }))[0].verdict;
+  expect(await verdictWith({ level: "ERROR", message: "CUDA out of memory" })).toBe("fail");
+  expect(await verdictWith({ level: "INFO", message: "Loaded" })).toBe("pass");
+  expect(await verdictWith({ level: "hard", prompt: "CUDA out of memory" })).toBe("pass");
 });
 
 test("another tool's file that looks like a manifest turns no upload away", async () => {

@@ -21,6 +21,25 @@ export interface Reading {
 const NOT_OUTPUT =
   /\.(?:py|sh|bash|sbatch|slurm|patch|diff|c|cc|cpp|cu|h|js|ts|rs|go|ya?ml|toml|ini|cfg|html?|svg|xml|csv|ipynb)$/i;
 
+const UNREAD_PACKING = /\.(?:zst|xz|bz2)$/i;
+const UNREAD_ARCHIVE = /\.(?:tar\.(?:zst|xz|bz2)|tzst|txz|tbz2?|7z)$/i;
+/** A log written as one JSON object to a line, as Dynamo's can be. */
+const JSON_LOG = /^\s*\{(?=.{0,500}"level(?:name)?"\s*:\s*")(?=.{0,500}"(?:message|msg)"\s*:)/;
+
+/** The format that a file of this name should have. */
+function usualFormatOf(name: string): string | null {
+  return (
+    DOCUMENT_FORMATS.find((format) => format.usualName?.test(name))?.name ??
+    (/^run\.(?:json|ya?ml)$/i.test(name) ? "run-json" : null)
+  );
+}
+
+/** A packed core dump is only an attachment, but a packed log or archive may hold what fails the run. */
+function hidesEvidence(name: string): boolean {
+  const inner = name.replace(UNREAD_PACKING, "");
+  return UNREAD_ARCHIVE.test(name) || (inner !== name && (isLogName(inner) || usualFormatOf(inner) !== null));
+}
+
 async function scan(
   path: string,
   chunks: ReturnType<Source["chunks"]>,
@@ -57,9 +76,7 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
     }
   }
   const name = baseName(source.path);
-  const expected =
-    DOCUMENT_FORMATS.find((format) => format.usualName?.test(name))?.name ??
-    (/^run\.(?:json|ya?ml)$/i.test(name) ? "run-json" : null);
+  const expected = usualFormatOf(name);
   if (expected)
     return {
       format: expected,
@@ -69,12 +86,14 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
           : "its content is not what a file of this name holds, so it may be cut short or overwritten",
       },
     };
+  if (!readable && hidesEvidence(name))
+    return { format: "archive", evidence: { damage: "only gzip, tar and zip can be unpacked" } };
   if (!readable) {
     const unread = unreadLog(source.path, blank ? "empty" : "unreadable");
     return { format: unread?.format ?? null, evidence: { log: unread?.log } };
   }
-  if (!isLogName(source.path) && (looksLikeJson(source.head) || NOT_OUTPUT.test(name)))
-    return { format: null, evidence: {} };
+  const isData = looksLikeJson(source.head) && !(/\.(?:jsonl|ndjson)$/i.test(name) && JSON_LOG.test(source.head));
+  if (!isLogName(source.path) && (isData || NOT_OUTPUT.test(name))) return { format: null, evidence: {} };
   try {
     return await scan(source.path, source.chunks(), team);
   } catch (error) {

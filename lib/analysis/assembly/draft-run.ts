@@ -137,7 +137,7 @@ export function draftRun(point: Point, posted: Fields): Drafted {
       guessed: point.loads.length > 0 || !point.part ? fieldsFromFolder(point.folder) : {},
       load: point.loads.length === 0 ? null : described ? "described" : "bare",
       part: point.part ?? null,
-      ...pick(load, ["counts", "cancels", "disagreement"]),
+      ...pick(load, ["counts", "cancels", "disagreement", "unrecorded"]),
       aborted: load.aborted || diedBeforeItsResults(point, given),
       powerGpus: load.power?.gpus ?? null,
       invalidTrial: trial?.invalid ? (trial.reason ?? "it gave no reason") : null,

@@ -16,6 +16,7 @@ export interface JoinedLoad {
   cancels: boolean;
   aborted: boolean;
   disagreement: string | null;
+  unrecorded: number | undefined;
   localStart: number | undefined;
   power: Power | undefined;
 }
@@ -112,6 +113,8 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
     cancels: cancels ?? Boolean(chosen?.counts.cancelled),
     aborted: loads.some((load) => load.aborted),
     disagreement: chosen && dissenter ? `${describeCounts(chosen.load)}, but ${describeCounts(dissenter.load)}` : null,
+    // A second count settles it: a load that is stopped by the clock can leave requests in flight.
+    unrecorded: (counted.length === 1 && recorded?.unrecorded) || undefined,
     localStart: loads.map((load) => load.localStart).find(isPresent),
     power,
   };

@@ -1,3 +1,4 @@
+import { recordedOf } from "@/lib/analysis/gates/requests";
 import type { Load, Manifest, ReadFile, TestResult } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { modelKey } from "@/lib/domain/names";
@@ -61,5 +62,5 @@ export function loadModelOf(point: Point): string | undefined {
 }
 
 export function recordedRequests({ counts }: Pick<Load, "counts">): number | null {
-  return counts && (counts.ok ?? 0) + (counts.cancelled ?? 0) + (counts.errored ?? 0) + (counts.unsplit ?? 0);
+  return counts && recordedOf(counts);
 }

@@ -20,8 +20,9 @@ export function accountFor(counts: Counts | null, planned: number | null, cancel
 export function accountingGate({ run, basis, workflow }: GateInput): GateResult {
   const { planned } = run.requests;
   const leavesRecords = run.kind === "stress" && workflow !== "marathon" && workflow !== "mixed";
-  // An aborted or self-contradicting load is never sound, whether or not a count was planned.
-  if (planned === null && !leavesRecords && !basis.aborted && !basis.disagreement) return null;
+  const { unrecorded = 0 } = basis;
+  // An aborted, self-contradicting or cut load is never sound, whether or not a count was planned.
+  if (planned === null && !leavesRecords && !basis.aborted && !basis.disagreement && unrecorded === 0) return null;
   const limit = run.minAccounted ?? DEFAULT_LIMITS.minAccounted;
   const recorded = recordedOf(run.requests);
   const value = planned === null || !basis.counts ? null : recorded / planned;
@@ -34,6 +35,10 @@ export function accountingGate({ run, basis, workflow }: GateInput): GateResult 
       planned === null
         ? "This stress run has no request records. Post AIPerf's profile_export.jsonl or its summary"
         : `None${ofPlanned} requests is recorded`,
+    );
+  if (planned === null && isAbove(limit, recorded / (recorded + unrecorded)))
+    return unknown(
+      `At least ${plural(recorded + unrecorded, "request")} began, and the records have only ${formatCount(recorded)}. Post the whole file, with AIPerf's summary`,
     );
   if (planned === null || value === null)
     return {

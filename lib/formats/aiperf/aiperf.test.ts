@@ -71,6 +71,15 @@ test("records: a file that is cut between lines says how many requests it skips"
   expect(await warningsOf(RECORDS.split("\n").slice(0, 4).join("\n"))).toContain("p.jsonl skip 2 requests");
 });
 
+test("records: skipped requests keep a run from passing, unless a summary or minAccounted answers for them", async () => {
+  const cut = recordsJsonl().split("\n").toSpliced(17, 2).join("\n");
+  const verdictOf = async (fields, more = {}) => (await judgeFiles({ "p.jsonl": cut, ...more }, fields))[0].verdict;
+  expect(await runOf(cut)).toMatchObject({ verdict: "invalid", summary: expect.stringContaining("At least 20") });
+  expect(await verdictOf({ minAccounted: 0.9 })).toBe("pass");
+  expect(await verdictOf({ minAccounted: 0.91 })).toBe("invalid");
+  expect(await verdictOf({}, { "p.json": summaryJson({ ok: 18 }) })).toBe("pass");
+});
+
 test("records: no warm-up, linear percentiles, std over n, and rates over the successes' span", async () => {
   expect(await runOf(RECORDS)).toMatchObject({
     startedAt: "2026-05-13T21:00:00.000Z",

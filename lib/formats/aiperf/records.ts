@@ -158,6 +158,7 @@ class RecordTally {
       counts: { ok, cancelled: counted(REQUEST_CANCELLED), errored: counted(REQUEST_ERRORED) },
       errors: mergeGroups(errors),
       records,
+      unrecorded: this.skipped,
     };
   }
 }

@@ -28,3 +28,20 @@ test("entities are never expanded", async () => {
   const xml = '<!DOCTYPE t [<!ENTITY a "aa">]><testsuite><testcase name="&a;"/></testsuite>';
   expect((await readContent(xml)).evidence).toEqual({ damage: expect.stringContaining("XML entities") });
 });
+
+test("the test that pytest was interrupted in is an invalid run", async () => {
+  const report = junitXml(["t.py::test_one"]).replace("</testsuite>", '<testcase time="0.000" /></testsuite>');
+  expect(await judgeFiles({ upload: report })).toMatchObject([
+    { test: "t.py::test_one", verdict: "pass" },
+    { verdict: "invalid", summary: expect.stringContaining("interrupted") },
+  ]);
+});
+
+test.each([
+  ["run", "pass"],
+  ["notrun", "invalid"],
+  ["disabled", "invalid"],
+])("a test whose status is %s is %s", async (status, verdict) => {
+  const report = `<testsuite><testcase classname="Cache" name="Evicts" status="${status}"/></testsuite>`;
+  expect(await judgeFiles({ upload: report })).toMatchObject([{ verdict }]);
+});

@@ -18,6 +18,15 @@ const SEVERITY: Outcome[] = ["passed", "skipped", "error", "timeout", "failed"];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: captured output holds characters that XML forbids
 const FORBIDDEN_IN_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*1[bB]|27);/g;
 
+/** GoogleTest and CTest mark a test that is switched off with an attribute, and no element. */
+const NOT_RUN = ["notrun", "disabled"];
+/** All that pytest writes of the test that it was running when it was interrupted is an element with no name. */
+const INTERRUPTED = {
+  test: "Interrupted test",
+  outcome: "error",
+  message: "pytest was interrupted, so the tests after this one did not run either",
+} as const;
+
 /** pytest splits an id into a dotted class name and a name. This puts it back together. */
 function nodeId({ classname = "", name = "", file }: Attributes): string {
   if (!classname || name.replace(/\[.*/s, "").includes("::")) return name || classname;
@@ -61,7 +70,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
     if (name === "testcase")
       current = {
         test: clip(nodeId(attributes), 600),
-        outcome: "passed",
+        outcome: NOT_RUN.includes(attributes.status ?? "") ? "skipped" : "passed",
         message: null,
         seconds: Number.isFinite(seconds) ? seconds : null,
         reported: true,
@@ -89,7 +98,8 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   parser.on("closetag", ({ name }) => {
     [depth, capture] = [depth - 1, null];
     if (name !== "testcase") return;
-    if (current?.test && !isTeardownOf(cases.at(-1), current)) cases.push(current);
+    if (current && !isTeardownOf(cases.at(-1), current))
+      cases.push(current.test ? current : { ...current, ...INTERRUPTED });
     current = null;
   });
   try {

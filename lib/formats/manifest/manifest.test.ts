@@ -23,3 +23,9 @@ test.each([
 test("YAML that is not valid names its line", async () => {
   expect((await readContent("model: a\nmodel: b\n", "run.yaml")).evidence.damage).toContain("at line 2");
 });
+
+test.each(["run.yaml", "job.yaml"])("a %s that stops inside a line says that it may be cut", async (name) => {
+  const whole = "hardware: B200\naccuracyThreshold: 0.42\n";
+  expect((await readContent(whole, name)).evidence.warnings).toEqual([]);
+  expect((await readContent(whole.slice(0, -2), name)).evidence.warnings).toEqual([expect.stringContaining("cut")]);
+});

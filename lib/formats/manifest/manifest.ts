@@ -160,6 +160,13 @@ function yamlManifest(text: string): Record<string, unknown> {
   );
 }
 
+/** YAML has no closing mark, so a last line with no end is the only sign that `0.42` may have become `0.4`. */
+function withCutWarning(evidence: Evidence, text: string, path: string): Evidence {
+  if (!evidence.manifest || /[\r\n][ \t]*$/.test(text)) return evidence;
+  const warning = `${path} does not end with a line break. If it was cut short, its last value is wrong and later ones are lost.`;
+  return { ...evidence, warnings: [...(evidence.warnings ?? []), warning] };
+}
+
 export const manifestYaml: DocumentFormat = {
   name: "run-yaml",
   detect: (source) =>
@@ -167,12 +174,13 @@ export const manifestYaml: DocumentFormat = {
     (source.bytes < limitOf("yamlBytes") && /^(?:hardware|outcome|metrics|scores|requests):/m.test(source.head)),
   async read(source) {
     const text = await source.text();
-    if (isNamed(source, YAML_NAME)) return toManifest(yamlManifest(text), source.path);
+    if (isNamed(source, YAML_NAME))
+      return withCutWarning(toManifest(yamlManifest(text), source.path), text, source.path);
     try {
       if (!isManifest(parseYamlMap(text))) return null;
     } catch {
       return null;
     }
-    return toUnnamedManifest(yamlManifest(text), source.path);
+    return withCutWarning(toUnnamedManifest(yamlManifest(text), source.path), text, source.path);
   },
 };

@@ -14,7 +14,7 @@ const ALARM_WORDS = [
 
 const MILESTONE_WORDS = [
   "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW",
-  "Benchmark Result|= FAILURES =|- Captured |short test summary",
+  "non-default args|LLM engine (v|Benchmark Result|= FAILURES =|- Captured |short test summary",
 ].flatMap((row) => row.split("|"));
 
 const ROUTINE_WORDS = ['"POST /', "iter = ", "GPU KV cache usage", "token usage: "];

@@ -153,7 +153,8 @@ export const BYSTANDER_FRAME = /\/(?:resource_tracker|usage_lib)\.py"/;
 export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
 export const READY = /Application startup complete|server is fired up and ready to roll|added model model_name=/;
-export const STARTING = /TensorRT.LLM version:|vLLM API server version|server_args=ServerArgs/;
+export const STARTING =
+  /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=ServerArgs/;
 export const SHUTDOWN =
   /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*/;
 /** Talk of a shutdown that is not one: set-up, settings, prompts, source code, and a launcher ending the survivors. */

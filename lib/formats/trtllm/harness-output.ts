@@ -8,6 +8,10 @@ import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 const TEST = String.raw`(\S+\.py::[^\s[]+(?:\[[^\n]*?\](?= |$))?)`;
 const VERBOSE_RESULT = new RegExp(`^${TEST} +(PASSED|FAILED|SKIPPED|ERROR)\\b`);
 const SUMMARY_RESULT = new RegExp(`^(PASSED|FAILED|ERROR) ${TEST}(?: - (.*))?$`);
+/** pytest prints a test's id when it begins. With `-s`, its result comes lines later. */
+const BEGUN = new RegExp(`^${TEST}(?: |$)`);
+const ENDING =
+  /!{3} (KeyboardInterrupt|_pytest\.outcomes\.Exit)|\b(?:PASSED|FAILED|SKIPPED|ERROR|XFAIL|XPASS)\b(?: \(.{0,200}\))?(?: +\[ *\d+%\])? *\r?$|= \d+ [a-z].{0,200} in \d[\d.]*s/m;
 const MARATHON_FAILURE =
   /(?:FAIL-FAST tripped|Harness tripped fail-fast): (?!\{)(.+)|((?:wait_until_done did not return cleanly|log_only probe failed:).*)/;
 const MOST_TESTS = 20_000;
@@ -22,6 +26,7 @@ export function harnessOutput(): Scanner {
   const scoreSets: ScoreSet[] = [];
   const tests = new Map<string, TestResult>();
   const found: Evidence = {};
+  let running: string | undefined;
 
   function marathon(update: Partial<Marathon>): void {
     found.marathon = {
@@ -101,6 +106,12 @@ export function harnessOutput(): Scanner {
       ([, reason, other]) =>
         marathon({ firstFailure: found.marathon?.firstFailure ?? clip(reason ?? other ?? "", 500) }),
     ],
+    [
+      BEGUN,
+      ([, test]) => {
+        if (test && !tests.has(test)) running = test;
+      },
+    ],
     [VERBOSE_RESULT, ([, test, word]) => result(test, word)],
     [SUMMARY_RESULT, ([, word, test, message]) => result(test, word, message)],
   ];
@@ -115,6 +126,22 @@ export function harnessOutput(): Scanner {
     }
   }
 
+  /** Looked for only while a test runs, so that a server's log pays nothing for it. */
+  function afterChunk(text: string): void {
+    const ending = running && ENDING.exec(text.slice(Math.max(0, text.lastIndexOf(running))));
+    if (!ending) return;
+    if (ending[1]) result(running, "ERROR", "pytest was interrupted in this test");
+    running = undefined;
+  }
+
+  function finish(): ReturnType<Scanner["finish"]> {
+    // Alone, a test with no result may be output that was posted from inside that test.
+    if (running && tests.size > 0 && !tests.has(running)) result(running, "ERROR", "The output stops in this test");
+    return loads.length + scoreSets.length + tests.size + Object.keys(found).length > 0
+      ? { format: "pytest-output", loads, scoreSets, tests: [...tests.values()], ...found }
+      : null;
+  }
+
   return {
     cues: [
       ..." accuracy: |Mixed stress summary|Server is ready after|[aiperf-gate]|[harness]|[log_only]|[load_thread]".split(
@@ -125,9 +152,7 @@ export function harnessOutput(): Scanner {
     ],
     busy: () => false,
     line,
-    finish: () =>
-      loads.length + scoreSets.length + tests.size + Object.keys(found).length > 0
-        ? { format: "pytest-output", loads, scoreSets, tests: [...tests.values()], ...found }
-        : null,
+    afterChunk,
+    finish,
   };
 }

@@ -88,3 +88,13 @@ Baseline accuracy: 0.8000\nPost-stress accuracy: 0.7550\n`;
     },
   ]);
 });
+
+test.each([
+  ["is killed", "t.py::test_two ", "invalid"],
+  ["is interrupted", "t.py::test_two \n\n!!!!! KeyboardInterrupt !!!!!\n=== 1 passed in 0.38s ===\n", "invalid"],
+  ["prints, and passes", "t.py::test_two loading\nPASSED\n\n=== 2 passed in 0.38s ===\n", undefined],
+  ["is expected to fail", "t.py::test_two XFAIL (a bug)   [100%]\n", undefined],
+])("pytest's console, where the second test %s", async (_what, rest, verdict) => {
+  const runs = await judgeFiles({ log: `t.py::test_one PASSED   [ 50%]\n${rest}` });
+  expect(runs.map((run) => run.verdict)).toEqual(verdict ? ["pass", verdict] : ["pass"]);
+});

@@ -75,6 +75,10 @@ const DEATHS = {
     served(SHUTTING_DOWN, "==41==ERROR: AddressSanitizer: heap-use-after-free on address 0x6020"),
     "==41==ERROR: AddressSanitizer",
   ],
+  "a second start in one log, after an orderly shutdown": [
+    served(SHUTTING_DOWN, vllm(9, "INFO", "non-default args: {}"), traceback("ValueError: no room", IN_ENGINE)),
+    "ValueError: no room",
+  ],
   "a hang with nothing before it": [
     served(trtllm(400, "E", "Hang detected on rank 2"), refusal(401)),
     "Hang detected on rank 2",
