@@ -1,13 +1,8 @@
+"use client";
+
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
-import { Empty } from "@/components/ui/states";
+import { Trouble } from "@/components/ui/states";
 
 export default function NotFound(): ReactNode {
-  return (
-    <Empty title="There is no such page">
-      <Link className="link" href="/">
-        Go to the Overview
-      </Link>
-    </Empty>
-  );
+  return <Trouble title="This was not found">There is no page at this address.</Trouble>;
 }

@@ -21,15 +21,15 @@ export function Provenance({ arms }: { arms: Arm[] }): ReactNode {
     {
       header: "What",
       cell: (key) => (
-        <>
+        <div className="max-sm:min-w-20 max-sm:whitespace-normal max-sm:[overflow-wrap:anywhere]">
           {nameOf(key)} {differs(key) && <Badge tone="accent">Differs</Badge>}
-        </>
+        </div>
       ),
     },
     ...arms.map(({ arm, provenance }) => ({
       header: capitalised(arm),
       cell: (key: string) => (
-        <div className="min-w-40 whitespace-normal font-mono text-xs leading-5 [overflow-wrap:anywhere]">
+        <div className="min-w-20 whitespace-normal sm:min-w-40 font-mono text-xs leading-5 [overflow-wrap:anywhere]">
           {provenance[key]?.map((value) => <div key={value}>{value}</div>) ?? (
             <span className="font-sans text-muted">Not recorded</span>
           )}

@@ -11,7 +11,7 @@ import { HardwareName, hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
-import { Empty, Loaded } from "@/components/ui/states";
+import { Empty, Loaded, NO_RUNS } from "@/components/ui/states";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
@@ -145,7 +145,7 @@ export function FailuresPage(): ReactNode {
     <>
       <PageHeader
         title="Failures"
-        answer={state.cursor ? "Earlier failures" : failures.data && answerOf(failures.data)}
+        answer={empty ? NO_RUNS : state.cursor ? "Earlier failures" : failures.data && answerOf(failures.data)}
         detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times."
       />
       <FilterBar hidden={empty} onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
@@ -153,7 +153,7 @@ export function FailuresPage(): ReactNode {
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
       </FilterBar>
       <PagedTable query={failures} label="Failures" columns={FAILURE_COLUMNS} keyOf={({ signature }) => signature}>
-        <Empty title="No failures in the logs">
+        <Empty upload={empty} title="No failures in the logs">
           Only runs posted with their server logs can appear here. A run can fail other gates too: see{" "}
           <Link className="link" href={runsLink({ ...filters, verdict: "fail" })}>
             failed runs
@@ -163,7 +163,7 @@ export function FailuresPage(): ReactNode {
       </PagedTable>
       <Loaded query={flaky} height={96}>
         {({ items }) => (
-          <Card flush title="Flaky cases" note="They both passed and failed on one build.">
+          <Card flush title="Flaky cases" note="Cases that both passed and failed on one build.">
             {items.length > 0 ? (
               <Table
                 label="Flaky cases"
@@ -172,7 +172,7 @@ export function FailuresPage(): ReactNode {
                 keyOf={(each) => each.case.id + each.build}
               />
             ) : (
-              <p className="px-4 py-3 text-muted">No case did.</p>
+              <p className="px-4 py-3 text-muted">None has been seen.</p>
             )}
           </Card>
         )}

@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { changeFilters, cleared } from "@/lib/client/filters";
 import { type Followed, filtersTakenBy, followedAfter, withFollowed } from "@/lib/client/followed-filters";
@@ -10,11 +10,30 @@ import { canonicalJson } from "@/lib/domain/text";
 
 const Following = createContext<{ followed: Followed; clear(): void }>({ followed: {}, clear() {} });
 
+const STORED_AS = "followed-filters";
+
+/** A reload keeps the tab's filters. An address opened anew starts with none, as it does for whoever shared it. */
+function storedFilters(): Followed {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return load?.type === "navigate" ? {} : JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}");
+}
+
 export function FollowingProvider({ children }: { children: ReactNode }): ReactNode {
   const [path, query] = [usePathname(), useSearchParams()];
   const [kept, keep] = useState<Followed>({});
   const followed = followedAfter(kept, path, query);
   if (canonicalJson(followed) !== canonicalJson(kept)) keep(followed);
+  // Both throw in a browser that forbids storage, where the filters then last until a reload.
+  useEffect(() => {
+    try {
+      keep(storedFilters());
+    } catch {}
+  }, []);
+  useEffect(() => {
+    try {
+      sessionStorage.setItem(STORED_AS, JSON.stringify(kept));
+    } catch {}
+  }, [kept]);
   function clear(): void {
     keep({});
     changeFilters({ ...cleared(filtersTakenBy(path)), cursor: null });

@@ -126,7 +126,7 @@ export function Attention({ overview, triage, silent }: AttentionProps): ReactNo
       flush
       title="Needs attention"
       actions={more.map(({ href, text }) => (
-        <Link key={href} className="link text-xs not-last:mr-2" href={href}>
+        <Link key={href} className="link text-xs leading-5 not-last:mr-2" href={href}>
           {text}
         </Link>
       ))}

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
+import { NO_RUNS } from "@/components/ui/states";
 
 export function FirstPost(): ReactNode {
   const curl = [
@@ -16,7 +17,7 @@ export function FirstPost(): ReactNode {
     <div className="flex max-w-3xl flex-col gap-4">
       <PageHeader
         title="Overview"
-        answer="No runs yet"
+        answer={NO_RUNS}
         detail="Post a results folder exactly as the test left it: AIPerf output, lm-eval tables, server logs."
       />
       <Card

@@ -19,8 +19,7 @@ export function overviewHeadline(
   const others = [
     open > 0 && `${plural(open, "regression is", "regressions are")} open`,
     silent > 0 && `${plural(silent, "case has", "cases have")} gone silent`,
-    earlier.length > 0 &&
-      `${plural(earlier.length, "earlier failure")} ${earlier.length === 1 ? "has" : "have"} not passed since`,
+    earlier.length > 0 && `${plural(earlier.length, "earlier failure is", "earlier failures are")} unresolved`,
   ].filter((part) => part !== false);
   const of = `of ${plural(total, "run")} in the latest builds`;
   const where = troubled && `, on ${troubled}`;

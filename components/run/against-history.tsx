@@ -41,7 +41,7 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
     { header: "Change", numeric: true, cell: ({ change }) => formatChange(change) },
     { header: "Noise limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },
     { header: "Earlier runs", numeric: true, cell: ({ basis }) => formatCount(basis) },
-    { header: "Status", bare: true, cell: ({ status }) => <PointStatusBadge status={status} /> },
+    { header: "Status", bare: true, cell: ({ status }) => <PointStatusBadge status={status} run={run} /> },
   ];
   return (
     <Card

@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
 import { runsLink } from "@/lib/client/links";
 import { lengthsLabel } from "@/lib/domain/case-label";
-import { formatDuration, formatTime } from "@/lib/domain/display";
+import { formatCount, formatDuration, formatTime } from "@/lib/domain/display";
 import type { SettingsMap } from "@/lib/domain/fields";
 import type { Run } from "@/lib/domain/run";
 import { compareNaturally } from "@/lib/domain/text";
@@ -47,7 +47,7 @@ function CaseFacts({ run }: { run: Run }): ReactNode {
         ["Variant", run.variant],
         ["Kind", kindLabel(run.kind)],
         ["ISL/OSL", lengthsLabel(run)],
-        ["Concurrency", run.concurrency],
+        ["Concurrency", run.concurrency && formatCount(run.concurrency)],
         ["Request rate", run.requestRate && `${run.requestRate} requests/s`],
         ["Streamed", run.streaming === null ? null : run.streaming ? "Yes" : "No"],
       ]}

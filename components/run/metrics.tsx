@@ -4,12 +4,16 @@ import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
 import { isPresent, unique } from "@/lib/domain/collections";
-import { formatDuration, formatNumber } from "@/lib/domain/display";
+import { formatCount, formatDuration, formatNumber } from "@/lib/domain/display";
 import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/metrics";
 import type { Run } from "@/lib/domain/run";
 
 const ORDER = Object.keys(METRIC_FAMILIES);
 const rank = (family: string): number => (ORDER.includes(family) ? ORDER.indexOf(family) : ORDER.length);
+
+/** A whole number of tokens has no decimal. */
+const formatStat = (family: string, value?: number): string =>
+  (metricInfo(family).unit === "tokens" && Number.isInteger(value) ? formatCount : formatNumber)(value);
 
 export function Metrics({ run }: { run: Run }): ReactNode {
   const infos = Object.keys(run.metrics)
@@ -39,7 +43,7 @@ export function Metrics({ run }: { run: Run }): ReactNode {
       (stat): Column<string> => ({
         header: stat,
         numeric: true,
-        cell: (family) => linked(`${family}.${stat}`, formatNumber(run.metrics[`${family}.${stat}`])),
+        cell: (family) => linked(`${family}.${stat}`, formatStat(family, run.metrics[`${family}.${stat}`])),
       }),
     ),
   ];
@@ -52,7 +56,7 @@ export function Metrics({ run }: { run: Run }): ReactNode {
       note={run.streaming === false && "This run was not streamed, so it has no TTFT or TPOT."}
     >
       {scalars.length > 0 && (
-        <dl className="grid grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-x-4 gap-y-3 p-4">
+        <dl className="grid grid-cols-2 sm:grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-x-4 gap-y-3 p-4">
           {scalars.map(({ family, label, unit }) => (
             <div key={family} className="min-w-0">
               <dt className="text-muted text-xs [overflow-wrap:anywhere]">{label}</dt>

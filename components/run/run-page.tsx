@@ -23,7 +23,7 @@ import { Metrics } from "./metrics";
 import { RunActions } from "./run-actions";
 import { RunTitle } from "./run-title";
 import { Scores } from "./scores";
-import { RunTimeline } from "./timeline";
+import { RunTimeline, useTimeline } from "./timeline";
 
 function Remarks({ run }: { run: Run }): ReactNode {
   const [regression, ...others] = run.regressions;
@@ -60,6 +60,8 @@ function Remarks({ run }: { run: Run }): ReactNode {
 }
 
 function RunView({ run }: { run: Run }): ReactNode {
+  // Then its history is the evidence that the reader came for.
+  const regressed = isSound(run) && run.regressions.length > 0;
   return (
     <>
       <PageHeader
@@ -89,12 +91,13 @@ function RunView({ run }: { run: Run }): ReactNode {
           <Code wrap>{run.outcomeMessage}</Code>
         </Card>
       )}
+      {regressed && <AgainstHistory run={run} />}
       <RunTimeline run={run}>
         <Metrics run={run} />
       </RunTimeline>
       <LesserFindings run={run} />
       <Scores run={run} />
-      <AgainstHistory run={run} />
+      {!regressed && <AgainstHistory run={run} />}
       <Details run={run} />
       <Files run={run} />
     </>
@@ -102,6 +105,8 @@ function RunView({ run }: { run: Run }): ReactNode {
 }
 
 export function RunPage({ id }: { id: string }): ReactNode {
+  // Asked for beside the run, not after it.
+  useTimeline(id);
   return (
     <Loaded query={useApi<Run>(`/runs/${id}`)} height={560}>
       {(run) => <RunView run={run} />}

@@ -32,6 +32,10 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
       factor,
     ),
   });
+  const tail = (key: keyof Bucket): Strip["tracks"][number] => ({
+    ...track("p99", key, "var(--muted)"),
+    dash: DASHES[1],
+  });
   const byWorker = (key: "kvCacheUse" | "queued", factor: number): Strip["tracks"] =>
     gauges.map((gauge, index) => ({
       label: gauge.worker,
@@ -55,9 +59,9 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
     {
       title: "End-to-end latency",
       unit: "ms",
-      tracks: [track("p50", "e2eP50"), track("p99", "e2eP99", "var(--muted)")],
+      tracks: [track("p50", "e2eP50"), tail("e2eP99")],
     },
-    { title: "TTFT", unit: "ms", tracks: [track("p50", "ttftP50"), track("p99", "ttftP99", "var(--muted)")] },
+    { title: "TTFT", unit: "ms", tracks: [track("p50", "ttftP50"), tail("ttftP99")] },
     { title: "KV-cache use", unit: "%", most: 100, tracks: byWorker("kvCacheUse", 100) },
     { title: "Queue depth", unit: "requests", tracks: byWorker("queued", 1) },
   ];

@@ -138,7 +138,9 @@ export function TimelineStrip({
               stroke={color}
               strokeDasharray={dash}
               strokeWidth={1.5}
-              dot={{ r: 0.9, fill: color, strokeWidth: 0 }}
+              // A round cap shows a lone value, without an element for each point.
+              strokeLinecap="round"
+              dot={false}
             />
           );
         })}

@@ -1,5 +1,6 @@
 "use client";
 
+import type { UseQueryResult } from "@tanstack/react-query";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Loaded, Skeleton } from "@/components/ui/states";
@@ -13,9 +14,12 @@ const TimelineCard = dynamic(async () => (await import("./timeline-card")).Timel
 });
 const Histogram = dynamic(async () => (await import("./timeline-card")).Histogram, { loading: () => null });
 
+export const useTimeline = (runId: string): UseQueryResult<{ timeline: Timeline | null }> =>
+  useApi(`/runs/${runId}/timeline`);
+
 /** `children` are the run's metrics, which the histogram stands beside where their table leaves room. */
 export function RunTimeline({ run, children }: { run: Run; children: ReactNode }): ReactNode {
-  const query = useApi<{ timeline: Timeline | null }>(`/runs/${run.id}/timeline`);
+  const query = useTimeline(run.id);
   const bins = query.data?.timeline?.histogram ?? [];
   return (
     <>

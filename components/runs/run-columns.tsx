@@ -20,7 +20,7 @@ export const RUN_COLUMNS: Column<RunRow>[] = [
     wide: true,
     cell: (run) => (
       <>
-        <CaseName of={run} href={runLink(run.id)}>
+        <CaseName of={run} withoutConcurrency href={runLink(run.id)}>
           <RunBadges run={run} />
         </CaseName>
         {!isSound(run) && (

@@ -8,7 +8,7 @@ import { FilterBar, InputFilter, LinkedFilter } from "@/components/ui/filters";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
-import { Empty } from "@/components/ui/states";
+import { Empty, NO_RUNS } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
@@ -48,26 +48,30 @@ export function RunsPage(): ReactNode {
     <>
       <PageHeader
         title="Runs"
-        answer={count && (filtered ? `${count} ${runs.data?.total === 1 ? "matches" : "match"}` : count)}
+        answer={
+          empty ? NO_RUNS : count && (filtered ? `${count} ${runs.data?.total === 1 ? "matches" : "match"}` : count)
+        }
         actions={
-          <>
-            <InputFilter
-              label="Filter runs by words"
-              placeholder="Words in a test or error…"
-              value={state.q}
-              onChange={(q) => set({ q })}
-            />
-            {state.build && (
-              <Link className={buttonClass()} href={comparisonPath({ head: `build:${state.build}` })}>
-                <ShipWheel size={14} aria-hidden />
-                Can it ship?
-              </Link>
-            )}
-            <a className={buttonClass()} href={apiUrl("/runs.csv", asked)} download>
-              <Download size={14} aria-hidden />
-              Export CSV
-            </a>
-          </>
+          !empty && (
+            <>
+              <InputFilter
+                label="Filter runs by words"
+                placeholder="Words in a test or error…"
+                value={state.q}
+                onChange={(q) => set({ q })}
+              />
+              {state.build && (
+                <Link className={buttonClass()} href={comparisonPath({ head: `build:${state.build}` })}>
+                  <ShipWheel size={14} aria-hidden />
+                  Can it ship?
+                </Link>
+              )}
+              <a className={buttonClass()} href={apiUrl("/runs.csv", asked)} download>
+                <Download size={14} aria-hidden />
+                Export CSV
+              </a>
+            </>
+          )
         }
       />
       <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(FILTERS)))}>
@@ -99,7 +103,7 @@ export function RunsPage(): ReactNode {
         {filtered ? (
           <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
         ) : (
-          <Empty upload title="No runs yet">
+          <Empty upload title="Nothing has been posted">
             Post a results folder from CI, or from here.
           </Empty>
         )}

@@ -2,6 +2,8 @@ import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Minus, RotateCcw } f
 import type { ReactNode } from "react";
 import { Badge, type Look } from "@/components/ui/status";
 import type { PointStatus } from "@/lib/domain/judgement";
+import type { Verdict } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 import { capitalised } from "@/lib/domain/text";
 import type { TriageState } from "@/lib/domain/trends";
 
@@ -18,8 +20,14 @@ const STATES: Record<TriageState, Look> = {
   recovered: { tone: "good", icon: RotateCcw },
 };
 
-export function PointStatusBadge({ status }: { status: PointStatus }): ReactNode {
-  return <Badge {...POINT_LOOKS[status]}>{capitalised(status)}</Badge>;
+/** Grey for a run that is not sound: a crash that dropped its slow requests has not improved. */
+export function PointStatusBadge({ status, run }: { status: PointStatus; run: { verdict: Verdict } }): ReactNode {
+  const { tone, icon } = POINT_LOOKS[status];
+  return (
+    <Badge tone={isSound(run) ? tone : "neutral"} icon={icon}>
+      {capitalised(status)}
+    </Badge>
+  );
 }
 
 export function StateBadge({ state, children }: { state: TriageState; children?: ReactNode }): ReactNode {

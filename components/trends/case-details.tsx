@@ -15,7 +15,7 @@ export function ChosenRun({ history, point }: { history: History; point: History
   const title = (
     <span className="flex flex-wrap items-center gap-2">
       {point.build ?? "No build"}
-      <PointStatusBadge status={point.status} />
+      <PointStatusBadge status={point.status} run={point} />
       {point.aside && <Badge tone="warn">{point.aside}</Badge>}
     </span>
   );

@@ -24,6 +24,7 @@ import type { History } from "@/lib/domain/trends";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
 import { caseHeadline, pointInQuestion } from "./case-headline";
+import { OtherRegressions } from "./other-regressions";
 import { bandExtent, NoiseBand, trendSeries } from "./trend-plot";
 
 const STATE = ["metric", "run", "from", "to"] as const;
@@ -65,6 +66,7 @@ function CaseView({
           </Link>
         }
       />
+      <OtherRegressions of={of} metric={metric} />
       <FilterBar>
         <Select label="Metric" required value={metric} options={options} onChange={(value) => set({ metric: value })} />
         {state.from || state.to ? (

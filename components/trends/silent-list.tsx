@@ -25,7 +25,7 @@ export function SilentList({ items }: { items: SilentCase[] }): ReactNode {
     </Card>
   ) : (
     <Card>
-      <Empty title="No case has gone silent">{note}</Empty>
+      <Empty title="No silent cases">{note}</Empty>
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
 import { PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
-import { Loaded } from "@/components/ui/states";
+import { Loaded, NO_RUNS } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useApi, withParams } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
@@ -59,6 +59,9 @@ function regressionsAnswer(counts: Triage["counts"], from: string | null): strin
   return `${plural(total, "regression")} ${from ? `began since ${from}` : "so far"}: ${listInWords(parts)}`;
 }
 
+const silentAnswer = (total: number): string =>
+  `${total === 0 ? "No case has" : plural(total, "case has", "cases have")} gone silent`;
+
 export function TrendsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
   const empty = useBoard().data?.empty;
@@ -87,11 +90,11 @@ export function TrendsPage(): ReactNode {
   const answers = {
     cases: trends.data && casesAnswer(trends.data),
     regressions: counts && regressionsAnswer(counts, state.from),
-    silent: silent.data && `${plural(silent.data.total, "case has", "cases have")} gone silent`,
+    silent: silent.data && silentAnswer(silent.data.total),
   };
   return (
     <>
-      <PageHeader title="Trends" answer={answers[view]} detail={DETAILS[view]} />
+      <PageHeader title="Trends" answer={empty ? NO_RUNS : answers[view]} detail={DETAILS[view]} />
       <Tabs
         label="Views"
         tabs={Object.entries(VIEWS).map(([name, label]) => ({
@@ -109,7 +112,7 @@ export function TrendsPage(): ReactNode {
         {view === "cases" && (
           <Select
             label="Metric"
-            unset="Each case's worst"
+            unset="Whichever regressed"
             value={state.metric}
             options={METRICS}
             onChange={(metric) => set({ metric })}
@@ -148,7 +151,7 @@ export function TrendsPage(): ReactNode {
       <Pager
         cursor={cursor}
         nextCursor={{ cases: trends, regressions: triage, silent }[view].data?.nextCursor ?? null}
-        onChange={(next) => setState({ cursor: next })}
+        onChange={(next) => setState({ cursor: next, item: null })}
       />
     </>
   );

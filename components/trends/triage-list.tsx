@@ -1,6 +1,6 @@
 "use client";
 
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { Action } from "@/components/ui/dialog";
@@ -8,7 +8,8 @@ import { Differences } from "@/components/ui/differences";
 import { Field } from "@/components/ui/form";
 import { hardwareColumn } from "@/components/ui/hardware";
 import { Card, OutsideLink } from "@/components/ui/page";
-import { Empty } from "@/components/ui/states";
+import { Empty, Skeleton } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { type Params, send, useApi, withParams } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
@@ -20,7 +21,7 @@ import type { RegressedCase, Triage, TriageItem } from "@/lib/domain/trends";
 import { StateBadge } from "./badges";
 import { BuildLink, CommitRange } from "./onset";
 
-const MOST_METRICS = 3;
+const MOST_METRICS = 4;
 /** Of an item, while it is closed and once it is opened. */
 export const FIRST_CASES = 1;
 const MOST_CASES = 200;
@@ -43,14 +44,14 @@ const COLUMNS: Column<RegressedCase>[] = [
       <ul className="text-xs leading-5">
         {metrics
           .toSorted((a, b) => Number(b.metric === "output_throughput") - Number(a.metric === "output_throughput"))
-          .slice(0, MOST_METRICS)
+          .slice(0, metrics.length > MOST_METRICS ? MOST_METRICS - 1 : undefined)
           .map(({ metric, change }) => (
             <li key={metric} className="flex justify-between gap-3">
               <span className="text-muted">{metricInfo(metric).label}</span>
               <span className="font-medium tabular-nums">{formatChange(change)}</span>
             </li>
           ))}
-        {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS} more</li>}
+        {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS + 1} more</li>}
       </ul>
     ),
   },
@@ -194,7 +195,14 @@ export function TriageList({
   chosen: string | null;
   scope: Params;
 }): ReactNode {
-  if (items.length === 0)
+  // A link's item comes first, from whichever page it is on.
+  const listed = items.find(({ id }) => id === chosen);
+  const elsewhere = chosen !== null && !listed;
+  const fetched = useApi<Triage>("/regressions", { ...scope, id: chosen, cases: FIRST_CASES }, { enabled: elsewhere });
+  const linked = listed ?? fetched.data?.items.find(({ id }) => id === chosen);
+  if (elsewhere && !linked && fetched.isFetching && !fetched.isFetched) return <Skeleton height={480} />;
+  const shown = linked ? [linked, ...items.filter((item) => item !== linked)] : items;
+  if (shown.length === 0)
     return (
       <Card>
         <Empty title="No regressions">
@@ -202,11 +210,15 @@ export function TriageList({
         </Empty>
       </Card>
     );
-  const opened = items.find(({ id }) => id === chosen) ?? items[0];
   return (
     <div className="flex flex-col gap-2">
-      {items.map((item) => (
-        <Item key={item.id} item={item} startsOpen={item === opened} scope={scope} />
+      {chosen && !linked && (
+        <Notice tone="neutral" icon={Info}>
+          {fetched.error?.message ?? "The regression that this link names is not among those that match the filters."}
+        </Notice>
+      )}
+      {shown.map((item, index) => (
+        <Item key={item.id} item={item} startsOpen={index === 0} scope={scope} />
       ))}
     </div>
   );

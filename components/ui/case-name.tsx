@@ -7,12 +7,19 @@ import { Link } from "./link";
 export function CaseName({
   of,
   href,
+  withoutConcurrency,
   children,
 }: {
   of: CaseFields & { test?: string | null };
   href: string;
+  /** For a table that gives it a column. */
+  withoutConcurrency?: boolean;
   children?: ReactNode;
 }): ReactNode {
+  // A functional test has no load, so only its name tells it from the model's others.
+  const test =
+    of.model && of.kind === "perf" && of.isl === null && of.concurrency === null && of.test?.split("::").at(-1);
+  const detail = caseDetail(withoutConcurrency ? { ...of, concurrency: null } : of);
   return (
     <div className="min-w-0 [overflow-wrap:anywhere]">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -21,7 +28,7 @@ export function CaseName({
         </Link>
         {children}
       </div>
-      <div className="text-muted text-xs">{caseDetail(of)}</div>
+      <div className="text-muted text-xs">{[test, detail].filter(Boolean).join(" · ")}</div>
     </div>
   );
 }

@@ -6,6 +6,9 @@ import { ApiError } from "@/lib/client/api";
 import { Button, buttonClass } from "./button";
 import { Link } from "./link";
 
+/** The answer of a page on an empty board, where "none failed" would read as good news. */
+export const NO_RUNS = "No runs yet";
+
 interface EmptyProps {
   title: string;
   /** Posting results would fill it, so it leads to the Upload page. */
@@ -27,23 +30,35 @@ export function Empty({ title, upload, children }: EmptyProps): ReactNode {
   );
 }
 
+/** In place of a page or a part of one. With no `retry`, it leads to the Overview. */
+export function Trouble({ title, retry, children }: { title: string; retry?(): void; children: ReactNode }): ReactNode {
+  return (
+    <div role="alert" className="flex flex-col items-center gap-2 rounded-lg border bg-surface px-4 py-10 text-center">
+      <TriangleAlert size={18} className="text-warn" aria-hidden />
+      <p className="font-medium">{title}</p>
+      <p className="max-w-lg text-muted [overflow-wrap:anywhere]">{children}</p>
+      {retry ? (
+        <Button onClick={retry}>Try again</Button>
+      ) : (
+        <Link className={buttonClass()} href="/">
+          Go to the Overview
+        </Link>
+      )}
+    </div>
+  );
+}
+
 export function Failed({ error, retry }: { error: Error; retry(): void }): ReactNode {
   const status = error instanceof ApiError ? error.status : null;
   // Asking again would give the same answer.
   const isFinal = status === 404 || status === 422;
   return (
-    <div role="alert" className="flex flex-col items-center gap-2 rounded-lg border bg-surface px-4 py-10 text-center">
-      <TriangleAlert size={18} className="text-warn" aria-hidden />
-      <p className="font-medium">{status === 404 ? "This was not found" : "This could not be loaded"}</p>
-      <p className="max-w-lg text-muted [overflow-wrap:anywhere]">{error.message}</p>
-      {isFinal ? (
-        <Link className={buttonClass()} href="/">
-          Go to the Overview
-        </Link>
-      ) : (
-        <Button onClick={retry}>Try again</Button>
-      )}
-    </div>
+    <Trouble
+      title={status === 404 ? "This was not found" : "This could not be loaded"}
+      retry={isFinal ? undefined : retry}
+    >
+      {error.message}
+    </Trouble>
   );
 }
 

@@ -9,7 +9,8 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "@/lib/domain/run";
+import type { Run, Verdict } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 
 export type Tone = "good" | "bad" | "warn" | "neutral" | "accent";
 
@@ -94,12 +95,16 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 export function RunBadges({
   run,
 }: {
-  run: { regressed: boolean; cutDown: string | null; excluded: string | null; experiment: string | null };
+  run: Pick<Run, "verdict" | "cutDown" | "excluded" | "experiment"> & { regressed: boolean };
 }): ReactNode {
   return (
     <>
       {run.regressed && (
-        <Badge tone="bad" icon={ArrowDownRight}>
+        <Badge
+          tone={isSound(run) ? "bad" : "neutral"}
+          icon={ArrowDownRight}
+          title={isSound(run) ? undefined : "The run is not sound, so this opens no regression."}
+        >
           Regressed
         </Badge>
       )}

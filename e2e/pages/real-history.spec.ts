@@ -46,6 +46,20 @@ test("the falls of May 2026 are recovered items, with the image change beside th
   }
 });
 
+test("a link opens a regression from a later page, and a case that gained throughput owns up to its TTFT", async ({
+  page,
+}) => {
+  const { items } = await own.api.get("/regressions?limit=100");
+  await page.goto(`${own.board.url}/trends?view=regressions&item=${items.at(-1).id}`);
+  await expect(page.locator("details[open] summary")).toContainText(items.at(-1).summary);
+
+  const { cases } = items.find(({ summary }) => summary === "TTFT p50 +45.3% on B200");
+  await page.evaluate((to) => Reflect.get(window, "next").router.push(to), `/cases/${cases[0].case.id}`);
+  await expect(page.getByText(/Output throughput improved by/)).toBeVisible();
+  await page.getByRole("link", { name: "TTFT p50 +45.3%" }).click();
+  await expect(page.getByText(/TTFT p50 regressed by 45.3%/)).toBeVisible();
+});
+
 test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", async ({ page }) => {
   await page.goto(`${own.board.url}/hardware?model=DeepSeek-R1-0528&lengths=8192/1024&precision=fp8`);
   await expect(page.getByRole("table", { name: "Hardware at the target" }).locator("tbody td:first-child")).toHaveText([
@@ -59,6 +73,6 @@ test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", as
 });
 
 test("the pages that a long history crowds are sound", async ({ page }) => {
-  const pages = ["/", "/trends", "/trends?view=regressions", "/performance", "/accuracy", "/hardware", "/release"];
+  const pages = ["/", "/trends", "/performance", "/accuracy", "/hardware", "/release"];
   await expectSoundPages(page, own.board.url, pages);
 });

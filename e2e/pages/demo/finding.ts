@@ -59,6 +59,8 @@ export function findThings(origin: () => string) {
     await expect(page).toHaveURL(/runs\/\w+$/);
     await go("Settings");
     await expect(page.locator("h1")).toHaveText("Settings");
+    await page.reload();
+    await expect(page.getByRole("region", { name: "Your filters" })).toContainText("B200");
     await go("Failures");
     await expect(page).toHaveURL(/failures\?model=GPT-OSS-120B&hardware=B200$/);
     await menu("Model").selectOption("");
