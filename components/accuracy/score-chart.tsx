@@ -68,24 +68,24 @@ export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel 
   const limited = panel.points.filter((point) => point.limited).length;
   return (
     <figure aria-label={`${model.model} on ${panel.hardware}`} className="min-w-0">
-      <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <h3 className="font-medium">
           <HardwareName name={panel.hardware} />
         </h3>
         <LatestScore score={panel.latest} />
       </div>
-      <p className="flex min-h-5 flex-wrap items-center justify-end gap-x-2 text-muted text-xs">
-        {limited > 0 && !panel.latest.limited && (
-          <Badge tone="warn" icon={Scissors}>
-            {plural(limited, "earlier limited sample")}
-          </Badge>
-        )}
-        <span className="text-right [overflow-wrap:anywhere]">
+      <p className="mb-1.5 flex min-h-5 flex-wrap items-center gap-x-2 text-muted text-xs">
+        <span className="[overflow-wrap:anywhere]">
           <Link className="hover:text-accent hover:underline" href={runLink(panel.latest.id)}>
             {panel.latest.build ?? formatDate(panel.latest.startedAt)}
           </Link>{" "}
           · {describeSamples(panel.latest)}
         </span>
+        {limited > 0 && !panel.latest.limited && (
+          <Badge tone="warn" icon={Scissors}>
+            {plural(limited, "earlier limited sample")}
+          </Badge>
+        )}
       </p>
       <Plot
         label={`${model.model} on ${panel.hardware}`}

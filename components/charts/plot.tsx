@@ -95,7 +95,8 @@ const Drawing = memo(function Drawing({
       <YAxis dataKey="y" {...axis(y.scale, up)} width={Y_AXIS_WIDTH} axisLine={false} />
       {children}
       {series
-        .filter(({ line }) => line !== undefined)
+        // Recharts gives a line of one point a dot of its own, which would blot the marker.
+        .filter(({ line, points: own }) => line !== undefined && own.length > 1)
         .map(({ key, hardware, line = 0, points: own }) => (
           <Line
             key={key}

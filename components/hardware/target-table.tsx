@@ -77,7 +77,7 @@ export function TargetTable({
       cell: ({ costPerMillionTokens }) => formatNumber(costPerMillionTokens),
     },
     at.some(({ best }) => best?.tokensPerJoule) && {
-      header: "Energy",
+      header: "Energy efficiency",
       unit: "tokens/J",
       numeric: true,
       cell: ({ best }) => formatNumber(best?.tokensPerJoule),

@@ -8,7 +8,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { groupBy, pick } from "@/lib/domain/collections";
-import { formatNumber } from "@/lib/domain/display";
+import { formatNumber, plural } from "@/lib/domain/display";
 import { isReference } from "@/lib/domain/soundness";
 import { listInWords } from "@/lib/domain/text";
 import type { Performance } from "@/lib/domain/views";
@@ -64,6 +64,10 @@ export function PerformancePage(): ReactNode {
       <PageHeader
         title={data?.model ? `Performance of ${describeWorkload(data)}` : "Performance"}
         answer={data && (data.model ? answerOf(data) : "No throughput or latency yet")}
+        detail={
+          data?.setups.some(({ drawn }) => !drawn) &&
+          `The peaks are over all ${plural(data.setups.length, "setup")}, including those drawn only as pale points.`
+        }
       />
       {data?.model && (
         <FilterBar onClear={MENUS.some((name) => state[name]) && (() => narrow(cleared(MENUS)))}>

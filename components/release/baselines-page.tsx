@@ -67,16 +67,6 @@ function Contents({ baseline, hardware }: { baseline: Baseline; hardware: string
   const [runs, leftOut] = [baseline.runs.filter(fits), baseline.leftOut.filter(fits)];
   return (
     <>
-      <Revisions
-        revisions={baseline.revisions}
-        shown={baseline.revision}
-        linkTo={(revision) => baselineLink(baseline.name, revision)}
-        describe={({ summary, note }) => (
-          <>
-            {summary.change}. <span className="text-muted">{note}</span>
-          </>
-        )}
-      />
       {leftOut.length > 0 && (
         <Card flush title="Left out" note={`${plural(leftOut.length, "run gives", "runs give")} no reference numbers`}>
           <Folded items={leftOut} first={10}>
@@ -89,6 +79,16 @@ function Contents({ baseline, hardware }: { baseline: Baseline; hardware: string
           {(rows) => <Table label="Reference runs" columns={RUN_COLUMNS} rows={rows} keyOf={({ id }) => id} />}
         </Folded>
       </Card>
+      <Revisions
+        revisions={baseline.revisions}
+        shown={baseline.revision}
+        linkTo={(revision) => baselineLink(baseline.name, revision)}
+        describe={({ summary, note }) => (
+          <>
+            {summary.change}. <span className="text-muted">{note}</span>
+          </>
+        )}
+      />
     </>
   );
 }

@@ -37,7 +37,7 @@ function RowLabel({
           <HardwareName name={of.hardware} />
         </span>
       </div>
-      <div className="truncate text-muted text-xs" title={detail}>
+      <div className="text-muted text-xs [overflow-wrap:anywhere] sm:truncate" title={detail}>
         {[measure, detail].filter(Boolean).join(" · ")}
       </div>
     </>

@@ -112,6 +112,9 @@ export function NoCoverage(): ReactNode {
 /** The counts are of the whole plan. The tests are those that the page's filters leave. */
 export function CoverageCard({ coverage, onMore }: { coverage: Coverage; onMore(count: number): void }): ReactNode {
   const { plan, counts, tests, leftPlan } = coverage;
+  // Without this, "5 of 6" on a build that passes would read as a gap.
+  const inapplicable = counts["not-applicable"];
+  const excused = inapplicable > 0 ? `, and ${plural(inapplicable, "does", "do")} not apply` : "";
   const source = plan ? (
     <Link className="link" href={planLink(plan.name, plan.revision)}>
       Plan {plan.name}, revision {plan.revision}
@@ -123,7 +126,7 @@ export function CoverageCard({ coverage, onMore }: { coverage: Coverage; onMore(
     <Card
       flush
       anchor="coverage"
-      title={`Coverage: ${formatCount(counts.ran)} of ${plural(plannedIn(coverage), "planned test")} ran`}
+      title={`Coverage: ${formatCount(counts.ran)} of ${plural(plannedIn(coverage), "planned test")} ran${excused}`}
       note={source}
     >
       <div className="[&:has(+section)]:border-b">

@@ -19,7 +19,6 @@ import { caseLink, runLink } from "@/lib/client/links";
 import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
 import { formatDate, plural } from "@/lib/domain/display";
-import { listInWords } from "@/lib/domain/text";
 import { WAIVER_STATES } from "@/lib/domain/waiver-terms";
 import type { ExemptionRow, Scope, WaiverImport, WaiverList, WaiverRow, WaiverState } from "@/lib/domain/waivers";
 import { ListField } from "./list-field";
@@ -121,13 +120,10 @@ const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
 ];
 
 function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
-  const attention = [
-    ...(passing > 0 ? [`${plural(passing, "covers a test that passes", "cover tests that pass")} again`] : []),
-    ...(expired > 0 ? [`${plural(expired, "other has", "others have")} expired`] : []),
-  ];
   const inForce =
     active + passing > 0 ? `${plural(active + passing, "waiver is", "waivers are")} in force` : "No waiver is in force";
-  return `${inForce}${attention.length > 0 ? `; ${listInWords(attention)}` : ""}`;
+  const needless = passing > 0 ? `, ${plural(passing, "for a test that passes", "for tests that pass")} again` : "";
+  return `${inForce}${needless}${expired > 0 ? `; ${plural(expired, "has", "have")} expired` : ""}`;
 }
 
 const EARLIER_IMPORTS = [

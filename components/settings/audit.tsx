@@ -12,6 +12,7 @@ import type { AuditEvent } from "@/lib/domain/access";
 import { formatTime } from "@/lib/domain/display";
 import type { List } from "@/lib/domain/queries";
 import { capitalised } from "@/lib/domain/text";
+import { detailInWords, subjectInWords } from "./audit-words";
 import { ListSection } from "./section";
 
 const STATE = ["cursor"] as const;
@@ -23,16 +24,16 @@ const COLUMNS: Column<AuditEvent>[] = [
   {
     header: "Details",
     wide: true,
-    cell: ({ action, subject, detail }) => (
+    cell: (event) => (
       <>
-        {action.startsWith("run.") ? (
-          <Link className="link" href={runLink(subject)}>
-            {subject}
+        {event.action.startsWith("run.") ? (
+          <Link className="link" href={runLink(event.subject)}>
+            Run {event.subject}
           </Link>
         ) : (
-          <span className="font-medium">{subject}</span>
-        )}{" "}
-        <span className="text-muted">{detail}</span>
+          <div className="font-medium">{subjectInWords(event)}</div>
+        )}
+        <div className="whitespace-pre-line text-muted">{detailInWords(event).join("\n")}</div>
       </>
     ),
   },

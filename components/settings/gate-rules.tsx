@@ -20,9 +20,9 @@ const NUMBERS = [
     placeholder: "0.42",
     format: (value?: number): string => value?.toString() ?? DASH,
   },
-  { name: "maxErrorRate", label: "Most errors", placeholder: "0.05", format: formatPercent },
-  { name: "minAccounted", label: "Least recorded", placeholder: "1", format: formatPercent },
-  { name: "maxAccuracyDrop", label: "Most accuracy drop", placeholder: "0.05", format: formatPercent },
+  { name: "maxErrorRate", label: "Max error rate", placeholder: "0.05", format: formatPercent },
+  { name: "minAccounted", label: "Min accounted", placeholder: "1", format: formatPercent },
+  { name: "maxAccuracyDrop", label: "Max accuracy drop", placeholder: "0.05", format: formatPercent },
 ] as const;
 
 const scopeOf = ({ model, hardware, test }: GateRule): string =>

@@ -21,20 +21,43 @@ import { WebhooksSection } from "./webhooks";
 interface SettingsSection {
   key: string;
   label: string;
+  purpose: string;
   View: ComponentType<{ settings: Settings }>;
   adminOnly?: boolean;
 }
 
-const GATES: SettingsSection = { key: "gates", label: "Gate limits", View: GateRulesSection };
+const GATES: SettingsSection = {
+  key: "gates",
+  label: "Gate limits",
+  purpose: "The limits that runs are judged by",
+  View: GateRulesSection,
+};
 const SECTIONS: SettingsSection[] = [
   GATES,
-  { key: "log-patterns", label: "Log patterns", View: LogPatternsSection },
-  { key: "aliases", label: "Model aliases", View: AliasesSection },
-  { key: "hardware", label: "Hardware", View: HardwareSection },
-  { key: "tokens", label: "Tokens", View: TokensSection, adminOnly: true },
-  { key: "webhooks", label: "Webhooks", View: WebhooksSection, adminOnly: true },
-  { key: "general", label: "General", View: GeneralSection },
-  { key: "audit", label: "Audit trail", View: AuditSection },
+  {
+    key: "log-patterns",
+    label: "Log patterns",
+    purpose: "What else is fatal in a log, and what to ignore",
+    View: LogPatternsSection,
+  },
+  { key: "aliases", label: "Model aliases", purpose: "Other names for the same model", View: AliasesSection },
+  { key: "hardware", label: "Hardware", purpose: "What each GPU is, and what it costs", View: HardwareSection },
+  {
+    key: "tokens",
+    label: "Tokens",
+    purpose: "Who may read, upload, review and administer",
+    View: TokensSection,
+    adminOnly: true,
+  },
+  {
+    key: "webhooks",
+    label: "Webhooks",
+    purpose: "Where the board sends its news",
+    View: WebhooksSection,
+    adminOnly: true,
+  },
+  { key: "general", label: "General", purpose: "The repository, and reparsing stored runs", View: GeneralSection },
+  { key: "audit", label: "Audit trail", purpose: "Who changed what, and when", View: AuditSection },
 ];
 
 export function SettingsPage(): ReactNode {
@@ -46,7 +69,7 @@ export function SettingsPage(): ReactNode {
   const section = SECTIONS.find(({ key }) => key === wanted) ?? GATES;
   return (
     <>
-      <PageHeader title="Settings" answer={section.label} />
+      <PageHeader title="Settings" answer={section.purpose} />
       <Tabs
         label="Settings"
         tabs={SECTIONS.map(({ key, label }) => ({

@@ -37,7 +37,9 @@ const QUESTIONS: Record<string, Question> = {
     clicks: (page) => [asking(page, "planned test")],
     address: PINNED,
     async answer(page) {
-      await expect(page.getByRole("heading", { name: "Coverage: 4 of 7 planned tests ran" })).toBeInViewport();
+      await expect(
+        page.getByRole("heading", { name: "Coverage: 4 of 7 planned tests ran, and 1 does not apply" }),
+      ).toBeInViewport();
       const table = page.getByRole("table", { name: "Coverage by hardware" });
       await expect(table.getByRole("columnheader")).toHaveText([
         "Hardware",

@@ -1,0 +1,34 @@
+import type { AuditEvent } from "@/lib/domain/access";
+
+type Entry = Pick<AuditEvent, "action" | "subject" | "detail">;
+
+const SETTINGS: Partial<Record<string, string>> = {
+  gateRules: "Gate limits",
+  logPatterns: "Log patterns",
+  aliases: "Model aliases",
+  hardware: "Hardware",
+  general: "General",
+};
+
+/** Null where the subject is an opaque id or the whole board, and the detail names what it was. */
+export function subjectInWords({ action, subject }: Entry): string | null {
+  if (action === "settings.changed") return SETTINGS[subject] ?? subject;
+  return /^(?:waiver|exemption)\./.test(action) || subject === "board" ? null : subject;
+}
+
+function fieldsInWords(fields: object): string {
+  return Object.entries(fields)
+    .map(([name, value]) => `${name.replace(/[A-Z]/g, " $&").toLowerCase()} ${value ?? "none"}`)
+    .join(", ");
+}
+
+/** A change of settings is recorded as JSON. This gives a line of words for each thing that it set or removed. */
+export function detailInWords({ action, detail }: Entry): string[] {
+  const [, lead, json] = /^((?:Set|Removed|[^ ]+:) |)(\[?\{".*)$/s.exec(detail) ?? [];
+  if (action !== "settings.changed" || !json) return [detail];
+  try {
+    return [JSON.parse(json)].flat().map((fields) => lead + fieldsInWords(fields));
+  } catch {
+    return [detail];
+  }
+}
