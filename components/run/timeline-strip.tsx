@@ -16,7 +16,7 @@ import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
 import { type Scale, scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
-import { sumOf } from "@/lib/domain/collections";
+import { isPresent, sumOf } from "@/lib/domain/collections";
 import { formatDuration, formatNumber } from "@/lib/domain/display";
 import type { Observation } from "@/lib/domain/run";
 import type { Timeline } from "@/lib/domain/timeline";
@@ -32,6 +32,10 @@ export interface Strip {
 }
 
 const STEPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
+
+/** A line cannot show a value between two gaps. Dots can, but cost an element each, so only such a track gets them. */
+const hasLoneValue = (values: (number | null)[]): boolean =>
+  values.some((value, index) => value !== null && !isPresent(values[index - 1]) && !isPresent(values[index + 1]));
 
 interface StripProps {
   strip: Strip;
@@ -122,10 +126,10 @@ export function TimelineStrip({
               label={stacked && { value: "Stalled", fill: "var(--warn)", fontSize: 11 }}
             />
           ))}
-        {tracks.map(({ label, color, dash }, index) => {
+        {tracks.map(({ label, color, dash, values }, index) => {
           const shared = {
             name: label,
-            dataKey: ({ values }: (typeof rows)[number]) => values[index],
+            dataKey: (row: (typeof rows)[number]) => row.values[index],
             isAnimationActive: false,
             activeDot: false,
           };
@@ -138,9 +142,7 @@ export function TimelineStrip({
               stroke={color}
               strokeDasharray={dash}
               strokeWidth={1.5}
-              // A round cap shows a lone value, without an element for each point.
-              strokeLinecap="round"
-              dot={false}
+              dot={hasLoneValue(values) && { r: 1.2, fill: color, strokeWidth: 0 }}
             />
           );
         })}
