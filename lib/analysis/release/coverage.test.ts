@@ -161,6 +161,16 @@ describe("a planned test", () => {
     expect(compared([run("a")], [run("a")]).coverage).toBeNull();
   });
 
+  test.each([
+    ["ran", [{}], ["GB300"], ["ran on GB300"], 0],
+    ["never ran", [], ["GB300"], ["missing on GB300"], 1],
+    ["ran on one of two", [{}], ["GB300", "B200"], ["missing on B200", "ran on GB300"], 1],
+    ["ran only elsewhere", [{}], ["B200"], ["missing on B200", "ran on any"], 1],
+  ])("is counted once when a plan and a job both ask for it: %s", (_name, head, places, states, missing) => {
+    const planned = { tests: places.map((hardware) => ({ test: B, hardware })), emptySelections: [] };
+    expect(covered(B, head, { planned })).toMatchObject({ states, counts: { missing } });
+  });
+
   test("is still owed when no hardware is known at all", () => {
     const plan = {
       name: "plan",

@@ -67,6 +67,13 @@ function missingCase(
   );
 }
 
+/** A plan may want a test on any hardware while its job names one. Where both give one answer, that is one test. */
+function countedOnce(covered: Covered[]): Covered[] {
+  const answerOf = ({ row }: Covered): string => JSON.stringify([row.test, row.state]);
+  const placed = new Set(covered.filter(({ row }) => row.hardware !== null).map(answerOf));
+  return covered.filter((each) => each.row.hardware !== null || !placed.has(answerOf(each)));
+}
+
 export function coverageOf(requirements: Requirement[], sources: CoverageSources): Covered[] {
   const { rulings, cutDownIds } = sources;
   const [runsOf, casesOf] = [byTestName(sources.head), byTestName(sources.cases)];
@@ -74,7 +81,7 @@ export function coverageOf(requirements: Requirement[], sources: CoverageSources
   const satisfies = (run: BriefRun): boolean =>
     run.verdict !== "invalid" && run.cutDown === null && !cutDownIds.has(run.id);
 
-  return requirements.map((requirement): Covered => {
+  const covered = requirements.map((requirement): Covered => {
     const { test, hardware, places, elsewhere } = requirement;
     const settled = (state: CoverageRow["state"], reason: string | null, runId: string | null = null): Covered => ({
       row: { test, hardware, state, reason, runId },
@@ -113,4 +120,5 @@ export function coverageOf(requirements: Requirement[], sources: CoverageSources
     const waiver = cases.some(blocks) ? null : cases[0]?.waiver;
     return { row: waiver ? { ...row, state: "waived", reason: waiver.reason } : row, missing };
   });
+  return countedOnce(covered);
 }
