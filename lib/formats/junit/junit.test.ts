@@ -45,3 +45,15 @@ test.each([
   const report = `<testsuite><testcase classname="Cache" name="Evicts" status="${status}"/></testsuite>`;
   expect(await judgeFiles({ upload: report })).toMatchObject([{ verdict }]);
 });
+
+test.each([
+  ['<error message="no GPU"/>', "invalid"],
+  ["<failure>no GPU</failure>", "fail"],
+  ['<testcase name="" classname=""><failure message="no GPU"/></testcase>', "fail"],
+])("a failure outside any test is a run of its own: %s", async (outside, verdict) => {
+  const report = `<testsuite>${outside}<properties/><testcase classname="Cache" name="Evicts"/></testsuite>`;
+  expect(await judgeFiles({ upload: report })).toMatchObject([
+    { test: "Suite set-up or teardown", outcomeMessage: "no GPU", verdict },
+    { test: "Cache::Evicts", verdict: "pass" },
+  ]);
+});

@@ -27,6 +27,12 @@ const INTERRUPTED = {
   message: "pytest was interrupted, so the tests after this one did not run either",
 } as const;
 
+/** A failure outside any test, as in a suite's set-up, has no name either, and must not be lost. */
+function withName(test: TestCase): TestCase {
+  if (test.test) return test;
+  return test.outcome === "passed" ? { ...test, ...INTERRUPTED } : { ...test, test: "Suite set-up or teardown" };
+}
+
 /** pytest splits an id into a dotted class name and a name. This puts it back together. */
 function nodeId({ classname = "", name = "", file }: Attributes): string {
   if (!classname || name.replace(/\[.*/s, "").includes("::")) return name || classname;
@@ -54,6 +60,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   const cases: TestCase[] = [];
   const parser = new SaxesParser();
   let [depth, suiteStart]: [number, number | undefined] = [0, undefined];
+  let caseDepth = 0;
   let current: TestCase | null = null;
   let capture: ((text: string) => void) | null = null;
   parser.on("doctype", (doctype) => {
@@ -67,9 +74,11 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
     if (++depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
     if (name === "testsuite") suiteStart = wallClock(attributes.timestamp);
     const seconds = Number.parseFloat(attributes.time ?? "");
-    if (name === "testcase")
+    const isOfSuite: boolean = !current && (name === "error" || name === "failure");
+    if (name === "testcase" || isOfSuite) caseDepth = depth;
+    if (depth === caseDepth)
       current = {
-        test: clip(nodeId(attributes), 600),
+        test: isOfSuite ? "" : clip(nodeId(attributes), 600),
         outcome: NOT_RUN.includes(attributes.status ?? "") ? "skipped" : "passed",
         message: null,
         seconds: Number.isFinite(seconds) ? seconds : null,
@@ -95,12 +104,11 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   });
   parser.on("text", (text) => capture?.(text));
   parser.on("cdata", (text) => capture?.(text));
-  parser.on("closetag", ({ name }) => {
-    [depth, capture] = [depth - 1, null];
-    if (name !== "testcase") return;
-    if (current && !isTeardownOf(cases.at(-1), current))
-      cases.push(current.test ? current : { ...current, ...INTERRUPTED });
-    current = null;
+  parser.on("closetag", () => {
+    capture = null;
+    if (depth-- !== caseDepth) return;
+    if (current && !isTeardownOf(cases.at(-1), current)) cases.push(withName(current));
+    [current, caseDepth] = [null, 0];
   });
   try {
     parser.write(xml.replace(FORBIDDEN_IN_XML, "").replace(/^\s+(?=<\?xml)/, "")).close();
