@@ -35,7 +35,7 @@ export async function repeated(times: number, request: (turn: number) => Promise
   return latencyOf(seconds.slice(WARM_UPS));
 }
 
-export const CLIENTS = 8;
+const CLIENTS = 8;
 
 /** Items a second, with each client taking the next item as soon as its last is answered. */
 export async function rateOf<T>(items: T[], send: (item: T) => Promise<unknown>): Promise<number> {

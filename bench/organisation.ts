@@ -7,7 +7,7 @@ import { rateOf } from "./measure";
 import { casesOf, type Fields, fieldsOf, historyLine, resultOf, SUMMARY_NAME, summaryOf } from "./results";
 
 export const SEEDED_RUNS = 10_000;
-export const NIGHTS = 200;
+const NIGHTS = 200;
 /** What a copy renames in its nightly models, to make them another team's. */
 export const TEAM = "team0";
 export const RELEASES = ["release-1", "release-2"];

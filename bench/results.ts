@@ -101,7 +101,7 @@ export function fieldsOf(
   };
 }
 
-export const HARDWARE = ["GB300", "B200", "H200"];
+const HARDWARE = ["GB300", "B200", "H200"];
 
 /** Each model on each hardware at each concurrency. */
 export function casesOf(

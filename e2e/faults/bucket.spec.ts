@@ -1,5 +1,4 @@
 import path from "node:path";
-import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import { newCluster, ROOT } from "../support/board";
@@ -22,11 +21,11 @@ test("a sweep drops a put that was left unfinished, and neither a recent one nor
   const half = { Bucket, Key: `${Prefix}artifacts/half` };
   const { UploadId } = await client.createMultipartUpload(half);
   await client.uploadPart({ ...half, UploadId, PartNumber: 1, Body: "first part" });
-  expect(await store.stream("half")).toBeNull();
+  expect(await store.open("half")).toBeNull();
 
   await store.sweep(new Date(Date.now() - 3_600_000));
   expect(await unfinished()).toHaveLength(1);
   await store.sweep(new Date(Date.now() + 3_600_000));
   expect(await unfinished()).toEqual([]);
-  expect(String(await buffer((await store.stream("whole")).content))).toBe("bytes");
+  expect(String(await (await store.open("whole")).read(0, 5))).toBe("bytes");
 });

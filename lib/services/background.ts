@@ -13,7 +13,7 @@ import { pruneIfDue } from "./upkeep/retention";
 const HOUR_MS = 3_600_000;
 
 /** Runs a job again and again, never two at once. A failure is logged once, however many turns it lasts. */
-export function repeat(name: string, everyMs: number, job: () => Promise<unknown>): void {
+function repeat(name: string, everyMs: number, job: () => Promise<unknown>): void {
   let lastFailure: string | null = null;
   const turn = async (): Promise<void> => {
     try {

@@ -16,8 +16,6 @@ import { withCurrentCaseIds } from "./merged-cases";
 import { getPlan } from "./plans";
 import { loadSide } from "./sides";
 
-export { compareQuerySchema } from "@/lib/domain/comparison";
-
 /** Only for runs that were judged without their noise being kept. */
 async function historyOf(pairs: Pair[]): Promise<BriefRun[]> {
   const wanted = pairs.flatMap(({ base, head, shown }) => {

@@ -1,16 +1,9 @@
 import type { StoredBytes } from "./block-file";
 
-/** An artifact's block file as it is stored, not the bytes that it unpacks to. */
-export interface StoredStream {
-  size: number;
-  content: AsyncIterable<Buffer>;
-}
-
 /** Where block files are kept, by hash. A read resolves to null when there is none. */
 export interface Backend {
   put(sha256: string, stagedFile: string): Promise<void>;
   open(sha256: string): Promise<StoredBytes | null>;
-  stream(sha256: string): Promise<StoredStream | null>;
   drop(sha256: string): Promise<void>;
   /** Refuses, in one sentence, a store that cannot be used. */
   check?(): Promise<void>;

@@ -104,11 +104,6 @@ export function openBucket({ name: Bucket, prefix, endpoint, pathStyle }: Bucket
       };
     },
 
-    async stream(sha256) {
-      const whole = await get(sha256);
-      return whole && { size: wholeSizeOf(whole), content: bodyOf(whole) };
-    },
-
     async drop(sha256) {
       await client.send(new DeleteObjectCommand(objectOf(sha256))).catch(unavailable);
     },

@@ -30,9 +30,5 @@ export const disk: Backend = {
     await syncToDisk(path.dirname(location));
   },
   open: (sha256) => bytesOnDisk(locationOf(sha256)).catch(nullIfAbsent),
-  async stream(sha256) {
-    const handle = await fs.open(locationOf(sha256)).catch(nullIfAbsent);
-    return handle && { size: (await handle.stat()).size, content: handle.createReadStream({ highWaterMark: 1 << 20 }) };
-  },
   drop: (sha256) => fs.rm(locationOf(sha256), { force: true }),
 };

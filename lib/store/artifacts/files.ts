@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { uniqueBy } from "@/lib/domain/collections";
 import { DAY_MS } from "@/lib/domain/display";
 import { orNotFound, Problem } from "@/lib/domain/problem";
-import type { Backend, BucketSettings, StoredStream } from "./backend";
+import type { Backend, BucketSettings } from "./backend";
 import { type BlockFile, openBlockFile } from "./block-file";
 import { disk } from "./disk";
 
@@ -72,11 +72,6 @@ export async function keepArtifacts(files: { sha256: string; file: string }[]): 
 
 export async function openArtifact(sha256: string): Promise<BlockFile> {
   return openBlockFile(orNotFound(await (await backend()).open(sha256), `artifact with the hash ${sha256}`));
-}
-
-/** The block file as it is stored, or null if there is none. Read it to its end, or break out of the loop. */
-export async function streamStoredArtifact(sha256: string): Promise<StoredStream | null> {
-  return (await backend()).stream(sha256);
 }
 
 /** Dropping what is not there is no error. */

@@ -5,6 +5,7 @@ import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
 import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/judgement";
 import { modelKey } from "@/lib/domain/names";
 import type { BriefRun, CaseFields, JudgedRun, Run } from "@/lib/domain/run";
+import { isSound } from "@/lib/domain/soundness";
 import { testKey } from "@/lib/domain/test-name";
 import { clip, storableDeep } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
@@ -114,7 +115,7 @@ export function derivedColumns(
       ]),
     ),
     ...Object.entries(judged.labels).map(([key, value]) => `${key}=${value}`),
-    judged.verdict === "fail" || judged.verdict === "invalid" ? judged.summary : null,
+    isSound(judged) ? null : judged.summary,
     judged.findings[0]?.message,
   ];
   const basis: StoredBasis = {
