@@ -44,3 +44,9 @@ export const bundles = {
   plugins: [englishOnly],
   logLevel: "warning",
 };
+
+/**
+ * The same, for a script that is run from a single file.
+ * @type {import("esbuild").BuildOptions}
+ */
+export const oneFile = { ...bundles, outdir: undefined, outExtension: undefined, splitting: false };
