@@ -77,6 +77,26 @@ test("a case that both passes and fails on one build is flaky", async () => {
   ]);
 });
 
+test("short pages under a filter keep the order of the whole list, however often one failure repeats", async () => {
+  const died = (what: string) => [trtllm(1, "E", `[RANK 0] Error in event loop: the ${what} broke`), ...refusal(2)];
+  const nights = [...Array(9).fill("router"), "cache", "sampler", "router", "planner"];
+  for (const [hour, what] of nights.entries())
+    await post(1, died(what), { hardware: "H100", startedAt: `2026-04-01T${23 - hour}:00:00Z` });
+  const broken = async (query: string) =>
+    (await own.api.get(`/failures?hardware=H100&${query}`)).items.map(({ message, runsHit }) => [
+      /(\w+) broke/.exec(message)[1],
+      runsHit,
+    ]);
+  const whole = [
+    ["router", 10],
+    ["cache", 1],
+    ["sampler", 1],
+    ["planner", 1],
+  ];
+  expect(await broken("limit=50")).toEqual(whole);
+  for (const at of whole.keys()) expect(await broken(`limit=1&cursor=${at}`)).toEqual([whole[at]]);
+});
+
 test("a team's pattern is previewed on a stored log, and judges the runs posted after it", async () => {
   const lines = [trtllm(1, "I", "lost block 7"), `${"a".repeat(5000)}!`, trtllm(2, "W", "lost block 8")];
   const before = await post(9, lines, { model: "patterns" });

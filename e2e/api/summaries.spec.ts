@@ -61,6 +61,10 @@ test("an item says how many cases it has when it lists only the worst, and the g
     ["wide-2", "wide-9"],
     ["wide-10"],
   ]);
+  await api.history([...fallen("wide-3", "B200", 3600), ...fallen("wide-4", "B200", 3700)]);
+  expect((await api.get("/regressions?isl=777&cases=1")).items).toMatchObject([
+    { caseCount: 5, subject: "wide-9, wide-10, wide-2 and 2 more" },
+  ]);
 });
 
 test("a nightly that stopped is silent until it is retired", async ({ api }) => {

@@ -41,7 +41,9 @@ export interface ItemExtent {
   caseCount: number;
   /** In both, that of the worst case comes first. */
   hardware: string[];
+  /** The first few. */
   models: string[];
+  modelCount: number;
 }
 
 /** A stretch of one case's usable runs, up to its latest, and what it takes to follow regressions through it. */

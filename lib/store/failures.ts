@@ -1,22 +1,20 @@
 import type { Failure, FlakyCase } from "@/lib/domain/failures";
 import type { RunFilter } from "@/lib/domain/queries";
-import { asIsoTime, type Db, db, sql } from "./db";
+import { asIsoTime, type Db, db, type Sql, sql } from "./db";
 import { allOf, COUNTED, caseConditions, ownConditions, restricts, runConditions } from "./runs/filter";
 
 /** A run's first finding, unless it is only noise after a shutdown. */
 const TELLING = sql`leads AND (severity = 'fatal' OR role = 'cause')`;
 
-/** Runs' most telling findings, grouped by signature: fatal ones first, then by when they were last seen. */
-export function groupedFailures(
-  { signature, ...filter }: RunFilter,
-  offset: number,
-  limit: number,
-): Promise<Failure[]> {
-  const conditions = runConditions(filter);
-  const matching = restricts(conditions) && sql`"runId" IN (SELECT id FROM "Run" WHERE ${conditions})`;
+const FINDINGS_A_ROW = 4;
+
+const ofRuns = (conditions: Sql): Sql | false =>
+  restricts(conditions) && sql`"runId" IN (SELECT id FROM "Run" WHERE ${conditions})`;
+
+function failuresAmong(signatures: Sql | null, conditions: Sql, offset: number, limit: number): Promise<Failure[]> {
   return db().$queryRaw<Failure[]>`
     WITH page AS (
-      SELECT signature FROM "Finding" WHERE ${allOf([TELLING, signature && sql`signature = ${signature}`, matching])}
+      SELECT signature FROM "Finding" WHERE ${allOf([TELLING, signatures, ofRuns(conditions)])}
       GROUP BY signature ORDER BY max(severity) DESC, max("startedAt") DESC, signature OFFSET ${offset} LIMIT ${limit}),
     hit AS (
       SELECT signature, severity, role, message, run.* FROM "Finding"
@@ -32,6 +30,25 @@ export function groupedFailures(
     SELECT signature, message, severity, "causeKnown", ${asIsoTime(sql`first`)} AS "firstSeen", ${asIsoTime(sql`last`)} AS "lastSeen", "firstBuild", "firstRunId", "lastRunId",
       hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${conditions}) AS "runsMade", bug
     FROM grouped LEFT JOIN "FailureNote" USING (signature) ORDER BY severity DESC, last DESC, signature`;
+}
+
+/** Runs' most telling findings, grouped by signature: fatal ones first, then by when they were last seen. */
+export async function groupedFailures(
+  { signature, ...filter }: RunFilter,
+  offset: number,
+  limit: number,
+): Promise<Failure[]> {
+  const conditions = runConditions(filter);
+  if (signature) return failuresAmong(sql`signature = ${signature}`, conditions, offset, limit);
+  if (restricts(conditions)) {
+    // A filter must read each finding's run. If the latest findings fill the page with fatal failures, no other comes first.
+    const recent = sql`signature = ANY(ARRAY(
+      SELECT signature FROM "Finding" WHERE ${allOf([TELLING, ofRuns(conditions)])}
+      ORDER BY "startedAt" DESC, signature LIMIT ${FINDINGS_A_ROW * (offset + limit)}))`;
+    const page = await failuresAmong(recent, conditions, offset, limit);
+    if (page[limit - 1]?.severity === "fatal") return page;
+  }
+  return failuresAmong(null, conditions, offset, limit);
 }
 
 export async function setFailureBug(tx: Db, signature: string, bug: string | null, by: string): Promise<void> {

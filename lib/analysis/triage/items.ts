@@ -49,6 +49,11 @@ function summaryOf(worst: RegressedCase | undefined, { caseCount, hardware }: It
   return `${listInWords(moves)}${among}${hardware.length > 0 ? ` on ${listInWords(hardware)}` : ""}`;
 }
 
+function subjectOf(worst: RegressedCase | undefined, { models, modelCount }: ItemExtent): string {
+  if (modelCount === 0) return worst ? caseTitle(worst.case) : "";
+  return listInWords(modelCount > models.length ? [...models, `${modelCount - models.length} more`] : models);
+}
+
 export function itemId({ state, onset }: Pick<ItemHead, "state" | "onset">): string {
   return idFor(`${state} ${onset}`);
 }
@@ -70,7 +75,7 @@ export function triageItem(
     state: head.state,
     size: head.size,
     summary: summaryOf(cases[0], head),
-    subject: listInWords(head.models, 3) || (cases[0] ? caseTitle(cases[0].case) : ""),
+    subject: subjectOf(cases[0], head),
     caseCount: head.caseCount,
     acceptance: head.state === "accepted" ? (accepted.get(worst?.runId ?? "") ?? null) : null,
     cases,

@@ -1,12 +1,11 @@
 /** Stored regressions as Trends lists them: by onset, and by case. */
-import { isPresent, unique, uniqueBy } from "@/lib/domain/collections";
-import { modelKey } from "@/lib/domain/names";
+import { isPresent } from "@/lib/domain/collections";
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
 import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "@/lib/store/cases";
 import { db, type Sql, sql } from "@/lib/store/db";
-import { allOf, CURRENT, caseConditions, restricts, SUMMARISED_CASES } from "@/lib/store/runs/filter";
+import { allOf, CURRENT, caseConditions, MODEL_NAME, restricts, SUMMARISED_CASES } from "@/lib/store/runs/filter";
 import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions";
 
 /** A state's place in `TRIAGE_STATES`. */
@@ -41,7 +40,7 @@ async function regressionsOfRuns(runs: { caseId: string; id: string }[]): Promis
   return withRuns(db(), rows);
 }
 
-type ItemCase = [caseId: string, firstBadId: string, hardware: string | null, model: string | null];
+const NAMED_MODELS = 3;
 
 /** Each item with its worst regressions, or with all of them. */
 export async function itemsWithCases(
@@ -49,19 +48,26 @@ export async function itemsWithCases(
   filter: CaseFilter,
   most?: number,
 ): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
-  const rows = await db().$queryRaw<{ place: number; cases: ItemCase[] }[]>`
-    SELECT place::int, to_json(ARRAY(
-      SELECT json_build_array("caseId", "firstBadId", hardware, fields ->> 'model') FROM "Regression" JOIN "Case" ON id = "caseId"
-      WHERE onset = name AND ${stateOf(RANK)} = state AND ${caseConditions(filter)} ORDER BY size DESC, "startedAt", "firstBadId")) AS cases
-    FROM unnest(${heads.map(({ onset }) => onset)}::text[], ${heads.map(({ state }) => state)}::text[]) WITH ORDINALITY item(name, state, place)
-    ORDER BY place`;
-  const items = rows.map(({ place, cases }) => ({
-    place,
-    worst: cases.slice(0, most).map(([caseId, id]) => ({ caseId, id })),
-    caseCount: cases.length,
-    hardware: unique(cases.map(([, , hardware]) => hardware).filter(isPresent)),
-    models: uniqueBy(cases.map(([, , , model]) => model).filter(isPresent), modelKey),
-  }));
+  const onsets = heads.map(({ onset }) => onset);
+  // An item can have hundreds of cases, so they are joined once and counted here, and only the worst are sent.
+  const items = await db().$queryRaw<(ItemExtent & { place: number; worst: { caseId: string; id: string }[] })[]>`
+    WITH own AS MATERIALIZED (
+      SELECT onset, ${RANK} AS rank, size, hardware, "modelKey" FROM "Regression" JOIN "Case" ON id = "caseId"
+      WHERE onset = ANY(${onsets}::text[]) AND ${caseConditions(filter)}),
+    by_hardware AS (
+      SELECT onset, rank, sum(cases)::int AS cases, array_remove(array_agg(hardware ORDER BY size DESC, hardware), NULL) AS hardware
+      FROM (SELECT onset, rank, hardware, count(*) AS cases, max(size) AS size FROM own GROUP BY 1, 2, 3) each GROUP BY 1, 2),
+    by_model AS (
+      SELECT onset, rank, array_agg("modelKey" ORDER BY size DESC, "modelKey" COLLATE "C") AS keys
+      FROM (SELECT onset, rank, "modelKey", max(size) AS size FROM own WHERE "modelKey" IS NOT NULL GROUP BY 1, 2, 3) each GROUP BY 1, 2)
+    SELECT place::int, cases AS "caseCount", hardware, coalesce(cardinality(keys), 0) AS "modelCount",
+      ARRAY(SELECT (SELECT ${MODEL_NAME} FROM "Case" WHERE "modelKey" = key AND ${CURRENT}) FROM unnest(keys[1:${NAMED_MODELS}::int]) key) AS models,
+      to_json(ARRAY(
+        SELECT json_build_object('caseId', "caseId", 'id', "firstBadId") FROM (
+          SELECT "caseId", "firstBadId" FROM "Regression" WHERE onset = item.onset AND ${RANK} = item.rank AND ${inCases(filter)}
+          ORDER BY size DESC, "startedAt", "firstBadId" LIMIT ${most ?? null}::int) first)) AS worst
+    FROM unnest(${onsets}::text[], ${heads.map(({ state }) => TRIAGE_STATES.indexOf(state) + 1)}::int[]) WITH ORDINALITY item(onset, rank, place)
+    JOIN by_hardware USING (onset, rank) LEFT JOIN by_model USING (onset, rank) ORDER BY place`;
   const listed = await regressionsOfRuns(items.flatMap(({ worst }) => worst));
   const found = new Map(listed.map((each) => [each.firstBad.id, each]));
   return items.flatMap(({ place, worst, ...extent }) => {
