@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { PartialList } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
@@ -14,7 +15,6 @@ import { COVERAGE_STATES } from "@/lib/domain/comparison-terms";
 import { formatCount, plural } from "@/lib/domain/display";
 import type { Review } from "@/lib/domain/review";
 import { COVERAGE } from "./looks";
-import { PartialList } from "./partial-list";
 
 type Coverage = NonNullable<Review["coverage"]>;
 
@@ -135,7 +135,7 @@ export function CoverageCard({ coverage, onMore }: { coverage: Coverage; onMore(
           <LeftPlan tests={leftPlan} />
         </div>
       </div>
-      <PartialList part={tests} quiet="that ran" onMore={onMore}>
+      <PartialList part={tests} rest="that ran" onMore={onMore}>
         {(shown) => (
           <Table
             label="Coverage"

@@ -4,6 +4,7 @@ import { Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutSharedStart } from "@/components/ui/differences";
 import { FilterBar, Select } from "@/components/ui/filters";
+import { PartialList } from "@/components/ui/folded";
 import { hardwareColumn } from "@/components/ui/hardware";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
@@ -18,7 +19,6 @@ import { AccuracyChart, ChangeChart } from "./charts";
 import { CoverageCard, NoCoverage } from "./coverage";
 import { Curves } from "./curves";
 import { STATUSES, WAIVED } from "./looks";
-import { PartialList } from "./partial-list";
 import { FILTERS, type ReviewViewState } from "./review-view";
 
 const STATUS_NAMES = { ...STATUSES, waived: WAIVED, "needs-baseline": { label: "Needs a baseline" } };
@@ -124,7 +124,7 @@ function Cases({ review: { cases, caseCount, offered, base }, view, actionsOf }:
     >
       {filters.status === "needs-baseline" && actionsOf && <HowToGetABaseline base={base} />}
       {cases.total === 0 && <Empty title={filtered ? "No case matches these filters" : "There are no cases"} />}
-      <PartialList part={cases} quiet="unchanged" onMore={(count) => view.showMore("moreCases", count)}>
+      <PartialList part={cases} rest="unchanged" onMore={(count) => view.showMore("moreCases", count)}>
         {(shown) => <CaseList cases={shown} actionsOf={actionsOf} />}
       </PartialList>
     </Card>

@@ -55,10 +55,17 @@ const scoreSchema = comparedCase.shape.accuracy.unwrap().extend({
 export type ChartedScore = z.infer<typeof scoreSchema>;
 
 export const reviewSchema = comparisonSchema
-  .pick({ verdict: true, summary: true, base: true, head: true, gaps: true, notes: true })
+  .pick({
+    verdict: true,
+    summary: true,
+    base: true,
+    head: true,
+    gaps: true,
+    notes: true,
+    digest: true,
+    emptySelections: true,
+  })
   .extend({
-    digest: whole.digest,
-    emptySelections: whole.emptySelections,
     caseCount: z.number(),
     offered: z.object({
       statuses: z.record(z.enum(REVIEW_STATUSES), z.number()),

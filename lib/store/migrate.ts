@@ -4,6 +4,7 @@ import Postgrator from "postgrator";
 import { newId, sha256 } from "@/lib/domain/ids";
 import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
 import { newTokenSecret } from "@/lib/domain/token-secret";
+import { CONNECT_MS } from "./silence";
 
 const MIGRATION_LOCK = 1;
 
@@ -14,7 +15,7 @@ export function latestSchema(migrationsFolder: string): number {
 async function connect(url: string): Promise<pg.Client> {
   if (!/^postgres(?:ql)?:\/\//.test(url) || !URL.canParse(url.replace("@/", "@localhost/")))
     throw new Problem(500, "DATABASE_URL must look like postgresql://user:password@host:5432/database.");
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_MS });
   client.on("error", () => {});
   try {
     await client.connect();

@@ -26,8 +26,9 @@ export function changesOf(cases: ComparedCase[], metric?: string): ChartedChange
 }
 
 export function scoresOf(cases: ComparedCase[]): ChartedScore[] {
+  const scored = cases.filter(({ accuracy }) => accuracy !== null);
   // The points of a sweep share one eval, which is drawn once.
-  const evals = groupBy(cases, (of) => JSON.stringify([of.title, of.hardware, of.accuracy, of.cutDown]));
+  const evals = groupBy(scored, (of) => JSON.stringify([of.title, of.hardware, of.accuracy, of.cutDown]));
   const isBad = ({ below, status }: ChartedScore): number => Number(below || status === "regressed");
   const marginOf = ({ head, threshold }: ChartedScore): number => head - (threshold ?? -1);
   return [...evals.values()]

@@ -131,7 +131,9 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
     // What was once stored is still answered, though a lower limit or a stricter parser would refuse it now.
     return storeStaged(staged, user).catch(async (error: unknown) => {
       const isRefusal = isProblem(error) && error.status < 500;
-      return (isRefusal && (await answerIfRetry(staged))) || Promise.reject(error);
+      const earlier = isRefusal ? await answerIfRetry(staged) : null;
+      if (!earlier) throw error;
+      return earlier;
     });
   });
 }

@@ -36,12 +36,8 @@ function unavailable(error: unknown): never {
   );
 }
 
-async function* bodyOf({ Body }: GetObjectCommandOutput): AsyncGenerator<Buffer> {
-  try {
-    yield* Body as Readable;
-  } catch (error) {
-    unavailable(error);
-  }
+function bytesOf({ Body }: GetObjectCommandOutput): Promise<Buffer> {
+  return buffer(Body as Readable).catch(unavailable);
 }
 
 function wholeSizeOf({ ContentRange, ContentLength }: GetObjectCommandOutput): number {
@@ -70,7 +66,7 @@ export function openBucket({ name: Bucket, prefix, endpoint, pathStyle }: Bucket
   const objectOf = (sha256: string): { Bucket: string; Key: string } => ({ Bucket, Key: Prefix + sha256 });
 
   /** A missing bucket is a 404 too, and must not pass for a missing file. */
-  function get(sha256: string, Range?: string): Promise<GetObjectCommandOutput | null> {
+  function get(sha256: string, Range: string): Promise<GetObjectCommandOutput | null> {
     return client
       .send(new GetObjectCommand({ ...objectOf(sha256), Range }))
       .catch((error: unknown) => (error instanceof NoSuchKey ? null : unavailable(error)));
@@ -88,14 +84,14 @@ export function openBucket({ name: Bucket, prefix, endpoint, pathStyle }: Bucket
     async open(sha256) {
       const end = await get(sha256, `bytes=-${TAIL_BYTES}`);
       if (!end) return null;
-      const [size, tail] = [wholeSizeOf(end), await buffer(bodyOf(end))];
+      const [size, tail] = [wholeSizeOf(end), await bytesOf(end)];
       return {
         size,
         async read(offset, length) {
           const inTail = offset - (size - tail.length);
           if (inTail >= 0) return tail.subarray(inTail, inTail + length);
           const part = await get(sha256, `bytes=${offset}-${offset + length - 1}`);
-          const bytes = part && (await buffer(bodyOf(part)));
+          const bytes = part && (await bytesOf(part));
           // Another release may pack the same bytes differently, and then the index that was read no longer fits.
           if (!part || wholeSizeOf(part) !== size || bytes?.length !== length)
             throw new Problem(503, "The stored file changed while it was being read. Send this again.");
