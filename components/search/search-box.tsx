@@ -57,43 +57,45 @@ function Item({ entry, value, onOpen }: { entry: Entry; value: string; onOpen():
 interface SearchBoxProps {
   text: string;
   onText(text: string): void;
+  /** Enter came before the answer, or before this box had loaded. */
+  enteredEarly: boolean;
+  onEnteredEarly(entered: boolean): void;
   onDone(): void;
 }
 
-export function SearchBox({ text, onText, onDone }: SearchBoxProps): ReactNode {
+export function SearchBox({ text, onText, enteredEarly, onEnteredEarly, onDone }: SearchBoxProps): ReactNode {
   const router = useRouter();
   const { groups, waiting, error } = useGroups(text.trim());
-  const [pointedAt, setPointedAt] = useState("");
-  const [enteredEarly, setEnteredEarly] = useState(false);
+  const [choice, setChoice] = useState<{ text: string; key: string } | null>(null);
   const keyOf = (heading: string, { href }: Entry): string => `${heading} ${href}`;
   const shown = Object.entries(groups).filter(([, entries]) => entries.length > 0);
   const keys = shown.flatMap(([heading, entries]) => entries.map((entry) => keyOf(heading, entry)));
+  // A choice outlasts the answer's arrival, but not more typing.
+  const chosen = choice?.text === text && keys.includes(choice.key) ? choice.key : null;
   function open({ href }: Entry): void {
     router.push(href);
     onDone();
   }
-  // An Enter that outran the answer opens that answer's first entry, not one left from earlier text.
+  // With no choice made, an early Enter opens the answer's first entry, not one left from earlier text.
   useEffect(() => {
     if (!enteredEarly || waiting) return;
-    setEnteredEarly(false);
+    onEnteredEarly(false);
     const first = shown[0]?.[1][0];
     if (first) open(first);
   });
-  useEffect(() => {
-    if (!waiting) setPointedAt("");
-  }, [waiting]);
   return (
     <Command
       label="Search"
       loop
       shouldFilter={false}
       vimBindings={false}
-      value={keys.includes(pointedAt) ? pointedAt : (keys[0] ?? "")}
-      onValueChange={setPointedAt}
+      value={chosen ?? keys[0] ?? ""}
+      // The list also moves to its first entry by itself, which is nobody's choice.
+      onValueChange={(key) => setChoice(key === keys[0] ? null : { text, key })}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || !waiting) return;
+        if (event.key !== "Enter" || !waiting || chosen) return;
         event.preventDefault();
-        setEnteredEarly(true);
+        onEnteredEarly(true);
       }}
     >
       <Command.Input {...SEARCH_INPUT} value={text} onValueChange={onText} />

@@ -20,8 +20,16 @@ function showAtInput(dialog: HTMLDialogElement | null): void {
 
 function SearchDialog({ onClose }: { onClose(): void }): ReactNode {
   const [text, setText] = useState("");
+  const [enteredEarly, setEnteredEarly] = useState(false);
   // A plain box takes the first keys, which come before the real one has loaded.
-  const standIn = <input {...SEARCH_INPUT} value={text} onChange={(event) => setText(event.target.value)} />;
+  const standIn = (
+    <input
+      {...SEARCH_INPUT}
+      value={text}
+      onChange={(event) => setText(event.target.value)}
+      onKeyDown={({ key }) => key === "Enter" && setEnteredEarly(true)}
+    />
+  );
   return (
     <dialog
       ref={showAtInput}
@@ -31,7 +39,13 @@ function SearchDialog({ onClose }: { onClose(): void }): ReactNode {
       className="mx-auto mt-4 w-[calc(100%-2rem)] max-w-2xl overflow-hidden rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-black/40 sm:mt-[12vh]"
     >
       <Suspense fallback={standIn}>
-        <SearchBox text={text} onText={setText} onDone={onClose} />
+        <SearchBox
+          text={text}
+          onText={setText}
+          enteredEarly={enteredEarly}
+          onEnteredEarly={setEnteredEarly}
+          onDone={onClose}
+        />
       </Suspense>
     </dialog>
   );

@@ -47,6 +47,34 @@ export function findThings(origin: () => string) {
     await expect(box).toBeHidden();
   });
 
+  test("an entry chosen while the answer is on its way is the one that opens", async ({ page }) => {
+    const [{ build }] = (await apiOf(origin()).get("/runs?kind=perf&limit=1")).items;
+    const box = page.getByRole("dialog", { name: "Search" });
+    const question = box.getByRole("option", { name: `Can ${build} ship?` });
+    for (const answerFirst of [false, true]) {
+      let answer = () => {};
+      const held = new Promise<void>((resolve) => {
+        answer = resolve;
+      });
+      await page.route(`**/search?q=${build}`, (route) => held.then(() => route.continue()));
+      await page.goto(`${origin()}/experiments`);
+      await page.getByRole("button", { name: "Search" }).click();
+      await page.keyboard.type(build.slice(0, -1));
+      await expect(box.getByRole("status")).toContainText("to choose");
+      await page.keyboard.type(build.slice(-1));
+      await question.hover();
+      await expect(box.getByRole("status")).toHaveText("Searching…");
+      if (answerFirst) {
+        answer();
+        await expect(box.getByRole("status")).toContainText("to choose");
+      }
+      await page.keyboard.press("Enter");
+      answer();
+      await expect(page).toHaveURL(new RegExp(`head=build:${build}`));
+      await page.unrouteAll({ behavior: "ignoreErrors" });
+    }
+  });
+
   test("filters follow the reader, also past pages that lack them, until they are cleared", async ({ page }) => {
     const go = (name: string) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
     const menu = (name: string) => page.getByRole("combobox", { name });
