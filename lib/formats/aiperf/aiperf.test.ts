@@ -80,6 +80,22 @@ test("records: skipped requests keep a run from passing, unless a summary or min
   expect(await verdictOf({}, { "p.json": summaryJson({ ok: 18 }) })).toBe("pass");
 });
 
+test("records: a repeated line is one request, and does not stand in for a missing one", async () => {
+  const [run] = await judgeFiles({ "p.jsonl": recordsJsonl().repeat(2) }, { plannedRequests: 40 });
+  expect(run).toMatchObject({ verdict: "invalid", requests: { ok: 20, missing: 20 } });
+  expect(run.metrics).toEqual((await runOf(recordsJsonl())).metrics);
+  expect(run.warnings.join()).toContain("20 lines repeat an earlier record in p.jsonl");
+});
+
+test("records: requests that share a number or a start, or have neither, are not repeats", async () => {
+  const laterPhase = recordsJsonl().replace(/(?<="request_(?:start|end)_ns":)17/g, "18");
+  const atOnce = recordsJsonl().replace(/(?<="request_start_ns":)\d+/g, "1778706001000000000");
+  const nameless = atOnce.replace(/"session_num":\d+,/g, "");
+  for (const text of [recordsJsonl() + laterPhase, nameless.repeat(2)])
+    expect((await runOf(text)).requests.ok).toBe(40);
+  expect((await runOf(atOnce)).requests.ok).toBe(20);
+});
+
 test("records: no warm-up, linear percentiles, std over n, and rates over the successes' span", async () => {
   expect(await runOf(RECORDS)).toMatchObject({
     startedAt: "2026-05-13T21:00:00.000Z",

@@ -163,6 +163,15 @@ class RecordTally {
   }
 }
 
+/** Null where a record says too little to be told from another. */
+function identityOf({ x_request_id, session_num, turn_index, request_start_ns }: Fieldset): string | null {
+  const id = asText(x_request_id) ?? asNumber(session_num);
+  const start = asNumber(request_start_ns);
+  return id === undefined || start === undefined
+    ? null
+    : [id, asNumber(session_num), asNumber(turn_index), start].join();
+}
+
 const RECORD_METADATA =
   /"(?:request_start_ns|benchmark_phase|credit_phase|x_request_id|session_num|was_cancelled)"\s*:/;
 
@@ -178,14 +187,21 @@ export const aiperfRecords: DocumentFormat = {
   async read(source) {
     const tally = new RecordTally();
     const bad = { count: 0, firstLine: 0 };
-    let warmups = 0;
+    const seen = new Set<string>();
+    let [warmups, repeats] = [0, 0];
     await forEachLine(source, (text, line) => {
       const record = parseLine(text);
       if (record === undefined && bad.count++ === 0) bad.firstLine = line;
       if (!isRecord(record) || !("metrics" in record || "error" in record)) return;
       const [metadata, metrics] = [asObject(record.metadata), asObject(record.metrics)];
+      const identity = identityOf(metadata);
       if ((metadata.phase_kind ?? metadata.benchmark_phase ?? metadata.credit_phase) === "warmup") warmups++;
-      else tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics));
+      // Counted again, a repeated line would stand in for a request that is missing.
+      else if (identity !== null && seen.has(identity)) repeats++;
+      else {
+        if (identity !== null) seen.add(identity);
+        tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics));
+      }
     });
     const damage =
       bad.count > 0
@@ -193,6 +209,8 @@ export const aiperfRecords: DocumentFormat = {
         : undefined;
     if (tally.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
     const skipped = `The request numbers in ${baseName(source.path)} skip ${plural(tally.skipped, "request")}: the file is cut short, or the load ended with them in flight.`;
-    return { loads: [tally.toLoad()], damage, warnings: tally.skipped > 0 ? [skipped] : [] };
+    const repeated = `${plural(repeats, "line repeats", "lines repeat")} an earlier record in ${baseName(source.path)}. Each request is counted once.`;
+    const warnings = [...(tally.skipped > 0 ? [skipped] : []), ...(repeats > 0 ? [repeated] : [])];
+    return { loads: [tally.toLoad()], damage, warnings };
   },
 };
