@@ -4,19 +4,16 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import { pick, uniqueBy } from "@/lib/domain/collections";
+import { uniqueBy } from "@/lib/domain/collections";
 import { formatChange } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { Case, Triage } from "@/lib/domain/trends";
 
-const FILTERED_BY = ["model", "hardware", "kind", "isl", "osl", "concurrency", "precision", "framework"] as const;
-
 /** A case's page answers for one metric, and a good answer there must not hide an open regression in another. */
 export function OtherRegressions({ of, metric: shown }: { of: Case; metric: string }): ReactNode {
-  const { data } = useApi<Triage>("/regressions", { ...pick(of, FILTERED_BY), state: "open" });
+  const { data } = useApi<Triage>("/regressions", { caseId: of.id, state: "open" });
   const open = (data?.items ?? [])
     .flatMap(({ cases }) => cases)
-    .filter((each) => each.case.id === of.id && each.state === "open")
     .flatMap(({ metrics, firstBad }) => metrics.map((each) => ({ ...each, run: firstBad.runId })))
     .filter(({ recovered }) => !recovered);
   if (open.length === 0 || open.some(({ metric }) => metric === shown)) return null;

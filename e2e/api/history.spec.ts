@@ -97,6 +97,12 @@ test("a lasting fall is one open item with its builds, until it is accepted; a f
     differences: [{ key: "image", base: "serve:1", head: "serve:2" }],
   });
 
+  const ofOne = `caseId=${runs[0].caseId}`;
+  expect((await api.get(`/regressions?${ofOne}`)).items).toMatchObject([{ cases: [{ case: { id: runs[0].caseId } }] }]);
+  const alone = await api.write("PUT", `/regressions/${items[0].id}/acceptance?${ofOne}`, { reason: "Only this one" });
+  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({ open: 1, accepted: 1, recovered: 0 });
+  await api.write("DELETE", `/regressions/${alone.id}/acceptance?${ofOne}`);
+
   const accepted = await api.write("PUT", `/regressions/${items[0].id}/acceptance`, {
     reason: "The price of a fix",
     bug: "https://bugs.example/1",

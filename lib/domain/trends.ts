@@ -91,7 +91,10 @@ export const triageItemSchema = z.object({
 });
 export type TriageItem = z.infer<typeof triageItemSchema>;
 
-export const triageQuerySchema = caseFilterSchema.extend({
+export const triageFilterSchema = caseFilterSchema.extend(runFilterSchema.pick({ caseId: true }).shape);
+export type TriageFilter = z.infer<typeof triageFilterSchema>;
+
+export const triageQuerySchema = triageFilterSchema.extend({
   ...runFilterSchema.pick({ from: true, to: true }).shape,
   ...pageQuery.shape,
   cases: queryWhole(1).optional().describe("At most this many cases of each item"),

@@ -3,21 +3,20 @@ import type { User } from "@/lib/domain/access";
 import { countBy } from "@/lib/domain/collections";
 import { pageOf } from "@/lib/domain/paging";
 import { orNotFound, Problem } from "@/lib/domain/problem";
-import type { CaseFilter } from "@/lib/domain/queries";
 import type { ItemHead } from "@/lib/domain/regression";
-import { TRIAGE_STATES, type Triage, type TriageItem, type TriageQuery } from "@/lib/domain/trends";
+import { TRIAGE_STATES, type Triage, type TriageFilter, type TriageItem, type TriageQuery } from "@/lib/domain/trends";
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/acceptances";
 import { audited } from "@/lib/store/audit";
 import { readSettings } from "@/lib/store/settings";
 import { itemHeads, itemsWithCases } from "@/lib/store/summaries/triage";
 import { catchUp } from "./summarise";
 
-async function currentHeads(filter: CaseFilter): Promise<ItemHead[]> {
+async function currentHeads(filter: TriageFilter): Promise<ItemHead[]> {
   await catchUp();
   return itemHeads(filter);
 }
 
-async function itemsOf(heads: ItemHead[], filter: CaseFilter, mostCases?: number): Promise<TriageItem[]> {
+async function itemsOf(heads: ItemHead[], filter: TriageFilter, mostCases?: number): Promise<TriageItem[]> {
   if (heads.length === 0) return [];
   const [items, { general }] = await Promise.all([itemsWithCases(heads, filter, mostCases), readSettings()]);
   const accepted = await acceptancesOf(
@@ -50,7 +49,7 @@ export async function triage(query: TriageQuery): Promise<Triage> {
 async function itemIn(
   state: TriageItem["state"],
   id: string,
-  filter: CaseFilter,
+  filter: TriageFilter,
 ): Promise<{ item: TriageItem; onset: string; runIds: string[] }> {
   const head = orNotFound(
     (await currentHeads(filter)).find((each) => itemId(each) === id),
@@ -64,7 +63,7 @@ async function itemIn(
 /** Accepts the cases that the item has now, under the same filter that the reviewer saw it through. */
 export async function acceptRegression(
   id: string,
-  filter: CaseFilter,
+  filter: TriageFilter,
   { reason, bug }: { reason: string; bug?: string | null },
   user: User,
 ): Promise<TriageItem> {
@@ -83,7 +82,7 @@ export async function acceptRegression(
   );
 }
 
-export async function reopenRegression(id: string, filter: CaseFilter, user: User): Promise<void> {
+export async function reopenRegression(id: string, filter: TriageFilter, user: User): Promise<void> {
   const { item, runIds } = await itemIn("accepted", id, filter);
   await audited((tx) => withdrawAcceptances(tx, runIds), {
     by: user.name,

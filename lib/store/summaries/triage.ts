@@ -2,7 +2,7 @@
 import { isPresent } from "@/lib/domain/collections";
 import type { CaseFilter } from "@/lib/domain/queries";
 import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regression";
-import { type Case, TRIAGE_STATES, type TriageState } from "@/lib/domain/trends";
+import { type Case, TRIAGE_STATES, type TriageFilter, type TriageState } from "@/lib/domain/trends";
 import { type CaseRow, toCase } from "@/lib/store/cases";
 import { db, type Sql, sql } from "@/lib/store/db";
 import { allOf, CURRENT, caseConditions, MODEL_NAME, restricts, SUMMARISED_CASES } from "@/lib/store/runs/filter";
@@ -12,13 +12,16 @@ import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions"
 const RANK = sql`CASE WHEN "recoveredAt" IS NOT NULL THEN 3 WHEN "firstBadId" IN (SELECT unnest("runIds") FROM "Acceptance") THEN 2 ELSE 1 END`;
 const stateOf = (rank: Sql): Sql => sql`(${TRIAGE_STATES}::text[])[${rank}]`;
 
-function inCases(filter: CaseFilter): Sql {
-  const conditions = caseConditions(filter);
+const ofCases = (filter: TriageFilter): Sql =>
+  allOf([caseConditions(filter), filter.caseId && sql`id = ${filter.caseId}`]);
+
+function inCases(filter: TriageFilter): Sql {
+  const conditions = ofCases(filter);
   return allOf([restricts(conditions) && sql`"caseId" IN (SELECT id FROM "Case" WHERE ${conditions})`]);
 }
 
 /** Open ones first, then accepted and recovered ones, each by size. */
-export async function itemHeads(filter: CaseFilter): Promise<ItemHead[]> {
+export async function itemHeads(filter: TriageFilter): Promise<ItemHead[]> {
   const rows = await db().$queryRaw<(Omit<ItemHead, "startedAt"> & { at: Date })[]>`
     SELECT ${stateOf(sql`rank`)} AS state, onset, max(size) AS size, min("startedAt") AS at
     FROM (SELECT ${RANK} AS rank, onset, size, "startedAt" FROM "Regression" WHERE ${inCases(filter)}) ranked
@@ -45,7 +48,7 @@ const NAMED_MODELS = 3;
 /** Each item with its worst regressions, or with all of them. */
 export async function itemsWithCases(
   heads: ItemHead[],
-  filter: CaseFilter,
+  filter: TriageFilter,
   most?: number,
 ): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
   const onsets = heads.map(({ onset }) => onset);
@@ -53,7 +56,7 @@ export async function itemsWithCases(
   const items = await db().$queryRaw<(ItemExtent & { place: number; worst: { caseId: string; id: string }[] })[]>`
     WITH own AS MATERIALIZED (
       SELECT onset, ${RANK} AS rank, size, hardware, "modelKey" FROM "Regression" JOIN "Case" ON id = "caseId"
-      WHERE onset = ANY(${onsets}::text[]) AND ${caseConditions(filter)}),
+      WHERE onset = ANY(${onsets}::text[]) AND ${ofCases(filter)}),
     by_hardware AS (
       SELECT onset, rank, sum(cases)::int AS cases, array_remove(array_agg(hardware ORDER BY size DESC, hardware), NULL) AS hardware
       FROM (SELECT onset, rank, hardware, count(*) AS cases, max(size) AS size FROM own GROUP BY 1, 2, 3) each GROUP BY 1, 2),

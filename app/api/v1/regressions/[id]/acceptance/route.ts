@@ -1,5 +1,4 @@
-import { caseFilterSchema } from "@/lib/domain/queries";
-import { acceptSchema, triageItemSchema } from "@/lib/domain/trends";
+import { acceptSchema, triageFilterSchema, triageItemSchema } from "@/lib/domain/trends";
 import { route } from "@/lib/http/route";
 import { acceptRegression, reopenRegression } from "@/lib/services/history/triage";
 
@@ -7,7 +6,7 @@ export const PUT = route(
   {
     summary: "Accept a regression as the new level",
     role: "review",
-    query: caseFilterSchema,
+    query: triageFilterSchema,
     body: acceptSchema,
     response: triageItemSchema,
   },
@@ -15,6 +14,6 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Reopen an accepted regression", role: "review", query: caseFilterSchema },
+  { summary: "Reopen an accepted regression", role: "review", query: triageFilterSchema },
   ({ param, query, user }) => reopenRegression(param("id"), query, user),
 );
