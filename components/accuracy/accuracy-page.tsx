@@ -14,10 +14,10 @@ import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { minBy, pick, unique } from "@/lib/domain/collections";
-import { formatCount, formatDate, formatScore, plural } from "@/lib/domain/display";
+import { formatCount, formatDate, formatScore, plural, scoreLabel } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
 import { LatestScore, ScorePanel, ThresholdKey } from "./score-chart";
-import { describeSamples, scoreLabel } from "./score-series";
+import { describeSamples } from "./score-series";
 
 const MENUS = ["model", "hardware", "precision", "framework", "branch"] as const;
 const STATE = [...MENUS, "score", "from"] as const;

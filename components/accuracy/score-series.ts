@@ -69,12 +69,3 @@ export function thresholdSteps(points: ScorePoint[]): { x: number; y: number }[]
   const margin = 366 * DAY_MS;
   return first && last ? [{ ...first, x: first.x - margin }, ...steps, { ...last, x: last.x + margin }] : [];
 }
-
-/** `gsm8k/flexible-extract/exact_match` as a person says it. */
-export function scoreLabel(name: string): string {
-  return name
-    .replace(/^gsm8k(?:_local)?\b/, "GSM8K")
-    .replace("/none/", "/")
-    .replaceAll("/", " · ")
-    .replace("exact_match", "exact match");
-}

@@ -3,7 +3,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { ThresholdKey, ThresholdLine } from "@/components/accuracy/score-chart";
-import { scoreLabel, scoreSeries } from "@/components/accuracy/score-series";
+import { scoreSeries } from "@/components/accuracy/score-series";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
 import { MetricChart, SetupLegend } from "@/components/performance/metric-chart";
@@ -12,6 +12,7 @@ import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi, withParams } from "@/lib/client/api";
+import { scoreLabel } from "@/lib/domain/display";
 import type { Accuracy, Performance } from "@/lib/domain/views";
 
 const HEIGHT = 210;

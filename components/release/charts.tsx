@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { scoreLabel } from "@/components/accuracy/score-series";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
 import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
 import { Select } from "@/components/ui/filters";
@@ -9,7 +8,7 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { runLink } from "@/lib/client/links";
-import { formatChange, formatMargin, formatPercent, formatScore, plural } from "@/lib/domain/display";
+import { formatChange, formatMargin, formatPercent, formatScore, plural, scoreLabel } from "@/lib/domain/display";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { ChartedCase, Part, Review } from "@/lib/domain/review";
 import { STATUSES } from "./looks";

@@ -1,10 +1,9 @@
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import { scoreLabel } from "@/components/accuracy/score-series";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { formatCount, formatScore } from "@/lib/domain/display";
+import { formatCount, formatScore, scoreLabel } from "@/lib/domain/display";
 import type { Run, Score } from "@/lib/domain/run";
 
 const identity = ({ task, filter, metric, phase, value }: Score): string =>

@@ -43,6 +43,15 @@ export function formatScore(value: Maybe): string {
   return Math.abs(value) <= 1 ? value.toFixed(3) : formatNumber(value);
 }
 
+/** `gsm8k/flexible-extract/exact_match` as a person says it. */
+export function scoreLabel(name: string): string {
+  return name
+    .replace(/^gsm8k(?:_local)?\b/, "GSM8K")
+    .replace("/none/", "/")
+    .replaceAll("/", " · ")
+    .replace("exact_match", "exact match");
+}
+
 export function formatMargin(value: Maybe): string {
   return typeof value === "number" ? `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(3)}` : DASH;
 }

@@ -1,10 +1,10 @@
-import { formatApart, formatCount, formatPercent, formatScore } from "@/lib/domain/display";
+import { formatApart, formatCount, formatPercent, formatScore, scoreLabel } from "@/lib/domain/display";
 import type { Score } from "@/lib/domain/run";
 import { chooseScore } from "./choose-score";
 import { DEFAULT_LIMITS, type GateInput, type GateResult, isAbove } from "./gate";
 
 function named({ task, filter }: Score): string {
-  return filter && filter !== "none" ? `${task} (${filter})` : task;
+  return filter && filter !== "none" ? `${scoreLabel(task)} (${filter})` : scoreLabel(task);
 }
 
 export function accuracyGate({ run }: GateInput): GateResult {

@@ -262,7 +262,7 @@ test.each([
 });
 
 test.each([
-  ["accuracy", atLeast([score(0.5)]), "gsm8k (flexible-extract) scored"],
+  ["accuracy", atLeast([score(0.5)]), "GSM8K (flexible-extract) scored"],
   ["accuracy", atLeast([task("mmlu", 0.5)]), "mmlu scored"],
   ["accuracy", atLeast([]), "There is no score. Post"],
   ["accuracy", atLeast([score(0.5, { filter: null })], "mmlu"), "no score for mmlu, only gsm8k/exact_match"],
