@@ -2,6 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { useLatestAddress } from "@/lib/client/address";
 import { ApiError } from "@/lib/client/api";
 import { FollowingProvider } from "./following";
 
@@ -19,6 +20,7 @@ function createClient(): QueryClient {
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createClient);
+  useLatestAddress();
   return (
     <QueryClientProvider client={client}>
       <FollowingProvider>{children}</FollowingProvider>

@@ -9,6 +9,7 @@ import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Failed, Loaded, Skeleton } from "@/components/ui/states";
 import { Answer } from "@/components/ui/status";
+import { isLeaving } from "@/lib/client/address";
 import { send, useApi, withParams } from "@/lib/client/api";
 import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
@@ -146,7 +147,7 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   // The defaults move on with the next build, so they are written into the address, which can then be shared.
   const pinned = Boolean(given.base && given.head);
   useEffect(() => {
-    if (enabled && !pinned) changeFilters(sides, "replaceState");
+    if (enabled && !pinned && !isLeaving()) changeFilters(sides, "replaceState");
   }, [enabled, pinned, sides.base, sides.head, sides.plan]);
   if (!enabled) return <NothingToCompare builds={choices.builds} />;
   // A verdict is never left standing over another build's name.

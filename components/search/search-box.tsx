@@ -9,6 +9,7 @@ import { DESTINATIONS } from "@/components/layout/destinations";
 import { useFollowing } from "@/components/layout/following";
 import { useQuestions } from "@/components/layout/questions";
 import { TONE_TEXT } from "@/components/ui/status";
+import { noteDeparture } from "@/lib/client/address";
 import { useApi } from "@/lib/client/api";
 import type { SearchResults } from "@/lib/domain/search";
 import { type Entry, type Groups, resultGroups } from "./result-groups";
@@ -73,6 +74,7 @@ export function SearchBox({ text, onText, enteredEarly, onEnteredEarly, onDone }
   // A choice outlasts the answer's arrival, but not more typing.
   const chosen = choice?.text === text && keys.includes(choice.key) ? choice.key : null;
   function open({ href }: Entry): void {
+    noteDeparture(href);
     router.push(href);
     onDone();
   }

@@ -5,6 +5,7 @@ import { type Board, launch, scratchFolder, startBoard } from "../support/board"
 import { MAIN_PAGES } from "../support/pages";
 import { expectSoundPages } from "../support/sound-pages";
 import { IN_ONE_TAB } from "../support/tab";
+import { keepAddresses } from "./demo/addresses";
 import { findThings } from "./demo/finding";
 import { askTenQuestions } from "./demo/ten-questions";
 
@@ -44,6 +45,7 @@ test("the demo has an open regression, an accepted one, a recovered one and a si
 
 askTenQuestions(() => board.url);
 findThings(() => board.url);
+keepAddresses(() => board.url);
 
 test("the hang is told in words, though no line of its logs is fatal", async ({ page }) => {
   await page.goto((await firstRun("verdict=invalid&q=timed out")).url);

@@ -15,6 +15,17 @@ export async function pointAt(page: Page, marker: Locator) {
   return place;
 }
 
+/** Keeps back the next request to such an address, until the function that it gives is called. */
+export async function hold(page: Page, address: string) {
+  let release: () => void;
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  // The page may have given up on the request meanwhile.
+  await page.route(address, (route) => released.then(() => route.continue()).catch(() => {}), { times: 1 });
+  return release;
+}
+
 export async function settled(page: Page) {
   await page.waitForFunction(() => document.querySelector("h1") && !document.querySelector("[aria-busy=true]"), null, {
     polling: 100,

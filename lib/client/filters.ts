@@ -1,4 +1,5 @@
 import { useSearchParams } from "next/navigation";
+import { type HistoryWrite, writeAddress } from "./address";
 import { withParams } from "./api";
 
 export type Filters<Name extends string> = Record<Name, string | null>;
@@ -8,14 +9,11 @@ export type SetFilters<Name extends string> = (changes: Partial<Filters<Name>>) 
  * Null removes a filter. The address changes at once and the page follows it, so a reload or a copied link never lags
  * behind what is shown, and two quick changes never undo each other.
  */
-export function changeFilters(
-  changes: Partial<Filters<string>>,
-  how: "pushState" | "replaceState" = "pushState",
-): void {
+export function changeFilters(changes: Partial<Filters<string>>, how: HistoryWrite = "pushState"): void {
   const now = Object.fromEntries(new URLSearchParams(location.search));
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   const address = withParams(location.pathname, { ...now, ...Object.fromEntries(given) });
-  if (address !== withParams(location.pathname, now)) history[how](null, "", address + location.hash);
+  if (address !== withParams(location.pathname, now)) writeAddress(address, how);
 }
 
 /** A page's filters, kept in its URL. */

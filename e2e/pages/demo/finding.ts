@@ -1,10 +1,11 @@
 import { test as base, expect } from "@playwright/test";
 import { apiOf } from "../../support/api";
+import { hold } from "../../support/pages";
 import { seriousViolations } from "../../support/sound-pages";
 import { IN_ONE_TAB } from "../../support/tab";
 
 const test = base.extend(IN_ONE_TAB);
-/** The search box, and the filters that follow the reader. */
+/** The search box. */
 export function findThings(origin: () => string) {
   test("the search box opens from the keyboard, and finds a build, a model, a test and a run", async ({ page }) => {
     const [run] = (await apiOf(origin()).get("/runs?kind=perf&limit=1")).items;
@@ -52,11 +53,7 @@ export function findThings(origin: () => string) {
     const box = page.getByRole("dialog", { name: "Search" });
     const question = box.getByRole("option", { name: `Can ${build} ship?` });
     for (const answerFirst of [false, true]) {
-      let answer = () => {};
-      const held = new Promise<void>((resolve) => {
-        answer = resolve;
-      });
-      await page.route(`**/search?q=${build}`, (route) => held.then(() => route.continue()));
+      const answer = await hold(page, `**/search?q=${build}`);
       await page.goto(`${origin()}/experiments`);
       await page.getByRole("button", { name: "Search" }).click();
       await page.keyboard.type(build.slice(0, -1));
@@ -71,37 +68,6 @@ export function findThings(origin: () => string) {
       await page.keyboard.press("Enter");
       answer();
       await expect(page).toHaveURL(new RegExp(`head=build:${build}`));
-      await page.unrouteAll({ behavior: "ignoreErrors" });
     }
-  });
-
-  test("filters follow the reader, also past pages that lack them, until they are cleared", async ({ page }) => {
-    const go = (name: string) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
-    const menu = (name: string) => page.getByRole("combobox", { name });
-    await page.goto(`${origin()}/runs`);
-    await menu("Model").selectOption("GPT-OSS-120B");
-    await menu("Hardware").selectOption("B200");
-    await page.reload();
-    await expect(page).toHaveURL(/runs\?model=GPT-OSS-120B&hardware=B200$/);
-    await page.getByRole("link", { name: "GPT-OSS-120B" }).first().click();
-    await expect(page).toHaveURL(/runs\/\w+$/);
-    await go("Settings");
-    await expect(page.locator("h1")).toHaveText("Settings");
-    await page.reload();
-    await expect(page.getByRole("region", { name: "Your filters" })).toContainText("B200");
-    await go("Failures");
-    await expect(page).toHaveURL(/failures\?model=GPT-OSS-120B&hardware=B200$/);
-    await menu("Model").selectOption("");
-    await expect(page.getByRole("region", { name: "Your filters" }).getByRole("listitem")).toHaveText(["B200"]);
-    await go("Accuracy");
-    await expect(page).toHaveURL(/accuracy\?hardware=B200$/);
-    await page.getByRole("button", { name: "Clear your filters" }).click();
-    await expect(page).toHaveURL(/accuracy$/);
-
-    await page.setViewportSize({ width: 390, height: 844 });
-    await page.getByRole("button", { name: "Menu" }).click();
-    await go("Failures");
-    await expect(page).toHaveURL(/failures$/);
-    await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
   });
 }
