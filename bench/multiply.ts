@@ -58,6 +58,13 @@ async function copyRegressions(execute: Execute, copies: string): Promise<void> 
     SELECT id, CASE WHEN "modelKey" LIKE 'team%' THEN '2999-01-01' ELSE '1999-01-01' END::timestamp FROM "Case"`);
 }
 
+function listWords(execute: Execute): Promise<unknown> {
+  return execute(`
+    INSERT INTO "Word" SELECT md5(word), word, date_trunc('day', min("startedAt")), date_trunc('day', max("startedAt"))
+    FROM "Run", unnest((string_to_array(search, ' '))[2:]) word GROUP BY word
+    ON CONFLICT (id) DO UPDATE SET ("firstDay", "lastDay") = (excluded."firstDay", excluded."lastDay")`);
+}
+
 /** Adds copies `from` to `to` of the runs that were stored by `seededAt`. The server summarises them when it starts. */
 export async function multiply(execute: Execute, from: number, to: number, seededAt: Date): Promise<void> {
   const copies = `generate_series(${from}, ${to}) copy`;
@@ -75,6 +82,7 @@ export async function multiply(execute: Execute, from: number, to: number, seede
   await Promise.all(halves.map((half) => copyRuns(execute, half, seeded)));
   await Promise.all(indexes.map(({ definition }) => execute(definition)));
   await copyRegressions(execute, copies);
+  await listWords(execute);
   await execute(`INSERT INTO "Change" (build) SELECT DISTINCT build FROM "Run"`);
   await execute("VACUUM ANALYZE");
   await execute("CHECKPOINT");

@@ -36,6 +36,35 @@ test("a mended run takes its regression, its build and its test out of the lists
   expect(await listed()).toEqual([0]);
 });
 
+test("a word finds its runs on any day, however late they come and after a mend", async ({ api }) => {
+  const at = (startedAt, image) => nightly("worded", 0, 4000, { startedAt, image, build: "worded" });
+  const starts = async (query) => {
+    const { items } = await api.get(`/runs?model=worded&${query}`);
+    expect((await api.get(`/run-rows?model=worded&${query}`)).total, query).toBe(items.length);
+    return items.map(({ startedAt }) => startedAt.slice(5, 10));
+  };
+  const [run] = await api.history([at("2026-03-10T00:00:00Z", "serve:Quartz")]);
+  expect([await starts("q=quartz"), await starts("q=zq"), await starts("q=onyx")]).toEqual([["03-10"], [], []]);
+  await api.history([at("2026-05-01T23:59:59.999Z", "quartzite"), at("2026-01-05T00:00:00Z", "serve:Quartz")]);
+  expect(await starts("q=tz")).toEqual(["05-01", "03-10", "01-05"]);
+  expect(await starts("q=quartz+serve:")).toEqual(["03-10", "01-05"]);
+  expect(await starts("q=quartz&from=2026-02-01&to=2026-04-01")).toEqual(["03-10"]);
+  expect(await starts(`q=${run.id.slice(3, 15)}`)).toEqual(["03-10"]);
+
+  await api.write("PATCH", `/runs/${run.id}`, { image: "onyx" });
+  expect([await starts("q=onyx"), await starts("q=quartz")]).toEqual([["03-10"], ["05-01", "01-05"]]);
+  const menus = { model: ["worded"], build: ["worded"], branch: ["main"], verdict: [run.verdict] };
+  expect(await api.get("/facets?q=onyx")).toMatchObject(menus);
+  expect(await api.get("/facets?q=onyx&build=other")).toMatchObject({ build: ["worded"], model: [], verdict: [] });
+  expect(await api.get("/facets?q=onyx&model=other")).toMatchObject({ build: [], model: ["worded"] });
+});
+
+test("text that is part of thousands of words still finds every run", async ({ api }) => {
+  const labelsOf = (night) => Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`k${at}`, `ticket-${night}`]));
+  await api.history(nightlies("ticketed", steady(45), (night) => ({ labels: labelsOf(night) })));
+  expect((await api.get("/run-rows?q=ticket-")).total).toBe(45);
+});
+
 test("an item says how many cases it has when it lists only the worst, and the grid is paged by model", async ({
   api,
 }) => {

@@ -23,7 +23,7 @@ for (const version of versions.slice(0, -1))
     }
   });
 
-// A schema that was never released keeps only its backup, which is a hundredth of the size.
+// A schema that was never released may keep only its backup, which is a hundredth of the size.
 for (const version of versions.filter((each) => fs.existsSync(`${FIXTURES}/${each}/data.tar.br`)))
   test(`a data folder made at ${version} opens whole`, async () => {
     const data = folderWith();

@@ -15,6 +15,9 @@ export const expectedOf = (version: string) =>
 export async function expectWhole(url: string, version: string) {
   const [api, { answers, liveToken, revokedToken }] = [apiOf(url), expectedOf(version)];
   expect(await answersAt(url, Object.keys(answers))).toMatchObject(answers);
+  const ofModel = await api.get("/run-rows?model=kept");
+  expect(ofModel.total).toBeGreaterThan(0);
+  expect(await api.get("/run-rows?model=kept&q=kept"), "its words are found").toEqual(ofModel);
   expect(await api.write("POST", "/verify", {})).toMatchObject({ damaged: [], dropped: 1 });
   const files = { "run.json": JSON.stringify(resultOf("kept", 350, { startedAt: "2026-03-21T02:00:00Z" })) };
   expect((await apiOf(url, revokedToken).post(files)).status).toBe(401);

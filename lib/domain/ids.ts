@@ -12,3 +12,7 @@ export function idFor(identity: string): string {
 export function newId(): string {
   return randomBytes(10).toString("hex");
 }
+
+export function mayBeInId(text: string): boolean {
+  return /^[0-9a-f]{1,20}$/.test(text);
+}

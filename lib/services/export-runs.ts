@@ -2,8 +2,8 @@ import { stringify } from "csv-stringify/sync";
 import { CASE_FIELDS } from "@/lib/domain/fields";
 import { METRIC_FAMILIES } from "@/lib/domain/metrics";
 import type { RunQuery } from "@/lib/domain/queries";
-import { listFullRuns } from "@/lib/store/runs/list";
 import type { StoredRun } from "@/lib/store/runs/rows";
+import { listRuns } from "./runs";
 
 type Column = [name: string, read: (run: StoredRun) => unknown];
 
@@ -44,7 +44,7 @@ export async function* runsAsCsv(query: Omit<RunQuery, "limit" | "cursor">): Asy
   yield stringify([COLUMNS.map(([name]) => name)], { bom: true });
   let cursor: string | undefined;
   do {
-    const page = await listFullRuns({ ...query, limit: 500, cursor });
+    const page = await listRuns({ ...query, limit: 500, cursor });
     if (page.items.length > 0)
       yield stringify(
         page.items.map((run) => COLUMNS.map(([, read]) => read(run))),

@@ -18,6 +18,7 @@ import { readSettings } from "@/lib/store/settings";
 import { afterRunsChange } from "./history/rejudge";
 import { summariseChanges } from "./history/summarise";
 import { aliasesOf, judgeForWriting, withLastCase } from "./ingest/settle";
+import { withinWordDays } from "./word-days";
 
 const ROW_KEYS = Object.keys(runRowSchema.shape) as (keyof RunRow)[];
 const LISTED_METRICS = /^(?:output_throughput(?:_per_gpu)?|(?:ttft|tpot|e2e)\.(?:p50|mean))$/;
@@ -33,10 +34,13 @@ export async function getRun(id: string): Promise<StoredRun> {
   return orNotFound((await runsWithIds([id]))[0], `run ${id}`);
 }
 
-export const listRuns: (query: RunQuery) => Promise<List<StoredRun>> = listFullRuns;
+export async function listRuns(query: RunQuery): Promise<List<StoredRun>> {
+  return listFullRuns(await withinWordDays(query));
+}
 
 export async function listRunRows(query: RunQuery): Promise<List<RunRow> & { total: number; more: boolean }> {
-  const [{ items, nextCursor }, counted] = await Promise.all([listBriefRuns(query), countRuns(query)]);
+  const narrowed = await withinWordDays(query);
+  const [{ items, nextCursor }, counted] = await Promise.all([listBriefRuns(narrowed), countRuns(narrowed)]);
   return { items: items.map(toRow), nextCursor, total: Math.min(counted, MOST_COUNTED), more: counted > MOST_COUNTED };
 }
 
@@ -46,7 +50,7 @@ export async function getTimeline(id: string): Promise<{ timeline: Timeline | nu
 
 export async function listFacets(filter: RunFilter & { scored?: boolean }): Promise<Facets> {
   await summariseChanges();
-  const facets = await facetValues(filter);
+  const facets = await facetValues(await withinWordDays(filter));
   for (const name of ["model", "kind", "concurrency", "precision", "framework", "lengths"] as const)
     facets[name].sort(compareNaturally);
   return { ...facets, hardware: facets.hardware.sort(compareHardware) };

@@ -3,6 +3,7 @@ import { type SearchResults, searchWords } from "@/lib/domain/search";
 import { listBriefRuns } from "@/lib/store/runs/list";
 import { casesMatching, namesMatching, startOfLatest } from "@/lib/store/search";
 import { summariseChanges } from "./history/summarise";
+import { withinWordDays } from "./word-days";
 
 const MOST_OF_A_KIND = 6;
 const RECENT_RUNS = 5000;
@@ -18,7 +19,12 @@ export async function search(text: string): Promise<SearchResults> {
   // Older runs are slow to find by a common or short word, and a build, model or test that matches leads to them.
   const isEnough = cases.length > 0 || names.builds.length > 0 || words.every(({ length }) => length < TRIGRAM);
   const from = isEnough ? await startOfLatest(RECENT_RUNS) : undefined;
-  const runs = await listBriefRuns({ q: text, from, sort: "startedAt", order: "desc", limit: MOST_OF_A_KIND });
+  const runs = await listBriefRuns({
+    ...(await withinWordDays({ q: text, from })),
+    sort: "startedAt",
+    order: "desc",
+    limit: MOST_OF_A_KIND,
+  });
   return {
     ...names,
     cases: cases.map((each) => ({ id: each.id, label: caseLabel(each) })),

@@ -4,6 +4,7 @@ import { summariseBuilds } from "@/lib/store/summaries/builds";
 import { summariseCases, takeStretches } from "@/lib/store/summaries/cases";
 import { lastChange, lockSummaries, takeChangedBuilds, takeChangedCases } from "@/lib/store/summaries/changes";
 import { insertRegressions } from "@/lib/store/summaries/regressions";
+import { summariseWords } from "@/lib/store/summaries/words";
 import { judgeStaleRuns } from "./rejudge";
 
 const CASES_AT_ONCE = 50;
@@ -14,6 +15,7 @@ async function summariseSome(tx: Db, upTo: bigint): Promise<boolean> {
   await lockSummaries(tx);
   const cases = await takeChangedCases(tx, upTo, CASES_AT_ONCE);
   if (cases.length > 0) {
+    await summariseWords(tx, cases);
     const stretches = await takeStretches(tx, await summariseCases(tx, cases));
     await insertRegressions(
       tx,
@@ -26,7 +28,7 @@ async function summariseSome(tx: Db, upTo: bigint): Promise<boolean> {
   return builds.length === BUILDS_AT_ONCE;
 }
 
-/** Brings the summaries of cases and builds up to every write that has been answered. Call it before reading one. */
+/** Brings the summaries of cases, words and builds up to every write that has been answered. Call it before reading one. */
 export async function summariseChanges(): Promise<void> {
   const upTo = await lastChange();
   if (upTo !== null) while (await transaction((tx) => summariseSome(tx, upTo)));

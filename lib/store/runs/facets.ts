@@ -1,6 +1,6 @@
 import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
 import { VERDICTS } from "@/lib/domain/run";
-import { db, empty, join, type Sql, sql } from "@/lib/store/db";
+import { db, empty, join, raw, type Sql, sql } from "@/lib/store/db";
 import {
   allOf,
   CURRENT,
@@ -25,6 +25,10 @@ const CASE_VALUES: Partial<Record<Facet, Sql>> = {
   lengths: sql`isl || '/' || osl`,
 };
 const RUNS_SAMPLED = 2000;
+const MOST_LISTED = 200;
+
+const latestWhere = (conditions: Sql): Sql => sql`
+  SELECT "caseId", "startedAt", verdict, build, branch FROM "Run" WHERE ${conditions} ORDER BY "startedAt" DESC LIMIT ${MOST_COUNTED}`;
 
 function valuesOf(facet: Facet, filter: FacetFilter): Sql {
   const others: RunFilter = {
@@ -34,9 +38,15 @@ function valuesOf(facet: Facet, filter: FacetFilter): Sql {
   const ofCase = CASE_VALUES[facet];
   if (ofCase)
     return sql`SELECT ${facet === "model" ? sql`min(model)` : ofCase} FROM matching_cases WHERE ${caseConditions(others)} AND ${ofCase} IS NOT NULL GROUP BY ${ofCase} LIMIT 500`;
-  const matching = allOf([runConditions(others), filter.scored && sql`scored`]);
-  // A build's runs lie together in time, so a walk from the latest run might pass most of the board to reach them.
-  if (facet === "verdict" && filter.build) return sql`SELECT DISTINCT verdict FROM "Run" WHERE ${matching} ORDER BY 1`;
+  const [column, matching] = [raw(facet), allOf([runConditions(others), filter.scored && sql`scored`])];
+  if (filter.q) {
+    // The shared runs are of every case, and lack the other values of this menu's own filter.
+    const canShare = !Reflect.get(filter, facet) && !restricts(caseConditions(filter));
+    const runs = canShare ? sql`with_words` : sql`(${latestWhere(matching)}) own`;
+    return sql`
+      SELECT ${column} FROM ${runs} WHERE ${column} IS NOT NULL
+      GROUP BY ${column} ORDER BY ${facet === "verdict" ? column : sql`max("startedAt") DESC`} LIMIT ${MOST_LISTED}`;
+  }
   if (facet === "verdict") {
     // One verdict at a time and in the index's order, or the planner would seek an absent one through every run.
     const latest = (verdict: string): Sql =>
@@ -47,20 +57,21 @@ function valuesOf(facet: Facet, filter: FacetFilter): Sql {
   const everyBuild = facet === "build" && !restricts(matching) && !filter.scored;
   return sql`
     SELECT value FROM (
-      (SELECT ${facet === "build" ? sql`build` : sql`branch`} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED})
+      (SELECT ${column} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED})
       ${everyBuild ? sql`UNION ALL SELECT name, "lastAt" FROM "Build"` : empty}) recent
-    WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT 200`;
+    WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT ${MOST_LISTED}`;
 }
 
 /** For each filter, the values that have runs under all the others. Builds come newest first. */
 export async function facetValues(filter: FacetFilter): Promise<Facets> {
   const [own, scored] = [ownConditions(filter), filter.scored && sql`scored`];
-  // Words cannot be sought case by case without reading every run of each case that lacks them.
-  const sampled = filter.q ? sql`LIMIT ${MOST_COUNTED}` : empty;
-  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM "Run" WHERE ${allOf([own, scored])} ${sampled})`;
+  // Words are slow to seek, so the latest runs that have them are read once, for the menus to share.
+  const withWords = sql`with_words AS MATERIALIZED (${latestWhere(allOf([own, scored]))}),`;
+  const runs = filter.q ? sql`with_words` : sql`"Run" WHERE ${allOf([own, scored])}`;
+  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM ${runs})`;
   const selects = FACETS.map((facet) => sql`${facet}::text, to_jsonb(ARRAY(${valuesOf(facet, filter)}))`);
   const [row] = await db().$queryRaw<{ facets: Facets }[]>`
-    WITH matching_cases AS (
+    WITH ${filter.q ? withWords : empty} matching_cases AS (
       SELECT ${MODEL_NAME} AS model, "modelKey", hardware, kind, concurrency, precision, framework, isl, osl FROM ${scored ? SUMMARISED_CASES : sql`"Case"`}
       WHERE ${allOf([CURRENT, scored, hasRun])} GROUP BY "modelKey", hardware, kind, concurrency, precision, framework, isl, osl)
     SELECT jsonb_build_object(${join(selects)}) AS facets`;

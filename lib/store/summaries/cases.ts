@@ -1,9 +1,9 @@
 import { groupBy } from "@/lib/domain/collections";
 import type { Stretch } from "@/lib/domain/regression";
-import { type Db, type Sql, sql } from "@/lib/store/db";
+import { type Db, sql } from "@/lib/store/db";
 import { COUNTED, MAIN_LINE, USABLE } from "@/lib/store/runs/filter";
 import { BRIEF_COLUMNS, type BriefRow, toBrief } from "@/lib/store/runs/rows";
-import type { ChangedCase } from "./changes";
+import { type ChangedCase, changedTable } from "./changes";
 import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./regressions";
 
 const RECENT_RUNS = 12;
@@ -13,9 +13,6 @@ const RUNS_BEFORE = 10;
 const SEARCHED = sql`lower(concat_ws(' ', id, fields ->> 'model', hardware, kind, isl || '/' || osl, 'concurrency ' || concurrency,
   framework, precision, fields ->> 'topology', fields ->> 'variant', array_to_string(tests, ' ')))`;
 
-const tableOf = (cases: ChangedCase[]): Sql =>
-  sql`(SELECT "caseId" AS case_id, since FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given("caseId" text, since timestamp)) changed`;
-
 interface Summarised extends ChangedCase {
   usableBefore: number;
   regressedSince: boolean;
@@ -24,7 +21,7 @@ interface Summarised extends ChangedCase {
 export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised[]> {
   return tx.$queryRaw<Summarised[]>`
     WITH tallied AS (
-      SELECT case_id, since, own.* FROM ${tableOf(cases)}, LATERAL (
+      SELECT case_id, since, own.* FROM ${changedTable(cases)}, LATERAL (
         SELECT count(*) FILTER (WHERE ${USABLE}) AS usable, count(*) FILTER (WHERE ${USABLE} AND "startedAt" < since) AS before,
           bool_or(regressed AND "startedAt" >= since) AS regressed, bool_or(scored) AS scored,
           array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL) AS tests
@@ -43,7 +40,7 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
 export async function takeStretches(tx: Db, cases: Summarised[]): Promise<Stretch[]> {
   const removed = await tx.$queryRaw<RegressionRow[]>`
     WITH removed AS (
-      DELETE FROM "Regression" USING ${tableOf(cases)} WHERE "caseId" = case_id AND ("recoveredAt" IS NULL OR "recoveredAt" >= since)
+      DELETE FROM "Regression" USING ${changedTable(cases)} WHERE "caseId" = case_id AND ("recoveredAt" IS NULL OR "recoveredAt" >= since)
       RETURNING ${REGRESSION_COLUMNS}, "startedAt", since)
     SELECT ${REGRESSION_COLUMNS} FROM removed WHERE "startedAt" < since ORDER BY "runsBefore"`;
   const standing = groupBy(await withRuns(tx, removed), ({ caseId }) => caseId);
@@ -51,7 +48,7 @@ export async function takeStretches(tx: Db, cases: Summarised[]): Promise<Stretc
   if (followed.length === 0) return [];
   const rows = await tx.$queryRaw<BriefRow[]>`
     SELECT ${BRIEF_COLUMNS}, CASE WHEN regressed THEN judgements END AS judgements FROM "Run" WHERE id = ANY(ARRAY(
-      SELECT own.id FROM ${tableOf(followed)}, LATERAL (
+      SELECT own.id FROM ${changedTable(followed)}, LATERAL (
         (SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" < since AND ${USABLE} ORDER BY "startedAt" DESC, id DESC LIMIT ${RUNS_BEFORE})
         UNION ALL SELECT id FROM "Run" WHERE "caseId" = case_id AND "startedAt" >= since AND ${USABLE}) own))
     ORDER BY "startedAt", id`;

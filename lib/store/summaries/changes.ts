@@ -6,6 +6,9 @@ export interface ChangedCase {
   since: Date;
 }
 
+export const changedTable = (cases: ChangedCase[]): Sql =>
+  sql`(SELECT "caseId" AS case_id, since FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given("caseId" text, since timestamp)) changed`;
+
 /** The statement that queues the cases and builds of some runs. */
 export function noteChanges(runs: Sql): Sql {
   return sql`
