@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import pg from "pg";
-import { startPostgres } from "@/e2e/support/postgres";
+import { query, startPostgres } from "@/e2e/support/postgres";
+import { sumOf } from "@/lib/domain/collections";
 import { formatCount } from "@/lib/domain/display";
 import { openDurable } from "@/lib/store/embedded/open";
 import { call, postResults } from "./http";
-import { asRatio, inMs, type Latency, printTable, rateOf, repeated } from "./measure";
+import { asRatio, inMs, inTurns, printTable, rateOf } from "./measure";
 import { type Execute, multiply } from "./multiply";
 import { LAST_BUILD, LAST_NIGHT, NIGHTLY_CASES, SEEDED_RUNS, seedOrganisation } from "./organisation";
 import { COMPARISON, pageReads } from "./page-reads";
@@ -14,19 +16,17 @@ import { withBoard, withFolder } from "./server";
 
 const READS = 30;
 const COMPARISONS = 10;
-const POSTS_A_CASE = 12;
+const POSTS_A_CASE = 4;
+const INGEST_WARM_UPS = 3;
+const INGEST_ROUNDS = 3;
 
 interface Store {
   data: string;
   databaseUrl?: string;
   /** While no server runs. */
   connect<T>(work: (execute: Execute) => Promise<T>): Promise<T>;
-}
-
-interface Figures {
-  runs: number;
-  rate: number;
-  reads: Map<string, Latency>;
+  /** While no server runs. */
+  copyTo(data: string): Promise<Store>;
 }
 
 /** Reruns of the last nightly. */
@@ -41,45 +41,58 @@ function ingestRate(url: string, round: number): Promise<number> {
 
 const summarised = (url: string): Promise<unknown> => call(`${url}/api/v1/regressions?limit=1`);
 
-async function measure(url: string, runs: number, step: number): Promise<Figures> {
-  await summarised(url);
-  const routes = Object.entries(await pageReads(url));
-  const reads = new Map<string, Latency>();
-  for (const [name, route] of routes)
-    reads.set(name, await repeated(name === COMPARISON ? COMPARISONS : READS, () => call(`${url}/api/v1/${route}`)));
-  await ingestRate(url, 2 * step);
-  return { runs, reads, rate: await ingestRate(url, 2 * step + 1) };
-}
+const worstStep = (costs: number[]): string =>
+  asRatio(Math.max(...costs.slice(1).map((cost, at) => cost / (costs[at] ?? cost))));
 
-function report(steps: Figures[]): void {
-  const worstStep = (costs: number[]): string =>
-    asRatio(Math.max(...costs.slice(1).map((cost, at) => cost / (costs[at] ?? cost))));
-  const reads = [...(steps[0]?.reads.keys() ?? [])].map((name) => {
-    const latencies = steps.flatMap((step) => step.reads.get(name) ?? []);
+async function readRows(urls: string[]): Promise<string[][]> {
+  const routes = await Promise.all(urls.map(pageReads));
+  const rows: string[][] = [];
+  for (const name of Object.keys(routes[0] ?? {})) {
+    const requests = urls.map((url, at) => () => call(`${url}/api/v1/${routes[at]?.[name]}`));
+    const latencies = await inTurns(name === COMPARISON ? COMPARISONS : READS, requests);
     const cells = latencies.map(({ median, p95 }) => `${formatCount(median * 1000)} / ${inMs(p95)}`);
-    return [name, ...cells, worstStep(latencies.map(({ median }) => median))];
-  });
-  const rates = steps.map(({ rate }) => `${formatCount(rate)} runs/s`);
-  printTable(
-    ["Median / p95", ...steps.map(({ runs }) => `${formatCount(runs)} runs`), "Worst step"],
-    [["Ingest", ...rates, worstStep(steps.map(({ rate }) => 1 / rate))], ...reads],
-  );
+    rows.push([name, ...cells, worstStep(latencies.map(({ median }) => median))]);
+  }
+  return rows;
 }
 
-async function benchGrowth(store: Store, multiples: number[]): Promise<void> {
-  await withBoard(store, ({ url }) => seedOrganisation(url).then(() => summarised(url)));
+async function ingestRow(urls: string[]): Promise<string[]> {
+  const tallies = urls.map((url) => ({ url, rates: [] as number[] }));
+  for (let round = 0; round < INGEST_WARM_UPS + INGEST_ROUNDS; round++)
+    for (const { url, rates } of tallies) {
+      rates.push(await ingestRate(url, round));
+      // Or it would do this during the next board's turn.
+      await summarised(url);
+    }
+  const costs = tallies.map(({ rates }) => sumOf(rates.slice(INGEST_WARM_UPS), (rate) => 1 / rate) / INGEST_ROUNDS);
+  return ["Ingest", ...costs.map((cost) => `${formatCount(1 / cost)} runs/s`), worstStep(costs)];
+}
+
+function withBoards<T>([store, ...others]: Store[], work: (urls: string[]) => Promise<T>): Promise<T> {
+  return store ? withBoard(store, ({ url }) => withBoards(others, (urls) => work([url, ...urls]))) : work([]);
+}
+
+/** A board of each size runs at once, since the machine's speed varies more over minutes than a tenfold step may. */
+async function benchGrowth(seeded: Store, multiples: number[]): Promise<void> {
+  await withBoard(seeded, ({ url }) => seedOrganisation(url).then(() => summarised(url)));
   const seededAt = new Date();
-  const steps: Figures[] = [];
+  const stores: Store[] = [];
   for (const [step, multiple] of multiples.entries()) {
+    const store = (await stores.at(-1)?.copyTo(`${seeded.data}-${multiple}`)) ?? seeded;
     await store.connect(async (execute) => {
       await multiply(execute, multiples[step - 1] ?? 1, multiple - 1, seededAt);
       const [stored] = await execute<{ runs: number }>(`SELECT count(*)::int AS runs FROM "Run"`);
       assert.ok((stored?.runs ?? 0) >= multiple * SEEDED_RUNS);
     });
-    steps.push(await withBoard(store, ({ url }) => measure(url, multiple * SEEDED_RUNS, step)));
-    console.error(`Measured ${formatCount(multiple * SEEDED_RUNS)} runs.`);
+    await withBoard(store, ({ url }) => summarised(url));
+    stores.push(store);
+    console.error(`Made ${formatCount(multiple * SEEDED_RUNS)} runs.`);
   }
-  report(steps);
+  await withBoards(stores, async (urls) => {
+    const reads = await readRows(urls);
+    const sizes = multiples.map((multiple) => `${formatCount(multiple * SEEDED_RUNS)} runs`);
+    printTable(["Median / p95", ...sizes, "Worst step"], [await ingestRow(urls), ...reads]);
+  });
 }
 
 function embeddedIn(data: string): Store {
@@ -90,6 +103,10 @@ function embeddedIn(data: string): Store {
       return work(async <Row>(statement: string) => (await database.query<Row>(statement)).rows).finally(() =>
         database.close(),
       );
+    },
+    async copyTo(folder) {
+      await fs.promises.cp(data, folder, { recursive: true });
+      return embeddedIn(folder);
     },
   };
 }
@@ -106,11 +123,17 @@ function postgresAt(databaseUrl: string, data: string): Store {
       });
       return work(async (statement) => (await pool.query(statement)).rows).finally(() => pool.end());
     },
+    async copyTo(folder) {
+      await fs.promises.cp(data, folder, { recursive: true });
+      const [from, to] = [new URL(databaseUrl).pathname.slice(1), path.basename(folder)];
+      await query(new URL("/postgres", databaseUrl).href, `CREATE DATABASE "${to}" TEMPLATE "${from}"`);
+      return postgresAt(new URL(`/${to}`, databaseUrl).href, folder);
+    },
   };
 }
 
 export function benchEmbeddedGrowth(): Promise<void> {
-  return withFolder((data) => benchGrowth(embeddedIn(data), [1, 10]));
+  return withFolder((folder) => benchGrowth(embeddedIn(path.join(folder, "board")), [1, 10]));
 }
 
 /** PostgreSQL's own defaults suit a far smaller machine. */
@@ -125,5 +148,7 @@ const POSTGRES_SETTINGS = [
 export async function benchPostgresGrowth(): Promise<void> {
   const server = await startPostgres(POSTGRES_SETTINGS);
   const databaseUrl = await server.newDatabase();
-  await withFolder((data) => benchGrowth(postgresAt(databaseUrl, data), [1, 10, 100])).finally(() => server.remove());
+  await withFolder((folder) => benchGrowth(postgresAt(databaseUrl, path.join(folder, "board")), [1, 10, 100])).finally(
+    () => server.remove(),
+  );
 }

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { DASH, formatCount, formatNumber } from "@/lib/domain/display";
 import { percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
 
@@ -28,11 +29,18 @@ export function latencyOf(seconds: number[]): Latency {
 
 const WARM_UPS = 5;
 
-/** One request after another, after a few that are not counted. */
+/** The requests take turns, so that a slow spell of the machine falls on all alike. The first few are not counted. */
+export async function inTurns(times: number, requests: ((turn: number) => Promise<unknown>)[]): Promise<Latency[]> {
+  const tallies = requests.map((request) => ({ request, seconds: [] as number[] }));
+  for (let turn = 0; turn < WARM_UPS + times; turn++)
+    for (const { request, seconds } of tallies) seconds.push((await timed(() => request(turn))).seconds);
+  return tallies.map(({ seconds }) => latencyOf(seconds.slice(WARM_UPS)));
+}
+
 export async function repeated(times: number, request: (turn: number) => Promise<unknown>): Promise<Latency> {
-  const seconds: number[] = [];
-  for (let turn = 0; turn < WARM_UPS + times; turn++) seconds.push((await timed(() => request(turn))).seconds);
-  return latencyOf(seconds.slice(WARM_UPS));
+  const [latency] = await inTurns(times, [request]);
+  assert.ok(latency);
+  return latency;
 }
 
 const CLIENTS = 8;
