@@ -64,14 +64,14 @@ export function bandExtent(points: TrendPoint[]): number[] {
 
 export const BAND_COLOR = "color-mix(in srgb, var(--muted) 16%, transparent)";
 
-/** Each run's reference, plus and minus its limit, drawn over the time since the run before it. */
+/** Each run's reference, plus and minus its limit. It steps between runs, or a run would touch its neighbour's band. */
 export function NoiseBand({ points }: { points: TrendPoint[] }): ReactNode {
   const bands = bandOf(points);
   return (
     <Area
       data={bands.map((each, index) => ({ ...each, band: each.band ?? bands[index + 1]?.band ?? null }))}
       dataKey="band"
-      type="stepBefore"
+      type="step"
       fill="var(--muted)"
       fillOpacity={0.16}
       stroke="none"

@@ -60,6 +60,24 @@ test("a link opens a regression from a later page, and a case that gained throug
   await expect(page.getByText(/TTFT p50 regressed by 45.3%/)).toBeVisible();
 });
 
+test("a regressed run stands clear of the noise band, though the next run's band takes it in", async ({ page }) => {
+  const { items } = await own.api.get("/regressions?hardware=B200&framework=dynamo-trt&concurrency=4");
+  const [fallen] = items.find(({ build }) => build === "nightly-2026-02-12").cases;
+  await page.goto(`${own.board.url}/cases/${fallen.case.id}`);
+  const band = page.locator(".recharts-area-area");
+  await expect(band).toBeVisible();
+  const mark = await page.locator("[data-mark=bad]").evaluate((dot: SVGGElement) => {
+    const { e, f } = dot.transform.baseVal.getItem(0).matrix;
+    return { x: e, y: f };
+  });
+  const isInBand = (offset: number) =>
+    band.evaluate((path: SVGPathElement, { x, y }) => path.isPointInFill(new DOMPoint(x, y)), {
+      ...mark,
+      x: mark.x + offset,
+    });
+  expect(await Promise.all([-5, 5, 700].map(isInBand))).toEqual([false, false, true]);
+});
+
 test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", async ({ page }) => {
   await page.goto(`${own.board.url}/hardware?model=DeepSeek-R1-0528&lengths=8192/1024&precision=fp8`);
   await expect(page.getByRole("table", { name: "Hardware at the target" }).locator("tbody td:first-child")).toHaveText([
