@@ -32,7 +32,10 @@ const ALARMS = [
 
 test.each([
   ...ALARMS.map((pattern) => [pattern, ALARM_CUES]),
-  ...[patterns.READY, patterns.STARTING, patterns.FINISHED_BENCHMARK].map((pattern) => [pattern, SCAN_CUES]),
+  ...[patterns.READY, patterns.STARTING, patterns.RUNTIME_STOPPING, patterns.FINISHED_BENCHMARK].map((pattern) => [
+    pattern,
+    SCAN_CUES,
+  ]),
 ])("the cues wake the scan on %s", async (pattern, cues) => {
   const examples = examplesOf(pattern);
   expect(examples.length).toBeGreaterThan(50);

@@ -10,14 +10,16 @@ const ALARM_WORDS = [
   "hutting down|hutdown|Graceful|graceful| died|died unexpectedly| is dead|exit code|_ABORT|terminate|mpirun|Broken promise|already in use",
   "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
   "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest|started once",
+  "maintain lease|no backend worker",
 ].flatMap((row) => row.split("|"));
 
 const MILESTONE_WORDS = [
   "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW",
   "non-default args|LLM engine (v|Benchmark Result|= FAILURES =|- Captured |short test summary",
+  "Committed discovered|Registered base model|registration succeeded|has been initialized",
 ].flatMap((row) => row.split("|"));
 
-const ROUTINE_WORDS = ['"POST /', "iter = ", "GPU KV cache usage", "token usage: "];
+const ROUTINE_WORDS = ['"POST /', "iter = ", "GPU KV cache usage", "token usage: ", "http response sent"];
 
 /** glog's and PyTorch's error level is one letter before the date. */
 const LETTER_LEVEL = /[EF]\d{3,4} \d\d:/g;

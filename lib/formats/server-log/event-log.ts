@@ -87,6 +87,15 @@ export class EventLog {
     this.tracked.set(key, { event, fatal: verdict.fatal, heralds: verdict.heralds, lastLine: line, told });
   }
 
+  /** Takes back the exception that ended at this line, unless it was seen before or is fatal whatever follows. */
+  withdraw(line: number): void {
+    for (const [key, { event, fatal }] of this.tracked) {
+      if (event.line !== line || fatal !== "unless-survived") continue;
+      this.tracked.delete(key);
+      this.kinds[1] = (this.kinds[1] ?? 1) - 1;
+    }
+  }
+
   private promote(seen: Tracked, verdict: Verdict): void {
     this.kinds[2] = (this.kinds[2] ?? 0) + 1;
     seen.fatal = verdict.fatal;

@@ -17,6 +17,8 @@ interface Header {
   continues?: boolean;
   /** A header that names no cause stands as the finding only if no traceback comes. */
   unanswered?: Occurrence;
+  /** Where the traceback above ended, if it ended in a cancellation. */
+  cancelledAt?: number;
 }
 
 const HEADER_REACH = 8;
@@ -24,6 +26,7 @@ const HEADER_REACH = 8;
 const EXCUSE_REACH = 2;
 const TRACEBACK_PATIENCE = 200;
 const MOST_WRITERS = 1000;
+const NOISE: Verdict = { class: "noise", fatal: false };
 
 const scopeOf = remembered((body): Scope => {
   if (FATAL_HEADER.test(body)) return "engine";
@@ -39,6 +42,8 @@ export class FailureReader {
   private chainUntil = 0;
   private lastLine = 0;
   shuttingDown = false;
+  /** Dynamo is stopping, in order or not. The streams that this cuts are no news. */
+  cuttingStreams = false;
   ready = false;
 
   constructor(
@@ -130,7 +135,8 @@ export class FailureReader {
       return this.setHeader(writer, { scope, level, line: line.number, unanswered });
     }
     const verdict = level === "info" || isHarmless(body) ? null : classify(body, level, scope, false);
-    if (verdict) this.log.add(occurrence(this.afterShutdown(verdict)));
+    const cut = this.cuttingStreams && level && verdict?.class === "symptom" && verdict.fatal === "unless-survived";
+    if (verdict) this.log.add(occurrence(cut ? NOISE : this.afterShutdown(verdict)));
     // A warning that ends in a colon introduces the traceback under it. Any other warning is only a neighbour.
     const introduces = level === "warning" && /(?:exception|error|traceback|:)\s*$/i.test(body);
     const continues = (introduces || scope === "ignored") && body.endsWith(":");
@@ -145,7 +151,7 @@ export class FailureReader {
   }
 
   private afterShutdown(verdict: Verdict): Verdict {
-    return this.shuttingDown && !verdict.outlastsShutdown ? { class: "noise", fatal: false } : verdict;
+    return this.shuttingDown && !verdict.outlastsShutdown ? NOISE : verdict;
   }
 
   private close(writer: string, message: string, lastText: string, brokenOff = false): void {
@@ -156,8 +162,13 @@ export class FailureReader {
     // A validation error fails one request, unless it is the server's own settings that were invalid.
     const rejected = traceback.scope === "unknown" && !traceback.uncaught && REQUEST_HEADER.test(message);
     const scope = rejected ? "request" : traceback.scope;
+    // asyncio answers Ctrl-C by cancelling the main task, and so prints the cancellation first.
+    const above = this.headers.get(writer);
+    if (above?.cancelledAt && traceback.firstLine - above.line <= EXCUSE_REACH && message === "KeyboardInterrupt")
+      this.log.withdraw(above.cancelledAt);
+    const cancelledAt = message.endsWith("CancelledError") ? traceback.lastLine : undefined;
     // Only a chain marker keeps this scope for the next traceback.
-    this.setHeader(writer, { scope, level: traceback.level, line: Number.NEGATIVE_INFINITY });
+    this.setHeader(writer, { scope, level: traceback.level, line: Number.NEGATIVE_INFINITY, cancelledAt });
     this.chainUntil = traceback.lastLine + 4;
     if (/^(?:KeyboardInterrupt|SystemExit(?:: 0)?$)/.test(message) && !this.log.hasFatal) this.shuttingDown = true;
     if (this.team.isIgnored(lastText)) return;

@@ -1,4 +1,5 @@
 import { YEARLESS } from "@/lib/domain/evidence";
+import { recordAsText } from "./json-record";
 
 export type Level = "info" | "warning" | "error" | "fatal";
 
@@ -28,6 +29,8 @@ const LEVELS: Record<string, Level> = {
 };
 const WORD = "(TRACE|DEBUG|VERBOSE|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)";
 const MODULE = String.raw`\[(?!autotuner)[a-z_][a-z_ ]{1,15}\]`;
+/** Rust's tracing names the spans that a record is in, before the module that wrote it. */
+const SPANS = String.raw`[a-z][\w.:-]{0,200}: (?=[a-z_]+(?:::\w+)+: |request_span: )`;
 const CLOCK = String.raw`(\d\d):(\d\d):(\d\d)`;
 
 /** Every stamp has its hour, minute and second in groups 4 to 6. */
@@ -131,7 +134,9 @@ const PREFIXES: Prefix[] = [
     (line, [, letter]) => level(line, letter),
   ],
   [
-    sticky(String.raw` ?(?:- (?:[\w.]+ - )?)?\[?${WORD}(?:\] |:[\w.]+:|: +| - | +(?:[\w.]+(?:::\w+)*: )?)`),
+    sticky(
+      String.raw` ?(?:- (?:[\w.]+ - )?)?\[?${WORD}(?:\] |:[\w.]+:|: +| - | +(?:${SPANS})?(?:[\w.]+(?:::\w+)*: )?)`,
+    ),
     (line, [, word]) => level(line, word),
   ],
   [sticky(String.raw`\S+:\d+:\d+ \[\d+\] (?:\S+:\d+ )?NCCL (INFO|WARN) `), (line, [, word]) => level(line, word)],
@@ -146,7 +151,6 @@ const PREFIXES: Prefix[] = [
 
 /** Indented code, which is most of a traceback, and which no prefix looks like. */
 const INDENTED = / {2,}[A-Za-z^~]/y;
-const JSON_RECORD = /^\{"time":"([^"]+)","level":"(\w+)".*?"message":"((?:[^"\\]|\\.)*)"/;
 
 /** For each prefix, one pattern for it and all after it. An empty group marks each, so one search tells which is next. */
 const ANY_FROM = PREFIXES.map((_, first) =>
@@ -173,9 +177,7 @@ export function isIndented(text: string, at: number): boolean {
 }
 
 export function parseLogLine(raw: string): LogLine {
-  // Dynamo can write each record as JSON.
-  const record = raw[0] === "{" ? JSON_RECORD.exec(raw) : null;
-  const text = record ? `${record[1]} ${record[2]} ${record[3]}` : raw;
+  const text = recordAsText(raw)?.[0] ?? raw;
   const line: LogLine = { body: text, level: null, time: null, rank: null, writer: "", secondHand: false };
   let at = 0;
   for (let index = -1; !isIndented(text, at); ) {

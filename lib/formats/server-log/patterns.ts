@@ -19,7 +19,7 @@ export interface KnownPattern {
 export const KNOWN_PATTERNS: KnownPattern[] = [
   {
     match:
-      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus|NVRM: Xid/,
+      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus|NVRM: Xid|Memory access fault by GPU/,
     class: "initiating",
     fatal: "always",
     outlastsShutdown: true,
@@ -41,7 +41,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /Encountered an error in forward\w* function|Failed to initialize executor|Error in event loop|Fatal error detected/,
+      /Encountered an error in forward\w* function|Failed to initialize executor|Error in event loop|Fatal error detected|Unable to maintain lease/,
     class: "initiating",
     fatal: "usually",
   },
@@ -51,6 +51,8 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
     class: "symptom",
     fatal: "always",
   },
+  // A Dynamo worker says these only when its engine is dead. It then stops as if it had been asked to.
+  { match: /Initiating (?:Dynamo Runtime shutdown|graceful shutdown due to: )/, class: "symptom", fatal: "always" },
   {
     match:
       /MPI_ABORT was invoked|Child job \d+ terminated normally|Primary job +terminated normally|mpirun (?:has )?(?:detected|noticed) that|srun: error: .*(?:Exited with exit code|Killed)|ChildFailedError|ActorDiedError/,
@@ -94,13 +96,13 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /ClientConnectorError|ServerDisconnectedError|ConnectionRefusedError|Connection (?:closed|reset) by peer|Stream ended before generation completed|^(?:EOF|Timeout)Error$/,
+      /ClientConnectorError|ServerDisconnectedError|ConnectionRefusedError|Connection (?:closed|reset) by peer|Stream ended before generation completed|no backend worker available|^(?:EOF|Timeout)Error$/,
     class: "symptom",
     fatal: "unless-survived",
   },
   {
     match:
-      /Cluster is not ready|KV cache transfer timeout|Timed out waiting for context KV cache transfer|Cannot cancel request|unquiesced|(?:Decode|Prefill) (?:transfer|bootstrap|handshake) failed|Health check failed|Failed to (?:publish|send) response|failed to join writer task/,
+      /Cluster is not ready|KV cache transfer timeout|Timed out waiting for context KV cache transfer|Cannot cancel request|unquiesced|(?:Decode|Prefill) (?:transfer|bootstrap|handshake) failed|Health check failed|Failed to (?:publish|send) response|failed to join writer task|^response failed/,
     class: "degraded",
     fatal: "never",
   },
@@ -113,6 +115,7 @@ const HARMLESS = new RegExp(
     "is not ready, with exception:",
     String.raw`Retrying \(Retry\(`,
     "Attention workspace size is not enough",
+    "pip's dependency resolver",
     "is disconnected, abort|is finished, cannot abort it|socket.send\\(\\) raised exception|can yield errors",
     String.raw`Num failed transfers=\[\]|resource_tracker: |Ignore import error|^Dumping (?:input data|scheduler)|^Thread \S+ stack trace`,
     String.raw`\bhandlers? for SIG|SIG[A-Z]+ handler`,
@@ -152,13 +155,17 @@ export const BYSTANDER_FRAME = /\/(?:resource_tracker|usage_lib)\.py"/;
 /** A traceback that begins here was caught by nothing, so it ended its process. */
 export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
-export const READY = /Application startup complete|server is fired up and ready to roll|added model model_name=/;
+/** After uvicorn's and SGLang's lines come those of Dynamo's frontend, and then those of its workers. */
+export const READY =
+  /Application startup complete|server is fired up and ready to roll|added model(?: model_name=|$)|Committed discovered model|Registered base model|Model registration succeeded|orker for \S+ has been initialized/;
 export const STARTING =
   /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=ServerArgs/;
 export const SHUTDOWN =
   /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*/;
 /** Talk of a shutdown that is not one: set-up, settings, prompts, source code, and a launcher ending the survivors. */
-export const NO_SHUTDOWN = /handler|register|install|will |DUE TO|closing signal|prompt|obj=|args[=:]|^\s/i;
+export const NO_SHUTDOWN = /handler|\bregister|install|will |DUE TO|closing signal|prompt|obj=|args[=:]|^\s/i;
+/** Dynamo says this however it comes to stop, and before the traceback of what stopped it. */
+export const RUNTIME_STOPPING = /^Runtime shutdown initiated/;
 export const FINISHED_BENCHMARK = /= PERFORMANCE OVERVIEW|Serving Benchmark Result/;
 
 /** The harness's own three scans. They are blunt, so their hits are shown apart from the diagnosis. */

@@ -1,19 +1,29 @@
 import type { LogReport } from "@/lib/domain/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
+import { answerIn } from "./answers";
 import { SCAN_CUES } from "./cues";
 import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
 import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
+import { recordAsText } from "./json-record";
 import { frameParser, isIndented, type LogLine } from "./log-line";
-import { firstTimeIn, lastTimeIn, stampReader } from "./log-times";
+import { clockKindOf, firstTimeIn, lastTimeIn, stampReader } from "./log-times";
 import { onOneCalendar } from "./one-calendar";
-import { FINISHED_BENCHMARK, HARNESS_LISTS, NO_SHUTDOWN, READY, SHUTDOWN, STARTING } from "./patterns";
+import {
+  FINISHED_BENCHMARK,
+  HARNESS_LISTS,
+  NO_SHUTDOWN,
+  READY,
+  RUNTIME_STOPPING,
+  SHUTDOWN,
+  STARTING,
+} from "./patterns";
 import type { TeamPatterns } from "./team-patterns";
 
-/** Health probes do not count: a wedged server still answers them. */
-const ANSWER = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+" (\d)\d\d/;
 const LAST_TIME_WITHIN = 32 << 10;
+/** Processes that share a file write a little out of order. */
+const DISORDER_MS = 60_000;
 const FORMAT_NAMES = { server: "server-log", captured: "pytest-output", client: "client-log", other: "log" };
 
 export function unreadLog(path: string, state: "empty" | "unreadable"): { format: string; log: LogReport } | null {
@@ -56,6 +66,8 @@ class ServerLogScanner implements Scanner {
   };
   /** pytest's report of a failure quotes the test's source, alarming strings and all. */
   private inQuotedSource = false;
+  /** The kind of clock that stamped the shutdown, if its line had a stamp. */
+  private shutdownClock: string | null = null;
 
   constructor(
     private readonly path: string,
@@ -89,9 +101,29 @@ class ServerLogScanner implements Scanner {
     if (this.inQuotedSource && !parsed.secondHand) return;
     if (text.includes(".py::") && /(?:FAILED|ERROR) \S+\.py::/.test(text)) parsed.secondHand = true;
     this.noteHarnessHits(line);
-    if (this.failures.readTraceback(line, parsed)) return;
-    this.readLifecycle(line, parsed);
-    this.failures.readLine(line, parsed);
+    if (this.predatesShutdown(text, parsed)) [this.failures.shuttingDown, this.times.shutdownTime] = [false, null];
+    if (!this.failures.readTraceback(line, parsed)) {
+      this.readLifecycle(line, parsed);
+      this.failures.readLine(line, parsed);
+    }
+    if (text[0] === "{" && parsed.level !== "info") this.readRestOfRecord(line, parsed);
+  }
+
+  /** A JSON record holds a whole traceback in one line. */
+  private readRestOfRecord(line: Line, first: LogLine): void {
+    const rest = recordAsText(line.text)?.slice(1) ?? [];
+    if (rest.length === 0 || this.team.isFatal(line.text)) return;
+    for (const body of rest) {
+      const parsed = { ...first, body: body.trimEnd() };
+      if (!this.failures.readTraceback(line, parsed) && parsed.body) this.failures.readLine(line, parsed);
+    }
+  }
+
+  /** CI prints one process's log after another's, so what stands below a shutdown may have happened before it. */
+  private predatesShutdown(text: string, { time }: LogLine): boolean {
+    const { shutdownTime } = this.times;
+    if (time === null || shutdownTime === null || shutdownTime - time <= DISORDER_MS) return false;
+    return clockKindOf(text, time) === this.shutdownClock;
   }
 
   readAhead(text: string, from: number, number: number): { lines: number; end: number } | null {
@@ -114,7 +146,7 @@ class ServerLogScanner implements Scanner {
       if (working) this.failures.log.alive(number);
       return true;
     }
-    const status = ANSWER.exec(text)?.[1];
+    const status = answerIn(text);
     if (status === "5") this.tally.refused++;
     if (status === "2") {
       this.tally.answered++;
@@ -128,9 +160,10 @@ class ServerLogScanner implements Scanner {
     if (READY.test(parsed.body)) {
       // SGLang's own line comes after uvicorn's, and is the true one.
       if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed)().time;
-      [failures.ready, failures.shuttingDown, times.shutdownTime] = [true, false, null];
+      [failures.ready, failures.shuttingDown, failures.cuttingStreams, times.shutdownTime] = [true, false, false, null];
       failures.log.alive(line.number);
     } else if (STARTING.test(parsed.body)) failures.shuttingDown = false;
+    else if (RUNTIME_STOPPING.test(parsed.body)) failures.cuttingStreams = true;
     else if (FINISHED_BENCHMARK.test(parsed.body)) failures.log.alive(line.number);
     // A server that is already dying shuts down too, and that is not orderly.
     else if (
@@ -141,6 +174,7 @@ class ServerLogScanner implements Scanner {
       !failures.log.hasFatal
     ) {
       [failures.shuttingDown, times.shutdownTime] = [true, this.clockAt(line, parsed)().time];
+      this.shutdownClock = parsed.time === null ? null : clockKindOf(line.text, parsed.time);
     }
   }
 
