@@ -6,7 +6,7 @@ import type { Level, LogLine } from "./log-line";
 import { FATAL_HEADER, IGNORED_HEADER, isHarmless, LOST_SEQUENCE, REQUEST_HEADER, UNCAUGHT_HEADER } from "./patterns";
 import { remembered } from "./remembered";
 import type { TeamPatterns } from "./team-patterns";
-import { CHAINED, framesAt, TRACEBACK_START, Traceback, withoutMargin } from "./traceback";
+import { CHAINED, type Frames, framesAt, TRACEBACK_START, Traceback, withoutMargin } from "./traceback";
 
 /** The last thing that a writer said, which tells what a traceback right under it is about. */
 interface Header {
@@ -41,6 +41,7 @@ export class FailureReader {
   private readonly headers = new Map<string, Header>();
   private chainUntil = 0;
   private lastLine = 0;
+  private lastFrames: Frames | null = null;
   shuttingDown = false;
   /** Dynamo is stopping, in order or not. The streams that this cuts are no news. */
   cuttingStreams = false;
@@ -102,11 +103,12 @@ export class FailureReader {
   /** Frames with no prefix, right under the one open traceback, are read all at once. They are most of a storm. */
   readFrames(text: string, from: number, number: number): { lines: number; end: number } | null {
     const traceback = text[from] === " " && this.tracebacks.size === 1 ? this.tracebacks.get("")?.traceback : undefined;
-    const frames = traceback?.lastLine === number - 1 ? framesAt(text, from) : null;
+    const frames = traceback?.lastLine === number - 1 ? framesAt(text, from, this.lastFrames) : null;
     if (!traceback || !frames) return null;
     traceback.takeFrames(frames);
+    this.lastFrames = frames;
     this.lastLine = traceback.lastLine;
-    return { lines: frames.lines.length, end: from + frames.length };
+    return { lines: frames.lines.length, end: from + frames.text.length };
   }
 
   readLine(line: Line, parsed: LogLine): void {

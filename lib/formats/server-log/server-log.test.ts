@@ -1,14 +1,16 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scanChunks } from "@/lib/formats/text/scan";
 import { BEGAN, dynamo, IN_ENGINE, log, sglang, traceback, vllm } from "./fixtures/lines";
 import { serverLog } from "./server-log";
 import { compileTeamPatterns } from "./team-patterns";
 
-async function read(...lines) {
-  const scanner = serverLog("server.log", compileTeamPatterns([]), false);
+async function readWith(team, lines) {
+  const scanner = serverLog("server.log", team, false);
   return scanner.finish(await scanChunks([scanner], [log(...lines)], 1)).log;
 }
 
+const read = (...lines) => readWith(compileTeamPatterns([]), lines);
 const fatalIn = async (...lines) => (await read(...lines)).events.filter(({ fatal }) => fatal);
 const json = (second, level, message, fields = {}) =>
   JSON.stringify({ time: new Date(BEGAN + second * 1000), level, target: "dynamo_llm::http", message, ...fields });
@@ -142,4 +144,20 @@ test("an AMD GPU's fault comes before the abort that it causes", async () => {
 
 test("pip's complaint is not the server's error", async () => {
   expect((await read("ERROR: pip's dependency resolver found conflicts")).events).toEqual([]);
+});
+
+test("a storm's frames read at once give what they give line by line", async () => {
+  const frames = fc.array(fc.constantFrom("a.py run", "b.py step", IN_ENGINE), { minLength: 1, maxLength: 4 });
+  const raised = fc.tuple(fc.constantFrom("KeyError: 4", "ValueError: no slot"), frames);
+  // A team's pattern makes the scan look at every line.
+  const team = compileTeamPatterns([{ action: "fatal", pattern: "never printed" }]);
+  await fc.assert(
+    fc.asyncProperty(fc.array(raised, { minLength: 2, maxLength: 12 }), async (storm) => {
+      const lines = storm.map(([message, places]) => traceback(message, ...places));
+      const { events } = await readWith(team, lines);
+      expect(events.reduce((sum, { count }) => sum + count, 0)).toBe(storm.length);
+      expect((await read(lines)).events).toEqual(events);
+    }),
+    { seed: 4, numRuns: 100 },
+  );
 });

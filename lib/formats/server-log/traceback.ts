@@ -24,8 +24,8 @@ const namesFile = (line: string): boolean => line.includes('File "') && /", line
 export const withoutMargin = (body: string): string => (body.includes("|") ? body.replace(/^ *\| ?/, "") : body);
 
 /** Consecutive indented lines, and those of them that name a file. */
-interface Frames {
-  length: number;
+export interface Frames {
+  text: string;
   lines: string[];
   files: string[];
 }
@@ -36,12 +36,12 @@ const framesIn = remembered((text): Frames | null => {
     .split("\n")
     .slice(0, -1)
     .map((line) => line.trimEnd());
-  return lines.some((line) => TRACEBACK_START.test(line))
-    ? null
-    : { length: text.length, lines, files: lines.filter(namesFile) };
+  return lines.some((line) => TRACEBACK_START.test(line)) ? null : { text, lines, files: lines.filter(namesFile) };
 });
 
-export function framesAt(text: string, from: number): Frames | null {
+/** A storm repeats one traceback, and comparing with the last frames is far quicker than matching them again. */
+export function framesAt(text: string, from: number, last: Frames | null): Frames | null {
+  if (last && text.slice(from, from + last.text.length) === last.text) return last;
   INDENTED_LINES.lastIndex = from;
   return INDENTED_LINES.test(text) ? framesIn(text.slice(from, INDENTED_LINES.lastIndex)) : null;
 }
