@@ -18,12 +18,15 @@ export function usedFolder() {
   return folder;
 }
 
+/** A test's server lives for seconds, too short to repay optimising its WebAssembly or growing its young heap by steps. */
+const SHORT_LIVED = ["--min-semi-space-size=16", "--wasm-tiering-budget=100000000"];
+
 /** Runs the built command, with none of the caller's own Stressboard settings. */
 export function launch(args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(?:STRESSBOARD_|AWS_|DATABASE_URL$|HOST$|PORT$|FORCE_COLOR$)/.test(name),
   );
-  const child = spawn(process.execPath, [path.join(ROOT, "bin/stressboard.mjs"), ...args], {
+  const child = spawn(process.execPath, [...SHORT_LIVED, path.join(ROOT, "bin/stressboard.mjs"), ...args], {
     env: { ...Object.fromEntries(inherited), AWS_EC2_METADATA_DISABLED: "true", ...env },
   });
   let output = "";
