@@ -5,7 +5,7 @@ import { expect, test } from "@playwright/test";
 import { type Api, apiOf } from "../support/api";
 import { type Board, launch, startBoard, usedFolder } from "../support/board";
 import { folderWith, startReceiver } from "../support/command";
-import { expectRetryLater, halfPost, pairOf, stagedIn } from "../support/faults";
+import { expectRetryLater, halfPost, lingeringClients, pairOf, stagedIn } from "../support/faults";
 
 test.describe.configure({ mode: "serial" });
 
@@ -58,7 +58,8 @@ test("a client that hangs up mid-upload leaves nothing", async () => {
   expect((await api.get("/runs?build=hung-up")).items).toEqual([]);
 });
 
-test("SIGTERM takes no new request, and finishes an upload and a webhook message in flight", async () => {
+test("SIGTERM takes no new request, finishes an upload and a webhook message, and waits for nothing else", async () => {
+  const lingering = await lingeringClients(board);
   const held = [];
   const receiver = await startReceiver((response) => held.push(response));
   const { id } = await api.write("POST", "/webhooks", { url: receiver.url });
@@ -67,6 +68,7 @@ test("SIGTERM takes no new request, and finishes an upload and a webhook message
   await expect.poll(() => held.length).toBe(1);
   board.child.kill("SIGTERM");
   await expect.poll(() => api.get("/health").catch(() => "refused")).toBe("refused");
+  await expect.poll(() => lingering.map(({ destroyed }) => destroyed)).toEqual([true, true, true]);
   expect(await upload.finish()).toMatchObject({ status: 201, body: { runs: [{ build: "in-flight" }] } });
   setTimeout(() => held[0].end(), 500);
   expect(await board.exited).toBe(0);

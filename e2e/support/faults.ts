@@ -37,6 +37,19 @@ export async function halfPost(board: Board, build: string) {
   };
 }
 
+/** Three that never hang up: one is silent, one stops within its headers, and one was refused part-way through a post. */
+export async function lingeringClients({ url }: Board) {
+  const { host, hostname, port } = new URL(url);
+  const start = `POST /api/v1/runs?filename=run.json HTTP/1.1\r\nHost: ${host}\r\n`;
+  const sockets = ["", start, `${start}Content-Length: 1000\r\n\r\n{`].map((sent) => {
+    const socket = net.connect(Number(port), hostname).on("error", () => {});
+    socket.resume().write(sent);
+    return socket;
+  });
+  expect(String(await once(sockets[2], "data"))).toMatch(/^HTTP\/1.1 401/);
+  return sockets;
+}
+
 export function expectRetryLater({ status, headers, body }, wanted: number, detail: RegExp) {
   expect([status, body.detail]).toEqual([wanted, expect.stringMatching(detail)]);
   expect(Number(headers.get("retry-after"))).toBeGreaterThan(0);

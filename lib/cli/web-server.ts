@@ -6,6 +6,7 @@ import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
+import { watchConnections } from "./connections";
 import { installed } from "./installation";
 import { screenRequests } from "./screen-requests";
 
@@ -72,16 +73,11 @@ export async function serveProduction(address: Address): Promise<StopServing> {
     diagnostics.unsubscribe("http.server.request.start", onRequest);
   }
   const { server } = found;
+  if (!server) throw new Problem(500, "Something else answers at this address, so check HOST and PORT.");
   // Node would cut off any upload that takes over five minutes. Only a silent connection is dropped instead.
-  if (server) server.setTimeout(15 * 60_000).requestTimeout = 0;
-  if (server) screenRequests(server, await (await fetch(`${urlOf(address)}/api/v1/openapi.json`)).json());
-  return async () => {
-    // A client that always has a request in flight would keep its connection, and so the server, for ever.
-    server?.prependListener("request", (_request, response) => response.setHeader("connection", "close"));
-    const closeIdle = setInterval(() => server?.closeIdleConnections(), 100);
-    await new Promise((done) => (server ? server.close(done) : done(null)));
-    clearInterval(closeIdle);
-  };
+  server.setTimeout(15 * 60_000).requestTimeout = 0;
+  screenRequests(server, await (await fetch(`${urlOf(address)}/api/v1/openapi.json`)).json());
+  return watchConnections(server);
 }
 
 export async function serveDevelopment(address: Address): Promise<StopServing> {
