@@ -10,6 +10,7 @@ const NAMES: Record<Gate["name"], string> = {
   accounting: "Accounting",
   accuracy: "Accuracy",
   accuracy_drop: "Accuracy drop",
+  limits: "Limits",
   artifacts: "Artifacts",
 };
 const LOOKS = {

@@ -57,6 +57,8 @@ export function judgeDraft(draft: DraftRun, { mend, aliases, receivedAt }: Judge
     profile: fields.profile ?? {},
     env: fields.env ?? {},
     labels: fields.labels ?? {},
+    max: fields.max ?? {},
+    min: fields.min ?? {},
     metrics: withDerivedMetrics(draft.measured, fields.gpus ?? null, basis.powerGpus),
     requests: accountFor(basis.counts, planned, basis.cancels),
     stressStage: basis.part === "stage",

@@ -63,6 +63,19 @@ export function formatApart(value: number, limit: number, leastDigits: number): 
   return value.toFixed(digits);
 }
 
+/** A metric and its limit, each with its unit, and with enough digits to tell them apart. */
+export function formatMetricApart(value: number, limit: number, unit: string): [value: string, limit: string] {
+  let digits = 4;
+  while (
+    digits < 12 &&
+    value !== limit &&
+    significant(1, digits).format(value) === significant(1, digits).format(limit)
+  )
+    digits++;
+  const shown = (number: number): string => `${significant(1, digits).format(number)} ${unit}`.trim();
+  return [shown(value), shown(limit)];
+}
+
 export function formatDuration(seconds: Maybe): string {
   if (typeof seconds !== "number") return DASH;
   if (seconds < 59.5) return `${upToThree.format(seconds < 10 ? seconds : Math.round(seconds))} s`;

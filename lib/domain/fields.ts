@@ -88,8 +88,14 @@ export const gateShape = {
 
 export const mapShape = { profile: settingsMap, env: settingsMap, labels: settingsMap };
 
+const metricLimits = z.record(z.string().min(1).max(200), z.number("must be a number").min(-1e30).max(1e30));
+export const limitShape = {
+  max: metricLimits.describe("the highest value of each metric that passes"),
+  min: metricLimits.describe("the lowest value of each metric that passes"),
+};
+
 export const scalarShape = { ...caseShape, ...provenanceShape, ...gateShape };
-export const fieldsSchema = z.object({ ...scalarShape, ...mapShape }).partial();
+export const fieldsSchema = z.object({ ...scalarShape, ...mapShape, ...limitShape }).partial();
 
 /** What a post, a `run.json`, an artifact or a test id says about a run. Absent means not said. */
 export type Fields = z.infer<typeof fieldsSchema>;
@@ -99,7 +105,7 @@ export type MapField = keyof typeof mapShape;
 
 export const SCALAR_FIELDS = Object.keys(scalarShape) as ScalarField[];
 export const CASE_FIELDS = Object.keys(caseShape) as CaseField[];
-const MAP_FIELDS = Object.keys(mapShape) as MapField[];
+const MERGED_BY_KEY = Object.keys({ ...mapShape, ...limitShape }) as (MapField | keyof typeof limitShape)[];
 
 export type NullableShape<T extends Record<string, z.ZodType>> = { [K in keyof T]: z.ZodNullable<T[K]> };
 
@@ -117,7 +123,7 @@ export type Mend = z.infer<typeof mendSchema>;
 export function mergeFields(...layers: Fields[]): Fields {
   const weakestFirst = layers.toReversed();
   const merged: Fields = Object.assign({}, ...weakestFirst);
-  for (const name of MAP_FIELDS) {
+  for (const name of MERGED_BY_KEY) {
     if (merged[name]) merged[name] = Object.assign({}, ...weakestFirst.map((layer) => layer[name]));
   }
   return merged;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { gateShape, positiveWhole, shortText, testId } from "./fields";
+import { gateShape, limitShape, positiveWhole, shortText, testId } from "./fields";
 
 export const RULE_LIMITS = [
   "minAccounted",
@@ -20,6 +20,7 @@ export const newGateRuleSchema = z
     accuracyThreshold: gateShape.accuracyThreshold,
     accuracyMetric: gateShape.accuracyMetric,
     maxAccuracyDrop: gateShape.maxAccuracyDrop,
+    ...limitShape,
     fullRequests: positiveWhole,
     fullSamples: positiveWhole,
   })

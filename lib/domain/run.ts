@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseShape, gateShape, mapShape, nullable, provenanceShape } from "./fields";
+import { caseShape, gateShape, limitShape, mapShape, nullable, provenanceShape } from "./fields";
 import { judgementSchema, type KnownNoise, type PeerNoise } from "./judgement";
 
 export const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
@@ -67,6 +67,7 @@ export const GATE_NAMES = [
   "accounting",
   "accuracy",
   "accuracy_drop",
+  "limits",
   "artifacts",
 ] as const;
 const gateSchema = z.object({
@@ -134,6 +135,7 @@ const judgedRunSchema = caseFieldsSchema.extend({
   ...nullable(provenanceShape),
   ...nullable(gateShape),
   ...mapShape,
+  ...limitShape,
   branch: provenanceShape.branch,
   startedAt: z.string(),
   hardwareAsTyped: maybeText,

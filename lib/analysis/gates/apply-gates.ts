@@ -2,6 +2,7 @@ import { GATE_NAMES, type Gate, type Verdict } from "@/lib/domain/run";
 import { clip } from "@/lib/domain/text";
 import { accuracyDropGate, accuracyGate } from "./accuracy";
 import type { GateInput, GateResult } from "./gate";
+import { limitsGate } from "./limits";
 import { logsGate } from "./logs";
 import { accountingGate, errorRateGate } from "./requests";
 
@@ -44,11 +45,12 @@ const GATES: Record<Gate["name"], (input: GateInput) => GateResult> = {
   accounting: accountingGate,
   accuracy: accuracyGate,
   accuracy_drop: accuracyDropGate,
+  limits: limitsGate,
   artifacts: artifactsGate,
 };
 
 /** A failed test is best explained by what failed in it, and an absent one by why it did not run. */
-const TELLING_FAILURES: Gate["name"][] = ["logs", "error_rate", "accuracy", "accuracy_drop", "outcome"];
+const TELLING_FAILURES: Gate["name"][] = ["logs", "error_rate", "accuracy", "accuracy_drop", "limits", "outcome"];
 const TELLING_GAPS: Gate["name"][] = [
   "outcome",
   "artifacts",
@@ -57,6 +59,7 @@ const TELLING_GAPS: Gate["name"][] = [
   "error_rate",
   "accuracy",
   "accuracy_drop",
+  "limits",
 ];
 
 export function applyGates(input: GateInput): { gates: Gate[]; verdict: Verdict; summary: string } {

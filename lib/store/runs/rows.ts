@@ -178,6 +178,9 @@ export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, exc
     id,
     caseId,
     ...detail,
+    // The first release stored neither.
+    max: detail.max ?? {},
+    min: detail.min ?? {},
     receivedAt: receivedAt.toISOString(),
     regressions: judgements.filter(({ status }) => status === "regressed"),
     judgements,
