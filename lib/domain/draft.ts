@@ -1,10 +1,11 @@
 import type { Counts } from "./evidence";
 import type { Fields } from "./fields";
 import type { Metrics } from "./metrics";
+import type { ProgressFacts } from "./progress";
 import type { CaseFields, JudgedRun } from "./run";
 
 /** What a run's fields and gates are worked out from. It is stored, so a label can be mended without the files. */
-export interface RunBasis {
+export interface RunBasis extends Partial<ProgressFacts> {
   /** From the post and its `run.json` files. */
   given: Fields;
   /** From the artifacts. */

@@ -220,7 +220,9 @@ export type RunRow = z.infer<typeof runRowSchema>;
 /** A run as histories and comparisons need it. It has the charted metrics only. */
 export interface BriefRun
   extends RunRow,
-    Pick<Run, "ciUrl" | "hardwareAsTyped" | "profile" | "env" | "fullSize" | "stressStage" | "judgements"> {
+    Pick<Run, "ciUrl" | "hardwareAsTyped" | "profile" | "env" | "fullSize" | "stressStage" | "judgements">,
+    // The first release stored no limits on metrics.
+    Partial<Pick<Run, "max" | "min">> {
   /** Requests planned, or else recorded. */
   size: number | null;
   hasLoad: boolean;

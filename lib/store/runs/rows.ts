@@ -62,6 +62,8 @@ const BRIEF_FIELDS = [
   "env",
   "fullSize",
   "stressStage",
+  "max",
+  "min",
 ] as const;
 
 export function isInBrief(metric: string): boolean {
