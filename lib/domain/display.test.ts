@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { formatApart, formatChange, formatDuration, formatNumber, formatPercent } from "./display";
+import {
+  formatAgainst,
+  formatApart,
+  formatChange,
+  formatDuration,
+  formatLimit,
+  formatNumber,
+  formatPercent,
+} from "./display";
 
 test("an unknown value is a dash, and zero is zero", () => {
   expect([null, undefined, Number.NaN, 0].map(formatNumber)).toEqual(["–", "–", "–", "0"]);
@@ -16,6 +24,17 @@ test("a change has a sign unless it rounds to nothing", () => {
 
 test("a value just under its limit does not read as the limit", () => {
   expect([formatApart(0.41996, 0.42, 3), formatApart(0.42, 0.42, 3)]).toEqual(["0.41996", "0.420"]);
+});
+
+test("a metric reads on its true side of each limit, however near", () => {
+  const read = (text: string): number => Number(text.replaceAll(",", ""));
+  for (const limit of [0.00125, 0.42, 39.99, 2000, 12_345, 99_999.5])
+    for (const apart of [0, 1e-10, 1e-7, 4e-5, 6e-4, 0.3])
+      for (const value of [limit * (1 + apart), limit * (1 - apart)])
+        expect(Math.sign(read(formatAgainst(value, [0, limit])) - read(formatLimit(limit)))).toBe(
+          Math.sign(value - limit),
+        );
+  expect([formatAgainst(46_224.15, [2000]), formatAgainst(1999.96, [2000])]).toEqual(["46,220", "1,999.96"]);
 });
 
 test("durations carry into the next unit", () => {

@@ -63,17 +63,28 @@ export function formatApart(value: number, limit: number, leastDigits: number): 
   return value.toFixed(digits);
 }
 
-/** A metric and its limit, each with its unit, and with enough digits to tell them apart. */
-export function formatMetricApart(value: number, limit: number, unit: string): [value: string, limit: string] {
-  let digits = 4;
-  while (
-    digits < 12 &&
-    value !== limit &&
-    significant(1, digits).format(value) === significant(1, digits).format(limit)
-  )
-    digits++;
-  const shown = (number: number): string => `${significant(1, digits).format(number)} ${unit}`.trim();
-  return [shown(value), shown(limit)];
+/** Past this many digits, a difference is floating point's: 0.1 + 0.2 is at a limit of 0.3, not over it. */
+const MEANINGFUL_DIGITS = 12;
+const inFull = significant(1, MEANINGFUL_DIGITS);
+
+/** 1 above the limit, −1 below it, and 0 at it. */
+export function compareToLimit(value: number, limit: number): number {
+  return Math.sign(Number(value.toPrecision(MEANINGFUL_DIGITS)) - Number(limit.toPrecision(MEANINGFUL_DIGITS)));
+}
+
+/** A limit is never rounded. */
+export function formatLimit(limit: number): string {
+  return inFull.format(limit);
+}
+
+/** As `formatNumber`, but with as many more digits as it takes to read on its true side of each limit. */
+export function formatAgainst(value: number, limits: number[]): string {
+  const misleads = (text: string): boolean =>
+    limits.some((limit) => compareToLimit(Number(text.replaceAll(",", "")), limit) !== compareToLimit(value, limit));
+  let text = formatNumber(value);
+  for (let digits = 4; digits <= MEANINGFUL_DIGITS && misleads(text); digits++)
+    text = significant(1, digits).format(value);
+  return text;
 }
 
 export function formatDuration(seconds: Maybe): string {

@@ -7,6 +7,7 @@ export interface JsonSchema {
   format?: string;
   description?: string;
   properties?: Record<string, JsonSchema>;
+  patternProperties?: Record<string, JsonSchema>;
   required?: string[];
   additionalProperties?: JsonSchema | boolean;
   items?: JsonSchema;

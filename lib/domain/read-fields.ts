@@ -9,6 +9,8 @@ import {
   type SettingsMap,
   scalarShape,
 } from "./fields";
+import { isCatalogMetric, suggestLimit } from "./limit-names";
+import { isLimitSide, type LimitSide, limitsOf } from "./metric-limits";
 import { Problem } from "./problem";
 import { clip, isRecord, storableDeep } from "./text";
 
@@ -18,7 +20,11 @@ const MAP_PREFIXES = new Map<string, MapField>([
   ["label", "labels"],
   ["labels", "labels"],
 ]);
-const MOST_SETTINGS = 1000;
+const MOST_KEYS = 1000;
+const MOST_WARNINGS = 20;
+const LIKE_A_LIMIT = /^(?:[Mm](?:ax|in)(?:imum)?(?![a-z])|M(?:AX|IN)_)/;
+const HOW_TO_LIMIT =
+  "A limit is max.METRIC or min.METRIC, such as max.ttft.p99. A serving setting is profile.KEY, and a free tag is label.KEY.";
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const BOOLEANS = new Map([
   ["true", true],
@@ -29,21 +35,41 @@ const BOOLEANS = new Map([
   ["no", false],
 ]);
 
-export function isFieldName(name: string): boolean {
-  return Object.hasOwn(scalarShape, name) || MAP_PREFIXES.has(name.split(".")[0] ?? "");
+/** Other tools' files have a `max` and a `min` too. They are ours only where they name a metric of ours. */
+export function isFieldName(name: string, value?: unknown): boolean {
+  const [prefix = "", ...key] = name.split(".");
+  if (!isLimitSide(prefix)) return Object.hasOwn(scalarShape, name) || MAP_PREFIXES.has(prefix);
+  return key.length > 0 || (isRecord(value) && dottedEntries(value).some(([metric]) => isCatalogMetric(metric)));
+}
+
+function dottedEntries(source: Record<string, unknown>, prefix = ""): [string, unknown][] {
+  return Object.entries(source).flatMap(([key, value]): [string, unknown][] =>
+    isRecord(value) ? dottedEntries(value, `${prefix}${key}.`) : [[prefix + key, value]],
+  );
 }
 
 /** Nested settings become dotted keys. A list is kept as its JSON, and null as the word. */
 export function flattenSettings(source: Record<string, unknown>, prefix = ""): SettingsMap {
   return Object.fromEntries(
-    Object.entries(source).flatMap(([key, value]): [string, string | number | boolean][] => {
-      if (isRecord(value)) return Object.entries(flattenSettings(value, `${prefix}${key}.`));
+    dottedEntries(source, prefix).map(([key, value]) => {
       const plain =
         typeof value === "string" ||
         typeof value === "boolean" ||
         (typeof value === "number" && Number.isFinite(value));
-      return [[prefix + key, plain ? value : clip(JSON.stringify(value) ?? "null", 4000)]];
+      return [key, plain ? value : clip(JSON.stringify(value) ?? "null", 4000)];
     }),
+  );
+}
+
+const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && value.trim() === "");
+
+/** Text that is no number is left for the schema to refuse. */
+const asNumber = (value: unknown): unknown =>
+  typeof value === "string" && DECIMAL.test(value.trim()) ? Number(value) : value;
+
+function flattenLimits(source: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    dottedEntries(source).flatMap(([metric, value]) => (isBlank(value) ? [] : [[metric.trim(), asNumber(value)]])),
   );
 }
 
@@ -67,7 +93,7 @@ function asFieldType(name: ScalarField, value: unknown): unknown {
   const text = value.trim();
   if (name === "startedAt") return completeTime(text);
   if (name === "requestRate" && /^inf(inity)?$/i.test(text)) return undefined;
-  if (type instanceof z.ZodNumber) return DECIMAL.test(text) ? Number(text) : text;
+  if (type instanceof z.ZodNumber) return asNumber(text);
   if (type instanceof z.ZodBoolean) return BOOLEANS.get(text.toLowerCase()) ?? text;
   if (type instanceof z.ZodEnum) return text.toLowerCase();
   if (type instanceof z.ZodArray)
@@ -86,11 +112,24 @@ function unknownFieldWarning(name: string, where: string): string {
   const fold = (text: string): string => text.toLowerCase().replace(/[_-]/g, "").slice(0, 80);
   const nearest = closest(fold(name), names.map(fold));
   const suggestion = names.find((candidate) => fold(candidate) === nearest);
+  const slips = distance(fold(name), nearest);
+  const asField = (mostSlips: number): string | undefined =>
+    slips <= mostSlips ? `Did you mean ${suggestion}?` : undefined;
+  // The likeliest reading first: maxErrorRat is a field misspelt, and maxLatency a limit.
   const hint =
-    distance(fold(name), nearest) <= Math.max(2, nearest.length / 2)
-      ? `Did you mean ${suggestion}?`
-      : `The nearest field is ${suggestion}; a free tag is label.KEY.`;
+    asField(2) ??
+    suggestLimit(name) ??
+    (LIKE_A_LIMIT.test(name) ? (asField(nearest.length / 3) ?? HOW_TO_LIMIT) : asField(nearest.length / 2)) ??
+    `The nearest field is ${suggestion}; a free tag is label.KEY.`;
   return `${where}Unknown field "${clip(name, 80)}" was ignored. ${hint}`;
+}
+
+/** Such a limit is kept, since it may be on a team's own metric, and a run that lacks the metric does not pass. */
+function misnamedLimitWarnings(fields: Fields, where: string): string[] {
+  return limitsOf(fields).flatMap(({ side, metric }) => {
+    const hint = isCatalogMetric(metric) ? undefined : suggestLimit(`${side}.${metric}`);
+    return hint ? [`${where}"${side}.${clip(metric, 80)}" names no built-in metric. ${hint}`] : [];
+  });
 }
 
 function describeIssue(issue: z.core.$ZodIssue, input: unknown): string {
@@ -126,27 +165,28 @@ export function readFields(
 ): { fields: Fields; warnings: string[] } {
   const where = source ? `${source}: ` : "";
   const typed: Record<string, unknown> = {};
-  const maps: Partial<Record<MapField, SettingsMap>> = {};
+  const maps: Partial<Record<MapField | LimitSide, Record<string, unknown>>> = {};
   const warnings: string[] = [];
   for (const [name, value] of storableDeep([...entries])) {
-    if (value === null || (typeof value === "string" && value.trim() === "")) continue;
+    if (isBlank(value)) continue;
     const [prefix = "", ...key] = name.split(".");
-    const map = MAP_PREFIXES.get(prefix);
+    const map = isLimitSide(prefix) ? prefix : MAP_PREFIXES.get(prefix);
     if (map) {
-      const settings = key.length > 0 ? { [key.join(".")]: value } : value;
-      if (!isRecord(settings))
-        throw new Problem(422, `${where}${name} must be an object, or given as ${name}.KEY=VALUE.`);
-      maps[map] = { ...maps[map], ...flattenSettings(settings) };
-      if (Object.keys(maps[map]).length > MOST_SETTINGS)
-        throw new Problem(422, `${where}${prefix} has over ${MOST_SETTINGS} keys.`);
+      const given = key.length > 0 ? { [key.join(".")]: value } : value;
+      const [flatten, form] = isLimitSide(map) ? [flattenLimits, "METRIC=NUMBER"] : [flattenSettings, "KEY=VALUE"];
+      if (!isRecord(given) || "" in given)
+        throw new Problem(422, `${where}${prefix} must be an object, or given as ${prefix}.${form}.`);
+      maps[map] = { ...maps[map], ...flatten(given) };
+      if (Object.keys(maps[map]).length > MOST_KEYS)
+        throw new Problem(422, `${where}${prefix} has over ${MOST_KEYS} keys.`);
     } else if (Object.hasOwn(scalarShape, name)) {
       const converted = asFieldType(name as ScalarField, value);
       if (converted !== undefined) typed[name] = converted;
-    } else if (warnings.length < 20) warnings.push(unknownFieldWarning(name, where));
+    } else if (warnings.length < MOST_WARNINGS) warnings.push(unknownFieldWarning(name, where));
   }
   const fields = parseOrRefuse(fieldsSchema, { ...typed, ...maps }, where);
   if (fields.startedAt) fields.startedAt = new Date(fields.startedAt).toISOString();
-  return { fields, warnings };
+  return { fields, warnings: [...warnings, ...misnamedLimitWarnings(fields, where)].slice(0, MOST_WARNINGS) };
 }
 
 /** For what a tool wrote: a value that could not be a field is dropped, since the tool's file is not ours to refuse. */

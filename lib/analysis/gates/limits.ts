@@ -1,34 +1,53 @@
-import { formatMetricApart } from "@/lib/domain/display";
+import { unique } from "@/lib/domain/collections";
+import { formatAgainst, formatLimit } from "@/lib/domain/display";
+import { nearestMetric, ownFieldMeant } from "@/lib/domain/limit-names";
+import { breaches, limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
 import { metricInfo, metricValue, SCORE_KEY } from "@/lib/domain/metrics";
+import { listInWords } from "@/lib/domain/text";
 import { chooseScore } from "./choose-score";
-import { type GateInput, type GateResult, isAbove } from "./gate";
+import type { GateInput, GateResult, Ungated } from "./gate";
 
 type Check = NonNullable<GateResult>;
 
-function check({ run }: GateInput, side: "max" | "min", key: string, limit: number): Check {
-  const { label, unit } = metricInfo(key);
-  const value =
-    key === SCORE_KEY
-      ? (chooseScore(run.scores, run.accuracyMetric, "final").score?.value ?? null)
-      : metricValue(run.metrics, key);
-  if (value === null) return { status: "unknown", limit, reason: `${side}.${key} is set, but the run has no ${key}` };
-  const failed = side === "max" ? isAbove(value, limit) : isAbove(limit, value);
-  const [measured, allowed] = formatMetricApart(value, limit, unit);
-  const standing = failed ? (side === "max" ? "above" : "below") : side === "max" ? "within" : "which meets";
-  const reason = `${label} is ${measured}, ${standing} the ${side === "max" ? "limit" : "minimum"} of ${allowed}`;
-  return { status: failed ? "fail" : "pass", value, limit, reason };
+const MOST_TOLD = 5;
+const STANDINGS = {
+  max: { fail: "above the limit", pass: "within the limit" },
+  min: { fail: "below the minimum", pass: "which meets the minimum" },
+};
+
+function adviceOnAbsent({ metrics, gpus }: Ungated, { side, metric }: MetricLimit): string {
+  const present = Object.keys(metrics).sort();
+  const [field, nearest] = [ownFieldMeant(side, metric), nearestMetric(metric, present)];
+  if (field) return `. The field for that is ${field}`;
+  if (gpus === null && metric === `${nearest}_per_gpu`) return `, only ${nearest}. Give gpus`;
+  if (nearest) return `. The nearest that it has is ${nearest}`;
+  const families = unique(present.map((key) => metricInfo(key).family));
+  return families.length > 0 ? `, only ${listInWords(families, 6)}` : "";
+}
+
+function check(run: Ungated, asked: MetricLimit): Check {
+  const { side, metric, limit } = asked;
+  const chosen = metric === SCORE_KEY ? chooseScore(run.scores, run.accuracyMetric, "final") : null;
+  const value = chosen?.score?.value ?? metricValue(run.metrics, metric);
+  if (value === null) {
+    const advice = chosen ? `. ${chosen.problem}` : adviceOnAbsent(run, asked);
+    return { status: "unknown", limit, reason: `${side}.${metric} is set, but the run has no ${metric}${advice}` };
+  }
+  const { label, unit } = metricInfo(metric);
+  const status = breaches(value, asked) ? "fail" : "pass";
+  const [measured, allowed] = [formatAgainst(value, [limit]), formatLimit(limit)].map((n) => `${n} ${unit}`.trim());
+  return { status, value, limit, reason: `${label} is ${measured}, ${STANDINGS[side][status]} of ${allowed}` };
 }
 
 /** The gate's value and limit are those of the first check that it names. */
-export function limitsGate(input: GateInput): GateResult {
-  const checks = (["max", "min"] as const).flatMap((side) =>
-    Object.entries(input.run[side])
-      .sort()
-      .map(([key, limit]) => check(input, side, key, limit)),
-  );
+export function limitsGate({ run }: GateInput): GateResult {
+  const checks = limitsOf(run).map((limit) => check(run, limit));
   for (const status of ["fail", "unknown", "pass"] as const) {
-    const told = checks.filter((each) => each.status === status);
-    if (told[0]) return { ...told[0], reason: told.map(({ reason }) => reason).join(". ") };
+    const alike = checks.filter((each) => each.status === status);
+    if (!alike[0]) continue;
+    const reasons = alike.slice(0, MOST_TOLD).map(({ reason }) => reason);
+    const more = alike.length > MOST_TOLD ? [`The same goes for ${alike.length - MOST_TOLD} more`] : [];
+    return { ...alike[0], reason: [...reasons, ...more].join(". ") };
   }
   return null;
 }

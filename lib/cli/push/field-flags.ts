@@ -4,6 +4,8 @@ import { SCALAR_FIELDS, type ScalarField, scalarShape } from "@/lib/domain/field
 import type { FieldEntries } from "@/lib/services/ingest/posted-fields";
 
 const MAP_FLAGS = {
+  max: "the highest value of a metric that passes, such as ttft.p99=2000",
+  min: "the lowest value of a metric that passes, such as user_throughput.p50=40",
   profile: "a serving setting, such as max_seq_len=49152",
   env: "a fact of the environment, such as aiperf=0.8.0",
   label: "a free tag",
@@ -18,6 +20,20 @@ function addPair(pair: string, earlier: FieldEntries = []): FieldEntries {
   return [...earlier, [pair.slice(0, at), pair.slice(at + 1)]];
 }
 
+const DOTTED_FLAG = new RegExp(`^(--(?:${Object.keys(MAP_FLAGS).join("|")}))\\.(.+)$`, "s");
+
+/** `--max.ttft.p99=2000` and `--max.ttft.p99 2000`, spelt as the field is, are `--max ttft.p99=2000`. */
+function withoutDottedFlags(args: string[]): string[] {
+  const [rest, spelt] = [[...args], [] as string[]];
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === "--") return [...spelt, arg, ...rest];
+    const [, flag, pair] = DOTTED_FLAG.exec(arg) ?? [];
+    if (!flag || !pair) spelt.push(arg);
+    else spelt.push(flag, pair.includes("=") || rest.length === 0 ? pair : `${pair}=${rest.shift()}`);
+  }
+  return spelt;
+}
+
 /** A flag for each field of a post, so that a new field needs no change here. */
 export function addFieldFlags(command: Command): Command {
   command.optionsGroup("Fields:");
@@ -29,6 +45,8 @@ export function addFieldFlags(command: Command): Command {
   }
   for (const [name, description] of Object.entries(MAP_FLAGS))
     command.option(`--${name} <key=value>`, `${description} (repeatable)`, addPair);
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => parseOptions(withoutDottedFlags(args));
   return command;
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { scalarShape } from "@/lib/domain/fields";
+import { limitShape, scalarShape } from "@/lib/domain/fields";
 import type { Answer, Content, JsonSchema, Operation, Parameter } from "@/lib/domain/openapi";
 import { capitalised } from "@/lib/domain/text";
 import { PROBLEM_TYPE } from "@/lib/http/problem-body";
@@ -17,7 +17,7 @@ const problemSchema = z
 
 const FILE: JsonSchema = { type: "string", format: "binary" };
 const UPLOAD =
-  "Files as multipart parts, or one as the raw body. Each may be plain, gzip, tar, tar.gz or zip, and its format is told from its content. Fields may also be query parameters, or be in a run.json. profile.KEY, env.KEY and label.KEY are fields too.";
+  "Files as multipart parts, or one as the raw body. Each may be plain, gzip, tar, tar.gz or zip, and its format is told from its content. Fields may also be query parameters, or be in a run.json. profile.KEY, env.KEY and label.KEY are fields too. So are max.METRIC and min.METRIC, which fail a run whose metric is past them: max.ttft.p99=2000.";
 
 /** A blank parameter counts as not given: an optional one may be blank, and a required one may not. */
 function asQuery(schema: JsonSchema, required: boolean): JsonSchema {
@@ -56,7 +56,15 @@ function requestBodyOf({ body, accepts }: RouteSpec, book: SchemaBook): Operatio
     name,
     schema.type === "array" ? { type: "string", description: schema.description } : schema,
   ]);
-  const form = { type: "object", properties: { file: { type: "array", items: FILE }, ...Object.fromEntries(fields) } };
+  const limits = Object.entries(limitShape).map(([side, { description }]) => [
+    `^${side}\\..+`,
+    { type: "number", description },
+  ]);
+  const form = {
+    type: "object",
+    properties: { file: { type: "array", items: FILE }, ...Object.fromEntries(fields) },
+    patternProperties: Object.fromEntries(limits),
+  };
   return {
     required: true,
     description: UPLOAD,
