@@ -23,7 +23,7 @@ try {
     throw new Error(`${page.url()} is not the demo, and real results must not end up in the README.`);
   await save("overview");
   await page.getByRole("link", { name: /^Fail RuntimeError/ }).click();
-  await page.getByText("Known failure").waitFor();
+  await page.getByText("Recurring failure").waitFor();
   await save("run");
 } finally {
   await browser.close();

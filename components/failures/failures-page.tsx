@@ -1,20 +1,17 @@
 "use client";
 
-import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
-import { Action } from "@/components/ui/dialog";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter } from "@/components/ui/filters";
-import { Field } from "@/components/ui/form";
 import { HardwareName, hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
-import { Card, OutsideLink, PageHeader } from "@/components/ui/page";
+import { Card, PageHeader } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
 import { Empty, Loaded, NO_RUNS } from "@/components/ui/states";
-import { Badge } from "@/components/ui/status";
+import { Badge, LookBadge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { send, useApi } from "@/lib/client/api";
+import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink, runsLink } from "@/lib/client/links";
 import { useBoard } from "@/lib/client/session";
@@ -24,36 +21,16 @@ import type { Failure, FlakyCase } from "@/lib/domain/failures";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import type { List } from "@/lib/domain/queries";
 import { listInWords } from "@/lib/domain/text";
+import { BugLink } from "./bug-link";
+import { FAILURE_LOOKS } from "./looks";
 
 const MENUS = ["model", "hardware"] as const;
 const FILTERS = [...MENUS, "from"] as const;
 const STATE = [...FILTERS, "cursor"] as const;
 const ROWS_A_PAGE = 20;
 
-function BugLink({ failure: { signature, bug } }: { failure: Failure }): ReactNode {
-  return (
-    <span className="-my-1 flex items-center gap-1">
-      {bug && (
-        <span className="max-w-32 truncate">
-          <OutsideLink href={bug}>{bug.split("/").findLast(Boolean)}</OutsideLink>
-        </span>
-      )}
-      <Action
-        label={bug ? "Change" : "Link a bug"}
-        title="Link this failure to its bug"
-        look="quiet"
-        icon={bug ? undefined : Link2}
-        needs="review"
-        submit="Save"
-        onSubmit={(values) => send("PATCH", `/failures/${signature}`, { bug: values.bug ?? null })}
-      >
-        <Field label="Bug link" name="bug" type="url" defaultValue={bug} hint="Leave it blank to remove the link." />
-      </Action>
-    </span>
-  );
-}
-
 const FAILURE_COLUMNS: Column<Failure>[] = [
+  { header: "Status", bare: true, cell: ({ status }) => <LookBadge look={FAILURE_LOOKS[status]} /> },
   {
     header: "Failure",
     wide: true,
@@ -146,7 +123,7 @@ export function FailuresPage(): ReactNode {
       <PageHeader
         title="Failures"
         answer={empty ? NO_RUNS : state.cursor ? "Earlier failures" : failures.data && answerOf(failures.data)}
-        detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times."
+        detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times. A failure is known once a bug is linked."
       />
       <FilterBar hidden={empty} onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
         <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />

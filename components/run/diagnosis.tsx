@@ -1,12 +1,13 @@
 "use client";
 
-import { History, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
+import { BugLink } from "@/components/failures/bug-link";
+import { FAILURE_LOOKS } from "@/components/failures/looks";
 import { buttonClass } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
-import { Card, OutsideLink } from "@/components/ui/page";
-import { Badge } from "@/components/ui/status";
+import { Card } from "@/components/ui/page";
+import { Badge, LookBadge } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { logLink, runsLink } from "@/lib/client/links";
 import { isPresent, uniqueBy } from "@/lib/domain/collections";
@@ -21,26 +22,19 @@ const SHOWN_UNDER_CAUSE = 4;
 const TRACEBACK_TAIL = 7;
 
 function Seen({ run }: { run: Run }): ReactNode {
-  const { failure, known } = useApi<RunFailure>(`/runs/${run.id}/failure`).data ?? {};
-  if (!failure) return null;
+  const { failure, status } = useApi<RunFailure>(`/runs/${run.id}/failure`).data ?? {};
+  if (!failure || !status) return null;
   const runs = runsLink({ signature: failure.signature });
+  const look = FAILURE_LOOKS[status];
   return (
-    <span className="flex flex-wrap items-center gap-2 text-muted text-xs">
-      {known ? (
-        <Badge tone="neutral" icon={History}>
-          Known failure
-        </Badge>
-      ) : (
-        <Badge tone="accent" icon={Sparkles}>
-          New failure
-        </Badge>
-      )}
+    <span className="flex flex-wrap items-center gap-x-3 gap-y-2 text-muted text-xs">
+      <LookBadge look={{ ...look, label: `${look.label} failure` }} />
       {failure.runsHit > 1 && (
         <Link className="link" href={runs}>
           {plural(failure.runsHit, "run")} since {failure.firstBuild ?? formatDate(failure.firstSeen)}
         </Link>
       )}
-      {failure.bug && <OutsideLink href={failure.bug}>Bug</OutsideLink>}
+      <BugLink failure={failure} />
     </span>
   );
 }
@@ -156,7 +150,7 @@ export function Diagnosis({ run }: { run: Run }): ReactNode {
 export function LesserFindings({ run }: { run: Run }): ReactNode {
   if (run.findings[0]?.severity === "fatal" || run.findings.length + run.harnessHits.length === 0) return null;
   return (
-    <Card title="In the logs" note="Nothing here is fatal.">
+    <Card title="In the logs" note="Nothing here is fatal." actions={<Seen run={run} />}>
       <div className="flex flex-col gap-3">
         <FindingList run={run} findings={run.findings} />
         <HarnessScan run={run} />

@@ -36,36 +36,40 @@ test("one failure is grouped across ids, ranks and hardware, and is new only the
       runsHit: 2,
       runsMade: 3,
       bug: null,
+      status: "recurring",
     },
   ]);
-  expect((await own.api.get(`/runs/${first.id}/failure`)).known).toBe(false);
-  expect((await own.api.get(`/runs/${second.id}/failure`)).known).toBe(true);
-  expect((await own.api.get("/failures?hardware=GB300")).items).toMatchObject([{ runsHit: 1 }]);
+  expect(await own.api.get(`/runs/${first.id}/failure`)).toMatchObject({ known: false, status: "new" });
+  expect(await own.api.get(`/runs/${second.id}/failure`)).toMatchObject({ known: true, status: "recurring" });
+  expect((await own.api.get("/failures?hardware=GB300")).items).toMatchObject([{ runsHit: 1, status: "recurring" }]);
 });
 
 test("a run with only symptoms is a failure of unknown cause, and a healthy run has none", async () => {
   const dead = await post(5, refusal(9));
   expect(await own.api.get(`/runs/${dead.id}/failure`)).toMatchObject({
     known: false,
-    failure: { causeKnown: false, runsHit: 1 },
+    failure: { causeKnown: false, runsHit: 1, status: "new" },
   });
   expect(await own.api.get(`/runs/${(await post(6, [SHUTTING_DOWN, ...refusal(9)])).id}/failure`)).toEqual({
     failure: null,
     known: false,
+    status: null,
   });
   expect((await own.api.get(`/runs/${dead.id}/failure`)).failure.runsHit).toBe(1);
 });
 
-test("a bug link follows the failure to later runs", async () => {
-  const route = `/failures/${(await post(2, leak(1))).findings[0].signature}`;
+test("a bug link makes a failure known from its first run on, and follows it to later runs", async () => {
+  const first = await post(2, leak(1));
+  const route = `/failures/${first.findings[0].signature}`;
   const bug = "https://bugs.example/41";
   expect((await apiOf(own.board.url, null).json("PATCH", route, { bug })).status).toBe(401);
   expect((await own.api.json("PATCH", route, { bug: "javascript:alert(1)" })).status).toBe(422);
   expect((await own.api.json("PATCH", "/failures/none", { bug })).status).toBe(404);
-  await own.api.write("PATCH", route, { bug });
+  expect((await own.api.write("PATCH", route, { bug })).status).toBe("known");
+  expect(await own.api.get(`/runs/${first.id}/failure`)).toMatchObject({ known: false, status: "known" });
   const later = await post(7, leak(7));
   expect(await own.api.get(`/runs/${later.id}/failure`)).toMatchObject({ known: true, failure: { bug } });
-  expect((await own.api.write("PATCH", route, { bug: null })).bug).toBeNull();
+  expect(await own.api.write("PATCH", route, { bug: null })).toMatchObject({ bug: null, status: "recurring" });
 });
 
 test("a case that both passes and fails on one build is flaky", async () => {

@@ -5,6 +5,13 @@ import { caseSchema } from "./trends";
 
 const maybeText = z.string().nullable();
 
+const statusSchema = z.enum(["new", "recurring", "known"]);
+export type FailureStatus = z.infer<typeof statusSchema>;
+
+export function failureStatus(bug: string | null, seenBefore: boolean): FailureStatus {
+  return bug ? "known" : seenBefore ? "recurring" : "new";
+}
+
 export const failureSchema = z.object({
   signature: z.string(),
   message: z.string(),
@@ -20,12 +27,14 @@ export const failureSchema = z.object({
   runsHit: z.number(),
   runsMade: z.number().describe("Runs of the affected cases since it was first seen"),
   bug: maybeText,
+  status: statusSchema.describe("Known if a bug is linked. Else recurring if it has come again, whatever the filters"),
 });
 export type Failure = z.infer<typeof failureSchema>;
 
 export const runFailureSchema = z.object({
   failure: failureSchema.nullable(),
-  known: z.boolean().describe("Whether an earlier run had it"),
+  known: z.boolean().describe("Whether an earlier run had it, with or without a bug"),
+  status: statusSchema.nullable().describe("Known if a bug is linked. Else recurring if an earlier run had it"),
 });
 export type RunFailure = z.infer<typeof runFailureSchema>;
 

@@ -1,5 +1,5 @@
 import type { User } from "@/lib/domain/access";
-import type { Failure, FlakyCase, RunFailure } from "@/lib/domain/failures";
+import { type Failure, type FlakyCase, failureStatus, type RunFailure } from "@/lib/domain/failures";
 import { readPage } from "@/lib/domain/paging";
 import { orNotFound } from "@/lib/domain/problem";
 import type { List, PageQuery, RunFilter } from "@/lib/domain/queries";
@@ -23,7 +23,8 @@ export async function failureOfRun(id: string): Promise<RunFailure> {
   // Noise after a shutdown has the words of a real failure, and is none.
   const signature = first?.severity === "fatal" || first?.role === "cause" ? first.signature : null;
   const [failure = null] = signature ? await groupedFailures({ signature }, 0, 1) : [];
-  return { failure, known: failure !== null && failure.firstSeen < run.startedAt };
+  const seenBefore = failure !== null && failure.firstSeen < run.startedAt;
+  return { failure, known: seenBefore, status: failure && failureStatus(failure.bug, seenBefore) };
 }
 
 export async function linkBug(signature: string, bug: string | null, user: User): Promise<Failure> {
@@ -34,5 +35,5 @@ export async function linkBug(signature: string, bug: string | null, user: User)
     subject: signature,
     detail: `${failure.message}: ${bug ?? "no bug"}`,
   });
-  return { ...failure, bug };
+  return { ...failure, bug, status: failureStatus(bug, failure.firstSeen < failure.lastSeen) };
 }

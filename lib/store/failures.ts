@@ -1,4 +1,4 @@
-import type { Failure, FlakyCase } from "@/lib/domain/failures";
+import { type Failure, type FlakyCase, failureStatus } from "@/lib/domain/failures";
 import type { RunFilter } from "@/lib/domain/queries";
 import { asIsoTime, type Db, db, type Sql, sql } from "./db";
 import { allOf, COUNTED, caseConditions, ownConditions, restricts, runConditions } from "./runs/filter";
@@ -11,8 +11,13 @@ const FINDINGS_A_ROW = 4;
 const ofRuns = (conditions: Sql): Sql | false =>
   restricts(conditions) && sql`"runId" IN (SELECT id FROM "Run" WHERE ${conditions})`;
 
-function failuresAmong(signatures: Sql | null, conditions: Sql, offset: number, limit: number): Promise<Failure[]> {
-  return db().$queryRaw<Failure[]>`
+async function failuresAmong(
+  signatures: Sql | null,
+  conditions: Sql,
+  offset: number,
+  limit: number,
+): Promise<Failure[]> {
+  const rows = await db().$queryRaw<(Omit<Failure, "status"> & { recurs: boolean })[]>`
     WITH page AS (
       SELECT signature FROM "Finding" WHERE ${allOf([TELLING, signatures, ofRuns(conditions)])}
       GROUP BY signature ORDER BY max(severity) DESC, max("startedAt") DESC, signature OFFSET ${offset} LIMIT ${limit}),
@@ -28,8 +33,10 @@ function failuresAmong(signatures: Sql | null, conditions: Sql, offset: number, 
         count(*)::int AS "runsHit", array_agg(DISTINCT "caseId") AS cases
       FROM hit GROUP BY signature)
     SELECT signature, message, severity, "causeKnown", ${asIsoTime(sql`first`)} AS "firstSeen", ${asIsoTime(sql`last`)} AS "lastSeen", "firstBuild", "firstRunId", "lastRunId",
-      hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${conditions}) AS "runsMade", bug
+      hardware, models, "runsHit", (SELECT count(*)::int FROM "Run" WHERE "caseId" = ANY(cases) AND "startedAt" >= first AND ${conditions}) AS "runsMade", bug,
+      first < last OR EXISTS (SELECT FROM "Finding" other WHERE other.signature = grouped.signature AND ${TELLING} AND "startedAt" <> first) AS recurs
     FROM grouped LEFT JOIN "FailureNote" USING (signature) ORDER BY severity DESC, last DESC, signature`;
+  return rows.map(({ recurs, ...failure }) => ({ ...failure, status: failureStatus(failure.bug, recurs) }));
 }
 
 /** Runs' most telling findings, grouped by signature: fatal ones first, then by when they were last seen. */

@@ -84,7 +84,7 @@ const QUESTIONS: Record<string, Question> = {
       for (const text of [
         /gen_0 · rank 2/,
         /LLM is shutting down'/,
-        "Known failure",
+        "Recurring failure",
         /4 runs since nightly/,
         /Errors began at 25 min/,
       ])
