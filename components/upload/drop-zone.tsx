@@ -4,12 +4,14 @@ import clsx from "clsx";
 import { FolderUp } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useState } from "react";
 import { buttonClass } from "@/components/ui/button";
-import { type ChosenFile, droppedFiles } from "@/lib/client/upload";
+import type { Choice } from "@/lib/client/chosen-files";
+import { droppedFiles } from "@/lib/client/upload";
 
-export function DropZone({ compact, onChoose }: { compact: boolean; onChoose(files: ChosenFile[]): void }): ReactNode {
+export function DropZone({ compact, onChoose }: { compact: boolean; onChoose(choices: Choice[]): void }): ReactNode {
   const [over, setOver] = useState(false);
   function picked({ target }: ChangeEvent<HTMLInputElement>): void {
-    onChoose([...(target.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
+    const files = [...(target.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+    onChoose(target.webkitdirectory ? [files] : files.map((file) => [file]));
     target.value = "";
   }
   const picker = (label: string, folder: boolean): ReactNode => (

@@ -10,12 +10,14 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
 import { Notice } from "@/components/ui/status";
 import { ApiError, useWrite } from "@/lib/client/api";
+import { type Choice, withChoices } from "@/lib/client/chosen-files";
 import { useRole } from "@/lib/client/session";
 import { type ChosenFile, filesToPreview, sendFiles } from "@/lib/client/upload";
-import { isPresent, sumOf, unique, uniqueBy } from "@/lib/domain/collections";
+import { isPresent, sumOf, unique } from "@/lib/domain/collections";
 import { formatBytes, plural } from "@/lib/domain/display";
-import { baseName } from "@/lib/domain/paths";
+import { compareNaturally } from "@/lib/domain/text";
 import { DropZone } from "./drop-zone";
+import { LimitFields } from "./limit-fields";
 import { type Answer, Recognised } from "./recognised";
 
 function Progress({ fraction }: { fraction: number }): ReactNode {
@@ -44,23 +46,28 @@ function Uploader(): ReactNode {
   const small = filesToPreview(files);
   const unread = files.length - small.length;
   const post = useWrite(sendTo("/runs"));
-  const busy = preview.isPending || post.isPending;
 
-  function choose(added: ChosenFile[]): void {
-    // AIPerf's prompt pool can be gigabytes, and is no result.
-    const all = uniqueBy([...added, ...files], ({ path }) => path).filter(
-      ({ path }) => baseName(path) !== "inputs.json",
-    );
+  // Telling files apart takes time, so choices queue, and each is added to what the last one left.
+  const latest = useRef(files);
+  const choose = useMutation({
+    scope: { id: "choosing files" },
+    async mutationFn(choices: Choice[]) {
+      show(await withChoices(latest.current, choices));
+      const toRead = filesToPreview(latest.current);
+      if (toRead.length > 0) preview.mutate(toRead);
+    },
+  });
+  const busy = choose.isPending || preview.isPending || post.isPending;
+
+  function show(all: ChosenFile[]): void {
+    latest.current = all;
     setFiles(all);
-    post.reset();
     preview.reset();
-    const toRead = filesToPreview(all);
-    if (toRead.length > 0) preview.mutate(toRead);
+    post.reset();
   }
   function startOver(): void {
-    setFiles([]);
-    preview.reset();
-    post.reset();
+    show([]);
+    choose.reset();
   }
   function inferred(name: LabelName | "accuracyThreshold" | "plannedRequests" | "test"): string {
     const values = unique(preview.data?.runs.map((run) => run[name]).filter(isPresent) ?? []);
@@ -83,6 +90,7 @@ function Uploader(): ReactNode {
   const what =
     preview.data && unread === 0 ? `${plural(preview.data.runs.length, "run")} found` : plural(files.length, "file");
   const found = files.length > 0 ? `${what} in ${formatBytes(sizeOf(files))}. Nothing is stored yet` : null;
+  const metrics = unique(preview.data?.runs.flatMap((run) => Object.keys(run.metrics)) ?? []);
   // The small files alone may hold no result, which says nothing of the whole.
   const excusable = unread > 0 && preview.error instanceof ApiError && preview.error.status === 422;
   return (
@@ -92,9 +100,9 @@ function Uploader(): ReactNode {
         answer={found ?? "Add a results folder as the test left it"}
         detail="AIPerf, benchmark and lm-eval output, server logs, JUnit reports and serving YAML are recognised by content. Secrets are masked, and inputs.json is left out."
       />
-      <DropZone compact={files.length > 0} onChoose={choose} />
-      {busy && <Progress fraction={progress} />}
-      <ErrorLine error={post.error ?? (excusable ? null : preview.error)} />
+      <DropZone compact={files.length > 0} onChoose={choose.mutate} />
+      {busy && <Progress fraction={choose.isPending ? 1 : progress} />}
+      <ErrorLine error={post.error ?? choose.error ?? (excusable ? null : preview.error)} />
       {files.length > 0 && (
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
           <div className="flex min-w-0 flex-col gap-4">
@@ -131,6 +139,9 @@ function Uploader(): ReactNode {
               />
               <div className="col-span-2">
                 <Field label="Test id" name="test" placeholder={inferred("test")} />
+              </div>
+              <div className="col-span-2">
+                <LimitFields metrics={metrics.sort(compareNaturally)} />
               </div>
               <div className="col-span-2 flex flex-wrap justify-end gap-2">
                 <Button look="quiet" className="mr-auto self-center" onClick={startOver} disabled={busy}>

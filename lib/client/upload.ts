@@ -63,11 +63,10 @@ async function filesIn(entry: FileSystemEntry): Promise<ChosenFile[]> {
   }
 }
 
-export async function droppedFiles({ items }: DataTransfer): Promise<ChosenFile[]> {
+/** The files of each thing that was dropped. */
+export function droppedFiles({ items }: DataTransfer): Promise<ChosenFile[][]> {
   const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-  return (
-    await Promise.all(
-      dropped.map(({ entry, file }) => (entry ? filesIn(entry) : file ? [{ file, path: file.name }] : [])),
-    )
-  ).flat();
+  return Promise.all(
+    dropped.map(({ entry, file }) => (entry ? filesIn(entry) : file ? [{ file, path: file.name }] : [])),
+  );
 }

@@ -68,7 +68,7 @@ class Attachments:
             self.paths.append(source)
 
     def fields(self, **fields: object) -> None:
-        """Sets fields of this test's runs: `fields(gpus=4, accuracy_threshold=0.42, profile={"max_seq_len": 9216})`."""
+        """Sets fields of this test's runs: `fields(gpus=4, max={"ttft.p99": 2000}, profile={"max_seq_len": 9216})`."""
         self.given.update(form_fields(fields))
 
     def discard_copies(self) -> None:

@@ -87,7 +87,10 @@ class Spool:
 
 
 def _names_for(paths: Sequence[Path], taken: set[str]) -> Iterator[str]:
-    """Each keeps its own name, since the server reads fields from a folder's name."""
+    """Each keeps its own name, since the server reads fields from a folder's name. Namesakes get a folder each."""
+    # A run.json speaks for what is beside it, so the test's own takes the other attachments along, below ours.
+    top = "attached/" if any(path.name == "run.json" for path in paths) else ""
     for index, path in enumerate(paths):
-        yield f"attached-{index}/{path.name}" if path.name in taken else path.name
-        taken.add(path.name)
+        name = top + path.name
+        yield f"{top}attached-{index}/{path.name}" if name in taken else name
+        taken.add(name)
