@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Rule } from "@/components/charts/legend";
+import { LimitKey } from "@/components/charts/limit-layer";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
 import { hardwareColumn } from "@/components/ui/hardware";
@@ -14,10 +15,10 @@ import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import { minBy, pick, unique } from "@/lib/domain/collections";
-import { formatCount, formatDate, formatScore, plural, scoreLabel } from "@/lib/domain/display";
+import { formatCount, formatDate, plural, scoreLabel } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
-import { LatestScore, ScorePanel, ThresholdKey } from "./score-chart";
-import { describeSamples } from "./score-series";
+import { LatestScore, ScorePanel } from "./score-chart";
+import { describeSamples, scoreValue } from "./score-series";
 
 const MENUS = ["model", "hardware", "precision", "framework", "branch"] as const;
 const STATE = [...MENUS, "score", "from"] as const;
@@ -70,7 +71,7 @@ function headerOf(accuracy: Accuracy): { answer: string; detail?: string } {
   );
   const detail =
     closest &&
-    `The tightest of the latest scores is ${closest.model} on ${closest.hardware ?? "no hardware"}: ${formatScore(closest.value)} against a threshold of ${closest.threshold} (${describeSamples(closest)}).`;
+    `The tightest of the latest scores is ${closest.model} on ${closest.hardware ?? "no hardware"}: ${scoreValue(closest)} against a threshold of ${closest.threshold} (${describeSamples(closest)}).`;
   if (gated.length === 0)
     return {
       answer:
@@ -117,7 +118,7 @@ function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
         </Card>
       )}
       <Legend>
-        <ThresholdKey />
+        <LimitKey>Threshold</LimitKey>
         <Key sample={<LineSample hardware={null} mark="bad" />}>Below it</Key>
         <Key sample={<Rule color="var(--muted)" upright />}>± 1 standard error</Key>
         <Key sample={<LineSample hardware={null} mark="aside" />}>Limited sample</Key>

@@ -1,7 +1,5 @@
 import { CircleX, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import { Line } from "recharts";
-import { Key, Rule } from "@/components/charts/legend";
 import { Plot } from "@/components/charts/plot";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
@@ -15,29 +13,8 @@ import {
   type Panel,
   scoreSeries,
   scoreWithError,
-  thresholdSteps,
+  thresholdTrack,
 } from "./score-series";
-
-export function ThresholdLine({ points }: { points: ScorePoint[] }): ReactNode {
-  return (
-    <Line
-      data={thresholdSteps(points)}
-      dataKey="y"
-      type="stepAfter"
-      stroke="var(--bad)"
-      strokeOpacity={0.75}
-      strokeWidth={1.25}
-      strokeDasharray="4 3"
-      dot={false}
-      activeDot={false}
-      isAnimationActive={false}
-    />
-  );
-}
-
-export function ThresholdKey(): ReactNode {
-  return <Key sample={<Rule color="var(--bad)" dash="4 3" />}>Threshold</Key>;
-}
 
 export function LatestScore({ score }: { score: ScorePoint }): ReactNode {
   return (
@@ -93,9 +70,8 @@ export function ScorePanel({ model, panel }: { model: ModelScores; panel: Panel 
         height={190}
         x={{ scale: "time", include: all.map(({ startedAt }) => Date.parse(startedAt)) }}
         y={{ scale: "linear", include: heights }}
-      >
-        <ThresholdLine points={panel.points} />
-      </Plot>
+        limits={[thresholdTrack(panel.points)]}
+      />
     </figure>
   );
 }

@@ -1,7 +1,8 @@
+import type { LimitTrack } from "@/components/charts/limit-lines";
 import { type PlotPoint, type PlotSeries, provenanceRows } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { groupBy } from "@/lib/domain/collections";
-import { DAY_MS, formatCount, formatMargin, formatScore, plural } from "@/lib/domain/display";
+import { formatApart, formatCount, formatLimit, formatMargin, formatScore, plural } from "@/lib/domain/display";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
 
 export type ModelScores = Accuracy["models"][number];
@@ -10,8 +11,13 @@ export type Panel = ModelScores["panels"][number];
 /** Past this many cases, lines would only tangle, and the points stand alone. */
 const MOST_JOINED = 4;
 
-export function scoreWithError({ value, stderr }: Pick<ScorePoint, "value" | "stderr">): string {
-  return `${formatScore(value)}${stderr ? ` ± ${formatScore(stderr)}` : ""}`;
+/** With enough digits to tell it from its threshold. */
+export function scoreValue({ value, threshold }: Pick<ScorePoint, "value" | "threshold">): string {
+  return threshold === null ? formatScore(value) : formatApart(value, threshold, 3);
+}
+
+export function scoreWithError(score: Pick<ScorePoint, "value" | "threshold" | "stderr">): string {
+  return `${scoreValue(score)}${score.stderr ? ` ± ${formatScore(score.stderr)}` : ""}`;
 }
 
 /** Says "full set" only where the set's size is known and was reached. */
@@ -27,7 +33,7 @@ function pointOf(score: ScorePoint, errorBars: boolean): PlotPoint {
     score.threshold === null
       ? []
       : [
-          ["Threshold", formatScore(score.threshold)],
+          ["Threshold", formatLimit(score.threshold)],
           ["Margin", formatMargin(score.margin)],
         ];
   return {
@@ -37,7 +43,7 @@ function pointOf(score: ScorePoint, errorBars: boolean): PlotPoint {
     y: score.value,
     error: errorBars ? score.stderr : null,
     mark: score.below ? "bad" : score.limited ? "aside" : undefined,
-    label: score.below ? formatScore(score.value) : undefined,
+    label: score.below ? scoreValue(score) : undefined,
     rows: [
       ["Score", scoreWithError(score)],
       ...gate,
@@ -58,14 +64,13 @@ export function scoreSeries({ hardware, points }: Panel, errorBars = true): Plot
   }));
 }
 
-/** The threshold as it was at each time, carried to both edges of the chart. Where cases differ, it is the strictest. */
-export function thresholdSteps(points: ScorePoint[]): { x: number; y: number }[] {
+/** The threshold as it was at each build. Where cases differ, it is the strictest. */
+export function thresholdTrack(points: ScorePoint[]): LimitTrack {
   const gated = points.filter(({ threshold }) => threshold !== null);
-  const steps = [...groupBy(gated, ({ build, startedAt }) => build ?? startedAt).values()].map((own) => ({
-    x: Date.parse(own[0]?.startedAt ?? ""),
-    y: Math.max(...own.map(({ threshold }) => threshold ?? 0)),
-  }));
-  const [first, last] = [steps[0], steps.at(-1)];
-  const margin = 366 * DAY_MS;
-  return first && last ? [{ ...first, x: first.x - margin }, ...steps, { ...last, x: last.x + margin }] : [];
+  const builds = [...groupBy(gated, ({ build, startedAt }) => build ?? startedAt).values()];
+  const steps = builds.flatMap((own) => {
+    const limit = Math.max(...own.map(({ threshold }) => threshold ?? 0));
+    return own.map(({ startedAt }) => ({ x: Date.parse(startedAt), limits: [{ side: "min" as const, limit }] }));
+  });
+  return { steps: steps.sort((a, b) => a.x - b.x) };
 }

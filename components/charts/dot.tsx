@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { HardwareLook } from "@/components/ui/hardware";
-import type { PlotPoint } from "./series";
+import { isHollow, isRinged, type PlotPoint } from "./series";
 
 interface DotProps {
   x: number;
@@ -11,10 +11,10 @@ interface DotProps {
 }
 
 export function Dot({ x, y, point, look, size }: DotProps): ReactNode {
-  const hollow = point.mark === "aside";
+  const hollow = isHollow(point);
   return (
     <g transform={`translate(${x} ${y})`} className="recharts-line-dot" data-point={point.id} data-mark={point.mark}>
-      {point.mark === "bad" && (
+      {isRinged(point) && (
         <circle r={size < 0.6 ? 4.5 : 7} fill="var(--bad)" fillOpacity={0.14} stroke="var(--bad)" strokeWidth={1.5} />
       )}
       <path

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { NO_HARDWARE } from "@/lib/domain/case-label";
-import { DASHES, type PlotPoint, type PlotSeries } from "./series";
+import { DASHES, isHollow, isRinged, type PlotPoint, type PlotSeries } from "./series";
 
 export function LineSample({
   hardware,
@@ -25,11 +25,13 @@ export function LineSample({
       <path
         d={look.marker}
         transform="scale(0.9)"
-        fill={mark === "aside" ? "var(--surface)" : look.color}
-        stroke={mark === "aside" ? look.color : "none"}
+        fill={isHollow({ mark }) ? "var(--surface)" : look.color}
+        stroke={isHollow({ mark }) ? look.color : "none"}
         strokeWidth={1.5}
       />
-      {mark === "bad" && <circle r={7} fill="var(--bad)" fillOpacity={0.14} stroke="var(--bad)" strokeWidth={1.5} />}
+      {isRinged({ mark }) && (
+        <circle r={7} fill="var(--bad)" fillOpacity={0.14} stroke="var(--bad)" strokeWidth={1.5} />
+      )}
     </svg>
   );
 }

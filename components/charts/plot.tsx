@@ -6,6 +6,8 @@ import { memo, type ReactNode } from "react";
 import { CartesianGrid, ComposedChart, Line, XAxis, YAxis } from "recharts";
 import { HardwareName, useHardwareLooks } from "@/components/ui/hardware";
 import { AXIS, GRID, Y_AXIS_WIDTH } from "./axis-style";
+import { LimitLayer } from "./limit-layer";
+import { type LimitTrack, limitsToReach } from "./limit-lines";
 import { type Placed, PointLayer } from "./point-layer";
 import { type ScaleKind, scaleFor } from "./scales";
 import { DASHES, type PlotPoint, type PlotSeries } from "./series";
@@ -26,17 +28,18 @@ export interface PlotProps {
   series: PlotSeries[];
   x: PlotAxis;
   y: PlotAxis;
+  limits?: LimitTrack[];
   height?: number;
   /** In place of following a point's link. */
   onSelect?(point: PlotPoint): void;
   selected?: string | null;
   /** Dragging across points calls this with the first and last x. */
   onZoom?(from: number, to: number): void;
-  /** Recharts elements to draw under the points: a band, a threshold. */
+  /** Recharts elements to draw under the points: a band, a marker. */
   children?: ReactNode;
 }
 
-type DrawingProps = Pick<PlotProps, "series" | "x" | "y" | "selected" | "children"> & {
+type DrawingProps = Pick<PlotProps, "series" | "x" | "y" | "limits" | "selected" | "children"> & {
   width: number;
   height: number;
   onPlaced(placed: Placed[]): void;
@@ -47,6 +50,7 @@ const Drawing = memo(function Drawing({
   series,
   x,
   y,
+  limits = [],
   selected,
   children,
   width,
@@ -63,7 +67,12 @@ const Drawing = memo(function Drawing({
   const heights = points.flatMap((point) =>
     point.y === null ? [] : [point.y - (point.error ?? 0), point.y + (point.error ?? 0)],
   );
-  const up = scaleFor(y.scale, [...heights, ...(y.include ?? [])], Math.max(3, Math.floor(height / 44)));
+  const extent = [...heights, ...(y.include ?? [])];
+  const up = scaleFor(
+    y.scale,
+    [...extent, ...limitsToReach(limits, extent, y.scale === "log")],
+    Math.max(3, Math.floor(height / 44)),
+  );
   const axis = (kind: ScaleKind, { domain, ticks, format }: typeof up) =>
     ({
       ...AXIS,
@@ -110,6 +119,7 @@ const Drawing = memo(function Drawing({
             isAnimationActive={false}
           />
         ))}
+      <LimitLayer tracks={limits} />
       <PointLayer series={series} selected={selected} onPlaced={onPlaced} />
     </ComposedChart>
   );

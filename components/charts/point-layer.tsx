@@ -4,7 +4,7 @@ import { type ReactNode, useEffect } from "react";
 import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { Dot } from "./dot";
-import type { PlotPoint, PlotSeries } from "./series";
+import { isRinged, type PlotPoint, type PlotSeries } from "./series";
 
 export interface Placed {
   left: number;
@@ -17,7 +17,7 @@ const ABOVE_LINES = 700;
 const CHARACTER_WIDTH = 6.5;
 
 /** A label keeps clear of a ring. */
-const gapOf = ({ mark }: PlotPoint): number => (mark === "bad" ? 9 : 6);
+const gapOf = (point: PlotPoint): number => (isRinged(point) ? 9 : 6);
 
 /** Labels go up and to the right of their points, and one that would touch another label or point is left out. */
 function readableLabels(placed: Placed[], right: number): Placed[] {
@@ -63,7 +63,7 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
   return (
     <ZIndexLayer zIndex={ABOVE_LINES}>
       {placed
-        .toSorted((a, b) => Number(a.point.mark === "bad") - Number(b.point.mark === "bad"))
+        .toSorted((a, b) => Number(isRinged(a.point)) - Number(isRinged(b.point)))
         .map(({ left, top, point, series: own }, index) => {
           const look = lookOf(own.hardware);
           const [low, high] = [-1, 1].map((side) => yScale?.((point.y ?? 0) + side * (point.error ?? 0)));

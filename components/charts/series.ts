@@ -1,4 +1,5 @@
-import { formatDate, formatNumber } from "@/lib/domain/display";
+import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/domain/display";
+import type { Limit } from "@/lib/domain/metric-limits";
 import type { Better } from "@/lib/domain/metrics";
 
 export interface PlotPoint {
@@ -10,8 +11,8 @@ export interface PlotPoint {
   id?: string;
   /** The tooltip's lines. */
   rows: [string, string][];
-  /** `bad` is ringed in red. `aside` is hollow: shown, but not to be relied on. */
-  mark?: "bad" | "aside";
+  /** `bad` is ringed in red. `aside` is hollow: shown, but not to be relied on. `breach`, past a limit, is both. */
+  mark?: "bad" | "aside" | "breach";
   /** Half the length of its error bar. */
   error?: number | null;
   /** Printed beside it, where there is room. */
@@ -35,8 +36,19 @@ export function axisNote(unit: string, better: Better | null): string {
   return [unit, better && `${better} is better`].filter(Boolean).join(" · ");
 }
 
-export function withUnit(value: number | null | undefined, unit: string): string {
-  return typeof value === "number" ? `${formatNumber(value)} ${unit}`.trim() : formatNumber(value);
+export const isRinged = ({ mark }: Pick<PlotPoint, "mark">): boolean => mark === "bad" || mark === "breach";
+export const isHollow = ({ mark }: Pick<PlotPoint, "mark">): boolean => mark === "aside" || mark === "breach";
+
+export function withUnit(value: number | null | undefined, unit: string, limits: Limit[] = []): string {
+  if (typeof value !== "number") return DASH;
+  return `${formatAgainst(value, limits)} ${unit}`.trim();
+}
+
+export function limitRows(limits: Limit[], unit: string): [string, string][] {
+  return limits.map(({ side, limit }) => [
+    side === "max" ? "Maximum" : "Minimum",
+    `${formatLimit(limit)} ${unit}`.trim(),
+  ]);
 }
 
 export function provenanceRows({ build, startedAt }: { build: string | null; startedAt: string }): [string, string][] {

@@ -2,10 +2,10 @@
 
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { ThresholdKey, ThresholdLine } from "@/components/accuracy/score-chart";
-import { scoreSeries } from "@/components/accuracy/score-series";
+import { scoreSeries, thresholdTrack } from "@/components/accuracy/score-series";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
+import { LimitKey } from "@/components/charts/limit-layer";
 import { MetricChart, SetupLegend } from "@/components/performance/metric-chart";
 import { describeWorkload } from "@/components/performance/workload-filters";
 import { Link } from "@/components/ui/link";
@@ -34,6 +34,10 @@ function PerformanceCharts({ performance }: { performance: Performance }): React
     "";
   if (setups.length === 0)
     return <Section title="Performance" note="Throughput and latency appear here once a run has a model and a load." />;
+  const metrics = [
+    reported("output_throughput_per_gpu", "output_throughput"),
+    reported("tpot.p50", "tpot.mean", "e2e.p50", "e2e.mean"),
+  ];
   const view = setups.some(({ curve }) => curve.some((run) => run.concurrency !== null)) ? "curve" : "overTime";
   return (
     <Section
@@ -44,14 +48,11 @@ function PerformanceCharts({ performance }: { performance: Performance }): React
       }
     >
       <div className="grid gap-3 md:grid-cols-2">
-        {[
-          reported("output_throughput_per_gpu", "output_throughput"),
-          reported("tpot.p50", "tpot.mean", "e2e.p50", "e2e.mean"),
-        ].map((metric) => (
+        {metrics.map((metric) => (
           <MetricChart key={metric} setups={setups} metric={metric} view={view} height={HEIGHT} />
         ))}
       </div>
-      <SetupLegend setups={setups} view={view} />
+      <SetupLegend setups={setups} metrics={metrics} view={view} />
     </Section>
   );
 }
@@ -72,11 +73,10 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
         x={{ scale: "time" }}
         y={{ scale: "linear", include: points.flatMap(({ threshold }) => threshold ?? []) }}
         whyEmpty="No score is a number."
-      >
-        <ThresholdLine points={points} />
-      </ChartCard>
+        limits={[thresholdTrack(points)]}
+      />
       <Legend series={model.panels.map(({ hardware }) => ({ key: hardware ?? "", hardware, label: "" }))}>
-        <ThresholdKey />
+        <LimitKey>Threshold</LimitKey>
       </Legend>
     </Section>
   );

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, LineSample } from "@/components/charts/legend";
+import { LimitKeys } from "@/components/charts/limit-layer";
 import { suitedScale } from "@/components/charts/scales";
 import { axisNote } from "@/components/charts/series";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { Setup } from "@/lib/domain/views";
-import { isShown, setupSeries, type View, whyEmpty } from "./setup-series";
+import { isShown, setupLimits, setupSeries, type View, whyEmpty } from "./setup-series";
 
 interface MetricChartProps {
   setups: Setup[];
@@ -27,6 +28,7 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
       series={series}
       x={view === "curve" ? { scale: "log2", title: "Concurrency" } : { scale: "time" }}
       y={{ scale, include: [0] }}
+      limits={setupLimits(setups, metric, view)}
       whyEmpty={whyEmpty(setups, metric, view)}
       {...rest}
     />
@@ -34,9 +36,10 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
 }
 
 /** What all the lines share is said once. */
-export function SetupLegend({ setups, view }: { setups: Setup[]; view: View }): ReactNode {
+export function SetupLegend({ setups, metrics, view }: { setups: Setup[]; metrics: string[]; view: View }): ReactNode {
   const shown = setups.filter((setup) => isShown(setup, view));
-  const hasUnsound = setupSeries(shown, "", view).some(({ points }) => points.some(({ mark }) => mark));
+  const points = metrics.flatMap((metric) => setupSeries(shown, metric, view)).flatMap((each) => each.points);
+  const hasUnsound = points.some(({ mark }) => mark === "aside");
   const partsOf = ({ label }: Setup): string[] => label.split(" · ");
   const [first, ...others] = shown.map(partsOf);
   const shared = others.length > 0 ? (first ?? []).filter((part) => others.every((own) => own.includes(part))) : [];
@@ -59,6 +62,7 @@ export function SetupLegend({ setups, view }: { setups: Setup[]; view: View }): 
         </Key>
       )}
       {hasUnsound && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or cut-down</Key>}
+      <LimitKeys tracks={metrics.flatMap((metric) => setupLimits(setups, metric, view))} hardware={null} />
     </Legend>
   );
 }

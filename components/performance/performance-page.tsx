@@ -45,7 +45,7 @@ function Charts({
   );
   return (
     <div data-chart-group className="flex flex-col gap-3">
-      <SetupLegend setups={setups} view={view} />
+      <SetupLegend setups={setups} metrics={[...charted.throughputs, ...charted.latencies]} view={view} />
       <div className="grid gap-3 md:grid-cols-2">{charted.throughputs.map((metric) => chart(metric, 260))}</div>
       <div className="grid gap-3 md:grid-cols-3">{charted.latencies.map((metric) => chart(metric, 220))}</div>
     </div>
@@ -118,7 +118,7 @@ export function PerformancePage(): ReactNode {
             <>
               <Section
                 title="Against concurrency"
-                note="The latest sound run of each case. A line joins cases that differ only in concurrency."
+                note="The latest sound run of each case, or its latest if that is past a limit. A line joins cases that differ only in concurrency."
               >
                 <Charts of={loaded} view="curve" subject={describeWorkload(loaded)} />
               </Section>

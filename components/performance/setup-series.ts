@@ -1,7 +1,9 @@
-import { type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
+import type { LimitTrack } from "@/components/charts/limit-lines";
+import { limitRows, type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { isPresent, unique } from "@/lib/domain/collections";
 import { formatCount } from "@/lib/domain/display";
+import { breachesAny, type Limit } from "@/lib/domain/metric-limits";
 import { metricInfo } from "@/lib/domain/metrics";
 import { isSound } from "@/lib/domain/soundness";
 import { capitalised, listInWords } from "@/lib/domain/text";
@@ -9,18 +11,24 @@ import type { PlottedRun, Setup } from "@/lib/domain/views";
 
 export type View = "curve" | "overTime";
 
+const xOf = (run: PlottedRun, view: View): number =>
+  view === "curve" ? (run.concurrency ?? Number.NaN) : Date.parse(run.startedAt);
+const limitsAt = (run: PlottedRun, metric: string): Limit[] => run.limits.filter((each) => each.metric === metric);
+
 function pointOf(run: PlottedRun, metric: string, view: View): PlotPoint {
   const { label, unit } = metricInfo(metric);
   const unsound = !isSound(run) ? run.verdict : run.cutDown && "cut-down";
+  const [value, limits] = [run.metrics[metric], limitsAt(run, metric)];
   const remark = unsound ?? (run.regressed ? "regressed" : null);
   return {
     id: run.id,
     href: runLink(run.id),
-    x: view === "curve" ? (run.concurrency ?? Number.NaN) : Date.parse(run.startedAt),
-    y: run.metrics[metric] ?? null,
-    mark: unsound ? "aside" : undefined,
+    x: xOf(run, view),
+    y: value ?? null,
+    mark: breachesAny(value, limits) ? "breach" : unsound ? "aside" : undefined,
     rows: [
-      [label, withUnit(run.metrics[metric], unit)],
+      [label, withUnit(value, unit, limits)],
+      ...limitRows(limits, unit),
       ["Concurrency", formatCount(run.concurrency)],
       ...provenanceRows(run),
       ...(remark ? [["Run", capitalised(remark)] as [string, string]] : []),
@@ -44,6 +52,19 @@ export function setupSeries(setups: Setup[], metric: string, view: View): PlotSe
     }))
     .filter(({ points }) => points.length > 0)
     .sort((a, b) => Number("line" in a) - Number("line" in b));
+}
+
+/** Of the setups that have a line. */
+export function setupLimits(setups: Setup[], metric: string, view: View): LimitTrack[] {
+  return setups
+    .filter((setup) => isShown(setup, view))
+    .map((setup) => ({
+      name: setup.hardware,
+      steps: setup[view]
+        .map((run) => ({ x: xOf(run, view), y: run.metrics[metric], limits: limitsAt(run, metric) }))
+        .filter(({ x, y }) => Number.isFinite(x) && y !== undefined),
+    }))
+    .filter(({ steps }) => steps.length > 0);
 }
 
 /** Why a chart has nothing to show. */

@@ -4,8 +4,9 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
-import { formatChange, formatCount, formatNumber, formatPercent } from "@/lib/domain/display";
+import { formatAgainst, formatChange, formatCount, formatNumber, formatPercent } from "@/lib/domain/display";
 import type { Judgement } from "@/lib/domain/judgement";
+import { limitsOn } from "@/lib/domain/metric-limits";
 import { metricInfo } from "@/lib/domain/metrics";
 import type { Run } from "@/lib/domain/run";
 import { isSound } from "@/lib/domain/soundness";
@@ -36,7 +37,7 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
         </>
       ),
     },
-    { header: "Value", numeric: true, cell: ({ value }) => formatNumber(value) },
+    { header: "Value", numeric: true, cell: ({ metric, value }) => formatAgainst(value, limitsOn(run, metric)) },
     { header: "Reference", numeric: true, cell: ({ reference }) => formatNumber(reference) },
     { header: "Change", numeric: true, cell: ({ change }) => formatChange(change) },
     { header: "Noise limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },

@@ -9,6 +9,7 @@ import { formatCount, formatDuration, formatTime } from "@/lib/domain/display";
 import type { SettingsMap } from "@/lib/domain/fields";
 import type { Run } from "@/lib/domain/run";
 import { compareNaturally } from "@/lib/domain/text";
+import { Limits } from "./limits";
 
 const NOT_SET = <span className="text-warn">Not set</span>;
 
@@ -101,6 +102,7 @@ export function Details({ run }: { run: Run }): ReactNode {
   const profile = entries(run.profile);
   return (
     <div className="grid gap-4 md:grid-cols-2">
+      <Limits run={run} />
       <Card title="Case">
         <CaseFacts run={run} />
       </Card>

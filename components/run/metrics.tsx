@@ -1,12 +1,15 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
 import { isPresent, unique } from "@/lib/domain/collections";
-import { formatCount, formatDuration, formatNumber } from "@/lib/domain/display";
+import { formatAgainst, formatCount, formatDuration, formatNumber } from "@/lib/domain/display";
+import { breachesAny, limitsOn } from "@/lib/domain/metric-limits";
 import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/metrics";
 import type { Run } from "@/lib/domain/run";
+import { LimitNotes } from "./limits";
 
 const ORDER = Object.keys(METRIC_FAMILIES);
 const rank = (family: string): number => (ORDER.includes(family) ? ORDER.indexOf(family) : ORDER.length);
@@ -22,14 +25,29 @@ export function Metrics({ run }: { run: Run }): ReactNode {
   if (infos.length === 0) return null;
   const families = unique(infos.filter(({ stat }) => stat).map(({ family }) => family));
   const stats = unique(infos.map(({ stat }) => stat).filter(isPresent)).sort((a, b) => statRank(a) - statRank(b));
-  const linked = (key: string, text: string): ReactNode =>
-    key in run.metrics ? (
-      <Link href={caseLink(run.caseId, { metric: key, run: run.id })} className="hover:text-accent hover:underline">
-        {text}
-      </Link>
-    ) : (
-      text
+  /** A limited value is in its limit's unit, with the digits that tell them apart. */
+  const shown = (key: string, usual: string, unit: ReactNode = null): ReactNode => {
+    const [value, limits] = [run.metrics[key], limitsOn(run, key)];
+    return (
+      <>
+        {value === undefined ? (
+          usual
+        ) : (
+          <Link
+            href={caseLink(run.caseId, { metric: key, run: run.id })}
+            className={clsx(
+              "hover:text-accent hover:underline",
+              breachesAny(value, limits) && "font-semibold text-bad",
+            )}
+          >
+            {limits.length > 0 ? formatAgainst(value, limits) : usual}
+          </Link>
+        )}
+        {unit}
+        <LimitNotes value={value} limits={limits} />
+      </>
     );
+  };
   const columns: Column<string>[] = [
     {
       header: "Metric",
@@ -43,7 +61,7 @@ export function Metrics({ run }: { run: Run }): ReactNode {
       (stat): Column<string> => ({
         header: stat,
         numeric: true,
-        cell: (family) => linked(`${family}.${stat}`, formatStat(family, run.metrics[`${family}.${stat}`])),
+        cell: (family) => shown(`${family}.${stat}`, formatStat(family, run.metrics[`${family}.${stat}`])),
       }),
     ),
   ];
@@ -61,8 +79,13 @@ export function Metrics({ run }: { run: Run }): ReactNode {
             <div key={family} className="min-w-0">
               <dt className="text-muted text-xs [overflow-wrap:anywhere]">{label}</dt>
               <dd className="font-semibold text-base tabular-nums">
-                {linked(family, (unit === "s" ? formatDuration : formatNumber)(run.metrics[family]))}{" "}
-                <span className="font-normal text-muted text-xs">{unit === "s" ? "" : unit}</span>
+                {unit === "s" && limitsOn(run, family).length === 0
+                  ? shown(family, formatDuration(run.metrics[family]))
+                  : shown(
+                      family,
+                      formatNumber(run.metrics[family]),
+                      <span className="font-normal text-muted text-xs"> {unit}</span>,
+                    )}
               </dd>
             </div>
           ))}

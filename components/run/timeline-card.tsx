@@ -9,6 +9,7 @@ import { Card } from "@/components/ui/page";
 import { logLink } from "@/lib/client/links";
 import { isPresent } from "@/lib/domain/collections";
 import { formatDuration, formatTime } from "@/lib/domain/display";
+import { limitsOn } from "@/lib/domain/metric-limits";
 import type { Run } from "@/lib/domain/run";
 import type { Bucket, Timeline } from "@/lib/domain/timeline";
 import { REQUEST_COLORS } from "./accounting";
@@ -21,7 +22,7 @@ const MAIN = "var(--accent)";
 /** Not the first three series colours, which readers know as hardware. */
 const WORKER_COLORS = [MAIN, "var(--series-3)", "var(--series-5)", "var(--series-7)"];
 
-function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
+function stripsOf({ buckets, gauges, stepSeconds }: Timeline, run: Run): Strip[] {
   const scaled = (values: (number | null)[], factor: number): (number | null)[] =>
     values.map((value) => (value === null ? null : value * factor));
   const track = (label: string, key: keyof Bucket, color = MAIN, factor = 1): Strip["tracks"][number] => ({
@@ -43,11 +44,14 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
       dash: DASHES[Math.floor(index / WORKER_COLORS.length)],
       values: scaled(gauge[key], factor),
     }));
+  const limitsAt = (family: string): Strip["limits"] =>
+    ["p50", "p99"].map((name) => ({ name, limits: limitsOn(run, `${family}.${name}`) }));
   const strips: Strip[] = [
     {
       title: "Finished",
       unit: "requests/s",
       stacked: true,
+      limits: [{ limits: limitsOn(run, "request_throughput") }],
       tracks: [
         track("OK", "ok", REQUEST_COLORS.ok, 1 / stepSeconds),
         track("Cancelled", "cancelled", REQUEST_COLORS.cancelled, 1 / stepSeconds),
@@ -55,13 +59,19 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
       ],
     },
     { title: "In flight", unit: "recorded requests", tracks: [track("In flight", "inFlight")] },
-    { title: "Output throughput", unit: "tokens/s", tracks: [track("Tokens/s", "outputThroughput")] },
+    {
+      title: "Output throughput",
+      unit: "tokens/s",
+      limits: [{ limits: limitsOn(run, "output_throughput") }],
+      tracks: [track("Tokens/s", "outputThroughput")],
+    },
     {
       title: "End-to-end latency",
       unit: "ms",
+      limits: limitsAt("e2e"),
       tracks: [track("p50", "e2eP50"), tail("e2eP99")],
     },
-    { title: "TTFT", unit: "ms", tracks: [track("p50", "ttftP50"), tail("ttftP99")] },
+    { title: "TTFT", unit: "ms", limits: limitsAt("ttft"), tracks: [track("p50", "ttftP50"), tail("ttftP99")] },
     { title: "KV-cache use", unit: "%", most: 100, tracks: byWorker("kvCacheUse", 100) },
     { title: "Queue depth", unit: "requests", tracks: byWorker("queued", 1) },
   ];
@@ -72,11 +82,12 @@ function stripsOf({ buckets, gauges, stepSeconds }: Timeline): Strip[] {
 
 export function TimelineCard({ run, timeline }: { run: Run; timeline: Timeline }): ReactNode {
   const [width, measured] = useWidth();
-  const strips = stripsOf(timeline);
+  const strips = stripsOf(timeline, run);
+  const hasLimit = strips.some((strip) => strip.limits?.some(({ limits }) => limits.length > 0));
   return (
     <Card
       title="Timeline"
-      note={`From ${formatTime(timeline.startedAt)}, in steps of ${formatDuration(timeline.stepSeconds)}. ${timeline.clock ?? ""}`}
+      note={`From ${formatTime(timeline.startedAt)}, in steps of ${formatDuration(timeline.stepSeconds)}. ${hasLimit ? "A limit is on the whole run, so one step may be past it. " : ""}${timeline.clock ?? ""}`}
     >
       {timeline.markers.length > 0 && (
         <ul aria-label="First errors" className="mb-3 flex flex-col gap-0.5 text-xs">

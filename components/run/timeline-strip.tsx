@@ -14,10 +14,13 @@ import {
 } from "recharts";
 import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
+import { LimitKey, LimitLayer, limitLabel } from "@/components/charts/limit-layer";
+import { limitsToReach } from "@/components/charts/limit-lines";
 import { type Scale, scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
 import { isPresent, sumOf } from "@/lib/domain/collections";
 import { formatDuration, formatNumber } from "@/lib/domain/display";
+import type { Limit } from "@/lib/domain/metric-limits";
 import type { Observation } from "@/lib/domain/run";
 import type { Timeline } from "@/lib/domain/timeline";
 
@@ -28,6 +31,8 @@ export interface Strip {
   stacked?: boolean;
   /** A fixed top for the axis. */
   most?: number;
+  /** Limits on the whole run, by the name of the track that each is on. */
+  limits?: { name?: string; limits: Limit[] }[];
   tracks: { label: string; color: string; dash?: string; values: (number | null)[] }[];
 }
 
@@ -47,7 +52,7 @@ interface StripProps {
 
 /** One row of the timeline. All rows share the time axis, and a pointer over one shows the same moment in all. */
 export function TimelineStrip({
-  strip: { title, unit, stacked, most, tracks },
+  strip: { title, unit, stacked, most, limits = [], tracks },
   timeline,
   observations,
   width,
@@ -59,40 +64,42 @@ export function TimelineStrip({
     at,
     values: tracks.map(({ values }) => values[index] ?? null),
   }));
+  const heights = [
+    0,
+    ...rows.map(({ values }) =>
+      stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
+    ),
+  ];
+  const limitTracks = limits.map((each) => ({ name: each.name, steps: [{ x: 0, limits: each.limits }] }));
+  const limitLabels = limits.flatMap(({ name = "", limits: own }) =>
+    own.map((each) => limitLabel({ ...each, names: [name] })),
+  );
   const up: Scale = most
     ? { domain: [0, most], ticks: [0, most / 2, most], format: String }
-    : scaleFor(
-        "linear",
-        [
-          0,
-          ...rows.map(({ values }) =>
-            stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
-          ),
-        ],
-        2.5,
-      );
+    : scaleFor("linear", [...heights, ...limitsToReach(limitTracks, heights)], 2.5);
   return (
     <div role="img" className="mt-1" aria-label={`${title} over the run`}>
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
         <h3 className="font-medium text-xs">
           {title} <span className="font-normal text-muted">{unit}</span>
         </h3>
-        {tracks.length > 1 && (
+        {(tracks.length > 1 || limitLabels.length > 0) && (
           <Legend>
-            {tracks.map(({ label, color, dash }) => (
+            {(tracks.length > 1 ? tracks : []).map(({ label, color, dash }) => (
               <Key key={label} sample={stacked ? <Swatch color={color} /> : <Rule color={color} dash={dash} />}>
                 {label}
               </Key>
             ))}
+            {limitLabels.length > 0 && <LimitKey>{limitLabels.join(", ")}</LimitKey>}
           </Legend>
         )}
       </div>
       <ComposedChart
         width={width}
-        height={showsAxis ? 100 : 78}
+        height={showsAxis ? 104 : 82}
         data={rows}
         syncId="timeline"
-        margin={{ top: 8, right: 20, bottom: 6, left: 0 }}
+        margin={{ top: 12, right: 20, bottom: 6, left: 0 }}
         accessibilityLayer={false}
       >
         <CartesianGrid {...GRID} />
@@ -146,6 +153,7 @@ export function TimelineStrip({
             />
           );
         })}
+        <LimitLayer tracks={limitTracks} inLegend />
         {timeline.markers.map(({ at, file }) => (
           <ReferenceLine key={file} x={at} stroke="var(--bad)" strokeDasharray="3 3" />
         ))}

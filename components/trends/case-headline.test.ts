@@ -10,6 +10,7 @@ const point = (runId, more = {}) => ({
   limit: 0.02,
   aside: null,
   onset: null,
+  limits: [],
   ...more,
 });
 const fall = point("b", { status: "regressed", change: -0.09, onset: "b" });
@@ -39,4 +40,13 @@ test("a fall says whether later runs bore it out", () => {
 test("a crashed run is never called an improvement", () => {
   const crash = point("x", { status: "improved", change: 0.06, verdict: "fail", aside: "failed" });
   expect(said([point("a"), crash], "x")).toMatch(/^Unjudged. The run in x is not sound/);
+});
+
+test("a latest run that is past its limit is the answer, until a run meets it again", () => {
+  const limits = [{ side: "min", metric: "output_throughput", limit: 900 }];
+  const slow = point("x", { value: 899.99, limits, verdict: "fail", aside: "failed" });
+  expect(said([point("a"), slow])).toContain(
+    "Past its limit. Output throughput is 899.99 tokens/s, below the minimum of 900 tokens/s, in x",
+  );
+  expect(said([slow, point("d", { value: 900, limits })])).toMatch(/^Within noise/);
 });

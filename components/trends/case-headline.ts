@@ -1,7 +1,8 @@
-import { ArrowDownRight, ArrowUpRight, CircleDashed, Minus } from "lucide-react";
+import { ArrowDownRight, ArrowUpRight, CircleDashed, CircleX, Minus } from "lucide-react";
 import type { NamedLook } from "@/components/ui/status";
 import { formatChange, formatDate, formatPercent, plural } from "@/lib/domain/display";
 import type { PointStatus } from "@/lib/domain/judgement";
+import { breaches, describeStanding, type MetricLimit } from "@/lib/domain/metric-limits";
 import { metricInfo } from "@/lib/domain/metrics";
 import { isSound } from "@/lib/domain/soundness";
 import type { History } from "@/lib/domain/trends";
@@ -15,11 +16,16 @@ const LOOKS: Record<PointStatus, NamedLook> = {
   unjudged: { tone: "neutral", icon: CircleDashed, label: "Unjudged" },
 };
 
+const PAST_LIMIT: NamedLook = { tone: "bad", icon: CircleX, label: "Past its limit" };
+
 const nameOf = ({ build, startedAt }: Point): string => build ?? `the run of ${formatDate(startedAt)}`;
 
-/** The run asked for; else the fall that has not been made good; else the latest run that counts. */
+const breachOf = ({ value, limits }: Point): MetricLimit | undefined => limits.find((each) => breaches(value, each));
+
+/** The run asked for; else the fall that has not been made good; else the latest run that counts or is past a limit. */
 export function pointInQuestion(points: Point[], runId: string | null): Point | undefined {
-  const last = points.findLast(({ aside }) => !aside) ?? points.at(-1);
+  const last =
+    points.findLast((point) => !point.aside || (point.aside === "failed" && breachOf(point))) ?? points.at(-1);
   return points.find((point) => point.runId === runId) ?? points.find((point) => point.runId === last?.onset) ?? last;
 }
 
@@ -43,6 +49,9 @@ export function caseHeadline(
 ): { look: NamedLook; answer: string; detail: string | null } {
   const { label } = metricInfo(metric);
   const detail = sequelOf(point, points);
+  const breach = breachOf(point);
+  if (breach)
+    return { look: PAST_LIMIT, answer: `${describeStanding(point.value, breach)}, in ${nameOf(point)}`, detail };
   if (!isSound(point))
     return {
       look: LOOKS.unjudged,

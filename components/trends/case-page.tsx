@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { ReferenceLine } from "recharts";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, Rule } from "@/components/charts/legend";
+import { LimitKeys } from "@/components/charts/limit-layer";
 import { axisNote } from "@/components/charts/series";
 import { RunTitle } from "@/components/run/run-title";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -48,6 +49,9 @@ function CaseView({
   const headline = chosen && caseHeadline(history, chosen);
   const timeOf = (runId: string): number[] =>
     points.filter((point) => point.runId === runId).map(({ startedAt }) => Date.parse(startedAt));
+  const limits = [
+    { steps: points.map((point) => ({ x: Date.parse(point.startedAt), y: point.value, limits: point.limits })) },
+  ];
   const options = history.metrics
     .map((value) => ({ value, label: metricInfo(value).label }))
     .sort((a, b) => compareNaturally(a.label, b.label));
@@ -85,6 +89,7 @@ function CaseView({
         series={trendSeries(of, metric, points, runLink)}
         x={{ scale: "time" }}
         y={{ scale: "linear", include: bandExtent(points) }}
+        limits={limits}
         selected={chosen?.runId}
         onSelect={({ id }) => set({ run: id })}
         onZoom={(from, to) => set({ from: new Date(from).toISOString(), to: new Date(to).toISOString() })}
@@ -96,6 +101,7 @@ function CaseView({
         footer={
           <Legend>
             <TrendKeys hardware={of.hardware} />
+            <LimitKeys tracks={limits} hardware={of.hardware} />
             <Key sample={<Rule color="var(--accent)" upright />}>Lasting shift</Key>
             <Key sample={<Rule color="var(--muted)" dash="2 3" upright />}>Image, profile or dependency changed</Key>
           </Legend>

@@ -1,31 +1,40 @@
 import type { ReactNode } from "react";
 import { Area } from "recharts";
-import { type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
+import { limitRows, type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
 import { formatChange, formatPercent } from "@/lib/domain/display";
+import { breachesAny, type Limit } from "@/lib/domain/metric-limits";
 import { metricInfo } from "@/lib/domain/metrics";
 import { capitalised } from "@/lib/domain/text";
 import type { Case, TrendPoint } from "@/lib/domain/trends";
+
+type Plotted = TrendPoint & { limits?: Limit[] };
 
 /** The line joins the runs that shape the reference. The others stand beside it, hollow. */
 export function trendSeries(
   of: Case,
   metric: string,
-  points: TrendPoint[],
+  points: Plotted[],
   hrefOf: (runId: string) => string,
 ): PlotSeries[] {
   const { label, unit } = metricInfo(metric);
-  const toPoint = (point: TrendPoint): PlotPoint => {
+  const toPoint = ({ limits = [], ...point }: Plotted): PlotPoint => {
     const judged =
       point.status === "unjudged"
         ? "Unjudged"
         : `${capitalised(point.status)}: ${formatChange(point.change)}, noise limit ${formatPercent(point.limit)}`;
+    const standing = point.aside ? "aside" : point.status === "regressed" ? "bad" : undefined;
     return {
       id: point.runId,
       href: hrefOf(point.runId),
       x: Date.parse(point.startedAt),
       y: point.value,
-      mark: point.aside ? "aside" : point.status === "regressed" ? "bad" : undefined,
-      rows: [[label, withUnit(point.value, unit)], ["Status", judged], ...provenanceRows(point)],
+      mark: breachesAny(point.value, limits) ? "breach" : standing,
+      rows: [
+        [label, withUnit(point.value, unit, limits)],
+        ...limitRows(limits, unit),
+        ["Status", judged],
+        ...provenanceRows(point),
+      ],
     };
   };
   const asides = points

@@ -31,10 +31,13 @@ test("a metric reads on its true side of each limit, however near", () => {
   for (const limit of [0.00125, 0.42, 39.99, 2000, 12_345, 99_999.5])
     for (const apart of [0, 1e-10, 1e-7, 4e-5, 6e-4, 0.3])
       for (const value of [limit * (1 + apart), limit * (1 - apart)])
-        expect(Math.sign(read(formatAgainst(value, [0, limit])) - read(formatLimit(limit)))).toBe(
+        expect(Math.sign(read(formatAgainst(value, [{ limit: 0 }, { limit }])) - read(formatLimit(limit)))).toBe(
           Math.sign(value - limit),
         );
-  expect([formatAgainst(46_224.15, [2000]), formatAgainst(1999.96, [2000])]).toEqual(["46,220", "1,999.96"]);
+  expect([formatAgainst(46_224.15, [{ limit: 2000 }]), formatAgainst(1999.96, [{ limit: 2000 }])]).toEqual([
+    "46,220",
+    "1,999.96",
+  ]);
 });
 
 test("durations carry into the next unit", () => {

@@ -78,9 +78,11 @@ export function formatLimit(limit: number): string {
 }
 
 /** As `formatNumber`, but with as many more digits as it takes to read on its true side of each limit. */
-export function formatAgainst(value: number, limits: number[]): string {
+export function formatAgainst(value: number, limits: { limit: number }[]): string {
   const misleads = (text: string): boolean =>
-    limits.some((limit) => compareToLimit(Number(text.replaceAll(",", "")), limit) !== compareToLimit(value, limit));
+    limits.some(
+      ({ limit }) => compareToLimit(Number(text.replaceAll(",", "")), limit) !== compareToLimit(value, limit),
+    );
   let text = formatNumber(value);
   for (let digits = 4; digits <= MEANINGFUL_DIGITS && misleads(text); digits++)
     text = significant(1, digits).format(value);

@@ -1,5 +1,8 @@
-import { compareToLimit } from "./display";
-import type { Metrics } from "./metrics";
+import { z } from "zod";
+import { isPresent } from "./collections";
+import { compareToLimit, formatAgainst, formatLimit } from "./display";
+import { type Metrics, metricInfo, metricValue, SCORE_KEY } from "./metrics";
+import type { RunRow } from "./run";
 import { compareText } from "./text";
 
 export const LIMIT_SIDES = ["max", "min"] as const;
@@ -8,11 +11,9 @@ export type LimitSide = (typeof LIMIT_SIDES)[number];
 /** The `max` and `min` of a run. The first release stored neither. */
 export type MetricLimits = Partial<Record<LimitSide, Metrics>>;
 
-export interface MetricLimit {
-  side: LimitSide;
-  metric: string;
-  limit: number;
-}
+export const metricLimitSchema = z.object({ side: z.enum(LIMIT_SIDES), metric: z.string(), limit: z.number() });
+export type MetricLimit = z.infer<typeof metricLimitSchema>;
+export type Limit = Pick<MetricLimit, "side" | "limit">;
 
 export function isLimitSide(name: string): name is LimitSide {
   return name === "max" || name === "min";
@@ -32,6 +33,35 @@ export function limitsOn(run: MetricLimits, metric: string): MetricLimit[] {
 }
 
 /** A value at its limit passes. */
-export function breaches(value: number, { side, limit }: Pick<MetricLimit, "side" | "limit">): boolean {
+export function breaches(value: number, { side, limit }: Limit): boolean {
   return compareToLimit(value, limit) === (side === "max" ? 1 : -1);
+}
+
+export function breachesAny(value: number | null | undefined, limits: Limit[]): boolean {
+  return typeof value === "number" && limits.some((limit) => breaches(value, limit));
+}
+
+/** The value that a limit on this metric judges. */
+export function limitedValue(run: Pick<RunRow, "metrics" | "gatedScore">, metric: string): number | null {
+  return (metric === SCORE_KEY ? run.gatedScore?.value : null) ?? metricValue(run.metrics, metric);
+}
+
+/** The lowest gated score that passes, which two fields can set. */
+export function scoreThreshold(run: MetricLimits & Pick<RunRow, "accuracyThreshold">): number | null {
+  const thresholds = [run.accuracyThreshold, run.min?.[SCORE_KEY]].filter(isPresent);
+  return thresholds.length > 0 ? Math.max(...thresholds) : null;
+}
+
+const STANDINGS = {
+  max: { past: "above the limit", met: "within the limit" },
+  min: { past: "below the minimum", met: "which meets the minimum" },
+};
+
+/** "TTFT p99 is 2,140 ms, above the limit of 2,000 ms". */
+export function describeStanding(value: number, asked: MetricLimit): string {
+  const { label, unit } = metricInfo(asked.metric);
+  const [measured, allowed] = [formatAgainst(value, [asked]), formatLimit(asked.limit)].map((number) =>
+    `${number} ${unit}`.trim(),
+  );
+  return `${label} is ${measured}, ${STANDINGS[asked.side][breaches(value, asked) ? "past" : "met"]} of ${allowed}`;
 }

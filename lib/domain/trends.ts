@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { longText, webLink } from "./fields";
 import { POINT_STATUSES } from "./judgement";
+import { metricLimitSchema } from "./metric-limits";
 import { caseFilterSchema, listOf, pageQuery, queryText, queryWhole, runFilterSchema } from "./queries";
 import { caseFieldsSchema, verdictSchema } from "./run";
 
@@ -48,6 +49,7 @@ export const historySchema = z.object({
   points: z.array(
     trendPointSchema.extend({
       explanation: z.string(),
+      limits: z.array(metricLimitSchema).describe("What the run was held to on this metric"),
       onset: maybeText.describe("The first bad run of the regression that this point is part of"),
     }),
   ),

@@ -1,5 +1,6 @@
 /** What the Overview, Performance and Accuracy pages are given. */
 import { z } from "zod";
+import { metricLimitSchema } from "./metric-limits";
 import { caseFilterSchema, queryText, queryWhole, runFilterSchema } from "./queries";
 import { runRowSchema, scoreSchema, VERDICTS } from "./run";
 
@@ -22,17 +23,19 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
-const plottedRunSchema = runRowSchema.pick({
-  id: true,
-  caseId: true,
-  build: true,
-  startedAt: true,
-  concurrency: true,
-  verdict: true,
-  cutDown: true,
-  regressed: true,
-  metrics: true,
-});
+const plottedRunSchema = runRowSchema
+  .pick({
+    id: true,
+    caseId: true,
+    build: true,
+    startedAt: true,
+    concurrency: true,
+    verdict: true,
+    cutDown: true,
+    regressed: true,
+    metrics: true,
+  })
+  .extend({ limits: z.array(metricLimitSchema).describe("Its limits on those metrics") });
 export type PlottedRun = z.infer<typeof plottedRunSchema>;
 
 export const lengthsSchema = z.string().regex(/^(?:\d{1,9}|\?)\/(?:\d{1,9}|\?)$/, "must be ISL/OSL, such as 8192/1024");

@@ -4,6 +4,7 @@ import { caseDetail } from "@/lib/domain/case-label";
 import { groupBy, minBy, pick, sumOf, unique } from "@/lib/domain/collections";
 import { formatDate } from "@/lib/domain/display";
 import { compareHardware } from "@/lib/domain/hardware-order";
+import { scoreThreshold } from "@/lib/domain/metric-limits";
 import { modelKey } from "@/lib/domain/names";
 import type { BriefRun, Score } from "@/lib/domain/run";
 import type { Accuracy, ScorePoint } from "@/lib/domain/views";
@@ -14,7 +15,7 @@ function pointOf(run: ScoredRun, score: Score, value: number): ScorePoint {
   // A threshold is of the gated score, and says nothing of the run's other ones.
   const threshold =
     run.gatedScore && scoreName(run.gatedScore) === scoreName(score) && !score.lowerIsBetter
-      ? run.accuracyThreshold
+      ? scoreThreshold(run)
       : null;
   const underFullSize = score.samples !== null && run.fullSize.samples !== null && score.samples < run.fullSize.samples;
   return {

@@ -3,6 +3,7 @@ import { groupBy, isPresent, maxBy, pick, sumOf, unique } from "@/lib/domain/col
 import { CASE_FIELDS } from "@/lib/domain/fields";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import { idFor } from "@/lib/domain/ids";
+import { breachesAny, limitsOf, limitsOn } from "@/lib/domain/metric-limits";
 import type { BriefRun } from "@/lib/domain/run";
 import { isReference } from "@/lib/domain/soundness";
 import {
@@ -16,19 +17,25 @@ import {
 export const MOST_LINES = 8;
 
 export function plotted(run: BriefRun): PlottedRun {
-  return pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]);
+  return {
+    ...pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]),
+    limits: limitsOf(run).filter(({ metric }) => Object.hasOwn(run.metrics, metric)),
+  };
 }
 
-/** The Performance page's five metrics. Unless a statistic is chosen, it is the first that the curves have. */
+/** The Performance page's five metrics. Unless a statistic is chosen, it is the first with a limit, or else the first of all. */
 export function metricsToChart(
   setups: Setup[],
   { tokens = "output", stat: chosen }: Pick<PerformanceQuery, "tokens" | "stat">,
 ): Pick<Performance, "stats" | "charted"> {
   const keys = setups.flatMap(({ curve }) => curve.flatMap(({ metrics }) => Object.keys(metrics)));
   const stats = LATENCY_STATS.filter((each) => each === chosen || keys.some((key) => key.endsWith(`.${each}`)));
-  const stat = chosen ?? stats[0] ?? "p50";
+  const limited = setups.flatMap(({ curve }) => curve.flatMap(({ limits }) => limits.map(({ metric }) => metric)));
+  const latenciesAt = (each: string): string[] => ["ttft", "tpot", "e2e"].map((name) => `${name}.${each}`);
+  const hasLimit = (each: string): boolean => latenciesAt(each).some((metric) => limited.includes(metric));
+  const stat = chosen ?? stats.find(hasLimit) ?? stats[0] ?? "p50";
   const throughputs = [`${tokens}_throughput_per_gpu`, `${tokens}_throughput`];
-  return { stats, charted: { stat, throughputs, latencies: ["ttft", "tpot", "e2e"].map((name) => `${name}.${stat}`) } };
+  return { stats, charted: { stat, throughputs, latencies: latenciesAt(stat) } };
 }
 
 /** Cases that differ only in concurrency lie on one curve. No others are ever joined. */
@@ -46,11 +53,17 @@ function labelOf(run: BriefRun, saysStreaming: boolean): string {
   );
 }
 
-/** `latest` is oldest first. Each case gives its latest sound run, or else its latest, which a chart then marks. */
+const isPastLimit = (run: BriefRun): boolean =>
+  run.cutDown === null && Object.entries(run.metrics).some(([key, value]) => breachesAny(value, limitsOn(run, key)));
+
+/**
+ * `latest` is oldest first. Each case gives its latest sound run, or else its latest, which a chart then marks. A
+ * latest run that is past a limit is what the chart is there to show, so no earlier one stands in for it.
+ */
 export function setupsOf(latest: BriefRun[], runCounts: Map<string, number>): Setup[] {
   const measured = latest.filter((run) => Object.keys(run.metrics).length > 0);
   const current = [...groupBy(measured, (run) => run.caseId).values()].flatMap(
-    (own) => own.findLast(isReference) ?? own.slice(-1),
+    (own) => own.findLast((run) => isReference(run) || isPastLimit(run)) ?? own.slice(-1),
   );
   const saysStreaming = unique(current.map((run) => run.streaming).filter(isPresent)).length > 1;
   const setups = [...groupBy(current, setupKey)].flatMap(([key, runs]) =>

@@ -1,8 +1,7 @@
 import { unique } from "@/lib/domain/collections";
-import { formatAgainst, formatLimit } from "@/lib/domain/display";
 import { nearestMetric, ownFieldMeant } from "@/lib/domain/limit-names";
-import { breaches, limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
-import { metricInfo, metricValue, SCORE_KEY } from "@/lib/domain/metrics";
+import { breaches, describeStanding, limitedValue, limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
 import { listInWords } from "@/lib/domain/text";
 import { chooseScore } from "./choose-score";
 import type { GateInput, GateResult, Ungated } from "./gate";
@@ -10,10 +9,6 @@ import type { GateInput, GateResult, Ungated } from "./gate";
 type Check = NonNullable<GateResult>;
 
 const MOST_TOLD = 5;
-const STANDINGS = {
-  max: { fail: "above the limit", pass: "within the limit" },
-  min: { fail: "below the minimum", pass: "which meets the minimum" },
-};
 
 function adviceOnAbsent({ metrics, gpus }: Ungated, { side, metric }: MetricLimit): string {
   const present = Object.keys(metrics).sort();
@@ -27,16 +22,13 @@ function adviceOnAbsent({ metrics, gpus }: Ungated, { side, metric }: MetricLimi
 
 function check(run: Ungated, asked: MetricLimit): Check {
   const { side, metric, limit } = asked;
-  const chosen = metric === SCORE_KEY ? chooseScore(run.scores, run.accuracyMetric, "final") : null;
-  const value = chosen?.score?.value ?? metricValue(run.metrics, metric);
+  const gated = chooseScore(run.scores, run.accuracyMetric, "final");
+  const value = limitedValue({ metrics: run.metrics, gatedScore: gated.score }, metric);
   if (value === null) {
-    const advice = chosen ? `. ${chosen.problem}` : adviceOnAbsent(run, asked);
+    const advice = metric === SCORE_KEY ? `. ${gated.problem}` : adviceOnAbsent(run, asked);
     return { status: "unknown", limit, reason: `${side}.${metric} is set, but the run has no ${metric}${advice}` };
   }
-  const { label, unit } = metricInfo(metric);
-  const status = breaches(value, asked) ? "fail" : "pass";
-  const [measured, allowed] = [formatAgainst(value, [limit]), formatLimit(limit)].map((n) => `${n} ${unit}`.trim());
-  return { status, value, limit, reason: `${label} is ${measured}, ${STANDINGS[side][status]} of ${allowed}` };
+  return { status: breaches(value, asked) ? "fail" : "pass", value, limit, reason: describeStanding(value, asked) };
 }
 
 /** The gate's value and limit are those of the first check that it names. */

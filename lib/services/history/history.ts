@@ -3,6 +3,7 @@ import { episodesOf, onsetOf, whatDiffers } from "@/lib/analysis/triage/episodes
 import { asideReason, type Standing, toHistoryRun } from "@/lib/analysis/triage/history-run";
 import { isPresent } from "@/lib/domain/collections";
 import type { Judgement } from "@/lib/domain/judgement";
+import { limitsOn, type MetricLimit, scoreThreshold } from "@/lib/domain/metric-limits";
 import { SCORE_KEY } from "@/lib/domain/metrics";
 import { orNotFound } from "@/lib/domain/problem";
 import { hasProfile } from "@/lib/domain/profile";
@@ -31,6 +32,11 @@ export function usualMetric(runs: BriefRun[]): string {
       ? "output_throughput"
       : (Object.keys(measured.metrics)[0] ?? SCORE_KEY)
     : SCORE_KEY;
+}
+
+function limitsInForce(run: BriefRun, metric: string): MetricLimit[] {
+  const threshold = metric === SCORE_KEY && !run.gatedScore?.lowerIsBetter ? scoreThreshold(run) : null;
+  return limitsOn(threshold === null ? run : { max: run.max, min: { [SCORE_KEY]: threshold } }, metric);
 }
 
 /** A run that recorded no image or profile leaves the last known one standing. */
@@ -80,9 +86,9 @@ export async function caseHistory(
     metrics: [...Object.keys(latest?.metrics ?? {}), ...(runs.some((run) => run.gatedScore) ? [SCORE_KEY] : [])],
     points: shown.flatMap((run) => {
       const judgement = judgements.get(run.id);
-      return judgement
-        ? [{ ...trendPoint(run, judgement), explanation: judgement.explanation, onset: onsetOfRun.get(run.id) ?? null }]
-        : [];
+      if (!judgement) return [];
+      const [limits, onset] = [limitsInForce(run, metric), onsetOfRun.get(run.id) ?? null];
+      return [{ ...trendPoint(run, judgement), explanation: judgement.explanation, limits, onset }];
     }),
     changePoints: series.changePoints.filter(isShown),
     markers: markersOf(judged.filter((run) => asideReason({ ...run, verdict: "pass" }) === null)).filter(isShown),
