@@ -70,7 +70,11 @@ export function thresholdTrack(points: ScorePoint[]): LimitTrack {
   const builds = [...groupBy(gated, ({ build, startedAt }) => build ?? startedAt).values()];
   const steps = builds.flatMap((own) => {
     const limit = Math.max(...own.map(({ threshold }) => threshold ?? 0));
-    return own.map(({ startedAt }) => ({ x: Date.parse(startedAt), limits: [{ side: "min" as const, limit }] }));
+    return own.map(({ startedAt, value }) => ({
+      x: Date.parse(startedAt),
+      y: value,
+      limits: [{ side: "min" as const, limit }],
+    }));
   });
   return { steps: steps.sort((a, b) => a.x - b.x) };
 }

@@ -14,7 +14,8 @@ import {
 } from "recharts";
 import { AXIS, GRID, Y_AXIS_WIDTH } from "@/components/charts/axis-style";
 import { Key, Legend, Rule, Swatch } from "@/components/charts/legend";
-import { LimitKey, LimitLayer, limitLabel } from "@/components/charts/limit-layer";
+import { limitLabel } from "@/components/charts/limit-labels";
+import { LimitKey, LimitLayer } from "@/components/charts/limit-layer";
 import { limitsToReach } from "@/components/charts/limit-lines";
 import { type Scale, scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
