@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+import { findProgram, installProgram } from "../scripts/services.mjs";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "stressboard-interop");
@@ -15,12 +16,15 @@ const PYTHON = process.env.PYTHON || "python3";
  */
 const REQUIREMENTS = {
   pinned: ["aiperf==0.8.0", "lm_eval[api]==0.4.10"],
-  newest: ["aiperf>=0.13.0", "lm_eval[api]>=0.4.13"],
+  newest: ["aiperf>=0.13.0", "lm_eval[api]>=0.4.13", "gguf"],
 };
 
 export const ENVIRONMENTS = Object.keys(REQUIREMENTS);
 
 export const TOKENIZER = "openai-community/gpt2";
+
+/** The model that llama.cpp serves: small enough for one core. */
+export const MODEL = { name: "HuggingFaceTB/SmolLM2-135M-Instruct", file: path.join(CACHE, "smollm2-q8_0.gguf") };
 
 /**
  * Runs a program of an environment.
@@ -101,4 +105,9 @@ export async function installTools() {
   // Fetched once here, so that the tools do not race to download it.
   const fetchTokenizer = `from transformers import AutoTokenizer; AutoTokenizer.from_pretrained("${TOKENIZER}")`;
   await python("pinned", ["-c", fetchTokenizer]);
+  if (!fs.existsSync(MODEL.file))
+    await python("newest", [path.join(import.meta.dirname, "write_gguf.py"), MODEL.name, MODEL.file]);
+  installProgram("llama-server", "cpu_*");
+  if (!findProgram("llama-server"))
+    throw new Error("This needs llama.cpp's llama-server on the PATH, or micromamba to install it with.");
 }

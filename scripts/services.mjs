@@ -1,4 +1,4 @@
-// The real PostgreSQL and S3 servers that the tests start. Run this file to install whichever is missing.
+// The real servers that the tests start. Run this file to install PostgreSQL and SeaweedFS, if they are missing.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -11,7 +11,7 @@ const CACHE = path.join(
   "stressboard-services",
 );
 const DEBIAN = "/usr/lib/postgresql";
-const PACKAGES = { initdb: "postgresql", weed: "seaweedfs" };
+const PACKAGES = { initdb: "postgresql", weed: "seaweedfs", "llama-server": "llama.cpp" };
 
 export const HOW_TO_INSTALL =
   "These tests need PostgreSQL's initdb and SeaweedFS's weed on the PATH. With micromamba, `node scripts/services.mjs` installs them.";
@@ -37,19 +37,23 @@ export function haveServices() {
   return Boolean(findProgram("initdb") && findProgram("weed"));
 }
 
-/** @returns {void} */
-export function installServices() {
-  for (const program of /** @type {const} */ (["initdb", "weed"])) {
-    if (findProgram(program)) continue;
-    const name = PACKAGES[program];
-    console.log(`Installing ${name} from conda-forge…`);
-    const where = ["--prefix", path.join(CACHE, name), "--override-channels", "--channel", "conda-forge"];
-    spawnSync("micromamba", ["create", "--yes", "--quiet", ...where, name], { stdio: "inherit" });
-  }
+/**
+ * Installs a program from conda-forge, unless the machine has it.
+ * @param {keyof typeof PACKAGES} program
+ * @param {string} [build] Which of the package's builds, as a pattern.
+ * @returns {void}
+ */
+export function installProgram(program, build = "*") {
+  if (findProgram(program)) return;
+  const name = PACKAGES[program];
+  console.log(`Installing ${name} from conda-forge…`);
+  const where = ["--prefix", path.join(CACHE, name), "--override-channels", "--channel", "conda-forge"];
+  spawnSync("micromamba", ["create", "--yes", "--quiet", ...where, `${name}=*=${build}`], { stdio: "inherit" });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  installServices();
+  installProgram("initdb");
+  installProgram("weed");
   if (!haveServices()) {
     console.error(HOW_TO_INSTALL);
     process.exit(1);
