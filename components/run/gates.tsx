@@ -6,6 +6,7 @@ import type { Gate } from "@/lib/domain/run";
 const NAMES: Record<Gate["name"], string> = {
   outcome: "Outcome",
   logs: "Logs",
+  liveness: "Liveness",
   error_rate: "Error rate",
   accounting: "Accounting",
   accuracy: "Accuracy",

@@ -25,6 +25,35 @@ export interface RequestRecords {
   outputTokens: number[];
 }
 
+/** How long a load was meant to run, and how it ended. */
+export interface LoadTiming {
+  setSeconds?: number;
+  /** How much longer the tool would wait for requests in flight. */
+  graceSeconds?: number;
+  /** Whether a count of requests or sessions may end it before its set time. */
+  capped?: boolean;
+  /** Until the last request returned, or the tool stopped waiting. */
+  elapsedSeconds?: number;
+  /** Requests still in flight then. */
+  cutOff?: number;
+}
+
+/** A measured phase, as the load tool's own log tells it. */
+export interface LoggedPhase {
+  timing: LoadTiming;
+  ended: boolean;
+  aborted?: boolean;
+  returned: number | null;
+}
+
+/** A load that a tool says it tried, and that gave no results. */
+export interface LostLoad {
+  /** The tool's name for it, which its folder has too if it left one. */
+  label: string;
+  reason: string;
+  fields?: Fields;
+}
+
 /** Sources of one load point, most precise first. */
 export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "harness"] as const;
 type LoadSource = (typeof LOAD_SOURCES)[number];
@@ -40,11 +69,22 @@ export interface Load {
   records?: RequestRecords;
   /** Requests that began, as the numbers of the others show, and have no record. */
   unrecorded?: number;
+  /** When the first of those had begun by, in epoch milliseconds. */
+  firstUnrecordedAt?: number;
+  timing?: LoadTiming;
+  /** Why the tool calls its own run incomplete or invalid, or why it left no results. */
+  incomplete?: string;
+  /** The output length that every request was held to, where the case's fields do not have it. */
+  forcedOutputTokens?: number;
+  /** Its number among the repeats of a sweep, by which a second file that lists it is known. */
+  repeat?: number;
   /** Whether requests were set to be cancelled; absent where the source does not say. */
   cancels?: boolean;
   aborted?: boolean;
   /** The start on the client's own clock, with no zone, read as UTC. */
   localStart?: number;
+  /** A start time that could not be read, as it was written. */
+  unreadStart?: string;
   power?: Power;
 }
 
@@ -93,8 +133,12 @@ export type EventClass =
   | "degraded"
   | "noise";
 
+/** What else a line may come of than a bug: a kill from outside, one request's lost connection, or exhausted memory. */
+export type EventSign = "kill" | "connection" | "memory";
+
 export interface LogEvent {
   class: EventClass;
+  sign: EventSign | null;
   fatal: boolean;
   /** Whether the server went on serving after its last occurrence. */
   survived: boolean;
@@ -113,9 +157,32 @@ export interface GaugeSample {
   time: number;
   kvCacheUse: number | null;
   queued: number | null;
+  /** Whether the engine was producing output tokens. */
+  generating: boolean;
 }
 
-export interface LogReport extends Omit<LogSummary, "file"> {
+/** Work that waited, with no progress after it in the log. */
+export interface LogStall {
+  /** The engine's own count of requests beside a throughput of zero, a request's timeout, or a failed check. */
+  kind: "queue" | "timeout" | "health";
+  /** What was waiting, in words. */
+  waiting: string;
+  line: number;
+  count: number;
+  time: number | null;
+  lastTime: number | null;
+}
+
+export interface LogProgress {
+  /** Whether its last start became ready, or served. */
+  cameUp: boolean;
+  lastWorkTime: number | null;
+  stall: LogStall | null;
+  /** The longest stall that it came out of. `lastTime` is when it did. */
+  pause: LogStall | null;
+}
+
+export interface LogReport extends Omit<LogSummary, "file">, LogProgress {
   events: LogEvent[];
   gauges: GaugeSample[];
   harnessHits: Omit<HarnessHit, "file">[];
@@ -146,6 +213,12 @@ interface Trial {
 
 export interface Evidence {
   loads?: Load[];
+  lostLoads?: LostLoad[];
+  phases?: LoggedPhase[];
+  /** The median number of requests running and waiting, from the server's metrics. */
+  medianQueue?: { running: number; waiting: number };
+  /** Set for a file of no known format that seems to hold a load or other results, or is named for them and empty. */
+  unread?: "load" | "results" | "empty";
   scoreSets?: ScoreSet[];
   tests?: TestResult[];
   log?: LogReport;

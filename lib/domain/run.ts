@@ -63,6 +63,7 @@ export type Finding = z.infer<typeof findingSchema>;
 export const GATE_NAMES = [
   "outcome",
   "logs",
+  "liveness",
   "error_rate",
   "accounting",
   "accuracy",

@@ -35,6 +35,10 @@ export interface Line {
   number: number;
   /** Some of the text above this line. */
   above(): string;
+  /** Set where `text` is an excerpt of a very long line. */
+  whole?: string;
+  /** Whether the excerpt is the line's start. */
+  opens?: boolean;
 }
 
 /**
@@ -54,6 +58,6 @@ export interface Scanner {
   /** While busy, it may read whole lines from a place at once. It gives how many, and the place after them. */
   readAhead?(text: string, from: number, number: number): { lines: number; end: number } | null;
   afterChunk?(text: string): void;
-  /** Null when nothing of this format was found. */
-  finish(lines: number): (Evidence & { format: string }) | null;
+  /** Null when nothing was found. With no `format`, what was found does not say what kind of file this is. */
+  finish(lines: number): (Evidence & { format?: string }) | null;
 }

@@ -1,15 +1,18 @@
-import { isPresent } from "@/lib/domain/collections";
+import { isPresent, known } from "@/lib/domain/collections";
 import type { Evidence } from "@/lib/domain/evidence";
 import { baseName } from "@/lib/domain/paths";
 import { DamagedFile, type Source } from "./format";
 import { withoutImpossibleLoads } from "./impossible-values";
 import { DOCUMENT_FORMATS, SCANNERS } from "./registry";
 import { isLogName } from "./server-log/identity";
+import { isJsonRecord } from "./server-log/json-record";
+import { isPlatformStatus } from "./server-log/platform";
 import { serverLog, unreadLog } from "./server-log/server-log";
 import type { TeamPatterns } from "./server-log/team-patterns";
 import { looksLikeJson } from "./text/json";
 import { scanChunks } from "./text/scan";
 import { isBinary, type OpenBytes, openSource } from "./text/source";
+import { unreadKind } from "./unread-results";
 
 export interface Reading {
   /** Null for an attachment. */
@@ -20,11 +23,12 @@ export interface Reading {
 /** Source code, settings and data can hold any words, alarming ones too. */
 const NOT_OUTPUT =
   /\.(?:py|sh|bash|sbatch|slurm|patch|diff|c|cc|cpp|cu|h|js|ts|rs|go|ya?ml|toml|ini|cfg|html?|svg|xml|csv|ipynb)$/i;
+/** People's notes quote old crashes. A table of results in them is still read. */
+const PROSE =
+  /\.(?:md|markdown|rst|adoc)$|^(?:readme|notes?|todo|changelog|changes|history|known.issues)\b(?!.*\.log$)/i;
 
 const UNREAD_PACKING = /\.(?:zst|xz|bz2)$/i;
 const UNREAD_ARCHIVE = /\.(?:tar\.(?:zst|xz|bz2)|tzst|txz|tbz2?|7z)$/i;
-/** A log written as one JSON object to a line, as Dynamo's can be. */
-const JSON_LOG = /^\s*\{(?=.{0,500}"level(?:name)?"\s*:\s*")(?=.{0,500}"(?:message|msg)"\s*:)/;
 
 /** The format that a file of this name should have. */
 function usualFormatOf(name: string): string | null {
@@ -49,14 +53,17 @@ async function scan(
   const log = serverLog(path, team, capturedAt !== undefined);
   const results = SCANNERS.map((create) => create());
   const lines = await scanChunks([...results, log], chunks, capturedAt ?? 1);
-  const [logged, found] = [log.finish(lines), results.map((scanner) => scanner.finish(lines)).filter(isPresent)];
+  const [logged, found] = [
+    PROSE.test(baseName(path)) ? null : log.finish(lines),
+    results.map((scanner) => scanner.finish(lines)).filter(isPresent),
+  ];
   const evidence: Evidence = Object.assign({ log: logged?.log }, ...found, {
     loads: found.flatMap((each) => each.loads ?? []),
     scoreSets: found.flatMap((each) => each.scoreSets ?? []),
     warnings: found.flatMap((each) => each.warnings ?? []),
     damage: found.map((each) => each.damage).find(Boolean),
   });
-  const primary = logged?.log?.source === "captured" ? logged : (found[0] ?? logged);
+  const primary = logged?.log?.source === "captured" ? logged : (found.find(({ format }) => format) ?? logged);
   return { format: primary?.format ?? null, evidence: withoutImpossibleLoads(evidence) };
 }
 
@@ -88,12 +95,16 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
     };
   if (!readable && hidesEvidence(name))
     return { format: "archive", evidence: { damage: "only gzip, tar and zip can be unpacked" } };
-  if (!readable) {
-    const unread = unreadLog(source.path, blank ? "empty" : "unreadable");
-    return { format: unread?.format ?? null, evidence: { log: unread?.log } };
-  }
-  const isData = looksLikeJson(source.head) && !(/\.(?:jsonl|ndjson)$/i.test(name) && JSON_LOG.test(source.head));
-  if (!isLogName(source.path) && (isData || NOT_OUTPUT.test(name))) return { format: null, evidence: {} };
+  const reading = readable ? await readText(source, team) : unreadLog(source.path, blank ? "empty" : "unreadable");
+  const isKnown = reading?.format && !["log", "client-log"].includes(reading.format);
+  const unread = isKnown ? undefined : unreadKind(source, blank ? "empty" : readable ? "text" : "binary");
+  return { format: reading?.format ?? null, evidence: { ...reading?.evidence, ...known({ unread }) } };
+}
+
+/** Text of no document's format: a log, a tool's printed results, or neither. */
+async function readText(source: Source, team: TeamPatterns): Promise<Reading | null> {
+  const isData = looksLikeJson(source.head) ? !isJsonRecord(source.head) : NOT_OUTPUT.test(source.path);
+  if (isData && !isLogName(source.path) && !isPlatformStatus(source.head)) return null;
   try {
     return await scan(source.path, source.chunks(), team);
   } catch (error) {

@@ -1,11 +1,15 @@
+import { aiperfAggregate } from "./aiperf/aggregate";
 import { aiperfConsole } from "./aiperf/console";
 import { aiperfCsv } from "./aiperf/csv";
+import { aiperfPhaseLog } from "./aiperf/phase-log";
 import { aiperfRecords } from "./aiperf/records";
+import { aiperfServerMetrics } from "./aiperf/server-metrics";
 import { aiperfSideFiles } from "./aiperf/side-files";
 import { aiperfSummary, genaiPerfSummary } from "./aiperf/summary";
 import { gpuTelemetry } from "./aiperf/telemetry";
 import { benchmarkServingConsole } from "./benchmark-serving/console";
 import { benchmarkServingJson } from "./benchmark-serving/json";
+import { sweepFailure } from "./benchmark-serving/sweep";
 import type { DocumentFormat, Scanner } from "./format";
 import { junit } from "./junit/junit";
 import { lmEvalResults, lmEvalSamples } from "./lm-eval/results";
@@ -21,6 +25,8 @@ import { trialResult } from "./trtllm/trial-result";
 /** Tried in order, and the first that reads a file has it. Look-alikes come before what they resemble. */
 export const DOCUMENT_FORMATS: DocumentFormat[] = [
   ...aiperfSideFiles,
+  aiperfAggregate,
+  aiperfServerMetrics,
   lmEvalSamples,
   history,
   gpuTelemetry,
@@ -29,6 +35,7 @@ export const DOCUMENT_FORMATS: DocumentFormat[] = [
   genaiPerfSummary,
   lmEvalResults,
   trtllmBenchJson,
+  sweepFailure,
   benchmarkServingJson,
   trialResult,
   manifestJson,
@@ -42,6 +49,7 @@ export const DOCUMENT_FORMATS: DocumentFormat[] = [
 /** All of these read any other text, since one log can hold several of them. */
 export const SCANNERS: (() => Scanner)[] = [
   aiperfConsole,
+  aiperfPhaseLog,
   benchmarkServingConsole,
   trtllmBenchText,
   lmEvalTable,

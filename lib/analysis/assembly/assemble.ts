@@ -6,9 +6,11 @@ import { modelKey } from "@/lib/domain/names";
 import { folderOf, isWithin } from "@/lib/domain/paths";
 import { canonicalJson, compareNaturally } from "@/lib/domain/text";
 import { type Drafted, draftRun } from "./draft-run";
+import { type FollowedLoad, followLoad } from "./follow-load";
 import { joinTests } from "./join-tests";
 import { addLateFiles, type LateUpload } from "./late-files";
 import { findLoadPoints } from "./load-points";
+import { addListedFailures, addLostSiblings } from "./lost-results";
 import { addLoadlessPoints, addManifestLoads, attachFiles } from "./place-files";
 import { emptyPoint, givenFields, type Point } from "./point";
 import { markStressStages } from "./stress-stage";
@@ -70,6 +72,20 @@ function markSharedScores(runs: { point: Point; run: Drafted }[]): void {
   }
 }
 
+function draftRuns(points: Point[], posted: Fields): { point: Point; run: Drafted }[] {
+  const followed = points.map((point) => ({ point, own: followLoad(point, posted) }));
+  const logsOf = (point: Point): ReadFile[] =>
+    point.line ? [] : point.files.filter(({ evidence }) => evidence.log?.events.length);
+  const loaded = followed.filter(({ point }) => point.loads.length > 0);
+  const covered = groupBy(
+    loaded.flatMap(({ point, own }) => logsOf(point).map((log) => ({ log, own }))),
+    ({ log }) => log,
+  );
+  const sharing = (point: Point, own: FollowedLoad): FollowedLoad[] =>
+    unique([own, ...logsOf(point).flatMap((log) => covered.get(log)?.map((each) => each.own) ?? [])]);
+  return followed.map(({ point, own }) => ({ point, run: draftRun(point, posted, own, sharing(point, own)) }));
+}
+
 /** Sorts an upload's files into runs. With no evidence of any run, there are none. */
 export function assembleRuns(
   uploaded: ReadFile[],
@@ -80,7 +96,9 @@ export function assembleRuns(
   const files = all.filter(({ evidence }) => !evidence.history);
   const placed = findLoadPoints(files);
   checkLimit("runs", placed.length);
+  addLostSiblings(placed, files);
   addLoadlessPoints(placed, files, posted);
+  addListedFailures(placed, files);
   addManifestLoads(placed, files);
   attachFiles(placed, files);
   placed.sort((a, b) => compareNaturally(a.slot, b.slot));
@@ -95,7 +113,7 @@ export function assembleRuns(
   for (const upload of late)
     for (const point of points.filter(({ slot }) => slot === upload.slot)) addLateFiles(point, upload, posted);
 
-  const drafted = points.map((point) => ({ point, run: draftRun(point, posted) }));
+  const drafted = draftRuns(points, posted);
   // An `outcome` posted with a history is about its lines.
   const isLeftover = (point: Point): boolean =>
     imported.length > 0 &&

@@ -1,34 +1,40 @@
 import { diagnose, type NamedLog, startupSeconds } from "@/lib/analysis/diagnosis/diagnose";
+import { judgeLiveness } from "@/lib/analysis/liveness/liveness";
 import { buildTimeline } from "@/lib/analysis/timeline/timeline";
-import { isPresent, known, pick, unique } from "@/lib/domain/collections";
+import { isPresent, known, pick, unique, uniqueBy } from "@/lib/domain/collections";
 import type { DraftRun } from "@/lib/domain/draft";
 import type { Evidence, ScoreSet } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { modelKey } from "@/lib/domain/names";
-import { isWithin } from "@/lib/domain/paths";
+import { baseName, isWithin } from "@/lib/domain/paths";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import type { Marathon } from "@/lib/domain/run";
 import { parseTestId } from "@/lib/domain/test-id";
 import type { Timeline } from "@/lib/domain/timeline";
 import { fieldsFromFolder } from "./folder-name";
+import type { FollowedLoad } from "./follow-load";
 import { joinConfigs } from "./join-configs";
-import { type JoinedLoad, joinLoads } from "./join-loads";
+import type { JoinedLoad } from "./join-loads";
 import { joinScores, type SourcedScores } from "./join-scores";
-import { givenFields, type Point, recordedRequests, startsLoad } from "./point";
+import { loadWarnings } from "./load-warnings";
+import { loadsSeenBy } from "./loads-seen";
+import { lostResult } from "./lost-results";
+import { givenFields, type Point, startsLoad } from "./point";
 
 export interface Drafted {
   draft: DraftRun;
   timeline: Timeline | null;
 }
 
-const ZONE_ASSUMED =
-  "The tool's start time has no time zone, so it was read as UTC. Post the per-request records, or give startedAt, to be exact.";
-
 type Told = { path: string; evidence: Evidence };
 
 /** The run's files, and its own test's captured output as if that were a file. */
 function evidenceOf(point: Point): Told[] {
-  const files = point.line ? [] : point.files.map(({ name, evidence }) => ({ path: name, evidence }));
+  // CI may store one log with the results and again by itself. Workers' logs can be alike, and are not copies.
+  const distinct = uniqueBy(point.files, (file) =>
+    file.evidence.log && !file.evidence.log.role ? `${baseName(file.name)} ${file.sha256}` : file,
+  );
+  const files = point.line ? [] : distinct.map(({ name, evidence }) => ({ path: name, evidence }));
   return point.test?.captured ? [...files, { path: point.test.path, evidence: point.test.captured }] : files;
 }
 
@@ -49,7 +55,6 @@ function scoreSetsOf(point: Point, told: Told[]): SourcedScores[] {
 
 function foundFields(
   point: Point,
-  given: Fields,
   told: Told[],
   load: JoinedLoad,
   sets: SourcedScores[],
@@ -75,8 +80,7 @@ function foundFields(
     ...sets.map((set) => set.fields),
     Object.keys(versions).length > 0 ? { env: versions } : {},
   );
-  const assumesZone = load.localStart !== undefined && !load.fields.startedAt && !given.startedAt;
-  return { found, warnings: [...configs.warnings, ...(assumesZone ? [ZONE_ASSUMED] : [])] };
+  return { found, warnings: configs.warnings };
 }
 
 function marathonOf(point: Point, told: Told[], test: string | undefined): Marathon | null {
@@ -104,25 +108,42 @@ function diedBeforeItsResults(point: Point, given: Fields): boolean {
   return unexplained || point.files.some((file) => startsLoad(file) && isWithin(file.name, point.folder));
 }
 
-/** Joins everything that belongs to one run. */
-export function draftRun(point: Point, posted: Fields): Drafted {
+/** Joins everything that belongs to one run. `sharing` are the loads that its logs cover, its own among them. */
+export function draftRun(
+  point: Point,
+  posted: Fields,
+  { load, course, missing }: FollowedLoad,
+  sharing: FollowedLoad[],
+): Drafted {
   const told = evidenceOf(point);
   const given = givenFields(point, posted);
-  const load = joinLoads(point.loads, told.map(({ evidence }) => evidence.telemetry).find(isPresent));
   const sets = scoreSetsOf(point, told);
   const logs = told.flatMap(({ path, evidence }): NamedLog[] =>
     evidence.log ? [{ ...evidence.log, file: path }] : [],
   );
-  const { found, warnings } = foundFields(point, given, told, load, sets, logs);
-  const findings = diagnose(logs);
-  const planned = (point.part === "sweep-point" ? undefined : given.plannedRequests) ?? found.plannedRequests;
-  const missing = planned === undefined ? 0 : Math.max(0, planned - (recordedRequests(load) ?? 0));
+  const { found, warnings } = foundFields(point, told, load, sets, logs);
+  const findings = diagnose(logs, loadsSeenBy(logs, sharing));
+  const has = {
+    load: point.loads.length > 0,
+    scores: sets.length > 0,
+    outcome: Boolean(given.outcome ?? found.outcome),
+  };
+  const medianQueue = told.map(({ evidence }) => evidence.medianQueue).find(isPresent);
+  const { gate, stall } = judgeLiveness({
+    load,
+    course,
+    logs,
+    medianQueue,
+    scored: has.scores,
+    hasOutcome: has.outcome,
+  });
   const { timeline, observations } = buildTimeline({
     records: load.records,
     localStart: load.localStart,
-    missing,
+    missing: missing ?? 0,
     logs,
     findings,
+    wedge: gate && stall ? { kind: "stall", text: `${gate.reason}.`, ...stall } : null,
   });
   const trial = told.map(({ evidence }) => evidence.trial).find(isPresent);
   const startup = told.map(({ evidence }) => evidence.startupSeconds).find(isPresent) ?? startupSeconds(logs);
@@ -137,12 +158,21 @@ export function draftRun(point: Point, posted: Fields): Drafted {
       guessed: point.loads.length > 0 || !point.part ? fieldsFromFolder(point.folder) : {},
       load: point.loads.length === 0 ? null : described ? "described" : "bare",
       part: point.part ?? null,
-      ...pick(load, ["counts", "cancels", "disagreement", "unrecorded"]),
+      ...pick(load, ["counts", "cancels", "disagreement"]),
+      // A second count settles it: a load that is stopped by the clock can leave requests in flight.
+      unrecorded:
+        point.loads.filter(({ counts }) => counts).length > 1 || course.cutOff === load.unrecorded
+          ? undefined
+          : load.unrecorded,
+      liveness: gate,
+      lostResult: point.line || point.standsApart ? null : lostResult(point.files, has),
+      scoredModels: unique(sets.flatMap(({ fields }) => fields.model ?? [])),
       aborted: load.aborted || diedBeforeItsResults(point, given),
       powerGpus: load.power?.gpus ?? null,
       invalidTrial: trial?.invalid ? (trial.reason ?? "it gave no reason") : null,
       warnings: unique([
         ...warnings,
+        ...loadWarnings(load, course, given),
         ...told.flatMap(({ path, evidence }) =>
           evidence.manifest ? [] : (evidence.warnings ?? []).map((text) => `${path}: ${text}`),
         ),

@@ -1,13 +1,20 @@
-import { isPresent, sumOf } from "@/lib/domain/collections";
+import { isPresent, known, sumOf } from "@/lib/domain/collections";
 import { formatCount } from "@/lib/domain/display";
-import type { Counts, Power, RequestRecords, Telemetry } from "@/lib/domain/evidence";
+import type { Counts, Load, LoadTiming, Power, RequestRecords, Telemetry } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import type { Metrics } from "@/lib/domain/metrics";
 import { baseName } from "@/lib/domain/paths";
 import type { ErrorGroup } from "@/lib/domain/run";
 import type { SourcedLoad } from "./point";
 
-export interface JoinedLoad {
+export interface JoinedLoad
+  extends Pick<Load, "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart"> {
+  tool: string | undefined;
+  recordsPath: string | undefined;
+  /** Whether the tool wrote its results, as it does only at the end. Records grow while it runs. */
+  summarised: boolean;
+  planned: number | null;
+  timing: LoadTiming;
   fields: Fields;
   metrics: Metrics;
   counts: Counts | null;
@@ -91,6 +98,7 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
   const chosen =
     counted.find(({ counts }) => isSplit(counts)) ?? counted.find(({ counts }) => counts.unsplit) ?? counted[0];
   const dissenter = counted.find(({ counts }) => chosen && contradict(counts, chosen.counts));
+  const first = <K extends keyof Load>(key: K): Load[K] | undefined => loads.map((load) => load[key]).find(isPresent);
   const recorded = loads.find((load) => load.records);
   const fields = mergeFields(...loads.map((load) => load.fields));
   const fromTool = loads.find(
@@ -98,9 +106,7 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
   );
   const ofTool = (tool: string): Metrics => loads.find((load) => load.tool === tool)?.metrics ?? {};
   const measured = { ...ofTool("harness"), ...fromTool?.metrics, ...ofTool("manifest") };
-  const power =
-    loads.map((load) => load.power).find(isPresent) ??
-    powerDuring(telemetry, Date.parse(fields.startedAt ?? ""), measured.duration);
+  const power = first("power") ?? powerDuring(telemetry, Date.parse(fields.startedAt ?? ""), measured.duration);
   // With no success there is nothing to have measured, whatever zeros a tool wrote.
   const metrics = chosen?.counts.ok === 0 ? {} : { ...measured, ...(power ? { gpu_power: power.watts } : {}) };
   return {
@@ -113,9 +119,17 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
     cancels: cancels ?? Boolean(chosen?.counts.cancelled),
     aborted: loads.some((load) => load.aborted),
     disagreement: chosen && dissenter ? `${describeCounts(chosen.load)}, but ${describeCounts(dissenter.load)}` : null,
-    // A second count settles it: a load that is stopped by the clock can leave requests in flight.
-    unrecorded: (counted.length === 1 && recorded?.unrecorded) || undefined,
-    localStart: loads.map((load) => load.localStart).find(isPresent),
+    unrecorded: recorded?.unrecorded || undefined,
+    firstUnrecordedAt: recorded?.firstUnrecordedAt,
+    recordsPath: recorded?.path,
+    tool: fromTool?.tool,
+    summarised: loads.some(({ source, counts }) => source !== "records" && source !== "harness" && counts),
+    planned: fields.plannedRequests ?? null,
+    timing: Object.assign({}, ...loads.map(({ timing }) => known(timing ?? {})).reverse()),
+    localStart: first("localStart"),
+    unreadStart: first("unreadStart"),
+    incomplete: first("incomplete"),
+    forcedOutputTokens: first("forcedOutputTokens"),
     power,
   };
 }

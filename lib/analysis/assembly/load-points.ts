@@ -74,7 +74,11 @@ export function findLoadPoints(files: ReadFile[]): Point[] {
   // AIPerf 0.12 copies the run's own summary under phases/.
   const isCopy = (load: SourcedLoad): boolean =>
     PHASE_COPY.test(folderOf(load.path)) && folders.has(folderOf(folderOf(folderOf(load.path))));
-  const loads = all.filter((load) => !isCopy(load));
+  // vLLM's sweep lists its runs again in a summary.json.
+  const repeatOf = ({ path, repeat }: SourcedLoad): string => `${folderOf(path)} ${repeat}`;
+  const inList = (load: SourcedLoad): boolean => load.repeat !== undefined && baseName(load.path) === "summary.json";
+  const saved = new Set(all.filter((load) => !inList(load)).map(repeatOf));
+  const loads = all.filter((load) => !isCopy(load) && !(inList(load) && saved.has(repeatOf(load))));
   const points: Point[] = [];
   const numbers = new Map<string, number>();
   const slotted = loads.map((load) => {

@@ -5,14 +5,19 @@ import { modelKey } from "@/lib/domain/names";
 import { baseName, depthOf, folderOf, foldersUpFrom, isWithin, joinPath } from "@/lib/domain/paths";
 import { namesLoadPoint } from "./folder-name";
 import { emptyPoint, loadModelOf, type Point, startsLoad } from "./point";
+import { twinOf } from "./twin-folder";
 
 const within = (points: Point[], folder: string): Point[] => points.filter((point) => isWithin(point.folder, folder));
 
-/** The nearest folder, from a file's own upward, with a run in it. */
+/** The nearest folder, from a file's own upward, with a run in it. A folder of one job's other artifacts stands for it. */
 function scopeOf(file: ReadFile, points: Point[]): string {
-  return (
-    foldersUpFrom(folderOf(file.name)).find((folder) => points.some((point) => isWithin(point.folder, folder))) ?? ""
+  const folder = folderOf(file.name);
+  const nearest = foldersUpFrom(folder).find((each) => points.some((point) => isWithin(point.folder, each))) ?? "";
+  if (nearest === folder) return folder;
+  const branches = within(points, nearest).flatMap((point) =>
+    point.folder === nearest ? [] : branchOf(point.folder, nearest),
   );
+  return twinOf(branchOf(file.name, nearest), unique(branches)) ?? nearest;
 }
 
 /** The folder directly under `scope` that holds `path`. */
@@ -36,7 +41,12 @@ function otherModelsFolder(file: ReadFile, points: Point[]): string | null {
     const served = loadModelOf(point);
     return served !== undefined && point.folder !== scope && !models.includes(served);
   };
-  const apart = models.length > 0 && scope !== folderOf(file.name) && loaded.length > 0 && loaded.every(isOther);
+  const apart =
+    models.length > 0 &&
+    scope !== folderOf(file.name) &&
+    isWithin(file.name, scope) &&
+    loaded.length > 0 &&
+    loaded.every(isOther);
   return apart ? branchOf(file.name, scope) : null;
 }
 
@@ -54,7 +64,7 @@ function ofScoredModel(file: ReadFile, points: Point[]): Point[] {
  */
 function crashedRunFolder(file: ReadFile, points: Point[], files: ReadFile[]): string | null {
   const scope = scopeOf(file, points);
-  if (scope === folderOf(file.name) || points.length === 0) return null;
+  if (scope === folderOf(file.name) || !isWithin(file.name, scope) || points.length === 0) return null;
   const branch = branchOf(file.name, scope);
   const siblings = unique(
     within(points, scope)
@@ -118,7 +128,8 @@ export function attachFiles(points: Point[], files: ReadFile[]): void {
       manifest?.load && described.length > 0
         ? within(points, scope).filter((point) => point.loads[0]?.tool !== "manifest" || point.folder !== scope)
         : ofScoredModel(file, within(points, scope));
-    const owners = loads?.length && described.length > 0 && !sharesMore ? described : unique([...described, ...beside]);
+    const isResult = loads?.length || described.some((point) => point.loads.some(({ incomplete }) => incomplete));
+    const owners = isResult && described.length > 0 && !sharesMore ? described : unique([...described, ...beside]);
     for (const point of owners) point.files.push(file);
   }
 }

@@ -1,12 +1,13 @@
-import { groupBy, isPresent, sumOf, unique } from "@/lib/domain/collections";
+import { groupBy, sumOf, unique } from "@/lib/domain/collections";
 import { type LogEvent, type LogReport, YEARLESS } from "@/lib/domain/evidence";
 import type { Finding } from "@/lib/domain/run";
+import { type LoadsSeen, NO_LOADS, withExcuses } from "./excuses";
 
 export interface NamedLog extends LogReport {
   file: string;
 }
 
-interface Placed extends LogEvent {
+export interface Placed extends LogEvent {
   log: NamedLog;
 }
 
@@ -78,35 +79,19 @@ function isAfterOwnSymptom(event: Placed, fatal: Placed[]): boolean {
   );
 }
 
-/**
- * The proxy loses its workers when they are shut down in order, and that is no failure. A shutdown's time may be
- * borrowed from hours before, so it excuses nothing in a worker, and nothing unless every worker was shut down.
- */
-function withoutTeardownNoise(events: Placed[], logs: NamedLog[]): Placed[] {
-  const shutdowns = logs.filter(({ role }) => role && role !== "proxy").map((log) => log.shutdownTime);
-  if (!shutdowns.every(isPresent)) return events;
-  const began = Math.min(...shutdowns);
-  return events.map((event) =>
-    event.class === "symptom" && event.log.role === "proxy" && event.time !== null && event.time >= began
-      ? { ...event, class: "noise", fatal: false }
-      : event,
-  );
-}
-
-function printedTime({ time, log }: Placed): string | null {
-  return time === null
-    ? null
-    : new Date(time)
-        .toISOString()
-        .slice(log.yearless ? 5 : 0, 19)
-        .replace("T", " ");
+export function printedTime(time: number, { yearless }: NamedLog): string {
+  return new Date(time)
+    .toISOString()
+    .slice(yearless ? 5 : 0, 19)
+    .replace("T", " ");
 }
 
 /** Across all the logs of a run: the initiating error first, then its symptoms, with repeats folded. */
-export function diagnose(logs: NamedLog[]): Finding[] {
-  const events = withoutTeardownNoise(
+export function diagnose(logs: NamedLog[], loads: LoadsSeen = NO_LOADS): Finding[] {
+  const events = withExcuses(
     logs.flatMap((log) => log.events.map((event) => ({ ...event, log }))),
     logs,
+    loads,
   );
   const cause = findCause(events);
   const anyFatal = events.some((event) => event.fatal);
@@ -126,7 +111,7 @@ export function diagnose(logs: NamedLog[]): Finding[] {
       count: sumOf(same, (event) => event.count),
       worker: first.log.worker,
       rank: first.rank,
-      time: printedTime(first),
+      time: first.time === null ? null : printedTime(first.time, first.log),
       traceback: first.traceback,
       alsoIn: unique(same.map((event) => event.log.file))
         .filter((file) => file !== first.log.file)

@@ -26,9 +26,9 @@ function outcomeGate({ run, basis }: GateInput): GateResult {
   };
 }
 
-function artifactsGate({ run }: GateInput): GateResult {
+function artifactsGate({ run, basis }: GateInput): GateResult {
   const damaged = run.artifacts.filter(({ error }) => error);
-  if (!damaged[0]) return null;
+  if (!damaged[0]) return basis.lostResult ? { status: "unknown", reason: basis.lostResult } : null;
   const others = damaged.length > 1 ? `, and ${damaged.length - 1} more` : "";
   return {
     status: "unknown",
@@ -41,6 +41,7 @@ function artifactsGate({ run }: GateInput): GateResult {
 const GATES: Record<Gate["name"], (input: GateInput) => GateResult> = {
   outcome: outcomeGate,
   logs: logsGate,
+  liveness: ({ basis }) => basis.liveness ?? null,
   error_rate: errorRateGate,
   accounting: accountingGate,
   accuracy: accuracyGate,
@@ -50,10 +51,19 @@ const GATES: Record<Gate["name"], (input: GateInput) => GateResult> = {
 };
 
 /** A failed test is best explained by what failed in it, and an absent one by why it did not run. */
-const TELLING_FAILURES: Gate["name"][] = ["logs", "error_rate", "accuracy", "accuracy_drop", "limits", "outcome"];
+const TELLING_FAILURES: Gate["name"][] = [
+  "logs",
+  "error_rate",
+  "liveness",
+  "accuracy",
+  "accuracy_drop",
+  "limits",
+  "outcome",
+];
 const TELLING_GAPS: Gate["name"][] = [
   "outcome",
   "artifacts",
+  "liveness",
   "accounting",
   "logs",
   "error_rate",

@@ -17,6 +17,13 @@ export function accountFor(counts: Counts | null, planned: number | null, cancel
   return { planned, ok: counts.ok, cancelled: counts.cancelled ?? 0, errored: rest, missing: 0 };
 }
 
+const ofPlanned = (planned: number | null): string =>
+  planned === null ? "" : ` of the ${formatCount(planned)} planned`;
+
+export function describeAbort(recorded: number, planned: number | null): string {
+  return `The load was aborted after ${plural(recorded, "request")}${ofPlanned(planned)}`;
+}
+
 export function accountingGate({ run, basis, workflow }: GateInput): GateResult {
   const { planned } = run.requests;
   const leavesRecords = run.kind === "stress" && workflow !== "marathon" && workflow !== "mixed";
@@ -27,14 +34,13 @@ export function accountingGate({ run, basis, workflow }: GateInput): GateResult 
   const recorded = recordedOf(run.requests);
   const value = planned === null || !basis.counts ? null : recorded / planned;
   const unknown = (reason: string): GateResult => ({ status: "unknown", value, limit, reason });
-  const ofPlanned = planned === null ? "" : ` of the ${formatCount(planned)} planned`;
   if (basis.disagreement) return unknown(`The files disagree on request counts: ${basis.disagreement}`);
-  if (basis.aborted) return unknown(`The load was aborted after ${plural(recorded, "request")}${ofPlanned}`);
+  if (basis.aborted) return unknown(describeAbort(recorded, planned));
   if (recorded === 0)
     return unknown(
       planned === null
         ? "This stress run has no request records. Post AIPerf's profile_export.jsonl or its summary"
-        : `None${ofPlanned} requests is recorded`,
+        : `None${ofPlanned(planned)} requests is recorded`,
     );
   if (planned === null && isAbove(limit, recorded / (recorded + unrecorded)))
     return unknown(

@@ -1,7 +1,7 @@
 import type { NamedLog } from "@/lib/analysis/diagnosis/diagnose";
 import { isPresent, maxBy } from "@/lib/domain/collections";
 
-const QUARTER_HOUR = 15 * 60_000;
+export const QUARTER_HOUR = 15 * 60_000;
 const SLACK = 2 * 60_000;
 
 export interface LogClock {

@@ -3,10 +3,11 @@ import { formatCount, formatDuration, formatNumber, formatPercent, plural } from
 import { REQUEST_CANCELLED, REQUEST_ERRORED, type RequestRecords } from "@/lib/domain/evidence";
 import type { Observation } from "@/lib/domain/run";
 import { median, percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
+import { listInWords } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
 
 /** A request that the server answered, well or badly. Times are seconds after the load began. */
-interface Answer {
+export interface Answer {
   start: number;
   end: number;
   failed: boolean;
@@ -29,8 +30,9 @@ export function answersOf(records: RequestRecords, from: number): Answer[] {
 }
 
 const LEAST_STALL_SECONDS = 2;
+const LEAST_PAUSE_SECONDS = 5;
 
-const SEVERAL = 4;
+export const SEVERAL = 4;
 
 /** An HTTP error is stamped as ending when it began. Several that were sent just before a silence waited through it. */
 function waitingThrough(answers: Answer[], from: number, to: number, usualSeconds: number): number {
@@ -41,23 +43,36 @@ function waitingThrough(answers: Answer[], from: number, to: number, usualSecond
   return open + (unended >= SEVERAL ? unended : 0);
 }
 
-/** The longest silence with requests waiting, if it is far longer than a request takes. */
-export function stall(answers: Answer[]): Observation | null {
+/** Silences with requests waiting that are far longer than a request takes, the longest first. */
+export function pausesIn(answers: Answer[]): { from: number; to: number; waiting: number }[] {
   const latencies = sortedFinite(answers.map(({ latency }) => latency));
-  if (latencies.length < 5) return null;
+  if (latencies.length < 5) return [];
+  const [usual, slow] = [percentileOfSorted(latencies, 0.5), percentileOfSorted(latencies, 0.9)];
   const gaps = answers.slice(1).map((answer, index) => ({ from: answers[index]?.end ?? 0, to: answer.end }));
-  const long = gaps.filter(
-    ({ from, to }) => to - from > Math.max(LEAST_STALL_SECONDS, 4 * percentileOfSorted(latencies, 0.5)),
+  const lengths = sortedFinite(gaps.map(({ from, to }) => to - from));
+  // Where requests queue, answers come far more often than each takes. Waves of them are gaps too, and recur.
+  const rare = Math.max(2 * usual, 4 * (lengths[lengths.length - 1 - Math.ceil(lengths.length / 10)] ?? 0));
+  return (
+    gaps
+      .filter(
+        ({ from, to }) =>
+          to - from > Math.max(LEAST_STALL_SECONDS, Math.min(4 * usual, Math.max(rare, LEAST_PAUSE_SECONDS))),
+      )
+      .sort((a, b) => b.to - b.from - (a.to - a.from))
+      .slice(0, 20)
+      .map(({ from, to }) => ({ from, to, waiting: waitingThrough(answers, from, to, slow) }))
+      // With only a request or two open, a silence may be just one long answer.
+      .filter(({ from, to, waiting }) => waiting >= SEVERAL || (waiting > 0 && to - from >= 4 * slow))
   );
-  for (const { from, to } of long.sort((a, b) => b.to - b.from - (a.to - a.from)).slice(0, 20)) {
-    const waiting = waitingThrough(answers, from, to, percentileOfSorted(latencies, 0.9));
-    // With only a request or two open, a silence may be just one long answer.
-    if (waiting === 0 || (waiting < SEVERAL && to - from < 4 * percentileOfSorted(latencies, 0.9))) continue;
-    const resumed = answers.some((answer) => !answer.failed && answer.end >= to);
-    const text = `The run stalled at ${formatDuration(from)}: nothing finished for ${formatDuration(to - from)}, with ${plural(waiting, "request")} in flight${resumed ? "" : ", and none succeeded again"}.`;
-    return { kind: "stall", text, from, to };
-  }
-  return null;
+}
+
+export function stall(answers: Answer[]): Observation | null {
+  const [longest] = pausesIn(answers);
+  if (!longest) return null;
+  const { from, to, waiting } = longest;
+  const resumed = answers.some((answer) => !answer.failed && answer.end >= to);
+  const text = `The run stalled at ${formatDuration(from)}: nothing finished for ${formatDuration(to - from)}, with ${plural(waiting, "request")} in flight${resumed ? "" : ", and none succeeded again"}.`;
+  return { kind: "stall", text, from, to };
 }
 
 /** Requests that never return leave no record, so a hang at the end shows only as records that stop. */
@@ -127,13 +142,27 @@ export function latencyDrift(answers: Answer[], mostInFlight: number): Observati
   return { kind: "latency-drift", text, from: 0, to: null };
 }
 
-export function kvDrift(gauges: Timeline["gauges"]): Observation[] {
-  return gauges.flatMap(({ worker, kvCacheUse }) => {
+/** Workers that drift, the fullest first. */
+export function driftingWorkers(gauges: Timeline["gauges"]): { worker: string; first: number; last: number }[] {
+  const drifting = gauges.flatMap(({ worker, kvCacheUse }) => {
     const rise = steadyRise(kvCacheUse.filter(isPresent), 2);
     // A cache that fills and then holds its level is not leaking, unless that level is full.
     const goesOn = rise && (rise.last - rise.midway > (rise.last - rise.first) / 5 || rise.last > 0.98);
-    if (!rise || !goesOn || rise.last - rise.first < 0.1) return [];
-    const text = `KV-cache use on ${worker} drifted upward, from ${formatPercent(rise.first)} to ${formatPercent(rise.last)}, which may be a leak.`;
-    return [{ kind: "kv-drift", text, from: 0, to: null }];
+    return rise && goesOn && rise.last - rise.first >= 0.1 ? [{ worker, ...rise }] : [];
   });
+  return drifting.sort((a, b) => b.last - a.last);
+}
+
+export function kvDrift(drifting: ReturnType<typeof driftingWorkers>): Observation | null {
+  const [worst, ...others] = drifting;
+  if (!worst) return null;
+  const too =
+    others.length > 0
+      ? ` It did on ${listInWords(
+          others.map(({ worker }) => worker),
+          16,
+        )} too.`
+      : "";
+  const text = `KV-cache use on ${worst.worker} drifted upward, from ${formatPercent(worst.first)} to ${formatPercent(worst.last)}, which may be a leak.${too}`;
+  return { kind: "kv-drift", text, from: 0, to: null };
 }

@@ -1,5 +1,6 @@
 import type { NamedLog } from "@/lib/analysis/diagnosis/diagnose";
-import { isPresent, uniqueBy } from "@/lib/domain/collections";
+import { isPresent, maxBy, uniqueBy } from "@/lib/domain/collections";
+import { formatDuration } from "@/lib/domain/display";
 import type { RequestRecords } from "@/lib/domain/evidence";
 import { baseName } from "@/lib/domain/paths";
 import type { Finding, Observation } from "@/lib/domain/run";
@@ -7,7 +8,7 @@ import { sortedFinite } from "@/lib/domain/statistics";
 import { clip } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
 import { fitLogClock, type LogClock } from "./log-clock";
-import { answersOf, errorOnset, kvDrift, latencyDrift, recordsStop, stall } from "./observations";
+import { answersOf, driftingWorkers, errorOnset, kvDrift, latencyDrift, recordsStop, stall } from "./observations";
 import { type Axis, latencyHistogram, requestBuckets, rounded, slotOf } from "./requests";
 
 interface TimelineInput {
@@ -16,6 +17,8 @@ interface TimelineInput {
   missing: number;
   logs: NamedLog[];
   findings: Finding[];
+  /** A stall that lasted to the end, which the records alone do not show. */
+  wedge: Observation | null;
 }
 
 const MOST_BUCKETS = 120;
@@ -41,10 +44,17 @@ function gaugesOf(logs: NamedLog[], clock: LogClock, axis: Axis): Timeline["gaug
     }
     return gauge;
   });
-  return series.filter(({ kvCacheUse, queued }) => [...kvCacheUse, ...queued].some(isPresent)).slice(0, MOST_WORKERS);
+  return series.filter(({ kvCacheUse, queued }) => [...kvCacheUse, ...queued].some(isPresent));
 }
 
-/** The cause, and each other log's first error. */
+/** A chart has room for a few workers, and those that drift must be among them. */
+function shownWorkers(gauges: Timeline["gauges"], drifting: string[]): Timeline["gauges"] {
+  const shown = new Set([...gauges.filter(({ worker }) => drifting.includes(worker)), ...gauges]);
+  const kept = [...shown].slice(0, MOST_WORKERS);
+  return gauges.filter((gauge) => kept.includes(gauge));
+}
+
+/** The cause, and each other log's first error or its stall. */
 function markersOf({ logs, findings }: TimelineInput, clock: LogClock, from: number): Timeline["markers"] {
   const firsts = logs.flatMap((log) => {
     const cause = log.events.find(
@@ -54,13 +64,14 @@ function markersOf({ logs, findings }: TimelineInput, clock: LogClock, from: num
       cause ??
       log.events.find(({ fatal }) => fatal) ??
       log.events.find((each) => each.class === "error" || each.class === "request");
-    if (!event || event.time === null) return [];
+    const marked = event ?? (log.stall && { ...log.stall, message: `no progress, with ${log.stall.waiting}` });
+    if (!marked || marked.time === null) return [];
     return [
       {
-        at: (clock.toEpoch(log, event.time) - from) / 1000,
-        label: `${workerName(log)}: ${clip(event.message, 120)}`,
+        at: (clock.toEpoch(log, marked.time) - from) / 1000,
+        label: `${workerName(log)}: ${clip(marked.message, 120)}`,
         file: log.file,
-        line: event.line,
+        line: marked.line,
         cause,
       },
     ];
@@ -70,6 +81,21 @@ function markersOf({ logs, findings }: TimelineInput, clock: LogClock, from: num
     .map(({ cause: _cause, ...marker }) => marker);
 }
 
+/** A long prefill also shows no throughput, for a report or two. */
+const LEAST_LOGGED_PAUSE_SECONDS = 60;
+
+function loggedPause(logs: NamedLog[], clock: LogClock, start: number): Observation | null {
+  const pauses = logs.flatMap((log): Observation[] => {
+    if (!log.pause?.time || !log.pause.lastTime) return [];
+    const [from = 0, to = 0] = [log.pause.time, log.pause.lastTime].map(
+      (time) => (clock.toEpoch(log, time) - start) / 1000,
+    );
+    const text = `${workerName(log)} stalled at ${formatDuration(from)} with ${log.pause.waiting}, and resumed after ${formatDuration(to - from)}.`;
+    return to - from < LEAST_LOGGED_PAUSE_SECONDS ? [] : [{ kind: "stall", text, from, to }];
+  });
+  return maxBy(pauses, ({ from, to }) => (to ?? from) - from) ?? null;
+}
+
 function spanOf(starts: number[], ends: number[]): { from: number; to: number } | null {
   const [from, to] = [sortedFinite(starts)[0], sortedFinite(ends).at(-1)];
   return from !== undefined && to !== undefined && to > from ? { from, to } : null;
@@ -77,10 +103,14 @@ function spanOf(starts: number[], ends: number[]): { from: number; to: number } 
 
 /** The load and the logs on one downsampled axis, and what stands out on it, in words. */
 export function buildTimeline(input: TimelineInput): { timeline: Timeline | null; observations: Observation[] } {
-  const { records, logs, missing } = input;
-  const gaugeTimes = records ? [] : logs.flatMap((log) => log.gauges.map(({ time }) => time));
+  const { records, logs, missing, wedge } = input;
+  const gaugeTimes = records
+    ? []
+    : logs.flatMap((log) =>
+        log.gauges.flatMap(({ time, kvCacheUse, queued }) => ((kvCacheUse ?? queued) === null ? [] : time)),
+      );
   const span = records ? spanOf(records.start, records.end) : spanOf(gaugeTimes, gaugeTimes);
-  if (!span) return { timeline: null, observations: [] };
+  if (!span) return { timeline: null, observations: wedge ? [wedge] : [] };
   const clock = records ? fitLogClock(logs, span, input.localStart) : AS_PRINTED;
   const seconds = (span.to - span.from) / 1000;
   const logsEnd =
@@ -89,7 +119,8 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
       ...logs.flatMap((log) => (log.lastTime === null ? [] : [(clock.toEpoch(log, log.lastTime) - span.from) / 1000])),
     );
   // The axis runs on past the last record only as far as a hang needs to be seen.
-  const shown = missing > 0 && logsEnd !== null && logsEnd > seconds ? Math.min(logsEnd, seconds * 2) : seconds;
+  const watched = Math.max(seconds, (records && wedge?.to) || 0, (missing > 0 && logsEnd) || 0);
+  const shown = Math.min(watched, seconds * (wedge ? 4 : 2));
   const size = Math.min(MOST_BUCKETS, Math.max(12, Math.round((records?.status.length ?? gaugeTimes.length * 4) / 8)));
   const axis = { from: span.from, step: (shown * 1000) / size, size };
   const buckets = requestBuckets(records, axis, span.to);
@@ -104,16 +135,26 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   const endsInStorm = Boolean(errors?.to) && errors?.to === answers.at(-1)?.end;
   const stopped = records && !endsInStorm ? recordsStop(seconds, missing, logsEnd) : null;
   // Without records a log may span a whole sweep, in which KV use rises with the load.
-  const leaks = records || logs.some(({ role }) => role) ? kvDrift(gauges).slice(0, 2) : [];
-  const observations = [stall(answers) ?? stopped, errors, latencyDrift(answers, mostInFlight), ...leaks].filter(
-    isPresent,
-  );
+  const drifting = records || logs.some(({ role }) => role) ? driftingWorkers(gauges) : [];
+  const pause = stall(answers) ?? (records || !clock ? null : loggedPause(logs, clock, span.from));
+  // The records show a wedge by themselves only where its requests ended in errors.
+  const unseen = pause && wedge && (pause.to ?? 0) > wedge.from ? null : wedge;
+  const observations = [
+    pause,
+    unseen ?? (pause ? null : stopped),
+    errors,
+    latencyDrift(answers, mostInFlight),
+    kvDrift(drifting),
+  ].filter(isPresent);
   const timed = logs.some((log) => log.firstTime !== null);
   const timeline: Timeline = {
     startedAt: new Date(span.from).toISOString(),
     stepSeconds: axis.step / 1000,
     buckets,
-    gauges,
+    gauges: shownWorkers(
+      gauges,
+      drifting.map(({ worker }) => worker),
+    ),
     markers: uniqueBy(markers, ({ file }) => file).slice(0, MOST_WORKERS),
     histogram: latencyHistogram(records),
     clock:

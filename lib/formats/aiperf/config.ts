@@ -1,3 +1,5 @@
+import { sumOf } from "@/lib/domain/collections";
+import type { LoadTiming } from "@/lib/domain/evidence";
 import type { Fields } from "@/lib/domain/fields";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import { listAt, numberAt, textAt, valueAt } from "@/lib/formats/text/json";
@@ -5,15 +7,24 @@ import { listAt, numberAt, textAt, valueAt } from "@/lib/formats/text/json";
 export interface LoadConfig {
   fields: Fields;
   cancels: boolean;
+  timing: LoadTiming;
   /** The request count of a warm-up that is a phase of its own. */
   warmupRequests: number | undefined;
+  /** Where a number of sessions ends the load, the fewest requests that it can have. */
+  fewestRequests?: number;
 }
 
 const DEFAULT_ISL = 550;
+const DEFAULT_GRACE_SECONDS = 30;
 const rounded = (value: number | undefined): number | undefined =>
   value === undefined ? undefined : Math.round(value);
 const defaultRequests = (concurrency: number): number => Math.max(10, 2 * concurrency);
 const isSet = (source: unknown, ...paths: string[]): boolean => paths.some((path) => Boolean(valueAt(source, path)));
+
+function fewest(source: unknown, sessions: string, requests: string): number | undefined {
+  const count = numberAt(source, sessions);
+  return count && Math.min(count, numberAt(source, requests) ?? count);
+}
 
 /** From 0.10: a list of phases, the warm-up first. */
 function phased(config: unknown): LoadConfig {
@@ -23,9 +34,9 @@ function phased(config: unknown): LoadConfig {
   const measured = phases.filter((phase) => !isWarmup(phase));
   const agreed = (path: string): number | undefined =>
     new Set(measured.map((phase) => numberAt(phase, path))).size === 1 ? numberAt(measured[0], path) : undefined;
-  // With a duration too, a request count is only a cap.
+  // With a duration or a number of sessions too, a request count is only a cap.
   const planned = measured.map((phase) =>
-    isSet(phase, "duration") ? Number.NaN : (numberAt(phase, "requests") ?? Number.NaN),
+    isSet(phase, "duration", "sessions") ? Number.NaN : (numberAt(phase, "requests") ?? Number.NaN),
   );
   const synthetic = textAt(config, "datasets.0.type") === "synthetic";
   return {
@@ -42,12 +53,23 @@ function phased(config: unknown): LoadConfig {
       osl: rounded(numberAt(config, "datasets.0.prompts.osl.mean", "datasets.0.prompts.osl")),
     }),
     cancels: measured.some((phase) => isSet(phase, "cancellation.rate")),
+    timing: {
+      setSeconds: sumOf(measured, (phase) => numberAt(phase, "duration") ?? Number.NaN) || undefined,
+      graceSeconds: numberAt(measured.at(-1), "grace_period"),
+      capped: measured.some(
+        (phase) => isSet(phase, "requests", "sessions") || textAt(phase, "type") === "fixed_schedule",
+      ),
+    },
+    fewestRequests:
+      measured.length === 1 && !isSet(measured[0], "duration")
+        ? fewest(measured[0], "sessions", "requests")
+        : undefined,
     warmupRequests: numberAt(phases.find(isWarmup), "requests"),
   };
 }
 
 /** Up to 0.8. Settings left at their default are absent. */
-function loadgen(config: unknown): LoadConfig {
+function loadgen(config: unknown, sessionsEndIt: boolean): LoadConfig {
   const requestRate = numberAt(config, "loadgen.request_rate", "loadgen.user_centric_rate");
   const replayed = isSet(
     config,
@@ -58,27 +80,39 @@ function loadgen(config: unknown): LoadConfig {
   );
   const concurrency = numberAt(config, "loadgen.concurrency") ?? (requestRate || replayed ? undefined : 1);
   const timed = isSet(config, "loadgen.benchmark_duration");
-  const sizedOtherwise = replayed || !concurrency || isSet(config, "input.conversation.num", "loadgen.num_sessions");
+  const bySessions = isSet(config, "input.conversation.num", "loadgen.num_sessions");
+  const sizedOtherwise = replayed || !concurrency || bySessions;
   return {
     fields: plausibleFields({
       model: textAt(config, "endpoint.model_names.0"),
       concurrency,
       requestRate,
-      plannedRequests: timed
-        ? undefined
-        : (numberAt(config, "loadgen.request_count") ?? (sizedOtherwise ? undefined : defaultRequests(concurrency))),
+      plannedRequests:
+        timed || (bySessions && sessionsEndIt)
+          ? undefined
+          : (numberAt(config, "loadgen.request_count") ?? (sizedOtherwise ? undefined : defaultRequests(concurrency))),
       isl:
         rounded(numberAt(config, "input.prompt.input_tokens.mean")) ??
         (replayed || isSet(config, "input.prompt.sequence_distribution") ? undefined : DEFAULT_ISL),
       osl: rounded(numberAt(config, "input.prompt.output_tokens.mean")),
     }),
     cancels: isSet(config, "loadgen.request_cancellation_rate"),
+    timing: {
+      setSeconds: numberAt(config, "loadgen.benchmark_duration") || undefined,
+      graceSeconds: numberAt(config, "loadgen.benchmark_grace_period") ?? DEFAULT_GRACE_SECONDS,
+      capped: bySessions || isSet(config, "loadgen.request_count", "input.fixed_schedule"),
+    },
+    fewestRequests:
+      sessionsEndIt && !timed ? fewest(config, "input.conversation.num", "loadgen.request_count") : undefined,
     warmupRequests: undefined,
   };
 }
 
-export function readAiperfConfig(config: unknown): LoadConfig {
-  const read = Array.isArray(valueAt(config, "phases")) ? phased(config) : loadgen(config);
+/** Before schema 1.1, a number of conversations was the size of the data set, and did not end the load. */
+export function readAiperfConfig(config: unknown, schemaVersion: string | undefined): LoadConfig {
+  const read = Array.isArray(valueAt(config, "phases"))
+    ? phased(config)
+    : loadgen(config, (schemaVersion ?? "1.0") !== "1.0");
   return { ...read, fields: { ...read.fields, streaming: valueAt(config, "endpoint.streaming") === true } };
 }
 
@@ -106,16 +140,22 @@ export function readCommand(command: string): Omit<LoadConfig, "warmupRequests">
   const flag = (names: string): string | undefined =>
     new RegExp(`\\s(?:${names})[\\s=]+["']?([^\\s"']+)`).exec(command)?.[1];
   const number = (names: string): number | undefined => Number(flag(names)) || undefined;
+  const [requests, sessions] = [
+    "--request-count|--num-requests",
+    "--conversation-num|--num-conversations|--num-sessions",
+  ].map(number);
+  const setSeconds = number("--benchmark-duration");
   return {
     fields: plausibleFields({
       model: flag("-m|--model|--model-names")?.split(",")[0],
       concurrency: number("--concurrency"),
       requestRate: number("--request-rate"),
-      plannedRequests: flag("--benchmark-duration") ? undefined : number("--request-count|--num-requests"),
+      plannedRequests: flag("--benchmark-duration") ? undefined : requests,
       streaming: /\s--streaming\b/.test(command),
       isl: number("--isl|--synthetic-input-tokens-mean|--prompt-input-tokens-mean"),
       osl: number("--osl|--output-tokens-mean|--prompt-output-tokens-mean"),
     }),
     cancels: number("--request-cancellation-rate") !== undefined,
+    timing: { setSeconds, capped: Boolean(requests ?? sessions) },
   };
 }

@@ -84,6 +84,7 @@ function toLoad({ genaiPerf, rows, errors, command }: Report): Load {
     counts,
     errors: failures?.errors,
     cancels: config?.cancels,
+    timing: config?.timing,
   };
 }
 

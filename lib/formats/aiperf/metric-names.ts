@@ -20,6 +20,7 @@ const SCALARS = new Map([
   ["total_token_throughput", "total_throughput"],
   ["request_throughput", "request_throughput"],
   ["goodput", "goodput"],
+  ["request_goodput", "goodput"],
   ["benchmark_duration", "duration"],
 ]);
 

@@ -56,6 +56,7 @@ class RecordTally {
   /** From 0.12 its rates are over the whole phase, failures included. Earlier records leave this empty. */
   private readonly phase = new Range();
   private readonly sessions = new Range();
+  private readonly numbers: number[] = [];
 
   get size(): number {
     return this.records.status.length;
@@ -64,6 +65,13 @@ class RecordTally {
   /** Requests are numbered as they begin and written as they end, so a file that is cut between lines has gaps. */
   get skipped(): number {
     return Math.max(0, this.sessions.length - this.size);
+  }
+
+  /** A request with no record had begun by the time that the next one did. */
+  private firstSkippedAt(): number | undefined {
+    const sorted = sortedFinite(this.numbers);
+    const next = sorted.find((number, at) => at > 0 && number > (sorted[at - 1] ?? 0) + 1);
+    return next === undefined ? undefined : this.records.start[this.numbers.indexOf(next)];
   }
 
   add(metadata: Fieldset, metrics: Fieldset, failure: ErrorGroup | null): void {
@@ -77,6 +85,7 @@ class RecordTally {
     const finished = issued === undefined ? (epochMs(metadata.request_end_ns) ?? stamped) : stamped;
     const end = own.e2e === undefined ? finished : start + own.e2e;
     const { records } = this;
+    this.numbers.push(asNumber(metadata.session_num) ?? Number.NaN);
     records.status.push(status);
     records.start.push(start);
     records.end.push(Math.max(start, end));
@@ -159,6 +168,7 @@ class RecordTally {
       errors: mergeGroups(errors),
       records,
       unrecorded: this.skipped,
+      firstUnrecordedAt: this.skipped > 0 ? this.firstSkippedAt() : undefined,
     };
   }
 }
@@ -208,9 +218,7 @@ export const aiperfRecords: DocumentFormat = {
         ? `${plural(bad.count, "line is", "lines are")} not JSON, the first being line ${bad.firstLine}`
         : undefined;
     if (tally.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
-    const skipped = `The request numbers in ${baseName(source.path)} skip ${plural(tally.skipped, "request")}: the file is cut short, or the load ended with them in flight.`;
     const repeated = `${plural(repeats, "line repeats", "lines repeat")} an earlier record in ${baseName(source.path)}. Each request is counted once.`;
-    const warnings = [...(tally.skipped > 0 ? [skipped] : []), ...(repeats > 0 ? [repeated] : [])];
-    return { loads: [tally.toLoad()], damage, warnings };
+    return { loads: [tally.toLoad()], damage, warnings: repeats > 0 ? [repeated] : [] };
   },
 };

@@ -9,17 +9,6 @@ function kept(name: string, detect: (start: string, source: Source) => boolean):
 export const aiperfSideFiles: DocumentFormat[] = [
   kept("aiperf-warmup", (_start, { path }) => /(?:^|\/)phases\/[^/]*warm[^/]*\/[^/]+\.(?:json|jsonl|csv)$/i.test(path)),
   kept("aiperf-timeslices", (start) => /^\s*\{\s*"timeslices"\s*:/.test(start) || /^"?Timeslice"?[,;\t]/m.test(start)),
-  kept(
-    "aiperf-aggregate",
-    (start) =>
-      hasKeys(start, "aggregation_type|per_combination_metrics") || /^"?metric"?[,;\t]"?mean"?[,;\t]"?std/m.test(start),
-  ),
-  kept(
-    "aiperf-server-metrics",
-    (start) =>
-      start.startsWith("# AIPerf Server Metrics") ||
-      (hasKeys(start, "summary", "endpoints_configured") && !hasKeys(start, "unit", "telemetry_data")),
-  ),
   kept("aiperf-phases", (start) => hasKeys(start, "phases", "phase_kind", "metrics_json|successful_request_count")),
   kept("aiperf-inputs", (start) => hasKeys(start, "data", "session_id", "payloads")),
   kept(

@@ -1,8 +1,7 @@
 import { isPresent, sumOf, uniqueBy } from "@/lib/domain/collections";
-import { formatCount } from "@/lib/domain/display";
 import type { Evidence, Load, Power } from "@/lib/domain/evidence";
 import { plausibleFields } from "@/lib/domain/read-fields";
-import { isRecord } from "@/lib/domain/text";
+import { clip, isRecord } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import {
   asNumber,
@@ -17,7 +16,7 @@ import {
   valueAt,
 } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
-import { wallClock } from "@/lib/formats/text/time";
+import { startOf, wallClock } from "@/lib/formats/text/time";
 import { readAiperfConfig, readGenaiPerfConfig } from "./config";
 import { errorGroup, splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-names";
@@ -51,19 +50,20 @@ function gpuSummary(summary: Summary): { name: string | undefined; power: Power 
   };
 }
 
-function lengthWarnings({ fields, metrics }: Load): string[] {
-  return (["isl", "osl"] as const).flatMap((name) => {
-    const [target, measured] = [fields[name], metrics[name === "isl" ? "input_tokens.mean" : "output_tokens.mean"]];
-    if (!target || measured === undefined || Math.abs(measured - target) <= Math.max(16, target * 0.25)) return [];
-    return [
-      `${name.toUpperCase()} was set to ${formatCount(target)} but measured ${formatCount(measured)} on average. The case uses the setting.`,
-    ];
-  });
+/** Its own verdict. A watchdog that gives up on the records leaves `was_cancelled` false. */
+function ownVerdict(summary: Summary): string | undefined {
+  if (summary.is_complete === false && summary.was_cancelled !== true)
+    return `AIPerf calls its own run incomplete: ${clip(textAt(summary, "incomplete_reason") ?? "it gives no reason", 300)}`;
+  const holder = [summary.metadata, summary].find((each) => valueAt(each, "submission_valid") === false);
+  const reasons = listAt(holder, "submission_invalid_reasons").join(", ") || "it gives no reason";
+  return holder ? `AIPerf calls its own run invalid: ${clip(reasons, 300)}` : undefined;
 }
 
 function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
   const metrics = metricsFromRows(rows);
-  const config = isRecord(summary.input_config) ? readAiperfConfig(summary.input_config) : null;
+  const config = isRecord(summary.input_config)
+    ? readAiperfConfig(summary.input_config, textAt(summary, "schema_version"))
+    : null;
   const succeeded = checkedCount(scalarOf(rows, "request_count"), "request_count");
   // No request_count means no successes, which cannot be so beside a latency.
   if (succeeded === undefined && metrics["e2e.mean"] !== undefined)
@@ -95,11 +95,14 @@ function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
   const { counts, errors } = splitFailures(failed, groups, config?.cancels);
   const gpu = gpuSummary(summary);
   const version = textAt(summary, "aiperf_version");
+  const [start, end] = [startOf(summary.start_time), wallClock(textAt(summary, "end_time"))];
+  const elapsed = start.localStart !== undefined && end !== undefined && end > start.localStart;
   const load: Load = {
     tool: "aiperf",
     source: "summary",
     fields: {
       ...config?.fields,
+      ...(ok + failed < (config?.fewestRequests ?? 0) ? { plannedRequests: config?.fewestRequests } : {}),
       ...plausibleFields({ hardware: gpu.name, env: version ? { aiperf: version } : undefined }),
     },
     metrics,
@@ -107,10 +110,12 @@ function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
     errors,
     cancels: config?.cancels,
     aborted: summary.was_cancelled === true,
-    localStart: wallClock(textAt(summary, "start_time")),
+    incomplete: ownVerdict(summary),
+    timing: { ...config?.timing, elapsedSeconds: elapsed ? (end - (start.localStart ?? 0)) / 1000 : undefined },
+    ...start,
     power: gpu.power,
   };
-  return { loads: [load], warnings: lengthWarnings(load) };
+  return { loads: [load] };
 }
 
 const METRIC_OBJECT =

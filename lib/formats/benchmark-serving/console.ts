@@ -26,6 +26,10 @@ const KEYS = new Map([
 const LATENCY_LABEL = /^(mean|median|std dev|min|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$/;
 const ROW = /(?:^|[\]:)] )[\s#>*]*([A-Za-z][\w .()/]{3,50}):\s+(\S+)[\s·]*$/;
 const ARGUMENT = /[( ](model|num_prompts|dataset_name|random_input_len|random_output_len)=('[^']*'|\d+)/g;
+const ARGUMENTS_LINE = /Namespace\(|TrafficArgs\(/;
+/** The client's progress bar has no label, unlike those of a tokenizer or a download. */
+const PROGRESS_BAR = /^\s*\d+%\|[^|]*\| *\d+\/(\d+) \[/;
+const BAR_WITHIN = 12;
 const MOST_LINES = 200;
 
 type Result = Record<string, unknown>;
@@ -51,27 +55,41 @@ function readArguments(text: string): Result {
   );
 }
 
+/** The total of the last progress bar above a block, which is how many requests were sent. */
+function requestsSent(above: string): number | undefined {
+  const lines = above.trimEnd().split("\n").slice(-BAR_WITHIN);
+  const own = lines.slice(
+    lines.findLastIndex((text) => /={10}|Starting main benchmark|Traffic request rate/.test(text)) + 1,
+  );
+  const bar = own.flatMap((text) => withoutPrefix(text).split("\r")).findLast((text) => PROGRESS_BAR.test(text));
+  return printedNumber(PROGRESS_BAR.exec(bar ?? "")?.[1]);
+}
+
 export function benchmarkServingConsole(): Scanner {
   const loads: Load[] = [];
   let result: Result = {};
   let openedAt: number | null = null;
+  let sent: number | undefined;
   let damage: string | undefined;
 
   function close(complete: boolean): void {
     // Documentation prints blocks with placeholders for the numbers.
     if (Number.isInteger(result.completed) && Number(result.completed) >= 0) {
+      // A bar with fewer than succeeded was of something else.
+      if ((sent ?? -1) >= Number(result.completed)) result.num_prompts ??= sent;
       if (!complete) damage ??= `the result block at line ${openedAt} is cut short`;
       else loads.push(loadFromResult(result, "console"));
     }
     [result, openedAt] = [{}, null];
   }
 
-  function line({ text: raw, number }: Line): void {
+  function line({ text: raw, number, above }: Line): void {
     const text = withoutPrefix(raw);
     if (/={3} ?Serving Benchmark Result/.test(text)) {
       if (openedAt !== null) close(false);
       openedAt = number;
-    } else if (openedAt === null && text.includes("Namespace(")) result = readArguments(text);
+      sent = requestsSent(above());
+    } else if (openedAt === null && ARGUMENTS_LINE.test(text)) result = readArguments(text);
     // TensorRT-LLM puts a banner of = inside the block when requests failed, above the rates.
     else if (openedAt !== null && /={40}\W*$/.test(text.slice(-80)) && "duration" in result) close(true);
     else if (openedAt !== null && number - openedAt > MOST_LINES) close(false);
@@ -79,7 +97,13 @@ export function benchmarkServingConsole(): Scanner {
   }
 
   return {
-    cues: ["Serving Benchmark Result", "Namespace(", "Maximum request concurrency:", "Traffic request rate:"],
+    cues: [
+      "Serving Benchmark Result",
+      "Namespace(",
+      "TrafficArgs(",
+      "Maximum request concurrency:",
+      "Traffic request rate:",
+    ],
     busy: () => openedAt !== null,
     line,
     finish() {

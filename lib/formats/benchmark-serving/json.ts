@@ -2,6 +2,7 @@ import { isRecord } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, parseDocuments } from "@/lib/formats/text/json";
 import { loadFromResult } from "./result";
+import { isWarmup } from "./sweep";
 
 export const benchmarkServingJson: DocumentFormat = {
   name: "benchmark-serving-json",
@@ -11,7 +12,8 @@ export const benchmarkServingJson: DocumentFormat = {
       "total_input_tokens|num_prompts|random_input_len",
       "completed|output_throughput|backend",
       "duration|request_rate",
-    ),
+      // SGLang's results come after its server's settings, which can be longer than the head.
+    ) || hasKeys(head, "backend", "request_rate", "server_info"),
   async read(source) {
     const { values, damage } = parseDocuments(await source.text());
     const results = values
@@ -19,6 +21,7 @@ export const benchmarkServingJson: DocumentFormat = {
       .filter(isRecord)
       .filter((result) => "completed" in result || "output_throughput" in result);
     if (results.length === 0 && damage) throw new DamagedFile(damage);
-    return results.length === 0 ? null : { loads: results.map((result) => loadFromResult(result, "summary")), damage };
+    const loads = results.filter((result) => !isWarmup(result)).map((result) => loadFromResult(result, "summary"));
+    return results.length === 0 ? null : { loads, damage };
   },
 };

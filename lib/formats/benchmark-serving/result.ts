@@ -4,7 +4,8 @@ import type { Metrics } from "@/lib/domain/metrics";
 import { plausibleFields } from "@/lib/domain/read-fields";
 import { asNumber, numberAt, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
-import { wallClock } from "@/lib/formats/text/time";
+import { startOf } from "@/lib/formats/text/time";
+import { sweptSettings } from "./sweep";
 
 /** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */
 const FAMILIES = new Map([
@@ -17,14 +18,15 @@ const FAMILIES = new Map([
 const LATENCY_KEY = /^(mean|median|std|min|max|p\d+(?:\.\d+)?)_(\w+)_ms$/;
 
 function metricsOf(result: Record<string, unknown>, completed: number | undefined): Metrics {
-  const [duration, input, output] = ["duration", "total_input_tokens", "total_output_tokens"].map((key) =>
-    numberAt(result, key),
-  );
+  // For embeddings the client writes 0 where there is nothing to count.
+  const generates = !/embed|rerank|pooling/.test(textAt(result, "backend") ?? "");
+  const [duration, input] = [numberAt(result, "duration"), numberAt(result, "total_input_tokens")];
+  const output = generates ? numberAt(result, "total_output_tokens") : undefined;
   const over = (amount: number | undefined, divisor: number | undefined): number | undefined =>
     amount !== undefined && divisor ? amount / divisor : undefined;
   const metrics = known({
     duration,
-    output_throughput: numberAt(result, "output_throughput"),
+    output_throughput: generates ? numberAt(result, "output_throughput") : undefined,
     total_throughput:
       numberAt(result, "total_token_throughput", "total_throughput") ??
       over(input === undefined || output === undefined ? undefined : input + output, duration),
@@ -46,15 +48,22 @@ function metricsOf(result: Record<string, unknown>, completed: number | undefine
   return metrics;
 }
 
+/** With the details saved, `errors` has an entry for every request that was sent. */
+function unlisted({ errors }: Record<string, unknown>, completed: number | undefined): number | undefined {
+  const sent = Array.isArray(errors) ? errors.length : 0;
+  return completed !== undefined && sent > 0 && sent >= completed ? sent - completed : undefined;
+}
+
 /** One result of vLLM's, SGLang's or TensorRT-LLM's client, under the keys of its JSON file. */
 export function loadFromResult(result: Record<string, unknown>, source: "summary" | "console"): Load {
   const completed = checkedCount(numberAt(result, "completed"), "count of successful requests");
-  const failed = checkedCount(numberAt(result, "failed"), "count of failed requests");
+  const failed = checkedCount(numberAt(result, "failed"), "count of failed requests") ?? unlisted(result, completed);
   const random = textAt(result, "dataset_name")?.startsWith("random");
   return {
     tool: "benchmark-serving",
     source,
     fields: plausibleFields({
+      ...sweptSettings(result),
       model: textAt(result, "model_id", "server_info.model_path"),
       // SGLang's `concurrency` is a measured mean, not the setting.
       concurrency: numberAt(result, "max_concurrency"),
@@ -69,6 +78,8 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
         ? null
         : { ok: completed, cancelled: failed === undefined ? null : 0, errored: failed ?? null },
     cancels: false,
-    localStart: wallClock(textAt(result, "date")),
+    forcedOutputTokens: result.ignore_eos === true ? numberAt(result, "random_output_len") : undefined,
+    repeat: numberAt(result, "run_number"),
+    ...startOf(result.date),
   };
 }

@@ -1,15 +1,18 @@
 import { SaxesParser } from "saxes";
+import { unique } from "@/lib/domain/collections";
 import type { TestResult } from "@/lib/domain/evidence";
 import type { Outcome } from "@/lib/domain/fields";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
+import { shortTestName } from "@/lib/domain/test-name";
+import { clip, listInWords } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { wallClock } from "@/lib/formats/text/time";
 
 type Attributes = Record<string, string | undefined>;
 
 interface TestCase extends Omit<TestResult, "captured"> {
+  suite: number;
   output: { text: string; line: number }[];
 }
 
@@ -56,11 +59,18 @@ function isTeardownOf(previous: TestCase | undefined, next: TestCase): boolean {
   return previous?.test === next.test && previous.outcome !== "passed" && /teardown/.test(next.message ?? "");
 }
 
+/** pytest-rerunfailures writes each failed attempt as a test case with nothing wrong in it. Only the last one tells. */
+function withoutRetriedAttempts(cases: TestCase[]): TestCase[] {
+  const key = ({ suite, test }: TestCase): string => `${suite} ${test}`;
+  const last = new Map(cases.map((test) => [key(test), test]));
+  return cases.filter((test) => test.outcome !== "passed" || last.get(key(test)) === test);
+}
+
 function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   const cases: TestCase[] = [];
   const parser = new SaxesParser();
   let [depth, suiteStart]: [number, number | undefined] = [0, undefined];
-  let caseDepth = 0;
+  let [caseDepth, suite] = [0, 0];
   let current: TestCase | null = null;
   let capture: ((text: string) => void) | null = null;
   parser.on("doctype", (doctype) => {
@@ -72,7 +82,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
   });
   parser.on("opentag", ({ name, attributes }) => {
     if (++depth > limitOf("documentDepth")) throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
-    if (name === "testsuite") suiteStart = wallClock(attributes.timestamp);
+    if (name === "testsuite") [suiteStart, suite] = [wallClock(attributes.timestamp), suite + 1];
     const seconds = Number.parseFloat(attributes.time ?? "");
     const isOfSuite: boolean = !current && (name === "error" || name === "failure");
     if (name === "testcase" || isOfSuite) caseDepth = depth;
@@ -84,6 +94,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
         seconds: Number.isFinite(seconds) ? seconds : null,
         reported: true,
         localStart: suiteStart,
+        suite,
         output: [],
       };
     const test = current;
@@ -145,7 +156,8 @@ export const junit: DocumentFormat = {
     const { cases, damage } = parseCases(await source.text());
     if (cases.length === 0 && damage) throw new DamagedFile(damage);
     const tests: TestResult[] = [];
-    for (const { output, ...test } of cases) {
+    const final = withoutRetriedAttempts(cases);
+    for (const { output, suite: _suite, ...test } of final) {
       const [first] = output;
       // The streams are joined at their own lines, so that a finding's line is its line in this file.
       let text = "";
@@ -161,6 +173,14 @@ export const junit: DocumentFormat = {
         captured: first && hasOutput ? await scan(text, first.line) : undefined,
       });
     }
-    return { tests, damage, warnings: cases.length === 0 ? ["It lists no tests, so none ran."] : [] };
+    const kept = new Set(final);
+    const retried = unique(cases.filter((each) => !kept.has(each)).map(({ test }) => shortTestName(test)));
+    const warnings = [
+      ...(cases.length === 0 ? ["It lists no tests, so none ran."] : []),
+      ...(retried.length > 0
+        ? [`pytest ran ${listInWords(retried)} again after a failure. The last attempt counts.`]
+        : []),
+    ];
+    return { tests, damage, warnings };
   },
 };

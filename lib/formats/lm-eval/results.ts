@@ -6,7 +6,7 @@ import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, entriesAt, hasKeys, numberAt, parseObject, textAt, valueAt } from "@/lib/formats/text/json";
 import { isoTime } from "@/lib/formats/text/time";
 import { modelInArguments } from "./model";
-import { fromPercentScale, LOWER_IS_BETTER, provesPercentScale } from "./scale";
+import { LOWER_IS_BETTER, provesPercentScale, toFractions } from "./scale";
 
 const NOT_METRICS = new Set(["alias", "name", "sample_len", "sample_count", "samples", ""]);
 
@@ -66,14 +66,11 @@ export const lmEvalResults: DocumentFormat = {
       startedAt: isoTime((numberAt(file, "date") ?? 0) * 1000),
       env: version ? { lm_eval: version } : undefined,
     });
-    const percent =
-      provesPercentScale(scores) &&
-      scores.every(({ metric, value }) => !/^acc/.test(metric) || value === null || value === 0 || value > 1);
-    const warnings = percent
-      ? ["Its scores are on a 0–100 scale. Bounded metrics, such as accuracy, were rescaled to 0–1."]
+    const warnings = provesPercentScale(scores)
+      ? ["It has scores on a 0–100 scale. Those of bounded metrics, such as accuracy, were rescaled to 0–1."]
       : [];
     return {
-      scoreSets: [{ source: "results", fields, scores: percent ? fromPercentScale(scores) : scores }],
+      scoreSets: [{ source: "results", fields, scores: toFractions(scores) }],
       warnings,
     };
   },

@@ -6,7 +6,7 @@ import { clip } from "@/lib/domain/text";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { printedNumber } from "@/lib/formats/text/numbers";
 import { modelInArguments } from "./model";
-import { fromPercentScale, isBounded, LOWER_IS_BETTER, provesPercentScale } from "./scale";
+import { isBounded, LOWER_IS_BETTER, provesPercentScale, toFractions } from "./scale";
 
 const HEADER = /\|\s*(?:Tasks?|Groups)\s*\|\s*Version\s*\|/;
 const ARGUMENTS = /\blimit: (None|[\d.e-]+), .*num_fewshot: /;
@@ -58,7 +58,7 @@ function addRow(table: Table, cells: string[]): void {
   });
 }
 
-function toScoreSet(table: Table, percent: boolean): ScoreSet {
+function toScoreSet(table: Table, allPercent: boolean): ScoreSet {
   const limit = Number(ARGUMENTS.exec(table.argumentLine)?.[1]) || undefined;
   let group = table.scores.find(({ task }) => !table.members.has(task))?.task;
   const scores = table.scores.map((score) => {
@@ -68,7 +68,7 @@ function toScoreSet(table: Table, percent: boolean): ScoreSet {
   return {
     source: "table",
     fields: plausibleFields({ model: modelInArguments(table.argumentLine) }),
-    scores: percent ? fromPercentScale(scores) : scores,
+    scores: toFractions(scores, allPercent),
   };
 }
 
@@ -130,17 +130,19 @@ export function lmEvalTable(): Scanner {
       const mostlyPercent = proven.length > filled.length / 2;
       const twoDecimals = (each: Table): boolean =>
         each.scores.every(({ value }) => value === null || Number(value.toFixed(2)) === value);
-      const percent = filled.filter((each) => proven.includes(each) || (mostlyPercent && twoDecimals(each)));
+      const allPercent = (each: Table): boolean =>
+        each.percent || (!proven.includes(each) && mostlyPercent && twoDecimals(each));
+      const percent = filled.filter((each) => proven.includes(each) || allPercent(each));
       const rescaled = percent.filter(({ scores }) => scores.some(({ metric }) => isBounded(metric)));
       const warnings =
         rescaled.length > 0
           ? [
-              `Scores from line ${rescaled[0]?.line} are on a 0–100 scale. Bounded metrics, such as accuracy, were rescaled to 0–1.`,
+              `The table at line ${rescaled[0]?.line} has scores on a 0–100 scale. Those of bounded metrics, such as accuracy, were rescaled to 0–1.`,
             ]
           : [];
       return {
         format: "lm-eval-table",
-        scoreSets: filled.map((each) => toScoreSet(each, percent.includes(each))),
+        scoreSets: filled.map((each) => toScoreSet(each, allPercent(each))),
         warnings,
         damage,
       };

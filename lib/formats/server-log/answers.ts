@@ -4,5 +4,7 @@ const DYNAMO = /^(?=.*\bmethod\W{1,3}POST)(?=.*\buri\W{1,3}\/v1\/).*?\bstatus\W{
 
 /** The first digit of the status in an access line. Health probes do not count: a wedged server still answers them. */
 export function answerIn(text: string): string | undefined {
+  // llama.cpp logs no access lines, but says when a slot has finished a request.
+  if (text.includes("| stop processing: ")) return "2";
   return (UVICORN.exec(text) ?? (text.includes("http response sent") ? DYNAMO.exec(text) : null))?.[1];
 }

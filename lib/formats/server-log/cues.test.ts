@@ -27,7 +27,8 @@ async function unseen(cues, lines) {
 const { FATAL_HEADER, REQUEST_HEADER, IGNORED_HEADER, UNCAUGHT_HEADER, LOST_SEQUENCE, SHUTDOWN } = patterns;
 const ALARMS = [
   ...[...patterns.KNOWN_PATTERNS, ...patterns.HARNESS_LISTS].map(({ match }) => match),
-  ...[FATAL_HEADER, REQUEST_HEADER, UNCAUGHT_HEADER, LOST_SEQUENCE, SHUTDOWN, IGNORED_HEADER],
+  ...patterns.COMPLAINTS.map(({ match }) => match),
+  ...[patterns.ABORTED, FATAL_HEADER, REQUEST_HEADER, UNCAUGHT_HEADER, LOST_SEQUENCE, SHUTDOWN, IGNORED_HEADER],
 ];
 
 test.each([

@@ -1,5 +1,6 @@
 import type { Cue } from "@/lib/formats/format";
 import { wordCue } from "@/lib/formats/text/word-cue";
+import { PLATFORM_WORDS } from "./platform";
 
 /** A line with none of these is never looked at, which is what makes a scan fast. A test holds them to the patterns. */
 const ALARM_WORDS = [
@@ -10,16 +11,28 @@ const ALARM_WORDS = [
   "hutting down|hutdown|Graceful|graceful| died|died unexpectedly| is dead|exit code|_ABORT|terminate|mpirun|Broken promise|already in use",
   "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
   "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest|started once",
-  "maintain lease|no backend worker",
-].flatMap((row) => row.split("|"));
+  "maintain lease|no backend worker|GPU Hang|NoSuchProcess|ZombieProcess|GGML_ASSERT|Aborted|ubprocess exited|exited unexpectedly",
+  'cleaning up before|Health check|1.1" 503|1.0" 503',
+]
+  .flatMap((row) => row.split("|"))
+  .concat(PLATFORM_WORDS);
 
 const MILESTONE_WORDS = [
   "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW",
   "non-default args|LLM engine (v|Benchmark Result|= FAILURES =|- Captured |short test summary",
-  "Committed discovered|Registered base model|registration succeeded|has been initialized",
+  "Committed discovered|Registered base model|registration succeeded|has been initialized|listening on http",
+  "Uvicorn running",
+  "completed=",
 ].flatMap((row) => row.split("|"));
 
-const ROUTINE_WORDS = ['"POST /', "iter = ", "GPU KV cache usage", "token usage: ", "http response sent"];
+const ROUTINE_WORDS = [
+  '"POST /',
+  "iter = ",
+  "U KV cache usage",
+  "token usage: ",
+  "http response sent",
+  "stop processing",
+];
 
 /** glog's and PyTorch's error level is one letter before the date. */
 const LETTER_LEVEL = /[EF]\d{3,4} \d\d:/g;

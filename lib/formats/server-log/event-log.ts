@@ -2,7 +2,8 @@ import type { EventClass, LogEvent } from "@/lib/domain/evidence";
 import { clip } from "@/lib/domain/text";
 import type { Verdict } from "./classify";
 import { detached, remembered } from "./remembered";
-import { signatureOf } from "./signature";
+import { dependsOnPlace, reasonOf, signatureOfFinding } from "./signature";
+import { type Moment, Survival } from "./survival";
 
 export interface Occurrence {
   verdict: Verdict;
@@ -12,13 +13,18 @@ export interface Occurrence {
   fromLine: number;
   rank: number | null;
   clock: () => { time: number | null; timeBorrowed: boolean };
-  traceback?: { text(): string; raisedIn: string };
+  traceback?: { text(): string; place: string; uncaught: boolean };
 }
 
 interface Tracked {
-  event: LogEvent;
+  event: Omit<LogEvent, "signature">;
+  /** The same for occurrences with one reason. */
+  key: string;
+  /** Empty while it has been told only by lines, which do not say where. */
+  place: string;
   fatal: Verdict["fatal"];
-  lastLine: number;
+  last: Moment;
+  uncaught: boolean;
   heralds?: boolean;
   /** Whether the last occurrence was a line, a traceback, or both telling of the same thing. */
   told: "line" | "traceback" | "both";
@@ -28,55 +34,61 @@ const MOST_KINDS = 200;
 const SAME_REPORT_WITHIN = 40;
 const strength = (fatal: Verdict["fatal"]): number => (fatal === true ? 2 : fatal ? 1 : 0);
 /** A failure is tracked apart by whether it can be fatal and whether it is noise, so it has four keys. */
-const signatureFrom = remembered((raisedIn) =>
-  remembered((message) => {
-    const signature = signatureOf(message, raisedIn);
-    return { signature, keys: [0, 1, 2, 3].map((kind) => `${signature} ${kind}`) };
-  }),
-);
+const identify = remembered((message) => {
+  const reason = reasonOf(message);
+  return { keys: [0, 1, 2, 3].map((kind) => `${reason} ${kind}`), placed: dependsOnPlace(message) };
+});
 
 /** The distinct failures of one log, each with its first occurrence and a count. */
 export class EventLog {
-  private readonly tracked = new Map<string, Tracked>();
+  private readonly byReason = new Map<string, Tracked[]>();
   private readonly kinds = [0, 0, 0];
-  private lastLife = 0;
-
-  /** Notes that the server was still doing its work at this line. */
-  alive(line: number): void {
-    this.lastLife = line;
-  }
+  readonly survival = new Survival();
 
   get hasFatal(): boolean {
     return (this.kinds[2] ?? 0) > 0;
   }
 
-  add({ verdict, message, line, fromLine, rank, clock, traceback }: Occurrence): void {
-    const { signature, keys } = signatureFrom(traceback?.raisedIn ?? "")(message);
-    const key = keys[Number(strength(verdict.fatal) > 0) + 2 * Number(verdict.class === "noise")] ?? signature;
+  private get tracked(): Tracked[] {
+    return [...this.byReason.values()].flat();
+  }
+
+  add(occurrence: Occurrence): void {
+    const { verdict, message, traceback } = occurrence;
+    const { keys, placed } = identify(message);
+    const key = keys[Number(strength(verdict.fatal) > 0) + 2 * Number(verdict.class === "noise")] ?? message;
+    const place = (placed && traceback?.place) || "";
+    const alike = this.byReason.get(key);
+    const seen = alike?.findLast((each) => each.place === place || !each.place || !place);
+    if (seen) this.repeat(seen, occurrence, place);
+    else this.track(occurrence, key, place);
+  }
+
+  private repeat(seen: Tracked, { verdict, line, fromLine, clock, traceback }: Occurrence, place: string): void {
     const told = traceback ? "traceback" : "line";
-    const seen = this.tracked.get(key);
-    if (seen) {
-      const sameReport = seen.told !== "both" && seen.told !== told && fromLine - seen.lastLine <= SAME_REPORT_WITHIN;
-      if (!sameReport) seen.event.count++;
-      // A bare traceback has no time, but the record that follows it does.
-      else if (seen.event.count === 1 && seen.event.timeBorrowed) Object.assign(seen.event, clock());
-      if (strength(verdict.fatal) > strength(seen.fatal)) this.promote(seen, verdict);
-      seen.lastLine = line;
-      seen.told = sameReport ? "both" : told;
-      if (traceback) seen.event.traceback ??= detached(traceback.text());
-      return;
-    }
+    const sameReport = seen.told !== "both" && seen.told !== told && fromLine - seen.last.line <= SAME_REPORT_WITHIN;
+    if (!sameReport) seen.event.count++;
+    // A bare traceback has no time, but the record that follows it does.
+    else if (seen.event.count === 1 && seen.event.timeBorrowed) Object.assign(seen.event, clock());
+    if (strength(verdict.fatal) > strength(seen.fatal)) this.promote(seen, verdict);
+    seen.last = this.survival.at(line);
+    seen.told = sameReport ? "both" : told;
+    seen.place ||= place;
+    if (traceback) seen.event.traceback ??= detached(traceback.text());
+  }
+
+  private track({ verdict, message, line, rank, clock, traceback }: Occurrence, key: string, place: string): void {
     const tier = strength(verdict.fatal);
     // Each tier has its own room, so that chatter cannot crowd out a fatal line.
-    if ((this.kinds[tier] ?? 0) >= MOST_KINDS) this.evictOldest(tier);
+    if (tier === 1 && (this.kinds[tier] ?? 0) >= MOST_KINDS) this.evictOutlived();
     if ((this.kinds[tier] ?? 0) >= MOST_KINDS) return;
     this.kinds[tier] = (this.kinds[tier] ?? 0) + 1;
     const named = /\b[Rr]ank[ =]?(\d+)/.exec(message)?.[1];
-    const event: LogEvent = {
+    const event: Tracked["event"] = {
       class: verdict.class,
+      sign: verdict.sign ?? null,
       fatal: false,
       survived: false,
-      signature,
       message: detached(clip(message.trim(), 500)),
       line,
       count: 1,
@@ -84,16 +96,35 @@ export class EventLog {
       ...clock(),
       traceback: traceback ? detached(traceback.text()) : null,
     };
-    this.tracked.set(key, { event, fatal: verdict.fatal, heralds: verdict.heralds, lastLine: line, told });
+    const tracked: Tracked = {
+      event,
+      key,
+      place,
+      fatal: verdict.fatal,
+      heralds: verdict.heralds,
+      uncaught: traceback?.uncaught ?? false,
+      last: this.survival.at(line),
+      told: traceback ? "traceback" : "line",
+    };
+    this.byReason.set(key, [...(this.byReason.get(key) ?? []), tracked]);
+  }
+
+  /** Gives a crash the frames that were printed under it. */
+  addBacktrace(line: number, frames: string): void {
+    const crash = this.tracked.find(({ event }) => event.line === line);
+    if (crash) crash.event.traceback ??= detached(frames);
   }
 
   /** Takes back the exception that ended at this line, unless it was seen before or is fatal whatever follows. */
   withdraw(line: number): void {
-    for (const [key, { event, fatal }] of this.tracked) {
-      if (event.line !== line || fatal !== "unless-survived") continue;
-      this.tracked.delete(key);
-      this.kinds[1] = (this.kinds[1] ?? 1) - 1;
-    }
+    for (const each of this.tracked) if (each.event.line === line && each.fatal === "unless-survived") this.drop(each);
+  }
+
+  private drop(tracked: Tracked): void {
+    const others = this.byReason.get(tracked.key)?.filter((each) => each !== tracked) ?? [];
+    if (others.length > 0) this.byReason.set(tracked.key, others);
+    else this.byReason.delete(tracked.key);
+    this.kinds[1] = (this.kinds[1] ?? 1) - 1;
   }
 
   private promote(seen: Tracked, verdict: Verdict): void {
@@ -102,32 +133,29 @@ export class EventLog {
     seen.event.class = verdict.class;
   }
 
-  /** An exception that the server outlived makes room for one that it may not have. */
-  private evictOldest(tier: number): void {
-    if (tier !== 1) return;
-    for (const [key, each] of this.tracked) {
-      if (strength(each.fatal) !== tier || each.lastLine > this.lastLife) continue;
-      this.tracked.delete(key);
-      this.kinds[tier] = (this.kinds[tier] ?? 1) - 1;
-      return;
-    }
+  /** An exception that the server went on after makes room for one that it may not have. */
+  private evictOutlived(): void {
+    const outlived = this.tracked.find((each) => strength(each.fatal) === 1 && this.survival.wentOn(each.last));
+    if (outlived) this.drop(outlived);
   }
 
-  private isExplainedBelow({ line }: LogEvent): boolean {
-    return [...this.tracked.values()].some(
+  private isExplainedBelow({ line }: Tracked["event"]): boolean {
+    return this.tracked.some(
       ({ event, fatal }) =>
         fatal === true && event.class === "initiating" && event.line > line && event.line - line <= SAME_REPORT_WITHIN,
     );
   }
 
   events(): LogEvent[] {
-    return [...this.tracked.values()]
-      .map(({ event, fatal, heralds, lastLine }) => {
-        const survived = this.lastLife > lastLine;
+    return this.tracked
+      .map(({ event, fatal, heralds, last, uncaught }) => {
+        const survived =
+          event.class === "initiating" ? this.survival.outlived(last, uncaught) : this.survival.wentOn(last);
         const outlived = fatal === "unless-survived" && survived;
         const own = heralds && this.isExplainedBelow(event) ? "symptom" : event.class;
         const kind: EventClass = outlived ? (own === "symptom" ? "degraded" : "error") : own;
-        return { ...event, class: kind, survived, fatal: fatal !== false && !outlived };
+        const signature = signatureOfFinding(event);
+        return { ...event, signature, class: kind, survived, fatal: fatal !== false && !outlived };
       })
       .sort((a, b) => a.line - b.line);
   }

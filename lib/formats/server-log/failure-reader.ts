@@ -1,9 +1,19 @@
 import type { LogEvent } from "@/lib/domain/evidence";
 import type { Line } from "@/lib/formats/format";
+import { Backtrace } from "./backtrace";
 import { classify, type Scope, type Verdict } from "./classify";
 import { EventLog, type Occurrence } from "./event-log";
 import type { Level, LogLine } from "./log-line";
-import { FATAL_HEADER, IGNORED_HEADER, isHarmless, LOST_SEQUENCE, REQUEST_HEADER, UNCAUGHT_HEADER } from "./patterns";
+import {
+  ABORTED,
+  FATAL_HEADER,
+  IGNORED_HEADER,
+  isHarmless,
+  LOST_SEQUENCE,
+  REQUEST_HEADER,
+  UNCAUGHT_HEADER,
+} from "./patterns";
+import { platformKill } from "./platform";
 import { remembered } from "./remembered";
 import type { TeamPatterns } from "./team-patterns";
 import { CHAINED, type Frames, framesAt, TRACEBACK_START, Traceback, withoutMargin } from "./traceback";
@@ -26,6 +36,7 @@ const HEADER_REACH = 8;
 const EXCUSE_REACH = 2;
 const TRACEBACK_PATIENCE = 200;
 const MOST_WRITERS = 1000;
+const REASON_REACH = 3;
 const NOISE: Verdict = { class: "noise", fatal: false };
 
 const scopeOf = remembered((body): Scope => {
@@ -42,6 +53,9 @@ export class FailureReader {
   private chainUntil = 0;
   private lastLine = 0;
   private lastFrames: Frames | null = null;
+  private backtrace: Backtrace | null = null;
+  /** The last line that spoke of an error in words of its own, which an abort may show to have been its reason. */
+  private unknownError: Occurrence | null = null;
   shuttingDown = false;
   /** Dynamo is stopping, in order or not. The streams that this cuts are no news. */
   cuttingStreams = false;
@@ -53,12 +67,14 @@ export class FailureReader {
   ) {}
 
   get busy(): boolean {
-    return this.tracebacks.size > 0 || this.lastLine < this.chainUntil;
+    return this.tracebacks.size > 0 || this.backtrace !== null || this.lastLine < this.chainUntil;
   }
 
   /** Lets a line that needs no reading still count toward giving up on an open traceback. */
   pass(number: number): void {
     this.lastLine = number;
+    this.backtrace?.pass(number);
+    if (this.backtrace?.done) this.closeBacktrace();
     if (number % 64 > 0) return;
     for (const [writer, { traceback }] of this.tracebacks)
       if (number - traceback.lastLine > TRACEBACK_PATIENCE) this.abandon(writer);
@@ -67,6 +83,8 @@ export class FailureReader {
   /** Whether the line was part of a traceback. */
   readTraceback(line: Line, parsed: LogLine): boolean {
     const { body, writer } = parsed;
+    if (this.backtrace?.writer === writer && !this.tracebacks.has(writer) && this.backtrace.take(body, line.number))
+      return true;
     if (CHAINED.test(body)) {
       const header = this.headers.get(writer);
       if (header) header.line = line.number;
@@ -131,12 +149,18 @@ export class FailureReader {
     if (this.team.isFatal(line.text)) return this.log.add(occurrence({ class: "initiating", fatal: true }));
     if (LOST_SEQUENCE.test(body))
       return this.ready ? this.log.add(occurrence({ class: "degraded", fatal: false })) : undefined;
+    const killed = level === "info" || parsed.secondHand ? null : platformKill(body, line.above);
+    if (killed) return this.log.add({ ...occurrence(this.afterShutdown(killed.verdict)), message: killed.message });
     if (scope === "engine") {
       // Python prints "Process X:" only above a traceback, so by itself it is nothing.
       const unanswered = level ? occurrence(this.afterShutdown({ class: "symptom", fatal: true })) : undefined;
       return this.setHeader(writer, { scope, level, line: line.number, unanswered });
     }
-    const verdict = level === "info" || isHarmless(body) ? null : classify(body, level, scope, false);
+    const harmless = level === "info" || isHarmless(body);
+    const verdict = harmless ? null : classify(body, level, scope, false);
+    if (verdict?.fatal === true) this.readCrash(occurrence(verdict), writer);
+    else if (!harmless && level !== "warning" && !verdict?.fatal && /error|fail|fatal/i.test(body))
+      this.unknownError = occurrence({ class: "initiating", fatal: true });
     const cut = this.cuttingStreams && level && verdict?.class === "symptom" && verdict.fatal === "unless-survived";
     if (verdict) this.log.add(occurrence(cut ? NOISE : this.afterShutdown(verdict)));
     // A warning that ends in a colon introduces the traceback under it. Any other warning is only a neighbour.
@@ -144,6 +168,22 @@ export class FailureReader {
     const continues = (introduces || scope === "ignored") && body.endsWith(":");
     if (scope !== "unknown" || introduces || UNCAUGHT_HEADER.test(body))
       this.setHeader(writer, { scope, level: introduces ? level : null, line: line.number, continues });
+  }
+
+  /** A crash's frames stand under it, and an abort's reason above it. */
+  private readCrash({ verdict, message, line }: Occurrence, writer: string): void {
+    const reason = this.unknownError;
+    if (reason && line - reason.line <= REASON_REACH && ABORTED.test(message) && !this.shuttingDown)
+      this.log.add(reason);
+    const hasFrames = verdict.class === "crash" || message.includes("Sanitizer: ");
+    // OpenMPI takes several lines to announce one signal.
+    if (hasFrames && !this.backtrace) this.backtrace = new Backtrace(writer, line);
+  }
+
+  private closeBacktrace(): void {
+    const frames = this.backtrace?.text();
+    if (this.backtrace && frames) this.log.addBacktrace(this.backtrace.crashLine, frames);
+    this.backtrace = null;
   }
 
   private setHeader(writer: string, header: Header): void {
@@ -192,12 +232,13 @@ export class FailureReader {
   }
 
   private abandon(writer: string): void {
-    const raisedIn = this.tracebacks.get(writer)?.traceback.raisedIn;
-    if (raisedIn) this.close(writer, `A traceback breaks off in ${raisedIn}`, "", true);
+    const reached = this.tracebacks.get(writer)?.traceback.reached;
+    if (reached) this.close(writer, `A traceback breaks off in ${reached}`, "", true);
     else this.tracebacks.delete(writer);
   }
 
   finish(): LogEvent[] {
+    this.closeBacktrace();
     for (const writer of [...this.tracebacks.keys()]) this.abandon(writer);
     for (const { unanswered } of this.headers.values()) if (unanswered) this.log.add(unanswered);
     return this.log.events();

@@ -1,5 +1,14 @@
 import type { GaugeSample } from "@/lib/domain/evidence";
 
+/** One of the lines in which an engine reports on itself. */
+export interface Gauge extends Omit<GaugeSample, "time"> {
+  /** Whether it processed any token, of a prompt or of an answer. */
+  working: boolean;
+  running: number | null;
+  /** vLLM's number for it, where several share a log. */
+  engine: string;
+}
+
 const ITERATION = /num_scheduled_requests(?: =|:) (\d+)(?:.*?kv_cache_util = (\d+(?:\.\d+)?))?/;
 const MOST_SAMPLES = 2000;
 
@@ -8,29 +17,38 @@ const number = (pattern: RegExp, text: string): number | null => {
   return digits === undefined ? null : Number(digits);
 };
 
-/** KV-cache use and queue depth as TensorRT-LLM, vLLM or SGLang print them, or null for any other line. */
-export function readGauge(text: string): (Omit<GaugeSample, "time"> & { working: boolean }) | null {
+function vllmGauge(text: string): Gauge {
+  // vLLM alone prints a percentage.
+  const percent = number(/KV cache usage: (\d+(?:\.\d+)?)%/, text);
+  const generating = !text.includes("generation throughput: 0.0 ");
+  return {
+    kvCacheUse: percent === null ? null : percent / 100,
+    queued: number(/(?:Waiting|Pending): (\d+) reqs/, text),
+    generating,
+    working: generating || Boolean(number(/prompt throughput: (\d+(?:\.\d+)?)/, text)),
+    running: number(/Running: (\d+) reqs/, text),
+    engine: /Engine (\d+): /.exec(text)?.[1] ?? "",
+  };
+}
+
+/** A line of statistics as TensorRT-LLM, vLLM or SGLang print it, or null for any other line. */
+export function readGauge(text: string): Gauge | null {
   const iteration = ITERATION.exec(text);
   if (iteration) {
     const kvCacheUse = iteration[2] === undefined ? null : Number(iteration[2]);
-    return { kvCacheUse, queued: null, working: iteration[1] !== "0" };
+    const working = iteration[1] !== "0";
+    return { kvCacheUse, queued: null, generating: working, working, running: null, engine: "" };
   }
-  if (text.includes("GPU KV cache usage")) {
-    // vLLM alone prints a percentage.
-    const percent = number(/GPU KV cache usage: (\d+(?:\.\d+)?)%/, text);
-    return {
-      kvCacheUse: percent === null ? null : percent / 100,
-      queued: number(/(?:Waiting|Pending): (\d+) reqs/, text),
-      working: !text.includes("generation throughput: 0.0 "),
-    };
-  }
-  return text.includes("token usage: ")
-    ? {
-        kvCacheUse: number(/token usage: (\d+(?:\.\d+)?)/, text),
-        queued: number(/#queue-req: (\d+)/, text),
-        working: true,
-      }
-    : null;
+  if (text.includes("U KV cache usage")) return vllmGauge(text);
+  if (!text.includes("token usage: ")) return null;
+  return {
+    kvCacheUse: number(/token usage: (\d+(?:\.\d+)?)/, text),
+    queued: number(/#queue-req: (\d+)/, text),
+    generating: text.includes("Decode batch"),
+    working: true,
+    running: null,
+    engine: "",
+  };
 }
 
 const greater = (a: number | null, b: number | null): number | null =>
@@ -47,6 +65,7 @@ export class GaugeSeries {
     if (peak) {
       peak.kvCacheUse = greater(peak.kvCacheUse, sample.kvCacheUse);
       peak.queued = greater(peak.queued, sample.queued);
+      peak.generating ||= sample.generating;
     } else this.peaks.set(slot, sample);
     if (this.peaks.size <= MOST_SAMPLES) return;
     const samples = this.samples();

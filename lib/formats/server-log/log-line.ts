@@ -1,5 +1,5 @@
 import { YEARLESS } from "@/lib/domain/evidence";
-import { recordAsText } from "./json-record";
+import { readJsonRecord } from "./json-record";
 
 export type Level = "info" | "warning" | "error" | "fatal";
 
@@ -14,6 +14,8 @@ export interface LogLine {
   writer: string;
   /** Printed by a load generator or by pytest, about the server rather than by it. */
   secondHand: boolean;
+  /** Of a record in JSON, the lines after its first. */
+  rest?: string[];
 }
 
 const LEVELS: Record<string, Level> = {
@@ -139,6 +141,8 @@ const PREFIXES: Prefix[] = [
     ),
     (line, [, word]) => level(line, word),
   ],
+  // llama.cpp's, which counts from its start.
+  [sticky(String.raw`\d+\.\d\d\.\d{3}\.\d{3} ([DIWE]) `), (line, [, letter]) => level(line, letter)],
   [sticky(String.raw`\S+:\d+:\d+ \[\d+\] (?:\S+:\d+ )?NCCL (INFO|WARN) `), (line, [, word]) => level(line, word)],
   [sticky(String.raw`\S+\.py:\d+: (?=\w*Warning: )`), (line) => level(line, "WARNING")],
   [
@@ -176,8 +180,23 @@ export function isIndented(text: string, at: number): boolean {
   return INDENTED.test(text);
 }
 
-export function parseLogLine(raw: string): LogLine {
-  const text = recordAsText(raw)?.[0] ?? raw;
+/** Slurm puts the time in its sentence. */
+const SLURM_STAMP = new RegExp(String.raw`CANCELLED AT (\d{4})-(\d\d)-(\d\d)T${CLOCK}`);
+
+export function parseLogLine(text: string): LogLine {
+  const line = parsePrefixes(text);
+  const record = line.body[0] === "{" ? readJsonRecord(line.body) : null;
+  if (record) {
+    const inner = parsePrefixes(record.opening);
+    const writer = line.writer + record.process;
+    return { ...inner, time: inner.time ?? line.time, rank: line.rank ?? inner.rank, writer, rest: record.rest };
+  }
+  const stamp = line.time === null && line.body.endsWith("***") ? SLURM_STAMP.exec(line.body) : null;
+  if (stamp) line.time = clock(stamp[1], stamp[2], stamp[3], stamp);
+  return line;
+}
+
+function parsePrefixes(text: string): LogLine {
   const line: LogLine = { body: text, level: null, time: null, rank: null, writer: "", secondHand: false };
   let at = 0;
   for (let index = -1; !isIndented(text, at); ) {

@@ -5,8 +5,8 @@ export function stampReader(): (text: string) => number | null {
   let last: { opening: string; time: number | null } | null = null;
   return (text) => {
     if (last && opensWith(text, last.opening)) return last.time;
-    const { time, body } = parseLogLine(text);
-    last = time === null ? null : { opening: openingOf(text, body), time };
+    const { time, body, rest } = parseLogLine(text);
+    last = time === null || rest ? null : { opening: openingOf(text, body), time };
     return time;
   };
 }
@@ -14,7 +14,7 @@ export function stampReader(): (text: string) => number | null {
 const HAS_CLOCK = /\d:\d\d:\d/;
 
 function timeOfLine(line: string): number | null {
-  return HAS_CLOCK.test(line) ? parseLogLine(line.slice(0, 300)).time : null;
+  return HAS_CLOCK.test(line) ? parseLogLine(line.slice(0, line.endsWith("}") ? 8192 : 300)).time : null;
 }
 
 const IN_UTC = /^.{0,100}?T\d\d:\d\d:\d\d(?:\.\d+)?Z/;

@@ -1,8 +1,8 @@
-import { type LogReport, YEARLESS } from "@/lib/domain/evidence";
+import { type LogReport, type LogStall, YEARLESS } from "@/lib/domain/evidence";
 
 /** vLLM's lines have no year, and those of the libraries that write between them do. Then none may keep its year. */
 export function onOneCalendar(log: Omit<LogReport, "yearless">): LogReport {
-  const { firstTime, lastTime, readyTime, shutdownTime, events, gauges } = log;
+  const { firstTime, lastTime, readyTime, shutdownTime, lastWorkTime, stall, pause, events, gauges } = log;
   const yearless = [
     firstTime,
     lastTime,
@@ -13,6 +13,8 @@ export function onOneCalendar(log: Omit<LogReport, "yearless">): LogReport {
   if (!yearless) return { ...log, yearless };
   const moved = <T extends number | null>(time: T): T =>
     time === null ? time : (new Date(time).setUTCFullYear(YEARLESS) as T);
+  const movedStall = (each: LogStall | null): LogStall | null =>
+    each && { ...each, time: moved(each.time), lastTime: moved(each.lastTime) };
   return {
     ...log,
     yearless,
@@ -20,6 +22,9 @@ export function onOneCalendar(log: Omit<LogReport, "yearless">): LogReport {
     lastTime: moved(lastTime),
     readyTime: moved(readyTime),
     shutdownTime: moved(shutdownTime),
+    lastWorkTime: moved(lastWorkTime),
+    stall: movedStall(stall),
+    pause: movedStall(pause),
     events: events.map((event) => ({ ...event, time: moved(event.time) })),
     gauges: gauges.map((sample) => ({ ...sample, time: moved(sample.time) })).sort((a, b) => a.time - b.time),
   };

@@ -1,5 +1,6 @@
-import type { EventClass } from "@/lib/domain/evidence";
+import type { EventClass, EventSign, LogStall } from "@/lib/domain/evidence";
 import type { HarnessHit } from "@/lib/domain/run";
+import { remembered } from "./remembered";
 
 export interface KnownPattern {
   match: RegExp;
@@ -13,13 +14,14 @@ export interface KnownPattern {
   outlastsShutdown?: true;
   /** Says only that something was thrown. The next lines tell what. */
   heralds?: true;
+  sign?: EventSign;
 }
 
 /** The first match wins, so a line that wraps a cause in a symptom's words is still a cause. */
 export const KNOWN_PATTERNS: KnownPattern[] = [
   {
     match:
-      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus|NVRM: Xid|Memory access fault by GPU/,
+      /illegal memory access|illegal instruction was|misaligned address|unspecified launch failure|device-side assert|uncorrectable (?:ECC|NVLink)|fallen off the bus|NVRM: Xid|Memory access fault by GPU|GPU Hang\b|HSA_STATUS_ERROR_(?:MEMORY|EXCEPTION|ILLEGAL)/,
     class: "initiating",
     fatal: "always",
     outlastsShutdown: true,
@@ -33,11 +35,16 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   // SGLang takes requests back out of the batch when its KV cache is full, and goes on.
   { match: /Decode out of memory happened|KV cache pool is full/, class: "degraded", fatal: "never" },
+  // A soft watchdog only logs.
+  { match: /watchdog timeout \(.*soft=True/, class: "degraded", fatal: "never" },
+  // A thread that watches a process misses it once it is killed. The death itself shows elsewhere.
+  { match: /NoSuchProcess|ZombieProcess|ProcessLookupError/, class: "degraded", fatal: "never", sign: "kill" },
   {
-    match: /[Oo]ut of memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill/,
+    match: /[Oo]ut of memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable)/,
     class: "initiating",
     fatal: "usually",
     outlastsShutdown: true,
+    sign: "memory",
   },
   {
     match:
@@ -47,21 +54,29 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
+      /(?:crashed|terminated) with exit code -(?:9|15)\b|subprocess exited (?:with code |\(code=)-(?:9|15)\b|died unexpectedly(?: \(exit code: (?:None|-9|-15)\)|,|\.|$)|engine core exited unexpectedly/,
+    class: "symptom",
+    fatal: "always",
+    sign: "kill",
+  },
+  {
+    match:
       /LLM is shutting down|EngineDeadError|EngineCore encountered an issue|Executor worker (?:died|returned error)|MpiSession shutdown timeout|Engine core (?:initialization failed|proc \S+ died)|initialization failed due to an exception in a background|Engine (?:loop has died|process failed to start)|Executor failed\.|died unexpectedly|Received sigquit from a child|SIGQUIT received|scheduler is dead|Child process unexpectedly failed|Background loop (?:has errored|is stopped)|Task finished unexpectedly|threads can only be started once|(?:crashed|terminated) with exit code|Application startup failed/,
     class: "symptom",
     fatal: "always",
   },
   // A Dynamo worker says these only when its engine is dead. It then stops as if it had been asked to.
   { match: /Initiating (?:Dynamo Runtime shutdown|graceful shutdown due to: )/, class: "symptom", fatal: "always" },
+  { match: /srun: error: .*(?:Killed|exit code 1(?:37|43)$)/, class: "symptom", fatal: "usually", sign: "kill" },
   {
     match:
-      /MPI_ABORT was invoked|Child job \d+ terminated normally|Primary job +terminated normally|mpirun (?:has )?(?:detected|noticed) that|srun: error: .*(?:Exited with exit code|Killed)|ChildFailedError|ActorDiedError/,
+      /MPI_ABORT was invoked|Child job \d+ terminated normally|Primary job +terminated normally|mpirun (?:has )?(?:detected|noticed) that|srun: error: .*Exited with exit code|ChildFailedError|ActorDiedError/,
     class: "symptom",
     fatal: "usually",
   },
   {
     match:
-      /Assertion failed:|Assertion `.*' failed|Assertion error \(|CUDA (?:runtime )?error(?!.*driver shutting down)|CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' (?:\(\d+\) )?panicked at|^\s*what\(\): /,
+      /Assertion failed:|Assertion `.*' failed|Assertion error \(|(?:CUDA|HIP) (?:runtime )?error(?!.*driver shutting down)|HSA_STATUS_ERROR|GGML_ASSERT\(|\] Check failed: |LLVM ERROR: |CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' (?:\(\d+\) )?panicked at|^\s*what\(\): /,
     class: "initiating",
     fatal: "usually",
   },
@@ -78,11 +93,11 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
     class: "initiating",
     fatal: "unless-survived",
   },
-  {
-    match: /0xffffffffffffffff|^(?:.*: line \d+: +\d+ )?Killed\b|CANCELLED AT .* DUE TO/,
-    class: "crash",
-    fatal: "usually",
-  },
+  { match: /0xffffffffffffffff/, class: "crash", fatal: "usually" },
+  { match: /^(?:.*: line \d+: +\d+ )?Killed\b/, class: "crash", fatal: "usually", sign: "kill" },
+  // A job whose server died sits there until its time is up.
+  { match: /CANCELLED AT .* DUE TO TIME LIMIT/, class: "late", fatal: "usually" },
+  { match: /CANCELLED AT .* DUE TO/, class: "crash", fatal: "usually" },
   {
     match: /Hang detected (?:on rank|after)|Watchdog caught collective|[Ww]atchdog timeout/,
     class: "late",
@@ -96,9 +111,10 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /ClientConnectorError|ServerDisconnectedError|ConnectionRefusedError|Connection (?:closed|reset) by peer|Stream ended before generation completed|no backend worker available|^(?:EOF|Timeout)Error$/,
+      /Client(?:Connector|OS|Payload|Connection\w*)Error|ServerDisconnectedError|Connection(?:Refused|Reset)Error|TransferEncodingError|Connection (?:closed|reset) by peer|Stream ended before generation completed|no backend worker available|^(?:EOF|Timeout)Error$/,
     class: "symptom",
     fatal: "unless-survived",
+    sign: "connection",
   },
   {
     match:
@@ -107,6 +123,30 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
     fatal: "never",
   },
 ];
+
+export const knownPatternIn = remembered((message) => KNOWN_PATTERNS.find(({ match }) => match.test(message)));
+
+/** Lines that say that work is held up, with what they tell. One is a blip, but they do not stop while a server is wedged. */
+export const COMPLAINTS: ({ match: RegExp } & Pick<LogStall, "kind" | "waiting">)[] = [
+  {
+    match:
+      /KV cache transfer timeout|Timed out waiting for \w+ KV cache transfer|(?:transfer|bootstrap) failed.*imed out/,
+    kind: "timeout",
+    waiting: "KV cache transfers timing out",
+  },
+  { match: /watchdog timeout \(.*soft=True/, kind: "health", waiting: "its watchdog timing out" },
+  {
+    match: /Health check (?:failed|timeout)|"GET \/health\w* HTTP\/1\.[01]" 503/,
+    kind: "health",
+    waiting: "its health check failing",
+  },
+];
+
+/** No signal makes an engine's own checks fail, so these count in its loop even after a shutdown began. */
+export const BROKEN_INVARIANT = /^AssertionError\b|Assertion failed:/;
+/** A runtime gives its reason, and then calls abort(). */
+export const ABORTED =
+  /Fatal Python error: Aborted|SIGABRT|Signal: Aborted|Caught signal 6\b|\bAborted +\(core dumped\)/;
 
 /** Alarming words that mean no harm. */
 const HARMLESS = new RegExp(
@@ -137,7 +177,7 @@ export const LOST_SEQUENCE = /storeContextBlocks: Can not find sequence/;
 
 /** The traceback under one of these is what killed the server. */
 export const FATAL_HEADER =
-  /EngineCore (?:encountered a fatal error|failed to start)|WorkerProc (?:failed|hit an exception)|(?:Scheduler|TpModelWorkerClient|DetokenizerManager|DataParallelController) hit an exception|AsyncLLM output_handler failed|Engine background task failed|^Process [\w:-]+:$/;
+  /EngineCore (?:encountered a fatal error|failed to start)|WorkerProc (?:failed|hit an exception)|(?:Scheduler|Client|Manager|Controller|Router|Worker) hit an exception|AsyncLLM output_handler failed|Engine background task failed|^Process [\w:-]+:$/;
 /** What follows one of these failed a single request. */
 export const REQUEST_HEADER =
   /Exception in ASGI application|Error in (?:chat completion|completion|preprocessing)|error (?:when|while) (?:fetching new|processing|handling) request|\bRequestError\b|[Rr]equest \S+ failed|BadRequest|ValidationError/;
@@ -155,18 +195,20 @@ export const BYSTANDER_FRAME = /\/(?:resource_tracker|usage_lib)\.py"/;
 /** A traceback that begins here was caught by nothing, so it ended its process. */
 export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
-/** After uvicorn's and SGLang's lines come those of Dynamo's frontend, and then those of its workers. */
+/** After uvicorn's and SGLang's lines come those of Dynamo's frontend and its workers, and llama.cpp's. */
 export const READY =
-  /Application startup complete|server is fired up and ready to roll|added model(?: model_name=|$)|Committed discovered model|Registered base model|Model registration succeeded|orker for \S+ has been initialized/;
+  /Application startup complete|server is fired up and ready to roll|added model(?: model_name=|$)|Committed discovered model|Registered base model|Model registration succeeded|orker for \S+ has been initialized|server is listening on http|srv +\S+ listening on http|Uvicorn running on /;
 export const STARTING =
-  /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=ServerArgs/;
+  /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=[S{]/;
 export const SHUTDOWN =
-  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*/;
+  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*|\[shutdown\] (?:API server: shutdown triggered|EngineCore: trigger received)|cleaning up before exit|Gracefully [Ss]topping/;
 /** Talk of a shutdown that is not one: set-up, settings, prompts, source code, and a launcher ending the survivors. */
 export const NO_SHUTDOWN = /handler|\bregister|install|will |DUE TO|closing signal|prompt|obj=|args[=:]|^\s/i;
 /** Dynamo says this however it comes to stop, and before the traceback of what stopped it. */
 export const RUNTIME_STOPPING = /^Runtime shutdown initiated/;
 export const FINISHED_BENCHMARK = /= PERFORMANCE OVERVIEW|Serving Benchmark Result/;
+/** AIPerf got answers. It says so whatever became of the server on the way, so it excuses no exception. */
+export const ANSWERED_LOAD = / complete \| completed=[1-9]/;
 
 /** The harness's own three scans. They are blunt, so their hits are shown apart from the diagnosis. */
 export const HARNESS_LISTS: { list: HarnessHit["list"]; match: RegExp; exempt?: RegExp }[] = [

@@ -6,11 +6,12 @@ import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
 import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
-import { recordAsText } from "./json-record";
-import { frameParser, isIndented, type LogLine } from "./log-line";
+import { frameParser, isIndented, type LogLine, parseLogLine } from "./log-line";
 import { clockKindOf, firstTimeIn, lastTimeIn, stampReader } from "./log-times";
 import { onOneCalendar } from "./one-calendar";
 import {
+  ANSWERED_LOAD,
+  COMPLAINTS,
   FINISHED_BENCHMARK,
   HARNESS_LISTS,
   NO_SHUTDOWN,
@@ -19,39 +20,35 @@ import {
   SHUTDOWN,
   STARTING,
 } from "./patterns";
+import { Progress } from "./progress";
+import { remembered } from "./remembered";
 import type { TeamPatterns } from "./team-patterns";
 
 const LAST_TIME_WITHIN = 32 << 10;
 /** Processes that share a file write a little out of order. */
 const DISORDER_MS = 60_000;
+const LONGEST_RECORD = 1 << 20;
 const FORMAT_NAMES = { server: "server-log", captured: "pytest-output", client: "client-log", other: "log" };
 
-export function unreadLog(path: string, state: "empty" | "unreadable"): { format: string; log: LogReport } | null {
+const complaintIn = remembered((body) => COMPLAINTS.find(({ match }) => match.test(body)));
+
+export function unreadLog(
+  path: string,
+  state: "empty" | "unreadable",
+): { format: string; evidence: { log: LogReport } } | null {
   const source = sourceByName(path);
   if (!source) return null;
   const times = { firstTime: null, lastTime: null, readyTime: null, shutdownTime: null, yearless: false };
-  return {
-    format: FORMAT_NAMES[source],
-    log: {
-      source,
-      ...roleOf(path),
-      state,
-      lines: 0,
-      answered: 0,
-      refused: 0,
-      events: [],
-      gauges: [],
-      harnessHits: [],
-      version: null,
-      ...times,
-    },
-  };
+  const nothing = { lines: 0, answered: 0, refused: 0, events: [], gauges: [], harnessHits: [], version: null };
+  const log = { source, ...roleOf(path), state, ...nothing, ...times, ...new Progress().finish() };
+  return { format: FORMAT_NAMES[source], evidence: { log } };
 }
 
 class ServerLogScanner implements Scanner {
   readonly cues;
   private readonly identity = new LogIdentity();
   private readonly gauges = new GaugeSeries();
+  private readonly progress = new Progress();
   private readonly parse = frameParser();
   private readonly timeOf = stampReader();
   private readonly failures: FailureReader;
@@ -68,6 +65,8 @@ class ServerLogScanner implements Scanner {
   private inQuotedSource = false;
   /** The kind of clock that stamped the shutdown, if its line had a stamp. */
   private shutdownClock: string | null = null;
+  /** A long line whose later excerpts need no reading. */
+  private settledLine: string | null = null;
 
   constructor(
     private readonly path: string,
@@ -88,10 +87,22 @@ class ServerLogScanner implements Scanner {
     return () => ({ time: time ?? lastTimeIn(line.above()) ?? lastTime, timeBorrowed: time === null });
   }
 
+  /** A long line comes in excerpts, which lack its level. A record in JSON is read whole, and an INFO line only once. */
   line(line: Line): void {
+    const { whole } = line;
+    if (whole === undefined) return this.read(line);
+    if (whole === this.settledLine && !line.opens) return;
+    const record = line.opens && whole.length <= LONGEST_RECORD && whole.endsWith("}") ? parseLogLine(whole) : null;
+    if (record?.rest) this.read(line, { ...record, body: record.body.slice(0, line.text.length) });
+    else this.read(line);
+    const settled = line.opens && (record?.rest || parseLogLine(line.text).level === "info");
+    this.settledLine = settled && this.team.cues.length === 0 ? whole : null;
+  }
+
+  private read(line: Line, record?: LogLine): void {
     const { text, number } = line;
     this.failures.pass(number);
-    const early = this.failures.busy ? this.parse(text) : null;
+    const early = record ?? (this.failures.busy ? this.parse(text) : null);
     // Frames are most of a storm of errors, and only their traceback needs them.
     if (early && isIndented(early.body, 0) && this.failures.readTraceback(line, early))
       return this.team.isFatal(text) ? this.failures.readLine(line, early) : undefined;
@@ -104,17 +115,17 @@ class ServerLogScanner implements Scanner {
     if (this.predatesShutdown(text, parsed)) [this.failures.shuttingDown, this.times.shutdownTime] = [false, null];
     if (!this.failures.readTraceback(line, parsed)) {
       this.readLifecycle(line, parsed);
+      this.readComplaint(line, parsed);
       this.failures.readLine(line, parsed);
     }
-    if (text[0] === "{" && parsed.level !== "info") this.readRestOfRecord(line, parsed);
+    if (parsed.rest && parsed.level !== "info") this.readRestOfRecord(line, parsed);
   }
 
   /** A JSON record holds a whole traceback in one line. */
   private readRestOfRecord(line: Line, first: LogLine): void {
-    const rest = recordAsText(line.text)?.slice(1) ?? [];
-    if (rest.length === 0 || this.team.isFatal(line.text)) return;
-    for (const body of rest) {
-      const parsed = { ...first, body: body.trimEnd() };
+    if (this.team.isFatal(line.text)) return;
+    for (const body of first.rest ?? []) {
+      const parsed = { ...first, body: body.slice(0, line.text.length).trimEnd() };
       if (!this.failures.readTraceback(line, parsed) && parsed.body) this.failures.readLine(line, parsed);
     }
   }
@@ -140,17 +151,19 @@ class ServerLogScanner implements Scanner {
   private readRoutine({ text, number }: Line): boolean {
     const gauge = readGauge(text);
     if (gauge) {
-      const { kvCacheUse, queued, working } = gauge;
-      const time = kvCacheUse === null && queued === null ? null : this.timeOf(text);
-      if (time !== null) this.gauges.add({ time, kvCacheUse, queued });
-      if (working) this.failures.log.alive(number);
+      const { kvCacheUse, queued, generating, working } = gauge;
+      const time = this.timeOf(text);
+      if (time !== null) this.gauges.add({ time, kvCacheUse, queued, generating });
+      if (working) this.failures.log.survival.worked(number, time);
+      if (!this.failures.shuttingDown) this.progress.report(gauge, number, time);
       return true;
     }
     const status = answerIn(text);
     if (status === "5") this.tally.refused++;
     if (status === "2") {
       this.tally.answered++;
-      this.failures.log.alive(number);
+      this.failures.log.survival.answered(number);
+      this.progress.answered();
     }
     return status !== undefined;
   }
@@ -161,10 +174,14 @@ class ServerLogScanner implements Scanner {
       // SGLang's own line comes after uvicorn's, and is the true one.
       if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed)().time;
       [failures.ready, failures.shuttingDown, failures.cuttingStreams, times.shutdownTime] = [true, false, false, null];
-      failures.log.alive(line.number);
-    } else if (STARTING.test(parsed.body)) failures.shuttingDown = false;
-    else if (RUNTIME_STOPPING.test(parsed.body)) failures.cuttingStreams = true;
-    else if (FINISHED_BENCHMARK.test(parsed.body)) failures.log.alive(line.number);
+      failures.log.survival.proven(line.number);
+      this.progress.ready();
+    } else if (STARTING.test(parsed.body)) {
+      if (failures.shuttingDown) this.progress.restarted();
+      failures.shuttingDown = false;
+    } else if (RUNTIME_STOPPING.test(parsed.body)) failures.cuttingStreams = true;
+    else if (FINISHED_BENCHMARK.test(parsed.body)) failures.log.survival.proven(line.number);
+    else if (ANSWERED_LOAD.test(parsed.body)) failures.log.survival.heardFrom(line.number);
     // A server that is already dying shuts down too, and that is not orderly.
     else if (
       SHUTDOWN.test(parsed.body) &&
@@ -176,6 +193,13 @@ class ServerLogScanner implements Scanner {
       [failures.shuttingDown, times.shutdownTime] = [true, this.clockAt(line, parsed)().time];
       this.shutdownClock = parsed.time === null ? null : clockKindOf(line.text, parsed.time);
     }
+  }
+
+  private readComplaint(line: Line, parsed: LogLine): void {
+    const complaint = this.failures.shuttingDown || parsed.secondHand ? undefined : complaintIn(parsed.body);
+    if (!complaint || this.team.isIgnored(line.text)) return;
+    const clock = this.clockAt(line, parsed);
+    this.progress.complain(complaint, line.number, () => clock().time);
   }
 
   private noteHarnessHits({ text, number }: Line): void {
@@ -215,6 +239,7 @@ class ServerLogScanner implements Scanner {
       gauges: this.gauges.samples(),
       harnessHits: this.hits,
       ...this.times,
+      ...this.progress.finish(),
       version: this.identity.version,
     };
     return { format: FORMAT_NAMES[source], log: onOneCalendar(log) };

@@ -1,4 +1,7 @@
 import { createHash } from "node:crypto";
+import type { Finding } from "@/lib/domain/run";
+import { placeIn } from "./frames";
+import { knownPatternIn } from "./patterns";
 
 /** Words around a cause that depend on who reported it, not on what went wrong. */
 const WRAPPER =
@@ -12,7 +15,12 @@ const VARYING: [RegExp, string][] = [
   [/#(?:[\s,/:TZ-]*#)+/g, "#"],
   [/\s+/g, " "],
 ];
+/** What follows a reason and is no part of it: advice, and a list of who holds the memory. */
+const AFTERTHOUGHT =
+  /(?<=out of memory)\. Tried to allocate.*|\.? (?:CUDA|HIP) kernel errors might be.*|\.? Search for `\w+' in .*|\.? See (?:stack trace|root cause|above).*/;
 const SAYS_ENOUGH = 16;
+/** A finding keeps 500 characters, of which numbers take a varying share. */
+const LONGEST_REASON = 300;
 
 function unwrapped(message: string): string {
   const inner = message.replace(WRAPPER, "");
@@ -23,16 +31,23 @@ function generalised(text: string): string {
   return VARYING.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text).trim();
 }
 
-/**
- * The same for every occurrence of a failure, whatever its ids, addresses, ranks and times. A message that says
- * little, such as a bare AssertionError, is told apart by where it was raised.
- */
-export function signatureOf(message: string, raisedIn = ""): string {
-  const core = generalised(unwrapped(message.slice(0, 600)));
-  const firstSentence = /^.{16,}?\.(?= |$)/.exec(core)?.[0] ?? core;
-  const identity =
-    core.length < SAYS_ENOUGH
-      ? `${generalised(message.slice(0, 600))} ${raisedIn}`
-      : firstSentence.replace(/\.$/, "").slice(0, 160);
+/** What went wrong, whatever its ids, addresses, ranks and times. One that says little keeps its exception's name. */
+export function reasonOf(message: string): string {
+  const kept = message.trim().slice(0, 499);
+  const core = generalised(unwrapped(kept));
+  if (core.length < SAYS_ENOUGH) return `${generalised(kept)} `;
+  return core.replace(AFTERTHOUGHT, "").replace(/\.$/, "").slice(0, LONGEST_REASON);
+}
+
+/** Memory runs out at whichever allocation comes next, and a dead engine is noticed by whoever asks it next. */
+export function dependsOnPlace(message: string): boolean {
+  const known = knownPatternIn(message);
+  return known?.class !== "symptom" && known?.sign !== "memory";
+}
+
+/** The same for every occurrence of a failure: its whole reason, and where it was raised. */
+export function signatureOfFinding({ message, traceback }: Pick<Finding, "message" | "traceback">): string {
+  const place = dependsOnPlace(message) ? generalised(placeIn(traceback)) : "";
+  const identity = place ? `${reasonOf(message)} at ${place}` : reasonOf(message);
   return createHash("sha256").update(identity).digest("hex").slice(0, 16);
 }

@@ -1,4 +1,5 @@
 import type { Scope } from "./classify";
+import { placeOfFrame } from "./frames";
 import type { Level, LogLine } from "./log-line";
 import { BYSTANDER_FRAME, CLIENT_FRAME, ENGINE_FRAME, OUTERMOST_FRAME, REQUEST_FRAME } from "./patterns";
 import { remembered } from "./remembered";
@@ -17,7 +18,10 @@ const MOST_KEPT = 80;
 const LONGEST_KEPT = 400;
 
 const scopeOfFrame = remembered((frame) => FRAME_SCOPES.find(([pattern]) => pattern.test(frame))?.[1] ?? "unknown");
-const placeOf = remembered((frame) => /["/]([^"/]+)", line \d+, in (\S+)/.exec(frame)?.slice(1).join(" ") ?? "");
+const placeOf = remembered(placeOfFrame);
+const fileAndFunction = remembered(
+  (frame) => /["/]([^"/]+)", line \d+, in (\S+)/.exec(frame)?.slice(1).join(" ") ?? "",
+);
 
 const namesFile = (line: string): boolean => line.includes('File "') && /", line \d+, in \S+$/.test(line);
 /** An exception group draws a margin. */
@@ -53,6 +57,8 @@ export class Traceback {
   private lastFrame = "";
   /** Whether nothing caught it, so that it ended its process. */
   uncaught = false;
+  /** Where it was raised. */
+  place = "";
   lastLine: number;
 
   constructor(
@@ -70,8 +76,9 @@ export class Traceback {
     return this.headerScope === "unknown" || overruled ? this.framesScope : this.headerScope;
   }
 
-  get raisedIn(): string {
-    return this.lastFrame === "" ? "" : placeOf(this.lastFrame);
+  /** Its last frame so far. */
+  get reached(): string {
+    return this.lastFrame === "" ? "" : fileAndFunction(this.lastFrame);
   }
 
   /** Takes a frame or the exception that closes the traceback. Anything else is another writer's line. */
@@ -99,6 +106,7 @@ export class Traceback {
   private readFrame(frame: string): void {
     if (this.lastFrame === "") this.uncaught = OUTERMOST_FRAME.test(frame);
     this.lastFrame = frame;
+    this.place = placeOf(frame) || this.place;
     if (this.framesScope !== "unknown") return;
     const scope = scopeOfFrame(frame);
     // Start-up code passes through the request handlers' files too.

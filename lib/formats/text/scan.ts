@@ -80,7 +80,14 @@ function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, ha
     // A progress bar puts many updates on one line, and another writer's record can follow the last of them.
     else
       for (const part of whole.split("\r"))
-        for (const excerpt of excerpts(part, scanner.cues)) scanner.line({ text: excerpt, number, above });
+        for (const [index, excerpt] of excerpts(part, scanner.cues).entries())
+          scanner.line({
+            text: excerpt,
+            number,
+            above,
+            whole: excerpt === part ? undefined : part,
+            opens: index === 0,
+          });
     position = end + 1;
     number++;
   }

@@ -1,3 +1,6 @@
+import type { Load } from "@/lib/domain/evidence";
+import { clip } from "@/lib/domain/text";
+
 /** Epoch milliseconds, reading a time with no zone as UTC. */
 export function wallClock(text: string | undefined): number | undefined {
   const parts = /^(\d{4})-?(\d\d)-?(\d\d)[T -](\d\d):?(\d\d):?(\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)?$/.exec(
@@ -15,4 +18,11 @@ export function plausibleTime(milliseconds: number | undefined): number | undefi
 
 export function isoTime(milliseconds: number | undefined): string | undefined {
   return plausibleTime(milliseconds) === undefined ? undefined : new Date(milliseconds ?? 0).toISOString();
+}
+
+/** A load's start as its tool wrote it. One that cannot be read is kept as text, for a warning. */
+export function startOf(written: unknown): Pick<Load, "localStart" | "unreadStart"> {
+  if (written === undefined || written === null || written === "") return {};
+  const localStart = typeof written === "string" ? wallClock(written) : undefined;
+  return localStart === undefined ? { unreadStart: clip(JSON.stringify(written), 80) } : { localStart };
 }

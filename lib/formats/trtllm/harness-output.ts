@@ -7,7 +7,10 @@ import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 
 const TEST = String.raw`(\S+\.py::[^\s[]+(?:\[[^\n]*?\](?= |$))?)`;
 const VERBOSE_RESULT = new RegExp(`^${TEST} +(PASSED|FAILED|SKIPPED|ERROR)\\b`);
-const SUMMARY_RESULT = new RegExp(`^(PASSED|FAILED|ERROR) ${TEST}(?: - (.*))?$`);
+/** In the summary, and from pytest-xdist's workers: `[gw0] [ 50%] PASSED id`. */
+const SUMMARY_RESULT = new RegExp(
+  String.raw`^(?:\[gw\d+\] (?:\[[ \d%/]+\] )?)?(PASSED|FAILED|ERROR|SKIPPED) ${TEST}(?: - (.*)| *)$`,
+);
 /** pytest prints a test's id when it begins. With `-s`, its result comes lines later. */
 const BEGUN = new RegExp(`^${TEST}(?: |$)`);
 const ENDING =

@@ -1,0 +1,30 @@
+import type { NamedLog } from "@/lib/analysis/diagnosis/diagnose";
+import { type LoadsSeen, NO_LOADS } from "@/lib/analysis/diagnosis/excuses";
+import { judgeLiveness, loadTimeOf } from "@/lib/analysis/liveness/liveness";
+import { maxBy, sumOf } from "@/lib/domain/collections";
+import type { FollowedLoad } from "./follow-load";
+
+/** A sweep's points share a log, so what it says at its end is judged by the last of them. */
+export function loadsSeenBy(logs: NamedLog[], loads: FollowedLoad[]): LoadsSeen {
+  const counted = loads.flatMap(({ load }) => load.counts ?? []);
+  const last = maxBy(loads, ({ course }) => (course.from ?? 0) + (course.lastSuccess ?? 0) * 1000);
+  if (!last || counted.length === 0) return NO_LOADS;
+  const failed = sumOf(counted, ({ errored, unsplit }) => (errored ?? 0) + (unsplit ?? 0));
+  const { lastSuccess, answers } = last.course;
+  const { gate } = judgeLiveness({ ...last, logs: [], medianQueue: undefined, scored: false, hasOutcome: false });
+  const endedWell =
+    loads.every(({ course }) => course.finished) &&
+    (gate?.status ?? "pass") === "pass" &&
+    // Without records, any failure may have been the last request's.
+    (answers.length > 0 ? !answers.at(-1)?.failed : !last.load.counts?.errored && !last.load.counts?.unsplit);
+  if (!endedWell || lastSuccess === null) return { ...NO_LOADS, failed };
+  const loadTime = loadTimeOf(logs, last.load, last.course);
+  return {
+    failed,
+    servedToEnd: true,
+    sinceEnd(log, time) {
+      const at = loadTime(log, time);
+      return at === null ? null : at - lastSuccess;
+    },
+  };
+}

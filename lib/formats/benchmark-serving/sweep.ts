@@ -1,0 +1,38 @@
+/** What `vllm bench sweep serve` adds to the client's results. */
+import type { Fields } from "@/lib/domain/fields";
+import { baseName } from "@/lib/domain/paths";
+import { flattenSettings, plausibleFields } from "@/lib/domain/read-fields";
+import { clip, isRecord } from "@/lib/domain/text";
+import type { DocumentFormat } from "@/lib/formats/format";
+import { hasKeys, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
+
+const OF_THE_CLIENT =
+  /^_|^(?:random|dataset|sharegpt|sonnet|custom|hf|prefix_repetition|ramp_up)[_-]|^(?:num[_-]prompts|max[_-]concurrency|request[_-]rate|burstiness|(?:in|out)put[_-]len|ignore[_-]eos|temperature|top[_-][pk]|seed)$/;
+
+export const isWarmup = (result: unknown): boolean => (numberAt(result, "run_number") ?? 0) < 0;
+
+function asProfile(settings: Record<string, unknown>): Fields {
+  return Object.keys(settings).length > 0 ? plausibleFields({ profile: flattenSettings(settings) }) : {};
+}
+
+/** The sweep appends the run's number, and after it the server's settings and then the client's. */
+export function sweptSettings(result: Record<string, unknown>): Fields {
+  const entries = Object.entries(result);
+  const appended = entries.findIndex(([key]) => key === "run_number");
+  return appended < 0
+    ? {}
+    : asProfile(Object.fromEntries(entries.slice(appended + 1).filter(([key]) => !OF_THE_CLIENT.test(key))));
+}
+
+export const sweepFailure: DocumentFormat = {
+  name: "benchmark-serving-failure",
+  detect: ({ head }) => hasKeys(head, "error_type", "serve_overrides"),
+  async read(source) {
+    const failure = parseObject(await source.text());
+    const cause = `${textAt(failure, "error_type")}: ${clip(textAt(failure, "error") ?? "", 300)}`;
+    if (isWarmup(failure)) return { warnings: [`The warm-up failed with ${cause}.`] };
+    const label = baseName(source.path).replace(/[.-]failure\.json$/, "");
+    const fields = isRecord(failure.serve_overrides) ? asProfile(failure.serve_overrides) : {};
+    return { lostLoads: [{ label, reason: `vLLM's sweep says that ${label} failed with ${cause}`, fields }] };
+  },
+};
