@@ -63,9 +63,9 @@ export type Finding = z.infer<typeof findingSchema>;
 export const GATE_NAMES = [
   "outcome",
   "logs",
-  "liveness",
   "error_rate",
   "accounting",
+  "liveness",
   "accuracy",
   "accuracy_drop",
   "limits",

@@ -91,6 +91,8 @@ export function lostRequests(
   { from, elapsedSeconds, cutOff, longestLatency }: LoadCourse,
 ): Sign | null {
   const { unrecorded = 0, firstUnrecordedAt } = load;
+  // Gaps in a load of a planned size, or in records that its summary contradicts, are for the accounting gate.
+  if (load.planned !== null || load.disagreement) return null;
   // AIPerf leaves some requests out of its records on purpose, and then there are more gaps than were cut off.
   const inFlight = cutOff ?? load.fields.concurrency ?? 0;
   if (!firstUnrecordedAt || from === null || elapsedSeconds === undefined || unrecorded > inFlight) return null;
