@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode, Problem } from "@/lib/domain/problem";
+import { maskPath } from "@/lib/domain/secrets";
 
 export interface LocalFile {
   /** Its path in the upload. */
@@ -16,7 +17,7 @@ const PROMPTS = "inputs.json";
 
 export function unreadable(file: string, error: unknown): Problem {
   const cause = errorCode(error) === "ENOENT" ? "does not exist" : `cannot be read (${errorCode(error) ?? error})`;
-  return new Problem(422, `${file} ${cause}.`);
+  return new Problem(422, `${maskPath(file)} ${cause}.`);
 }
 
 function attempt<T>(file: string, read: (file: string) => T): T {
@@ -57,7 +58,8 @@ export function findFiles(paths: string[]): { files: LocalFile[]; warnings: stri
       seen.add(real);
       for (const entry of attempt(file, (folder) => fs.readdirSync(folder)).sort())
         visit(path.join(file, entry), false);
-    } else if (!stats?.isFile()) warnings.push(`${name} was left out, since it is a broken link or not a plain file.`);
+    } else if (!stats?.isFile())
+      warnings.push(`${maskPath(name)} was left out, since it is a broken link or not a plain file.`);
     else if (path.basename(file) !== PROMPTS) files.set(name, { name, file, bytes: stats.size, named });
   }
 

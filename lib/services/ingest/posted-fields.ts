@@ -1,23 +1,30 @@
 import { type Fields, mergeFields } from "@/lib/domain/fields";
 import { readFields } from "@/lib/domain/read-fields";
-import { maskValue } from "@/lib/domain/secrets";
+import { maskName, maskValue } from "@/lib/domain/secrets";
 import { listInWords } from "@/lib/domain/text";
 
-export type FieldEntries = [string, string][];
+type FieldEntry = [name: string, value: string];
+export type FieldEntries = FieldEntry[];
+
+/** A label's key is stored, and an unknown field's name is quoted in a warning. */
+const maskEntry = ([name, value]: FieldEntry): FieldEntry => [maskName(name), maskValue(name, value)];
 
 /** Form fields outrank query parameters. `original` is before masking, and is only ever hashed. */
 export function readPostedFields(
   form: FieldEntries,
   query: FieldEntries,
 ): { fields: Fields; original: Fields; warnings: string[] } {
-  const read = (mask: typeof maskValue): ReturnType<typeof readFields>[] =>
-    [form, query].map((entries) => readFields(entries.map(([name, value]) => [name, mask(name, value)])));
-  const secret = [...form, ...query].filter(([name, value]) => maskValue(name, value) !== value).map(([name]) => name);
-  const masked = read(maskValue);
+  const read = (written: (entry: FieldEntry) => FieldEntry): ReturnType<typeof readFields>[] =>
+    [form, query].map((entries) => readFields(entries.map(written)));
+  const secret = [...form, ...query].flatMap((entry) => {
+    const [name, value] = maskEntry(entry);
+    return name === entry[0] && value === entry[1] ? [] : [name];
+  });
+  const masked = read(maskEntry);
   const merged = (layers: typeof masked): Fields => mergeFields(...layers.map(({ fields }) => fields));
   return {
     fields: merged(masked),
-    original: merged(secret.length > 0 ? read((_name, value) => value) : masked),
+    original: merged(secret.length > 0 ? read((entry) => entry) : masked),
     warnings: [
       ...masked.flatMap(({ warnings }) => warnings),
       ...(secret.length > 0 ? [`A secret was masked before storing, in ${listInWords(secret)}.`] : []),

@@ -7,6 +7,7 @@ import { plural } from "@/lib/domain/display";
 import { checkLimit } from "@/lib/domain/limits";
 import { folderOf, joinPath } from "@/lib/domain/paths";
 import { isProblem, messageOf } from "@/lib/domain/problem";
+import { maskPath } from "@/lib/domain/secrets";
 import { clip, listInWords } from "@/lib/domain/text";
 import type { UploadedFile } from "@/lib/domain/upload";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
@@ -42,7 +43,8 @@ export interface ReceivedPart {
 }
 
 export interface StagedFile extends UploadedFile {
-  /** Of the bytes before masking. A retry is known by these. */
+  /** The path and the bytes' hash before masking. A retry is known by these, and neither is stored. */
+  originalPath: string;
   originalSha256: string;
   secrets: number;
   /** Where its block file waits. */
@@ -52,6 +54,9 @@ export interface StagedFile extends UploadedFile {
 }
 
 const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
+
+/** A file whose path is still as it was sent. */
+type Unpacked = Omit<StagedFile, "originalPath">;
 
 class Stager {
   readonly skipped: string[] = [];
@@ -76,7 +81,7 @@ class Stager {
     }
   }
 
-  private async plain(name: string, content: AsyncIterable<Buffer>, { mask = true } = {}): Promise<StagedFile> {
+  private async plain(name: string, content: AsyncIterable<Buffer>, { mask = true } = {}): Promise<Unpacked> {
     const original = createHash("sha256");
     // Until a secret is met the two hashes are one.
     const state: { stored: Hash | null; secrets: number } = { stored: null, secrets: 0 };
@@ -104,19 +109,19 @@ class Stager {
     };
   }
 
-  private async entries(entries: AsyncIterable<Entry>, folder: string, depth: number): Promise<StagedFile[]> {
-    const staged: StagedFile[] = [];
+  private async entries(entries: AsyncIterable<Entry>, folder: string, depth: number): Promise<Unpacked[]> {
+    const staged: Unpacked[] = [];
     for await (const { name, content } of entries) {
       checkLimit("files", ++this.totals.files);
       const inside = joinPath(folder, tidyPath(name));
-      if (!content || climbsOut(name)) this.skipped.push(clip(tidyPath(name), 80));
+      if (!content || climbsOut(name)) this.skipped.push(clip(maskPath(tidyPath(name)), 80));
       else if (!isLitter(inside)) staged.push(...(await this.member(inside, content, depth)));
     }
     return staged;
   }
 
   /** A packed file inside an archive goes to disk first, so that if it is damaged it can still be kept. */
-  private async member(name: string, chunks: AsyncIterable<Buffer>, depth: number): Promise<StagedFile[]> {
+  private async member(name: string, chunks: AsyncIterable<Buffer>, depth: number): Promise<Unpacked[]> {
     const { head, content } = await peek(chunks);
     if (!packingOf(head)) return [await this.plain(name, this.metered(content))];
     return this.fromFile(name, await this.spool(content), depth);
@@ -134,13 +139,13 @@ class Stager {
     onDisk: string | null,
     depth: number,
     layers: number,
-  ): Promise<StagedFile[]> {
+  ): Promise<Unpacked[]> {
     const { head, content } = await peek(chunks);
     const packing = isZippedDocument(name) ? null : packingOf(head);
     if (!packing) {
       const other = unsupportedPacking(head);
       const staged = await this.plain(name, this.metered(content), { mask: !other && !packingOf(head) });
-      if (other) this.stillPacked.push(name);
+      if (other) this.stillPacked.push(maskPath(name));
       if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
       return [
         other && depth === 0
@@ -162,7 +167,7 @@ class Stager {
     );
   }
 
-  async fromFile(name: string, file: string, depth: number): Promise<StagedFile[]> {
+  async fromFile(name: string, file: string, depth: number): Promise<Unpacked[]> {
     const stream = fromDisk(file);
     const { head, content } = await peek(stream);
     const isZip = packingOf(head) === "zip";
@@ -201,9 +206,14 @@ export async function stageParts({
       packed: files.length > 1 || files.some((file) => file.path !== name && file.path !== withoutGzipEnding(name)),
     });
   }
-  const files = withDistinctPaths(unpacked);
+  const files = withDistinctPaths(unpacked).map((file) => ({
+    ...file,
+    originalPath: file.path,
+    path: maskPath(file.path),
+  }));
   checkLimit("files", files.length);
   const masked = files.filter(({ secrets }) => secrets > 0);
+  const renamed = files.filter((file) => file.path !== file.originalPath).map((file) => file.path);
   const warnings = [
     masked.length > 0 &&
       `${plural(
@@ -214,6 +224,7 @@ export async function stageParts({
         masked.map((file) => file.path),
         6,
       )}.`,
+    renamed.length > 0 && `A secret was masked in the name of ${listInWords(renamed, 6)}.`,
     stager.stillPacked.length > 0 &&
       `${listInWords(stager.stillPacked, 6)} could not be unpacked, so any secret inside is stored unmasked.`,
     stager.skipped.length > 0 &&

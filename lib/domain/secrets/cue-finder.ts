@@ -1,4 +1,4 @@
-/** A sticky pattern, and the two or three characters that each of its matches can begin with, in either case. */
+/** A sticky pattern, and the one to three characters that each of its matches can begin with, in either case. */
 export interface OpenedCue {
   cue: RegExp;
   openings: string[];
