@@ -57,6 +57,8 @@ inFolder("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", sourc
 fs.mkdirSync(path.join(folder, "results"));
 fs.writeFileSync(path.join(folder, "results/run.json"), JSON.stringify(RESULT));
 fs.writeFileSync(path.join(folder, "results/server.log"), "INFO:     Application startup complete.\n");
+// The decompressor is a file of its own, and loads its WebAssembly from an installed dependency.
+inFolder("zstd", ["--rm", "results/run.json"]);
 assert.match(inFolder(command, ["push", "results", "--dry-run"]), /^PASS/);
 
 const server = spawn(command, ["serve", "--port", "0"], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });

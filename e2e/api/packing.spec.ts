@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { CLEAN_LOG, FATAL_LOG, resultsJson, summaryJson } from "../../lib/formats/testing/samples";
-import { tarOf, zipOf } from "../support/packing";
+import { compressed, tarOf, zipOf } from "../support/packing";
 import { expect, test } from "../support/test";
 
 const names = (body) => body.files.map(({ name }) => name);
@@ -32,6 +32,15 @@ test("a sweep is the same runs in any order or packing", async ({ api }) => {
     await api.post(renamed((name) => name)),
     await api.post(renamed((name) => `${name}.gz`, gzipSync)),
     await api.post({ "-": gzipSync(await tarOf(renamed((name) => `./${name}`))) }),
+    await api.post(
+      renamed(
+        (name) => `${name}.zst`,
+        (text) => compressed("zstd", text),
+      ),
+    ),
+    await api.post({ "all.tar.zst": compressed("zstd --long", await tarOf(files)) }),
+    await api.post({ "all.txz": compressed("xz", await tarOf(files)) }),
+    await api.post({ "all.tar.bz2": compressed("bzip2", await tarOf(files)) }),
     await api.post({ "all.zip": await zipOf({ ...files, "__MACOSX/._server.log": "litter" }) }),
     await api.send("POST", "/runs", await tarOf(files)),
   ];
@@ -79,6 +88,8 @@ test("an archive that is cut or has a flipped bit is refused, never read in part
     plain.subarray(0, -2048),
     plain.subarray(0, 700),
     gzipSync(plain).subarray(0, -30),
+    compressed("zstd", plain).subarray(0, -2),
+    compressed("xz", plain).subarray(0, -2),
     zip.subarray(0, -30),
     flipped,
   ]) {
@@ -107,4 +118,31 @@ test("secrets are masked before storing, even in a damaged archive, and no line 
   const wanted = { ...files("<redacted>"), "old.log.gz": `password=<redacted>\n${CLEAN_LOG}` };
   for (const { name, sha256 } of body.runs[0].artifacts)
     expect((await api.send("GET", `/artifacts/${sha256}`)).bytes, name).toEqual(Buffer.from(wanted[name]));
+});
+
+test("tests and files that differ only in a secret stay apart, and neither secret is kept", async ({ api }) => {
+  const nameOf = (secret: string) => `test_login[https://ci:${secret}@host]`;
+  const files = {
+    "junit.xml": `<testsuite>
+      <testcase classname="test_masked" name="${nameOf("hunter2")}"><failure message="refused"/></testcase>
+      <testcase classname="test_masked" name="${nameOf("hunter3")}"/>
+    </testsuite>`,
+    "api_key=hunter2.txt": "one",
+    "api_key=hunter3.txt": "other",
+  };
+  const fields = { build: "masked-names", "label.password=hunter4": "1", "token=hunter5": "1" };
+  const { body } = await api.post(files, fields);
+  const failed = body.runs.find(({ outcome }) => outcome === "failed");
+  expect(body.runs.map(({ outcome }) => outcome).sort()).toEqual(["failed", "passed"]);
+  expect(new Set(names(body)).size).toBe(3);
+  const retry = await api.post(files, fields);
+  expect([retry.status, retry.body.runs.map(({ id }) => id)]).toEqual([200, body.runs.map(({ id }) => id)]);
+
+  const [posted] = await api.runs({}, { test: `test_masked.py::${nameOf("hunter2")}`, outcome: "passed" });
+  expect(posted.test).toBe(failed.test);
+  const late = await api.post({ "password=hunter6.log": CLEAN_LOG }, {}, `/runs/${failed.id}/artifacts`);
+  const refused = await api.post({ "password=hunter7.txt": "notes" });
+  expect([late.status < 300, refused.status]).toEqual([true, 422]);
+  const stored = await Promise.all(failed.artifacts.map(({ sha256 }) => api.get(`/artifacts/${sha256}`)));
+  expect(JSON.stringify([body, late.body, refused.body, stored, await api.get("/audit")])).not.toContain("hunter");
 });

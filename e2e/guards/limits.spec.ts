@@ -11,7 +11,7 @@ import { CLEAN_LOG, FATAL_LOG, summaryJson } from "../../lib/formats/testing/sam
 import { apiOf, type Files } from "../support/api";
 import { ADMIN_TOKEN, launch, ROOT } from "../support/board";
 import { folderWith } from "../support/command";
-import { tarOf, zipOf } from "../support/packing";
+import { compressed, tarOf, zipOf } from "../support/packing";
 import { expect, ownBoard, test } from "../support/test";
 
 const SHORT_TOKEN = "guessable";
@@ -96,6 +96,9 @@ test("an upload past a limit gets a 413 that names it, and nothing is stored", a
   const posts: [Files, string][] = [
     [{ good, "big.tar": await tarHeader(3e9) }, "UNPACKED_BYTES"],
     [{ good, "bomb.gz": megabytesOf("\0", 1200) }, "EXPANSION"],
+    [{ good, "bomb.zst": repeated(compressed("zstd", Buffer.alloc(1e7)), 120) }, "EXPANSION"],
+    [{ good, "bomb.xz": repeated(compressed("xz -0", Buffer.alloc(1e7)), 120) }, "EXPANSION"],
+    [{ good, "window.zst": compressed("zstd --long", Buffer.alloc(120e6)) }, "READER_BYTES"],
     [{ good, "bomb.tar": await tarHeader(1.5e9) }, "EXPANSION"],
     [four, "FILES"],
     [{ packed: await zipOf(four) }, "FILES"],

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { buffer } from "node:stream/consumers";
 import tar from "tar-stream";
 import yazl from "yazl";
@@ -17,4 +18,10 @@ export function zipOf(files: Files, options: Partial<yazl.Options> = {}) {
   for (const [name, content] of Object.entries(files)) zip.addBuffer(Buffer.from(content), name, options);
   zip.end();
   return buffer(zip.outputStream);
+}
+
+/** Compressed by the real program, such as `zstd --long`. */
+export function compressed(command: string, content: string | Buffer) {
+  const [program, ...flags] = command.split(" ");
+  return execFileSync(program, [...flags, "-c"], { input: content, maxBuffer: 1e9, stdio: "pipe" });
 }

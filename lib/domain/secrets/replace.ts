@@ -57,7 +57,7 @@ export function maskName(name: string, before = ""): string {
 
 /** What a file is read as may hang on its ending, so that is never taken for the end of a secret. */
 const ENDING =
-  /(?:\.(?:log|out|err|txt|jsonl?|ndjson|csv|xml|ya?ml|prom|html|png|tar|zip|t?gz|t?zst|t?xz|bz2|7z|\d)){1,3}$/i;
+  /(?:\.(?:log|out|err|txt|jsonl?|ndjson|csv|xml|ya?ml|prom|html|png|tar|zip|t?gz|t?zstd?|t?xz|t?bz2?|7z|\d)){1,3}$/i;
 
 /** A path with secrets masked. Each folder is masked by itself, so that its files stay together. */
 export function maskPath(path: string): string {

@@ -1,11 +1,12 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
-import { constants, crc32, createGunzip, type ZlibOptions } from "node:zlib";
+import { crc32, createGunzip, type ZlibOptions } from "node:zlib";
 import tar from "tar-stream";
 import yauzl from "yauzl";
 
-export type Packing = "gzip" | "tar" | "zip";
+export type Compression = "gzip" | "zstd" | "xz" | "bzip2";
+export type Packing = Compression | "tar" | "zip" | "7z";
 
 export interface Entry {
   name: string;
@@ -13,23 +14,25 @@ export interface Entry {
   content: AsyncIterable<Buffer> | null;
 }
 
+/** A file's first bytes, in hexadecimal. */
+const SIGNATURES: [Packing, RegExp][] = [
+  ["gzip", /^1f8b/],
+  // pzstd begins with a frame that is to be skipped.
+  ["zstd", /^(?:28b52ffd|5.2a4d18)/],
+  ["xz", /^fd377a585a00/],
+  ["bzip2", /^425a683[1-9](?:314159265359|177245385090)/],
+  ["zip", /^504b(?:0304|0506)/],
+  ["7z", /^377abcaf271c/],
+];
+
 export function packingOf(head: Buffer): Packing | null {
-  if (head[0] === 0x1f && head[1] === 0x8b) return "gzip";
-  const signature = head.toString("latin1", 0, 4);
-  if (signature === "PK\x03\x04" || signature === "PK\x05\x06") return "zip";
-  return head.toString("latin1", 257, 262) === "ustar" && head.subarray(0, 265).includes(0) ? "tar" : null;
+  const start = head.toString("hex", 0, 10);
+  const isTar = head.toString("latin1", 257, 262) === "ustar" && head.subarray(0, 265).includes(0);
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0] ?? (isTar ? "tar" : null);
 }
 
-/** Formats that could be mistaken for ours, named so that the refusal can say what to do. */
-export function unsupportedPacking(head: Buffer): string | null {
-  const signatures = { zstd: "28b52ffd", xz: "fd377a585a", bzip2: "425a68", "7z": "377abcaf271c" };
-  const start = head.toString("hex", 0, 6);
-  return (
-    Object.entries(signatures).find(
-      ([name, signature]) =>
-        start.startsWith(signature) && (name !== "bzip2" || head.toString("latin1", 4, 10) === "1AY&SY"),
-    )?.[0] ?? null
-  );
+export function isCompression(packing: Packing | null): packing is Compression {
+  return packing !== null && packing !== "tar" && packing !== "zip" && packing !== "7z";
 }
 
 /** The first bytes of a stream, and the whole stream still to read. */
@@ -53,17 +56,6 @@ export function gunzipped(chunks: AsyncIterable<Buffer>, options: ZlibOptions = 
   // A failure reaches the reader through the stream itself.
   pipeline(Readable.from(chunks), gunzip).catch(() => {});
   return gunzip;
-}
-
-/** As much of a damaged file as can be unpacked. Secrets cannot be masked in it while it is compressed. */
-export async function* salvaged(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const { head, content } = await peek(chunks);
-  if (packingOf(head) !== "gzip") return yield* content;
-  try {
-    yield* gunzipped(content, { finishFlush: constants.Z_SYNC_FLUSH });
-  } catch (error) {
-    if (error instanceof Error && "syscall" in error) throw error;
-  }
 }
 
 /** Hears what each entry says of itself, before the time is spent on unpacking it. It may throw. */

@@ -1,15 +1,16 @@
 /** Refuses an upload that unpacks to far more than was sent, and where it can, before any of it is stored. */
-import { createReadStream } from "node:fs";
 import fs from "node:fs/promises";
 import { checkLimit, limitOf } from "@/lib/domain/limits";
 import { isProblem } from "@/lib/domain/problem";
-import { type EntryCheck, gunzipped } from "./archives";
+import type { Compression, EntryCheck } from "./archives";
+import { decompressed } from "./compression";
 
 const EXPANSION_COUNTS_FROM = 1e9;
-const GREATEST_GZIP_EXPANSION = 1032;
+/** What each reaches on a run of one byte. */
+const GREATEST_EXPANSION: Record<Compression, number> = { gzip: 1032, xz: 7100, zstd: 32_768, bzip2: 1.5e6 };
 /** A folder is no file, but each takes time to pass. */
 const FOLDERS_PER_FILE = 10;
-const CHUNK_BYTES = 16 << 10;
+const READ_AHEAD_BYTES = 512 << 10;
 
 export function checkUnpacked(bytes: number, sentBytes: number): void {
   checkLimit("unpackedBytes", bytes);
@@ -28,24 +29,21 @@ export function declaredSizeCheck(sentBytes: number): EntryCheck {
 }
 
 /**
- * Gzip declares no size, but inflating alone is several times quicker than staging. This goes on only while the file
- * expands as a bomb does, so a real one is left within its first megabyte.
+ * A compressed stream need declare no size, but decompressing alone is several times quicker than staging. This goes on
+ * only while the file expands as a bomb does, so a real one is left within its first megabyte.
  */
-export async function refuseGzipBomb(file: string, sentBytes: number): Promise<void> {
-  if ((await fs.stat(file)).size * GREATEST_GZIP_EXPANSION < EXPANSION_COUNTS_FROM) return;
-  const packed = createReadStream(file, { highWaterMark: CHUNK_BYTES });
-  const readAhead = 32 * CHUNK_BYTES;
-  let bytes = 0;
+export async function refuseBomb(compression: Compression, file: string, sentBytes: number): Promise<void> {
+  if ((await fs.stat(file)).size * GREATEST_EXPANSION[compression] < EXPANSION_COUNTS_FROM) return;
+  const total = { packed: 0, unpacked: 0 };
+  const chunks = decompressed(compression, file, (packed) => Object.assign(total, { packed }));
   try {
-    for await (const chunk of gunzipped(packed)) {
-      bytes += chunk.length;
-      checkUnpacked(bytes, sentBytes);
-      if (bytes < (packed.bytesRead - readAhead) * limitOf("expansion")) return;
+    for await (const chunk of chunks) {
+      total.unpacked += chunk.length;
+      checkUnpacked(total.unpacked, sentBytes);
+      if (total.unpacked < (total.packed - READ_AHEAD_BYTES) * limitOf("expansion")) return;
     }
   } catch (error) {
     // Damage is for staging to find and describe.
     if (isProblem(error)) throw error;
-  } finally {
-    packed.destroy();
   }
 }

@@ -1,4 +1,5 @@
 import { groupBy, unique, uniqueBy } from "@/lib/domain/collections";
+import { withoutCompressionEnding } from "@/lib/domain/packing";
 import { baseName, joinPath } from "@/lib/domain/paths";
 import { clip, compareText, storable } from "@/lib/domain/text";
 
@@ -38,12 +39,8 @@ export function isZippedDocument(path: string): boolean {
   return /\.(?:whl|egg|jar|npz|pth?|xlsx|docx|pptx|od[st])$/i.test(path);
 }
 
-export function withoutGzipEnding(path: string): string {
-  return path.replace(/\.tgz$/i, ".tar").replace(/(?<=[^/])\.gz$/i, "");
-}
-
 export function archiveStem(path: string): string {
-  return baseName(withoutGzipEnding(path)).replace(/(?<=.)\.(?:tar|zip)$/i, "");
+  return baseName(withoutCompressionEnding(path)).replace(/(?<=.)\.(?:tar|zip)$/i, "");
 }
 
 interface Named {

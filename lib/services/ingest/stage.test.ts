@@ -2,8 +2,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
-import { zipOf } from "@/e2e/support/packing";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { compressed, tarOf, zipOf } from "@/e2e/support/packing";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { stageParts } from "./stage";
 
@@ -38,6 +39,65 @@ test("a zip that is mangled anywhere is damaged or whole, and never a crash", as
 });
 
 test("the reply says that a file which stays packed was not searched for secrets", async () => {
-  const { warnings } = await staged("logs.zst", Buffer.from("28b52ffd0000", "hex"));
-  expect(warnings).toEqual([expect.stringMatching(/^logs.zst could not be unpacked, so any secret/)]);
+  const { warnings } = await staged("job.tar", await tarOf({ "logs.7z": Buffer.from("377abcaf271c0000", "hex") }));
+  expect(warnings).toEqual([expect.stringMatching(/^logs.7z could not be unpacked, so any secret/)]);
+});
+
+describe.each([
+  ["gzip", "gz", "tgz"],
+  ["zstd", "zst", "tzst"],
+  ["zstd --long=30", "zst", "tar.zst"],
+  ["pzstd", "zst", "tar.zst"],
+  ["xz", "xz", "txz"],
+  ["xz --check=sha256 --block-size=50000 -T2", "xz", "tar.xz"],
+  ["bzip2 -1", "bz2", "tbz2"],
+])("%s", (command, ending, tarEnding) => {
+  const pack = (content: string | Buffer) => compressed(command, content);
+  const log = (secret: string) => `password=${secret}\n${lines}`;
+
+  test("streams that follow one another are one file, masked", async () => {
+    const { files, text } = await staged(`a.log.${ending}`, Buffer.concat([log("hunter2"), "", "last\n"].map(pack)));
+    expect([files[0].path, files[0].damage, text]).toEqual(["a.log", undefined, `${log("<redacted>")}last\n`]);
+  });
+
+  test("it is unpacked inside itself", async () => {
+    const inner = pack(await tarOf({ [`a.log.${ending}.${ending}`]: pack(pack(log("hunter2"))), "b.log": lines }));
+    const { files, text } = await staged("-", pack(await tarOf({ [`c8.${tarEnding}`]: inner, "z.log": lines })));
+    expect([files.map((file) => file.path), text]).toEqual([["c8/a.log", "c8/b.log", "z.log"], log("<redacted>")]);
+  });
+
+  test("cut short, it is damaged, and what can be read is kept masked", async () => {
+    const { files, text } = await staged(`a.log.${ending}`, pack(log("hunter2") + lines).subarray(0, -100));
+    expect(files).toMatchObject([{ path: `a.log.${ending}`, damage: expect.stringContaining("cut short") }]);
+    expect(text.slice(0, 50_000)).toBe(log("<redacted>").slice(0, 50_000));
+  });
+
+  test("cut or mangled anywhere, it is damaged or whole", async () => {
+    const whole = lines.slice(0, 2000);
+    const packed = pack(whole);
+    // A file that has lost its signature is an attachment.
+    const place = fc.integer({ min: 10, max: packed.length - 1 });
+    await fc.assert(
+      fc.asyncProperty(place, fc.boolean(), async (at, isCut) => {
+        const broken = isCut ? packed.subarray(0, at) : Buffer.from(packed).fill(packed[at] ^ 0x55, at, at + 1);
+        const { files, text } = await staged("a.log", broken);
+        return files[0].damage !== undefined || (!isCut && text === whole);
+      }),
+      { seed: 1, numRuns: 6, examples: [[packed.length - 1, true]] },
+    );
+  });
+});
+
+test("a window that cannot be held is named as the cause", async () => {
+  const { files } = await staged("a.log.zst", compressed("zstd --long=31", lines));
+  expect(files[0].damage).toContain("window is too large");
+});
+
+test("names that differ only in a secret stay apart, and no warning tells it", async () => {
+  const entries = { "api_key=hunter2/a.log": "a", "api_key=hunter3/a.log": "b", "../password=hunter4": "c" };
+  const { files, warnings } = await staged("job.tar", await tarOf(entries));
+  expect(files.map((file) => file.originalPath)).toEqual(Object.keys(entries).slice(0, 2));
+  expect(new Set(files.map((file) => file.path)).size).toBe(2);
+  expect(warnings).toHaveLength(2);
+  expect([...warnings, ...files.map((file) => file.path)].join()).not.toContain("hunter");
 });

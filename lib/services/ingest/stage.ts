@@ -5,32 +5,17 @@ import { pipeline } from "node:stream/promises";
 import { sumOf } from "@/lib/domain/collections";
 import { plural } from "@/lib/domain/display";
 import { checkLimit } from "@/lib/domain/limits";
+import { withoutCompressionEnding } from "@/lib/domain/packing";
 import { folderOf, joinPath } from "@/lib/domain/paths";
-import { isProblem, messageOf } from "@/lib/domain/problem";
+import { messageOf } from "@/lib/domain/problem";
 import { maskPath } from "@/lib/domain/secrets";
 import { clip, listInWords } from "@/lib/domain/text";
 import type { UploadedFile } from "@/lib/domain/upload";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
-import {
-  type Entry,
-  gunzipped,
-  packingOf,
-  peek,
-  salvaged,
-  tarEntries,
-  unsupportedPacking,
-  zipEntries,
-} from "./archives";
-import { checkUnpacked, declaredSizeCheck, refuseGzipBomb } from "./bombs";
-import {
-  archiveStem,
-  climbsOut,
-  isLitter,
-  isZippedDocument,
-  tidyPath,
-  withDistinctPaths,
-  withoutGzipEnding,
-} from "./file-names";
+import { type Entry, isCompression, type Packing, packingOf, peek, tarEntries, zipEntries } from "./archives";
+import { checkUnpacked, declaredSizeCheck, refuseBomb } from "./bombs";
+import { decompressed, isSystemFault, salvaged, stopSpareThreads } from "./compression";
+import { archiveStem, climbsOut, isLitter, isZippedDocument, tidyPath, withDistinctPaths } from "./file-names";
 import { fromDisk } from "./from-disk";
 import { maskSecrets } from "./mask";
 import { salvagedZip } from "./salvage-zip";
@@ -53,10 +38,13 @@ export interface StagedFile extends UploadedFile {
   asSent?: string;
 }
 
-const isSystemFault = (error: unknown): boolean => isProblem(error) || (error instanceof Error && "syscall" in error);
-
 /** A file whose path is still as it was sent. */
 type Unpacked = Omit<StagedFile, "originalPath">;
+
+function readablePart(packing: Packing | null, damaged: string): AsyncIterable<Buffer> {
+  if (isCompression(packing)) return salvaged(packing, damaged);
+  return packing === "zip" ? salvagedZip(damaged) : fromDisk(damaged);
+}
 
 class Stager {
   readonly skipped: string[] = [];
@@ -142,20 +130,21 @@ class Stager {
   ): Promise<Unpacked[]> {
     const { head, content } = await peek(chunks);
     const packing = isZippedDocument(name) ? null : packingOf(head);
-    if (!packing) {
-      const other = unsupportedPacking(head);
-      const staged = await this.plain(name, this.metered(content), { mask: !other && !packingOf(head) });
-      if (other) this.stillPacked.push(maskPath(name));
+    if (!packing || packing === "7z") {
+      const staged = await this.plain(name, this.metered(content), { mask: !packingOf(head) });
+      if (packing) this.stillPacked.push(maskPath(name));
       if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
       return [
-        other && depth === 0
-          ? { ...staged, damage: `it is packed with ${other}, and only gzip, tar and zip can be unpacked` }
-          : staged,
+        packing && depth === 0 ? { ...staged, damage: "it is packed with 7z, so send it as tar or zip" } : staged,
       ];
     }
     checkLimit("archiveDepth", depth + Math.max(1, layers));
-    if (packing === "gzip" && onDisk) await refuseGzipBomb(onDisk, this.sentBytes);
-    if (packing === "gzip") return this.unpack(withoutGzipEnding(name), gunzipped(content), null, depth, layers + 1);
+    if (isCompression(packing)) {
+      const file = onDisk ?? (await this.spool(content));
+      await refuseBomb(packing, file, this.sentBytes);
+      const inner = decompressed(packing, file);
+      return this.unpack(withoutCompressionEnding(name), inner, null, depth, layers + 1).finally(() => inner.return());
+    }
     // What was posted is only the wrapping. An archive inside it stands for a folder.
     const folder = joinPath(folderOf(name), depth === 0 ? "" : archiveStem(name));
     return this.entries(
@@ -167,20 +156,29 @@ class Stager {
     );
   }
 
-  async fromFile(name: string, file: string, depth: number): Promise<Unpacked[]> {
+  private async fromFile(name: string, file: string, depth: number): Promise<Unpacked[]> {
     const stream = fromDisk(file);
     const { head, content } = await peek(stream);
-    const isZip = packingOf(head) === "zip";
     try {
       return await this.unpack(name, content, file, depth, 0);
     } catch (error) {
       if (isSystemFault(error)) throw error;
       const damage = `it cannot be unpacked, and may be cut short: ${clip(messageOf(error), 120)}`;
-      const readable = isZip ? salvagedZip(file) : salvaged(fromDisk(file));
-      return [{ ...(await this.plain(name, this.metered(readable))), damage }];
+      return [{ ...(await this.plain(name, this.metered(readablePart(packingOf(head), file)))), damage }];
     } finally {
       await stream.return();
     }
+  }
+
+  async fromParts(parts: ReceivedPart[]): Promise<{ name: string; packed: boolean; files: Unpacked[] }[]> {
+    const unpacked = [];
+    for (const part of parts) {
+      const name = tidyPath(part.name);
+      const files = isLitter(name) ? [] : await this.fromFile(name, part.file, 0);
+      const isRenamed = files.some((file) => file.path !== name && file.path !== withoutCompressionEnding(name));
+      unpacked.push({ name, files, packed: files.length > 1 || isRenamed });
+    }
+    return unpacked;
   }
 }
 
@@ -196,16 +194,7 @@ export async function stageParts({
     folder,
     sumOf(parts, ({ bytes }) => bytes),
   );
-  const unpacked = [];
-  for (const part of parts) {
-    const name = tidyPath(part.name);
-    const files = isLitter(name) ? [] : await stager.fromFile(name, part.file, 0);
-    unpacked.push({
-      name,
-      files,
-      packed: files.length > 1 || files.some((file) => file.path !== name && file.path !== withoutGzipEnding(name)),
-    });
-  }
+  const unpacked = await stager.fromParts(parts).finally(stopSpareThreads);
   const files = withDistinctPaths(unpacked).map((file) => ({
     ...file,
     originalPath: file.path,
