@@ -4,6 +4,7 @@ import path from "node:path";
 import { SCALAR_FIELDS } from "../../lib/domain/fields";
 import { ADMIN_TOKEN, ROOT } from "../support/board";
 import { closedPort, folderWith, resultOf, startReceiver, steadyHistory, stressboard } from "../support/command";
+import { compressed, tarOf } from "../support/packing";
 import { expect, test } from "../support/test";
 
 const results = (model: string, more = {}, throughput = 1000) =>
@@ -114,6 +115,18 @@ test("the job and the GPU are detected, and yield to flags and to a run.json", a
     branch: "given",
     ciUrl: "https://ci.example/8",
   });
+});
+
+test("a fork's main is not the team's, in a folder or in an archive", async ({ board }) => {
+  const manifest = { "run.json": JSON.stringify(resultOf("push-fork")) };
+  const archive = path.join(folderWith({ "a.tar.zst": compressed("zstd", await tarOf(manifest)) }), "a.tar.zst");
+  const pushed = async (results, env) =>
+    firstRun(await stressboard(board.url, ["push", results, "--dry-run", "--json"], env));
+  const job = { BUILD_URL: "https://ci.example/7", GIT_COMMIT: "abc", BRANCH_NAME: "next" };
+  const fromFork = { ...job, CHANGE_BRANCH: "main", CHANGE_FORK: "fork" };
+  expect(await pushed(folderWith(manifest), fromFork)).toMatchObject({ branch: "fork:main", commit: "abc" });
+  expect(await pushed(archive, fromFork)).toMatchObject({ branch: "fork:main", commit: null, verdict: "pass" });
+  expect(await pushed(archive, job)).toMatchObject({ branch: "main", commit: null });
 });
 
 test("a busy server is tried again, with the whole upload", async ({ api }) => {
