@@ -7,7 +7,7 @@ const DIGEST = /@sha\d{1,3}[:-]/y;
 const WORD_BEFORE = /(?<=([^\s"'\\<>]{0,700}))/y;
 const USER_AND_PASSWORD = /^([^:/[\],]*)(?::(.*))?$/;
 /** What follows the colon is a port, or an earlier address's password and host, and the `@` comes long after it. */
-const PAST_THE_HOST = /^\d{1,5}[/,;|?#)\]]|^[${].*\/|@[^@]*[/,;|]/;
+const PAST_THE_HOST = /^\d{1,5}[/,;|?)\]]|^[${].*\/|@[^@]*[/,;|]/;
 /** These take a token in the place of a user. Before the `@` of `ssh://` or `postgres://` stands only a name. */
 const TAKES_TOKEN = /(?:https?|wss?|rediss?|nats|grpcs?)$/i;
 const USER_NAME = /^(?:[A-Z]?[a-z_-]{1,10}|[a-z]{1,15}\.[a-z]{1,15}|oauth2|x-access-token|gitlab-ci-token)$/;
@@ -29,7 +29,7 @@ function inUrl(text: string, at: number): Span[] | null {
 const HOST = /@(\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:]{2,45}\]|[a-z][\w.-]{0,200}[a-z\d])(:\d{2,5}\b)?/iy;
 const LOGIN_BEFORE = /(?<=([\w.+-]{1,100}):([\w!#$%^&*+~?.@-]{2,200}={0,2}))/y;
 /** After an `@`, these name a version, a symbol's table or an object's address. */
-const NO_HOST = /^(?:v\d.*|main|master|latest|HEAD|plt|got|[A-Z]+_[\d.]+|(?=.*\d)[\da-f]{6,})$/;
+const NO_HOST = /^(?:v\d+(?:\.\d.*)?|main|master|latest|HEAD|plt|got|[A-Z]+_[\d.]+|(?=.*\d)[\da-f]{6,})$/;
 /** Before a colon, these say what the address or package after it is. They are no users. */
 const LABEL =
   /(?:^|[_.-])(?:mailto|e?mail|sips?|xmpp|acct|from|to|b?cc|by|author|contact|owner|maintainer|group|serviceaccount|ssh|scp|host|target|remote|npm|jsr|[pt]id|debug|info|warn(?:ing)?|error)$/i;
@@ -43,7 +43,7 @@ const BINARY = /[\x01-\x06\x0e-\x1a\x1c-\x1f]/;
 /** `user:password@host`. Much else has that shape, so each part must be what it seems. */
 function withoutScheme(text: string, at: number): Span[] {
   const [, host, port] = stickyAt(HOST, text, at) ?? [];
-  if (!host || NO_HOST.test(host)) return [];
+  if (!host || (!port && NO_HOST.test(host))) return [];
   const [, word, password] = stickyAt(LOGIN_BEFORE, text, at) ?? [];
   if (!word || !password) return [];
   const colon = at - password.length - 1;

@@ -11,8 +11,7 @@ const REGISTRY_TOOL = /(?<=\b(?:docker|podman|buildah|skopeo|nerdctl|oras|crane|
 /** `echo PASSWORD | docker login --password-stdin` */
 const PIPED_IN = /(?<=\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) +([^\s|]{1,4096} *\|[^|\n]{1,80}))/y;
 
-const flag = (names: string): RegExp =>
-  new RegExp(String.raw`(?<=[\s"'])(?:${names})(?:=|${FLAG_GAP}|(?![\s"'-]))`, "g");
+const flag = (names: string): RegExp => new RegExp(String.raw`(?<=[\s"'])(?:${names})(?:=|${FLAG_GAP}|(?![\s-]))`, "g");
 
 /** `user:password`, or a key in the user's place and no password. */
 function passwordOf(text: string, [from, to]: Span): Span[] {

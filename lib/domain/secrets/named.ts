@@ -10,6 +10,7 @@ const ASSIGNMENT = /(""?|')?[ \t]{0,200}[:=][ \t]{0,200}/y;
 const AFTER_FLAG = new RegExp(FLAG_GAP, "y");
 /** A header as a list of two. */
 const PAIR_GAP = /",\s{0,200}(?=")/y;
+const SENTENCE = /(?<=: )[A-Z]?[a-z]+ \w/y;
 
 function valuesOf(text: string, [from, to]: Span): Span[] {
   const name = text.slice(from, to);
@@ -34,10 +35,10 @@ export const namedSecrets: Rule = {
   find(text, cue) {
     const to = endOf(cue);
     const from = pastEscape(text, to - (stickyAt(NAME_BEFORE, text, to)?.[1] ?? "").length);
-    const isSecret = secretTestFor(text.slice(from, to), text.slice(Math.max(0, from - 100), from));
+    const isSecret = secretTestFor(text, [from, to]);
     if (!isSecret) return [];
-    return valuesOf(text, [from, to]).filter(([start, end]) =>
-      isSecret(text.slice(start, end), text.slice(end, end + 40)),
+    return valuesOf(text, [from, to]).filter((span) =>
+      isSecret(text.slice(...span), Boolean(stickyAt(SENTENCE, text, span[0]))),
     );
   },
 };

@@ -21,8 +21,8 @@ export const prefixedTokens: Rule = {
   find: (_text, cue) => [[cue.index, endOf(cue)]],
 };
 
-/** In a form, a space is a plus. One long word in small letters is prose: "Bearer authentication". */
-const BEARER_TOKEN = /([ +]+)(?![a-z]{1,20}\.?(?![\w.~+/=-]))[\w.~+/=-]{12,4096}/y;
+/** In a form, a space is a plus. */
+const BEARER_TOKEN = /([ +]+)(?!(?:authentication|authorization)\b)[\w.~+/=-]{12,4096}/y;
 /** Whole runs of base64, and no long number that follows a key which was cut short. */
 const KEY_LINE = /(?<![\\%#A-Za-z0-9+/=])(?![\d+eE]+(?![\w+/=]))[A-Za-z0-9+/=]{16,}/g;
 
@@ -37,7 +37,7 @@ function privateKey(text: string, at: number): Span[] {
 }
 
 export const announcedTokens: Rule = {
-  cue: /[Bb]earer(?=[ +%\\&])|(?<=----)-BEGIN [A-Z ]{0,20}PRIVATE KEY-----/y,
+  cue: /(?:[Bb]earer|BEARER)(?=[ +%\\&])|(?<=----)-BEGIN [A-Z ]{0,20}PRIVATE KEY-----/y,
   openings: ["bea", "-BE"],
   find: (text, cue) => (cue[0].startsWith("-") ? privateKey : bearerToken)(text, endOf(cue)),
 };

@@ -12,7 +12,7 @@ export function secretIn(text: string, from: number, to: number): Span[] {
 
 /** CSV doubles a quote that is inside a cell. */
 const OPENING = /(""(?=\w)|["'])?(?:(?:bearer|basic|token)(?: +|%20))?/iy;
-const BARE = /[^\s"'\\,;&)}\]<>]{0,4096}/y;
+const BARE = /(?:[^\s"'\\,;&)}\]<>]|\\(?![bfnrtux])\w){0,4096}/y;
 const MOST_SECRET_LENGTH = 4096;
 /** What follows a quote that ends a JSON string or an XML attribute. Masking past one would break the file. */
 const AFTER_DOUBLE = String.raw`\s{0,200}(?:[}\]]|[,:]\s{0,200}(?:\\{0,15}"|[{[\d-]|true|false|null|$)|/?>|[\w:-]{1,40}="|$)`;
@@ -78,7 +78,7 @@ function blockValue(text: string, header: RegExpExecArray): Span[] {
 const WHOLE_LINE =
   /(?:(?<=^[ -]{0,200}value: {1,200})[^\s"'<>&](?:(?! #)[^\r\n"<>]){0,4096}|(?<=^[ \t-]{0,200}[\w.-]{1,80}:[ \t]{1,200})[^\s"'<>&][^\s"<>]{0,4096})(?<![\s,;'}\]\\])(?=[ \t]{0,200}(?: #.*)?\r?$)/my;
 /** A nested mapping, a tag or anchor of YAML's, or the size that `kubectl describe` gives in place of a secret. */
-const NO_SCALAR = /(?<=:[ \t]{0,200})(?:\{|!!?\w+ |\d+ bytes\b)/y;
+const NO_SCALAR = /(?<=:[ \t]{0,200})(?:\{(?:[\s}"']|[\w.-]{1,80}:)|!!?\w+ |\d+ bytes\b)/y;
 
 /** The value, list or block that follows a name and its sign. */
 export function assignedAt(text: string, at: number, keyQuote = ""): Span[] {
