@@ -46,6 +46,7 @@ async function postRuns(api: Api) {
 async function changeSettings(api: Api) {
   await api.write("POST", "/settings/aliases", { alias: "tiny", model: "acme/Tiny-1B" });
   await api.write("POST", "/settings/gate-rules", { model: "kept", maxErrorRate: 0.01 });
+  await api.write("POST", "/settings/gate-rules", { model: "tiny", "max.ttft.p99": 2000 });
   await api.write("POST", "/settings/log-patterns", { action: "ignore", pattern: "harmless" });
   await api.write("PUT", "/settings/hardware/B200", { pricePerHour: 3.25 });
   await api.write("PUT", "/settings/general", { repositoryUrl: "https://git.example/engine" });

@@ -1,4 +1,4 @@
-import { pick, unique } from "@/lib/domain/collections";
+import { pick } from "@/lib/domain/collections";
 import { type DraftRun, READ_FROM_FILES } from "@/lib/domain/draft";
 import { CASE_FIELDS, type Fields, type Mend, SCALAR_FIELDS, type ScalarField } from "@/lib/domain/fields";
 import { withDerivedMetrics } from "@/lib/domain/metrics";
@@ -10,9 +10,10 @@ import { canonicalJson } from "@/lib/domain/text";
 import { applyGates } from "./gates/apply-gates";
 import { chooseScore } from "./gates/choose-score";
 import type { Ungated } from "./gates/gate";
-import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "./gates/logs";
 import { accountFor, recordedOf } from "./gates/requests";
-import { type Aliases, contradictions, type SettledFields, settleFields } from "./settle-fields";
+import { runWarnings } from "./run-warnings";
+import { type Aliases, type SettledFields, settleFields } from "./settle-fields";
+import { startOf } from "./start-time";
 
 export interface JudgeContext {
   mend: Mend;
@@ -29,29 +30,18 @@ function plannedCount({ basis }: DraftRun, { fields, parsed }: SettledFields): n
   return parsed.requests ?? (registered !== null && recordedOf(basis.counts) >= registered / 2 ? registered : null);
 }
 
-function labelWarnings(run: Ungated): string[] {
-  // A functional test has no model, and needs none.
-  const measures = Object.keys(run.metrics).length > 0 || run.scores.length > 0 || run.requests.ok !== null;
-  const lacking = [measures && run.model === null ? "model" : null, run.hardware === null ? "hardware" : null].filter(
-    (name) => name !== null,
-  );
-  return lacking.map(
-    (name) =>
-      `The run has no ${name}. Give the ${name} field, or mend it on the run's page or with PATCH /api/v1/runs/{id}.`,
-  );
-}
-
-/** Settles a run's fields and applies its gates. Ingest, mending, reparsing and dry runs all come through here. */
+/** Settles a run's fields and applies its gates. Its rules, late fields and last case are already in its basis. */
 export function judgeDraft(draft: DraftRun, { mend, aliases, receivedAt }: JudgeContext): JudgedRun {
   const { basis } = draft;
   const settled = settleFields(draft, mend, aliases);
   const { fields, parsed } = settled;
   const planned = plannedCount(draft, settled);
+  const start = startOf(fields.startedAt, basis.found.startedAt, receivedAt);
   const run: Ungated = {
     ...(Object.fromEntries(SCALAR_FIELDS.map((name) => [name, fields[name] ?? null])) as Scalars),
     kind: fields.kind,
     branch: fields.branch ?? "main",
-    startedAt: new Date(fields.startedAt ?? receivedAt).toISOString(),
+    startedAt: start.time,
     plannedRequests: planned,
     hardwareAsTyped: settled.hardwareAsTyped,
     profile: fields.profile ?? {},
@@ -66,17 +56,11 @@ export function judgeDraft(draft: DraftRun, { mend, aliases, receivedAt }: Judge
     ...pick(draft, READ_FROM_FILES),
   };
   const input = { run, basis, workflow: parsed.workflow };
-  const warnings = [
-    ...contradictions(draft, aliases),
-    ...labelWarnings(run),
-    ...(workerLogsNotKept(input) ? [`${KEEP_LOGS_ADVICE}.`] : []),
-    ...basis.warnings,
-  ];
   return {
     ...run,
     gatedScore: chooseScore(run.scores, run.accuracyMetric, "final").score,
     ...applyGates(input),
-    warnings: unique(warnings).slice(0, 50),
+    warnings: runWarnings(input, settled.stated, start, aliases),
   };
 }
 

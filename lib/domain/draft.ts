@@ -4,7 +4,14 @@ import type { Metrics } from "./metrics";
 import type { ProgressFacts } from "./progress";
 import type { CaseFields, JudgedRun } from "./run";
 
-/** What a run's fields and gates are worked out from. It is stored, so a label can be mended without the files. */
+/** The fields of a late upload, or of a `run.json` in one. */
+export interface LateFields {
+  fields: Fields;
+  /** The run had regressed when they came, and in another case or profile it would have no history to show that. */
+  staysInCase?: boolean;
+}
+
+/** What a run's fields and gates are worked out from. It is stored, so a label can be edited without the files. */
 export interface RunBasis extends Partial<ProgressFacts> {
   /** From the post and its `run.json` files. */
   given: Fields;
@@ -12,9 +19,13 @@ export interface RunBasis extends Partial<ProgressFacts> {
   found: Fields;
   /** From the folder's name. */
   guessed: Fields;
+  /** As they came, oldest first. */
+  late?: LateFields[];
+  /** What the run takes from `late`, and why it leaves the rest. */
+  fromLate?: { fields: Fields; warnings: string[] };
   /** The case last seen for this test, where the run left too little to name its own. */
   inherited?: CaseFields;
-  /** From Settings, as they stood when the run was posted. */
+  /** From the gate rules that were in force when the run was posted, and that fit its present labels. */
   defaults?: Fields;
   fullSize?: JudgedRun["fullSize"];
   /** `described` where a source has the load's settings or metrics, `bare` where it has only requests. */

@@ -105,7 +105,7 @@ export type MapField = keyof typeof mapShape;
 
 export const SCALAR_FIELDS = Object.keys(scalarShape) as ScalarField[];
 export const CASE_FIELDS = Object.keys(caseShape) as CaseField[];
-const MERGED_BY_KEY = Object.keys({ ...mapShape, ...limitShape }) as (MapField | keyof typeof limitShape)[];
+export const MERGED_BY_KEY = Object.keys({ ...mapShape, ...limitShape }) as (MapField | keyof typeof limitShape)[];
 
 export type NullableShape<T extends Record<string, z.ZodType>> = { [K in keyof T]: z.ZodNullable<T[K]> };
 
@@ -113,7 +113,7 @@ export function nullable<T extends Record<string, z.ZodType>>(shape: T): Nullabl
   return Object.fromEntries(Object.entries(shape).map(([name, type]) => [name, type.nullable()])) as NullableShape<T>;
 }
 
-/** Labels can be mended. Limits and outcomes cannot: a run keeps what it was judged by. */
+/** Labels can be edited. Limits and outcomes cannot. */
 export const mendSchema = z
   .strictObject({ ...nullable({ ...caseShape, ...provenanceShape }), labels: settingsMap })
   .partial();

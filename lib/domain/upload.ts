@@ -1,3 +1,4 @@
+import type { LateFields } from "./draft";
 import type { Fields } from "./fields";
 import type { GateRule } from "./gate-rule";
 import type { PostedFile } from "./run";
@@ -11,13 +12,20 @@ export interface UploadedFile {
   damage?: string;
 }
 
+/**
+ * The gate rules in force at a post. The first release kept no revisions, and stored the rules that applied to the
+ * upload's runs.
+ */
+export type RulesInForce = { revision: number } | { gateRules: GateRule[] };
+
 export interface Upload {
   id: string;
   receivedAt: string;
   postedBy: string;
   fields: Fields;
-  limits: { gateRules: GateRule[] };
+  limits: RulesInForce & Pick<LateFields, "staysInCase">;
   files: UploadedFile[];
+  /** Its warnings are those about the upload itself. A run's own change with the run. */
   answer: { runIds: string[]; files: PostedFile[]; warnings: string[] };
   lateFor: string | null;
 }

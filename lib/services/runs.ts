@@ -4,20 +4,16 @@ import type { Mend } from "@/lib/domain/fields";
 import { compareHardware } from "@/lib/domain/hardware-order";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import type { Facets, List, RunFilter, RunQuery } from "@/lib/domain/queries";
-import { type BriefRun, type RunRow, runRowSchema } from "@/lib/domain/run";
+import { type BriefRun, type JudgedRun, type RunRow, runRowSchema } from "@/lib/domain/run";
 import { maskValue } from "@/lib/domain/secrets";
 import { compareNaturally } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
-import { audited } from "@/lib/store/audit";
 import { facetValues } from "@/lib/store/runs/facets";
 import { countRuns, listBriefRuns, listFullRuns, MOST_COUNTED } from "@/lib/store/runs/list";
-import { casesSeenFor, runRecords, runsWithIds, timelineOf } from "@/lib/store/runs/read";
+import { runsWithIds, timelineOf } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
-import { replaceRuns, setExcluded } from "@/lib/store/runs/write";
-import { readSettings } from "@/lib/store/settings";
-import { afterRunsChange } from "./history/rejudge";
 import { summariseChanges } from "./history/summarise";
-import { aliasesOf, judgeForWriting, withLastCase } from "./ingest/settle";
+import { changeRun, newVerdicts } from "./ingest/change-runs";
 import { withinWordDays } from "./word-days";
 
 const ROW_KEYS = Object.keys(runRowSchema.shape) as (keyof RunRow)[];
@@ -67,54 +63,33 @@ function masked(mend: Mend): Mend {
   );
 }
 
-/** Corrects a run's labels. Its upload stays as it came, and the mend outlives any reparse. */
-export async function mendRun(id: string, given: Mend, user: User): Promise<StoredRun> {
+function describeEdit(names: string[], before: JudgedRun, after: JudgedRun): string {
+  const shown = (run: JudgedRun, name: string): string => JSON.stringify(Reflect.get(run, name));
+  return [...names, ...(before.verdict === after.verdict ? [] : ["verdict"])]
+    .map((name) => `${name} ${shown(before, name)} → ${shown(after, name)}`)
+    .join(", ");
+}
+
+/** Corrects a run's labels. Its upload stays as it came, and the edit outlives any reparse. */
+export async function editRun(id: string, given: Mend, user: User): Promise<StoredRun> {
   const changes = masked(given);
-  if (Object.keys(changes).length === 0) throw new Problem(422, "The body names no field to mend.");
-  const seen = orNotFound((await runRecords({ id }))[0], `run ${id}`);
-  const context = {
-    mend: { ...seen.mend, ...changes },
-    aliases: aliasesOf(await readSettings()),
-    receivedAt: seen.receivedAt,
-  };
-  const { inherited } = (await withLastCase(seen.draft, context, casesSeenFor)).basis;
-  const { before, after } = await audited(
-    async (tx) => {
-      const before = orNotFound((await runRecords({ id }, tx))[0], `run ${id}`);
-      const labels = { ...before.mend.labels, ...changes.labels };
-      const mend = { ...before.mend, ...changes, labels };
-      const after = judgeForWriting(
-        id,
-        { ...before.draft, basis: { ...before.draft.basis, inherited } },
-        { ...context, mend },
-      );
-      await replaceRuns(tx, [{ before, after, mend }]);
-      return { before, after };
-    },
-    ({ before, after }) => {
-      const shown = (run: typeof before.judged, name: string): string => JSON.stringify(Reflect.get(run, name));
-      const names = [...Object.keys(changes), ...(before.judged.verdict === after.judged.verdict ? [] : ["verdict"])];
-      return {
-        by: user.name,
-        action: "run.mended",
-        subject: id,
-        detail: names.map((name) => `${name} ${shown(before.judged, name)} → ${shown(after.judged, name)}`).join(", "),
-      };
-    },
-  );
-  await afterRunsChange([before, after]);
+  if (Object.keys(changes).length === 0) throw new Problem(422, "The body names no field to edit.");
+  await changeRun(id, user, async (before) => ({
+    runs: [{ before, mend: { ...before.mend, ...changes, labels: { ...before.mend.labels, ...changes.labels } } }],
+    audit: (was, now) => [{ action: "run.mended", detail: describeEdit(Object.keys(changes), was, now) }],
+    announces: true,
+  }));
   return getRun(id);
 }
 
 /** Takes a bad run out of references, baselines and comparisons, or with a null reason puts it back. */
 export async function excludeRun(id: string, reason: string | null, user: User): Promise<StoredRun> {
-  const record = orNotFound((await runRecords({ id }))[0], `run ${id}`);
-  await audited((tx) => setExcluded(tx, record, reason), {
-    by: user.name,
-    action: reason ? "run.excluded" : "run.restored",
-    subject: id,
-    detail: reason ?? "It counts again.",
-  });
-  await afterRunsChange([record]);
+  await changeRun(id, user, async (before) => ({
+    runs: [{ before, excluded: reason }],
+    audit: (was, now) => [
+      { action: reason ? "run.excluded" : "run.restored", detail: reason ?? "It counts again." },
+      ...newVerdicts("run.judged-again")(was, now),
+    ],
+  }));
   return getRun(id);
 }

@@ -1,61 +1,52 @@
 import { z } from "zod";
-import { resolveModel } from "@/lib/analysis/settle-fields";
+import { aliasesOf, resolveModel } from "@/lib/analysis/settle-fields";
 import type { User } from "@/lib/domain/access";
 import type { LogPattern } from "@/lib/domain/evidence";
 import { shortText } from "@/lib/domain/fields";
-import type { GateRule, NewGateRule } from "@/lib/domain/gate-rule";
 import { newId } from "@/lib/domain/ids";
 import { modelKey, normaliseHardware, normaliseModel } from "@/lib/domain/names";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
 import type { Alias, HardwareFacts, Settings } from "@/lib/domain/settings";
-import { canonicalJson } from "@/lib/domain/text";
-import { TRTLLM_PRESET } from "@/lib/domain/trtllm-preset";
 import { compilePattern } from "@/lib/formats/server-log/team-patterns";
-import { transaction } from "@/lib/store/db";
-import { runRecords } from "@/lib/store/runs/read";
-import { replaceRuns } from "@/lib/store/runs/write";
-import { changeSetting, readSettings } from "@/lib/store/settings";
-import { afterRunsChange } from "./history/rejudge";
-import { aliasesOf, judgeForWriting } from "./ingest/settle";
+import { changeSetting, readAliases, readSettings } from "@/lib/store/settings";
+import { applyAliases } from "./ingest/change-runs";
 
-export const getSettings = (): Promise<Settings> => readSettings();
-
-export async function canonicalModel(name: string): Promise<string> {
-  return resolveModel(name, aliasesOf(await readSettings()));
+export async function getSettings(): Promise<Settings> {
+  const { gateRuleRevision: _revision, ...settings } = await readSettings();
+  return settings;
 }
 
-function change<K extends keyof Settings>(
+export async function canonicalModel(name: string): Promise<string> {
+  return resolveModel(name, aliasesOf(await readAliases()));
+}
+
+async function change<K extends keyof Settings>(
   key: K,
   user: User,
   detail: string,
   edit: (current: Settings[K]) => Settings[K],
 ): Promise<Settings[K]> {
-  return changeSetting(key, edit, { by: user.name, action: "settings.changed", subject: key, detail });
+  return (await changeSetting(key, user.name, (current) => ({ value: edit(current), detail }))).value;
 }
 
-/** Judges a model's runs again under today's aliases, which moves them to their right cases. */
-async function moveRunsOf(model: string): Promise<number> {
-  const aliases = aliasesOf(await readSettings());
-  let [moved, afterId] = [0, ""];
-  for (;;) {
-    const batch = await transaction(async (tx) => {
-      const records = await runRecords({ modelKey: modelKey(model), afterId }, tx);
-      const all = records.map((before) => ({
-        before,
-        after: judgeForWriting(before.id, before.draft, { mend: before.mend, aliases, receivedAt: before.receivedAt }),
-      }));
-      const changed = all.filter(({ before, after }) => before.judged.model !== after.judged.model);
-      await replaceRuns(tx, changed);
-      return { changed, lastId: records.at(-1)?.id };
-    });
-    if (!batch.lastId) return moved;
-    await afterRunsChange(batch.changed.flatMap(({ before, after }) => [before, after]));
-    [moved, afterId] = [moved + batch.changed.length, batch.lastId];
-  }
+/** Resolves to how many runs are now of another model. */
+async function deriveRunsOf(models: string[], user: User): Promise<number> {
+  let moved = 0;
+  // Runs that joined their test's last case go second, to follow the runs that name it.
+  for (const namesCase of [true, false])
+    for (const key of new Set(models.map(modelKey))) {
+      let afterId: string | undefined = "";
+      while (afterId !== undefined) {
+        const { replacements } = await applyAliases({ modelKey: key, namesCase, afterId }, user);
+        moved += replacements.filter(({ before, after }) => before.judged.model !== after.judged.model).length;
+        afterId = replacements.at(-1)?.before.id;
+      }
+    }
+  return moved;
 }
 
-/** Applying an alias merges the histories. */
+/** Applying an alias merges the histories. A gate rule for either name then fits the runs of both. */
 export async function addAlias({ alias, model: typed }: Alias, user: User): Promise<Alias & { moved: number }> {
   const [model, formerly] = [await canonicalModel(typed), await canonicalModel(alias)];
   if (modelKey(model) === modelKey(alias))
@@ -67,18 +58,17 @@ export async function addAlias({ alias, model: typed }: Alias, user: User): Prom
       .map((each) => (modelKey(each.model) === modelKey(alias) ? { ...each, model } : each)),
     { alias: normaliseModel(alias), model },
   ]);
-  return { alias: normaliseModel(alias), model, moved: await moveRunsOf(formerly) };
+  return { alias: normaliseModel(alias), model, moved: await deriveRunsOf([model, formerly], user) };
 }
 
 export async function removeAlias(alias: string, user: User): Promise<void> {
   const isIt = (each: Alias): boolean => modelKey(each.alias) === modelKey(alias);
-  const { model } = orNotFound((await readSettings()).aliases.find(isIt), `alias ${alias}`);
+  const { model } = orNotFound((await readAliases()).find(isIt), `alias ${alias}`);
   await change("aliases", user, `${alias} is no longer ${model}`, (aliases) => aliases.filter((each) => !isIt(each)));
-  await moveRunsOf(model);
+  await deriveRunsOf([model], user);
 }
 
 const MOST_PATTERNS = 50;
-const MOST_RULES = 500;
 
 export async function addLogPattern(
   pattern: LogPattern & { note?: string },
@@ -94,36 +84,14 @@ export async function addLogPattern(
   return added;
 }
 
-export async function removeFromList(key: "logPatterns" | "gateRules", id: string, user: User): Promise<void> {
-  const { id: _id, ...removed } = orNotFound(
-    [...(await readSettings())[key]].find((each) => each.id === id),
-    `such ${key === "gateRules" ? "rule" : "pattern"}`,
-  );
-  await change(
-    key,
-    user,
-    `Removed ${JSON.stringify(removed)}`,
-    (list) => list.filter((each) => each.id !== id) as typeof list,
-  );
-}
-
-/** A rule replaces one with the same scope. Runs already posted keep the limits that they were judged by. */
-export async function addGateRules(rules: NewGateRule[], user: User): Promise<GateRule[]> {
-  const scopeOf = ({ model, hardware, test }: NewGateRule): string =>
-    canonicalJson([model && modelKey(model), hardware && normaliseHardware(hardware), test]);
-  if (rules.some(({ model: _model, hardware: _hardware, test: _test, ...limits }) => Object.keys(limits).length === 0))
-    throw new Problem(422, "A rule needs at least one limit or full size.");
-  const added = rules.map((rule) => ({ ...rule, id: newId() }));
-  await change("gateRules", user, `Set ${JSON.stringify(rules)}`, (current) => {
-    const all = [...current.filter((rule) => !added.some((each) => scopeOf(each) === scopeOf(rule))), ...added];
-    if (all.length > MOST_RULES) throw new Problem(422, `That would be over ${MOST_RULES} rules, which is the limit.`);
-    return all;
+export async function removeLogPattern(id: string, user: User): Promise<void> {
+  await changeSetting("logPatterns", user.name, (patterns) => {
+    const { id: _id, ...removed } = orNotFound(
+      patterns.find((each) => each.id === id),
+      "such pattern",
+    );
+    return { value: patterns.filter((each) => each.id !== id), detail: `Removed ${JSON.stringify(removed)}` };
   });
-  return added;
-}
-
-export function applyPreset(user: User): Promise<GateRule[]> {
-  return addGateRules(TRTLLM_PRESET, user);
 }
 
 export async function setHardware(

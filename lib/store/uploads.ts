@@ -37,8 +37,8 @@ export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<stri
   return new Set(rows.map(({ id }) => id));
 }
 
-export async function lateUploadsOf(runIds: string[], tx: Db = db()): Promise<Upload[]> {
-  const rows = await tx.upload.findMany({
+export async function lateUploadsOf(runIds: string[]): Promise<Upload[]> {
+  const rows = await db().upload.findMany({
     where: { lateFor: { in: runIds } },
     orderBy: [{ receivedAt: "asc" }, { id: "asc" }],
   });

@@ -1,59 +1,50 @@
+import { known } from "@/lib/domain/collections";
+import type { LateFields } from "@/lib/domain/draft";
 import type { ReadFile } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
-import { baseName } from "@/lib/domain/paths";
 import { Problem } from "@/lib/domain/problem";
 import { likeliest, sameTest } from "./join-tests";
-import { byPrecision, findLoadPoints } from "./load-points";
-import { type Point, testIdOf } from "./point";
+import { nameLateFiles } from "./late-names";
+import { addLateLoads, addLateManifest, addLateToolFiles } from "./late-results";
+import { findLoadPoints } from "./load-points";
+import { givenFields, type Point, recordedRequests, testIdOf } from "./point";
 
-export interface LateUpload {
+export interface LateUpload extends LateFields {
   slot: string;
-  fields: Fields;
   files: ReadFile[];
 }
 
-const isUnread = ({ evidence }: ReadFile): boolean =>
-  evidence.damage !== undefined || (evidence.log !== undefined && evidence.log.state !== "read");
+/** The request's own fields, then those of each `run.json` in it. */
+export function lateFieldsOf({ fields, files, staysInCase }: LateUpload): LateFields[] {
+  return [fields, ...files.flatMap(({ evidence }) => evidence.manifest?.fields ?? [])]
+    .filter((each) => Object.keys(each).length > 0)
+    .map((each) => ({ fields: each, staysInCase }));
+}
 
-/** A late file can stand in for one that could not be read. It never displaces evidence that could. */
-export function addLateFiles(point: Point, late: LateUpload, posted: Fields): void {
-  const files = late.files.filter(
-    (file) =>
-      !point.files.some((other) => other.sha256 === file.sha256 && baseName(other.name) === baseName(file.name)),
+/** Files are joined under only those late fields that can hide nothing: a first test id, a failure, a higher plan. */
+function noteLateFields(point: Point, late: LateUpload, posted: Fields): void {
+  const { test, outcome, plannedRequests = 0 } = mergeFields(...lateFieldsOf(late).map(({ fields }) => fields));
+  const planned = Math.max(
+    givenFields(point, posted).plannedRequests ?? 0,
+    ...point.loads.flatMap((load) => [load.fields.plannedRequests ?? 0, recordedRequests(load) ?? 0]),
   );
-  const namesakes = (file: ReadFile): ReadFile[] =>
-    point.files.filter((old) => old.name === file.name || old.name.endsWith(`/${file.name}`));
-  const mended = files.flatMap((file) =>
-    namesakes(file).length === 1
-      ? namesakes(file).filter((old) => isUnread(old) && !old.evidence.log?.events.length)
-      : [],
-  );
-  const loadPoints = findLoadPoints(files);
-  if (loadPoints.length > 1)
-    throw new Problem(
-      422,
-      `These files hold ${loadPoints.length} load points, and a run has one. Post them to /runs instead.`,
-    );
-  const manifestLoads = files.flatMap(({ name, evidence }) =>
-    evidence.manifest?.load ? [{ ...evidence.manifest.load, path: name }] : [],
-  );
-  const kept = point.loads.filter((load) => !mended.some((old) => old.name === load.path));
-  point.loads = [...kept, ...(loadPoints[0]?.loads ?? []), ...manifestLoads].sort(byPrecision);
-  // A history's line has no files of its own, and from here on this run does.
-  if (point.line) {
-    const { fields, scores } = point.line;
-    point.files = point.files.map((file) =>
-      file.evidence.history ? { ...file, evidence: { manifest: { fields, scores, load: null } } } : file,
-    );
-    point.line = undefined;
-  }
-  point.files = [...point.files.filter((old) => !mended.includes(old)), ...files];
-  point.lateFields = mergeFields(
-    point.lateFields ?? {},
-    late.fields,
-    ...files.flatMap(({ evidence }) => evidence.manifest?.fields ?? []),
-  );
+  point.lateFields = {
+    ...point.lateFields,
+    ...known({
+      test: testIdOf(point, posted) ? null : test,
+      outcome: outcome === "passed" || outcome === "skipped" ? null : outcome,
+      plannedRequests: plannedRequests > planned ? plannedRequests : null,
+    }),
+  };
+}
 
+/** Whether a test that took the place of the run's own would take bad news with it. */
+function showsFailure({ test, files }: Point): boolean {
+  if (!test) return files.some(({ evidence }) => evidence.trial?.fields.outcome === "failed");
+  return test.outcome !== "passed" || Boolean(test.captured?.log?.events.some(({ fatal }) => fatal));
+}
+
+function joinLateTest(point: Point, files: ReadFile[], posted: Fields): void {
   const id = testIdOf(point, posted);
   const tests = files.flatMap(({ name, evidence }) => (evidence.tests ?? []).map((test) => ({ ...test, path: name })));
   const ownId = id ?? likeliest(point, tests)?.test;
@@ -65,6 +56,35 @@ export function addLateFiles(point: Point, late: LateUpload, posted: Fields): vo
         ? `The report does not list this run's test, ${id}. Post it to /runs instead.`
         : "The report lists several tests, and nothing tells which is this run's. Give the test field.",
     );
-  if (!point.test || point.test.outcome === "passed")
-    point.test = own.find((test) => test.reported) ?? own[0] ?? point.test;
+  if (!showsFailure(point)) point.test = own.find((test) => test.reported) ?? own[0] ?? point.test;
+}
+
+/** A late file can stand in for one that could not be read. It never displaces evidence that could. */
+export function addLateFiles(point: Point, late: LateUpload, posted: Fields): void {
+  const { added, replaced } = nameLateFiles(late.files, point.files);
+  const loadPoints = findLoadPoints(added);
+  if (loadPoints.length > 1)
+    throw new Problem(
+      422,
+      `These files hold ${loadPoints.length} load points, and a run has one. Post them to /runs instead.`,
+    );
+  // A history's line has no files of its own, and from here on this run does.
+  if (point.line) {
+    const { fields, scores } = point.line;
+    point.files = point.files.map((file) =>
+      file.evidence.history ? { ...file, evidence: { manifest: { fields, scores, load: null } } } : file,
+    );
+    point.line = undefined;
+  }
+  point.loads = point.loads.filter((load) => !replaced.some((old) => old.name === load.path));
+  point.files = point.files.filter((old) => !replaced.includes(old));
+  addLateToolFiles(
+    point,
+    added.filter(({ evidence }) => !evidence.manifest),
+    posted,
+  );
+  addLateLoads(point, loadPoints[0]?.loads ?? []);
+  for (const file of added) if (file.evidence.manifest) addLateManifest(point, file, file.evidence.manifest, posted);
+  noteLateFields(point, late, posted);
+  joinLateTest(point, added, posted);
 }

@@ -22,8 +22,8 @@ export interface Point {
   onlyModel?: string;
   /** A test with no artifacts of its own. The post's `test` and `outcome` are about some other test. */
   standsApart?: boolean;
-  /** From late uploads. They fill gaps and override nothing. */
-  lateFields?: Fields;
+  /** The late fields that bear on how its files are joined. Whether the run takes them is settled when it is derived. */
+  lateFields?: Pick<Fields, "test" | "outcome" | "plannedRequests">;
   /** Its folder is named for a load point, and holds no load. */
   lostLoadPoint?: boolean;
   part?: "stage" | "sweep-point";
@@ -40,6 +40,8 @@ export function givenFields(point: Point, posted: Fields): Fields {
     .sort((a, b) => depthOf(folderOf(b.name)) - depthOf(folderOf(a.name)))
     .flatMap((file) => file.evidence.manifest?.fields ?? []);
   const given = mergeFields(posted, point.line?.fields ?? {}, ...manifests, point.lateFields ?? {});
+  // Only a plan that is higher than any before it is kept as a late one.
+  if (point.lateFields?.plannedRequests) given.plannedRequests = point.lateFields.plannedRequests;
   const { test: _test, outcome: _outcome, ...shared } = given;
   return point.standsApart ? shared : given;
 }

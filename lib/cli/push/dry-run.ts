@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import type { Preview } from "@/lib/domain/run";
 import { DEFAULT_SETTINGS } from "@/lib/domain/settings";
 import { type FieldEntries, readPostedFields } from "@/lib/services/ingest/posted-fields";
-import { judgeUpload, warningsOf } from "@/lib/services/ingest/prepare";
+import { runsOfUpload, warningsOf } from "@/lib/services/ingest/prepare";
 import { readUpload } from "@/lib/services/ingest/read-upload";
 import { type ReceivedPart, stageParts } from "@/lib/services/ingest/stage";
 import type { Part } from "./pack";
@@ -25,14 +25,8 @@ export async function judgeLocally(form: FieldEntries, sent: Part[]): Promise<Pr
     const posted = readPostedFields(form, []);
     const staged = await stageParts({ parts, folder });
     const read = await readUpload({ files: staged.files, fields: posted.fields, late: [], patterns: [] });
-    const judged = await judgeUpload({
-      read,
-      uploadId: "dry-run",
-      receivedAt: new Date().toISOString(),
-      settings: DEFAULT_SETTINGS,
-      casesSeen: async () => [],
-    });
-    const runs = judged.runs.map((run) => run.judged);
+    const upload = { read, id: "dry-run", receivedAt: new Date().toISOString() };
+    const runs = (await runsOfUpload(upload, DEFAULT_SETTINGS, async () => [])).map((run) => run.judged);
     const warnings = warningsOf(posted.warnings, staged.warnings, read.warnings, ...runs.map((run) => run.warnings));
     return { runs, files: read.files, warnings };
   } finally {

@@ -5,8 +5,8 @@ import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/
 import { announceRuns } from "@/lib/services/notifications/announce";
 import { transaction } from "@/lib/store/db";
 import { runsWithIds } from "@/lib/store/runs/read";
-import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
-import { insertRuns } from "@/lib/store/runs/write";
+import { familyOf, type RunToWrite, type StoredRun } from "@/lib/store/runs/rows";
+import { insertRuns, lockFamilies } from "@/lib/store/runs/write";
 import { insertUploads } from "@/lib/store/uploads";
 import { together } from "./together";
 
@@ -26,6 +26,10 @@ export interface Committed {
 async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
   const { stored, withNewRuns, unjudged } = await transaction(async (tx) => {
     const distinct = uniqueBy(posts, ({ upload }) => upload.id);
+    await lockFamilies(
+      tx,
+      distinct.flatMap(({ runs }) => runs.map(({ judged }) => familyOf(judged))),
+    );
     const ids = await insertUploads(
       tx,
       distinct.map(({ upload }) => upload),

@@ -1,8 +1,10 @@
+import { dependsOnFields } from "@/lib/analysis/run-warnings";
 import type { User } from "@/lib/domain/access";
 import { known, sumOf } from "@/lib/domain/collections";
 import { describeLimit, limitOf } from "@/lib/domain/limits";
 import { isProblem, orNotFound, Problem } from "@/lib/domain/problem";
-import type { PostedFile, Preview } from "@/lib/domain/run";
+import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/run";
+import type { Alias } from "@/lib/domain/settings";
 import type { Upload, UploadedFile } from "@/lib/domain/upload";
 import { anyDropped, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
@@ -12,9 +14,10 @@ import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings";
 import { findUpload } from "@/lib/store/uploads";
+import { followAliases } from "./change-runs";
 import { commit } from "./commit";
 import { readPostedFields } from "./posted-fields";
-import { judgeUpload, type Received, retryKey, warningsOf } from "./prepare";
+import { type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
 
 /** Writes a request's body into a staging folder. */
@@ -69,32 +72,38 @@ export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
 }
 
-async function answerToRetry({ answer }: Upload): Promise<Posted> {
-  return { created: false, runs: await runsWithIds(answer.runIds), files: answer.files, warnings: answer.warnings };
+/** The runs' warnings are their present ones. The first release stored those of the day with the upload's own. */
+function answerWith<Run extends JudgedRun>(
+  { files, warnings }: Upload["answer"],
+  runs: Run[],
+): Omit<Posted, "created" | "runs"> & { runs: Run[] } {
+  const own = warnings.filter((warning) => !dependsOnFields(warning));
+  return { runs, files, warnings: warningsOf(own, ...runs.map((run) => run.warnings)) };
 }
 
-async function judgeStaged({
-  id,
-  files,
-  fields,
-  receivedAt,
-  warnings,
-}: Staged): Promise<Pick<Upload, "limits" | "answer"> & { runs: RunToWrite[]; fresh: RunToWrite[] }> {
+async function answerToRetry({ answer }: Upload): Promise<Posted> {
+  return { created: false, ...answerWith(answer, await runsWithIds(answer.runIds)) };
+}
+
+interface Judged extends Pick<Upload, "limits" | "answer"> {
+  runs: RunToWrite[];
+  fresh: RunToWrite[];
+  aliases: Alias[];
+}
+
+async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged): Promise<Judged> {
   const settings = await readSettings();
   const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
-  const { runs, gateRules } = await judgeUpload({ read, uploadId: id, receivedAt, settings, casesSeen: casesSeenFor });
-  const answer = {
-    runIds: runs.map((run) => run.id),
-    files: read.files,
-    warnings: warningsOf(
-      warnings,
-      read.warnings,
-      runs.flatMap(({ judged }) => judged.warnings),
-    ),
-  };
+  const runs = await runsOfUpload({ read, id, receivedAt }, settings, casesSeenFor);
   // The lines of an imported history are not news.
   const imported = new Set(read.runs.filter(({ identity }) => identity).map(({ draft }) => draft.slot));
-  return { runs, fresh: runs.filter(({ draft }) => !imported.has(draft.slot)), limits: { gateRules }, answer };
+  return {
+    runs,
+    fresh: runs.filter(({ draft }) => !imported.has(draft.slot)),
+    aliases: settings.aliases,
+    limits: { revision: settings.gateRuleRevision },
+    answer: { runIds: runs.map((run) => run.id), files: read.files, warnings: warningsOf(warnings, read.warnings) },
+  };
 }
 
 /** Reading less than this again costs less than asking whether it came before. The commit tells that anyway. */
@@ -107,7 +116,7 @@ async function answerIfRetry({ id, files }: Staged): Promise<Posted | null> {
 }
 
 async function storeStaged(staged: Staged, user: User): Promise<Posted> {
-  const { runs, fresh, ...judged } = await judgeStaged(staged);
+  const { runs, fresh, aliases, ...judged } = await judgeStaged(staged);
   const { id, fields, receivedAt } = staged;
   const upload: Upload = {
     id,
@@ -120,7 +129,9 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
   };
   const { outcome, runs: stored } = await commit({ upload, runs, fresh });
   if (outcome === "retry") return answerToRetry(orNotFound(await findUpload(id), "such upload"));
-  return { created: outcome === "new", runs: stored, files: upload.answer.files, warnings: upload.answer.warnings };
+  const { runIds } = upload.answer;
+  const present = (await followAliases(aliases, runIds, user)) ? await runsWithIds(runIds) : stored;
+  return { created: outcome === "new", ...answerWith(upload.answer, present) };
 }
 
 /** Stores a post whole or not at all. A retry gets the same runs. */
@@ -142,6 +153,9 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
 export function preview(receive: Receive): Promise<Preview> {
   return withStaged(receive, null, async (staged) => {
     const { runs, answer } = await judgeStaged(staged);
-    return { runs: runs.map(({ judged }) => judged), files: answer.files, warnings: answer.warnings };
+    return answerWith(
+      answer,
+      runs.map(({ judged }) => judged),
+    );
   });
 }

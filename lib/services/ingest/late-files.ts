@@ -1,91 +1,85 @@
+import { isInEffect, type SingleField, singleFields, spelt } from "@/lib/analysis/late-fields/single-field";
+import { notUsed } from "@/lib/analysis/late-fields/weigh";
+import { type Aliases, aliasesOf } from "@/lib/analysis/settle-fields";
 import type { User } from "@/lib/domain/access";
-import { SCALAR_FIELDS } from "@/lib/domain/fields";
+import { inBatches } from "@/lib/domain/collections";
 import { orNotFound, Problem } from "@/lib/domain/problem";
-import { canonicalJson, listInWords } from "@/lib/domain/text";
-import { afterRunsChange } from "@/lib/services/history/rejudge";
-import { announceRuns } from "@/lib/services/notifications/announce";
+import { listInWords } from "@/lib/domain/text";
 import { getRun } from "@/lib/services/runs";
-import { recordAudit } from "@/lib/store/audit";
-import { transaction } from "@/lib/store/db";
-import { runRecords } from "@/lib/store/runs/read";
-import type { StoredRun } from "@/lib/store/runs/rows";
-import { replaceRuns } from "@/lib/store/runs/write";
+import type { RunRecord, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings";
-import { findUpload, insertUploads, lateUploadsOf } from "@/lib/store/uploads";
+import { findUpload, lateUploadsOf } from "@/lib/store/uploads";
+import { type Change, changeRun } from "./change-runs";
 import { keepFiles, type Receive, type Staged, withStaged } from "./ingest";
 import { warningsOf } from "./prepare";
-import { rebuildRun, reread } from "./rebuild";
+import { reread } from "./rebuild";
 
-/** Resolves to the warnings, or to null if the run changed while its files were being read. */
-async function tryToAdd(runId: string, staged: Staged, user: User): Promise<string[] | null> {
-  const [[found], late, settings] = [
-    await runRecords({ id: runId }),
-    await lateUploadsOf([runId]),
-    await readSettings(),
-  ];
-  const record = orNotFound(found, `run ${runId}`);
-  const repeat = late.find(({ id }) => id === staged.id);
-  if (repeat) return repeat.answer.warnings;
-  const upload = orNotFound(await findUpload(record.uploadId), "upload for this run");
-  const read = await reread(upload, [record], [...late, { ...staged, lateFor: runId }], settings);
-  const assembled = read.runs.find(({ draft }) => draft.slot === record.draft.slot);
+/** So many of the longest fields fit in one entry of the audit trail. */
+const FIELDS_PER_ENTRY = 10;
+
+function auditOf(paths: string[], fields: SingleField[], aliases: Aliases): Change["audit"] {
+  return (before, after) => {
+    const told = (field: SingleField): string =>
+      isInEffect(field, after, aliases) ? spelt(field) : `${spelt(field)} (not used)`;
+    const [first, ...more] = inBatches(fields.map(told), FIELDS_PER_ENTRY).map((batch) => batch.join(", "));
+    const added = [listInWords(paths), first].filter(Boolean).join(", with ");
+    return [
+      `Added ${added}: ${before.verdict} → ${after.verdict}`,
+      ...more.map((batch) => `With the same upload: ${batch}`),
+    ].map((detail) => ({ action: "run.files-added", detail }));
+  };
+}
+
+/** An edit settles a field, so the run itself does not go on warning of what came late for it. */
+function overruledByEdits(fields: SingleField[], { mend, judged }: RunRecord, aliases: Aliases): string[] {
+  return fields
+    .filter((each) => each.field !== "labels" && each.field in mend && !isInEffect(each, judged, aliases))
+    .map((each) => notUsed(each, `a reviewer has edited the run's ${each.name}`));
+}
+
+async function addingFiles(before: RunRecord, staged: Staged, user: User): Promise<Change> {
+  const [earlier, settings] = [await lateUploadsOf([before.id]), await readSettings()];
+  if (earlier.some(({ id }) => id === staged.id)) return { runs: [], audit: () => [] };
+  const upload = orNotFound(await findUpload(before.uploadId), "upload for this run");
+  const late = { lateFor: before.id, limits: { ...upload.limits, staysInCase: before.regressed } };
+  const read = await reread(upload, [before], [...earlier, { ...staged, ...late }], settings);
+  const assembled = read.runs.find(({ draft }) => draft.slot === before.draft.slot);
   if (!assembled) throw new Problem(409, "This run's own files now read differently. Reparse it, and then add these.");
-  const after = await rebuildRun(record, assembled, upload, settings);
-  const ignored = SCALAR_FIELDS.filter(
-    (name) =>
-      name in staged.fields && canonicalJson(staged.fields[name]) !== canonicalJson(after.draft.basis.given[name]),
-  );
-  const warnings = warningsOf(
-    staged.warnings,
-    read.warnings,
-    ignored.length > 0 ? [`The run keeps the ${listInWords(ignored)} that it was posted with.`] : [],
-  );
   const files = await keepFiles(staged.files);
   // From here the files are in the store, and a second try reads them there.
   staged.files = staged.files.map((file) => ({ ...file, file: "" }));
-  const stored = await transaction(async (tx) => {
-    const [current] = await runRecords({ id: runId }, tx);
-    if (
-      canonicalJson(current?.mend) !== canonicalJson(record.mend) ||
-      (await lateUploadsOf([runId], tx)).length !== late.length
-    )
-      return false;
-    const { id, fields, receivedAt } = staged;
-    await insertUploads(tx, [
-      {
-        id,
-        fields,
-        receivedAt,
-        postedBy: user.name,
-        lateFor: runId,
-        files,
-        limits: upload.limits,
-        answer: { runIds: [runId], files: read.files, warnings },
-      },
-    ]);
-    await replaceRuns(tx, [{ before: record, after }]);
-    if (after.judged.verdict !== record.judged.verdict) await announceRuns(tx, [after]);
-    await recordAudit(tx, {
-      by: user.name,
-      action: "run.files-added",
-      subject: runId,
-      detail: `Added ${listInWords(files.map(({ path }) => path)) || "an outcome"}: ${record.judged.verdict} → ${after.judged.verdict}`,
-    });
-    return true;
-  });
-  if (stored) await afterRunsChange([record, after]);
-  return stored ? warnings : null;
+  const [fields, aliases] = [read.lateFields.flatMap(singleFields), aliasesOf(settings.aliases)];
+  const warnings = warningsOf(staged.warnings, overruledByEdits(fields, before, aliases));
+  // A reparse takes late uploads by their times, so these must rise in the order of storing.
+  const time = Math.max(Date.parse(staged.receivedAt), ...earlier.map(({ receivedAt }) => Date.parse(receivedAt) + 1));
+  return {
+    runs: [{ before, assembled }],
+    lateUpload: {
+      ...late,
+      id: staged.id,
+      fields: staged.fields,
+      receivedAt: new Date(time).toISOString(),
+      postedBy: user.name,
+      files,
+      answer: { runIds: [before.id], files: read.files, warnings },
+    },
+    audit: auditOf(
+      files.map(({ path }) => path),
+      fields,
+      aliases,
+    ),
+    announces: true,
+  };
 }
 
-/** Adds files to a run, and judges it again. */
+/** Adds files to a run, and judges it again. A retry changes nothing. */
 export async function addLateFiles(runId: string, receive: Receive, user: User): Promise<StoredRun> {
   await getRun(runId);
   return withStaged(receive, runId, async (staged) => {
     if (staged.files.length === 0 && !staged.fields.outcome)
       throw new Problem(422, "No file was sent. Send the late files as multipart parts, or one as the body.");
-    let warnings: string[] | null = null;
-    while (!warnings) warnings = await tryToAdd(runId, staged, user);
-    const run = await getRun(runId);
-    return { ...run, warnings: warningsOf(warnings, run.warnings) };
+    await changeRun(runId, user, (before) => addingFiles(before, staged, user));
+    const [run, upload] = [await getRun(runId), await findUpload(staged.id)];
+    return { ...run, warnings: warningsOf(upload?.answer.warnings ?? [], run.warnings) };
   });
 }

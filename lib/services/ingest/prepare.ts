@@ -1,15 +1,15 @@
+import { aliasesOf } from "@/lib/analysis/settle-fields";
 import { unique, uniqueBy } from "@/lib/domain/collections";
 import type { Fields } from "@/lib/domain/fields";
-import type { GateRule } from "@/lib/domain/gate-rule";
-import { idFor, sha256 } from "@/lib/domain/ids";
+import { sha256 } from "@/lib/domain/ids";
 import { Problem } from "@/lib/domain/problem";
 import type { PostedFile } from "@/lib/domain/run";
 import type { Settings } from "@/lib/domain/settings";
 import { canonicalJson, listInWords } from "@/lib/domain/text";
 import type { RunToWrite } from "@/lib/store/runs/rows";
+import { type CasesSeen, deriveRun, newRun } from "./derive";
 import type { FieldEntries } from "./posted-fields";
 import type { ReadUpload } from "./read-upload";
-import { aliasesOf, type CasesSeen, judgeForWriting, withLastCase, withLimits } from "./settle";
 import type { ReceivedPart, StagedFile } from "./stage";
 
 /** A post, on disk in its staging folder. */
@@ -45,36 +45,25 @@ export function warningsOf(...lists: string[][]): string[] {
   return unique(lists.flat()).slice(0, MOST_WARNINGS);
 }
 
-interface JudgeRequest {
+interface NewUpload {
   read: ReadUpload;
-  uploadId: string;
+  id: string;
   receivedAt: string;
-  settings: Pick<Settings, "aliases" | "gateRules">;
-  casesSeen: CasesSeen;
 }
 
-/** Judges the runs of a new upload. It stores nothing, so a preview and a dry run use it too. */
-export async function judgeUpload({
-  read,
-  uploadId,
-  receivedAt,
-  settings,
-  casesSeen,
-}: JudgeRequest): Promise<{ runs: RunToWrite[]; gateRules: GateRule[] }> {
+/** It stores nothing, so a preview and a dry run use it too. */
+export async function runsOfUpload(
+  { read, ...upload }: NewUpload,
+  { aliases, gateRules }: Pick<Settings, "aliases" | "gateRules">,
+  casesSeen: CasesSeen,
+): Promise<RunToWrite[]> {
   if (read.runs.length === 0) throw nothingToStore(read.files);
-  const context = { mend: {}, aliases: aliasesOf(settings), receivedAt };
+  const board = { aliases: aliasesOf(aliases), rules: gateRules, casesSeen };
   const runs: RunToWrite[] = [];
-  const gateRules = new Set<GateRule>();
-  for (const { draft: assembled, timeline, identity } of read.runs) {
-    const { draft, applied } = withLimits(
-      await withLastCase(assembled, context, casesSeen),
-      context,
-      settings.gateRules,
-    );
-    for (const rule of applied) gateRules.add(rule);
-    runs.push({ ...judgeForWriting(idFor(identity ?? `${uploadId} ${draft.slot}`), draft, context), timeline });
+  for (const assembled of read.runs) {
+    runs.push(await deriveRun(newRun(assembled, upload), board));
     // A long history must not keep pages waiting.
     if (runs.length % 100 === 0) await new Promise(setImmediate);
   }
-  return { runs: uniqueBy(runs, ({ id }) => id), gateRules: settings.gateRules.filter((rule) => gateRules.has(rule)) };
+  return uniqueBy(runs, ({ id }) => id);
 }

@@ -1,4 +1,6 @@
-import { type AssembledRun, assembleRuns } from "@/lib/analysis/assembly/assemble";
+import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
+import { assembleWithLate } from "@/lib/analysis/assembly/assemble-late";
+import { type LateUpload, lateFieldsOf } from "@/lib/analysis/assembly/late-files";
 import type { LogPattern, ReadFile } from "@/lib/domain/evidence";
 import type { Fields } from "@/lib/domain/fields";
 import type { PostedFile } from "@/lib/domain/run";
@@ -17,13 +19,15 @@ type FileToRead = UploadedFile & Partial<Pick<StagedFile, "file" | "asSent">>;
 export interface ReadRequest {
   files: FileToRead[];
   fields: Fields;
-  late: { slot: string; fields: Fields; files: FileToRead[] }[];
+  late: (Omit<LateUpload, "files"> & { files: FileToRead[] })[];
   patterns: LogPattern[];
 }
 
 export interface ReadUpload {
   runs: AssembledRun[];
+  /** Of the latest late upload, if there is one. */
   files: PostedFile[];
+  lateFields: Fields[];
   warnings: string[];
 }
 
@@ -53,7 +57,11 @@ export async function readUpload({ files, fields, late, patterns }: ReadRequest)
   for (const upload of late) added.push({ ...upload, files: await readAll(upload.files, team) });
   const latest = added.at(-1)?.files ?? read;
   return {
-    ...assembleRuns(read, fields, added),
+    ...assembleWithLate(read, fields, added),
+    lateFields: added
+      .slice(-1)
+      .flatMap(lateFieldsOf)
+      .map((each) => each.fields),
     files: latest.map(({ name, format, evidence }) => ({ name, format, error: evidence.damage ?? null })),
   };
 }

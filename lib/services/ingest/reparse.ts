@@ -1,18 +1,14 @@
 import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
 import type { User } from "@/lib/domain/access";
-import { idFor } from "@/lib/domain/ids";
 import { isProblem, orNotFound } from "@/lib/domain/problem";
 import type { Reparsed } from "@/lib/domain/reparse";
 import { canonicalJson } from "@/lib/domain/text";
-import { afterRunsChange } from "@/lib/services/history/rejudge";
-import { recordAudit } from "@/lib/store/audit";
-import { transaction } from "@/lib/store/db";
 import { runRecords } from "@/lib/store/runs/read";
-import type { RunRecord, RunToWrite } from "@/lib/store/runs/rows";
-import { insertRuns, type Replacement, replaceRuns } from "@/lib/store/runs/write";
+import type { RunRecord } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings";
 import { findUpload, lateUploadsOf, uploadIdsAfter } from "@/lib/store/uploads";
-import { rebuildRun, reread } from "./rebuild";
+import { changeRuns, newVerdicts } from "./change-runs";
+import { reread } from "./rebuild";
 
 /** A better reader may draw a run from another of its files. It is still that run if nothing else could be. */
 function pairUp(records: RunRecord[], runs: AssembledRun[]): Map<AssembledRun, RunRecord | undefined> {
@@ -29,62 +25,27 @@ function pairUp(records: RunRecord[], runs: AssembledRun[]): Map<AssembledRun, R
 }
 
 async function reparseUpload(uploadId: string, user: User, result: Reparsed): Promise<void> {
-  const [upload, records, settings] = [
-    orNotFound(await findUpload(uploadId), "such upload"),
-    await runRecords({ uploadId }),
-    await readSettings(),
-  ];
-  const late = await lateUploadsOf(records.map(({ id }) => id));
-  const pairs = pairUp(records, (await reread(upload, records, late, settings)).runs);
-  const [replacements, added]: [Replacement[], RunToWrite[]] = [[], []];
-  for (const [assembled, before] of pairs) {
-    const fresh = {
-      id: idFor(assembled.identity ?? `${uploadId} ${assembled.draft.slot}`),
-      mend: {},
-      receivedAt: upload.receivedAt,
+  const upload = orNotFound(await findUpload(uploadId), "such upload");
+  const { records, replacements, added } = await changeRuns({ uploadId }, user, async (records) => {
+    const late = await lateUploadsOf(records.map(({ id }) => id));
+    const pairs = [...pairUp(records, (await reread(upload, records, late, await readSettings())).runs)];
+    return {
+      runs: pairs.flatMap(([assembled, before]) => (before ? [{ before, assembled }] : [])),
+      // A history's line that is not this upload's run is a repeat, stored with an earlier one.
+      found: { upload, runs: pairs.flatMap(([run, before]) => (before || run.identity ? [] : [run])) },
+      audit: newVerdicts("run.reparsed"),
     };
-    const after = await rebuildRun(before ?? fresh, assembled, upload, settings);
-    // A history's line that is not this upload's run is a repeat, stored with an earlier one.
-    if (!before && !assembled.identity) added.push(after);
-    else if (
-      before &&
-      (after.timeline || after.caseId !== before.caseId || canonicalJson(after.judged) !== canonicalJson(before.judged))
-    )
-      replacements.push({ before, after });
-  }
-  const changed = replacements.filter(
-    ({ before, after }) => canonicalJson(after.judged) !== canonicalJson(before.judged),
-  );
-  const stored = await transaction(async (tx) => {
-    const current = new Map((await runRecords({ uploadId }, tx)).map(({ id, mend }) => [id, canonicalJson(mend)]));
-    const untouched =
-      records.every(({ id, mend }) => current.get(id) === canonicalJson(mend)) &&
-      (await lateUploadsOf([...current.keys()], tx)).length === late.length;
-    if (!untouched) return false;
-    await replaceRuns(tx, replacements);
-    await insertRuns(tx, [{ upload, runs: added }]);
-    for (const { before, after } of changed.filter(
-      (each) => each.before.judged.verdict !== each.after.judged.verdict,
-    )) {
-      await recordAudit(tx, {
-        by: user.name,
-        action: "run.reparsed",
-        subject: after.id,
-        detail: `${before.judged.verdict} → ${after.judged.verdict}: ${after.judged.summary}`,
-      });
-    }
-    return true;
   });
-  if (!stored) return reparseUpload(uploadId, user, result);
-  await afterRunsChange([...replacements.flatMap(({ before, after }) => [before, after]), ...added]);
-  const paired = new Set(pairs.values());
+  const paired = new Set(replacements.map(({ before }) => before));
   result.problems.push(
     ...records
       .filter((record) => !paired.has(record))
       .map(({ id }) => `Run ${id} is no longer found in its files, and was left as it was.`),
   );
   result.runs += records.length;
-  result.changed += changed.length;
+  result.changed += replacements.filter(
+    ({ before, after }) => canonicalJson(after.judged) !== canonicalJson(before.judged),
+  ).length;
   result.added += added.length;
 }
 
@@ -94,7 +55,7 @@ const BATCH_MS = 10_000;
 export async function reparse({ runId, cursor }: { runId?: string; cursor?: string }, user: User): Promise<Reparsed> {
   const result: Reparsed = { uploads: 0, runs: 0, changed: 0, added: 0, dropped: 0, problems: [], nextCursor: null };
   const ids = runId
-    ? [orNotFound((await runRecords({ id: runId }))[0], `run ${runId}`).uploadId]
+    ? [orNotFound((await runRecords({ ids: [runId] }))[0], `run ${runId}`).uploadId]
     : await uploadIdsAfter(cursor ?? "", 201);
   const deadline = Date.now() + BATCH_MS;
   for (const id of ids) {

@@ -3,7 +3,7 @@ import { CASE_FIELDS } from "@/lib/domain/fields";
 import type { CaseFields } from "@/lib/domain/run";
 import { storable } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
-import { type Db, db, empty, sql } from "@/lib/store/db";
+import { type Db, db, sql } from "@/lib/store/db";
 import {
   FULL_COLUMNS,
   type FullRow,
@@ -13,6 +13,7 @@ import {
   type StoredRun,
   toRecord,
   toRun,
+  VERSION,
 } from "./rows";
 
 /** In the order asked for. */
@@ -34,21 +35,28 @@ export async function timelineOf(id: string): Promise<{ timeline: Timeline | nul
   return (await db().$queryRaw<{ timeline: Timeline | null }[]>`SELECT timeline FROM "Run" WHERE id = ${id}`)[0];
 }
 
-export type RecordScope = { id: string } | { uploadId: string } | { modelKey: string; afterId: string };
+export type RecordScope =
+  | { ids: string[] }
+  | { uploadId: string }
+  /** A page of a model's runs. */
+  | { modelKey: string; namesCase: boolean; afterId: string };
 
-/** Inside a transaction the rows are locked until it ends. */
-export async function runRecords(scope: RecordScope, tx?: Db): Promise<RunRecord[]> {
+export async function runRecords(scope: RecordScope): Promise<RunRecord[]> {
   const where =
-    "id" in scope
-      ? sql`id = ${scope.id}`
+    "ids" in scope
+      ? sql`id = ANY(${scope.ids}::text[])`
       : "uploadId" in scope
         ? sql`"uploadId" = ${scope.uploadId}`
-        : sql`"modelKey" = ${scope.modelKey} AND id > ${scope.afterId} ORDER BY id LIMIT 200`;
-  return (
-    await (tx ?? db()).$queryRaw<
-      RecordRow[]
-    >`SELECT ${RECORD_COLUMNS} FROM "Run" WHERE ${where}${tx ? sql` FOR UPDATE` : empty}`
-  ).map(toRecord);
+        : sql`"modelKey" = ${scope.modelKey} AND "namesCase" = ${scope.namesCase} AND id > ${scope.afterId} ORDER BY id LIMIT 200`;
+  return (await db().$queryRaw<RecordRow[]>`SELECT ${RECORD_COLUMNS} FROM "Run" WHERE ${where}`).map(toRecord);
+}
+
+/** Whether these runs are still as they were read. With their families locked, they then stay so. */
+export async function areCurrent(tx: Db, records: RunRecord[]): Promise<boolean> {
+  const rows = await tx.$queryRaw<Pick<RunRecord, "id" | "version">[]>`
+    SELECT id, ${VERSION} FROM "Run" WHERE id = ANY(${records.map(({ id }) => id)}::text[])`;
+  const versions = new Map(rows.map(({ id, version }) => [id, version]));
+  return records.every(({ id, version }) => versions.get(id) === version);
 }
 
 /** The cases that a test has lately had on this hardware, latest first. */

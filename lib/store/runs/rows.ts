@@ -9,6 +9,7 @@ import { isSound } from "@/lib/domain/soundness";
 import { testKey } from "@/lib/domain/test-name";
 import { clip, storableDeep } from "@/lib/domain/text";
 import type { Timeline } from "@/lib/domain/timeline";
+import type { RulesInForce } from "@/lib/domain/upload";
 import { sql, toJson } from "@/lib/store/db";
 import type { Prisma } from "@/lib/store/generated/client";
 
@@ -34,6 +35,12 @@ export interface RunRecord {
   draft: DraftRun;
   judged: JudgedRun;
   mend: Mend;
+  regressed: boolean;
+  rulesInForce: RulesInForce;
+  /** For a run that joined its test's last case: whether a run that names that case is still in it. */
+  caseIsNamed: boolean;
+  /** Changes with the run, its edits and its late uploads, and not with its judgements against history. */
+  version: string;
 }
 
 type StoredBasis = RunBasis & { derivedMetrics: string[] };
@@ -175,14 +182,14 @@ export interface FullRow extends Pick<Run, "id" | "caseId" | "cutDown" | "exclud
   detail: JudgedRun;
 }
 
+/** The first release stored no limits on metrics. */
+const toJudged = (detail: JudgedRun): JudgedRun => ({ ...detail, max: detail.max ?? {}, min: detail.min ?? {} });
+
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
   return {
     id,
     caseId,
-    ...detail,
-    // The first release stored neither.
-    max: detail.max ?? {},
-    min: detail.min ?? {},
+    ...toJudged(detail),
     receivedAt: receivedAt.toISOString(),
     regressions: judgements.filter(({ status }) => status === "regressed"),
     judgements,
@@ -191,9 +198,16 @@ export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, exc
   };
 }
 
-export const RECORD_COLUMNS = sql`id, "caseId", "uploadId", family, slot, "receivedAt", detail, basis, mend`;
+export const VERSION = sql`
+  md5(concat(detail, basis, mend, excluded, (SELECT count(*) FROM "Upload" WHERE "lateFor" = "Run".id))) AS version`;
 
-export interface RecordRow extends Pick<RunRecord, "id" | "caseId" | "uploadId" | "family" | "mend"> {
+export const RECORD_COLUMNS = sql`
+  id, "caseId", "uploadId", family, slot, "receivedAt", detail, basis, mend, regressed, ${VERSION},
+  (SELECT limits FROM "Upload" WHERE id = "Run"."uploadId") AS "rulesInForce",
+  CASE WHEN basis -> 'inherited' IS NULL THEN FALSE
+    ELSE EXISTS (SELECT FROM "Run" other WHERE other."caseId" = "Run"."caseId" AND other."namesCase" OFFSET 0) END AS "caseIsNamed"`;
+
+export interface RecordRow extends Omit<RunRecord, "receivedAt" | "draft" | "judged"> {
   slot: string;
   receivedAt: Date;
   detail: JudgedRun;
@@ -211,7 +225,7 @@ export function toRecord({
   return {
     ...columns,
     receivedAt: receivedAt.toISOString(),
-    judged: detail,
+    judged: toJudged(detail),
     draft: { slot, basis, measured, ...pick(detail, READ_FROM_FILES) },
   };
 }

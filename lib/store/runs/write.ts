@@ -21,7 +21,10 @@ const placeOf = ({ caseId, judged }: Pick<RunToWrite, "caseId" | "judged">): Pla
   startedAt: judged.startedAt,
 });
 
-/** Writers and judges of one family take turns, so that a judge never clears a mark that it has not seen. */
+/**
+ * Writers and judges of one family take turns, so that a judge never clears a mark that it has not seen. Every
+ * transaction that writes runs begins with this, before it locks any row, so no two of them can deadlock.
+ */
 export function lockFamilies(tx: Db, families: string[]): Promise<void> {
   return lock(
     tx,
@@ -92,10 +95,6 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
   const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, upload })));
   const withNewRuns = new Set<string>();
   if (all.length === 0) return withNewRuns;
-  await lockFamilies(
-    tx,
-    all.map(({ judged }) => familyOf(judged)),
-  );
   const batches = inBatches(all, 200);
   for (const batch of batches) {
     const rows = batch.map(({ upload, ...run }) => ({
@@ -121,6 +120,8 @@ export interface Replacement {
   before: RunRecord;
   after: RunToWrite;
   mend?: Mend;
+  /** Why it no longer counts, or null to let it count again. */
+  excluded?: string | null;
 }
 
 /** Rewrites what is derived, keeping ids and people's decisions. A case left empty points to where its runs went. */
@@ -128,10 +129,6 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
   if (replacements.length === 0) return;
   const written = replacements.map(({ after }) => after);
   const places = [...replacements.map(({ before }) => before), ...written];
-  await lockFamilies(
-    tx,
-    places.map(({ judged }) => familyOf(judged)),
-  );
   await tx.$executeRaw(addingCases(written));
   // Where they were. Where they go is noted when they are judged.
   await tx.$executeRaw(
@@ -139,11 +136,11 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
       sql`(SELECT "caseId", "startedAt", build FROM "Run" WHERE id = ANY(${written.map(({ id }) => id)}::text[]))`,
     ),
   );
-  for (const { after, mend } of replacements) {
+  for (const { after, mend, excluded } of replacements) {
     const timeline = after.timeline === undefined ? undefined : after.timeline ? toJson(after.timeline) : Prisma.DbNull;
     await tx.run.updateMany({
       where: { id: after.id },
-      data: { ...derivedColumns(after), slot: after.draft.slot, timeline, mend: mend && toJson(mend) },
+      data: { ...derivedColumns(after), slot: after.draft.slot, timeline, mend: mend && toJson(mend), excluded },
     });
   }
   await tx.finding.deleteMany({ where: { runId: { in: written.map(({ id }) => id) } } });
@@ -159,10 +156,4 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
       data: { mergedInto: after.caseId },
     });
   }
-}
-
-export async function setExcluded(tx: Db, run: RunRecord, reason: string | null): Promise<void> {
-  await lockFamilies(tx, [run.family]);
-  await tx.run.updateMany({ where: { id: run.id }, data: { excluded: reason, stale: true } });
-  await tx.$executeRaw(markingLaterRuns([run]));
 }

@@ -2,7 +2,7 @@ import { mendSchema } from "@/lib/domain/fields";
 import { runSchema } from "@/lib/domain/run";
 import { withUrl } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
-import { getRun, mendRun } from "@/lib/services/runs";
+import { editRun, getRun } from "@/lib/services/runs";
 import { withDropsMarked } from "@/lib/services/upkeep/dropped";
 
 export const GET = route({ summary: "Get a run", role: "read", response: runSchema }, async ({ param, origin }) =>
@@ -10,6 +10,6 @@ export const GET = route({ summary: "Get a run", role: "read", response: runSche
 );
 
 export const PATCH = route(
-  { summary: "Mend a run's labels", role: "review", body: mendSchema, response: runSchema },
-  async ({ param, body, user, origin }) => withUrl(await mendRun(param("id"), body, user), origin),
+  { summary: "Edit a run's labels, and judge it again", role: "review", body: mendSchema, response: runSchema },
+  async ({ param, body, user, origin }) => withUrl(await editRun(param("id"), body, user), origin),
 );

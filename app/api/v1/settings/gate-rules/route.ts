@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { gateRuleSchema, newGateRuleSchema } from "@/lib/domain/gate-rule";
+import { newGateRuleSchema, savedGateRuleSchema } from "@/lib/domain/gate-rule";
 import { route } from "@/lib/http/route";
-import { addGateRules } from "@/lib/services/settings";
+import { addGateRule } from "@/lib/services/gate-rules";
 
 export const POST = route(
   {
-    summary: "Set limits and full sizes for posts that give none",
+    summary: "Set limits and full sizes for posts that give none, merging them into any rule of the same scope",
     role: "admin",
     body: newGateRuleSchema,
-    response: z.array(gateRuleSchema),
+    response: z.array(savedGateRuleSchema),
     status: 201,
   },
-  ({ body, user }) => addGateRules([body], user),
+  ({ body, user }) => addGateRule(body, user),
 );

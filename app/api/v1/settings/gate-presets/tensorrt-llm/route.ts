@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { gateRuleSchema } from "@/lib/domain/gate-rule";
+import { savedGateRuleSchema } from "@/lib/domain/gate-rule";
 import { route } from "@/lib/http/route";
-import { applyPreset } from "@/lib/services/settings";
+import { applyPreset } from "@/lib/services/gate-rules";
 
 export const POST = route(
   {
-    summary: "Add the rules of TensorRT-LLM's disaggregated stress tests",
+    summary: "Add the rules of TensorRT-LLM's disaggregated stress tests, keeping any value already set",
     role: "admin",
-    response: z.array(gateRuleSchema),
+    response: z.array(savedGateRuleSchema),
     status: 201,
   },
   ({ user }) => applyPreset(user),

@@ -1,0 +1,74 @@
+/** A run's warnings follow from its present fields, so an edit or an alias can add one or end it. */
+import { unique } from "@/lib/domain/collections";
+import { DAY_MS, formatTime } from "@/lib/domain/display";
+import { type Fields, SCALAR_FIELDS } from "@/lib/domain/fields";
+import { differences } from "@/lib/domain/profile";
+import { clip } from "@/lib/domain/text";
+import type { GateInput, Ungated } from "./gates/gate";
+import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "./gates/logs";
+import { type Aliases, comparable } from "./settle-fields";
+import type { Start } from "./start-time";
+
+const ASKS_FOR_START = /\bgive startedAt\b/i;
+const ABOUT_FIELDS = /The given value was used\.$|^The run has no (?:model|hardware)\. /;
+
+/** Whether a warning is one that `runWarnings` gives or withholds by the run's fields. */
+export function dependsOnFields(warning: string): boolean {
+  return ABOUT_FIELDS.test(warning) || ASKS_FOR_START.test(warning) || warning.startsWith(KEEP_LOGS_ADVICE);
+}
+
+/** When a field contradicts an artifact, the field wins and a warning says so. */
+function contradictions(stated: Fields, found: Fields, start: Start, aliases: Aliases): string[] {
+  const warning = (name: string, given: unknown, read: unknown): string =>
+    `${name} was given as ${clip(String(given), 120)}, but the artifacts say ${clip(String(read), 120)}. The given value was used.`;
+  const scalars = SCALAR_FIELDS.filter((name) => stated[name] !== undefined && found[name] !== undefined).filter(
+    (name) => {
+      if (name === "startedAt")
+        return !start.ahead && Math.abs(Date.parse(start.time) - Date.parse(found.startedAt ?? "")) > DAY_MS;
+      const [a, b] = [comparable(name, stated[name], aliases), comparable(name, found[name], aliases)];
+      return name === "test" ? !a.endsWith(b) && !b.endsWith(a) && !b.endsWith(`[${a}]`) : a !== b;
+    },
+  );
+  const settings = (["profile", "env"] as const).flatMap((map) =>
+    differences(stated[map] ?? {}, found[map] ?? {}).flatMap(({ key, base, head }) =>
+      base !== null && head !== null ? [warning(`${map}.${key}`, base, head)] : [],
+    ),
+  );
+  return [
+    ...scalars.map((name) => warning(name, name === "startedAt" ? start.time : stated[name], found[name])),
+    ...settings,
+  ];
+}
+
+function startWarnings({ ahead, isArrival }: Start, stated: Fields): string[] {
+  if (!ahead) return [];
+  const source = stated.startedAt ? "startedAt" : "The start time in the artifacts";
+  const used = isArrival ? "The time of arrival" : "The start time in the artifacts";
+  return [
+    `${source} is ${formatTime(ahead)}, which is in the future: over a day after the run arrived. ${used} was used. Check the node's clock, or edit the run's startedAt.`,
+  ];
+}
+
+function labelWarnings(run: Ungated): string[] {
+  // A functional test has no model, and needs none.
+  const measures = Object.keys(run.metrics).length > 0 || run.scores.length > 0 || run.requests.ok !== null;
+  const lacking = [measures && run.model === null ? "model" : null, run.hardware === null ? "hardware" : null].filter(
+    (name) => name !== null,
+  );
+  return lacking.map(
+    (name) =>
+      `The run has no ${name}. Give the ${name} field, or edit it on the run's page or with PATCH /api/v1/runs/{id}.`,
+  );
+}
+
+export function runWarnings(input: GateInput, stated: Fields, start: Start, aliases: Aliases): string[] {
+  const { run, basis } = input;
+  return unique([
+    ...startWarnings(start, stated),
+    ...contradictions(stated, basis.found, start, aliases),
+    ...labelWarnings(run),
+    ...(workerLogsNotKept(input) ? [`${KEEP_LOGS_ADVICE}.`] : []),
+    ...(basis.fromLate?.warnings ?? []),
+    ...basis.warnings.filter((warning) => !(stated.startedAt && ASKS_FOR_START.test(warning))),
+  ]).slice(0, 50);
+}
