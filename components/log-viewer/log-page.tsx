@@ -13,7 +13,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { send, useApi, withParams } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { logLink, runLink } from "@/lib/client/links";
-import { unique } from "@/lib/domain/collections";
+import { groupBy, unique } from "@/lib/domain/collections";
 import { formatBytes, formatDate, plural } from "@/lib/domain/display";
 import type { SearchResult } from "@/lib/domain/failures";
 import { baseName } from "@/lib/domain/paths";
@@ -133,7 +133,11 @@ function Logs({ run }: { run: Run }): ReactNode {
     Math.floor(Number(state.line)) > 0
       ? Math.min(2 ** 31 - 300, Math.floor(Number(state.line)))
       : (findingIn(file)?.line ?? null);
-  const tabs = unique([...run.logs.map((log) => log.file), ...(artifact ? [artifact.name] : [])]).map((name) => {
+  const names = unique([...run.logs.map((log) => log.file), ...(artifact ? [artifact.name] : [])]);
+  const shortName = (name: string): string => run.logs.find((log) => log.file === name)?.worker ?? baseName(name);
+  const alike = groupBy(names, shortName);
+  const isAmbiguous = (name: string): boolean => alike.get(shortName(name))?.length !== 1;
+  const tabs = names.map((name) => {
     const fatal = run.findings.some(
       (finding) => finding.severity === "fatal" && (finding.file === name || finding.alsoIn.includes(name)),
     );
@@ -141,7 +145,7 @@ function Logs({ run }: { run: Run }): ReactNode {
     const label = (
       <>
         {fatal && <CircleX size={13} role="img" aria-label="Has a fatal finding" className="text-bad" />}
-        {run.logs.find((log) => log.file === name)?.worker ?? baseName(name)}
+        {isAmbiguous(name) ? name : shortName(name)}
         {isCause && <span className="font-normal text-muted">(cause)</span>}
       </>
     );

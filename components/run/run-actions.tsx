@@ -41,7 +41,8 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         onSubmit={(values) => send("PATCH", `/runs/${run.id}`, changesTo(run, values))}
       >
         <p className="text-muted">
-          The run moves to the case that its labels name. Its files and limits stay as they were posted.
+          The run moves to the case that its labels name, and is judged again by the gate rules that were in force for
+          them when it was posted.
         </p>
         <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
           <LabelFields values={run} />

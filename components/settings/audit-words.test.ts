@@ -5,6 +5,10 @@ const changed = (detail: string) => ({ action: "settings.changed", subject: "gat
 
 test.each([
   ['Set [{"test":"a","maxErrorRate":0.05},{"test":"b"}]', ["Set test a, max error rate 0.05", "Set test b"]],
+  [
+    'Set [{"model":"m","max.ttft.p99":900,"fullSamples":null,"was":{"max.ttft.p99":2000,"fullSamples":10}}]',
+    ["Set model m, max.ttft.p99 900 (was 2000), full samples none (was 10)"],
+  ],
   ['H200: {"pricePerHour":3.1}', ["H200: price per hour 3.1"]],
   ['{"repositoryUrl":null}', ["repository url none"]],
   ['Added the fatal pattern {"a":1}', ['Added the fatal pattern {"a":1}']],

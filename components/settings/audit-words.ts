@@ -16,9 +16,13 @@ export function subjectInWords({ action, subject }: Entry): string | null {
   return /^(?:waiver|exemption)\./.test(action) || subject === "board" ? null : subject;
 }
 
-function fieldsInWords(fields: object): string {
+/** `was` holds the values that a change of a gate rule replaced. */
+function fieldsInWords({ was = {}, ...fields }: { was?: Record<string, unknown> }): string {
   return Object.entries(fields)
-    .map(([name, value]) => `${name.replace(/[A-Z]/g, " $&").toLowerCase()} ${value ?? "none"}`)
+    .map(([name, value]) => {
+      const words = name.includes(".") ? name : name.replace(/[A-Z]/g, " $&").toLowerCase();
+      return `${words} ${value ?? "none"}${name in was ? ` (was ${was[name]})` : ""}`;
+    })
     .join(", ");
 }
 

@@ -1,32 +1,40 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Action } from "@/components/ui/dialog";
-import { asNumber, Field, type Values } from "@/components/ui/form";
+import type { Values } from "@/components/ui/form";
+import { Notice } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send } from "@/lib/client/api";
-import { DASH, formatCount, formatPercent } from "@/lib/domain/display";
-import type { GateRule } from "@/lib/domain/gate-rule";
+import { formatLimit } from "@/lib/domain/display";
+import { flattenRule, type GateRule, type SavedGateRule } from "@/lib/domain/gate-rule";
+import { limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
+import { metricInfo } from "@/lib/domain/metrics";
 import type { Settings } from "@/lib/domain/settings";
-import { ListSection, removeColumn } from "./section";
+import { RULE_NUMBERS, RuleFields, ruleFrom } from "./rule-fields";
+import { ListSection, RemoveAction } from "./section";
 
-const NUMBERS = [
-  { name: "fullRequests", label: "Full requests", placeholder: "60000", format: formatCount },
-  { name: "fullSamples", label: "Full eval samples", placeholder: "1319", format: formatCount },
-  {
-    name: "accuracyThreshold",
-    label: "Accuracy threshold",
-    placeholder: "0.42",
-    format: (value?: number): string => value?.toString() ?? DASH,
-  },
-  { name: "maxErrorRate", label: "Max error rate", placeholder: "0.05", format: formatPercent },
-  { name: "minAccounted", label: "Min accounted", placeholder: "1", format: formatPercent },
-  { name: "maxAccuracyDrop", label: "Max accuracy drop", placeholder: "0.05", format: formatPercent },
-] as const;
+const scopeBeforeTest = ({ model, hardware, test }: GateRule): string =>
+  [model, hardware && `on ${hardware}`, test && "tests with "].filter(Boolean).join(" ") || "Every run";
+const scopeOf = (rule: GateRule): string => scopeBeforeTest(rule) + (rule.test ? `“${rule.test}”` : "");
 
-const scopeOf = ({ model, hardware, test }: GateRule): string =>
-  [model, hardware && `on ${hardware}`, test && `tests with “${test}”`].filter(Boolean).join(" ") || "Every run";
+function limitInWords({ side, metric, limit }: MetricLimit): string {
+  const { label, unit } = metricInfo(metric);
+  return `${label} ${side === "max" ? "≤" : "≥"} ${formatLimit(limit)} ${unit}`.trim();
+}
+
+/** Only what was changed is sent, so that two people can edit one rule. */
+function changesTo({ id: _id, ...rule }: GateRule, values: Values): Record<string, unknown> {
+  const before = flattenRule(rule);
+  const after = { ...Object.fromEntries(Object.keys(before).map((name) => [name, null])), ...ruleFrom(values) };
+  return Object.fromEntries(Object.entries(after).filter(([name, value]) => value !== before[name]));
+}
+
+async function edit(rule: GateRule, values: Values): Promise<SavedGateRule[]> {
+  const changes = changesTo(rule, values);
+  return Object.keys(changes).length > 0 ? [await send("PATCH", `/settings/gate-rules/${rule.id}`, changes)] : [];
+}
 
 const COLUMNS: Column<GateRule>[] = [
   {
@@ -34,67 +42,99 @@ const COLUMNS: Column<GateRule>[] = [
     wide: true,
     cell: (rule) => (
       <>
-        {scopeOf(rule)}
-        {rule.accuracyMetric && <div className="text-muted text-xs">Gates {rule.accuracyMetric}</div>}
+        {/* A part of an id often begins with a hyphen, after which a line would break. */}
+        {scopeBeforeTest(rule)}
+        {rule.test && <span className="inline-block">“{rule.test}”</span>}
+        {[...limitsOf(rule).map(limitInWords), ...(rule.accuracyMetric ? [`Gates ${rule.accuracyMetric}`] : [])].map(
+          (line) => (
+            <div key={line} className="text-muted text-xs">
+              {line}
+            </div>
+          ),
+        )}
       </>
     ),
   },
-  ...NUMBERS.map(
+  ...RULE_NUMBERS.map(
     ({ name, label, format }): Column<GateRule> => ({
       header: label,
       numeric: true,
       cell: (rule) => format(rule[name]),
     }),
   ),
-  removeColumn(
-    ({ id }) => `/settings/gate-rules/${id}`,
-    (rule) => `Remove the rule for ${scopeOf(rule)}?`,
-  ),
 ];
 
 export function GateRulesSection({ settings }: { settings: Settings }): ReactNode {
-  const add = (values: Values): Promise<unknown> =>
-    send("POST", "/settings/gate-rules", {
-      ...values,
-      ...Object.fromEntries(NUMBERS.map(({ name }) => [name, asNumber(values[name])])),
-    });
+  const [warnings, setWarnings] = useState<string[]>([]);
+  const onDone = (saved: SavedGateRule[]): void => setWarnings(saved.flatMap((rule) => rule.warnings));
   const actions = (
     <>
       <Action
         label="Use the TensorRT-LLM preset"
         needs="admin"
         submit="Add nine rules"
-        onSubmit={() => send("POST", "/settings/gate-presets/tensorrt-llm")}
+        onSubmit={() => send<SavedGateRule[]>("POST", "/settings/gate-presets/tensorrt-llm")}
+        onDone={onDone}
       >
         <p className="text-muted">
-          The request counts and GSM8K floors of the nine disaggregated stress tests, with their 5% error limit.
+          The request counts and GSM8K floors of the nine disaggregated stress tests, with their 5% error limit. A value
+          that you have already set for one of them stays.
         </p>
       </Action>
-      <Action label="Add a rule" icon={Plus} needs="admin" wide submit="Add" onSubmit={add}>
-        <p className="text-muted">
-          Leave a scope blank to match everything. Rates and scores are fractions: 0.05 for 5%.
-        </p>
-        <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
-          <Field label="Model" name="model" />
-          <Field label="Hardware" name="hardware" />
-          <Field label="Part of a test id" name="test" />
-          {NUMBERS.map(({ name, label, placeholder }) => (
-            <Field key={name} name={name} label={label} placeholder={placeholder} type="number" />
-          ))}
-          <Field label="Score to gate" name="accuracyMetric" placeholder="task/filter/metric" />
-        </div>
+      <Action
+        label="Add a rule"
+        icon={Plus}
+        needs="admin"
+        wide
+        submit="Add"
+        onSubmit={(values) => send<SavedGateRule[]>("POST", "/settings/gate-rules", ruleFrom(values))}
+        onDone={onDone}
+      >
+        <RuleFields />
       </Action>
     </>
   );
+  const buttons: Column<GateRule> = {
+    header: "Actions",
+    hideHeader: true,
+    cell: (rule) => (
+      <span className="-my-1 flex justify-end gap-1">
+        <Action
+          label="Edit"
+          title={`Edit the rule for ${scopeOf(rule)}`}
+          look="quiet"
+          needs="admin"
+          wide
+          submit="Save"
+          onSubmit={(values) => edit(rule, values)}
+          onDone={onDone}
+        >
+          <RuleFields rule={rule} />
+        </Action>
+        <RemoveAction route={`/settings/gate-rules/${rule.id}`} question={`Remove the rule for ${scopeOf(rule)}?`} />
+      </span>
+    ),
+  };
   return (
-    <ListSection
-      title="Gate limits and full sizes"
-      note="For posts that give none. The most specific rule wins, and a run under half its full size is cut-down. Past runs keep their limits."
-      actions={actions}
-      empty="No rules: only the default limits and each post's own apply."
-      rows={settings.gateRules}
-      keyOf={({ id }) => id}
-      columns={COLUMNS}
-    />
+    <>
+      {warnings.length > 0 && (
+        <div role="status">
+          <Notice tone="warn">
+            {warnings.map((warning) => (
+              <p key={warning}>{warning}</p>
+            ))}
+          </Notice>
+        </div>
+      )}
+      <ListSection
+        title="Gate limits and full sizes"
+        note="For posts that give none. Each limit comes from the most specific rule that has it, and a run under half its full size is cut-down. A change holds for later posts only."
+        actions={actions}
+        empty="No rules: only the default limits and each post's own apply."
+        rows={settings.gateRules}
+        keyOf={({ id }) => id}
+        columns={[...COLUMNS, buttons]}
+      />
+    </>
   );
 }

@@ -26,6 +26,27 @@ export function ListSection<Row>({ title, note, actions, empty, ...table }: List
   );
 }
 
+export function RemoveAction({
+  route,
+  question,
+  label = "Remove",
+}: {
+  route: string;
+  question: string;
+  label?: string;
+}): ReactNode {
+  return (
+    <Action
+      label={label}
+      title={question}
+      look="quiet"
+      needs="admin"
+      submit={label}
+      onSubmit={() => send("DELETE", route)}
+    />
+  );
+}
+
 /** A last column whose button deletes the row, after asking. */
 export function removeColumn<Row>(
   routeOf: (row: Row) => string | null,
@@ -40,14 +61,7 @@ export function removeColumn<Row>(
       return (
         route && (
           <span className="-my-1 flex justify-end">
-            <Action
-              label={label}
-              title={question(row)}
-              look="quiet"
-              needs="admin"
-              submit={label}
-              onSubmit={() => send("DELETE", route)}
-            />
+            <RemoveAction route={route} question={question(row)} label={label} />
           </span>
         )
       );
