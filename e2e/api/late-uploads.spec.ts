@@ -169,6 +169,24 @@ test("a late result hides no errors, and only its like stands in for a damaged f
   expect([damaged.verdict, (await add(api, damaged, { "r.json": "{}" })).verdict]).toEqual(["invalid", "invalid"]);
 });
 
+test("only results stand in for a lost result", async ({ api }) => {
+  const files = {
+    "vllm-conc64.json": summaryJson({ concurrency: 64 }),
+    "vllm-conc128.json": "",
+    "server.log": CLEAN_LOG,
+  };
+  const lostIn = async (build) =>
+    (await api.runs(files, { hardware: "H200", build })).find(({ verdict }) => verdict === "invalid");
+  expect((await add(api, await lostIn("lost-1"), { "vllm-conc128.json": "{}" })).verdict).toBe("invalid");
+  const found = await add(api, await lostIn("lost-2"), { "vllm-conc128.json": summaryJson({ concurrency: 128 }) });
+  expect(found).toMatchObject({ verdict: "pass", concurrency: 128 });
+  const evaluated = await post(api, { s: summaryJson(), "lm_eval.txt": "" });
+  expect(await add(api, evaluated, { "lm_eval.txt": resultsJson(0.5) })).toMatchObject({
+    verdict: "pass",
+    artifacts: { length: 2 },
+  });
+});
+
 test("a second evaluation does not outrank a failed one, unless that was from before the load", async ({ api }) => {
   const verdictWith = async (first: string) => {
     const run = await post(api, { [first]: resultsJson(0.3) }, { accuracyThreshold: 0.5 });

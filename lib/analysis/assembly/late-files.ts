@@ -28,12 +28,14 @@ function noteLateFields(point: Point, late: LateUpload, posted: Fields): void {
     givenFields(point, posted).plannedRequests ?? 0,
     ...point.loads.flatMap((load) => [load.fields.plannedRequests ?? 0, recordedRequests(load) ?? 0]),
   );
+  // A plan would turn requests that never returned into a shortfall, which `minAccounted` may allow.
+  const hasGaps = point.loads.some(({ unrecorded }) => unrecorded);
   point.lateFields = {
     ...point.lateFields,
     ...known({
       test: testIdOf(point, posted) ? null : test,
       outcome: outcome === "passed" || outcome === "skipped" ? null : outcome,
-      plannedRequests: plannedRequests > planned ? plannedRequests : null,
+      plannedRequests: plannedRequests > planned && !hasGaps ? plannedRequests : null,
     }),
   };
 }
@@ -61,7 +63,7 @@ function joinLateTest(point: Point, files: ReadFile[], posted: Fields): void {
 
 /** A late file can stand in for one that could not be read. It never displaces evidence that could. */
 export function addLateFiles(point: Point, late: LateUpload, posted: Fields): void {
-  const { added, replaced } = nameLateFiles(late.files, point.files);
+  const { added, replaced } = nameLateFiles(late.files, point);
   const loadPoints = findLoadPoints(added);
   if (loadPoints.length > 1)
     throw new Problem(

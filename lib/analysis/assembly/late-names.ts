@@ -2,11 +2,12 @@
 import type { Evidence, ReadFile } from "@/lib/domain/evidence";
 import { baseName } from "@/lib/domain/paths";
 import { canonicalJson } from "@/lib/domain/text";
+import type { Point } from "./point";
 
 const NUMBER = / \(\d+\)(?=(?:\.[^./]*)?$)/;
 
-const isUnread = ({ evidence }: ReadFile): boolean =>
-  evidence.damage !== undefined || (evidence.log !== undefined && evidence.log.state !== "read");
+const isUnread = ({ bytes, evidence }: ReadFile): boolean =>
+  bytes === 0 || evidence.damage !== undefined || (evidence.log !== undefined && evidence.log.state !== "read");
 
 /** Two workers can write the same bytes, and then each has a log. */
 function isCopy(file: ReadFile, other: ReadFile): boolean {
@@ -20,20 +21,23 @@ const errorsIn = ({ loads = [] }: Evidence): number =>
 const scoresIn = ({ scoreSets = [] }: Evidence): string[] =>
   scoreSets.flatMap(({ scores }) => scores.map(({ task, filter, value }) => canonicalJson([task, filter, value])));
 
-/** Of an archive or an empty file, the format was only a guess from its name. */
-function isSameKind(file: ReadFile, old: ReadFile): boolean {
+/** Of an archive or an empty file, the format was only a guess from its name. Only results stand in for results. */
+function isSameKind(file: ReadFile, old: ReadFile, loads: Point["loads"]): boolean {
+  const [now, was] = [file.evidence, old.evidence];
+  if (now.damage) return file.format === old.format;
+  const holdsResults = Boolean(now.loads?.length || now.scoreSets?.length || now.tests?.length || now.manifest);
+  if (was.unread || loads.some(({ path }) => path === old.name)) return holdsResults;
+  if (file.format === null) return false;
   if (file.format === old.format) return true;
   if (isUnread(file)) return false;
-  const [{ loads, scoreSets, tests, manifest, log }, was] = [file.evidence, old.evidence];
-  if (old.format === "archive") return file.format !== null;
-  if (was.log && !was.damage && log) return true;
-  return was.log?.source !== "server" && Boolean(loads?.length || scoreSets?.length || tests?.length || manifest);
+  if (old.format === "archive" || (was.log && !was.damage && now.log)) return true;
+  return was.log?.source !== "server" && holdsResults;
 }
 
 /** It must still show whatever bad news could be read from the damaged one. */
-function canStandIn(file: ReadFile, old: ReadFile): boolean {
+function canStandIn(file: ReadFile, old: ReadFile, loads: Point["loads"]): boolean {
   const [now, was] = [file.evidence, old.evidence];
-  if (!isUnread(old) || was.log?.events.length || !isSameKind(file, old)) return false;
+  if (!isUnread(old) || was.log?.events.length || !isSameKind(file, old, loads)) return false;
   const scores = new Set(scoresIn(now));
   return errorsIn(now) >= errorsIn(was) && scoresIn(was).every((score) => scores.has(score));
 }
@@ -59,12 +63,15 @@ function withFreeName(file: ReadFile, taken: Set<string>): ReadFile {
 }
 
 /** The late files that are new to a run, under their names in it, and the unread files that they stand in for. */
-export function nameLateFiles(late: ReadFile[], own: ReadFile[]): { added: ReadFile[]; replaced: ReadFile[] } {
+export function nameLateFiles(
+  late: ReadFile[],
+  { files: own, loads }: Point,
+): { added: ReadFile[]; replaced: ReadFile[] } {
   const [added, replaced]: [ReadFile[], ReadFile[]] = [[], []];
   const taken = new Set(own.map(({ name }) => name));
   for (const file of late) {
     const old = namesakeOf(file, own);
-    const standsIn = old !== undefined && !replaced.includes(old) && canStandIn(file, old);
+    const standsIn = old !== undefined && !replaced.includes(old) && canStandIn(file, old, loads);
     if (!standsIn && own.some((other) => isCopy(file, other))) continue;
     const named = standsIn ? inPlaceOf(old, file) : withFreeName(file, taken);
     if (standsIn) replaced.push(old);

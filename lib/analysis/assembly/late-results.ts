@@ -10,11 +10,17 @@ import type { Score } from "@/lib/domain/run";
 import { accuracyMetricOf } from "@/lib/domain/score-name";
 import { canonicalJson, listInWords } from "@/lib/domain/text";
 import { draftRun } from "./draft-run";
+import { followLoad } from "./follow-load";
 import { joinLoads } from "./join-loads";
 import { byPrecision, findLoadPoints } from "./load-points";
 import type { Point, SourcedLoad } from "./point";
 
 const errorRate = ({ ok, errored }: Counts): number => (errored ?? 0) / ((ok ?? 0) + (errored ?? 0)) || 0;
+
+function draftOf(point: Point, posted: Fields): DraftRun {
+  const own = followLoad(point, posted);
+  return draftRun(point, posted, own, [own]).draft;
+}
 
 function warn(point: Point, path: string, warning: string): void {
   point.files = point.files.map((file) =>
@@ -74,7 +80,7 @@ function tasksBettered(read: Score[], joined: Score[]): string[] {
 
 /** Adds tools' files. A second evaluation named `after`, or with the preferred filter, must not outrank the first. */
 export function addLateToolFiles(point: Point, files: ReadFile[], posted: Fields): void {
-  const scoresOf = (ofRun: ReadFile[]): Score[] => draftRun({ ...point, files: ofRun }, posted).draft.scores;
+  const scoresOf = (ofRun: ReadFile[]): Score[] => draftOf({ ...point, files: ofRun }, posted).scores;
   const hasScores = files.some(({ evidence }) => evidence.scoreSets?.length);
   const bettered = hasScores ? tasksBettered(scoresOf(point.files), scoresOf([...point.files, ...files])) : [];
   const isLeftOut = ({ task }: Score): boolean => bettered.includes(task);
@@ -128,7 +134,7 @@ function displacesScore(score: Score, { scores, basis }: DraftRun): boolean {
 
 /** A `run.json` outranks every tool's file, so a late one is kept to what the run lacks. Its fields are weighed apart. */
 export function addLateManifest(point: Point, file: ReadFile, manifest: Manifest, posted: Fields): void {
-  const { draft } = draftRun(point, posted);
+  const draft = draftOf(point, posted);
   const { load, unused } = usableLoad(manifest, draft);
   const identity = ({ task, filter, metric, phase, value }: Score): string =>
     canonicalJson([task, filter, metric, phase, value]);
