@@ -34,14 +34,14 @@ async function* throughZlib(file: string, onRead?: OnRead, finishFlush?: number)
 }
 
 const CAUSES: [RegExp, string][] = [
-  [/Unexpected end/, "it ends too soon"],
-  [/CRC/, "it fails its checksum"],
-  [/data after the end/, "something else follows its end"],
-  [/allocate/, "its window is too large to hold, so compress it with a smaller one, such as zstd --long=27"],
+  [/Unexpected end/, "ends too soon"],
+  [/CRC/, "fails its checksum"],
+  [/data after the end/, "is followed by something else"],
+  [/allocate/, "has a window that is too large to hold, so compress it with a smaller one"],
 ];
 
 function causeOf(complaint: string): string {
-  return CAUSES.find(([words]) => words.test(complaint))?.[1] ?? "its data is damaged";
+  return CAUSES.find(([words]) => words.test(complaint))?.[1] ?? "is damaged";
 }
 
 async function* reportsOf(thread: Worker): AsyncGenerator<Report> {
@@ -70,7 +70,7 @@ async function* throughSevenZip(type: Compression, file: string, onRead?: OnRead
       if ("damage" in report) {
         isDone = true;
         if (report.damage === null) return;
-        throw new Error(causeOf(report.damage));
+        throw new Error(`its ${type} data ${causeOf(report.damage)}`);
       }
       memoryBytes = report.memoryBytes;
       checkLimit("readerBytes", memoryBytes);

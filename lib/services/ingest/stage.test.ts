@@ -90,7 +90,7 @@ describe.each([
 
 test("a window that cannot be held is named as the cause", async () => {
   const { files } = await staged("a.log.zst", compressed("zstd --long=31", lines));
-  expect(files[0].damage).toContain("window is too large");
+  expect(files[0].damage).toContain("its zstd data has a window that is too large");
 });
 
 test("names that differ only in a secret stay apart, and no warning tells it", async () => {
