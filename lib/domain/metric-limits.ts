@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { isPresent } from "./collections";
 import { compareToLimit, formatAgainst, formatLimit } from "./display";
 import { type Metrics, metricInfo, metricValue, SCORE_KEY } from "./metrics";
@@ -11,8 +10,11 @@ export type LimitSide = (typeof LIMIT_SIDES)[number];
 /** The `max` and `min` of a run. The first release stored neither. */
 export type MetricLimits = Partial<Record<LimitSide, Metrics>>;
 
-export const metricLimitSchema = z.object({ side: z.enum(LIMIT_SIDES), metric: z.string(), limit: z.number() });
-export type MetricLimit = z.infer<typeof metricLimitSchema>;
+export interface MetricLimit {
+  side: LimitSide;
+  metric: string;
+  limit: number;
+}
 export type Limit = Pick<MetricLimit, "side" | "limit">;
 
 export function isLimitSide(name: string): name is LimitSide {

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { longText, webLink } from "./fields";
 import { POINT_STATUSES } from "./judgement";
-import { metricLimitSchema } from "./metric-limits";
+import { LIMIT_SIDES } from "./metric-limits";
 import { caseFilterSchema, listOf, pageQuery, queryText, queryWhole, runFilterSchema } from "./queries";
 import { caseFieldsSchema, verdictSchema } from "./run";
 
@@ -10,6 +10,8 @@ const maybeText = z.string().nullable();
 const maybeNumber = z.number().nullable();
 
 export const differenceSchema = z.object({ key: z.string(), base: maybeText, head: maybeText });
+
+export const metricLimitSchema = z.object({ side: z.enum(LIMIT_SIDES), metric: z.string(), limit: z.number() });
 
 export const caseSchema = caseFieldsSchema.extend({ id: z.string(), test: maybeText }).meta({ id: "Case" });
 export type Case = z.infer<typeof caseSchema>;

@@ -1,8 +1,8 @@
 /** What the Overview, Performance and Accuracy pages are given. */
 import { z } from "zod";
-import { metricLimitSchema } from "./metric-limits";
 import { caseFilterSchema, queryText, queryWhole, runFilterSchema } from "./queries";
 import { runRowSchema, scoreSchema, VERDICTS } from "./run";
+import { metricLimitSchema } from "./trends";
 
 const verdictCountsSchema = z.record(z.enum(VERDICTS), z.number());
 export type VerdictCounts = z.infer<typeof verdictCountsSchema>;
