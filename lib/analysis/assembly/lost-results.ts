@@ -2,7 +2,7 @@
 import { groupBy, pick } from "@/lib/domain/collections";
 import type { LostLoad, ReadFile } from "@/lib/domain/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/fields";
-import { baseName, folderOf, isWithin, joinPath } from "@/lib/domain/paths";
+import { baseName, folderOf, isWithin } from "@/lib/domain/paths";
 import { listInWords } from "@/lib/domain/text";
 import { fieldsFromFolder, namesLoadPoint } from "./folder-name";
 import { emptyPoint, type Point, type SourcedLoad } from "./point";
@@ -18,20 +18,25 @@ function lostLoad(path: string, reason: string, fields: Fields): SourcedLoad {
 }
 
 /** `vllm-conc64.json` and `vllm-conc128.json` are of one series. */
-const seriesOf = (path: string): string => joinPath(folderOf(path), baseName(path).replace(/\d+/g, "#"));
+const seriesOf = (path: string): string => baseName(path).replace(/\d+/g, "#");
+/** Too little for any result. In another folder, a larger namesake may be a team's own file. */
+const STUB_BYTES = 128;
 
 /** A file of a series of results that gave none is what is left of a load point. */
 export function addLostSiblings(points: Point[], files: ReadFile[]): void {
-  const sources = points.flatMap((point) => point.loads.map(({ path, tool }) => ({ path, tool, point })));
+  const sources = points.flatMap((point) => point.loads.map(({ path }) => ({ path, point })));
   const [series, read] = [groupBy(sources, ({ path }) => seriesOf(path)), new Set(sources.map(({ path }) => path))];
+  const loaded = new Set(points.map(({ folder }) => folder));
   for (const file of files) {
     const { name, format, bytes, evidence } = file;
-    const [sibling, stem] = [series.get(seriesOf(name))?.[0], baseName(name).replace(/\.\w+$/, "")];
+    const stem = baseName(name).replace(/\.\w+$/, "");
     // Logs are numbered by rank or job too, and then only one of them has the results.
     const gaveNothing = evidence.damage || format === null || (isUnknown(file) && namesLoadPoint(stem));
-    if (!sibling || read.has(name) || !gaveNothing) continue;
-    const damage =
-      evidence.damage ?? `${bytes === 0 ? "it is empty" : "it holds no results"}, unlike ${baseName(sibling.path)}`;
+    const alike = gaveNothing && !read.has(name) ? (series.get(seriesOf(name)) ?? []) : [];
+    const isStub = format === null && bytes <= STUB_BYTES && !loaded.has(folderOf(name));
+    const sibling = alike.find(({ path }) => folderOf(path) === folderOf(name)) ?? (isStub ? alike[0] : undefined);
+    if (!sibling) continue;
+    const damage = evidence.damage ?? `${bytes === 0 ? "it is empty" : "it holds no results"}, unlike ${sibling.path}`;
     file.evidence = { ...evidence, damage };
     const named = { ...pick(fieldsOf(sibling.point), WORKLOAD), ...fieldsFromFolder(stem) };
     const load = lostLoad(name, `The results in ${name} are lost`, named);
@@ -88,7 +93,8 @@ export function addListedFailures(points: Point[], files: ReadFile[]): void {
 }
 
 const EVALUATION = /lm[-_]?eval|gsm8k|mmlu|gpqa/i;
-const LOAD_TOOL = /aiperf|genai.perf|bench(?:mark)?.serv|(?:vllm|sglang|trtllm).bench/i;
+const isEmptyEvaluation = ({ name, evidence }: ReadFile): boolean =>
+  evidence.unread === "empty" && /^eval/i.test(baseName(name));
 const OUTPUT_NAME =
   /^(?!.*(?:command|cmd|config|args|version|install|requirements|samples|stderr)).*\.(?:txt|log|out|json)$/i;
 
@@ -100,21 +106,23 @@ export function lostResult(
   const silent = files.filter(isUnknown);
   const namedFor = (tool: RegExp): ReadFile | undefined =>
     silent.find(({ name }) => tool.test(baseName(name)) && OUTPUT_NAME.test(baseName(name)));
-  const evaluation = has.scores ? undefined : namedFor(EVALUATION);
+  const evaluation = has.scores ? undefined : (namedFor(EVALUATION) ?? silent.find(isEmptyEvaluation));
   if (evaluation)
     return `${evaluation.name} ${evaluation.bytes === 0 ? "is empty" : "has no scores"}, so that evaluation is lost`;
   if (has.load || has.outcome) return null;
-  const emptied = silent.find(
-    ({ name, bytes, evidence }) =>
-      (evidence.unread === "empty" && !has.scores) || (bytes === 0 && LOAD_TOOL.test(baseName(name))),
-  );
+  const ofClient = ({ evidence }: ReadFile): boolean =>
+    !has.scores && (evidence.unread === "empty" || evidence.log?.source === "client");
+  const emptied = silent.find(ofClient);
   const unread = silent.filter(({ evidence, format }) =>
     // An evaluation's own log and reports speak of rates too.
     has.scores
       ? evidence.unread === "load" && format === null
       : evidence.unread === "load" || evidence.unread === "results",
   );
-  if (unread.length === 0) return emptied ? `${emptied.name} is empty, so its results are lost` : null;
+  if (unread.length === 0)
+    return emptied
+      ? `${emptied.name} ${emptied.bytes === 0 ? "is empty" : "is a load tool's log with no results"}, so that load is lost`
+      : null;
   const names = listInWords(
     unread.toSorted((a, b) => Number(Boolean(a.format)) - Number(Boolean(b.format))).map(({ name }) => name),
     3,

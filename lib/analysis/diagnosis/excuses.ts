@@ -70,9 +70,11 @@ function withoutTeardown(events: Placed[], logs: NamedLog[], { servedToEnd, sinc
   const tornDown =
     servedToEnd &&
     !hadOtherWork &&
-    events.some(({ sign }) => sign === "kill") &&
+    events.some(({ sign, fatal }) => sign === "kill" || (fatal && sign === "connection")) &&
     fatal.every((event) => (event.sign === "kill" || event.class === "symptom") && isAfterLoad(event)) &&
-    !fatal.some(({ sign, message }) => sign !== "kill" && /exit code:? -?(?!(?:9|15|137|143)\b)\d/.test(message));
+    !fatal.some(
+      ({ sign, message }) => sign !== "kill" && /(?:exit|exited with) code:? -?(?!(?:9|15|137|143)\b)\d/.test(message),
+    );
   return tornDown ? events.map((event) => (event.fatal ? asNoise(event) : event)) : events;
 }
 

@@ -74,7 +74,7 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   const signs = [
     ownVerdict ? ({ status: "unknown", reason: ownVerdict } satisfies Sign) : endedEarly(course),
     load.aborted ? null : silenceAtEnd(load, course, generating),
-    nothingReturned(load, course, generating),
+    nothingReturned(course, generating),
     failuresAtEnd(load, course),
     ...read.map((log) => stalledLog(log, load, course, loadTime)),
     lostRequests(load, course),
@@ -84,7 +84,7 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   ].filter(isPresent);
   const worst: Sign | undefined = signs.find(({ status }) => status === "fail") ?? signs[0];
   if (worst) return { gate: { status: worst.status, reason: worst.reason }, stall: worst.stall };
-  if (load.counts?.ok === 0) return { gate: { status: "unknown", reason: "No request succeeded" } };
+  if (course.noneSucceeded) return { gate: { status: "unknown", reason: "No request succeeded" } };
   // With no count of failures and no log, answers alone would make a pass of a run that nothing checks.
   const checked = load.planned || load.counts?.errored !== null || load.counts.unsplit || ofServer.length > 0;
   if (served) return { gate: checked ? { status: "pass", reason: served } : null };

@@ -12,6 +12,8 @@ export interface LoadCourse extends LoadTiming {
   /** Its first request in epoch milliseconds, or on the client's own clock if there are no records. */
   from: number | null;
   answers: Answer[];
+  /** Whether its counts or its log show that not one request succeeded. */
+  noneSucceeded: boolean;
   lastSuccess: number | null;
   /** The longest that this load went without a success while all was well. */
   usualSilence: number | null;
@@ -79,6 +81,7 @@ export function loadCourse(load: JoinedLoad, phase: LoggedPhase | undefined, mis
     elapsedSeconds: elapsed && Math.min(elapsed, patience ?? elapsed) - early,
     from: from ?? load.localStart ?? null,
     answers,
+    noneSucceeded: (counts?.ok ?? phase?.returned) === 0,
     lastSuccess: answers.length > 0 ? (answers.findLast(({ failed }) => !failed)?.end ?? null) : span,
     usualSilence: answers.length > 0 ? longestOrdinaryGap(answers) : estimatedGap(metrics),
     longestLatency: seconds(metrics, "max", "p99", "mean"),

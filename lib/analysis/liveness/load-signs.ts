@@ -102,9 +102,9 @@ export function lostRequests(
   return cutOff ? { status: "fail", reason: told } : { status: "unknown", reason: `${told}. Post AIPerf's log too` };
 }
 
-export function nothingReturned(load: JoinedLoad, course: LoadCourse, generating: Generating): Sign | null {
-  const { cutOff, elapsedSeconds } = course;
-  if (load.counts?.ok || !cutOff || elapsedSeconds === undefined) return null;
+export function nothingReturned(course: LoadCourse, generating: Generating): Sign | null {
+  const { cutOff, elapsedSeconds, noneSucceeded } = course;
+  if (!noneSucceeded || !cutOff || elapsedSeconds === undefined) return null;
   const reason = `No request succeeded in ${formatDuration(elapsedSeconds)}, and ${plural(cutOff, "request")} never returned`;
   return { status: generating(elapsedSeconds / 2, elapsedSeconds) ? "unknown" : "fail", reason };
 }

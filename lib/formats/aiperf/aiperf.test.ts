@@ -197,3 +197,25 @@ test("aggregates, timeslices, inputs and a warm-up's summary are no runs", async
     await judgeFiles({ ...Object.fromEntries(side), "phases/warmup/profile_export_aiperf.json": summaryJson() }),
   ).toEqual([]);
 });
+
+test.each([
+  [60, { verdict: "pass", requests: { planned: null } }],
+  [12, { verdict: "invalid", requests: { planned: 20, missing: 8 } }],
+])("with 20 sessions, a count of requests is only a cap: %i recorded", async (ok, wanted) => {
+  const phases = [{ kind: "profiling", type: "concurrency", concurrency: 4, requests: 900, sessions: 20 }];
+  expect(await runOf(summaryJson({ ok }, { input_config: { phases } }))).toMatchObject(wanted);
+});
+
+test("a start time that is not ISO 8601 is named in a warning, unless something else gives the start", async () => {
+  const summary = summaryJson({}, { start_time: "05/13/2026 2:00 PM" });
+  expect((await runOf(summary)).warnings.join()).toContain('"05/13/2026 2:00 PM", is not an ISO 8601 time');
+  expect((await runOf(summary, { startedAt: "2026-05-13T14:00:00Z" })).warnings.join()).not.toContain("ISO");
+});
+
+test("GenAI-Perf's goodput is read", async () => {
+  const summary = {
+    request_throughput: { unit: "requests/sec", avg: 9 },
+    request_goodput: { unit: "requests/sec", avg: 4 },
+  };
+  expect((await runOf(JSON.stringify(summary))).metrics.goodput).toBe(4);
+});

@@ -68,3 +68,31 @@ test("console blocks: a banner inside one, labels that hold other labels, and a 
 test("a block of placeholders is no result", async () => {
   expect((await readContent(CONSOLE.replace(/ [\d.]+$/gm, " xxx"))).evidence.loads).toEqual([]);
 });
+
+const BLOCK = `=== Serving Benchmark Result ===\nSuccessful requests: 30\nBenchmark duration (s): 9.00\n${"=".repeat(50)}\n`;
+const RESULT = { backend: "sglang", request_rate: 4, duration: 9, completed: 30, total_input_tokens: 900 };
+
+test.each([
+  ["its progress bar", `  0%|   | 0/40 [00:00<?]\r100%|███| 40/40 [00:09<00:00]\n${BLOCK}`, 10],
+  ["SGLang's arguments", `benchmark_args=TrafficArgs(backend='sglang', num_prompts=40)\n${BLOCK}`, 10],
+  ["its saved details", JSON.stringify({ ...RESULT, errors: Array(40).fill("") }), 10],
+  ["no bar of a download", `tokenizer.json: 100%|███| 40/40 [00:01<00:00]\n${BLOCK}`, null],
+  ["no bar of the run before", `100%|███| 40/40 [00:09<00:00]\n${BLOCK}${BLOCK}`, null],
+])("how many requests failed follows from %s", async (_name, text, errored) => {
+  expect((await judgeFiles({ upload: text })).at(-1).requests).toMatchObject({ ok: 30, errored });
+});
+
+test("results are found after a megabyte of the server's settings", async () => {
+  const { backend, request_rate, ...results } = RESULT;
+  const text = JSON.stringify({ backend, request_rate, server_info: { notes: "x".repeat(1 << 20) }, ...results });
+  expect(await judgeFiles({ upload: text })).toMatchObject([{ requests: { ok: 30 } }]);
+});
+
+test("streams that end far short of a forced length get a warning", async () => {
+  const warningsAt = async (tokens) => {
+    const result = { ...RESULT, total_output_tokens: 30 * tokens, random_output_len: 500, ignore_eos: true };
+    return (await judgeFiles({ upload: JSON.stringify(result) }))[0].warnings.join();
+  };
+  expect(await warningsAt(60)).toContain("OSL was set to 500 but measured 60");
+  expect(await warningsAt(499)).not.toContain("OSL");
+});

@@ -57,3 +57,10 @@ test.each([
     { test: "Cache::Evicts", verdict: "pass" },
   ]);
 });
+
+test("attempts that pytest ran again are no passes", async () => {
+  const report = junitXml(["t.py::broken"], ["t.py::flaky"], ["t.py::broken", "<failure/>"], ["t.py::flaky"]);
+  const runs = await judgeFiles({ upload: report });
+  expect(runs.map(({ test, verdict }) => `${test} ${verdict}`)).toEqual(["t.py::broken fail", "t.py::flaky pass"]);
+  expect(runs[1].warnings.join()).toContain("ran broken and flaky again");
+});

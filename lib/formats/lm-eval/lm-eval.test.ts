@@ -75,3 +75,18 @@ test("a score both saved and printed is one score, the saved one", async () => {
   const [run] = await judgeFiles({ "eval.log": TABLE, "out/r.json": resultsJson(0.76804) });
   expect(run.scores.filter(({ filter }) => filter === "flexible-extract")).toMatchObject([{ value: 0.76804 }]);
 });
+
+test.each([
+  ["one task on 0–100", ["gsm8k|exact_match|0.8800|0.0090", "squad|em|61.0000|1.0000"], [0.88, 0.61]],
+  [
+    "most tasks on 0–100",
+    ["gsm8k|exact_match|0.8800|0.0090", "a|em|61.0000|1.0000", "b|em|40.0000|1.0000"],
+    [0.88, 0.61, 0.4],
+  ],
+  ["a score under 1% among percentages", ["gsm8k|exact_match|0.61|0.21", "a|em|61.00|1.00"], [0.0061, 0.61]],
+  ["the same with no standard error", ["gsm8k|acc|0.61|N/A", "a|acc|61.00|N/A"], [0.0061, 0.61]],
+])("a table with %s gives each score its own scale", async (_name, rows, values) => {
+  const lines = rows.map((row) => `|${row.replace("|", "|1|").replace(/\|([^|]+)$/, "|±|$1")}|`);
+  const run = await runOf(["|Tasks|Version|Metric|Value| |Stderr|", ...lines, ""].join("\n"));
+  expect(run.scores.map(({ value }) => value)).toEqual(values);
+});

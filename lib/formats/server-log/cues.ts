@@ -12,7 +12,7 @@ const ALARM_WORDS = [
   "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
   "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest|started once",
   "maintain lease|no backend worker|GPU Hang|NoSuchProcess|ZombieProcess|GGML_ASSERT|Aborted|ubprocess exited|exited unexpectedly",
-  'cleaning up before|Health check|1.1" 503|1.0" 503',
+  'cleaning up before|Aborting on|Health check|1.1" 503|1.0" 503',
 ]
   .flatMap((row) => row.split("|"))
   .concat(PLATFORM_WORDS);

@@ -38,6 +38,8 @@ const TRACEBACK_PATIENCE = 200;
 const MOST_WRITERS = 1000;
 const REASON_REACH = 3;
 const NOISE: Verdict = { class: "noise", fatal: false };
+/** A thread that watches or talks to a process misses it once it is killed. The death itself shows elsewhere. */
+const PROCESS_GONE: Verdict = { class: "degraded", fatal: false, sign: "kill" };
 
 const scopeOf = remembered((body): Scope => {
   if (FATAL_HEADER.test(body)) return "engine";
@@ -149,14 +151,14 @@ export class FailureReader {
     if (this.team.isFatal(line.text)) return this.log.add(occurrence({ class: "initiating", fatal: true }));
     if (LOST_SEQUENCE.test(body))
       return this.ready ? this.log.add(occurrence({ class: "degraded", fatal: false })) : undefined;
-    const killed = level === "info" || parsed.secondHand ? null : platformKill(body, line.above);
+    const harmless = level === "info" || isHarmless(body);
+    const killed = harmless || parsed.secondHand ? null : platformKill(body, line.above);
     if (killed) return this.log.add({ ...occurrence(this.afterShutdown(killed.verdict)), message: killed.message });
     if (scope === "engine") {
       // Python prints "Process X:" only above a traceback, so by itself it is nothing.
       const unanswered = level ? occurrence(this.afterShutdown({ class: "symptom", fatal: true })) : undefined;
       return this.setHeader(writer, { scope, level, line: line.number, unanswered });
     }
-    const harmless = level === "info" || isHarmless(body);
     const verdict = harmless ? null : classify(body, level, scope, false);
     if (verdict?.fatal === true) this.readCrash(occurrence(verdict), writer);
     else if (!harmless && level !== "warning" && !verdict?.fatal && /error|fail|fatal/i.test(body))
@@ -214,7 +216,9 @@ export class FailureReader {
     this.chainUntil = traceback.lastLine + 4;
     if (/^(?:KeyboardInterrupt|SystemExit(?:: 0)?$)/.test(message) && !this.log.hasFatal) this.shuttingDown = true;
     if (this.team.isIgnored(lastText)) return;
-    const classified = classify(message, traceback.level === "info" ? "warning" : traceback.level, scope, true);
+    const own = classify(message, traceback.level === "info" ? "warning" : traceback.level, scope, true);
+    const missesProcess = traceback.watchesProcesses || (traceback.inSideThread && own?.sign === "connection");
+    const classified = own?.fatal === "unless-survived" && missesProcess ? PROCESS_GONE : own;
     const verdict: Verdict | null = this.team.isFatal(lastText)
       ? { class: "initiating", fatal: true }
       : classified && this.afterShutdown({ ...classified, heralds: brokenOff });

@@ -41,12 +41,14 @@ export function readGauge(text: string): Gauge | null {
   }
   if (text.includes("U KV cache usage")) return vllmGauge(text);
   if (!text.includes("token usage: ")) return null;
+  const decoding = text.includes("Decode batch");
+  const stuck = decoding && text.includes("(token/s): 0.00,");
   return {
     kvCacheUse: number(/token usage: (\d+(?:\.\d+)?)/, text),
     queued: number(/#queue-req: (\d+)/, text),
-    generating: text.includes("Decode batch"),
-    working: true,
-    running: null,
+    generating: decoding && !stuck,
+    working: !stuck,
+    running: stuck ? number(/#running-req: (\d+)/, text) : null,
     engine: "",
   };
 }

@@ -37,7 +37,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   { match: /Decode out of memory happened|KV cache pool is full/, class: "degraded", fatal: "never" },
   // A soft watchdog only logs.
   { match: /watchdog timeout \(.*soft=True/, class: "degraded", fatal: "never" },
-  // A thread that watches a process misses it once it is killed. The death itself shows elsewhere.
+  // Whoever looks for a process that was killed. The death itself shows elsewhere.
   { match: /NoSuchProcess|ZombieProcess|ProcessLookupError/, class: "degraded", fatal: "never", sign: "kill" },
   {
     match: /[Oo]ut of memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable)/,
@@ -111,7 +111,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /Client(?:Connector|OS|Payload|Connection\w*)Error|ServerDisconnectedError|Connection(?:Refused|Reset)Error|TransferEncodingError|Connection (?:closed|reset) by peer|Stream ended before generation completed|no backend worker available|^(?:EOF|Timeout)Error$/,
+      /Client(?:Connector|OS|Payload|Connection\w*)Error|ServerDisconnectedError|Connection(?:Refused|Reset)Error|BrokenPipeError|ZMQError: (?:Context was terminated|Socket operation on non-socket)|error.ContextTerminated|TransferEncodingError|Connection (?:closed|reset) by peer|Stream ended before generation completed|no backend worker available|^(?:EOF|Timeout)Error$/,
     class: "symptom",
     fatal: "unless-survived",
     sign: "connection",
@@ -192,6 +192,8 @@ export const ENGINE_FRAME =
   /, in (?:_executor_loop\w*|_event_loop_wrapper|_forward_step|run_engine_core|run_engine_loop|run_busy_loop|worker_busy_loop|event_loop_\w+|forward_thread_func|worker_main|run_scheduler_process)\b/;
 /** Helpers whose death the server does not notice. */
 export const BYSTANDER_FRAME = /\/(?:resource_tracker|usage_lib)\.py"/;
+export const THREAD_FRAME = /threading\.py", line \d+, in _bootstrap/;
+export const MONITOR_FRAME = /\/(?:psutil\/\w+|cpu_monitor)\.py"/;
 /** A traceback that begins here was caught by nothing, so it ended its process. */
 export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
@@ -201,7 +203,7 @@ export const READY =
 export const STARTING =
   /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=[S{]/;
 export const SHUTDOWN =
-  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*|\[shutdown\] (?:API server: shutdown triggered|EngineCore: trigger received)|cleaning up before exit|Gracefully [Ss]topping/;
+  /^Shutting down\.?$|SIGTERM|[Ss]ignal 15\b|KeyboardInterrupt|Shutdown initiated|[Gg]raceful(?:ly)? shut|Received (?:SIGINT|shutdown signal)|CANCELLED AT \S+ \*\*\*|\[shutdown\] (?:API server: shutdown triggered|EngineCore: trigger received)|cleaning up before exit|Gracefully [Ss]topping|Aborting on container exit/;
 /** Talk of a shutdown that is not one: set-up, settings, prompts, source code, and a launcher ending the survivors. */
 export const NO_SHUTDOWN = /handler|\bregister|install|will |DUE TO|closing signal|prompt|obj=|args[=:]|^\s/i;
 /** Dynamo says this however it comes to stop, and before the traceback of what stopped it. */

@@ -3,20 +3,22 @@ import type { Verdict } from "./classify";
 
 const DIED: Verdict = { class: "initiating", fatal: true, outlastsShutdown: true };
 /** Says that it died, and not of what. */
-const EXITED: Verdict = { class: "late", fatal: true };
-const KILLED: Verdict = { ...EXITED, sign: "kill" };
+const EXITED: Verdict = { class: "symptom", fatal: true };
+/** In JSON and YAML the reason follows the code. */
+const SIGNALLED: Verdict = { class: "crash", fatal: true, heralds: true };
+const KILLED: Verdict = { ...SIGNALLED, sign: "kill" };
 
 const SACCT_ROW = String.raw`^\s*\d[\w.+]*[ |].*[ |]`;
 const SLURM_STATES = String.raw`(?:OUT_OF_ME(?:MORY|\+)|NODE_FAIL|PREEMPTED)`;
 
 const DEATHS: [RegExp, Verdict][] = [
-  // A reason in describe, JSON, YAML or a table of pods, and Docker's flag when it is set.
-  [/\bOOMKill(?:ed|ing)\b(?!"?\s*[:=]\s*"?[Ff]alse)(?:"?\s*[:=]\s*true)?|\bSystemOOM\b| container oom /, DIED],
+  [/(?:[Rr]eason"?[:=]\s*"?|\s\d+\/\d+\s+(?:Init:)?|^)OOMKilled\b(?!"?\s*[:=])|\bOOMKilled"?\s*[:=]\s*true/, DIED],
+  [/(?:Warning\s+|[Rr]eason"?:\s*"?)(?:OOMKilling|SystemOOM)\b| container oom /, DIED],
   [/[Rr]eason"?:\s+"?Evicted\b|"reason":"Evicted"|\s(?:Warning|\d+\/\d+)\s+Evicted\s/, DIED],
   [/\s(?:Normal|Warning)\s+Preempted\s|[Rr]eason"?:\s*"?(?:Preempt(?:ed|ing|ionByScheduler)|NodeLost)\b/, DIED],
   [/failed liveness probe, will be restarted|\bCrashLoopBackOff\b|Back-off restarting failed container/, EXITED],
   [new RegExp(`(?:JobState=|^State: |${SACCT_ROW})${SLURM_STATES}`), DIED],
-  [new RegExp(`(?:JobState=|^State: |${SACCT_ROW})TIMEOUT(?:[ |]|$)`), EXITED],
+  [new RegExp(`(?:JobState=|^State: |${SACCT_ROW})TIMEOUT(?:[ |]|$)`), { class: "late", fatal: true }],
 ];
 
 const CONTAINER_EXIT = [
@@ -44,7 +46,8 @@ export interface PlatformKill {
 }
 
 function exitVerdict(code: number): Verdict | null {
-  return [0, SIGINT, SIGTERM].includes(code) ? null : code === SIGKILL ? KILLED : EXITED;
+  if ([0, SIGINT, SIGTERM].includes(code)) return null;
+  return code === SIGKILL ? KILLED : code > 128 ? SIGNALLED : EXITED;
 }
 
 /** An exit code counts in a container's status, and not where a script prints that of any command. */
@@ -55,7 +58,7 @@ function statusExit(body: string, above: () => string): PlatformKill | null {
     const code = Number(match[1] ?? match[2]);
     // A container that was started again did not end at teardown, whatever stopped it.
     const restarted = /^last/i.test([...before.matchAll(STATUS_HEADING)].at(-1)?.[1] ?? "");
-    const verdict = restarted ? EXITED : exitVerdict(code);
+    const verdict = restarted ? (code > 128 ? SIGNALLED : EXITED) : exitVerdict(code);
     if (verdict)
       return { verdict, message: `The container exited with code ${code}${restarted ? ", and was restarted" : ""}` };
   }

@@ -1,7 +1,15 @@
 import type { Scope } from "./classify";
 import { placeOfFrame } from "./frames";
 import type { Level, LogLine } from "./log-line";
-import { BYSTANDER_FRAME, CLIENT_FRAME, ENGINE_FRAME, OUTERMOST_FRAME, REQUEST_FRAME } from "./patterns";
+import {
+  BYSTANDER_FRAME,
+  CLIENT_FRAME,
+  ENGINE_FRAME,
+  MONITOR_FRAME,
+  OUTERMOST_FRAME,
+  REQUEST_FRAME,
+  THREAD_FRAME,
+} from "./patterns";
 import { remembered } from "./remembered";
 
 export const TRACEBACK_START = /Traceback \(most recent call last\):?\s*$/;
@@ -57,6 +65,7 @@ export class Traceback {
   private lastFrame = "";
   /** Whether nothing caught it, so that it ended its process. */
   uncaught = false;
+  inSideThread = false;
   /** Where it was raised. */
   place = "";
   lastLine: number;
@@ -74,6 +83,11 @@ export class Traceback {
   get scope(): Scope {
     const overruled = this.headerScope === "request" && (this.framesScope === "engine" || this.uncaught);
     return this.headerScope === "unknown" || overruled ? this.framesScope : this.headerScope;
+  }
+
+  /** psutil raises several chained exceptions for one process that is gone. */
+  get watchesProcesses(): boolean {
+    return !this.uncaught && MONITOR_FRAME.test(this.lastFrame);
   }
 
   /** Its last frame so far. */
@@ -104,7 +118,8 @@ export class Traceback {
   }
 
   private readFrame(frame: string): void {
-    if (this.lastFrame === "") this.uncaught = OUTERMOST_FRAME.test(frame);
+    if (this.lastFrame === "")
+      [this.uncaught, this.inSideThread] = [OUTERMOST_FRAME.test(frame), THREAD_FRAME.test(frame)];
     this.lastFrame = frame;
     this.place = placeOf(frame) || this.place;
     if (this.framesScope !== "unknown") return;

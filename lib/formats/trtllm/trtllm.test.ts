@@ -98,3 +98,21 @@ test.each([
   const runs = await judgeFiles({ log: `t.py::test_one PASSED   [ 50%]\n${rest}` });
   expect(runs.map((run) => run.verdict)).toEqual(verdict ? ["pass", verdict] : ["pass"]);
 });
+
+test("pytest-xdist's results are read, with or without its percentages", async () => {
+  const output = [
+    "t.py::a ",
+    "t.py::b[x y] ",
+    "t.py::c",
+    "[gw1] [ 33%] FAILED t.py::b[x y] ",
+    "[gw0] PASSED t.py::a ",
+    "[gw0] [100%] SKIPPED t.py::c",
+    "",
+  ];
+  const { tests } = (await readContent(output.join("\n"))).evidence;
+  expect(tests.map(({ test, outcome }) => `${test} ${outcome}`)).toEqual([
+    "t.py::b[x y] failed",
+    "t.py::a passed",
+    "t.py::c skipped",
+  ]);
+});

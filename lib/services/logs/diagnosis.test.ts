@@ -5,6 +5,7 @@ import { inBatches } from "@/lib/domain/collections";
 import { readFile } from "@/lib/formats/read-file";
 import {
   access,
+  decodeBatch,
   dynamo,
   IN_ENGINE,
   IN_PROXY,
@@ -40,6 +41,10 @@ const fatalOf = async (text, patterns = []) =>
 const MAIN = "bin/serve <module>";
 const CHAIN = "\nThe above exception was the direct cause of the following exception:\n";
 const ENGINE_DEAD = "vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue. See above.";
+
+const jsonRecord = (levelname, message, more = {}) =>
+  JSON.stringify({ asctime: "2026-05-13 21:00:09,120", levelname, name: "vllm.v1.engine.core", message, ...more });
+const DEEP = Array.from({ length: 150 }, (_, depth) => `layers/block_${depth}.py forward`);
 
 /** A log, and the start of the message that must be named as its cause. */
 const DEATHS = {
@@ -155,6 +160,40 @@ const DEATHS = {
     log(sglang(9, "Watchdog timeout (300)", " TP0"), sglang(14, "Received sigquit from a child process.")),
     "Watchdog timeout",
   ],
+  "SGLang's router, under batches and answers that go on": [
+    served(
+      sglang(9, `MultiTokenizerRouter hit an exception: ${traceback("KeyError: 7", "r.py loop")}`),
+      decodeBatch(10),
+      access(),
+    ),
+    "KeyError: 7",
+  ],
+  "an unknown exception under a few more batches": [
+    served(traceback("KeyError: 7", "r.py loop"), decodeBatch(10), decodeBatch(14)),
+    "KeyError: 7",
+  ],
+  "an exception that ended its process, under a few more answers": [
+    served(traceback("KeyError: 7", MAIN), access(), access()),
+    "KeyError: 7",
+  ],
+  "SGLang's second start": [
+    served(sglang(1, "SIGTERM received."), sglang(9, "server_args={'tp': 2}"), traceback("KeyError: 7", IN_ENGINE)),
+    "KeyError: 7",
+  ],
+  "a runtime's own words above an abort": [
+    served("npu-rt: queue 4 failed with status 507", "Fatal Python error: Aborted"),
+    "npu-rt: queue 4 failed",
+  ],
+  "vLLM's JSON record": [
+    log(
+      jsonRecord("ERROR", "EngineCore encountered a fatal error.", { exc_info: traceback("KeyError: 7", "c.py step") }),
+    ),
+    "KeyError: 7",
+  ],
+  "vLLM's JSON record of a deep traceback": [
+    log(jsonRecord("ERROR", "WorkerProc hit an exception.", { exc_info: traceback("KeyError: 7", ...DEEP) })),
+    "KeyError: 7",
+  ],
   "Dynamo's panic": [
     log(dynamo(0, "INFO", "dynamo_llm::kv: up"), "thread 'tokio-runtime-worker' (88) panicked at src/kv.rs:4:9:"),
     "thread 'tokio-runtime-worker'",
@@ -186,6 +225,14 @@ const HARMLESS = {
   "one request's traceback": ["ERROR:    Exception in ASGI application", traceback("KeyError: 'n'", "a.py route")],
   "one request's assertion": trtllm(1, "E", traceback("AssertionError: Assertion failed: too long", IN_REQUEST)),
   "an exception that the server outlived": [traceback("KeyError: 'n'", "metrics.py collect"), access()],
+  "an exception that the engine worked on after": [
+    traceback("KeyError: 'n'", "m.py collect"),
+    decodeBatch(9),
+    decodeBatch(30),
+  ],
+  "a soft watchdog": sglang(1, "Scheduler watchdog timeout (self.watchdog_timeout=30.0, self.soft=True)", " TP0"),
+  "a prompt in a JSON record": jsonRecord("INFO", "Received request 4: 'why a Segmentation fault?'"),
+  "a very long prompt": vllm(1, "INFO", `Received request 4: '${"word ".repeat(3000)} Segmentation fault'`),
   "a warning's traceback": vllm(1, "WARNING", traceback("ImportError: no kernels", "a.py probe")),
   "the resource tracker": traceback("KeyError: '/psm_41'", "multiprocessing/resource_tracker.py main"),
   "a destructor": ["Exception ignored in: <function LLM.__del__>", traceback("AttributeError: x", "llm.py __del__")],
@@ -335,6 +382,16 @@ describe("a cluster's logs", () => {
       "worker_gen_0.log": served(trtllm(60, "E", "Error in event loop: no slot")),
     });
     expect(cause.worker).toBe("gen_0");
+  });
+
+  test("does not let the job's time limit come before an untimed segfault", async () => {
+    const [cause] = await findingsOf({
+      "worker_ctx_0.log": served(iteration(60), "Segmentation fault"),
+      "worker_gen_0.log": served(
+        "slurmstepd: error: *** STEP 4.0 CANCELLED AT 2026-05-13T23:00:00 DUE TO TIME LIMIT ***",
+      ),
+    });
+    expect(cause.worker).toBe("ctx_0");
   });
 
   test("looks past one worker's fallout to another's exception", async () => {

@@ -5,6 +5,7 @@ import { sumOf } from "@/lib/domain/collections";
 import { readFile } from "@/lib/formats/read-file";
 import { IN_ENGINE, iteration, log, traceback, trtllm, vllm } from "@/lib/formats/server-log/fixtures/lines";
 import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import { readContent } from "@/lib/services/ingest/testing/judge-files";
 
 async function runOf(requests, { serverLog = "", plannedRequests = requests.length } = {}) {
   const files = [];
@@ -112,6 +113,17 @@ describe("observations", () => {
       { kind: "kv-drift" },
     ]);
   });
+});
+
+test("a leak is found in any of many workers, and its gauge is among those kept", async () => {
+  const worker = (number) =>
+    log(everySecond(0, 390, (second) => iteration(second, number === 11 ? 0.3 + second / 1000 : 0.4)));
+  const files = await Promise.all(
+    Array.from({ length: 12 }, (_, number) => readContent(worker(number), `worker_gen_${number}.log`)),
+  );
+  const [{ draft, timeline }] = assembleRuns(files, {}).runs;
+  expect(draft.observations).toMatchObject([{ kind: "kv-drift", text: expect.stringContaining("gen_11") }]);
+  expect(timeline.gauges.map((gauge) => gauge.worker)).toContain("gen_11");
 });
 
 describe("logs in another zone", () => {
