@@ -146,3 +146,13 @@ test("tests and files that differ only in a secret stay apart, and neither secre
   const stored = await Promise.all(failed.artifacts.map(({ sha256 }) => api.get(`/artifacts/${sha256}`)));
   expect(JSON.stringify([body, late.body, refused.body, stored, await api.get("/audit")])).not.toContain("hunter");
 });
+
+test("a planned test whose id holds a secret is masked as its run is", async ({ api }) => {
+  const [build, id] = ["masked-plan", "test_masked.py::test_plan[ci:hunter2@host]"];
+  await api.write("POST", `/builds/${build}/planned-tests`, { tests: [id] });
+  await api.send("PUT", `/plans/${build}`, id);
+  await api.runs({}, { build, test: id, outcome: "passed" });
+  const compared = await api.get(`/compare?base=build:${build}&head=build:${build}&plan=${build}`);
+  expect(compared.coverage.tests.map(({ state }) => state)).toEqual(["ran"]);
+  expect(JSON.stringify([compared, await api.get(`/plans/${build}`)])).not.toContain("hunter");
+});

@@ -1,5 +1,6 @@
 import { isPresent, known } from "@/lib/domain/collections";
 import type { Evidence } from "@/lib/domain/evidence";
+import { isArchiveName, withoutCompressionEnding } from "@/lib/domain/packing";
 import { baseName } from "@/lib/domain/paths";
 import { DamagedFile, type Source } from "./format";
 import { withoutImpossibleLoads } from "./impossible-values";
@@ -27,9 +28,6 @@ const NOT_OUTPUT =
 const PROSE =
   /\.(?:md|markdown|rst|adoc)$|^(?:readme|notes?|todo|changelog|changes|history|known.issues)\b(?!.*\.log$)/i;
 
-const UNREAD_PACKING = /\.(?:zst|xz|bz2)$/i;
-const UNREAD_ARCHIVE = /\.(?:tar\.(?:zst|xz|bz2)|tzst|txz|tbz2?|7z)$/i;
-
 /** The format that a file of this name should have. */
 function usualFormatOf(name: string): string | null {
   return (
@@ -40,8 +38,8 @@ function usualFormatOf(name: string): string | null {
 
 /** A packed core dump is only an attachment, but a packed log or archive may hold what fails the run. */
 function hidesEvidence(name: string): boolean {
-  const inner = name.replace(UNREAD_PACKING, "");
-  return UNREAD_ARCHIVE.test(name) || (inner !== name && (isLogName(inner) || usualFormatOf(inner) !== null));
+  const inner = withoutCompressionEnding(name);
+  return isArchiveName(name) || (inner !== name && (isLogName(inner) || usualFormatOf(inner) !== null));
 }
 
 async function scan(
@@ -94,7 +92,10 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
       },
     };
   if (!readable && hidesEvidence(name))
-    return { format: "archive", evidence: { damage: "only gzip, tar and zip can be unpacked" } };
+    return {
+      format: "archive",
+      evidence: { damage: "it was not unpacked: post it again as tar or zip, plain or in gzip, zstd, xz or bzip2" },
+    };
   const reading = readable ? await readText(source, team) : unreadLog(source.path, blank ? "empty" : "unreadable");
   const isKnown = reading?.format && !["log", "client-log"].includes(reading.format);
   const unread = isKnown ? undefined : unreadKind(source, blank ? "empty" : readable ? "text" : "binary");

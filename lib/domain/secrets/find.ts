@@ -1,4 +1,3 @@
-// biome-ignore-all lint/style/noRestrictedImports: these are other files of the same layer
 import { stripTerminalCodes, TERMINAL_CODES } from "@/lib/domain/encoding";
 import { addresses, escapedAddresses } from "./addresses";
 import { commands } from "./commands";

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/style/noRestrictedImports: these are other files of the same layer
 import { stripTerminalCodes } from "@/lib/domain/encoding";
 import { sha256 } from "@/lib/domain/ids";
 import { unescaped } from "./escapes";

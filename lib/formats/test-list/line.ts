@@ -1,5 +1,6 @@
 import { testId } from "@/lib/domain/fields";
 import type { ListEntry, Marker } from "@/lib/domain/plans";
+import { maskName } from "@/lib/domain/secrets";
 import { testKey } from "@/lib/domain/test-name";
 import { clip } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
@@ -63,7 +64,7 @@ export function readListLine(line: string, where: string): ListEntry | null {
   const platform = PLATFORM.exec(text);
   const body = text.slice(platform?.[0].length ?? 0).replace(/^full:/, "");
   const end = endOfId(body);
-  const test = testKey(body.slice(0, end));
+  const test = maskName(testKey(body.slice(0, end)));
   // Outside its parameters, an id has a space only before one of pytest's options.
   const isId = /^[\w./][^\s[{}<>"]*(?:$|\[|\s+-{1,2}\w)/.test(test) && !/^\w+:$/.test(test);
   if (!isId || !testId.safeParse(test).success) throw refuse("is not a test id");

@@ -23,7 +23,7 @@ const MOST_WARNINGS = 50;
 
 /** The same for the same files and fields in any order or packing. Stored as the upload's id, so never change v1. */
 export function retryKey(files: StagedFile[], fields: Fields, lateFor: string | null): string {
-  return `v1-${sha256(canonicalJson([files.map(({ path, originalSha256 }) => [path, originalSha256]), fields, lateFor]))}`;
+  return `v1-${sha256(canonicalJson([files.map(({ originalPath, originalSha256 }) => [originalPath, originalSha256]), fields, lateFor]))}`;
 }
 
 function nothingToStore(files: PostedFile[]): Problem {

@@ -7,6 +7,7 @@ import { shortText } from "@/lib/domain/fields";
 import { entryLabels, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/plans";
 import { orNotFound, Problem } from "@/lib/domain/problem";
 import { parseOrRefuse } from "@/lib/domain/read-fields";
+import { findSecrets, MASK, maskName, replaceSpans } from "@/lib/domain/secrets";
 import { testKey } from "@/lib/domain/test-name";
 import { canonicalJson, listInWords } from "@/lib/domain/text";
 import { audited, recordAudit } from "@/lib/store/audit";
@@ -81,7 +82,13 @@ export async function savePlan(given: string, source: string, hardware: string |
     )
       return before.revision;
     const next = (before?.revision ?? 0) + 1;
-    await insertPlan(tx, { name, revision: next, author: user.name, source, ...content });
+    await insertPlan(tx, {
+      name,
+      revision: next,
+      author: user.name,
+      source: replaceSpans(source, findSecrets(source), MASK),
+      ...content,
+    });
     const { added, left } = changesOf(before, content);
     const change = before ? `${added.length} added, ${left.length} left` : plural(content.entries.length, "test");
     await recordAudit(tx, {
@@ -97,7 +104,7 @@ export async function savePlan(given: string, source: string, hardware: string |
 
 export async function addPlannedTests(given: string, { hardware, tests }: NewPlannedTests): Promise<PlannedTests> {
   const build = checkedName(given);
-  await insertPlannedTests(build, hardware ?? null, unique(tests.map((test) => testKey(test) || test)));
+  await insertPlannedTests(build, hardware ?? null, unique(tests.map((test) => maskName(testKey(test) || test))));
   return plannedTestsOf(build);
 }
 

@@ -4,6 +4,7 @@ import { caseLabel } from "@/lib/domain/case-label";
 import { isPresent } from "@/lib/domain/collections";
 import { normaliseHardware } from "@/lib/domain/names";
 import { Problem } from "@/lib/domain/problem";
+import { maskName } from "@/lib/domain/secrets";
 import { testKey } from "@/lib/domain/test-name";
 import type { Scope } from "@/lib/domain/waivers";
 import { findCase } from "@/lib/store/cases";
@@ -15,7 +16,7 @@ export async function checkedScope({
   hardware: typed,
 }: Partial<Scope>): Promise<Omit<Scope, "platform">> {
   const hardware = typed ? normaliseHardware(typed) : null;
-  if (!caseId) return { caseId: null, test: test ? testKey(test) : null, hardware };
+  if (!caseId) return { caseId: null, test: test ? maskName(testKey(test)) : null, hardware };
   const found = await findCase(caseId);
   if (!found)
     throw new Problem(422, `caseId names no case, but is ${JSON.stringify(caseId)}. Every run has its caseId.`);
