@@ -32,7 +32,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         History
       </Link>
       <Action
-        label="Mend labels"
+        label="Edit labels"
         icon={Pencil}
         needs="review"
         wide

@@ -1,16 +1,17 @@
 /** A run's warnings follow from its present fields, so an edit or an alias can add one or end it. */
-import { unique } from "@/lib/domain/collections";
-import { DAY_MS, formatTime } from "@/lib/domain/display";
+import { isPresent, unique } from "@/lib/domain/collections";
+import { DAY_MS, formatCount, formatTime } from "@/lib/domain/display";
 import { type Fields, SCALAR_FIELDS } from "@/lib/domain/fields";
 import { differences } from "@/lib/domain/profile";
-import { clip } from "@/lib/domain/text";
+import { clip, listInWords } from "@/lib/domain/text";
 import type { GateInput, Ungated } from "./gates/gate";
 import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "./gates/logs";
 import { type Aliases, comparable } from "./settle-fields";
 import type { Start } from "./start-time";
 
 const ASKS_FOR_START = /\bgive startedAt\b/i;
-const ABOUT_FIELDS = /The given value was used\.$|^The run has no (?:model|hardware)\. /;
+const ABOUT_FIELDS =
+  /The given value was used\.$|^The run has no (?:model|hardware)\. |^Its scores are of |^[IO]SL was set to /;
 
 /** Whether a warning is one that `runWarnings` gives or withholds by the run's fields. */
 export function dependsOnFields(warning: string): boolean {
@@ -61,12 +62,44 @@ function labelWarnings(run: Ungated): string[] {
   );
 }
 
+/** Where the scores alone name the model, a field that contradicts them has its own warning. */
+function scoredModelWarnings({ run, basis }: GateInput, aliases: Aliases): string[] {
+  const key = (model: string): string => comparable("model", model, aliases);
+  const known = [run.model, basis.found.model].filter(isPresent).map(key);
+  const others = (basis.scoredModels ?? []).filter((model) => !known.includes(key(model)));
+  if (others.length === 0) return [];
+  return [
+    `Its scores are of ${listInWords(others)}, but the run is of ${run.model ?? "no model"}. If that is one model, add an alias in Settings. If not, post them apart.`,
+  ];
+}
+
+/** Lengths far from their setting mean another workload than the case names, or streams that were cut short. */
+function lengthWarnings({ run, basis }: GateInput): string[] {
+  const { forcedOutputTokens, drawsShorterLengths = true } = basis;
+  const targets = drawsShorterLengths
+    ? { osl: forcedOutputTokens }
+    : { isl: run.isl, osl: forcedOutputTokens ?? run.osl };
+  return Object.entries(targets).flatMap(([name, target]) => {
+    const measured = run.metrics[name === "isl" ? "input_tokens.mean" : "output_tokens.mean"];
+    if (!target || measured === undefined || Math.abs(measured - target) <= Math.max(16, target * 0.25)) return [];
+    const meaning =
+      name === "osl" && forcedOutputTokens && measured < target
+        ? "With ignore_eos, that means that streams were cut short, and counted as successes."
+        : "The case uses the setting.";
+    return [
+      `${name.toUpperCase()} was set to ${formatCount(target)} but measured ${formatCount(measured)} on average. ${meaning}`,
+    ];
+  });
+}
+
 export function runWarnings(input: GateInput, stated: Fields, start: Start, aliases: Aliases): string[] {
   const { run, basis } = input;
   return unique([
     ...startWarnings(start, stated),
     ...contradictions(stated, basis.found, start, aliases),
     ...labelWarnings(run),
+    ...scoredModelWarnings(input, aliases),
+    ...lengthWarnings(input),
     ...(workerLogsNotKept(input) ? [`${KEEP_LOGS_ADVICE}.`] : []),
     ...(basis.fromLate?.warnings ?? []),
     ...basis.warnings.filter((warning) => !(stated.startedAt && ASKS_FOR_START.test(warning))),

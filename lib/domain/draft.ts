@@ -1,7 +1,7 @@
 import type { Counts } from "./evidence";
 import type { Fields } from "./fields";
+import type { FileFacts } from "./file-facts";
 import type { Metrics } from "./metrics";
-import type { ProgressFacts } from "./progress";
 import type { CaseFields, JudgedRun } from "./run";
 
 /** The fields of a late upload, or of a `run.json` in one. */
@@ -12,7 +12,7 @@ export interface LateFields {
 }
 
 /** What a run's fields and gates are worked out from. It is stored, so a label can be edited without the files. */
-export interface RunBasis extends Partial<ProgressFacts> {
+export interface RunBasis extends Partial<FileFacts> {
   /** From the post and its `run.json` files. */
   given: Fields;
   /** From the artifacts. */

@@ -76,6 +76,8 @@ export interface Load {
   incomplete?: string;
   /** The output length that every request was held to, where the case's fields do not have it. */
   forcedOutputTokens?: number;
+  /** Whether lengths were drawn from a range below the setting. */
+  drawsShorterLengths?: boolean;
   /** Its number among the repeats of a sweep, by which a second file that lists it is known. */
   repeat?: number;
   /** Whether requests were set to be cancelled; absent where the source does not say. */

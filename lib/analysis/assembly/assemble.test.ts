@@ -280,3 +280,10 @@ test("an A/B driver's folder has a run for each trial", async () => {
     ["control", "invalid", null],
   ]);
 });
+
+test("scores that name another model than the load's get a warning", async () => {
+  const warningsWith = async (model) =>
+    (await judgeFiles({ "s.json": summaryJson(), "r.json": resultsJson(0.9, model) }))[0].warnings.join();
+  expect(await warningsWith("acme/Huge-9B")).toContain("Its scores are of acme/Huge-9B, but the run is of Tiny-1B");
+  expect(await warningsWith("/models/tiny_1b")).not.toContain("Its scores");
+});

@@ -9,7 +9,7 @@ import type { SourcedLoad } from "./point";
 
 export interface JoinedLoad
   extends Pick<Load, "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart"> {
-  tool: string | undefined;
+  drawsShorterLengths: boolean;
   recordsPath: string | undefined;
   /** Whether the tool wrote its results, as it does only at the end. Records grow while it runs. */
   summarised: boolean;
@@ -122,7 +122,7 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
     unrecorded: recorded?.unrecorded || undefined,
     firstUnrecordedAt: recorded?.firstUnrecordedAt,
     recordsPath: recorded?.path,
-    tool: fromTool?.tool,
+    drawsShorterLengths: first("drawsShorterLengths") ?? false,
     summarised: loads.some(({ source, counts }) => source !== "records" && source !== "harness" && counts),
     planned: fields.plannedRequests ?? null,
     timing: Object.assign({}, ...loads.map(({ timing }) => known(timing ?? {})).reverse()),

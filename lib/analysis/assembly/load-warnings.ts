@@ -1,5 +1,5 @@
 import type { LoadCourse } from "@/lib/analysis/liveness/load-course";
-import { formatCount, plural } from "@/lib/domain/display";
+import { plural } from "@/lib/domain/display";
 import type { Fields } from "@/lib/domain/fields";
 import { baseName } from "@/lib/domain/paths";
 import type { JoinedLoad } from "./join-loads";
@@ -15,25 +15,6 @@ function startWarning({ fields, localStart, unreadStart }: JoinedLoad, given: Fi
     : [];
 }
 
-/** The other tools draw lengths from a range below the setting, so only a forced output length is held against them. */
-function lengthWarnings({ fields, metrics, forcedOutputTokens, tool }: JoinedLoad, given: Fields): string[] {
-  const targets =
-    tool === "aiperf"
-      ? { isl: fields.isl, osl: fields.osl ?? given.osl }
-      : { osl: forcedOutputTokens ?? (fields.osl ? undefined : given.osl) };
-  return Object.entries(targets).flatMap(([name, target]) => {
-    const measured = metrics[name === "isl" ? "input_tokens.mean" : "output_tokens.mean"];
-    if (!target || measured === undefined || Math.abs(measured - target) <= Math.max(16, target * 0.25)) return [];
-    const meaning =
-      name === "osl" && forcedOutputTokens && measured < target
-        ? "With ignore_eos, that means that streams were cut short, and counted as successes."
-        : "The case uses the setting.";
-    return [
-      `${name.toUpperCase()} was set to ${formatCount(target)} but measured ${formatCount(measured)} on average. ${meaning}`,
-    ];
-  });
-}
-
 /** A timed load leaves gaps at its end, which the liveness gate accounts for. */
 function gapWarning({ unrecorded, recordsPath = "" }: JoinedLoad, { setSeconds }: LoadCourse): string[] {
   if (!unrecorded || setSeconds) return [];
@@ -43,5 +24,5 @@ function gapWarning({ unrecorded, recordsPath = "" }: JoinedLoad, { setSeconds }
 }
 
 export function loadWarnings(load: JoinedLoad, course: LoadCourse, given: Fields): string[] {
-  return [...startWarning(load, given), ...lengthWarnings(load, given), ...gapWarning(load, course)];
+  return [...startWarning(load, given), ...gapWarning(load, course)];
 }

@@ -265,7 +265,7 @@ test.each([
   ["accuracy", atLeast([score(0.5)]), "GSM8K (flexible-extract) scored"],
   ["accuracy", atLeast([task("mmlu", 0.5)]), "mmlu scored"],
   ["accuracy", atLeast([]), "There is no score. Post"],
-  ["accuracy", atLeast([score(0.5, { filter: null })], "mmlu"), "no score for mmlu, only gsm8k/exact_match"],
+  ["accuracy", atLeast([score(0.5, { filter: null })], "mmlu"), "no score for mmlu, only gsm8k/none/exact_match"],
   ["accuracy", atLeast([score(null)]), "not a number"],
   ["logs", logged([captured()]), "in the captured output"],
   ["logs", logged([captured(), log("server.log")]), "in 2 logs"],

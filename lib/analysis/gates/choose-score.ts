@@ -1,5 +1,6 @@
 import { unique, uniqueBy } from "@/lib/domain/collections";
 import type { Score } from "@/lib/domain/run";
+import { accuracyMetricOf } from "@/lib/domain/score-name";
 import { listInWords } from "@/lib/domain/text";
 
 export type Chosen = { score: Score; problem?: undefined } | { score: null; problem: string };
@@ -21,7 +22,7 @@ function rowsMeant(scores: Score[], wanted: string | null): Score[] | string {
   const ofTask = task
     ? scores.filter((score) => same(score.task, task) && same(score.filter, filter) && same(score.metric, metric))
     : preferring(gsm8k, (score) => score.task === "gsm8k");
-  const offered = (rows: Score[]): string => listInWords(unique(rows.map(scoreName)));
+  const offered = (rows: Score[]): string => listInWords(unique(rows.map(accuracyMetricOf)));
   if (ofTask.length === 0) return `There is no score for ${wanted}, only ${offered(scores)}`;
   const rows =
     unique(ofTask.map((score) => score.task)).length === 1

@@ -5,7 +5,7 @@ import { fitLogClock } from "@/lib/analysis/timeline/log-clock";
 import { isPresent } from "@/lib/domain/collections";
 import { formatDuration, plural } from "@/lib/domain/display";
 import type { Evidence } from "@/lib/domain/evidence";
-import type { ProgressFacts } from "@/lib/domain/progress";
+import type { FileFacts } from "@/lib/domain/file-facts";
 import type { LoadCourse } from "./load-course";
 import {
   endedEarly,
@@ -30,7 +30,7 @@ export interface LivenessInput {
 }
 
 export interface Liveness {
-  gate: ProgressFacts["liveness"];
+  gate: FileFacts["liveness"];
   stall?: Sign["stall"];
 }
 

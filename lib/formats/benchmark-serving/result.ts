@@ -79,6 +79,7 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
         : { ok: completed, cancelled: failed === undefined ? null : 0, errored: failed ?? null },
     cancels: false,
     forcedOutputTokens: result.ignore_eos === true ? numberAt(result, "random_output_len") : undefined,
+    drawsShorterLengths: random && (numberAt(result, "random_range_ratio") ?? 0) < 0.8,
     repeat: numberAt(result, "run_number"),
     ...startOf(result.date),
   };
