@@ -47,9 +47,9 @@ askTenQuestions(() => board.url);
 findThings(() => board.url);
 keepAddresses(() => board.url);
 
-test("the hang is told in words, though no line of its logs is fatal", async ({ page }) => {
-  await page.goto((await firstRun("verdict=invalid&q=timed out")).url);
-  await expect(page.getByText(/The run stalled at 10 min/)).toBeInViewport();
+test("the hang fails, and is told in words, though no line of its logs is fatal", async ({ page }) => {
+  await page.goto((await firstRun("verdict=fail&hardware=H200&kind=stress")).url);
+  await expect(page.locator("main header")).toContainText("Fail. The server stopped making progress");
   await expect(page.getByText(/KV-cache use on gen_0 drifted upward/)).toBeInViewport();
 });
 
