@@ -16,6 +16,7 @@ const PARTS = [
   { key: "cancelled", label: "Cancelled", color: REQUEST_COLORS.cancelled },
   { key: "errored", label: "Errored", color: REQUEST_COLORS.errored },
   { key: "unsplit", label: "Errored or cancelled", color: hatched("var(--bad)") },
+  { key: "unanswered", label: "Unanswered at the end", color: hatched("var(--muted)") },
   { key: "missing", label: "Missing", color: hatched("var(--warn)") },
 ] as const;
 const MOST_ERRORS = 5;
@@ -37,7 +38,10 @@ function ErrorRateSum({ run }: { run: Run }): ReactNode {
 export function Accounting({ run }: { run: Run }): ReactNode {
   const { requests, errors } = run;
   if (requests.planned === null && requests.ok === null) return null;
-  const parts = PARTS.filter(({ key }) => key !== "unsplit" || requests.unsplit).map((part) => ({
+  const parts = PARTS.filter(
+    ({ key }) =>
+      requests[key] !== undefined && (key !== "missing" || !requests.unanswered || requests.missing !== null),
+  ).map((part) => ({
     ...part,
     count: requests[part.key],
   }));

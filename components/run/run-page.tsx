@@ -27,11 +27,12 @@ import { RunTimeline, useTimeline } from "./timeline";
 
 function Remarks({ run }: { run: Run }): ReactNode {
   const [regression, ...others] = run.regressions;
+  const observations = run.observations.filter(({ text }) => !text.startsWith(run.summary));
   return (
     <div className="flex flex-col gap-2 empty:hidden">
-      {run.observations.length > 0 && (
+      {observations.length > 0 && (
         <Notice tone={run.verdict === "pass" ? "neutral" : "warn"} icon={Activity}>
-          {run.observations.map(({ text }) => (
+          {observations.map(({ text }) => (
             <p key={text}>{text}</p>
           ))}
         </Notice>

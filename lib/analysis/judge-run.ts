@@ -1,4 +1,4 @@
-import { pick } from "@/lib/domain/collections";
+import { known, pick } from "@/lib/domain/collections";
 import { type DraftRun, READ_FROM_FILES } from "@/lib/domain/draft";
 import { CASE_FIELDS, type Fields, type Mend, SCALAR_FIELDS, type ScalarField } from "@/lib/domain/fields";
 import { withDerivedMetrics } from "@/lib/domain/metrics";
@@ -50,7 +50,7 @@ export function judgeDraft(draft: DraftRun, { mend, aliases, receivedAt }: Judge
     max: fields.max ?? {},
     min: fields.min ?? {},
     metrics: withDerivedMetrics(draft.measured, fields.gpus ?? null, basis.powerGpus),
-    requests: accountFor(basis.counts, planned, basis.cancels),
+    requests: { ...accountFor(basis.counts, planned, basis.cancels), ...known({ unanswered: basis.unanswered }) },
     stressStage: basis.part === "stage",
     fullSize: basis.fullSize ?? { requests: null, samples: null },
     ...pick(draft, READ_FROM_FILES),

@@ -16,6 +16,7 @@ const requestsSchema = z.object({
   errored: maybeNumber,
   missing: maybeNumber,
   unsplit: z.number().optional().describe("Requests that failed or were cancelled, where the source cannot tell which"),
+  unanswered: z.number().optional().describe("Requests still in flight when a timed load stopped waiting for them"),
 });
 export type Requests = z.infer<typeof requestsSchema>;
 

@@ -165,6 +165,7 @@ export function draftRun(
           ? undefined
           : load.unrecorded,
       liveness: gate,
+      unanswered: course.cutOff || undefined,
       ...pick(load, ["drawsShorterLengths", "forcedOutputTokens"]),
       lostResult: point.line || point.standsApart ? null : lostResult(point.files, has),
       scoredModels: unique(sets.flatMap(({ fields }) => fields.model ?? [])),

@@ -40,7 +40,7 @@ describe("a timed load", () => {
       "that wedges",
       "fail",
       timedLoad({ wedgeAt: 120 }),
-      /succeeded at 2 min.* 8 min 3\d s after it: 8 requests never returned/,
+      /answering at 2 min.* last 8 min 3\d s, and 8 requests never returned/,
     ],
     ["that wedges at concurrency 1", "fail", timedLoad({ concurrency: 1, wedgeAt: 120 }), "1 request never returned"],
     ["that wedges in its last seconds", "fail", timedLoad({ wedgeAt: 598 })],
@@ -105,7 +105,7 @@ describe("a timed load", () => {
     expect((await gateOf({ ...load, ...ofVllm(busy(0, 500)) })).status).toBe("pass");
     expect(await gateOf({ ...load, ...ofVllm(busy(0, 500), report(510, 0, 1)) })).toMatchObject({
       status: "fail",
-      reason: expect.stringContaining("at 05-13 21:08:30, with 1 request running and 0 waiting"),
+      reason: expect.stringContaining("at 05-13 21:08:30 and never resumed, with 1 request running and 0 waiting"),
     });
   });
 
@@ -115,7 +115,8 @@ describe("a timed load", () => {
   });
 
   test("that wedges shows from when to when", async () => {
-    const { observations } = await runOf(timedLoad({ wedgeAt: 120 }));
+    const { observations, requests } = await runOf(timedLoad({ wedgeAt: 120 }));
+    expect(requests).toMatchObject({ errored: 0, unanswered: 8 });
     expect(observations).toMatchObject([{ kind: "stall", from: expect.closeTo(120, -0.5), to: 630 }]);
   });
 
@@ -217,7 +218,7 @@ describe("a server's log", () => {
       "that reports no throughput to its end",
       "fail",
       ofVllm(busy(0, 60), stuck(70, 400)),
-      "21:01:10, with 24 requests running and 90 waiting",
+      "21:01:10 and never resumed, with 24 requests running and 90 waiting",
     ],
     ["that goes on opening streams meanwhile", "fail", ofVllm(busy(0, 60), stuck(70, 400), access(), access())],
     [

@@ -42,14 +42,16 @@ export function silenceAtEnd(load: JoinedLoad, course: LoadCourse, generating: G
   // Once sending stops, the last few requests finish further and further apart.
   const stillLoaded = (waiting ?? 0) >= Math.max(SEVERAL, (load.fields.concurrency ?? 0) / 2);
   const underLoad = stillLoaded ? silence : Math.min(end, setSeconds ?? end) - lastSuccess;
-  const stopped = `The last request succeeded at ${formatDuration(lastSuccess)}, and none in the ${formatDuration(silence)} after it`;
+  const stopped = `at ${formatDuration(lastSuccess)}: nothing succeeded in the last ${formatDuration(silence)}`;
   const stall = { from: lastSuccess, to: end };
   if (waiting === 0) {
     const idle = exceeds(underLoad, usualSilence, WEDGE) && underLoad > end * (1 - SHORT_OF_SET_TIME);
-    return idle ? { status: "unknown", reason: `${stopped}, though the load was set to go on`, stall } : null;
+    return idle
+      ? { status: "unknown", reason: `The load went quiet ${stopped}, though it was set to go on`, stall }
+      : null;
   }
   const open = waiting === null ? "requests were still waiting" : `${plural(waiting, "request")} never returned`;
-  const wedged: Sign = { status: "fail", reason: `The server stopped making progress. ${stopped}: ${open}`, stall };
+  const wedged: Sign = { status: "fail", reason: `The server stopped answering ${stopped}, and ${open}`, stall };
   if (generating(lastSuccess + silence / 2, end)) return exceeds(silence, longestLatency, LOST) ? wedged : null;
   if (exceeds(underLoad, usualSilence, WEDGE) || exceeds(silence, longestLatency, { ...LOST, times: WEDGE.times }))
     return wedged;
@@ -57,7 +59,7 @@ export function silenceAtEnd(load: JoinedLoad, course: LoadCourse, generating: G
   return muchOfTheLoad || exceeds(underLoad, usualSilence, DOUBT)
     ? {
         status: "unknown",
-        reason: `${stopped}: ${open}. The files do not tell a wedge from a pause or a slow answer`,
+        reason: `The server may have stopped answering ${stopped}, and ${open}`,
         stall,
       }
     : null;
@@ -80,7 +82,7 @@ export function failuresAtEnd(load: JoinedLoad, { answers, lastSuccess, longestL
   if (!hung && !gone && !storm) return null;
   return {
     status: "fail",
-    reason: `The server stopped making progress. The last request succeeded at ${formatDuration(lastSuccess)}, and all ${plural(failures.length, "request")} that ended in the ${formatDuration(last.end - lastSuccess)} after it failed`,
+    reason: `The server stopped answering at ${formatDuration(lastSuccess)}: all ${plural(failures.length, "request")} in the last ${formatDuration(last.end - lastSuccess)} failed`,
     stall: hung ? { from: lastSuccess, to: last.end } : undefined,
   };
 }

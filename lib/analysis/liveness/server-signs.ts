@@ -67,7 +67,7 @@ export function stalledLog(log: NamedLog, load: JoinedLoad, course: LoadCourse, 
   const when = stall.time === null ? "" : ` at ${printedTime(stall.time, log)}`;
   const reason =
     status === "fail"
-      ? `The server stopped making progress${when}, with ${stall.waiting}, and did not resume${repeated ? ` in the ${formatDuration(lasted)} that followed` : ""} (${where})`
+      ? `The server stopped making progress${when} and never resumed, with ${stall.waiting} (${where})`
       : `The server made no progress${when}, with ${stall.waiting}, and nothing shows that it resumed (${where})`;
   const [from, to] = [loadTime(log, stall.time), loadTime(log, log.lastTime)];
   return { status, reason, stall: from === null || to === null ? undefined : { from, to: Math.max(from, to) } };

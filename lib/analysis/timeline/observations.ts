@@ -142,10 +142,13 @@ export function latencyDrift(answers: Answer[], mostInFlight: number): Observati
   return { kind: "latency-drift", text, from: 0, to: null };
 }
 
-/** Workers that drift, the fullest first. */
-export function driftingWorkers(gauges: Timeline["gauges"]): { worker: string; first: number; last: number }[] {
+/** Workers that drift within the first buckets, the fullest first. A wedged cache only stays as it was. */
+export function driftingWorkers(
+  gauges: Timeline["gauges"],
+  buckets: number,
+): { worker: string; first: number; last: number }[] {
   const drifting = gauges.flatMap(({ worker, kvCacheUse }) => {
-    const rise = steadyRise(kvCacheUse.filter(isPresent), 2);
+    const rise = steadyRise(kvCacheUse.slice(0, buckets).filter(isPresent), 2);
     // A cache that fills and then holds its level is not leaking, unless that level is full.
     const goesOn = rise && (rise.last - rise.midway > (rise.last - rise.first) / 5 || rise.last > 0.98);
     return rise && goesOn && rise.last - rise.first >= 0.1 ? [{ worker, ...rise }] : [];

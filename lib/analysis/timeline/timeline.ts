@@ -121,7 +121,8 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   // The axis runs on past the last record only as far as a hang needs to be seen.
   const watched = Math.max(seconds, (records && wedge?.to) || 0, (missing > 0 && logsEnd) || 0);
   const shown = Math.min(watched, seconds * (wedge ? 4 : 2));
-  const size = Math.min(MOST_BUCKETS, Math.max(12, Math.round((records?.status.length ?? gaugeTimes.length * 4) / 8)));
+  const forLoad = Math.max(12, (records?.status.length ?? gaugeTimes.length * 4) / 8);
+  const size = Math.min(MOST_BUCKETS, Math.round((forLoad * shown) / seconds));
   const axis = { from: span.from, step: (shown * 1000) / size, size };
   const buckets = requestBuckets(records, axis, span.to);
   const gauges = clock ? gaugesOf(logs, clock, axis) : [];
@@ -135,7 +136,10 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   const endsInStorm = Boolean(errors?.to) && errors?.to === answers.at(-1)?.end;
   const stopped = records && !endsInStorm ? recordsStop(seconds, missing, logsEnd) : null;
   // Without records a log may span a whole sweep, in which KV use rises with the load.
-  const drifting = records || logs.some(({ role }) => role) ? driftingWorkers(gauges) : [];
+  const drifting =
+    records || logs.some(({ role }) => role)
+      ? driftingWorkers(gauges, wedge ? slotOf(axis, span.from + wedge.from * 1000) : size)
+      : [];
   const pause = stall(answers) ?? (records || !clock ? null : loggedPause(logs, clock, span.from));
   // The records show a wedge by themselves only where its requests ended in errors.
   const unseen = pause && wedge && (pause.to ?? 0) > wedge.from ? null : wedge;
