@@ -43,7 +43,10 @@ function FindingList({ run, findings }: { run: Run; findings: Finding[] }): Reac
   return (
     <ul className="flex flex-col gap-1">
       {findings.map((finding) => (
-        <li key={finding.signature} className="flex flex-wrap items-baseline gap-x-3 text-xs">
+        <li
+          key={`${finding.signature} ${finding.file} ${finding.line}`}
+          className="flex flex-wrap items-baseline gap-x-3 text-xs"
+        >
           <span className="shrink-0 text-right text-muted tabular-nums sm:w-14">{formatCount(finding.count)} ×</span>
           <span
             title={finding.message}

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { webLink } from "./fields";
 import { queryFlag, queryText, queryWhole } from "./queries";
+import type { Finding } from "./run";
 import { caseSchema } from "./trends";
 
 const maybeText = z.string().nullable();
@@ -10,6 +11,11 @@ export type FailureStatus = z.infer<typeof statusSchema>;
 
 export function failureStatus(bug: string | null, seenBefore: boolean): FailureStatus {
   return bug ? "known" : seenBefore ? "recurring" : "new";
+}
+
+/** The finding that a run is grouped by. Noise after a shutdown has the words of a real failure, and is none. */
+export function failureOf([first]: Finding[]): Finding | null {
+  return first?.severity === "fatal" || (first?.severity === "error" && first.role === "cause") ? first : null;
 }
 
 export const failureSchema = z.object({

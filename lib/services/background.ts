@@ -8,6 +8,7 @@ import { summariseChanges } from "./history/summarise";
 import { log } from "./log";
 import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./notifications/deliver";
 import { beforeExit } from "./shutdown";
+import { renewSignatures } from "./signatures";
 import { pruneIfDue } from "./upkeep/retention";
 
 const HOUR_MS = 3_600_000;
@@ -35,6 +36,8 @@ export function startBackgroundWork(): void {
   // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
   repeat("judging stale runs", 1000, () => judgeStaleRuns());
   repeat("summarising changed cases and builds", 5000, summariseChanges);
+  // Not only at the start, since a backup of an earlier version may be restored at any time.
+  repeat("giving old failures their new signatures", 2000, renewSignatures);
   repeat("tidying the embedded database", 10_000, tidyEmbedded);
   repeat("delivering webhook messages", 1000, deliverDue);
   repeat("forgetting old deliveries", HOUR_MS, forgetOldDeliveries);

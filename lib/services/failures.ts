@@ -1,5 +1,5 @@
 import type { User } from "@/lib/domain/access";
-import { type Failure, type FlakyCase, failureStatus, type RunFailure } from "@/lib/domain/failures";
+import { type Failure, type FlakyCase, failureOf, failureStatus, type RunFailure } from "@/lib/domain/failures";
 import { readPage } from "@/lib/domain/paging";
 import { orNotFound } from "@/lib/domain/problem";
 import type { List, PageQuery, RunFilter } from "@/lib/domain/queries";
@@ -7,8 +7,12 @@ import { audited } from "@/lib/store/audit";
 import { flakyCases, groupedFailures, setFailureBug } from "@/lib/store/failures";
 import { summariseChanges } from "./history/summarise";
 import { getRun } from "./runs";
+import { awaitSignatures } from "./signatures";
 
-export function listFailures(query: RunFilter & PageQuery): Promise<List<Failure>> {
+const MOST_SUCCESSORS = 200;
+
+export async function listFailures(query: RunFilter & PageQuery): Promise<List<Failure>> {
+  await awaitSignatures();
   return readPage(query, (offset, limit) => groupedFailures(query, offset, limit));
 }
 
@@ -18,18 +22,21 @@ export async function listFlakyCases(query: RunFilter & PageQuery): Promise<List
 }
 
 export async function failureOfRun(id: string): Promise<RunFailure> {
+  await awaitSignatures();
   const run = await getRun(id);
-  const [first] = run.findings;
-  // Noise after a shutdown has the words of a real failure, and is none.
-  const signature = first?.severity === "fatal" || first?.role === "cause" ? first.signature : null;
+  const signature = failureOf(run.findings)?.signature;
   const [failure = null] = signature ? await groupedFailures({ signature }, 0, 1) : [];
   const seenBefore = failure !== null && failure.firstSeen < run.startedAt;
   return { failure, known: seenBefore, status: failure && failureStatus(failure.bug, seenBefore) };
 }
 
 export async function linkBug(signature: string, bug: string | null, user: User): Promise<Failure> {
-  const failure = orNotFound((await groupedFailures({ signature }, 0, 1))[0], `failure ${signature}`);
-  await audited((tx) => setFailureBug(tx, signature, bug, user.name), {
+  await awaitSignatures();
+  // A signature of an earlier version may stand for several failures now.
+  const failures = await groupedFailures({ signature }, 0, MOST_SUCCESSORS);
+  const failure = orNotFound(failures[0], `failure ${signature}`);
+  const signatures = failures.map((each) => each.signature);
+  await audited((tx) => setFailureBug(tx, signatures, bug, user.name), {
     by: user.name,
     action: "failure.linked",
     subject: signature,

@@ -2,9 +2,7 @@ import { type Failure, type FlakyCase, failureStatus } from "@/lib/domain/failur
 import type { RunFilter } from "@/lib/domain/queries";
 import { asIsoTime, type Db, db, type Sql, sql } from "./db";
 import { allOf, COUNTED, caseConditions, ownConditions, restricts, runConditions } from "./runs/filter";
-
-/** A run's first finding, unless it is only noise after a shutdown. */
-const TELLING = sql`leads AND (severity = 'fatal' OR role = 'cause')`;
+import { hasSignature, TELLING } from "./signatures";
 
 const FINDINGS_A_ROW = 4;
 
@@ -46,7 +44,7 @@ export async function groupedFailures(
   limit: number,
 ): Promise<Failure[]> {
   const conditions = runConditions(filter);
-  if (signature) return failuresAmong(sql`signature = ${signature}`, conditions, offset, limit);
+  if (signature) return failuresAmong(hasSignature(signature), conditions, offset, limit);
   if (restricts(conditions)) {
     // A filter must read each finding's run. If the latest findings fill the page with fatal failures, no other comes first.
     const recent = sql`signature = ANY(ARRAY(
@@ -58,9 +56,9 @@ export async function groupedFailures(
   return failuresAmong(null, conditions, offset, limit);
 }
 
-export async function setFailureBug(tx: Db, signature: string, bug: string | null, by: string): Promise<void> {
-  await tx.failureNote.deleteMany({ where: { signature } });
-  if (bug) await tx.failureNote.create({ data: { signature, bug, by } });
+export async function setFailureBug(tx: Db, signatures: string[], bug: string | null, by: string): Promise<void> {
+  await tx.failureNote.deleteMany({ where: { signature: { in: signatures } } });
+  if (bug) await tx.failureNote.createMany({ data: signatures.map((signature) => ({ signature, bug, by })) });
 }
 
 /** Cases that both passed and failed on one build. */
