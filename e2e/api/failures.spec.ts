@@ -126,3 +126,16 @@ test("a team's pattern is previewed on a stored log, and judges the runs posted 
   expect((await post(9, ["Segmentation fault (fire drill)"])).verdict).toBe("pass");
   expect((await own.api.get(`/runs/${before.id}`)).verdict).toBe("pass");
 });
+
+test("a bug stays with its run when a reparse finds a better cause", async () => {
+  const lines = [trtllm(1, "W", "the ring buffer wrapped"), ...refusal(2, "tensorrt_llm/ring.py read")];
+  const run = await post(9, [trtllm(0, "I", "ready"), ...lines, "Segmentation fault in the ring"], { model: "ring" });
+  const bug = "https://bugs.example/ring";
+  await own.api.write("PATCH", `/failures/${run.findings[0].signature}`, { bug });
+  await own.api.write("POST", "/settings/log-patterns", { action: "fatal", pattern: "ring buffer wrapped" });
+  await own.api.write("POST", "/reparse", { runId: run.id });
+  expect((await own.api.get(`/runs/${run.id}/failure`)).failure).toMatchObject({
+    message: expect.stringContaining("ring buffer wrapped"),
+    bug,
+  });
+});

@@ -59,4 +59,6 @@ test("an old signature stands for the failures that it became", async () => {
   const bug = "https://bugs.example/changed";
   await own.api.write("PATCH", `/failures/${FORMER_REFUSED}`, { bug });
   expect((await own.api.get(`/failures?signature=${FORMER_REFUSED}`)).items).toMatchObject([{ bug }, { bug }]);
+  expect((await own.api.get(`/runs?signature=${FORMER_REFUSED}`)).items).toHaveLength(4);
+  expect(Object.keys(await own.api.get("/settings")).join()).not.toMatch(/signature/i);
 });

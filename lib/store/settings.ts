@@ -31,7 +31,7 @@ export async function readAliases(): Promise<Alias[]> {
 /** One statement, so that the rules and their revision are of one moment. */
 async function storedSettings(tx: Db): Promise<StoredSettings> {
   const rows = await tx.$queryRaw<{ key: string; value: unknown }[]>`
-    SELECT key, value FROM "Setting"
+    SELECT key, value FROM "Setting" WHERE key = ANY(${Object.keys(DEFAULT_SETTINGS)}::text[])
     UNION ALL SELECT 'gateRuleRevision', to_jsonb(max(revision)) FROM "GateRuleRevision" HAVING max(revision) > 0`;
   return {
     ...DEFAULT_SETTINGS,

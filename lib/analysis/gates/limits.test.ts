@@ -49,6 +49,7 @@ test.each([
   ["run.yaml", "metrics:\n  ttft.p99: 2500\nmax:\n  ttft:\n    p99: 2000\n"],
   ["run.yaml", "metrics:\n  ttft.p99: 2500\nmax.ttft.p99: 2e3\n"],
   ["runs.jsonl", '{"metrics": {"ttft.p99": 2500}, "max": {"ttft.p99": "2000"}}\n'],
+  ["upload", '{"metrics": {"ttft.p99": 2500}, "max": {"ttft.p99": 2000}, "min": {"ttft.p99": 1}}'],
   ["upload", '{"hardware": "B200", "metrics": {"ttft.p99": 2500}, "max": {"ttft.p99": 2000}}'],
 ])("%s carries limits: %j", async (name, text) => {
   expect(await judgeFiles({ [name]: text })).toMatchObject([{ verdict: "fail", max: { "ttft.p99": 2000 } }]);

@@ -87,7 +87,7 @@ function toManifest(object: Record<string, unknown>, where: string): { manifest:
 function isManifest(value: unknown): value is Record<string, unknown> {
   if (!isRecord(value)) return false;
   const names = Object.keys(value);
-  const ours = names.filter((name) => isFieldName(name) || RESULT_KEYS.includes(name));
+  const ours = names.filter((name) => isFieldName(name, value[name]) || RESULT_KEYS.includes(name));
   const ownMetrics = isRecord(value.metrics) && Object.keys(value.metrics).some((key) => metricInfo(key).unit);
   const hasResults = ownMetrics || isRecord(value.requests) || Array.isArray(value.scores) || "outcome" in value;
   return hasResults ? ours.length >= names.length / 2 : ours.length === names.length && names.length >= 2;

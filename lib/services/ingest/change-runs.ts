@@ -11,6 +11,7 @@ import { canonicalJson } from "@/lib/domain/text";
 import type { RulesInForce, Upload } from "@/lib/domain/upload";
 import { afterRunsChange } from "@/lib/services/history/rejudge";
 import { announceRuns } from "@/lib/services/notifications/announce";
+import { carryBugLinks } from "@/lib/services/signatures";
 import { type AuditEntry, recordAudit } from "@/lib/store/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { gateRuleChangesUpTo, gateRulesAt } from "@/lib/store/gate-rules";
@@ -29,6 +30,8 @@ export interface Change {
   lateUpload?: Upload;
   /** The entries for one run. */
   audit(before: JudgedRun, after: JudgedRun): Pick<AuditEntry, "action" | "detail">[];
+  /** Whether the files are the same and only their reading differs, so that a failure keeps its bug. */
+  keepsBugs?: boolean;
   /** Whether webhooks hear of a new verdict. They do not when old runs are gone through in bulk. */
   announces?: boolean;
 }
@@ -84,6 +87,7 @@ async function store(tx: Db, change: Change, { records, replacements, added }: C
   if (!(await areCurrent(tx, records))) return false;
   if (change.lateUpload) await insertUploads(tx, [change.lateUpload]);
   await replaceRuns(tx, replacements);
+  if (change.keepsBugs) await carryBugLinks(tx, replacements);
   if (change.found) await insertRuns(tx, [{ upload: change.found.upload, runs: added }]);
   for (const { before, after } of replacements) {
     if (change.announces && before.judged.verdict !== after.judged.verdict) await announceRuns(tx, [after]);

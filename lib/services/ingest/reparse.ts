@@ -34,6 +34,7 @@ async function reparseUpload(uploadId: string, user: User, result: Reparsed): Pr
       // A history's line that is not this upload's run is a repeat, stored with an earlier one.
       found: { upload, runs: pairs.flatMap(([run, before]) => (before || run.identity ? [] : [run])) },
       audit: newVerdicts("run.reparsed"),
+      keepsBugs: true,
     };
   });
   const paired = new Set(replacements.map(({ before }) => before));

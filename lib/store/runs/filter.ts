@@ -3,6 +3,7 @@ import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
 import { searchWords } from "@/lib/domain/search";
 import { testKey } from "@/lib/domain/test-name";
 import { join, type Sql, sql } from "@/lib/store/db";
+import { hasSignature } from "@/lib/store/signatures";
 
 export function allOf(conditions: (Sql | false | undefined | null | "")[]): Sql {
   const present = conditions.filter((condition): condition is Sql => Boolean(condition));
@@ -75,7 +76,7 @@ export function ownConditions(filter: RunFilter): Sql {
     caseId && sql`"caseId" = ${caseId}`,
     test && sql`"testKey" = ${testKey(test)}`,
     experiment && sql`experiment = ${experiment}`,
-    signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE signature = ${signature})`,
+    signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE ${hasSignature(signature)})`,
     regressed !== undefined && sql`(${REGRESSED}) = ${regressed}`,
     q && containsAll(sql`search`, searchWords(q)),
   ]);
