@@ -3,10 +3,13 @@
  * of keyErrorInCache.
  */
 import fs from "node:fs";
-import { expect, ownBoard, test } from "../support/test";
+import { apiOf } from "../support/api";
+import { newCluster, startBoard } from "../support/board";
+import { expect, needsCluster, ownBoard, test } from "../support/test";
 import { LOGS } from "./bug-links/logs";
 
 const own = ownBoard();
+const BACKUP = fs.readFileSync(new URL("bug-links/backup.tar.gz", import.meta.url));
 const OLD_BUGS = {
   typeErrorInSampler: "https://bugs.example/type",
   segfaultInAttention: "https://bugs.example/segfault",
@@ -29,8 +32,7 @@ async function expectOldBugs() {
 }
 
 test.beforeAll(async () => {
-  const backup = fs.readFileSync(new URL("bug-links/backup.tar.gz", import.meta.url));
-  expect((await own.api.send("POST", "/restore", backup)).body).toMatchObject({ damaged: [] });
+  expect((await own.api.send("POST", "/restore", BACKUP)).body).toMatchObject({ damaged: [] });
 });
 
 test("old runs keep their bugs", expectOldBugs);
@@ -61,4 +63,19 @@ test("an old signature stands for the failures that it became", async () => {
   expect((await own.api.get(`/failures?signature=${FORMER_REFUSED}`)).items).toMatchObject([{ bug }, { bug }]);
   expect((await own.api.get(`/runs?signature=${FORMER_REFUSED}`)).items).toHaveLength(4);
   expect(Object.keys(await own.api.get("/settings")).join()).not.toMatch(/signature/i);
+});
+
+test("two servers that go through one old board at once agree", async () => {
+  needsCluster();
+  const env = await newCluster();
+  const boards = [await startBoard({ env }), await startBoard({ env })];
+  try {
+    const apis = boards.map(({ url }) => apiOf(url));
+    await apis[0].send("POST", "/restore", BACKUP);
+    const [one, other] = await Promise.all(apis.map(async (api) => (await api.get("/failures")).items));
+    expect(one).toEqual(other);
+    expect(one.map(({ firstBuild, bug }) => [firstBuild, bug]).sort()).toEqual(Object.entries(OLD_BUGS).sort());
+  } finally {
+    await Promise.all(boards.map(({ stop }) => stop()));
+  }
 });
