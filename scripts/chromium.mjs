@@ -1,8 +1,7 @@
 // Finds the browser for the page tests. Run this file to install it.
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { findOnPath, installDebianPackages } from "./programs.mjs";
 
 /** The same engine without the browser around it. It opens a page for a third of the processor time. */
 const SHELL = "chromium-headless-shell";
@@ -20,23 +19,14 @@ export const CHROMIUM_ARGUMENTS = [
 
 /** @returns {string | undefined} */
 export function findChromium() {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  return process.env.CHROMIUM_PATH || [...onPath, ON_MACOS].find((file) => fs.existsSync(file));
+  return process.env.CHROMIUM_PATH || [...NAMES.map(findOnPath), ON_MACOS].find((file) => file && fs.existsSync(file));
 }
 
 /** @returns {void} */
 export function ensureChromium() {
   const found = findChromium();
   const wanted = !found || (process.env.CI && !process.env.CHROMIUM_PATH && !found.endsWith(SHELL));
-  if (wanted && process.getuid?.() === 0) {
-    console.log("Installing Chromium…");
-    spawnSync(
-      "sh",
-      ["-c", `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${SHELL} fonts-liberation`],
-      { stdio: "inherit" },
-    );
-  }
+  if (wanted) installDebianPackages([SHELL, "fonts-liberation"]);
   if (fs.existsSync(findChromium() ?? "")) return;
   console.error(
     "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to its executable.",
