@@ -18,7 +18,7 @@ const englishOnly = {
 };
 
 /**
- * What runs outside Next: the command, the parsing workers and their decompressor, the S3 client and the embedded database.
+ * What runs outside Next: the command, the parsing workers, the S3 client and the embedded database.
  * @type {import("esbuild").BuildOptions}
  */
 export const bundles = {
@@ -26,7 +26,6 @@ export const bundles = {
   entryPoints: {
     cli: "lib/cli/main.ts",
     worker: "lib/services/worker/worker.ts",
-    "seven-zip-thread": "lib/services/ingest/seven-zip-thread.mjs",
     bucket: "lib/store/artifacts/bucket.ts",
     database: "lib/store/embedded/process.ts",
   },

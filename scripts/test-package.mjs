@@ -8,6 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
+import { ensureCompressors } from "./compressors.mjs";
 import { root, run } from "./run.mjs";
 
 const RESULT = {
@@ -17,6 +18,7 @@ const RESULT = {
   requests: { ok: 99, errored: 1 },
 };
 
+ensureCompressors();
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stressboard-package-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
 const command = path.join(folder, "node_modules/.bin/stressboard");
@@ -57,8 +59,9 @@ inFolder("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", sourc
 fs.mkdirSync(path.join(folder, "results"));
 fs.writeFileSync(path.join(folder, "results/run.json"), JSON.stringify(RESULT));
 fs.writeFileSync(path.join(folder, "results/server.log"), "INFO:     Application startup complete.\n");
-// The decompressor is a file of its own, and loads its WebAssembly from an installed dependency.
+// zstd's WebAssembly is loaded from an installed dependency, and xz's is in the bundle.
 inFolder("zstd", ["--rm", "results/run.json"]);
+inFolder("xz", ["results/server.log"]);
 assert.match(inFolder(command, ["push", "results", "--dry-run"]), /^PASS/);
 
 const server = spawn(command, ["serve", "--port", "0"], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });

@@ -40,7 +40,6 @@ test("a sweep is the same runs in any order or packing", async ({ api }) => {
     ),
     await api.post({ "all.tar.zst": compressed("zstd --long", await tarOf(files)) }),
     await api.post({ "all.txz": compressed("xz", await tarOf(files)) }),
-    await api.post({ "all.tar.bz2": compressed("bzip2", await tarOf(files)) }),
     await api.post({ "all.zip": await zipOf({ ...files, "__MACOSX/._server.log": "litter" }) }),
     await api.send("POST", "/runs", await tarOf(files)),
   ];

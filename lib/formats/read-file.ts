@@ -94,7 +94,7 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
   if (!readable && hidesEvidence(name))
     return {
       format: "archive",
-      evidence: { damage: "it was not unpacked: post it again as tar or zip, plain or in gzip, zstd, xz or bzip2" },
+      evidence: { damage: "it was not unpacked: post it again as tar or zip, plain or in gzip, zstd or xz" },
     };
   const reading = readable ? await readText(source, team) : unreadLog(source.path, blank ? "empty" : "unreadable");
   const isKnown = reading?.format && !["log", "client-log"].includes(reading.format);

@@ -5,8 +5,8 @@ import { crc32, createGunzip, type ZlibOptions } from "node:zlib";
 import tar from "tar-stream";
 import yauzl from "yauzl";
 
-export type Compression = "gzip" | "zstd" | "xz" | "bzip2";
-export type Packing = Compression | "tar" | "zip" | "7z";
+export type Compression = "gzip" | "zstd" | "xz";
+export type Packing = Compression | "tar" | "zip" | "bzip2" | "7z";
 
 export interface Entry {
   name: string;
@@ -32,7 +32,7 @@ export function packingOf(head: Buffer): Packing | null {
 }
 
 export function isCompression(packing: Packing | null): packing is Compression {
-  return packing !== null && packing !== "tar" && packing !== "zip" && packing !== "7z";
+  return packing === "gzip" || packing === "zstd" || packing === "xz";
 }
 
 /** The first bytes of a stream, and the whole stream still to read. */

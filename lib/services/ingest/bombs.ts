@@ -7,7 +7,7 @@ import { decompressed } from "./compression";
 
 const EXPANSION_COUNTS_FROM = 1e9;
 /** What each reaches on a run of one byte. */
-const GREATEST_EXPANSION: Record<Compression, number> = { gzip: 1032, xz: 7100, zstd: 32_768, bzip2: 1.5e6 };
+const GREATEST_EXPANSION: Record<Compression, number> = { gzip: 1032, xz: 7100, zstd: 32_768 };
 /** A folder is no file, but each takes time to pass. */
 const FOLDERS_PER_FILE = 10;
 const READ_AHEAD_BYTES = 512 << 10;
@@ -35,7 +35,7 @@ export function declaredSizeCheck(sentBytes: number): EntryCheck {
 export async function refuseBomb(compression: Compression, file: string, sentBytes: number): Promise<void> {
   if ((await fs.stat(file)).size * GREATEST_EXPANSION[compression] < EXPANSION_COUNTS_FROM) return;
   const total = { packed: 0, unpacked: 0 };
-  const chunks = decompressed(compression, file, (packed) => Object.assign(total, { packed }));
+  const chunks = decompressed(compression, file, { onRead: (packed) => Object.assign(total, { packed }) });
   try {
     for await (const chunk of chunks) {
       total.unpacked += chunk.length;

@@ -46,11 +46,10 @@ test("the reply says that a file which stays packed was not searched for secrets
 describe.each([
   ["gzip", "gz", "tgz"],
   ["zstd", "zst", "tzst"],
-  ["zstd --long=30", "zst", "tar.zst"],
+  ["zstd --long=27", "zst", "tar.zst"],
   ["pzstd", "zst", "tar.zst"],
   ["xz", "xz", "txz"],
-  ["xz --check=sha256 --block-size=50000 -T2", "xz", "tar.xz"],
-  ["bzip2 -1", "bz2", "tbz2"],
+  ["xz -9 --check=crc32 --block-size=50000 -T2", "xz", "tar.xz"],
 ])("%s", (command, ending, tarEnding) => {
   const pack = (content: string | Buffer) => compressed(command, content);
   const log = (secret: string) => `password=${secret}\n${lines}`;
@@ -88,9 +87,43 @@ describe.each([
   });
 });
 
-test("a window that cannot be held is named as the cause", async () => {
-  const { files } = await staged("a.log.zst", compressed("zstd --long=31", lines));
-  expect(files[0].damage).toContain("its zstd data has a window that is too large");
+test.each([
+  ["zstd --long=28", "its zstd data has a window that is too large: compress it with --long=27 or less"],
+  ["xz --lzma2=preset=0,dict=65MiB", "its xz data has a dictionary that is too large: compress it with -9 or less"],
+  ["xz --check=sha256", "its xz data has a SHA-256 check or a filter"],
+  ["xz --x86 --lzma2", "its xz data has a SHA-256 check or a filter"],
+])("%s is not supported, and the cause is named", async (command, cause) => {
+  const { files } = await staged("a.log", compressed(command, lines));
+  expect(files[0].damage).toContain(cause);
+});
+
+describe.each(["zstd", "zstd --no-check", "xz -0"])("%s", (command) => {
+  test("a second stream that is cut at any byte is damage, and the first is kept", async () => {
+    const [first, second] = ["first\n", "the end"].map((content) => compressed(command, content));
+    for (let at = 1; at < second.length; at++) {
+      const { files, text } = await staged("a.log", Buffer.concat([first, second.subarray(0, at)]));
+      expect(files[0].damage, `at ${at}`).toContain("data ends too soon");
+      expect("first\nthe end".slice(0, Math.max(6, text.length)), `at ${at}`).toBe(text);
+    }
+  });
+
+  test("text that was appended is damage", async () => {
+    const { files } = await staged("a.log", Buffer.concat([compressed(command, lines), Buffer.from(lines)]));
+    expect(files[0].damage).toContain("data is followed by something else");
+  });
+
+  test("an archive that is given up part way holds up no later file", async () => {
+    const tar = await tarOf({ "a.log": "a", "b.log": lines.repeat(5) });
+    const broken = await staged("job.tar", compressed(command, tar.fill("x", 1024, 1536)));
+    expect(broken.files[0].damage).toContain("Invalid tar header");
+    expect((await staged("a.log", compressed(command, lines))).text).toBe(lines);
+  });
+});
+
+test("bzip2 is named as not unpacked", async () => {
+  const { files, warnings } = await staged("a.log.bz2", Buffer.from("425a683917724538509000000000", "hex"));
+  expect(files).toMatchObject([{ path: "a.log.bz2", damage: expect.stringContaining("packed with bzip2") }]);
+  expect(warnings).toEqual([expect.stringMatching(/^a.log.bz2 could not be unpacked, so any secret/)]);
 });
 
 test("names that differ only in a secret stay apart, and no warning tells it", async () => {

@@ -14,7 +14,7 @@ import type { UploadedFile } from "@/lib/domain/upload";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
 import { type Entry, isCompression, type Packing, packingOf, peek, tarEntries, zipEntries } from "./archives";
 import { checkUnpacked, declaredSizeCheck, refuseBomb } from "./bombs";
-import { decompressed, isSystemFault, salvaged, stopSpareThreads } from "./compression";
+import { decompressed, isSystemFault, salvaged } from "./compression";
 import { archiveStem, climbsOut, isLitter, isZippedDocument, tidyPath, withDistinctPaths } from "./file-names";
 import { fromDisk } from "./from-disk";
 import { maskSecrets } from "./mask";
@@ -97,22 +97,25 @@ class Stager {
     };
   }
 
+  /**
+   * A packed file inside an archive goes to disk, so that if it is damaged it can still be kept. It waits there for the
+   * archive's end, so that only one decoder is ever open: each holds a window, and a second of xz's would never start.
+   */
   private async entries(entries: AsyncIterable<Entry>, folder: string, depth: number): Promise<Unpacked[]> {
     const staged: Unpacked[] = [];
+    const packed: { name: string; file: string }[] = [];
     for await (const { name, content } of entries) {
       checkLimit("files", ++this.totals.files);
       const inside = joinPath(folder, tidyPath(name));
       if (!content || climbsOut(name)) this.skipped.push(clip(maskPath(tidyPath(name)), 80));
-      else if (!isLitter(inside)) staged.push(...(await this.member(inside, content, depth)));
+      else if (!isLitter(inside)) {
+        const member = await peek(content);
+        if (packingOf(member.head)) packed.push({ name: inside, file: await this.spool(member.content) });
+        else staged.push(await this.plain(inside, this.metered(member.content)));
+      }
     }
+    for (const { name, file } of packed) staged.push(...(await this.fromFile(name, file, depth)));
     return staged;
-  }
-
-  /** A packed file inside an archive goes to disk first, so that if it is damaged it can still be kept. */
-  private async member(name: string, chunks: AsyncIterable<Buffer>, depth: number): Promise<Unpacked[]> {
-    const { head, content } = await peek(chunks);
-    if (!packingOf(head)) return [await this.plain(name, this.metered(content))];
-    return this.fromFile(name, await this.spool(content), depth);
   }
 
   private async spool(content: AsyncIterable<Buffer>): Promise<string> {
@@ -130,13 +133,12 @@ class Stager {
   ): Promise<Unpacked[]> {
     const { head, content } = await peek(chunks);
     const packing = isZippedDocument(name) ? null : packingOf(head);
-    if (!packing || packing === "7z") {
+    if (!packing || packing === "bzip2" || packing === "7z") {
       const staged = await this.plain(name, this.metered(content), { mask: !packingOf(head) });
       if (packing) this.stillPacked.push(maskPath(name));
       if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
-      return [
-        packing && depth === 0 ? { ...staged, damage: "it is packed with 7z, so send it as tar or zip" } : staged,
-      ];
+      const damage = `it is packed with ${packing}, so send it as tar or zip, plain or in gzip, zstd or xz`;
+      return [packing && depth === 0 ? { ...staged, damage } : staged];
     }
     checkLimit("archiveDepth", depth + Math.max(1, layers));
     if (isCompression(packing)) {
@@ -194,7 +196,7 @@ export async function stageParts({
     folder,
     sumOf(parts, ({ bytes }) => bytes),
   );
-  const unpacked = await stager.fromParts(parts).finally(stopSpareThreads);
+  const unpacked = await stager.fromParts(parts);
   const files = withDistinctPaths(unpacked).map((file) => ({
     ...file,
     originalPath: file.path,
