@@ -36,6 +36,8 @@ export interface LoadTiming {
   elapsedSeconds?: number;
   /** Requests still in flight then. */
   cutOff?: number;
+  /** Whether the tool's one time stamp is of when it finished. */
+  stampedAtEnd?: boolean;
 }
 
 /** A measured phase, as the load tool's own log tells it. */
@@ -165,8 +167,11 @@ export interface GaugeSample {
 
 /** Work that waited, with no progress after it in the log. */
 export interface LogStall {
-  /** The engine's own count of requests beside a throughput of zero, a request's timeout, or a failed check. */
-  kind: "queue" | "timeout" | "health";
+  /**
+   * `queue`: the engine's count of requests beside a throughput of zero. `backlog`: its queue in the last batch that it
+   * logged. `timeout`: a request's. `health`: a failed check. `drain`: requests that its shutdown waits for.
+   */
+  kind: "queue" | "backlog" | "timeout" | "health" | "drain";
   /** What was waiting, in words. */
   waiting: string;
   line: number;
@@ -176,9 +181,15 @@ export interface LogStall {
 }
 
 export interface LogProgress {
+  /** Whose start it shows: a server's, that of one of its other nodes, or only of something that uses its library. */
+  start: "server" | "node" | "library" | null;
   /** Whether its last start became ready, or served. */
   cameUp: boolean;
   lastWorkTime: number | null;
+  /** The last KV cache transfer that timed out. */
+  lastTimeout: { line: number; time: number | null } | null;
+  /** Answers with a 5xx status since the last good one. */
+  refusedAtEnd: number;
   stall: LogStall | null;
   /** The longest stall that it came out of. `lastTime` is when it did. */
   pause: LogStall | null;

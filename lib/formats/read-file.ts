@@ -23,7 +23,7 @@ export interface Reading {
 
 /** Source code, settings and data can hold any words, alarming ones too. */
 const NOT_OUTPUT =
-  /\.(?:py|sh|bash|sbatch|slurm|patch|diff|c|cc|cpp|cu|h|js|ts|rs|go|ya?ml|toml|ini|cfg|html?|svg|xml|csv|ipynb)$/i;
+  /\.(?:py|sh|bash|sbatch|slurm|patch|diff|c|cc|cpp|cu|h|js|ts|rs|go|ya?ml|toml|ini|cfg|html?|svg|xml|csv|ipynb|dockerfile)$|(?:^|\/)(?:Dockerfile|Makefile|Jenkinsfile)(?:\.\w+)?$/i;
 /** People's notes quote old crashes. A table of results in them is still read. */
 const PROSE =
   /\.(?:md|markdown|rst|adoc)$|^(?:readme|notes?|todo|changelog|changes|history|known.issues)\b(?!.*\.log$)/i;

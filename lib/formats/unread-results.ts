@@ -4,7 +4,7 @@ import type { Source } from "./format";
 
 /** What load tools measure, however they spell it. */
 const LOAD_MEASURES =
-  /ttft|tpot|first.token|inter.token|latency|throughput|tok(?:ens?)?(?:.per.s|\/s)|req(?:uests?)?(?:.per.s|\/s)|error.rate|(?:successful|completed|failed).requests|requests.(?:successful|completed|failed)|(?:num|number).(?:of.)?errors/gi;
+  /ttft|tpot|first.token|inter.token|latency|throughput|tok(?:ens?)?(?:.per.s|\/s)|req(?:uests?)?(?:.per.s|\/s)|error.rate|(?:successful|completed|failed).requests|requests.(?:successful|completed|failed)|(?:num|number).(?:of.)?errors|response.time|failure.count|http_req_\w+|status code distribution/gi;
 const SCORES = /(?:accuracy|exact.match|pass@1)\W{1,5}\d/i;
 const RESULT_NAME = /result|summary|bench|report|score|eval|conc[a-z]*[-_]?\d/i;
 /** Names of what goes into a test, or is about the machine. */

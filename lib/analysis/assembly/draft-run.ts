@@ -122,7 +122,7 @@ export function draftRun(
     evidence.log ? [{ ...evidence.log, file: path }] : [],
   );
   const { found, warnings } = foundFields(point, told, load, sets, logs);
-  const findings = diagnose(logs, loadsSeenBy(logs, sharing));
+  const findings = diagnose(logs, loadsSeenBy(logs, sharing, sets.length > 0));
   const has = {
     load: point.loads.length > 0,
     scores: sets.length > 0,

@@ -1,7 +1,7 @@
 import type { Fields } from "@/lib/domain/fields";
 import { plausibleFields } from "@/lib/domain/read-fields";
 
-const CONCURRENCY = /(?:^|[-_])(?:concurrency|conc|con)[-_]?(\d+)(?:$|-|_[a-z])|^c(\d+)$/;
+const CONCURRENCY = /(?:^|[-_])(?:concurrency|conc|con)[-_]?(\d+)(?:$|-|_[a-z])|(?:^|[-_])c(\d+)$/;
 const LENGTHS = /(?:^|[-_])isl[-_]?(\d+)[-_]osl[-_]?(\d+)(?:$|[-_])/i;
 const RATE = /(?:^|-)request_rate_?(\d+(?:\.\d+)?)(?:$|-)/;
 /** AIPerf writes `Qwen/Qwen3-0.6B` as `Qwen_Qwen3-0.6B`. */

@@ -21,6 +21,8 @@ describe("beside a clean log", () => {
   test.each([
     ["out/stats.json", OWN_RESULTS],
     ["requests.csv", "id,ttft,latency\n1,2,3\n"],
+    ["locust_stats.csv", "Name,Failure Count,Median Response Time\n/v1,60,300\n"],
+    ["k6.json", JSON.stringify({ http_req_failed: 0.6, http_req_duration: 300 })],
     ["driver.log", "mean latency 4 s, throughput 9\n"],
     ["results.parquet", Buffer.alloc(600, 1)],
     ["bench.txt", "Starting main benchmark run...\n 12%|#  | 12/100 [00:03<00:20]\n"],
@@ -169,4 +171,34 @@ describe("a job's artifacts in folders of their own", () => {
       );
     },
   );
+});
+
+describe("beside a benchmark that was read", () => {
+  const BLOCK = `Starting main benchmark run...
+============ Serving Benchmark Result ============
+Successful requests:                     50
+Failed requests:                         0
+Benchmark duration (s):                  9.00
+${"=".repeat(50)}
+`;
+  const dated = JSON.stringify({ date: "20260513-210000", endpoint_type: "openai", ...JSON.parse(bench(8)) });
+
+  test.each([
+    ["a cut result of any name", { "baseline.json": bench(4), "candidate.json": dated.slice(0, 60) }],
+    ["an empty result at an unlimited rate", { "rate4.json": bench(4), "rateinf.json": "" }],
+    ["an empty console", { "bench_c4.log": BLOCK, "bench_c8.log": "" }],
+    ["a second benchmark that printed nothing", { "bench.log": `${BLOCK}Starting main benchmark run...\n` }],
+  ])("%s is a lost result", async (_name, files) => {
+    expect(await verdictsOf(files)).toContain("invalid");
+  });
+
+  test("a server's empty error stream is no lost log", async () => {
+    expect(await verdictsOf({ "r.json": bench(4), "server.log": CLEAN_LOG, "server.err": "" })).toEqual(["pass"]);
+  });
+
+  test("a log that names a concurrency is that load's, if each load has one", async () => {
+    const loads = { "results/c4/r.json": bench(4), "results/c8/r.json": bench(8), "logs/c8/server.log": FATAL_LOG };
+    expect(await verdictsOf({ ...loads, "logs/c4/server.log": CLEAN_LOG })).toEqual(["pass", "fail"]);
+    expect(await verdictsOf(loads)).toEqual(["fail", "fail"]);
+  });
 });

@@ -18,7 +18,7 @@ function lostLoad(path: string, reason: string, fields: Fields): SourcedLoad {
 }
 
 /** `vllm-conc64.json` and `vllm-conc128.json` are of one series. */
-const seriesOf = (path: string): string => baseName(path).replace(/\d+/g, "#");
+const seriesOf = (path: string): string => baseName(path).replace(/\d+(?:\.\d+)?|inf(?![a-z])/g, "#");
 /** Too little for any result. In another folder, a larger namesake may be a team's own file. */
 const STUB_BYTES = 128;
 

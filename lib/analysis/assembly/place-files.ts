@@ -1,9 +1,9 @@
-import { unique } from "@/lib/domain/collections";
+import { isPresent, unique } from "@/lib/domain/collections";
 import type { ReadFile } from "@/lib/domain/evidence";
 import type { Fields } from "@/lib/domain/fields";
 import { modelKey } from "@/lib/domain/names";
 import { baseName, depthOf, folderOf, foldersUpFrom, isWithin, joinPath } from "@/lib/domain/paths";
-import { namesLoadPoint } from "./folder-name";
+import { fieldsFromFolder, namesLoadPoint } from "./folder-name";
 import { emptyPoint, loadModelOf, type Point, startsLoad } from "./point";
 import { twinOf } from "./twin-folder";
 
@@ -56,6 +56,22 @@ function ofScoredModel(file: ReadFile, points: Point[]): Point[] {
   const own = points.filter((point) => models.includes(loadModelOf(point) ?? ""));
   const isUnnamed = (point: Point): boolean => point.loads.length > 0 && !loadModelOf(point);
   return own.length > 0 ? points.filter((point) => own.includes(point) || isUnnamed(point)) : points;
+}
+
+const concurrencyOf = (point: Point): number | undefined =>
+  point.loads.map(({ fields }) => fields.concurrency).find(isPresent);
+const namedConcurrency = ({ name }: ReadFile): number | undefined =>
+  fieldsFromFolder(name.replace(/\.\w+$/, "")).concurrency;
+
+/** `server_conc16.log` is that load's alone if each other load has such a log too. Otherwise it may be a whole sweep's. */
+function ofNamedConcurrency(file: ReadFile, points: Point[], files: ReadFile[]): Point[] {
+  const named = file.evidence.log && points.length > 1 ? namedConcurrency(file) : undefined;
+  if (named === undefined) return points;
+  const pattern = (name: string): string => name.replace(/\d+/g, "#");
+  const logged = files.filter(({ name }) => pattern(name) === pattern(file.name)).map(namedConcurrency);
+  const own = points.filter((point) => concurrencyOf(point) === named);
+  const eachHasOne = points.every((point) => concurrencyOf(point) && logged.includes(concurrencyOf(point)));
+  return own.length > 0 && eachHasOne ? own : points;
 }
 
 /**
@@ -122,12 +138,14 @@ export function attachFiles(points: Point[], files: ReadFile[]): void {
   for (const file of files) {
     const { loads, log, tests, scoreSets, trial, manifest } = file.evidence;
     const described = points.filter((point) => point.loads.some((load) => load.path === file.name));
-    const sharesMore = Boolean((log && log.source !== "client") || tests?.length || scoreSets?.length || trial);
+    const sharesMore = Boolean(
+      (log?.state === "read" && log.source !== "client") || tests?.length || scoreSets?.length || trial,
+    );
     const scope = manifest ? folderOf(file.name) : scopeOf(file, points);
     const beside =
       manifest?.load && described.length > 0
         ? within(points, scope).filter((point) => point.loads[0]?.tool !== "manifest" || point.folder !== scope)
-        : ofScoredModel(file, within(points, scope));
+        : ofNamedConcurrency(file, ofScoredModel(file, within(points, scope)), files);
     const isResult = loads?.length || described.some((point) => point.loads.some(({ incomplete }) => incomplete));
     const owners = isResult && described.length > 0 && !sharesMore ? described : unique([...described, ...beside]);
     for (const point of owners) point.files.push(file);

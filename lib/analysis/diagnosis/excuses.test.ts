@@ -10,7 +10,7 @@ import {
   traceback,
   vllm,
 } from "@/lib/formats/server-log/fixtures/lines";
-import { recordsJsonl, summaryJson } from "@/lib/formats/testing/samples";
+import { recordsJsonl, resultsJson, summaryJson } from "@/lib/formats/testing/samples";
 import { judgeFiles } from "@/lib/services/ingest/testing/judge-files";
 
 const verdictsOf = async (files) => (await judgeFiles(files)).map(({ verdict }) => verdict);
@@ -111,4 +111,19 @@ describe("a client's log of lost connections", () => {
       await verdictsOf({ "r.jsonl": recordsJsonl({ ok: 999, errored: 1 }), "logs/aiperf.log": resets(40) }),
     ).toEqual(["fail"]);
   });
+});
+
+test.each([
+  [-15, "pass"],
+  [-9, "fail"],
+])("after an evaluation, whose end has no time, the exit code %d is a %s", async (code, verdict) => {
+  const stopped = sglang(90, `Subprocess scheduler_0 crashed with exit code ${code}.`);
+  const [run] = await judgeFiles({ "r.json": resultsJson(0.9), "server.log": served(60, stopped) });
+  expect(run.verdict).toBe(verdict);
+});
+
+test("a thread's death is not excused by a few more answers", async () => {
+  const died = ["Exception in thread Thread-3:", traceback("KeyError: 4", THREAD, "conn.py transfer_worker")];
+  expect(await verdictsOf({ "server.log": served(60, died, access(), access()) })).toEqual(["fail"]);
+  expect(await verdictsOf({ "server.log": served(60, died, Array(20).fill(access())) })).toEqual(["pass"]);
 });

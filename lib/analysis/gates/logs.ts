@@ -55,6 +55,13 @@ function missingWorkers(input: GateInput, logs: LogSummary[]): string | null {
   return null;
 }
 
+const processOf = (file: string): string => file.replace(/(?:[._-](?:std)?(?:out|err))?(?:\.(?:log|txt))?$/i, "");
+
+/** `server.err` beside `server.out`: a process may write to only one of its streams. */
+function isEmptyStream({ file, state }: LogSummary, logs: LogSummary[]): boolean {
+  return state === "empty" && logs.some((other) => other.state === "read" && processOf(other.file) === processOf(file));
+}
+
 export function workerLogsNotKept(input: GateInput): boolean {
   return isDisaggregated(input) && input.run.outcome !== "skipped" && !input.run.logs.some((log) => log.role);
 }
@@ -66,7 +73,10 @@ export function logsGate(input: GateInput): GateResult {
     (run.expectLogs ?? []).some((pattern) => matchesGlob(log.file, pattern));
   // An empty stderr file is not a lost server log.
   const logs = run.logs.filter(
-    (log) => log.source === "server" || (log.source === "captured" && log.state === "read") || expected(log),
+    (log) =>
+      (log.source === "server" && !isEmptyStream(log, run.logs)) ||
+      (log.source === "captured" && log.state === "read") ||
+      expected(log),
   );
   if (fatal[0]) return { status: "fail", value: fatal.length, limit: 0, reason: describeFatal(fatal[0]) };
   if (logs.length === 0 && !run.expectLogs?.length && run.kind !== "stress") return null;

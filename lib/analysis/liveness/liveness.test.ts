@@ -180,6 +180,21 @@ describe("a server's log", () => {
   const timeouts = (to) =>
     everyTenSeconds(30, to, (second) => trtllm(second, "W", "Terminating request 4 due to KV cache transfer timeout"));
   const unhealthy = (second) => sglang(second, "Health check failed. Server couldn't get a response");
+  const noBlock = [120, 180, 240].map((second) =>
+    vllm(second, "INFO", "No available shared memory broadcast block found in 60 seconds."),
+  );
+  const queued = decodeBatch(10).replace("#queue-req: 0", "#queue-req: 90");
+  const draining = everyTenSeconds(100, 200, (second) => sglang(second, "Exiting... Remaining number of requests 41."));
+  // The client writes its date when it has finished.
+  const timedOutBench = JSON.stringify({
+    date: "20260513-211200",
+    backend: "vllm",
+    num_prompts: 1000,
+    completed: 992,
+    failed: 8,
+    duration: 720,
+    p99_e2el_ms: 3000,
+  });
   const ofSglang = (...lines) => ({
     "server.log": log(
       sglang(-9, "server_args={}"),
@@ -203,6 +218,54 @@ describe("a server's log", () => {
       "unknown",
       { "worker_ctx_0.log": log(TRTLLM_START), "worker_gen_0.log": log(TRTLLM_START.slice(0, 2)) },
       "gen_0",
+    ],
+    [
+      "of one worker of two that never became ready",
+      "unknown",
+      { "worker_gen_0.log": log(TRTLLM_START, access()), "worker_gen_1.log": log(TRTLLM_START.slice(0, 2)) },
+      "gen_1",
+    ],
+    [
+      "that never became ready, beside a proxy that did",
+      "unknown",
+      { "server.log": log(VLLM_START[0]), "proxy.log": log(READY) },
+      "server.log",
+    ],
+    [
+      "of a server's other node, which never says that it is ready",
+      "pass",
+      { "server-0.log": log(VLLM_START), "server-1.log": log(sglang(0, "server_args=ServerArgs(node_rank=1)")) },
+    ],
+    [
+      "of SGLang hanging in its warm-up",
+      "unknown",
+      { "server.log": log(sglang(-9, "server_args={}"), READY, decodeBatch(1), everyTenSeconds(9, 300, unhealthy)) },
+      "Nothing in server.log",
+    ],
+    ["that was started again with no shutdown", "unknown", ofVllm(VLLM_START[0]), "started again"],
+    ["of vLLM's gRPC server", "pass", { "server.log": log(vllm(0, "INFO", "Server is ready to accept requests")) }],
+    ["whose engine waits for its workers", "fail", ofVllm(busy(0, 60), noBlock), "waiting for its workers"],
+    ["that says so while idle", "pass", ofVllm(busy(0, 60), report(70, 0, 0), noBlock)],
+    ["whose last batch left a queue", "unknown", ofSglang(queued, sglang(900, "SIGTERM received.")), "90 requests"],
+    ["that works off its queue", "pass", ofSglang(queued, decodeBatch(20), sglang(900, "SIGTERM received."))],
+    ["whose shutdown waits for requests", "fail", ofSglang(sglang(90, "SIGTERM received."), draining), "shutting down"],
+    ["that finishes them", "pass", ofSglang(sglang(90, "SIGTERM received."), draining, decodeBatch(201))],
+    ["that ends in errors", "fail", ofVllm(Array(20).fill(access("500 Internal Server Error"))), "last 20 requests"],
+    ["that answers again", "pass", ofVllm(Array(20).fill(access("500 Internal Server Error")), access())],
+    [
+      "of a context worker that goes on without generation",
+      "fail",
+      {
+        "worker_ctx_0.log": log(TRTLLM_START, timeouts(400), iteration(401)),
+        "worker_gen_0.log": log(TRTLLM_START, iteration(20)),
+      },
+      "Generation stopped at 2026-05-13 21:00:20",
+    ],
+    [
+      "with one such line, while the last requests of a load timed out",
+      "fail",
+      { "r.json": timedOutBench, ...ofVllm(busy(0, 120), stuck(130, 130), vllm(725, "INFO", "Shutdown initiated")) },
+      "21:02:10 and never resumed",
     ],
     ["of a helper that says nothing, beside a load", "pass", { ...timedLoad(), "cache_server.log": "up\n" }],
     ["that says nothing, beside scores", "pass", { "r.json": resultsJson(0.9), "server.log": "up\n" }],
@@ -272,6 +335,42 @@ describe("a server's log", () => {
     const run = await runOf(ofVllm(busy(0, 60), stuck(70, 70), busy(400, 500)));
     expect(run).toMatchObject({ verdict: "pass", observations: [{ kind: "stall", from: 70, to: 400 }] });
   });
+});
+
+describe("requests that wait until they are given up", () => {
+  const START = Date.UTC(2026, 4, 13, 21) * 1e6;
+  const record = (index, from, to, error) => {
+    // A cancelled record starts at the moment of its cancellation.
+    const start = error?.code === 499 ? to : from;
+    const times = { credit_issued_ns: from, request_start_ns: start, request_end_ns: start + to - from };
+    const metadata = Object.fromEntries(Object.entries(times).map(([key, second]) => [key, START + second * 1e9]));
+    const metrics = error ? {} : { request_latency: { value: (to - from) * 1000, unit: "ms" } };
+    return JSON.stringify({ metadata: { session_num: index, ...metadata }, metrics, error });
+  };
+  const then = (count, seconds, error) => ({
+    [RECORDS]: log(
+      Array.from({ length: 100 }, (_, index) => record(index, index, index + 1)),
+      Array.from({ length: count }, (_, at) => record(100 + at, 100 + at * seconds, 100 + (at + 1) * seconds, error)),
+    ),
+  });
+  const CANCELLED = { code: 499, type: "RequestCancellationError", message: "cancelled" };
+  const TIMEOUT = { type: "TimeoutError", message: "timed out" };
+  const summary = (endTime) => ({
+    [SUMMARY]: JSON.stringify({
+      ...JSON.parse(summaryJson({ ok: 992, errored: 8 })),
+      benchmark_duration: { unit: "sec", avg: 120 },
+      error_summary: [{ error_details: TIMEOUT, count: 8 }],
+      start_time: "2026-05-13T21:00:00",
+      end_time: endTime,
+    }),
+  });
+  holds([
+    ["a lone request's timeout", "fail", then(1, 600, TIMEOUT)],
+    ["cancellations after a long wait", "fail", then(8, 30, CANCELLED), "8 requests waited until they were cancelled"],
+    ["cancellations before an answer was due", "pass", then(200, 0.5, CANCELLED)],
+    ["timeouts that end a summary's load", "fail", summary("2026-05-13T21:12:00"), "8 requests timed out"],
+    ["timeouts on the way", "pass", summary("2026-05-13T21:02:02")],
+  ]);
 });
 
 describe("the server's metrics", () => {

@@ -8,6 +8,7 @@ import type { Evidence } from "@/lib/domain/evidence";
 import type { FileFacts } from "@/lib/domain/file-facts";
 import type { LoadCourse } from "./load-course";
 import {
+  cancellationsAtEnd,
   endedEarly,
   failuresAtEnd,
   type Generating,
@@ -15,8 +16,9 @@ import {
   noTokens,
   nothingReturned,
   silenceAtEnd,
+  timeoutsAtEnd,
 } from "./load-signs";
-import { type LoadTime, neverReady, stalledLog, stalledQueue } from "./server-signs";
+import { type LoadTime, neverReady, refusalsAtEnd, silentGeneration, stalledLog, stalledQueue } from "./server-signs";
 import type { Sign } from "./sign";
 
 export interface LivenessInput {
@@ -34,10 +36,10 @@ export interface Liveness {
   stall?: Sign["stall"];
 }
 
-export function loadTimeOf(logs: NamedLog[], load: JoinedLoad, course: LoadCourse): LoadTime {
-  const { from, elapsedSeconds, lastSuccess } = course;
+export function loadTimeOf(logs: NamedLog[], course: LoadCourse): LoadTime {
+  const { from, elapsedSeconds, lastSuccess, localStart } = course;
   if (from === null) return () => null;
-  const clock = fitLogClock(logs, { from, to: from + (elapsedSeconds ?? lastSuccess ?? 0) * 1000 }, load.localStart);
+  const clock = fitLogClock(logs, { from, to: from + (elapsedSeconds ?? lastSuccess ?? 0) * 1000 }, localStart);
   return (log, time) => (clock && time !== null ? (clock.toEpoch(log, time) - from) / 1000 : null);
 }
 
@@ -65,7 +67,7 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   const read = logs.filter(({ source, state }) => state === "read" && source !== "client");
   // A test's own outcome speaks for the output that it captured.
   const ofServer = read.filter(({ source }) => source === "server" || (source === "captured" && !hasOutcome));
-  const loadTime = loadTimeOf(read, load, course);
+  const loadTime = loadTimeOf(read, course);
   const generating = generatingIn(read, loadTime);
   const served = servedLoad(load, course);
   const measured = scored || Object.keys(load.metrics).length > 0;
@@ -76,11 +78,15 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
     load.aborted ? null : silenceAtEnd(load, course, generating),
     nothingReturned(course, generating),
     failuresAtEnd(load, course),
+    timeoutsAtEnd(load, course),
+    cancellationsAtEnd(course, generating),
     ...read.map((log) => stalledLog(log, load, course, loadTime)),
+    silentGeneration(read),
+    course.finished ? null : refusalsAtEnd(read),
     lostRequests(load, course),
     stalledQueue(medianQueue, load, course),
     noTokens(load),
-    served || measured ? null : neverReady(ofServer),
+    served || measured ? null : neverReady(hasOutcome ? ofServer.filter(({ start }) => start === "server") : ofServer),
   ].filter(isPresent);
   const worst: Sign | undefined = signs.find(({ status }) => status === "fail") ?? signs[0];
   if (worst) return { gate: { status: worst.status, reason: worst.reason }, stall: worst.stall };
@@ -89,6 +95,6 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   const checked = load.planned || load.counts?.errored !== null || load.counts.unsplit || ofServer.length > 0;
   if (served) return { gate: checked ? { status: "pass", reason: served } : null };
   const worked = ofServer.some(({ answered, lastWorkTime }) => answered > 0 || lastWorkTime !== null) || measured;
-  const reason = worked ? "The server served, and its log shows no work left waiting" : "The server became ready";
-  return { gate: ofServer.length > 0 ? { status: "pass", reason } : null };
+  const reason = worked ? "The server served, and its log shows no stall" : "The server became ready";
+  return { gate: ofServer.some(({ cameUp }) => cameUp || measured) ? { status: "pass", reason } : null };
 }

@@ -1,7 +1,7 @@
 import type { JoinedLoad } from "@/lib/analysis/assembly/join-loads";
 import { recordedOf } from "@/lib/analysis/gates/requests";
 import { QUARTER_HOUR } from "@/lib/analysis/timeline/log-clock";
-import { type Answer, answersOf, pausesIn, SEVERAL } from "@/lib/analysis/timeline/observations";
+import { type Answer, answersOf, cancellationsOf, pausesIn, SEVERAL } from "@/lib/analysis/timeline/observations";
 import { known, maxBy } from "@/lib/domain/collections";
 import type { LoadTiming, LoggedPhase } from "@/lib/domain/evidence";
 import type { Metrics } from "@/lib/domain/metrics";
@@ -11,7 +11,10 @@ import { sortedFinite } from "@/lib/domain/statistics";
 export interface LoadCourse extends LoadTiming {
   /** Its first request in epoch milliseconds, or on the client's own clock if there are no records. */
   from: number | null;
+  /** Its start on the client's own clock. */
+  localStart: number | undefined;
   answers: Answer[];
+  cancellations: Answer[];
   /** Whether its counts or its log show that not one request succeeded. */
   noneSucceeded: boolean;
   lastSuccess: number | null;
@@ -73,14 +76,17 @@ export function loadCourse(load: JoinedLoad, phase: LoggedPhase | undefined, mis
   const patience = setSeconds === undefined ? undefined : setSeconds + (graceSeconds ?? Number.POSITIVE_INFINITY);
   const elapsed = phase?.timing.elapsedSeconds ?? timing.elapsedSeconds;
   const early = secondsBeforeFirstRecord(from, load.localStart);
+  const localStart = load.localStart && load.localStart - (timing.stampedAtEnd ? (metrics.duration ?? 0) * 1000 : 0);
   const span =
     metrics.duration ?? (counts?.ok && metrics.request_throughput ? counts.ok / metrics.request_throughput : null);
   return {
     ...timing,
     setSeconds: setSeconds && setSeconds - early,
     elapsedSeconds: elapsed && Math.min(elapsed, patience ?? elapsed) - early,
-    from: from ?? load.localStart ?? null,
+    from: from ?? localStart ?? null,
+    localStart,
     answers,
+    cancellations: records && from !== undefined && counts?.cancelled ? cancellationsOf(records, from) : [],
     noneSucceeded: (counts?.ok ?? phase?.returned) === 0,
     lastSuccess: answers.length > 0 ? (answers.findLast(({ failed }) => !failed)?.end ?? null) : span,
     usualSilence: answers.length > 0 ? longestOrdinaryGap(answers) : estimatedGap(metrics),

@@ -1,7 +1,7 @@
 /** What the load's own files show of a server that stopped answering. */
 import type { JoinedLoad } from "@/lib/analysis/assembly/join-loads";
 import { SEVERAL } from "@/lib/analysis/timeline/observations";
-import { maxBy } from "@/lib/domain/collections";
+import { maxBy, sumOf } from "@/lib/domain/collections";
 import { formatDuration, plural } from "@/lib/domain/display";
 import type { LoadCourse } from "./load-course";
 import type { Sign } from "./sign";
@@ -15,7 +15,10 @@ const WEDGE = { times: 2, leastSeconds: 10 };
 const DOUBT = { times: 4, leastSeconds: 3 };
 /** Even on a busy server, a request is lost at this many times the longest that any other took. */
 const LOST = { times: 5, leastSeconds: 60 };
+const LONG_WAIT = { ...LOST, times: WEDGE.times };
 const SHORT_OF_SET_TIME = 0.9;
+/** AIPerf's, where the summary does not say. */
+const USUAL_GRACE_SECONDS = 30;
 const LEAST_REFUSALS = 5;
 const ERROR_STORM = { count: 10, seconds: 60 };
 
@@ -28,7 +31,7 @@ function waitingAtEnd(
   { cutOff, setSeconds = 0, elapsedSeconds, graceSeconds }: LoadCourse,
 ): number | null {
   if (cutOff !== undefined) return cutOff;
-  if (elapsedSeconds === undefined || elapsedSeconds < setSeconds + (graceSeconds ?? 0) - 1) return 0;
+  if (elapsedSeconds === undefined || elapsedSeconds < setSeconds + (graceSeconds ?? USUAL_GRACE_SECONDS) - 1) return 0;
   return load.unrecorded || null;
 }
 
@@ -53,8 +56,7 @@ export function silenceAtEnd(load: JoinedLoad, course: LoadCourse, generating: G
   const open = waiting === null ? "requests were still waiting" : `${plural(waiting, "request")} never returned`;
   const wedged: Sign = { status: "fail", reason: `The server stopped answering ${stopped}, and ${open}`, stall };
   if (generating(lastSuccess + silence / 2, end)) return exceeds(silence, longestLatency, LOST) ? wedged : null;
-  if (exceeds(underLoad, usualSilence, WEDGE) || exceeds(silence, longestLatency, { ...LOST, times: WEDGE.times }))
-    return wedged;
+  if (exceeds(underLoad, usualSilence, WEDGE) || exceeds(silence, longestLatency, LONG_WAIT)) return wedged;
   const muchOfTheLoad = underLoad > end / 3 && exceeds(underLoad, usualSilence, { ...DOUBT, times: 1 });
   return muchOfTheLoad || exceeds(underLoad, usualSilence, DOUBT)
     ? {
@@ -74,7 +76,7 @@ export function failuresAtEnd(load: JoinedLoad, { answers, lastSuccess, longestL
   const waited = maxBy(failures, ({ start, end }) => end - Math.max(start, lastSuccess)) ?? last;
   // One request that times out is one error. It takes several, or one sent into the silence, to show a wedge.
   const hung =
-    (failures.length >= SEVERAL || (sentAfter > 0 && failures.length > 1)) &&
+    (failures.length >= SEVERAL || sentAfter > 0) &&
     exceeds(waited.end - Math.max(waited.start, lastSuccess), longestLatency, WEDGE);
   const refused = load.errors.some(({ type, count }) => /Connector|Refused/.test(type) && count >= LEAST_REFUSALS);
   const gone = refused && sentAfter >= LEAST_REFUSALS;
@@ -84,6 +86,38 @@ export function failuresAtEnd(load: JoinedLoad, { answers, lastSuccess, longestL
     status: "fail",
     reason: `The server stopped answering at ${formatDuration(lastSuccess)}: all ${plural(failures.length, "request")} in the last ${formatDuration(last.end - lastSuccess)} failed`,
     stall: hung ? { from: lastSuccess, to: last.end } : undefined,
+  };
+}
+
+/** Without records: the summary's duration ends at the last success, and the load itself went on until they timed out. */
+export function timeoutsAtEnd(load: JoinedLoad, course: LoadCourse): Sign | null {
+  const { answers, elapsedSeconds, lastSuccess, longestLatency } = course;
+  const timedOut = sumOf(load.errors, ({ type, count }) => (/Timeout/.test(type) ? count : 0));
+  if (answers.length > 0 || elapsedSeconds === undefined || lastSuccess === null) return null;
+  if (timedOut < Math.min(SEVERAL, load.fields.concurrency ?? SEVERAL)) return null;
+  if (!exceeds(elapsedSeconds - lastSuccess, longestLatency, LONG_WAIT)) return null;
+  return {
+    status: "fail",
+    reason: `The server stopped answering at ${formatDuration(lastSuccess)}: nothing succeeded in the last ${formatDuration(elapsedSeconds - lastSuccess)}, and ${plural(timedOut, "request")} timed out`,
+    stall: { from: lastSuccess, to: elapsedSeconds },
+  };
+}
+
+/** Cancellations are no errors, but a server that works would have answered these before they were given up. */
+export function cancellationsAtEnd(course: LoadCourse, generating: Generating): Sign | null {
+  const { cancellations, lastSuccess, longestLatency } = course;
+  if (lastSuccess === null) return null;
+  const overdue = cancellations.filter(
+    ({ start, end }) =>
+      start >= lastSuccess && end - start > WEDGE.times * (longestLatency ?? Number.POSITIVE_INFINITY),
+  );
+  const end = overdue.at(-1)?.end ?? lastSuccess;
+  if (overdue.length < SEVERAL || !exceeds(end - lastSuccess, longestLatency, LONG_WAIT)) return null;
+  if (generating((lastSuccess + end) / 2, end)) return null;
+  return {
+    status: "fail",
+    reason: `The server stopped answering at ${formatDuration(lastSuccess)}: nothing succeeded in the last ${formatDuration(end - lastSuccess)}, and ${plural(overdue.length, "request")} waited until they were cancelled`,
+    stall: { from: lastSuccess, to: end },
   };
 }
 

@@ -14,7 +14,10 @@ export interface Answer {
   latency: number;
 }
 
-export function answersOf(records: RequestRecords, from: number): Answer[] {
+export const answersOf = (records: RequestRecords, from: number): Answer[] => endedRequests(records, from, false);
+export const cancellationsOf = (records: RequestRecords, from: number): Answer[] => endedRequests(records, from, true);
+
+function endedRequests(records: RequestRecords, from: number, cancelled: boolean): Answer[] {
   return records.status
     .flatMap((status, index) => {
       const [start = Number.NaN, end = Number.NaN] = [records.start[index], records.end[index]];
@@ -24,7 +27,7 @@ export function answersOf(records: RequestRecords, from: number): Answer[] {
         failed: status === REQUEST_ERRORED,
         latency: (records.e2e[index] ?? Number.NaN) / 1000,
       };
-      return status === REQUEST_CANCELLED || Number.isNaN(answer.end) ? [] : [answer];
+      return (status === REQUEST_CANCELLED) !== cancelled || Number.isNaN(answer.end) ? [] : [answer];
     })
     .sort((a, b) => a.end - b.end);
 }

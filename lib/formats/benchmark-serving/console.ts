@@ -25,10 +25,12 @@ const KEYS = new Map([
 ]);
 const LATENCY_LABEL = /^(mean|median|std dev|min|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$/;
 const ROW = /(?:^|[\]:)] )[\s#>*]*([A-Za-z][\w .()/]{3,50}):\s+(\S+)[\s·]*$/;
-const ARGUMENT = /[( ](model|num_prompts|dataset_name|random_input_len|random_output_len)=('[^']*'|\d+)/g;
+const ARGUMENT =
+  /[( ](model|num_prompts|dataset_name|random_input_len|random_output_len|random_range_ratio|ignore_eos)=('[^']*'|[\d.]+|True)/g;
 const ARGUMENTS_LINE = /Namespace\(|TrafficArgs\(/;
 /** The client's progress bar has no label, unlike those of a tokenizer or a download. */
 const PROGRESS_BAR = /^\s*\d+%\|[^|]*\| *\d+\/(\d+) \[/;
+const BEGINNING = "Starting main benchmark run";
 const BAR_WITHIN = 12;
 const MOST_LINES = 200;
 
@@ -50,7 +52,7 @@ function readArguments(text: string): Result {
   return Object.fromEntries(
     [...text.matchAll(ARGUMENT)].map(([, name, value = ""]) => [
       name === "model" ? "model_id" : name,
-      value.startsWith("'") ? value.slice(1, -1) : Number(value),
+      value.startsWith("'") ? value.slice(1, -1) : value === "True" || Number(value),
     ]),
   );
 }
@@ -71,6 +73,8 @@ export function benchmarkServingConsole(): Scanner {
   let openedAt: number | null = null;
   let sent: number | undefined;
   let damage: string | undefined;
+  /** Where a benchmark began that has printed no block yet. */
+  let begunAt: number | null = null;
 
   function close(complete: boolean): void {
     // Documentation prints blocks with placeholders for the numbers.
@@ -87,9 +91,10 @@ export function benchmarkServingConsole(): Scanner {
     const text = withoutPrefix(raw);
     if (/={3} ?Serving Benchmark Result/.test(text)) {
       if (openedAt !== null) close(false);
-      openedAt = number;
+      [openedAt, begunAt] = [number, null];
       sent = requestsSent(above());
-    } else if (openedAt === null && ARGUMENTS_LINE.test(text)) result = readArguments(text);
+    } else if (openedAt === null && text.includes(BEGINNING)) begunAt = number;
+    else if (openedAt === null && ARGUMENTS_LINE.test(text)) result = readArguments(text);
     // TensorRT-LLM puts a banner of = inside the block when requests failed, above the rates.
     else if (openedAt !== null && /={40}\W*$/.test(text.slice(-80)) && "duration" in result) close(true);
     else if (openedAt !== null && number - openedAt > MOST_LINES) close(false);
@@ -99,6 +104,7 @@ export function benchmarkServingConsole(): Scanner {
   return {
     cues: [
       "Serving Benchmark Result",
+      BEGINNING,
       "Namespace(",
       "TrafficArgs(",
       "Maximum request concurrency:",
@@ -108,7 +114,11 @@ export function benchmarkServingConsole(): Scanner {
     line,
     finish() {
       if (openedAt !== null) close(false);
-      return loads.length > 0 || damage ? { format: "benchmark-serving-console", loads, damage } : null;
+      // Only the last counts: clients that run side by side all begin before any of them prints.
+      const reason = `The benchmark that began at line ${begunAt} has no results`;
+      const lostLoads =
+        begunAt === null ? [] : [{ label: "", reason, fields: loadFromResult(result, "console").fields }];
+      return loads.length > 0 || damage ? { format: "benchmark-serving-console", loads, lostLoads, damage } : null;
     },
   };
 }

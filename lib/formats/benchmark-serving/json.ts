@@ -4,6 +4,9 @@ import { hasKeys, parseDocuments } from "@/lib/formats/text/json";
 import { loadFromResult } from "./result";
 import { isWarmup } from "./sweep";
 
+/** All that may be left of a result that was cut short. */
+const OPENING = /^\s*\{\s*"date":\s*"\d{8}-\d{6}",\s*"(?:endpoint_type|backend)"/;
+
 export const benchmarkServingJson: DocumentFormat = {
   name: "benchmark-serving-json",
   detect: ({ head }) =>
@@ -13,7 +16,9 @@ export const benchmarkServingJson: DocumentFormat = {
       "completed|output_throughput|backend",
       "duration|request_rate",
       // SGLang's results come after its server's settings, which can be longer than the head.
-    ) || hasKeys(head, "backend", "request_rate", "server_info"),
+    ) ||
+    hasKeys(head, "backend", "request_rate", "server_info") ||
+    OPENING.test(head),
   async read(source) {
     const { values, damage } = parseDocuments(await source.text());
     const results = values

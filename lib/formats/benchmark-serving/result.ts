@@ -82,5 +82,6 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
     drawsShorterLengths: random && (numberAt(result, "random_range_ratio") ?? 0) < 0.8,
     repeat: numberAt(result, "run_number"),
     ...startOf(result.date),
+    timing: { stampedAtEnd: true },
   };
 }

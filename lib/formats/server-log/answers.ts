@@ -1,4 +1,4 @@
-const UVICORN = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+" (\d)\d\d/;
+const UVICORN = /"POST \/(?:v1\/|generate|invocations)\S* HTTP\/[\d.]+\\?" (\d)\d\d/;
 /** Dynamo's fields, as `name=value` or in JSON. */
 const DYNAMO = /^(?=.*\bmethod\W{1,3}POST)(?=.*\buri\W{1,3}\/v1\/).*?\bstatus\W{1,3}(\d)\d\d\b/;
 

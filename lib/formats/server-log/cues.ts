@@ -6,12 +6,13 @@ import { PLATFORM_WORDS } from "./platform";
 const ALARM_WORDS = [
   "Error|error|ERROR|FATAL|CRITICAL|] [E]|] [F]|xception|Traceback|failed|Failed|failure|fault|Interrupt|Process ",
   "SIGSEGV|SIGABRT|SIGBUS|SIGTERM|SIGINT|SIGQUIT|sigquit|ignal|core dumped|0xffffffffffffffff|Killed|CANCELLED",
-  "ut of memory|_MEMORY|bad_alloc|oom-kill|oom_kill|illegal |misaligned|ssert|uncorrectable|fallen off|NVRM: Xid",
+  "ut of memory|ut Of Memory|_MEMORY|bad_alloc|oom-kill|oom_kill|illegal |misaligned|ssert|uncorrectable|fallen off|NVRM: Xid",
   "Sanitizer|== Invalid |after-free|double free|double-free|free(): |corrupted |smashing|_STATUS_|panicked|what()",
   "hutting down|hutdown|Graceful|graceful| died|died unexpectedly| is dead|exit code|_ABORT|terminate|mpirun|Broken promise|already in use",
   "Hang detected|atchdog|was aborted|imed out|timeout|by peer|Stream ended|not ready|Cannot cancel|unquiesced",
   "Can not find|encountered an issue|Background loop|finished unexpectedly|pool is full|BadRequest|started once",
   "maintain lease|no backend worker|GPU Hang|NoSuchProcess|ZombieProcess|GGML_ASSERT|Aborted|ubprocess exited|exited unexpectedly",
+  "expired KV blocks|memory broadcast block|Remaining number of",
   'cleaning up before|Aborting on|Health check|1.1" 503|1.0" 503',
 ]
   .flatMap((row) => row.split("|"))
@@ -21,7 +22,7 @@ const MILESTONE_WORDS = [
   "startup complete|ready to roll|added model|LLM version|server version|server_args=|PERFORMANCE OVERVIEW",
   "non-default args|LLM engine (v|Benchmark Result|= FAILURES =|- Captured |short test summary",
   "Committed discovered|Registered base model|registration succeeded|has been initialized|listening on http",
-  "Uvicorn running",
+  "Uvicorn running|ready to accept|Started HTTPService",
   "completed=",
 ].flatMap((row) => row.split("|"));
 

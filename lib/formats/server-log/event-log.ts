@@ -13,7 +13,7 @@ export interface Occurrence {
   fromLine: number;
   rank: number | null;
   clock: () => { time: number | null; timeBorrowed: boolean };
-  traceback?: { text(): string; place: string; uncaught: boolean };
+  traceback?: { text(): string; place: string; uncaught: boolean; inSideThread: boolean };
 }
 
 interface Tracked {
@@ -24,6 +24,7 @@ interface Tracked {
   place: string;
   fatal: Verdict["fatal"];
   last: Moment;
+  /** Whether it ended its process or its thread. */
   uncaught: boolean;
   heralds?: boolean;
   /** Whether the last occurrence was a line, a traceback, or both telling of the same thing. */
@@ -102,7 +103,7 @@ export class EventLog {
       place,
       fatal: verdict.fatal,
       heralds: verdict.heralds,
-      uncaught: traceback?.uncaught ?? false,
+      uncaught: Boolean(traceback?.uncaught || traceback?.inSideThread),
       last: this.survival.at(line),
       told: traceback ? "traceback" : "line",
     };

@@ -236,8 +236,9 @@ export class FailureReader {
   }
 
   private abandon(writer: string): void {
-    const reached = this.tracebacks.get(writer)?.traceback.reached;
-    if (reached) this.close(writer, `A traceback breaks off in ${reached}`, "", true);
+    const traceback = this.tracebacks.get(writer)?.traceback;
+    if (traceback?.reached) this.close(writer, `A traceback breaks off in ${traceback.reached}`, "", true);
+    else if (traceback?.scope === "engine") this.close(writer, "The engine's traceback breaks off", "", true);
     else this.tracebacks.delete(writer);
   }
 

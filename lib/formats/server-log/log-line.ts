@@ -1,4 +1,6 @@
+import { isPresent } from "@/lib/domain/collections";
 import { YEARLESS } from "@/lib/domain/evidence";
+import { CollectorPrefixes, collectorPrefixOf } from "./collector-prefix";
 import { readJsonRecord } from "./json-record";
 
 export type Level = "info" | "warning" | "error" | "fatal";
@@ -183,17 +185,33 @@ export function isIndented(text: string, at: number): boolean {
 /** Slurm puts the time in its sentence. */
 const SLURM_STAMP = new RegExp(String.raw`CANCELLED AT (\d{4})-(\d\d)-(\d\d)T${CLOCK}`);
 
-export function parseLogLine(text: string): LogLine {
+export function parseLogLine(text: string, collectors?: CollectorPrefixes): LogLine {
   const line = parsePrefixes(text);
   const record = line.body[0] === "{" ? readJsonRecord(line.body) : null;
   if (record) {
-    const inner = parsePrefixes(record.opening);
-    const writer = line.writer + record.process;
+    const outer = parsePrefixes(record.opening);
+    const inner = collectorPrefixOf(outer.body) === "" ? readOn(outer, "") : outer;
+    const writer = line.writer + record.process + inner.writer;
     return { ...inner, time: inner.time ?? line.time, rank: line.rank ?? inner.rank, writer, rest: record.rest };
   }
+  const prefix = line.level || line.secondHand ? null : (collectorPrefixOf(line.body) ?? collectors?.find(line.body));
+  if (prefix) collectors?.learn(prefix);
+  if (isPresent(prefix)) return readOn(line, prefix);
   const stamp = line.time === null && line.body.endsWith("***") ? SLURM_STAMP.exec(line.body) : null;
   if (stamp) line.time = clock(stamp[1], stamp[2], stamp[3], stamp);
   return line;
+}
+
+/** What the server says of its own line outranks what a collector says of it. */
+function readOn(outer: LogLine, prefix: string): LogLine {
+  const inner = parsePrefixes(outer.body.slice(prefix.length));
+  return {
+    ...inner,
+    level: inner.level ?? outer.level,
+    time: inner.time ?? outer.time,
+    rank: inner.rank ?? outer.rank,
+    writer: outer.writer + inner.writer,
+  };
 }
 
 function parsePrefixes(text: string): LogLine {
@@ -219,12 +237,13 @@ export const opensWith = (text: string, opening: string): boolean => text.slice(
 /** Parses lines, and spares the work where an indented line repeats the last one's prefixes, as vLLM's frames do. */
 export function frameParser(): (text: string) => LogLine {
   let last: { opening: string; parsed: LogLine } | null = null;
+  const collectors = new CollectorPrefixes();
   return (text) => {
     if (last && isIndented(text, last.opening.length) && opensWith(text, last.opening)) {
       const { level, time, rank, writer, secondHand } = last.parsed;
       return { body: text.slice(last.opening.length).trimEnd(), level, time, rank, writer, secondHand };
     }
-    const parsed = parseLogLine(text);
+    const parsed = parseLogLine(text, collectors);
     last = isIndented(parsed.body, 0) ? { opening: openingOf(text, parsed.body), parsed: { ...parsed } } : null;
     return parsed;
   };

@@ -40,7 +40,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   // Whoever looks for a process that was killed. The death itself shows elsewhere.
   { match: /NoSuchProcess|ZombieProcess|ProcessLookupError/, class: "degraded", fatal: "never", sign: "kill" },
   {
-    match: /[Oo]ut of memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable)/,
+    match: /[Oo]ut of memory|: Out Of Memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable)/,
     class: "initiating",
     fatal: "usually",
     outlastsShutdown: true,
@@ -76,7 +76,7 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   },
   {
     match:
-      /Assertion failed:|Assertion `.*' failed|Assertion error \(|(?:CUDA|HIP) (?:runtime )?error(?!.*driver shutting down)|HSA_STATUS_ERROR|GGML_ASSERT\(|\] Check failed: |LLVM ERROR: |CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' (?:\(\d+\) )?panicked at|^\s*what\(\): /,
+      /Assertion failed:|Assertion `.*' failed|Assertion error \(|(?:CUDA|HIP) (?:runtime )?error(?!.*driver shutting down)|HSA_STATUS_ERROR|GGML_ASSERT\(|\.(?:c|cpp|cu):\d+: fatal error$|\] Check failed: |LLVM ERROR: |CUBLAS_STATUS_(?!SUCCESS)|CUDNN_STATUS_(?!SUCCESS)|PMI2_Init failed to initialize|thread '.*' (?:\(\d+\) )?panicked at|^\s*what\(\): /,
     class: "initiating",
     fatal: "usually",
   },
@@ -126,11 +126,16 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
 
 export const knownPatternIn = remembered((message) => KNOWN_PATTERNS.find(({ match }) => match.test(message)));
 
+export interface Complaint extends Pick<LogStall, "kind" | "waiting"> {
+  /** An idle server may say it too. */
+  onlyWhenBusy?: true;
+}
+
 /** Lines that say that work is held up, with what they tell. One is a blip, but they do not stop while a server is wedged. */
-export const COMPLAINTS: ({ match: RegExp } & Pick<LogStall, "kind" | "waiting">)[] = [
+export const COMPLAINTS: ({ match: RegExp } & Complaint)[] = [
   {
     match:
-      /KV cache transfer timeout|Timed out waiting for \w+ KV cache transfer|(?:transfer|bootstrap) failed.*imed out/,
+      /KV cache transfer timeout|Timed out waiting for \w+ KV cache transfer|(?:transfer|bootstrap) failed.*imed out|Releasing expired KV blocks/,
     kind: "timeout",
     waiting: "KV cache transfers timing out",
   },
@@ -139,6 +144,17 @@ export const COMPLAINTS: ({ match: RegExp } & Pick<LogStall, "kind" | "waiting">
     match: /Health check (?:failed|timeout)|"GET \/health\w* HTTP\/1\.[01]" 503/,
     kind: "health",
     waiting: "its health check failing",
+  },
+  {
+    match: /No available shared memory broadcast block found/,
+    kind: "health",
+    waiting: "its engine waiting for its workers",
+    onlyWhenBusy: true,
+  },
+  {
+    match: /Remaining number of requests [1-9]/,
+    kind: "drain",
+    waiting: "requests left that kept it from shutting down",
   },
 ];
 
@@ -197,9 +213,16 @@ export const MONITOR_FRAME = /\/(?:psutil\/\w+|cpu_monitor)\.py"/;
 /** A traceback that begins here was caught by nothing, so it ended its process. */
 export const OUTERMOST_FRAME = /, in (?:<module>|_run_module_as_main)$/;
 
-/** After uvicorn's and SGLang's lines come those of Dynamo's frontend and its workers, and llama.cpp's. */
+/** After uvicorn's and SGLang's lines come those of Dynamo's frontend and its workers, llama.cpp's and Triton's. */
 export const READY =
-  /Application startup complete|server is fired up and ready to roll|added model(?: model_name=|$)|Committed discovered model|Registered base model|Model registration succeeded|orker for \S+ has been initialized|server is listening on http|srv +\S+ listening on http|Uvicorn running on /;
+  /Application startup complete|server is fired up and ready to roll|added model(?: model_name=|$)|Committed discovered model|Registered base model|Model registration succeeded|orker for \S+ has been initialized|server is listening on http|srv +\S+ listening on http|Uvicorn running on |Server is ready to accept requests|Started HTTPService/;
+/** SGLang's warm-up request comes after these, and may hang. */
+export const UVICORN_READY = /Application startup complete|Uvicorn running on /;
+export const SGLANG_START = /server_args=[S{]/;
+/** Unlike a library's version, which any process that imports it prints. */
+export const SERVER_START = /vLLM API server version|non-default args:|server_args=[S{]/;
+/** The other nodes of one server never say that they are ready. */
+export const OTHER_NODE = /'headless': True|node_rank(?:=|': )[1-9]/;
 export const STARTING =
   /TensorRT.LLM version:|vLLM API server version|non-default args:|LLM engine \(v|server_args=[S{]/;
 export const SHUTDOWN =

@@ -15,10 +15,14 @@ import {
   FINISHED_BENCHMARK,
   HARNESS_LISTS,
   NO_SHUTDOWN,
+  OTHER_NODE,
   READY,
   RUNTIME_STOPPING,
+  SERVER_START,
+  SGLANG_START,
   SHUTDOWN,
   STARTING,
+  UVICORN_READY,
 } from "./patterns";
 import { Progress } from "./progress";
 import { remembered } from "./remembered";
@@ -63,6 +67,7 @@ class ServerLogScanner implements Scanner {
   };
   /** pytest's report of a failure quotes the test's source, alarming strings and all. */
   private inQuotedSource = false;
+  private isSglang = false;
   /** The kind of clock that stamped the shutdown, if its line had a stamp. */
   private shutdownClock: string | null = null;
   /** A long line whose later excerpts need no reading. */
@@ -156,10 +161,14 @@ class ServerLogScanner implements Scanner {
       if (time !== null) this.gauges.add({ time, kvCacheUse, queued, generating });
       if (working) this.failures.log.survival.worked(number, time);
       if (!this.failures.shuttingDown) this.progress.report(gauge, number, time);
+      else if (working) this.progress.drained();
       return true;
     }
     const status = answerIn(text);
-    if (status === "5") this.tally.refused++;
+    if (status === "5") {
+      this.tally.refused++;
+      if (!this.failures.shuttingDown) this.progress.refused();
+    }
     if (status === "2") {
       this.tally.answered++;
       this.failures.log.survival.answered(number);
@@ -175,10 +184,11 @@ class ServerLogScanner implements Scanner {
       if (!failures.ready || parsed.body.includes("ready to roll")) times.readyTime = this.clockAt(line, parsed)().time;
       [failures.ready, failures.shuttingDown, failures.cuttingStreams, times.shutdownTime] = [true, false, false, null];
       failures.log.survival.proven(line.number);
-      this.progress.ready();
+      if (!this.isSglang || !UVICORN_READY.test(parsed.body)) this.progress.ready();
     } else if (STARTING.test(parsed.body)) {
       if (failures.shuttingDown) this.progress.restarted();
       failures.shuttingDown = false;
+      this.readStart(line, parsed);
     } else if (RUNTIME_STOPPING.test(parsed.body)) failures.cuttingStreams = true;
     else if (FINISHED_BENCHMARK.test(parsed.body)) failures.log.survival.proven(line.number);
     else if (ANSWERED_LOAD.test(parsed.body)) failures.log.survival.heardFrom(line.number);
@@ -195,9 +205,16 @@ class ServerLogScanner implements Scanner {
     }
   }
 
+  private readStart({ text, whole = text }: Line, { body }: LogLine): void {
+    if (!SERVER_START.test(body)) return this.progress.started("library");
+    this.isSglang = SGLANG_START.test(body);
+    this.progress.started(OTHER_NODE.test(whole) ? "node" : "server");
+  }
+
   private readComplaint(line: Line, parsed: LogLine): void {
-    const complaint = this.failures.shuttingDown || parsed.secondHand ? undefined : complaintIn(parsed.body);
+    const complaint = parsed.secondHand ? undefined : complaintIn(parsed.body);
     if (!complaint || this.team.isIgnored(line.text)) return;
+    if (this.failures.shuttingDown && complaint.kind !== "drain") return;
     const clock = this.clockAt(line, parsed);
     this.progress.complain(complaint, line.number, () => clock().time);
   }

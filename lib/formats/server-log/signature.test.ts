@@ -77,3 +77,8 @@ test("two places in one log are two findings", async () => {
   });
   expect(run.findings.map(({ count }) => count)).toEqual([2, 1]);
 });
+
+test("a C++ error is the same under two build roots", () => {
+  const at = (place) => signatureOfFinding({ message: `CUDA runtime error in launch (${place})`, traceback: null });
+  expect(at("../kernels/mla.cu:120")).toBe(at("/src/cpp/kernels/mla.cu:131"));
+});

@@ -54,10 +54,10 @@ export class Survival {
 
   /**
    * An engine finishes the batches that it has, whatever died beside it, so a few of those excuse no exception. One that
-   * ended its process takes more than a few answers too.
+   * ended its process or thread takes more than a few answers too.
    */
-  outlived({ line, answers, batches, next }: Moment, endedProcess: boolean): boolean {
-    if (this.lastFreshStart > line || this.answers - answers >= (endedProcess ? MANY_ANSWERS : 1)) return true;
+  outlived({ line, answers, batches, next }: Moment, uncaught: boolean): boolean {
+    if (this.lastFreshStart > line || this.answers - answers >= (uncaught ? MANY_ANSWERS : 1)) return true;
     if (next.time === null || this.lastBatchTime === null) return this.batches - batches >= MANY_BATCHES;
     return this.lastBatchTime - next.time >= OUTLIVED_AFTER_MS;
   }

@@ -17,7 +17,7 @@ const problemSchema = z
 
 const FILE: JsonSchema = { type: "string", format: "binary" };
 const UPLOAD =
-  "Files as multipart parts, or one as the raw body. Each may be plain, tar or zip, and compressed with gzip, zstd, xz or bzip2, and its format is told from its content. Fields may also be query parameters, or be in a run.json. profile.KEY, env.KEY and label.KEY are fields too. So are max.METRIC and min.METRIC, which fail a run whose metric is past them: max.ttft.p99=2000.";
+  "Files as multipart parts, or one as the raw body. Each may be plain, tar or zip, and compressed with gzip, zstd or xz, and its format is told from its content. Fields may also be query parameters, or be in a run.json. profile.KEY, env.KEY and label.KEY are fields too. So are max.METRIC and min.METRIC, which fail a run whose metric is past them: max.ttft.p99=2000.";
 
 /** A blank parameter counts as not given: an optional one may be blank, and a required one may not. */
 function asQuery(schema: JsonSchema, required: boolean): JsonSchema {
