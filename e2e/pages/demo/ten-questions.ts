@@ -38,7 +38,7 @@ const QUESTIONS: Record<string, Question> = {
     address: PINNED,
     async answer(page) {
       await expect(
-        page.getByRole("heading", { name: "Coverage: 5 of 7 planned tests ran, and 1 does not apply" }),
+        page.getByRole("heading", { name: "Coverage: 5 of 8 planned tests ran, and 1 does not apply" }),
       ).toBeInViewport();
       const table = page.getByRole("table", { name: "Coverage by hardware" });
       await expect(table.getByRole("columnheader")).toHaveText([
@@ -46,9 +46,10 @@ const QUESTIONS: Record<string, Question> = {
         "Planned",
         "Ran",
         "Missing",
+        "Waived",
         "Not applicable",
       ]);
-      await expect(table.getByRole("cell")).toHaveText("GB300 3 2 0 1 B200 2 2 0 0 H200 2 1 1 0".split(" "));
+      await expect(table.getByRole("cell")).toHaveText("GB300 3 2 0 0 1 B200 2 2 0 0 0 H200 3 1 1 1 0".split(" "));
       await expect(rowsOf(page, /^Coverage$/).first()).toContainText(/Missing.*H200.*mixed_stress/);
     },
   },

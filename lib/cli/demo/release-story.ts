@@ -20,6 +20,7 @@ const DROPPED_TEST =
   "disaggregated/test_disaggregated.py::test_disaggregated_cancel_large_context_requests[Qwen3-32B-FP8]";
 const NEVER_RUN_TEST =
   "disaggregated/test_disaggregated.py::test_disaggregated_mixed_stress_test[req10k-conc512-qwen3_32b_fp8_mixed_stress]";
+const WAIVED_TEST = "accuracy/test_llm_api_pytorch.py::TestQwen3_32B::test_fp8_long_context";
 
 function planOf(onB200: string[], onH200: string[]): string {
   const block = (gpu: string, tests: string[], ranges = ""): string =>
@@ -80,11 +81,11 @@ async function signRelease(client: DemoClient, today: number): Promise<void> {
 async function blockCandidate(client: DemoClient, today: number): Promise<void> {
   const night = nightOf(CANDIDATE, today);
   const expiring = (days: number): string => formatDate(today + days * DAY_MS);
-  await client.send("PUT", `/plans/${PLAN}`, planOf([MUSE_STRESS_TEST], [NEVER_RUN_TEST]));
+  await client.send("PUT", `/plans/${PLAN}`, planOf([MUSE_STRESS_TEST], [NEVER_RUN_TEST, WAIVED_TEST]));
   await client.send(
     "POST",
     `/waiver-imports?owner=Serving+team&expiresAt=${expiring(21)}`,
-    `full:H200/${CLUSTERS.qwen.test} SKIP (Hangs when the KV cache fills, https://bugs.example/4188)\nfull:B200/${MUSE_STRESS_TEST} SKIP (Not yet validated on B200, https://bugs.example/4150)\n`,
+    `full:H200/${CLUSTERS.qwen.test} SKIP (Hangs when the KV cache fills, https://bugs.example/4188)\nfull:B200/${MUSE_STRESS_TEST} SKIP (Not yet validated on B200, https://bugs.example/4150)\nfull:H200/${WAIVED_TEST} SKIP (Out of memory on H200, https://bugs.example/4163)\n`,
   );
   await client.send("POST", "/waivers", {
     test: CLUSTERS.gptOss.test,
