@@ -1,5 +1,10 @@
-import { HISTORY_FOLDER, hasCorpus, readCases } from "@/lib/analysis/regression/testing/corpus";
-import { detectorRule, fivePercentRule, ratesOf, unchangedRuns } from "@/lib/analysis/regression/testing/rates";
+import { HISTORY_FOLDER, hasCorpus, readCases } from "@/lib/analysis/regressions/detector/testing/corpus";
+import {
+  detectorRule,
+  fivePercentRule,
+  ratesOf,
+  unchangedRuns,
+} from "@/lib/analysis/regressions/detector/testing/rates";
 
 /** Prints how the regression detector and a flat 5% rule do on real nightlies. */
 export async function benchDetector(): Promise<void> {

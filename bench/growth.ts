@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { sumBy } from "es-toolkit";
 import pg from "pg";
 import { query, startPostgres } from "@/e2e/support/postgres";
-import { sumOf } from "@/lib/domain/collections";
-import { formatCount } from "@/lib/domain/display";
 import { openDurable } from "@/lib/store/embedded/open";
+import { formatCount } from "@/lib/util/display";
 import { call, postResults } from "./http";
 import { asRatio, inMs, inTurns, printTable, rateOf } from "./measure";
 import { type Execute, multiply } from "./multiply";
@@ -64,7 +64,7 @@ async function ingestRow(urls: string[]): Promise<string[]> {
       // Or it would do this during the next board's turn.
       await summarised(url);
     }
-  const costs = tallies.map(({ rates }) => sumOf(rates.slice(INGEST_WARM_UPS), (rate) => 1 / rate) / INGEST_ROUNDS);
+  const costs = tallies.map(({ rates }) => sumBy(rates.slice(INGEST_WARM_UPS), (rate) => 1 / rate) / INGEST_ROUNDS);
   return ["Ingest", ...costs.map((cost) => `${formatCount(1 / cost)} runs/s`), worstStep(costs)];
 }
 

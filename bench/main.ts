@@ -1,5 +1,5 @@
 import os from "node:os";
-import { formatBytes } from "@/lib/domain/display";
+import { formatBytes } from "@/lib/util/display";
 import { benchDetector } from "./detector";
 import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
 import { benchPages } from "./pages";

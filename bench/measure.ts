@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { DASH, formatCount, formatNumber } from "@/lib/domain/display";
-import { percentileOfSorted, sortedFinite } from "@/lib/domain/statistics";
+import { DASH, formatCount, formatNumber } from "@/lib/util/display";
+import { percentileOfSorted, sortedFinite } from "@/lib/util/statistics";
 
 export const inSeconds = (seconds: number | null): string => (seconds === null ? DASH : `${formatNumber(seconds)} s`);
 export const inMs = (seconds: number): string => `${formatCount(seconds * 1000)} ms`;

@@ -1,7 +1,8 @@
 /** A synthetic board of 10,000 runs, posted through the API. */
+
+import { chunk } from "es-toolkit";
 import { randomFor } from "@/lib/cli/demo/random";
-import { inBatches } from "@/lib/domain/collections";
-import { DAY_MS } from "@/lib/domain/display";
+import { DAY_MS } from "@/lib/util/display";
 import { postResults, sendJson } from "./http";
 import { rateOf } from "./measure";
 import { casesOf, type Fields, fieldsOf, historyLine, resultOf, SUMMARY_NAME, summaryOf } from "./results";
@@ -66,7 +67,7 @@ export async function seedOrganisation(url: string): Promise<void> {
       { [SUMMARY_NAME]: summaryOf(resultOf(fields)), "server.log": crashLog(night) },
     ),
   );
-  for (const batch of inBatches(lines, 2000))
+  for (const batch of chunk(lines, 2000))
     await postResults(url, {}, { "history.jsonl": batch.map((line) => JSON.stringify(line)).join("\n") });
   await sendJson(`${url}/api/v1/baselines`, { name: "last-release", build: RELEASES[0] });
   const expiresAt = new Date(Date.now() + 30 * DAY_MS).toISOString();

@@ -1,5 +1,5 @@
-import type { List } from "@/lib/domain/queries";
-import type { Run } from "@/lib/domain/run";
+import type { List } from "@/lib/domain/api/queries";
+import type { Run } from "@/lib/domain/runs/run";
 import { callForJson } from "./http";
 import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
 

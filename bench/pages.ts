@@ -1,8 +1,8 @@
 import { type Browser, chromium } from "@playwright/test";
-import { sumOf } from "@/lib/domain/collections";
-import { formatBytes } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
-import type { Run } from "@/lib/domain/run";
+import { sumBy } from "es-toolkit";
+import type { List } from "@/lib/domain/api/queries";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatBytes } from "@/lib/util/display";
 import { CHROMIUM_ARGUMENTS, findChromium } from "@/scripts/chromium.mjs";
 import { callForJson } from "./http";
 import { recordLines } from "./inputs";
@@ -29,7 +29,7 @@ async function visit(browser: Browser, url: string): Promise<{ seconds: number; 
     })),
   );
   await page.close();
-  const bytesOf = (kind: RegExp): number => sumOf(fetched, ({ name, bytes }) => (kind.test(name) ? bytes : 0));
+  const bytesOf = (kind: RegExp): number => sumBy(fetched, ({ name, bytes }) => (kind.test(name) ? bytes : 0));
   return { seconds, scripts: bytesOf(/\.js(?:\?|$)/), data: bytesOf(/\/api\/v1\//) };
 }
 

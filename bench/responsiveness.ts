@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatCount } from "@/lib/domain/display";
+import { formatCount } from "@/lib/util/display";
 import { call } from "./http";
 import { recordLines } from "./inputs";
 import { inMs, latencyOf, printTable, timed } from "./measure";

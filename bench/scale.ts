@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { DASH, formatBytes, formatCount, formatNumber } from "@/lib/domain/display";
-import type { Run } from "@/lib/domain/run";
+import type { Run } from "@/lib/domain/runs/run";
 import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import { DASH, formatBytes, formatCount, formatNumber } from "@/lib/util/display";
 import { call, sendJson } from "./http";
 import { CRASH_MESSAGE, logLines, recordLines } from "./inputs";
 import { inMs, inSeconds, printTable, timed } from "./measure";

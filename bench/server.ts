@@ -7,8 +7,8 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { sumOf } from "@/lib/domain/collections";
-import { postAnswerSchema, type Run } from "@/lib/domain/run";
+import { sumBy } from "es-toolkit";
+import { postAnswerSchema, type Run } from "@/lib/domain/runs/run";
 import { AUTHORISED } from "./http";
 import { logLines, recordLines, writeLines } from "./inputs";
 import { timed } from "./measure";
@@ -34,7 +34,7 @@ function usage(pid: number): { memory: number; cpuSeconds: number } | null {
   if (!fs.existsSync(`/proc/${pid}/task/${pid}/children`)) return null;
   const family = [pid, ...proc(pid, `task/${pid}/children`).split(" ").filter(Boolean)];
   const ticks = (each: number | string): number =>
-    sumOf(
+    sumBy(
       proc(each, "stat")
         .replace(/^.*\) /, "")
         .split(" ")
@@ -42,8 +42,8 @@ function usage(pid: number): { memory: number; cpuSeconds: number } | null {
       Number,
     );
   return {
-    memory: sumOf(family, (each) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(proc(each, "status"))?.[1] ?? 0)),
-    cpuSeconds: sumOf(family, ticks) / TICKS_PER_SECOND,
+    memory: sumBy(family, (each) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(proc(each, "status"))?.[1] ?? 0)),
+    cpuSeconds: sumBy(family, ticks) / TICKS_PER_SECOND,
   };
 }
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { DAY_MS, formatCount } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
-import type { Run } from "@/lib/domain/run";
-import type { History } from "@/lib/domain/trends";
+import type { List } from "@/lib/domain/api/queries";
+import type { History } from "@/lib/domain/regressions/trends";
+import type { Run } from "@/lib/domain/runs/run";
+import { DAY_MS, formatCount } from "@/lib/util/display";
 import { callForJson, postResults } from "./http";
 import { asRatio, inMs, printTable, rateOf, repeated } from "./measure";
 import { logRun, MLFLOW_VERSION, searchRuns, withMlflow } from "./mlflow";

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { TrendsPage } from "@/components/trends/trends-page";
+import { TrendsPage } from "@/components/regressions/trends-page";
 
 export const metadata: Metadata = { title: "Trends" };
 

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { UploadPage } from "@/components/upload/upload-page";
+import { UploadPage } from "@/components/ingest/upload-page";
 
 export const metadata: Metadata = { title: "Upload" };
 

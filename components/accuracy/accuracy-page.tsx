@@ -1,6 +1,7 @@
 "use client";
 
 import clsx from "clsx";
+import { minBy, pick, uniq } from "es-toolkit";
 import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Rule } from "@/components/charts/legend";
 import { LimitKey } from "@/components/charts/limit-layer";
@@ -14,9 +15,9 @@ import { type Column, Table } from "@/components/ui/table";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import { minBy, pick, unique } from "@/lib/domain/collections";
-import { formatCount, formatDate, plural, scoreLabel } from "@/lib/domain/display";
-import type { Accuracy, ScorePoint } from "@/lib/domain/views";
+import type { Accuracy, ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import { formatCount, formatDate, plural } from "@/lib/util/display";
 import { LatestScore, ScorePanel } from "./score-chart";
 import { describeSamples, scoreValue } from "./score-series";
 
@@ -95,7 +96,7 @@ function headerOf(accuracy: Accuracy): { answer: string; detail?: string } {
 }
 
 function thresholdNote({ panels }: Accuracy["models"][number]): string {
-  const [only, ...others] = unique(panels.map(({ latest }) => latest.threshold));
+  const [only, ...others] = uniq(panels.map(({ latest }) => latest.threshold));
   return typeof only === "number" && others.length === 0 ? ` · threshold ${only}` : "";
 }
 

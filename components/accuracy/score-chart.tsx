@@ -5,8 +5,8 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
 import { runLink } from "@/lib/client/links";
-import { formatDate, formatScore, plural } from "@/lib/domain/display";
-import type { ScorePoint } from "@/lib/domain/views";
+import type { ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import { formatDate, formatScore, plural } from "@/lib/util/display";
 import {
   describeSamples,
   type ModelScores,

@@ -1,9 +1,9 @@
 import type { LimitTrack } from "@/components/charts/limit-lines";
 import { type PlotPoint, type PlotSeries, provenanceRows } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
-import { groupBy } from "@/lib/domain/collections";
-import { formatApart, formatCount, formatLimit, formatMargin, formatScore, plural } from "@/lib/domain/display";
-import type { Accuracy, ScorePoint } from "@/lib/domain/views";
+import type { Accuracy, ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import { groupBy } from "@/lib/util/collections";
+import { formatApart, formatCount, formatLimit, formatMargin, formatScore, plural } from "@/lib/util/display";
 
 export type ModelScores = Accuracy["models"][number];
 export type Panel = ModelScores["panels"][number];

@@ -8,8 +8,8 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
-import { plural } from "@/lib/domain/display";
-import type { OpenApiDocument } from "@/lib/domain/openapi";
+import type { OpenApiDocument } from "@/lib/domain/api/openapi";
+import { plural } from "@/lib/util/display";
 import { OperationRow, type Route } from "./operation";
 
 const FILTERS = ["q"] as const;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { JsonSchema } from "@/lib/domain/openapi";
+import type { JsonSchema } from "@/lib/domain/api/openapi";
 import { Disclosure } from "./disclosure";
 import { notesOn, objectsIn, type Schemas, typeInWords } from "./schema-words";
 

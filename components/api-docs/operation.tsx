@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Facts } from "@/components/ui/page";
 import { Badge, type Tone } from "@/components/ui/status";
-import type { Content, JsonSchema, Operation, Parameter } from "@/lib/domain/openapi";
+import type { Content, JsonSchema, Operation, Parameter } from "@/lib/domain/api/openapi";
 import { Disclosure } from "./disclosure";
 import { Fields } from "./fields";
 import type { Schemas } from "./schema-words";

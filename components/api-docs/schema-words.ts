@@ -1,5 +1,5 @@
-import { unique } from "@/lib/domain/collections";
-import type { JsonSchema } from "@/lib/domain/openapi";
+import { uniq } from "es-toolkit";
+import type { JsonSchema } from "@/lib/domain/api/openapi";
 
 export type Schemas = Record<string, JsonSchema>;
 
@@ -13,7 +13,7 @@ function valuesOf({ additionalProperties, properties }: JsonSchema): JsonSchema 
 export function typeInWords(schema: JsonSchema): string {
   const [choices, values] = [choicesOf(schema), valuesOf(schema)];
   if (schema.$ref) return nameOf(schema.$ref);
-  if (choices) return unique(choices.map(typeInWords)).join(" or ");
+  if (choices) return uniq(choices.map(typeInWords)).join(" or ");
   if (schema.const !== undefined) return JSON.stringify(schema.const);
   if (schema.enum) return schema.enum.join(" | ");
   if (schema.items) return `list of ${typeInWords(schema.items)}`;

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useHardwareLooks } from "@/components/ui/hardware";
-import { NO_HARDWARE } from "@/lib/domain/case-label";
+import { NO_HARDWARE } from "@/lib/domain/runs/case-label";
 import { DASHES, isHollow, isRinged, type PlotPoint, type PlotSeries } from "./series";
 
 export function LineSample({

@@ -1,6 +1,6 @@
 /** Where the labels of limits go on a chart, in pixels. */
-import { formatLimit } from "@/lib/domain/display";
-import { listInWords } from "@/lib/domain/text";
+import { formatLimit } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import type { LimitLine } from "./limit-lines";
 
 export interface PlacedLine extends LimitLine {

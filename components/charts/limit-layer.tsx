@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
-import { breachesAny } from "@/lib/domain/metric-limits";
+import { breachesAny } from "@/lib/domain/gates/metric-limits";
 import { Key, LineSample, Rule } from "./legend";
 import { type PlacedLine, placeLabels } from "./limit-labels";
 import { type LimitTrack, limitLines } from "./limit-lines";

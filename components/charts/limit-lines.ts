@@ -1,6 +1,7 @@
 /** Where the lines of limits go on a chart. */
-import { groupBy, unique } from "@/lib/domain/collections";
-import { breachesAny, type Limit } from "@/lib/domain/metric-limits";
+import { uniq } from "es-toolkit";
+import { breachesAny, type Limit } from "@/lib/domain/gates/metric-limits";
+import { groupBy } from "@/lib/util/collections";
 
 /** The limits that the runs along one line were held to, from left to right. */
 export interface LimitTrack {
@@ -31,7 +32,7 @@ export function limitsToReach(tracks: LimitTrack[], heights: number[], logarithm
   ];
   const isNear = (limit: number): boolean =>
     logarithmic || least === most || most - least >= LEAST_SHARE * (Math.max(most, limit) - Math.min(least, limit));
-  return unique(
+  return uniq(
     tracks.flatMap(({ steps }) =>
       steps.flatMap(({ y, limits }) =>
         limits.filter((each) => isNear(each.limit) || breachesAny(y, [each])).map(({ limit }) => limit),
@@ -64,13 +65,13 @@ export function limitLines(
       return limits.map(({ side, limit }) => ({ side, limit, from, to, names: [name] }));
     }),
   );
-  const everyName = unique(placed.map(({ name }) => name));
+  const everyName = uniq(placed.map(({ name }) => name));
   return [...groupBy(pieces, ({ side, limit }) => `${side} ${limit}`).values()].flatMap((equal) => {
     const lines: LimitLine[] = [];
     for (const piece of equal.sort((a, b) => a.from - b.from)) {
       const line = lines.at(-1);
       if (!line || piece.from > line.to) lines.push(piece);
-      else Object.assign(line, { to: Math.max(line.to, piece.to), names: unique([...line.names, ...piece.names]) });
+      else Object.assign(line, { to: Math.max(line.to, piece.to), names: uniq([...line.names, ...piece.names]) });
     }
     return lines.map((line) => (line.names.length === everyName.length ? { ...line, names: [] } : line));
   });

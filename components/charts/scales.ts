@@ -1,4 +1,4 @@
-import { DAY_MS, formatCompact } from "@/lib/domain/display";
+import { DAY_MS, formatCompact } from "@/lib/util/display";
 
 export type ScaleKind = "linear" | "log" | "log2" | "time";
 

@@ -1,6 +1,6 @@
-import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/domain/display";
-import type { Limit } from "@/lib/domain/metric-limits";
-import type { Better } from "@/lib/domain/metrics";
+import type { Limit } from "@/lib/domain/gates/metric-limits";
+import type { Better } from "@/lib/domain/runs/metrics";
+import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/util/display";
 
 export interface PlotPoint {
   x: number;

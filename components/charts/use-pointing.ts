@@ -1,5 +1,5 @@
+import { minBy } from "es-toolkit";
 import { type ComponentProps, type MouseEvent, useCallback, useRef, useState } from "react";
-import { minBy } from "@/lib/domain/collections";
 import type { Placed } from "./point-layer";
 
 const REACH = 36;

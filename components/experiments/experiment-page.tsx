@@ -2,16 +2,16 @@
 
 import type { ReactNode } from "react";
 import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
-import { POINT_LOOKS } from "@/components/trends/badges";
+import { POINT_LOOKS } from "@/components/regressions/badges";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Answer } from "@/components/ui/status";
 import { useExperiment } from "@/lib/client/release";
-import { formatMetric } from "@/lib/domain/comparison-terms";
-import { formatChange, formatNumber } from "@/lib/domain/display";
-import type { Experiment, MetricDifference } from "@/lib/domain/experiments";
-import { metricInfo } from "@/lib/domain/metrics";
+import type { Experiment, MetricDifference } from "@/lib/domain/experiments/experiments";
+import { formatMetric } from "@/lib/domain/release/comparison-terms";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { formatChange, formatNumber } from "@/lib/util/display";
 import { CONCLUSION_LOOKS } from "./looks";
 import { Provenance } from "./provenance";
 import { TrialCard } from "./trial-card";

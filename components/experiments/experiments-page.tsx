@@ -10,8 +10,8 @@ import { Answer, Badge, LookBadge, VERDICT_LOOKS } from "@/components/ui/status"
 import type { Column } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { experimentLink, useExperiments } from "@/lib/client/release";
-import { formatDate } from "@/lib/domain/display";
-import type { ExperimentRow } from "@/lib/domain/experiments";
+import type { ExperimentRow } from "@/lib/domain/experiments/experiments";
+import { formatDate } from "@/lib/util/display";
 import { CONCLUSION_LOOKS } from "./looks";
 
 const STATE = ["cursor"] as const;

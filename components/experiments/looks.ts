@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, CircleHelp, Equal, TriangleAlert } from "lucide-react";
 import type { NamedLook } from "@/components/ui/status";
-import type { Conclusion } from "@/lib/domain/experiments";
+import type { Conclusion } from "@/lib/domain/experiments/experiments";
 
 export const CONCLUSION_LOOKS: Record<Conclusion, NamedLook> = {
   "effect-supported": { tone: "accent", icon: CircleCheck, label: "Effect supported" },

@@ -1,19 +1,19 @@
+import { uniq } from "es-toolkit";
 import type { ReactNode } from "react";
 import { Folded } from "@/components/ui/folded";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { unique } from "@/lib/domain/collections";
-import type { Arm } from "@/lib/domain/experiments";
-import { capitalised } from "@/lib/domain/text";
+import type { Arm } from "@/lib/domain/experiments/experiments";
+import { capitalised } from "@/lib/util/text";
 
 const nameOf = (key: string): string => (key.includes(".") ? key.slice(key.indexOf(".") + 1) : capitalised(key));
 
 export function Provenance({ arms }: { arms: Arm[] }): ReactNode {
   const valuesOf = (key: string): string[][] => arms.map(({ provenance }) => provenance[key] ?? []);
-  const differs = (key: string): boolean => unique(valuesOf(key).flat()).length > 1;
+  const differs = (key: string): boolean => uniq(valuesOf(key).flat()).length > 1;
   const isFolded = (key: string): boolean => key.startsWith("profile.") && !differs(key);
-  const keys = unique(arms.flatMap(({ provenance }) => Object.keys(provenance))).sort(
+  const keys = uniq(arms.flatMap(({ provenance }) => Object.keys(provenance))).sort(
     (a, b) => Number(differs(b)) - Number(differs(a)) || Number(isFolded(a)) - Number(isFolded(b)),
   );
   if (keys.length === 0) return null;

@@ -4,10 +4,10 @@ import { Link } from "@/components/ui/link";
 import { Card, Facts } from "@/components/ui/page";
 import { Notice, RunBadges, VerdictBadge } from "@/components/ui/status";
 import { logLink, runLink } from "@/lib/client/links";
-import { DASH, formatCount, formatPercent, formatScore, formatTime } from "@/lib/domain/display";
-import type { Trial } from "@/lib/domain/experiments";
-import { baseName } from "@/lib/domain/paths";
-import { capitalised } from "@/lib/domain/text";
+import type { Trial } from "@/lib/domain/experiments/experiments";
+import { DASH, formatCount, formatPercent, formatScore, formatTime } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
+import { capitalised } from "@/lib/util/text";
 
 const figure = (text: string): ReactNode => <span className="block text-right tabular-nums">{text}</span>;
 

@@ -4,7 +4,7 @@ import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { OutsideLink } from "@/components/ui/page";
 import { send } from "@/lib/client/api";
-import type { Failure } from "@/lib/domain/failures";
+import type { Failure } from "@/lib/domain/failures/failures";
 
 /** A failure's bug, and the way to link, change or remove it. */
 export function BugLink({ failure: { signature, bug } }: { failure: Failure }): ReactNode {

@@ -1,5 +1,6 @@
 "use client";
 
+import { pick, sumBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import { CaseName } from "@/components/ui/case-name";
 import { FacetFilters } from "@/components/ui/facet-filters";
@@ -15,12 +16,11 @@ import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink, runsLink } from "@/lib/client/links";
 import { useBoard } from "@/lib/client/session";
-import { pick, sumOf } from "@/lib/domain/collections";
-import { formatCount, formatDate, plural } from "@/lib/domain/display";
-import type { Failure, FlakyCase } from "@/lib/domain/failures";
-import { compareHardware } from "@/lib/domain/hardware-order";
-import type { List } from "@/lib/domain/queries";
-import { listInWords } from "@/lib/domain/text";
+import type { List } from "@/lib/domain/api/queries";
+import type { Failure, FlakyCase } from "@/lib/domain/failures/failures";
+import { compareHardware } from "@/lib/domain/hardware/hardware-order";
+import { formatCount, formatDate, plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import { BugLink } from "./bug-link";
 import { FAILURE_LOOKS } from "./looks";
 
@@ -106,7 +106,7 @@ function answerOf({ items, nextCursor }: List<Failure>): string {
   const unlinked = fatal.filter(({ bug }) => !bug).length;
   if (fatal.length === 0) return "No posted log has a fatal finding";
   return `${nextCursor && fatal.length === items.length ? "Over " : ""}${plural(fatal.length, "kind")} of fatal failure in ${plural(
-    sumOf(fatal, ({ runsHit }) => runsHit),
+    sumBy(fatal, ({ runsHit }) => runsHit),
     "run",
   )}${unlinked > 0 ? `, ${unlinked} with no bug linked` : ""}`;
 }

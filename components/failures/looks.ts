@@ -1,6 +1,6 @@
 import { Bug, History, Sparkles } from "lucide-react";
 import type { NamedLook } from "@/components/ui/status";
-import type { FailureStatus } from "@/lib/domain/failures";
+import type { FailureStatus } from "@/lib/domain/failures/failures";
 
 export const FAILURE_LOOKS: Record<FailureStatus, NamedLook> = {
   new: { tone: "accent", icon: Sparkles, label: "New" },

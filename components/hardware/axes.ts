@@ -1,4 +1,4 @@
-import type { FrontierAxis } from "@/lib/domain/frontier";
+import type { FrontierAxis } from "@/lib/domain/hardware/frontier";
 
 export const AXES: Record<
   FrontierAxis,

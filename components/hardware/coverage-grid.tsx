@@ -7,10 +7,10 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { TONE_FILL, TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
 import { runLink } from "@/lib/client/links";
-import { groupBy } from "@/lib/domain/collections";
-import { formatDate, plural } from "@/lib/domain/display";
-import type { Grid } from "@/lib/domain/frontier";
-import type { Verdict } from "@/lib/domain/run";
+import type { Grid } from "@/lib/domain/hardware/frontier";
+import type { Verdict } from "@/lib/domain/runs/run";
+import { groupBy } from "@/lib/util/collections";
+import { formatDate, plural } from "@/lib/util/display";
 
 const BOX = "grid h-6 min-w-6 place-items-center rounded";
 const NEVER = (

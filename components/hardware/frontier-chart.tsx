@@ -5,8 +5,8 @@ import { Key, Legend, LineSample, Rule } from "@/components/charts/legend";
 import { type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
 import { describeWorkload } from "@/components/performance/workload-filters";
 import { runLink } from "@/lib/client/links";
-import { formatCount, plural } from "@/lib/domain/display";
-import type { Frontier, FrontierAxis, FrontierPoint } from "@/lib/domain/frontier";
+import type { Frontier, FrontierAxis, FrontierPoint } from "@/lib/domain/hardware/frontier";
+import { formatCount, plural } from "@/lib/util/display";
 import { AXES } from "./axes";
 
 export function FrontierChart({

@@ -1,5 +1,6 @@
 "use client";
 
+import { pick } from "es-toolkit";
 import type { ReactNode } from "react";
 import { describeWorkload, WorkloadFilters } from "@/components/performance/workload-filters";
 import { FacetFilters } from "@/components/ui/facet-filters";
@@ -10,8 +11,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import { pick } from "@/lib/domain/collections";
-import type { Frontier, Grid } from "@/lib/domain/frontier";
+import type { Frontier, Grid } from "@/lib/domain/hardware/frontier";
 import { AXES } from "./axes";
 import { CoverageGrid } from "./coverage-grid";
 import { FrontierChart } from "./frontier-chart";

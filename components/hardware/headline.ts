@@ -1,7 +1,7 @@
-import { maxBy } from "@/lib/domain/collections";
-import { DASH, formatNumber } from "@/lib/domain/display";
-import type { Frontier } from "@/lib/domain/frontier";
-import { listInWords } from "@/lib/domain/text";
+import { maxBy } from "es-toolkit";
+import type { Frontier } from "@/lib/domain/hardware/frontier";
+import { DASH, formatNumber } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 
 export const formatRatio = (ratio: number | null): string => (ratio === null ? DASH : `${formatNumber(ratio)}×`);
 

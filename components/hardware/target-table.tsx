@@ -4,8 +4,8 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { runLink } from "@/lib/client/links";
-import { DASH, formatCount, formatNumber, plural } from "@/lib/domain/display";
-import type { Frontier } from "@/lib/domain/frontier";
+import type { Frontier } from "@/lib/domain/hardware/frontier";
+import { DASH, formatCount, formatNumber, plural } from "@/lib/util/display";
 import { formatRatio, isInterpolated } from "./headline";
 
 type Row = Frontier["at"][number];

@@ -6,7 +6,7 @@ import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { changeFilters, cleared } from "@/lib/client/filters";
 import { type Followed, filtersTakenBy, followedAfter, withFollowed } from "@/lib/client/followed-filters";
-import { canonicalJson } from "@/lib/domain/text";
+import { canonicalJson } from "@/lib/util/text";
 
 const Following = createContext<{ followed: Followed; clear(): void }>({ followed: {}, clear() {} });
 

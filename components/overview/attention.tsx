@@ -7,12 +7,12 @@ import { Card } from "@/components/ui/page";
 import { Badge, VerdictBadge } from "@/components/ui/status";
 import { withParams } from "@/lib/client/api";
 import { caseLink, runLink, runsLink } from "@/lib/client/links";
-import { caseDetail, caseTitle } from "@/lib/domain/case-label";
-import { formatDate, plural } from "@/lib/domain/display";
-import { describeDifference } from "@/lib/domain/profile";
-import type { RunRow } from "@/lib/domain/run";
-import type { Case, SilentCase, Triage, TriageItem } from "@/lib/domain/trends";
-import type { Overview } from "@/lib/domain/views";
+import type { Overview } from "@/lib/domain/overview/overview";
+import type { Case, StoppedCase, Triage, TriageItem } from "@/lib/domain/regressions/trends";
+import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
+import type { RunRow } from "@/lib/domain/runs/run";
+import { describeDifference } from "@/lib/domain/runs/serving-settings";
+import { formatDate, plural } from "@/lib/util/display";
 
 export const MOST_OF_A_KIND = 3;
 const MOST_RUNS = 4;
@@ -88,7 +88,7 @@ function RegressionLine({ item }: { item: TriageItem }): ReactNode {
   );
 }
 
-function SilentLine({ silent }: { silent: SilentCase }): ReactNode {
+function StoppedLine({ silent }: { silent: StoppedCase }): ReactNode {
   const usual = silent.usualDays <= 1 ? "every day" : `every ${Math.round(silent.usualDays)} days`;
   return (
     <Row
@@ -108,7 +108,7 @@ function SilentLine({ silent }: { silent: SilentCase }): ReactNode {
 interface AttentionProps {
   overview: Overview;
   triage: Triage;
-  silent: { items: SilentCase[]; total: number };
+  silent: { items: StoppedCase[]; total: number };
 }
 
 export function Attention({ overview, triage, silent }: AttentionProps): ReactNode {
@@ -144,7 +144,7 @@ export function Attention({ overview, triage, silent }: AttentionProps): ReactNo
             <RegressionLine key={item.id} item={item} />
           ))}
           {silent.items.map((each) => (
-            <SilentLine key={each.case.id} silent={each} />
+            <StoppedLine key={each.case.id} silent={each} />
           ))}
         </ul>
       )}

@@ -6,14 +6,15 @@ import { scoreSeries, thresholdTrack } from "@/components/accuracy/score-series"
 import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
 import { LimitKey } from "@/components/charts/limit-layer";
-import { MetricChart, SetupLegend } from "@/components/performance/metric-chart";
+import { CurveLegend, MetricChart } from "@/components/performance/metric-chart";
 import { describeWorkload } from "@/components/performance/workload-filters";
 import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi, withParams } from "@/lib/client/api";
-import { scoreLabel } from "@/lib/domain/display";
-import type { Accuracy, Performance } from "@/lib/domain/views";
+import type { Accuracy } from "@/lib/domain/accuracy/accuracy";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import type { Performance } from "@/lib/domain/performance/performance";
 
 const HEIGHT = 210;
 
@@ -52,7 +53,7 @@ function PerformanceCharts({ performance }: { performance: Performance }): React
           <MetricChart key={metric} setups={setups} metric={metric} view={view} height={HEIGHT} />
         ))}
       </div>
-      <SetupLegend setups={setups} metrics={metrics} view={view} />
+      <CurveLegend setups={setups} metrics={metrics} view={view} />
     </Section>
   );
 }

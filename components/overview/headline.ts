@@ -1,8 +1,8 @@
-import { sumOf } from "@/lib/domain/collections";
-import { formatCount, plural } from "@/lib/domain/display";
-import type { Verdict } from "@/lib/domain/run";
-import { listInWords } from "@/lib/domain/text";
-import type { Overview } from "@/lib/domain/views";
+import { sumBy } from "es-toolkit";
+import type { Overview } from "@/lib/domain/overview/overview";
+import type { Verdict } from "@/lib/domain/runs/run";
+import { formatCount, plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 
 /** Says "passed" only of runs that did: an unjudged one is counted apart. */
 export function overviewHeadline(
@@ -10,7 +10,7 @@ export function overviewHeadline(
   open: number,
   silent: number,
 ): { answer: string; detail: string } {
-  const count = (verdict: Verdict): number => sumOf(latest, ({ counts }) => counts[verdict]);
+  const count = (verdict: Verdict): number => sumBy(latest, ({ counts }) => counts[verdict]);
   const [passed, failed, invalid, unjudged] = [count("pass"), count("fail"), count("invalid"), count("unjudged")];
   const total = passed + failed + invalid + unjudged;
   const troubled = listInWords(

@@ -4,8 +4,8 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
 import { runsLink } from "@/lib/client/links";
-import { formatCount, formatDate } from "@/lib/domain/display";
-import type { Overview } from "@/lib/domain/views";
+import type { Overview } from "@/lib/domain/overview/overview";
+import { formatCount, formatDate } from "@/lib/util/display";
 
 const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 const BAR = { pass: "bg-good/80", fail: "bg-bad", invalid: "bg-warn", unjudged: "bg-muted/30" };

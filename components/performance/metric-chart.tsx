@@ -4,12 +4,12 @@ import { Key, Legend, LineSample } from "@/components/charts/legend";
 import { LimitKeys } from "@/components/charts/limit-layer";
 import { suitedScale } from "@/components/charts/scales";
 import { axisNote } from "@/components/charts/series";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { Setup } from "@/lib/domain/views";
-import { isShown, setupLimits, setupSeries, type View, whyEmpty } from "./setup-series";
+import type { PerformanceCurve } from "@/lib/domain/performance/performance";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { curveLimits, curveSeries, isShown, type View, whyEmpty } from "./curve-series";
 
 interface MetricChartProps {
-  setups: Setup[];
+  setups: PerformanceCurve[];
   metric: string;
   view: View;
   subject?: string;
@@ -19,7 +19,7 @@ interface MetricChartProps {
 
 export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps): ReactNode {
   const { label, unit, better } = metricInfo(metric);
-  const series = setupSeries(setups, metric, view);
+  const series = curveSeries(setups, metric, view);
   const scale = suitedScale(series.flatMap(({ points }) => points.flatMap(({ y }) => y ?? [])));
   return (
     <ChartCard
@@ -28,7 +28,7 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
       series={series}
       x={view === "curve" ? { scale: "log2", title: "Concurrency" } : { scale: "time" }}
       y={{ scale, include: [0] }}
-      limits={setupLimits(setups, metric, view)}
+      limits={curveLimits(setups, metric, view)}
       whyEmpty={whyEmpty(setups, metric, view)}
       {...rest}
     />
@@ -36,14 +36,22 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
 }
 
 /** What all the lines share is said once. */
-export function SetupLegend({ setups, metrics, view }: { setups: Setup[]; metrics: string[]; view: View }): ReactNode {
+export function CurveLegend({
+  setups,
+  metrics,
+  view,
+}: {
+  setups: PerformanceCurve[];
+  metrics: string[];
+  view: View;
+}): ReactNode {
   const shown = setups.filter((setup) => isShown(setup, view));
-  const points = metrics.flatMap((metric) => setupSeries(shown, metric, view)).flatMap((each) => each.points);
+  const points = metrics.flatMap((metric) => curveSeries(shown, metric, view)).flatMap((each) => each.points);
   const hasUnsound = points.some(({ mark }) => mark === "aside");
-  const partsOf = ({ label }: Setup): string[] => label.split(" · ");
+  const partsOf = ({ label }: PerformanceCurve): string[] => label.split(" · ");
   const [first, ...others] = shown.map(partsOf);
   const shared = others.length > 0 ? (first ?? []).filter((part) => others.every((own) => own.includes(part))) : [];
-  const ownPart = (setup: Setup): string =>
+  const ownPart = (setup: PerformanceCurve): string =>
     partsOf(setup)
       .filter((part) => !shared.includes(part))
       .join(" · ");
@@ -62,7 +70,7 @@ export function SetupLegend({ setups, metrics, view }: { setups: Setup[]; metric
         </Key>
       )}
       {hasUnsound && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or cut-down</Key>}
-      <LimitKeys tracks={metrics.flatMap((metric) => setupLimits(setups, metric, view))} hardware={null} />
+      <LimitKeys tracks={metrics.flatMap((metric) => curveLimits(setups, metric, view))} hardware={null} />
     </Legend>
   );
 }

@@ -1,5 +1,6 @@
 "use client";
 
+import { pick } from "es-toolkit";
 import type { ReactNode } from "react";
 import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
@@ -7,14 +8,14 @@ import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import { groupBy, pick } from "@/lib/domain/collections";
-import { formatNumber, plural } from "@/lib/domain/display";
-import { isReference } from "@/lib/domain/soundness";
-import { listInWords } from "@/lib/domain/text";
-import type { Performance } from "@/lib/domain/views";
-import { MetricChart, SetupLegend } from "./metric-chart";
-import { SetupPicker } from "./setup-picker";
-import type { View } from "./setup-series";
+import type { Performance } from "@/lib/domain/performance/performance";
+import { counts } from "@/lib/domain/runs/counting";
+import { groupBy } from "@/lib/util/collections";
+import { formatNumber, plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
+import { CurvePicker } from "./curve-picker";
+import type { View } from "./curve-series";
+import { CurveLegend, MetricChart } from "./metric-chart";
 import { describeWorkload, WorkloadFilters } from "./workload-filters";
 
 const MENUS = ["hardware", "precision", "framework", "kind", "branch"] as const;
@@ -23,7 +24,9 @@ const STATE = ["model", "lengths", ...MENUS, "concurrency", "setups", "stat", "t
 function answerOf({ setups }: Performance): string {
   const peaks = (metric: string): string[] =>
     [...groupBy(setups, (setup) => setup.hardware)].flatMap(([hardware, own]) => {
-      const values = own.flatMap(({ curve }) => curve.filter(isReference).flatMap((run) => run.metrics[metric] ?? []));
+      const values = own.flatMap(({ curve }) =>
+        curve.filter(counts("baseline")).flatMap((run) => run.metrics[metric] ?? []),
+      );
       return values.length > 0 ? [`${formatNumber(Math.max(...values))}${hardware ? ` on ${hardware}` : ""}`] : [];
     });
   const [perGpu, whole] = [peaks("output_throughput_per_gpu"), peaks("output_throughput")];
@@ -45,7 +48,7 @@ function Charts({
   );
   return (
     <div data-chart-group className="flex flex-col gap-3">
-      <SetupLegend setups={setups} metrics={[...charted.throughputs, ...charted.latencies]} view={view} />
+      <CurveLegend setups={setups} metrics={[...charted.throughputs, ...charted.latencies]} view={view} />
       <div className="grid gap-3 md:grid-cols-2">{charted.throughputs.map((metric) => chart(metric, 260))}</div>
       <div className="grid gap-3 md:grid-cols-3">{charted.latencies.map((metric) => chart(metric, 220))}</div>
     </div>
@@ -142,7 +145,7 @@ export function PerformancePage(): ReactNode {
                 />
               </Section>
               {loaded.setups.length > 1 && (
-                <SetupPicker
+                <CurvePicker
                   setups={loaded.setups}
                   chosen={state.setups !== null}
                   onChange={(setups) => narrow({ setups })}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { type Option, Select } from "@/components/ui/filters";
-import type { Workload } from "@/lib/domain/views";
+import type { Workload } from "@/lib/domain/performance/performance";
 
 const lengthsOption = (value: string): Option => ({ value, label: value === "?/?" ? "not set" : value });
 

@@ -7,8 +7,8 @@ import { Action } from "@/components/ui/dialog";
 import { Field, type Values } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
 import { baselineRoute, useBuilds } from "@/lib/client/release";
-import type { Baseline } from "@/lib/domain/baselines";
-import { plural } from "@/lib/domain/display";
+import type { Baseline } from "@/lib/domain/release/baselines";
+import { plural } from "@/lib/util/display";
 
 /** A run's address will do as well as its id. */
 function sourceOf({ build, runs }: Values): object {

@@ -5,8 +5,8 @@ import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
 import { baselineRoute } from "@/lib/client/release";
-import type { ComparedCase, Side } from "@/lib/domain/comparison";
-import { blocks, needsBaseline } from "@/lib/domain/comparison-terms";
+import type { ComparedCase, Side } from "@/lib/domain/release/comparison";
+import { blocks, needsBaseline } from "@/lib/domain/release/comparison-terms";
 import { WaiverFields } from "./waiver-fields";
 
 const scopeOf = ({ caseId, test, hardware }: ComparedCase): object => (caseId ? { caseId } : { test, hardware });

@@ -10,10 +10,10 @@ import { Facts, OutsideLink } from "@/components/ui/page";
 import { LookBadge, TONE_TEXT } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink, runLink } from "@/lib/client/links";
-import type { ComparedCase, ComparedMetric } from "@/lib/domain/comparison";
-import { formatMetric, mostMoved } from "@/lib/domain/comparison-terms";
-import { formatChange, formatDate, formatPercent } from "@/lib/domain/display";
-import { metricInfo } from "@/lib/domain/metrics";
+import type { ComparedCase, ComparedMetric } from "@/lib/domain/release/comparison";
+import { formatMetric, mostMoved } from "@/lib/domain/release/comparison-terms";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { formatChange, formatDate, formatPercent } from "@/lib/util/display";
 import { STATUSES, WAIVED } from "./looks";
 
 const MOST_RUN_LINKS = 8;

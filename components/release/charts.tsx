@@ -8,9 +8,10 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { runLink } from "@/lib/client/links";
-import { formatChange, formatMargin, formatPercent, formatScore, plural, scoreLabel } from "@/lib/domain/display";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { ChartedCase, Part, Review } from "@/lib/domain/review";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import type { ChartedCase, Part, Review } from "@/lib/domain/release/review";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { formatChange, formatMargin, formatPercent, formatScore, plural } from "@/lib/util/display";
 import { STATUSES } from "./looks";
 import type { ReviewViewState } from "./review-view";
 

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { sumBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import { PartialList } from "@/components/ui/folded";
 import { HardwareName } from "@/components/ui/hardware";
@@ -9,16 +10,15 @@ import { type Column, Table } from "@/components/ui/table";
 import { TestName } from "@/components/ui/test-name";
 import { runLink } from "@/lib/client/links";
 import { planLink } from "@/lib/client/release";
-import { sumOf } from "@/lib/domain/collections";
-import type { CoverageRow } from "@/lib/domain/comparison";
-import { COVERAGE_STATES } from "@/lib/domain/comparison-terms";
-import { formatCount, plural } from "@/lib/domain/display";
-import type { Review } from "@/lib/domain/review";
+import type { CoverageRow } from "@/lib/domain/release/comparison";
+import { COVERAGE_STATES } from "@/lib/domain/release/comparison-terms";
+import type { Review } from "@/lib/domain/release/review";
+import { formatCount, plural } from "@/lib/util/display";
 import { COVERAGE } from "./looks";
 
 type Coverage = NonNullable<Review["coverage"]>;
 
-const plannedIn = ({ counts }: Pick<Coverage, "counts">): number => sumOf(COVERAGE_STATES, (state) => counts[state]);
+const plannedIn = ({ counts }: Pick<Coverage, "counts">): number => sumBy(COVERAGE_STATES, (state) => counts[state]);
 
 function Where({ hardware }: { hardware: string | null }): ReactNode {
   return hardware ? <HardwareName name={hardware} /> : <span className="text-muted">Any hardware</span>;

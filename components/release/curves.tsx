@@ -10,11 +10,11 @@ import { Segmented } from "@/components/ui/filters";
 import { Section } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import type { Comparison, Curve } from "@/lib/domain/comparison";
-import { type CURVE_METRICS, sideLabel } from "@/lib/domain/comparison-terms";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { Review } from "@/lib/domain/review";
-import { capitalised } from "@/lib/domain/text";
+import type { Comparison, Curve } from "@/lib/domain/release/comparison";
+import { type CURVE_METRICS, sideLabel } from "@/lib/domain/release/comparison-terms";
+import type { Review } from "@/lib/domain/release/review";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { capitalised } from "@/lib/util/text";
 
 type Metric = (typeof CURVE_METRICS)[number];
 type Sides = Pick<Comparison, "base" | "head">;

@@ -14,8 +14,8 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { NamedLook } from "@/components/ui/status";
-import type { CaseStatus, ComparisonVerdict, CoverageState } from "@/lib/domain/comparison";
-import type { SignOffRow } from "@/lib/domain/sign-off";
+import type { CaseStatus, ComparisonVerdict, CoverageState } from "@/lib/domain/release/comparison";
+import type { SignOffRow } from "@/lib/domain/release/sign-off";
 
 export const VERDICTS: Record<ComparisonVerdict, NamedLook> = {
   pass: { tone: "good", icon: CircleCheck, label: "Pass" },

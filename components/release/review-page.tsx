@@ -1,5 +1,6 @@
 "use client";
 
+import { uniq } from "es-toolkit";
 import { ArrowRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Action } from "@/components/ui/dialog";
@@ -13,12 +14,11 @@ import { isLeaving } from "@/lib/client/address";
 import { send, useApi, withParams } from "@/lib/client/api";
 import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
-import type { BaselineRow, Build } from "@/lib/domain/baselines";
-import { unique } from "@/lib/domain/collections";
-import { formatDate } from "@/lib/domain/display";
-import type { PlanRow } from "@/lib/domain/plans";
-import type { LiveReview } from "@/lib/domain/review";
-import { capitalised } from "@/lib/domain/text";
+import type { BaselineRow, Build } from "@/lib/domain/release/baselines";
+import type { PlanRow } from "@/lib/domain/release/plans";
+import type { LiveReview } from "@/lib/domain/release/review";
+import { formatDate } from "@/lib/util/display";
+import { capitalised } from "@/lib/util/text";
 import { NewBaseline } from "./baseline-actions";
 import { CaseActions } from "./case-actions";
 import { DECISIONS, VERDICTS } from "./looks";
@@ -85,7 +85,7 @@ function Pickers({
     ...choices.builds.map(({ name }) => `build:${name}`),
   ];
   const optionsFor = (chosen: string | null): { value: string; label: string }[] =>
-    unique([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({
+    uniq([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({
       value,
       label: capitalised(value.replace(":", " ")),
     }));

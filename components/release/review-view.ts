@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Params } from "@/lib/client/api";
 import { type Filters, useFilters } from "@/lib/client/filters";
-import type { MoreOf } from "@/lib/domain/review";
+import type { MoreOf } from "@/lib/domain/release/review";
 
 export const FILTERS = ["hardware", "model", "kind", "status"] as const;
 const STATE = [...FILTERS, "metric"] as const;

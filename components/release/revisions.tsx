@@ -4,7 +4,7 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { formatDate } from "@/lib/domain/display";
+import { formatDate } from "@/lib/util/display";
 
 interface Revision {
   revision: number;

@@ -8,8 +8,8 @@ import { Field } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import { send } from "@/lib/client/api";
 import { signOffLink } from "@/lib/client/release";
-import type { Review } from "@/lib/domain/review";
-import type { SignOff } from "@/lib/domain/sign-off";
+import type { Review } from "@/lib/domain/release/review";
+import type { SignOff } from "@/lib/domain/release/sign-off";
 import { VERDICTS } from "./looks";
 
 const DECISIONS = [

@@ -9,8 +9,8 @@ import { LookBadge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { useFilters } from "@/lib/client/filters";
 import { signOffLink, useSignOffs } from "@/lib/client/release";
-import { DASH, formatDate } from "@/lib/domain/display";
-import type { SignOffRow } from "@/lib/domain/sign-off";
+import type { SignOffRow } from "@/lib/domain/release/sign-off";
+import { DASH, formatDate } from "@/lib/util/display";
 import { DECISIONS, VERDICTS } from "./looks";
 
 const STATE = ["cursor"] as const;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/form";
-import { DAY_MS, formatDate } from "@/lib/domain/display";
-import { USUAL_WAIVER_DAYS } from "@/lib/domain/waiver-terms";
+import { USUAL_WAIVER_DAYS } from "@/lib/domain/release/waiver-terms";
+import { DAY_MS, formatDate } from "@/lib/util/display";
 
 export function OwnerAndExpiry(): ReactNode {
   const usual = formatDate(Date.now() + USUAL_WAIVER_DAYS * DAY_MS);

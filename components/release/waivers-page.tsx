@@ -18,9 +18,16 @@ import { useFilters } from "@/lib/client/filters";
 import { caseLink, runLink } from "@/lib/client/links";
 import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
-import { formatDate, plural } from "@/lib/domain/display";
-import { WAIVER_STATES } from "@/lib/domain/waiver-terms";
-import type { ExemptionRow, Scope, WaiverImport, WaiverList, WaiverRow, WaiverState } from "@/lib/domain/waivers";
+import { WAIVER_STATES } from "@/lib/domain/release/waiver-terms";
+import type {
+  ExemptionRow,
+  Scope,
+  WaiverImport,
+  WaiverList,
+  WaiverRow,
+  WaiverState,
+} from "@/lib/domain/release/waivers";
+import { formatDate, plural } from "@/lib/util/display";
 import { ListField } from "./list-field";
 import { WAIVED } from "./looks";
 import { OwnerAndExpiry, WaiverFields } from "./waiver-fields";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Swatch } from "@/components/charts/legend";
 import { Card } from "@/components/ui/page";
-import { formatCount, formatDuration, formatPercent } from "@/lib/domain/display";
-import type { Run } from "@/lib/domain/run";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatCount, formatDuration, formatPercent } from "@/lib/util/display";
 
 export const REQUEST_COLORS = {
   ok: "color-mix(in srgb, var(--good) 70%, var(--surface))",

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
-import { PointStatusBadge } from "@/components/trends/badges";
+import { PointStatusBadge } from "@/components/regressions/badges";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
-import { formatAgainst, formatChange, formatCount, formatNumber, formatPercent } from "@/lib/domain/display";
-import type { Judgement } from "@/lib/domain/judgement";
-import { limitsOn } from "@/lib/domain/metric-limits";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { Run } from "@/lib/domain/run";
-import { isSound } from "@/lib/domain/soundness";
+import { limitsOn } from "@/lib/domain/gates/metric-limits";
+import type { Judgement } from "@/lib/domain/regressions/judgement";
+import { countsFor } from "@/lib/domain/runs/counting";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatAgainst, formatChange, formatCount, formatNumber, formatPercent } from "@/lib/util/display";
 
 export function AgainstHistory({ run }: { run: Run }): ReactNode {
   const judged = run.judgements.filter(({ status }) => status !== "unjudged");
@@ -49,7 +49,7 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
       flush
       title="Against its history"
       note={
-        !isSound(run)
+        !countsFor("numbers", run)
           ? "This run is not sound: its numbers are of the requests that finished, and count toward no reference."
           : "A change for the worse beyond the case's own noise limit is a regression."
       }

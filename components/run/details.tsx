@@ -4,11 +4,11 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
 import { runsLink } from "@/lib/client/links";
-import { lengthsLabel } from "@/lib/domain/case-label";
-import { formatCount, formatDuration, formatTime } from "@/lib/domain/display";
-import type { SettingsMap } from "@/lib/domain/fields";
-import type { Run } from "@/lib/domain/run";
-import { compareNaturally } from "@/lib/domain/text";
+import { lengthsLabel } from "@/lib/domain/runs/case-label";
+import type { SettingsMap } from "@/lib/domain/runs/fields";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatCount, formatDuration, formatTime } from "@/lib/util/display";
+import { compareNaturally } from "@/lib/util/text";
 import { Limits } from "./limits";
 
 const NOT_SET = <span className="text-warn">Not set</span>;

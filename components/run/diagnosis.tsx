@@ -1,5 +1,6 @@
 "use client";
 
+import { uniqBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import { BugLink } from "@/components/failures/bug-link";
 import { FAILURE_LOOKS } from "@/components/failures/looks";
@@ -10,12 +11,12 @@ import { Card } from "@/components/ui/page";
 import { Badge, LookBadge } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { logLink, runsLink } from "@/lib/client/links";
-import { isPresent, uniqueBy } from "@/lib/domain/collections";
-import { formatCount, formatDate, plural } from "@/lib/domain/display";
-import type { RunFailure } from "@/lib/domain/failures";
-import { baseName } from "@/lib/domain/paths";
-import type { Finding, Run } from "@/lib/domain/run";
-import { capitalised } from "@/lib/domain/text";
+import type { RunFailure } from "@/lib/domain/failures/failures";
+import type { Finding, Run } from "@/lib/domain/runs/run";
+import { isPresent } from "@/lib/util/collections";
+import { formatCount, formatDate, plural } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
+import { capitalised } from "@/lib/util/text";
 
 const TONES = { fatal: "bad", error: "warn", warning: "neutral" } as const;
 const SHOWN_UNDER_CAUSE = 4;
@@ -78,7 +79,7 @@ function Fold({ summary, children }: { summary: string; children: ReactNode }): 
 
 /** The harness's scans are blunt, so what they match is told apart from the diagnosis. */
 function HarnessScan({ run }: { run: Run }): ReactNode {
-  const hits = uniqueBy(run.harnessHits, ({ list }) => list);
+  const hits = uniqBy(run.harnessHits, ({ list }) => list);
   const matched = hits
     .map(({ list, match, file, line }) => `its ${list} list matches "${match}" (${baseName(file)}:${line})`)
     .join("; ");

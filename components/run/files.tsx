@@ -11,10 +11,10 @@ import { type Column, Table } from "@/components/ui/table";
 import { apiUrl } from "@/lib/client/api";
 import { logLink } from "@/lib/client/links";
 import { sendFiles } from "@/lib/client/upload";
-import { formatBytes, formatDate } from "@/lib/domain/display";
-import { formatLabel } from "@/lib/domain/format-label";
-import { baseName } from "@/lib/domain/paths";
-import type { Artifact, Run } from "@/lib/domain/run";
+import { formatLabel } from "@/lib/domain/ingest/format-label";
+import type { Artifact, Run } from "@/lib/domain/runs/run";
+import { formatBytes, formatDate } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
 
 export function downloadUrl({ sha256, name }: Artifact): string {
   return apiUrl(`/artifacts/${sha256}`, { name: baseName(name).slice(-200) });

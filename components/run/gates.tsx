@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
-import type { Gate } from "@/lib/domain/run";
+import type { Gate } from "@/lib/domain/runs/run";
 
 const NAMES: Record<Gate["name"], string> = {
   outcome: "Outcome",

@@ -7,8 +7,8 @@ import { scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
 import { useWidth } from "@/components/charts/use-width";
 import { Card } from "@/components/ui/page";
-import { formatCompact, formatCount, formatNumber } from "@/lib/domain/display";
-import type { Timeline } from "@/lib/domain/timeline";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import { formatCompact, formatCount, formatNumber } from "@/lib/util/display";
 
 export function Histogram({ bins }: { bins: Timeline["histogram"] }): ReactNode {
   const [width, measured] = useWidth();

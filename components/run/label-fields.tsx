@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/form";
 import { useBoard } from "@/lib/client/session";
-import type { JudgedRun } from "@/lib/domain/run";
+import type { JudgedRun } from "@/lib/domain/runs/run";
 
 export const LABEL_FIELDS = [
   { name: "model", label: "Model" },

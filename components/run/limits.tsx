@@ -6,11 +6,18 @@ import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
-import { formatLimit } from "@/lib/domain/display";
-import { isCatalogMetric } from "@/lib/domain/limit-names";
-import { breaches, type Limit, limitedValue, limitsOf, limitsOn, type MetricLimit } from "@/lib/domain/metric-limits";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { Run } from "@/lib/domain/run";
+import { isCatalogMetric } from "@/lib/domain/gates/limit-names";
+import {
+  breaches,
+  type Limit,
+  limitedValue,
+  limitsOf,
+  limitsOn,
+  type MetricLimit,
+} from "@/lib/domain/gates/metric-limits";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatLimit } from "@/lib/util/display";
 
 /** Under a metric's value. */
 export function LimitNotes({ value, limits }: { value: number | undefined; limits: Limit[] }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card, Facts } from "@/components/ui/page";
-import { formatCount, formatDuration } from "@/lib/domain/display";
-import type { Run } from "@/lib/domain/run";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatCount, formatDuration } from "@/lib/util/display";
 
 export function Marathon({ run: { marathon, testSeconds, logs } }: { run: Run }): ReactNode {
   if (!marathon) return null;

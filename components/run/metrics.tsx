@@ -1,14 +1,15 @@
 import clsx from "clsx";
+import { uniq } from "es-toolkit";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink } from "@/lib/client/links";
-import { isPresent, unique } from "@/lib/domain/collections";
-import { formatAgainst, formatCount, formatDuration, formatNumber } from "@/lib/domain/display";
-import { breachesAny, limitsOn } from "@/lib/domain/metric-limits";
-import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/metrics";
-import type { Run } from "@/lib/domain/run";
+import { breachesAny, limitsOn } from "@/lib/domain/gates/metric-limits";
+import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/runs/metrics";
+import type { Run } from "@/lib/domain/runs/run";
+import { isPresent } from "@/lib/util/collections";
+import { formatAgainst, formatCount, formatDuration, formatNumber } from "@/lib/util/display";
 import { LimitNotes } from "./limits";
 
 const ORDER = Object.keys(METRIC_FAMILIES);
@@ -23,8 +24,8 @@ export function Metrics({ run }: { run: Run }): ReactNode {
     .map(metricInfo)
     .sort((a, b) => rank(a.family) - rank(b.family));
   if (infos.length === 0) return null;
-  const families = unique(infos.filter(({ stat }) => stat).map(({ family }) => family));
-  const stats = unique(infos.map(({ stat }) => stat).filter(isPresent)).sort((a, b) => statRank(a) - statRank(b));
+  const families = uniq(infos.filter(({ stat }) => stat).map(({ family }) => family));
+  const stats = uniq(infos.map(({ stat }) => stat).filter(isPresent)).sort((a, b) => statRank(a) - statRank(b));
   /** A limited value is in its limit's unit, with the digits that tell them apart. */
   const shown = (key: string, usual: string, unit: ReactNode = null): ReactNode => {
     const [value, limits] = [run.metrics[key], limitsOn(run, key)];

@@ -8,7 +8,7 @@ import { Field, type Values } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { send } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import type { Run } from "@/lib/domain/run";
+import type { Run } from "@/lib/domain/runs/run";
 import { LABEL_FIELDS, LabelFields } from "./label-fields";
 
 /** Only what was changed is sent, so that the rest can still improve with a reparse. */

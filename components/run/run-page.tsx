@@ -9,9 +9,9 @@ import { Loaded } from "@/components/ui/states";
 import { Answer, Notice, VERDICT_LOOKS } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import { formatTime } from "@/lib/domain/display";
-import type { Run } from "@/lib/domain/run";
-import { isSound } from "@/lib/domain/soundness";
+import { countsFor } from "@/lib/domain/runs/counting";
+import type { Run } from "@/lib/domain/runs/run";
+import { formatTime } from "@/lib/util/display";
 import { Accounting } from "./accounting";
 import { AgainstHistory } from "./against-history";
 import { Details } from "./details";
@@ -38,11 +38,11 @@ function Remarks({ run }: { run: Run }): ReactNode {
         </Notice>
       )}
       {regression && (
-        <Notice tone={isSound(run) ? "bad" : "neutral"} icon={ArrowDownRight}>
+        <Notice tone={countsFor("numbers", run) ? "bad" : "neutral"} icon={ArrowDownRight}>
           <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
-          {regression.explanation} {!isSound(run) && "The run is not sound, so this opens no regression. "}
+          {regression.explanation} {!countsFor("numbers", run) && "The run is not sound, so this opens no regression. "}
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
-            {isSound(run) ? "Real, or noise?" : "See its history"}
+            {countsFor("numbers", run) ? "Real, or noise?" : "See its history"}
           </Link>
         </Notice>
       )}
@@ -62,7 +62,7 @@ function Remarks({ run }: { run: Run }): ReactNode {
 
 function RunView({ run }: { run: Run }): ReactNode {
   // Then its history is the evidence that the reader came for.
-  const regressed = isSound(run) && run.regressions.length > 0;
+  const regressed = countsFor("numbers", run) && run.regressions.length > 0;
   return (
     <>
       <PageHeader

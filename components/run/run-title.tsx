@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { HardwareName } from "@/components/ui/hardware";
-import { caseDetail, caseTitle } from "@/lib/domain/case-label";
-import type { CaseFields } from "@/lib/domain/run";
+import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
+import type { CaseFields } from "@/lib/domain/runs/run";
 
 export function RunTitle({ run }: { run: CaseFields & { test: string | null } }): ReactNode {
   return (

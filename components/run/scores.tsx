@@ -3,8 +3,9 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { formatCount, formatScore, scoreLabel } from "@/lib/domain/display";
-import type { Run, Score } from "@/lib/domain/run";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import type { Run, Score } from "@/lib/domain/runs/run";
+import { formatCount, formatScore } from "@/lib/util/display";
 
 const identity = ({ task, filter, metric, phase, value }: Score): string =>
   JSON.stringify([task, filter, metric, phase, value]);

@@ -7,11 +7,11 @@ import { useWidth } from "@/components/charts/use-width";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { logLink } from "@/lib/client/links";
-import { isPresent } from "@/lib/domain/collections";
-import { formatDuration, formatTime } from "@/lib/domain/display";
-import { limitsOn } from "@/lib/domain/metric-limits";
-import type { Run } from "@/lib/domain/run";
-import type { Bucket, Timeline } from "@/lib/domain/timeline";
+import { limitsOn } from "@/lib/domain/gates/metric-limits";
+import type { Run } from "@/lib/domain/runs/run";
+import type { Bucket, Timeline } from "@/lib/domain/runs/timeline";
+import { isPresent } from "@/lib/util/collections";
+import { formatDuration, formatTime } from "@/lib/util/display";
 import { REQUEST_COLORS } from "./accounting";
 import { type Strip, TimelineStrip } from "./timeline-strip";
 

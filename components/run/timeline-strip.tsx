@@ -1,5 +1,6 @@
 "use client";
 
+import { sumBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import {
   Area,
@@ -19,11 +20,11 @@ import { LimitKey, LimitLayer } from "@/components/charts/limit-layer";
 import { limitsToReach } from "@/components/charts/limit-lines";
 import { type Scale, scaleFor } from "@/components/charts/scales";
 import { TooltipBox } from "@/components/charts/tooltip";
-import { isPresent, sumOf } from "@/lib/domain/collections";
-import { formatDuration, formatNumber } from "@/lib/domain/display";
-import type { Limit } from "@/lib/domain/metric-limits";
-import type { Observation } from "@/lib/domain/run";
-import type { Timeline } from "@/lib/domain/timeline";
+import type { Limit } from "@/lib/domain/gates/metric-limits";
+import type { Observation } from "@/lib/domain/runs/run";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import { isPresent } from "@/lib/util/collections";
+import { formatDuration, formatNumber } from "@/lib/util/display";
 
 export interface Strip {
   title: string;
@@ -68,7 +69,7 @@ export function TimelineStrip({
   const heights = [
     0,
     ...rows.map(({ values }) =>
-      stacked ? sumOf(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
+      stacked ? sumBy(values, (value) => value ?? 0) : Math.max(...values.map((value) => value ?? 0)),
     ),
   ];
   const limitTracks = limits.map((each) => ({ name: each.name, steps: [{ x: 0, limits: each.limits }] }));

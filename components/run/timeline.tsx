@@ -5,8 +5,8 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Loaded, Skeleton } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
-import type { Run } from "@/lib/domain/run";
-import type { Timeline } from "@/lib/domain/timeline";
+import type { Run } from "@/lib/domain/runs/run";
+import type { Timeline } from "@/lib/domain/runs/timeline";
 
 // Most runs have no timeline, and their pages need no chart library.
 const TimelineCard = dynamic(async () => (await import("./timeline-card")).TimelineCard, {

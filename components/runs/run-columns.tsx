@@ -4,9 +4,9 @@ import { Link } from "@/components/ui/link";
 import { RunBadges, TONE_TEXT, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
-import { formatCount, formatNumber, formatScore, formatTime } from "@/lib/domain/display";
-import type { RunRow } from "@/lib/domain/run";
-import { isSound } from "@/lib/domain/soundness";
+import { countsFor } from "@/lib/domain/runs/counting";
+import type { RunRow } from "@/lib/domain/runs/run";
+import { formatCount, formatNumber, formatScore, formatTime } from "@/lib/util/display";
 
 function metricColumn(header: string, unit: string, key: string): Column<RunRow> {
   return { header, unit, numeric: true, sortKey: key, cell: ({ metrics }) => formatNumber(metrics[key]) };
@@ -23,7 +23,7 @@ export const RUN_COLUMNS: Column<RunRow>[] = [
         <CaseName of={run} withoutConcurrency href={runLink(run.id)}>
           <RunBadges run={run} />
         </CaseName>
-        {!isSound(run) && (
+        {!countsFor("numbers", run) && (
           <p className={`line-clamp-2 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
         )}
       </>

@@ -1,5 +1,6 @@
 "use client";
 
+import { pick } from "es-toolkit";
 import { Download, ShipWheel } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
@@ -12,12 +13,11 @@ import { Empty, NO_RUNS } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
-import { pick } from "@/lib/domain/collections";
-import { comparisonPath } from "@/lib/domain/comparison-terms";
-import { plural } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
-import type { RunRow } from "@/lib/domain/run";
-import { shortTestName } from "@/lib/domain/test-name";
+import type { List } from "@/lib/domain/api/queries";
+import { comparisonPath } from "@/lib/domain/release/comparison-terms";
+import type { RunRow } from "@/lib/domain/runs/run";
+import { shortTestName } from "@/lib/domain/runs/test-name";
+import { plural } from "@/lib/util/display";
 import { RUN_COLUMNS } from "./run-columns";
 
 const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;

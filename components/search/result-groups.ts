@@ -2,9 +2,9 @@ import { Box, ChartLine, FlaskConical, type LucideIcon, Package, ShipWheel } fro
 import type { Tone } from "@/components/ui/status";
 import { VERDICT_LOOKS } from "@/components/ui/status";
 import { caseLink, runLink, runsLink } from "@/lib/client/links";
-import { comparisonPath } from "@/lib/domain/comparison-terms";
-import { formatTime } from "@/lib/domain/display";
-import type { SearchResults } from "@/lib/domain/search";
+import { comparisonPath } from "@/lib/domain/release/comparison-terms";
+import type { SearchResults } from "@/lib/domain/search/search";
+import { formatTime } from "@/lib/util/display";
 
 export interface Entry {
   href: string;

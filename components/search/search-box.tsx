@@ -11,7 +11,7 @@ import { useQuestions } from "@/components/layout/questions";
 import { TONE_TEXT } from "@/components/ui/status";
 import { noteDeparture } from "@/lib/client/address";
 import { useApi } from "@/lib/client/api";
-import type { SearchResults } from "@/lib/domain/search";
+import type { SearchResults } from "@/lib/domain/search/search";
 import { type Entry, type Groups, resultGroups } from "./result-groups";
 import { SEARCH_INPUT } from "./search-input";
 

@@ -5,8 +5,8 @@ import type { ReactNode } from "react";
 import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send, useApi } from "@/lib/client/api";
-import type { Facets } from "@/lib/domain/queries";
-import type { Alias, Settings } from "@/lib/domain/settings";
+import type { Facets } from "@/lib/domain/runs/filters";
+import type { Alias, Settings } from "@/lib/domain/settings/settings";
 import { ListSection, removeColumn } from "./section";
 
 export function AliasesSection({ settings }: { settings: Settings }): ReactNode {

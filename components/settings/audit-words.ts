@@ -1,4 +1,4 @@
-import type { AuditEvent } from "@/lib/domain/access";
+import type { AuditEvent } from "@/lib/domain/access/tokens";
 
 type Entry = Pick<AuditEvent, "action" | "subject" | "detail">;
 

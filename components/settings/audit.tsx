@@ -8,10 +8,10 @@ import type { Column } from "@/components/ui/table";
 import { useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import type { AuditEvent } from "@/lib/domain/access";
-import { formatTime } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
-import { capitalised } from "@/lib/domain/text";
+import type { AuditEvent } from "@/lib/domain/access/tokens";
+import type { List } from "@/lib/domain/api/queries";
+import { formatTime } from "@/lib/util/display";
+import { capitalised } from "@/lib/util/text";
 import { detailInWords, subjectInWords } from "./audit-words";
 import { ListSection } from "./section";
 

@@ -7,11 +7,11 @@ import type { Values } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send } from "@/lib/client/api";
-import { formatLimit } from "@/lib/domain/display";
-import { flattenRule, type GateRule, type SavedGateRule } from "@/lib/domain/gate-rule";
-import { limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
-import { metricInfo } from "@/lib/domain/metrics";
-import type { Settings } from "@/lib/domain/settings";
+import { flattenRule, type GateRule, type SavedGateRule } from "@/lib/domain/gates/gate-rule";
+import { limitsOf, type MetricLimit } from "@/lib/domain/gates/metric-limits";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import type { Settings } from "@/lib/domain/settings/settings";
+import { formatLimit } from "@/lib/util/display";
 import { RULE_NUMBERS, RuleFields, ruleFrom } from "./rule-fields";
 import { ListSection, RemoveAction } from "./section";
 

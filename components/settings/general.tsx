@@ -5,9 +5,9 @@ import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { Card, OutsideLink } from "@/components/ui/page";
 import { send } from "@/lib/client/api";
-import { plural } from "@/lib/domain/display";
-import type { Reparsed } from "@/lib/domain/reparse";
-import type { Settings } from "@/lib/domain/settings";
+import type { Reparsed } from "@/lib/domain/ingest/reparse";
+import type { Settings } from "@/lib/domain/settings/settings";
+import { plural } from "@/lib/util/display";
 
 function Reparse(): ReactNode {
   const [batches, setBatches] = useState<Reparsed[]>([]);

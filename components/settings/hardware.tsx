@@ -8,8 +8,8 @@ import { HardwareName } from "@/components/ui/hardware";
 import type { Column } from "@/components/ui/table";
 import { send } from "@/lib/client/api";
 import { useBoard } from "@/lib/client/session";
-import { DASH } from "@/lib/domain/display";
-import type { HardwareFacts, Settings } from "@/lib/domain/settings";
+import type { HardwareFacts, Settings } from "@/lib/domain/settings/settings";
+import { DASH } from "@/lib/util/display";
 import { ListSection } from "./section";
 
 const FACTS = [

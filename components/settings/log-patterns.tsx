@@ -1,6 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import { uniqBy } from "es-toolkit";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -10,13 +11,12 @@ import { ErrorLine, Field, type Values, valuesOf } from "@/components/ui/form";
 import { Badge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
-import { caseTitle } from "@/lib/domain/case-label";
-import { uniqueBy } from "@/lib/domain/collections";
-import { formatDate, plural } from "@/lib/domain/display";
-import type { PatternPreview } from "@/lib/domain/failures";
-import type { List } from "@/lib/domain/queries";
-import type { Run } from "@/lib/domain/run";
-import type { Settings } from "@/lib/domain/settings";
+import type { List } from "@/lib/domain/api/queries";
+import type { PatternPreview } from "@/lib/domain/logs/viewer";
+import { caseTitle } from "@/lib/domain/runs/case-label";
+import type { Run } from "@/lib/domain/runs/run";
+import type { Settings } from "@/lib/domain/settings/settings";
+import { formatDate, plural } from "@/lib/util/display";
 import { ListSection, removeColumn } from "./section";
 
 type Pattern = Settings["logPatterns"][number];
@@ -56,7 +56,7 @@ function useStoredLogs(): { value: string; label: string }[] {
         label: `${name} · ${caseTitle(run)} · ${formatDate(run.startedAt)} · ${run.verdict}`,
       })),
   );
-  return uniqueBy(logs, ({ value }) => value);
+  return uniqBy(logs, ({ value }) => value);
 }
 
 function Preview(): ReactNode {

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { LimitFields } from "@/components/ingest/limit-fields";
 import { asNumber, Field, type Values } from "@/components/ui/form";
-import { LimitFields } from "@/components/upload/limit-fields";
-import { DASH, formatCount, formatPercent } from "@/lib/domain/display";
-import { type GateRule, RULE_SCOPES } from "@/lib/domain/gate-rule";
-import { limitsOf } from "@/lib/domain/metric-limits";
-import { METRIC_FAMILIES, metricInfo } from "@/lib/domain/metrics";
+import { type GateRule, RULE_SCOPES } from "@/lib/domain/gates/gate-rule";
+import { limitsOf } from "@/lib/domain/gates/metric-limits";
+import { METRIC_FAMILIES, metricInfo } from "@/lib/domain/runs/metrics";
+import { DASH, formatCount, formatPercent } from "@/lib/util/display";
 
 export const RULE_NUMBERS = [
   { name: "fullRequests", label: "Full requests", placeholder: "60000", format: formatCount },

@@ -8,7 +8,7 @@ import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useApi } from "@/lib/client/api";
 import { useRole } from "@/lib/client/session";
-import type { Settings } from "@/lib/domain/settings";
+import type { Settings } from "@/lib/domain/settings/settings";
 import { AliasesSection } from "./aliases";
 import { AuditSection } from "./audit";
 import { GateRulesSection } from "./gate-rules";

@@ -10,9 +10,9 @@ import { Loaded } from "@/components/ui/states";
 import { Badge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
-import type { CreatedToken, Token } from "@/lib/domain/access";
-import { formatDate } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
+import type { CreatedToken, Token } from "@/lib/domain/access/tokens";
+import type { List } from "@/lib/domain/api/queries";
+import { formatDate } from "@/lib/util/display";
 import { ListSection, removeColumn } from "./section";
 
 const ROLES = [

@@ -11,9 +11,15 @@ import { Loaded } from "@/components/ui/states";
 import { Badge, type Look } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi, useWrite } from "@/lib/client/api";
-import { formatTime, plural } from "@/lib/domain/display";
-import type { List } from "@/lib/domain/queries";
-import type { CreatedWebhook, DeliveryState, Webhook, WebhookEvent, WebhookFormat } from "@/lib/domain/webhook";
+import type { List } from "@/lib/domain/api/queries";
+import type {
+  CreatedWebhook,
+  DeliveryState,
+  Webhook,
+  WebhookEvent,
+  WebhookFormat,
+} from "@/lib/domain/webhooks/webhook";
+import { formatTime, plural } from "@/lib/util/display";
 import { ListSection, removeColumn } from "./section";
 
 const REFRESH_MS = 2000;

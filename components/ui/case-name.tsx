@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { caseDetail, caseTitle } from "@/lib/domain/case-label";
-import type { CaseFields } from "@/lib/domain/run";
+import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
+import type { CaseFields } from "@/lib/domain/runs/run";
 import { Link } from "./link";
 
 /** A case on two lines: the model, and under it the load and setup. */

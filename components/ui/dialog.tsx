@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import type { Role } from "@/lib/domain/roles";
+import type { Role } from "@/lib/domain/access/roles";
 import { Button, type ButtonLook } from "./button";
 import { Form, type FormProps } from "./form";
 import { WithRole } from "./sign-in";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Difference } from "@/lib/domain/profile";
+import type { Difference } from "@/lib/domain/runs/serving-settings";
 
 /** Two images from one repository differ only in their tags, so the repository is said once. */
 export function withoutSharedStart({ key, base, head }: Difference): Difference {

@@ -1,10 +1,11 @@
 "use client";
 
+import { uniq } from "es-toolkit";
 import type { ReactNode } from "react";
 import { type Params, useApi } from "@/lib/client/api";
-import { isPresent, unique } from "@/lib/domain/collections";
-import type { Facet, Facets } from "@/lib/domain/queries";
-import { capitalised } from "@/lib/domain/text";
+import type { Facet, Facets } from "@/lib/domain/runs/filters";
+import { isPresent } from "@/lib/util/collections";
+import { capitalised } from "@/lib/util/text";
 import { type Option, Select } from "./filters";
 
 const LABELS: Record<Facet, string> = {
@@ -63,7 +64,7 @@ export function FacetFilters<Name extends Facet>({
       key={name}
       label={LABELS[name]}
       value={values[name]}
-      options={unique<string | null>([...(facets?.[name] ?? []), values[name]])
+      options={uniq<string | null>([...(facets?.[name] ?? []), values[name]])
         .filter(isPresent)
         .map((value) => optionOf(name, value))}
       onChange={(value) => onChange({ [name]: value } as Partial<Record<Name, string | null>>)}

@@ -1,4 +1,4 @@
-import type { PostedFile } from "@/lib/domain/run";
+import type { PostedFile } from "@/lib/domain/runs/run";
 import type { Column } from "./table";
 
 export const FILE_COLUMN: Column<Pick<PostedFile, "name" | "error">> = {

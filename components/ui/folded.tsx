@@ -2,7 +2,7 @@
 
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { formatCount } from "@/lib/domain/display";
+import { formatCount } from "@/lib/util/display";
 
 const MORE_AT_ONCE = 200;
 

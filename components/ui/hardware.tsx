@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useBoard } from "@/lib/client/session";
-import { NO_HARDWARE } from "@/lib/domain/case-label";
+import { NO_HARDWARE } from "@/lib/domain/runs/case-label";
 import type { Column } from "./table";
 
 export interface HardwareLook {

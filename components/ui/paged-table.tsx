@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useFilters } from "@/lib/client/filters";
-import type { List } from "@/lib/domain/queries";
+import type { List } from "@/lib/domain/api/queries";
 import { Card } from "./page";
 import { Pager } from "./pager";
 import { Loaded } from "./states";

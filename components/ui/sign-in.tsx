@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { send } from "@/lib/client/api";
 import { useRole, useSession } from "@/lib/client/session";
-import type { Role } from "@/lib/domain/roles";
+import type { Role } from "@/lib/domain/access/roles";
 import { Field, Form } from "./form";
 
 export function SignInForm({

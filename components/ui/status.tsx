@@ -9,8 +9,8 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Run, Verdict } from "@/lib/domain/run";
-import { isSound } from "@/lib/domain/soundness";
+import { countsFor } from "@/lib/domain/runs/counting";
+import type { Run, Verdict } from "@/lib/domain/runs/run";
 
 export type Tone = "good" | "bad" | "warn" | "neutral" | "accent";
 
@@ -101,9 +101,9 @@ export function RunBadges({
     <>
       {run.regressed && (
         <Badge
-          tone={isSound(run) ? "bad" : "neutral"}
+          tone={countsFor("numbers", run) ? "bad" : "neutral"}
           icon={ArrowDownRight}
-          title={isSound(run) ? undefined : "The run is not sound, so this opens no regression."}
+          title={countsFor("numbers", run) ? undefined : "The run is not sound, so this opens no regression."}
         >
           Regressed
         </Badge>

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { DASH } from "@/lib/domain/display";
+import { DASH } from "@/lib/util/display";
 
 export interface Column<Row> {
   header: string;

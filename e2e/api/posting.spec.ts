@@ -168,13 +168,13 @@ test("a history's line that came before is not stored again", async ({ api }) =>
 });
 
 test("a run with no model or hardware is kept with a warning, and mending moves it to its case", async ({ api }) => {
-  const fields = { model: "/models/Posting-Mend/", hardware: "NVIDIA GB300" };
+  const fields = { model: "/models/Posting-RunEdits/", hardware: "NVIDIA GB300" };
   const [labelled] = await api.runs({ a: recordsJsonl({ ok: 7 }) }, fields);
   const { body } = await api.post({ a: recordsJsonl({ ok: 9 }) });
   expect(body.runs).toMatchObject([{ model: null, hardware: null }]);
   expect(body.warnings.join()).toMatch(/no model.*no hardware/);
   const route = `/runs/${body.runs[0].id}`;
-  expect(await api.write("PATCH", route, { model: "acme/Posting-Mend", hardware: "gb300" })).toMatchObject({
+  expect(await api.write("PATCH", route, { model: "acme/Posting-RunEdits", hardware: "gb300" })).toMatchObject({
     caseId: labelled.caseId,
     warnings: [],
   });

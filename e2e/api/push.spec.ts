@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { SCALAR_FIELDS } from "../../lib/domain/fields";
+import { SCALAR_FIELDS } from "@/lib/domain/runs/fields";
 import { ADMIN_TOKEN, ROOT } from "../support/board";
 import { closedPort, folderWith, resultOf, startReceiver, steadyHistory, stressboard } from "../support/command";
 import { compressed, tarOf } from "../support/packing";

@@ -6,7 +6,7 @@ import http from "node:http";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { LIMITS } from "../../lib/domain/limits";
+import { LIMITS } from "@/lib/domain/api/limits";
 import { CLEAN_LOG, FATAL_LOG, summaryJson } from "../../lib/formats/testing/samples";
 import { apiOf, type Files } from "../support/api";
 import { ADMIN_TOKEN, launch, ROOT } from "../support/board";

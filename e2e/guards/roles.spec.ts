@@ -1,7 +1,7 @@
 /** A board that is open to the network, as its visitors and its operator see it. */
 import { once } from "node:events";
 import http from "node:http";
-import { ROLES } from "../../lib/domain/roles";
+import { ROLES } from "@/lib/domain/access/roles";
 import { apiOf } from "../support/api";
 import { ADMIN_TOKEN } from "../support/board";
 import { resultOf } from "../support/command";

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { apiOf } from "../support/api";
 import { type Board, launch, scratchFolder, startBoard } from "../support/board";
+import { expectWellFormedPages } from "../support/page-checks";
 import { MAIN_PAGES } from "../support/pages";
-import { expectSoundPages } from "../support/sound-pages";
 import { IN_ONE_TAB } from "../support/tab";
 import { keepAddresses } from "./demo/addresses";
 import { findThings } from "./demo/finding";
@@ -57,7 +57,7 @@ test("every page is sound, accessible and labelled synthetic", async ({ page }) 
   const [run, perf, api] = [await crash(), await firstRun("kind=perf&regressed=true"), apiOf(board.url)];
   const [[signOff], [experiment]] = [(await api.get("/sign-offs")).items, (await api.get("/experiments")).items];
   const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/runs/${perf.id}`, `/cases/${perf.caseId}`];
-  await expectSoundPages(
+  await expectWellFormedPages(
     page,
     board.url,
     [...MAIN_PAGES, ...details, `/sign-offs/${signOff.id}`, `/experiments/${experiment.name}`],
@@ -71,5 +71,5 @@ test("every page is sound, accessible and labelled synthetic", async ({ page }) 
 test("the dark theme has enough contrast, on pages that show all its colours", async ({ page }) => {
   const { id } = await crash();
   await page.emulateMedia({ colorScheme: "dark" });
-  await expectSoundPages(page, board.url, ["/", "/hardware", "/release", `/runs/${id}/logs`], { axe: "contrast" });
+  await expectWellFormedPages(page, board.url, ["/", "/hardware", "/release", `/runs/${id}/logs`], { axe: "contrast" });
 });

@@ -5,8 +5,8 @@ import { CLUSTERS, disaggregatedStressPost } from "../../lib/cli/demo/stress-tes
 import { QWEN, sweepPost } from "../../lib/cli/demo/sweeps";
 import { scratchFolder } from "../support/board";
 import { nightlies, steady } from "../support/histories";
+import { expectWellFormedPages } from "../support/page-checks";
 import { MAIN_PAGES, pointAt, signInThrough } from "../support/pages";
-import { expectSoundPages } from "../support/sound-pages";
 import { IN_ONE_TAB } from "../support/tab";
 import { test as base, expect, ownBoard } from "../support/test";
 
@@ -16,7 +16,7 @@ const night = nightOf(0, Date.UTC(2026, 5, 1));
 const at = (address: string) => own.board.url + address;
 
 test("an empty board shows how to post, and no page is broken", async ({ page }) => {
-  await expectSoundPages(page, own.board.url, MAIN_PAGES.toReversed());
+  await expectWellFormedPages(page, own.board.url, MAIN_PAGES.toReversed());
   await expect(page.getByText(`${own.board.url}/api/v1/runs`)).toBeVisible();
   await expect(page.getByText("npm run demo")).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import { corpusFolder, hasCorpus, NO_CORPUS } from "../support/corpus";
-import { expectSoundPages } from "../support/sound-pages";
+import { expectWellFormedPages } from "../support/page-checks";
 import { IN_ONE_TAB } from "../support/tab";
 import { test as base, expect, ownBoard } from "../support/test";
 
@@ -92,5 +92,5 @@ test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", as
 
 test("the pages that a long history crowds are sound", async ({ page }) => {
   const pages = ["/", "/trends", "/performance", "/accuracy", "/hardware", "/release"];
-  await expectSoundPages(page, own.board.url, pages);
+  await expectWellFormedPages(page, own.board.url, pages);
 });

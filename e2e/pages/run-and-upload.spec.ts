@@ -3,8 +3,8 @@ import { CLUSTERS, disaggregatedStressPost } from "../../lib/cli/demo/stress-tes
 import { access, log, TRTLLM_START, trtllm } from "../../lib/formats/server-log/fixtures/lines";
 import { folderWith } from "../support/command";
 import { nightlies, steady } from "../support/histories";
+import { expectWellFormedPages } from "../support/page-checks";
 import { signInThrough } from "../support/pages";
-import { expectSoundPages } from "../support/sound-pages";
 import { IN_ONE_TAB } from "../support/tab";
 import { test as base, expect } from "../support/test";
 
@@ -34,7 +34,7 @@ test("limits are drawn on a case's history and on Performance, and listed on the
 
   await page.goto(`${board.url}/performance?model=held`);
   await expect(page.locator('[data-limit="3900"]')).toHaveCount(2);
-  await expectSoundPages(page, board.url, [`/runs/${last.id}`, `/cases/${last.caseId}`]);
+  await expectWellFormedPages(page, board.url, [`/runs/${last.id}`, `/cases/${last.caseId}`]);
 });
 
 test("a run's timeline draws the limit on the statistic that it shows", async ({ page, api }) => {

@@ -1,9 +1,9 @@
-import { createdTokenSchema, type Token, tokenSchema } from "@/lib/domain/access";
-import { formatDate, plural } from "@/lib/domain/display";
-import { printable } from "@/lib/domain/printable";
-import { listOf } from "@/lib/domain/queries";
-import { type Reparsed, reparsedSchema } from "@/lib/domain/reparse";
-import { textTable } from "@/lib/domain/text-table";
+import { createdTokenSchema, type Token, tokenSchema } from "@/lib/domain/access/tokens";
+import { listOf } from "@/lib/domain/api/queries";
+import { type Reparsed, reparsedSchema } from "@/lib/domain/ingest/reparse";
+import { formatDate, plural } from "@/lib/util/display";
+import { printable } from "@/lib/util/printable";
+import { textTable } from "@/lib/util/text-table";
 import { type ClientOptions, call, jsonBody } from "./client";
 import { EXIT } from "./exit-status";
 import { note, printJson } from "./terminal";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { formatTime, plural } from "@/lib/domain/display";
-import { errorCode, isProblem, Problem } from "@/lib/domain/problem";
-import { type Restored, restoredSchema } from "@/lib/domain/upkeep";
+import { type Restored, restoredSchema } from "@/lib/domain/upkeep/upkeep";
 import { readBackup } from "@/lib/services/backup/read";
 import { syncToDisk } from "@/lib/store/sync-to-disk";
+import { formatTime, plural } from "@/lib/util/display";
+import { errorCode, isProblem, Problem } from "@/lib/util/problem";
 import { type ClientOptions, call } from "./client";
 import { conclude } from "./upkeep";
 

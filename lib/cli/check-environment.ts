@@ -1,7 +1,7 @@
-import { LIMITS, type LimitName, limitOf } from "@/lib/domain/limits";
-import { Problem } from "@/lib/domain/problem";
-import { configuredRetention } from "@/lib/domain/retention";
+import { LIMITS, type LimitName, limitOf } from "@/lib/domain/api/limits";
+import { configuredRetention } from "@/lib/domain/upkeep/retention";
 import { LOG_LEVELS } from "@/lib/services/log";
+import { Problem } from "@/lib/util/problem";
 
 /** A setting that cannot be read stops the start, where passing over it would leave a limit that nobody chose. */
 export function checkEnvironment(): void {

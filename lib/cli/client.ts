@@ -4,8 +4,8 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
-import { errorCode, isProblem, messageOf, Problem } from "@/lib/domain/problem";
-import { isRecord } from "@/lib/domain/text";
+import { errorCode, isProblem, messageOf, Problem } from "@/lib/util/problem";
+import { isRecord } from "@/lib/util/text";
 import { note } from "./terminal";
 
 export interface ClientOptions {

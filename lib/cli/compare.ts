@@ -1,6 +1,7 @@
-import { type ReportFormat, report } from "@/lib/analysis/reports/report";
-import { known, pick } from "@/lib/domain/collections";
-import { type CompareQuery, comparisonPath, comparisonSchema, REF_KINDS } from "@/lib/domain/comparison";
+import { pick } from "es-toolkit";
+import { type ReportFormat, report } from "@/lib/analysis/release/reports/report";
+import { type CompareQuery, comparisonPath, comparisonSchema, REF_KINDS } from "@/lib/domain/release/comparison";
+import { known } from "@/lib/util/collections";
 import { type ClientOptions, call, serverOf } from "./client";
 import { EXIT } from "./exit-status";
 import { paint, printJson } from "./terminal";

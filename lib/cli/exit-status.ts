@@ -1,4 +1,4 @@
-import type { Run } from "@/lib/domain/run";
+import type { Run } from "@/lib/domain/runs/run";
 
 export const EXIT = { pass: 0, fail: 1, noEvidence: 2, notDelivered: 3 } as const;
 

@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { REPORT_FORMATS } from "@/lib/analysis/reports/report";
-import { isProblem, messageOf } from "@/lib/domain/problem";
-import { ROLES } from "@/lib/domain/roles";
+import { REPORT_FORMATS } from "@/lib/analysis/release/reports/report";
+import { ROLES } from "@/lib/domain/access/roles";
+import { isProblem, messageOf } from "@/lib/util/problem";
 import manifest from "@/package.json" with { type: "json" };
 import { createToken, listTokens, reparse, revokeToken } from "./admin";
 import { DEFAULT_URL } from "./client";

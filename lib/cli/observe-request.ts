@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { clip } from "@/lib/domain/text";
 import { requestIdFrom } from "@/lib/http/request-id";
 import { log } from "@/lib/services/log";
 import { metrics } from "@/lib/services/metrics";
+import { clip } from "@/lib/util/text";
 
 const CLIENT_GAVE_UP = 499;
 

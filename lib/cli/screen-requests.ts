@@ -1,9 +1,9 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
-import type { OpenApiDocument } from "@/lib/domain/openapi";
-import { isProblem, Problem } from "@/lib/domain/problem";
+import type { OpenApiDocument } from "@/lib/domain/api/openapi";
 import { checkHost } from "@/lib/http/origin";
 import { PROBLEM_TYPE, problemBody } from "@/lib/http/problem-body";
 import { securityHeaders } from "@/lib/http/security-headers";
+import { isProblem, Problem } from "@/lib/util/problem";
 import { observeRequest } from "./observe-request";
 
 const API = "/api/v1";

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import { errorCode, Problem } from "@/lib/domain/problem";
 import { finishBeforeExit } from "@/lib/services/shutdown";
 import { bucketSettings, checkArtifactStore } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { launchEmbedded } from "@/lib/store/embedded/launch";
 import { markFolder, refuseNewerFolder } from "@/lib/store/folder-version";
 import { latestSchema, prepareDatabase } from "@/lib/store/migrate";
+import { errorCode, Problem } from "@/lib/util/problem";
 import { installed } from "./installation";
 import { type Address, claimAddress, serveDevelopment, serveProduction, urlOf } from "./web-server";
 

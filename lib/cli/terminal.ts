@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { printable } from "@/lib/domain/printable";
+import { printable } from "@/lib/util/printable";
 
 type Style = "red" | "green" | "yellow" | "dim";
 

@@ -1,8 +1,8 @@
-import { formatBytes, plural } from "@/lib/domain/display";
-import { printable } from "@/lib/domain/printable";
-import { Problem } from "@/lib/domain/problem";
-import { parseQuantity } from "@/lib/domain/quantity";
-import { type DamagedArtifact, prunedSchema, type Verified, verifiedSchema } from "@/lib/domain/upkeep";
+import { type DamagedArtifact, prunedSchema, type Verified, verifiedSchema } from "@/lib/domain/upkeep/upkeep";
+import { formatBytes, plural } from "@/lib/util/display";
+import { printable } from "@/lib/util/printable";
+import { Problem } from "@/lib/util/problem";
+import { parseQuantity } from "@/lib/util/quantity";
 import { type ClientOptions, call, jsonBody } from "./client";
 import { EXIT } from "./exit-status";
 import { note, printJson } from "./terminal";

@@ -5,7 +5,7 @@ import type { Server } from "node:http";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
+import { errorCode, messageOf, Problem } from "@/lib/util/problem";
 import { watchConnections } from "./connections";
 import { installed } from "./installation";
 import { screenRequests } from "./screen-requests";

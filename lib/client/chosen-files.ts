@@ -1,6 +1,6 @@
 /** The files that wait to be uploaded. A name is no identity: every worker's log is a server.log. */
-import { groupBy } from "@/lib/domain/collections";
-import { baseName, joinPath } from "@/lib/domain/paths";
+import { groupBy } from "@/lib/util/collections";
+import { baseName, joinPath } from "@/lib/util/paths";
 import type { ChosenFile } from "./upload";
 
 /** One thing that was dropped or picked: a file alone, or all that a folder holds. */

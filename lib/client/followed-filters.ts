@@ -1,5 +1,5 @@
 /** The filters that follow the reader from page to page. */
-import { known } from "@/lib/domain/collections";
+import { known } from "@/lib/util/collections";
 import { withParams } from "./api";
 
 export type Followed = Partial<

@@ -1,11 +1,11 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Baseline, BaselineRow, Build } from "@/lib/domain/baselines";
-import type { Experiment, ExperimentRow } from "@/lib/domain/experiments";
-import type { Plan, PlanRow } from "@/lib/domain/plans";
-import type { List } from "@/lib/domain/queries";
-import type { SignedReview } from "@/lib/domain/review";
-import type { SignOffRow } from "@/lib/domain/sign-off";
-import type { ExemptionRow, WaiverList } from "@/lib/domain/waivers";
+import type { List } from "@/lib/domain/api/queries";
+import type { Experiment, ExperimentRow } from "@/lib/domain/experiments/experiments";
+import type { Baseline, BaselineRow, Build } from "@/lib/domain/release/baselines";
+import type { Plan, PlanRow } from "@/lib/domain/release/plans";
+import type { SignedReview } from "@/lib/domain/release/review";
+import type { SignOffRow } from "@/lib/domain/release/sign-off";
+import type { ExemptionRow, WaiverList } from "@/lib/domain/release/waivers";
 import { type Params, useApi, withParams } from "./api";
 
 const WHOLE = { limit: 500 };

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Session } from "@/lib/domain/access";
-import { DAY_MS, formatDate } from "@/lib/domain/display";
-import { hasRole, type Role } from "@/lib/domain/roles";
-import type { Board } from "@/lib/domain/views";
+import { hasRole, type Role } from "@/lib/domain/access/roles";
+import type { Session } from "@/lib/domain/access/tokens";
+import type { Board } from "@/lib/domain/overview/overview";
+import { DAY_MS, formatDate } from "@/lib/util/display";
 import { useApi } from "./api";
 
 export const useSession = (): UseQueryResult<Session> => useApi("/session");

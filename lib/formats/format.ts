@@ -1,4 +1,4 @@
-import type { Evidence } from "@/lib/domain/evidence";
+import type { Evidence } from "@/lib/domain/ingest/evidence";
 
 /** A file as text, whatever its encoding and terminal colours. */
 export interface Source {
@@ -45,14 +45,14 @@ export interface Line {
  * A word of five characters or more, which is the quickest to find, a global pattern, or a function that gives the next
  * place of interest in a piece of text, or -1.
  */
-export type Cue = string | RegExp | ((text: string, from: number) => number);
+export type Trigger = string | RegExp | ((text: string, from: number) => number);
 
 /**
- * A format that is printed among other output. For speed it is shown only the lines that match a cue, and then
+ * A format that is printed among other output. For speed it is shown only the lines that match a trigger, and then
  * every line for as long as it is busy.
  */
 export interface Scanner {
-  cues: Cue[];
+  triggers: Trigger[];
   busy(): boolean;
   line(line: Line): void;
   /** While busy, it may read whole lines from a place at once. It gives how many, and the place after them. */

@@ -1,6 +1,6 @@
-import { isPresent } from "@/lib/domain/collections";
-import type { Evidence, Load } from "@/lib/domain/evidence";
-import { wholeCount } from "@/lib/domain/fields";
+import type { Evidence, Load } from "@/lib/domain/ingest/evidence";
+import { wholeCount } from "@/lib/domain/runs/fields";
+import { isPresent } from "@/lib/util/collections";
 
 const isMeasurable = (value: number): boolean => value >= 0 && value < 1e30;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isProblem } from "@/lib/domain/problem";
 import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
+import { isProblem } from "@/lib/util/problem";
 import { DOCUMENT_FORMATS } from "./registry";
 import { FIXTURES } from "./testing/fixtures";
 import { summaryJson } from "./testing/samples";

@@ -1,7 +1,7 @@
-import { isPresent, known } from "@/lib/domain/collections";
-import type { Evidence } from "@/lib/domain/evidence";
-import { isArchiveName, withoutCompressionEnding } from "@/lib/domain/packing";
-import { baseName } from "@/lib/domain/paths";
+import type { Evidence } from "@/lib/domain/ingest/evidence";
+import { isPresent, known } from "@/lib/util/collections";
+import { isArchiveName, withoutCompressionEnding } from "@/lib/util/packing";
+import { baseName } from "@/lib/util/paths";
 import { DamagedFile, type Source } from "./format";
 import { withoutImpossibleLoads } from "./impossible-values";
 import { DOCUMENT_FORMATS, SCANNERS } from "./registry";

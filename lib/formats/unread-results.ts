@@ -1,5 +1,5 @@
-import type { Evidence } from "@/lib/domain/evidence";
-import { baseName } from "@/lib/domain/paths";
+import type { Evidence } from "@/lib/domain/ingest/evidence";
+import { baseName } from "@/lib/util/paths";
 import type { Source } from "./format";
 
 /** What load tools measure, however they spell it. */

@@ -1,7 +1,7 @@
-import type { User } from "@/lib/domain/access";
-import { Problem } from "@/lib/domain/problem";
-import { hasRole, type Role } from "@/lib/domain/roles";
-import { bearerOf } from "@/lib/services/guesses";
+import { hasRole, type Role } from "@/lib/domain/access/roles";
+import type { User } from "@/lib/domain/access/tokens";
+import { bearerOf } from "@/lib/services/access/guesses";
+import { Problem } from "@/lib/util/problem";
 import { checkSameOrigin, listensOnLoopback, originOf } from "./origin";
 
 const COOKIE = "stressboard_token";

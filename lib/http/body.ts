@@ -1,7 +1,7 @@
-import { createDecoder, detectEncoding } from "@/lib/domain/encoding";
-import { checkLimit } from "@/lib/domain/limits";
-import { Problem } from "@/lib/domain/problem";
-import { storable, storableDeep } from "@/lib/domain/text";
+import { checkLimit } from "@/lib/domain/api/limits";
+import { createDecoder, detectEncoding } from "@/lib/util/encoding";
+import { Problem } from "@/lib/util/problem";
+import { storable, storableDeep } from "@/lib/util/text";
 
 export async function* bodyChunks(request: Request): AsyncGenerator<Buffer> {
   const reader = request.body?.getReader();

@@ -1,6 +1,6 @@
-import { isProblem } from "@/lib/domain/problem";
 import { log } from "@/lib/services/log";
 import { outageBehind } from "@/lib/services/outage";
+import { isProblem } from "@/lib/util/problem";
 import { PROBLEM_TYPE, problemBody } from "./problem-body";
 
 const RETRY_AFTER_SECONDS = "5";

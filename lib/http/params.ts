@@ -1,6 +1,6 @@
-import { artifactHash } from "@/lib/domain/failures";
-import { Problem } from "@/lib/domain/problem";
+import { artifactHash } from "@/lib/domain/logs/viewer";
 import { refuseIfDropped } from "@/lib/services/upkeep/dropped";
+import { Problem } from "@/lib/util/problem";
 
 /** Checked before it is used, since it becomes part of a path on disk, and since its file may have been dropped. */
 export async function checkedHash(text: string): Promise<string> {

@@ -4,13 +4,13 @@ import path from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
-import { checkLimit, limitOf, pastLimit } from "@/lib/domain/limits";
-import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
-import { isFieldName } from "@/lib/domain/read-fields";
-import { clip } from "@/lib/domain/text";
+import { checkLimit, limitOf, pastLimit } from "@/lib/domain/api/limits";
+import { isFieldName } from "@/lib/domain/runs/read-fields";
 import type { Receive } from "@/lib/services/ingest/ingest";
 import type { Received } from "@/lib/services/ingest/prepare";
 import type { ReceivedPart } from "@/lib/services/ingest/stage";
+import { isProblem, messageOf, Problem } from "@/lib/util/problem";
+import { clip } from "@/lib/util/text";
 import { bodyChunks } from "./body";
 
 const LONGEST_FIELD = 16 << 10;

@@ -1,4 +1,4 @@
-import { compareQuerySchema } from "@/lib/domain/comparison";
+import { compareQuerySchema } from "@/lib/domain/release/comparison";
 import { comparisonReport, type ReportFormat } from "@/lib/services/reports";
 import { type RouteHandler, route } from "./route";
 

@@ -1,9 +1,11 @@
-import type { z } from "zod";
-import type { User } from "@/lib/domain/access";
-import { parseOrRefuse } from "@/lib/domain/read-fields";
-import type { Role } from "@/lib/domain/roles";
-import { isRecord, storable } from "@/lib/domain/text";
-import { canonicalModel } from "@/lib/services/settings";
+import { z } from "zod";
+import type { Role } from "@/lib/domain/access/roles";
+import type { User } from "@/lib/domain/access/tokens";
+import { dimensionOf } from "@/lib/domain/runs/dimensions";
+import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
+import { canonicalModel } from "@/lib/services/settings/settings";
+import { refreshSummaries } from "@/lib/services/summaries/summarise";
+import { isRecord, storable } from "@/lib/util/text";
 import { authorise } from "./auth";
 import { readJson } from "./body";
 import { errorResponse } from "./errors";
@@ -23,6 +25,8 @@ export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
   /** Media types of answers that are not JSON. */
   produces?: string[];
   status?: number;
+  /** Set where the answer rests on no summary, so that it need not wait for them after a large import. */
+  skipsSummaries?(query: NoInfer<Query>): boolean;
   /** Other statuses that carry the same answer, and what each means. */
   alsoAnswers?: Record<number, string>;
 }
@@ -50,6 +54,13 @@ function queryOf(request: Request): Record<string, string> {
   );
 }
 
+/** A schema with `where` gets in it each parameter that names a dimension and is not one of its own. */
+function withWhere(given: Record<string, string>, schema: z.ZodType): object {
+  if (!(schema instanceof z.ZodObject && "where" in schema.shape)) return given;
+  const others = Object.entries(given).filter(([key]) => !Object.hasOwn(schema.shape, key) && dimensionOf(key));
+  return { ...given, where: Object.fromEntries(others) };
+}
+
 /** Runs are stored under a model's own name, so a filter by one of its aliases asks for that. */
 async function withModelResolved<Query>(query: Query): Promise<Query> {
   return isRecord(query) && typeof query.model === "string"
@@ -65,8 +76,11 @@ export function route<Query = undefined, Body = undefined, Result = void>(
   async function respond(request: Request, params: Promise<unknown>): Promise<Response> {
     checkHost(request.headers.get("host"));
     const user = await authorise(request, spec.role);
-    const query = (spec.query && (await withModelResolved(parseOrRefuse(spec.query, queryOf(request))))) as Query;
+    const query = (spec.query &&
+      (await withModelResolved(parseOrRefuse(spec.query, withWhere(queryOf(request), spec.query))))) as Query;
     const body = (spec.body && parseOrRefuse(spec.body, await readJson(request))) as Body;
+    // Posts, settings and upkeep read no summary.
+    if ((spec.role === "read" || spec.role === "review") && !spec.skipsSummaries?.(query)) await refreshSummaries();
     const values = Object(await params);
     const result = await handle({
       query,

@@ -1,15 +1,14 @@
-import { messageOf } from "@/lib/domain/problem";
 import { sweepArtifactStore } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { sweepBackupLeftovers } from "@/lib/store/backup/leftovers";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
-import { judgeStaleRuns } from "./history/rejudge";
-import { summariseChanges } from "./history/summarise";
+import { messageOf } from "@/lib/util/problem";
+import { renewSignatures } from "./failures/signatures";
 import { log } from "./log";
-import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./notifications/deliver";
 import { beforeExit } from "./shutdown";
-import { renewSignatures } from "./signatures";
+import { refreshSummaries } from "./summaries/summarise";
 import { pruneIfDue } from "./upkeep/retention";
+import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./webhooks/deliver";
 
 const HOUR_MS = 3_600_000;
 
@@ -33,9 +32,8 @@ function repeat(name: string, everyMs: number, job: () => Promise<unknown>): voi
 /** Every server runs every job, so each must be safe to run on two at once. */
 export function startBackgroundWork(): void {
   sweepBackupLeftovers().catch((error: unknown) => log.error({ err: error }, "tidying after a backup failed"));
-  // A late run changes the noise that similar cases lend, and a killed server may have left runs unjudged.
-  repeat("judging stale runs", 1000, () => judgeStaleRuns());
-  repeat("summarising changed cases and builds", 5000, summariseChanges);
+  // So that a read seldom finds much to do, and that a killed server's runs are judged.
+  repeat("refreshing judgements and summaries", 3000, refreshSummaries);
   // Not only at the start, since a backup of an earlier version may be restored at any time.
   repeat("giving old failures their new signatures", 2000, renewSignatures);
   repeat("tidying the embedded database", 10_000, tidyEmbedded);

@@ -1,5 +1,5 @@
 import pino from "pino";
-import { withoutOwnSecrets } from "@/lib/domain/own-secrets";
+import { withoutOwnSecrets } from "@/lib/domain/secrets/own-secrets";
 import { metrics } from "./metrics";
 
 export const LOG_LEVELS = [...Object.keys(pino.levels.values), "silent"];

@@ -1,7 +1,8 @@
 /** Tells a passing fault, after which a retry is safe, from a bug. */
-import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
+
 import { isEmbedded } from "@/lib/store/db";
 import { diskIsFull, isDataDiskFull } from "@/lib/store/disk-room";
+import { errorCode, messageOf, Problem } from "@/lib/util/problem";
 
 const DATABASE_AWAY =
   /^(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|P2037|08\w{3}|57P0\d|53300|40001|40P01|25006|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)$/;

@@ -1,5 +1,5 @@
-import { type ReportFormat, report } from "@/lib/analysis/reports/report";
-import { type CompareQuery, comparisonPath } from "@/lib/domain/comparison";
+import { type ReportFormat, report } from "@/lib/analysis/release/reports/report";
+import { type CompareQuery, comparisonPath } from "@/lib/domain/release/comparison";
 import { compare } from "./release/compare";
 
 export type { ReportFormat };

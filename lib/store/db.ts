@@ -1,8 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import type { ClientBase } from "pg";
-import { storableDeep } from "@/lib/domain/text";
+import { storableDeep } from "@/lib/util/text";
 import { Prisma, PrismaClient } from "./generated/client";
-import { CONNECT_MS, watchedSocket } from "./silence";
+import { CONNECT_MS, watchedSocket } from "./watched-socket";
 
 export type Db = Prisma.TransactionClient;
 export type Sql = Prisma.Sql;
@@ -11,7 +11,7 @@ export const { sql, raw, join, empty } = Prisma;
 const shared = globalThis as { stressboardDb?: PrismaClient };
 
 /** Begins a statement that every post runs, and whose best plan does not depend on its parameters. */
-export const PLANNED_ONCE = raw("/* planned once */");
+export const PLANNED_ONCE = "/* planned once */ ";
 
 export function isEmbedded(): boolean {
   return Boolean(process.env.STRESSBOARD_EMBEDDED_URL);
@@ -23,7 +23,7 @@ function embeddedAdapter(): PrismaPg {
   const pool = { connectionString: process.env.STRESSBOARD_EMBEDDED_URL, max: 1, idleTimeoutMillis: 0 };
   const names = new Map<string, string>();
   function statementNameGenerator({ sql: text }: { sql: string }): string {
-    if (!text.trimStart().startsWith(PLANNED_ONCE.text)) return "";
+    if (!text.startsWith(PLANNED_ONCE)) return "";
     if (!names.has(text)) names.set(text, `statement ${names.size}`);
     return names.get(text) ?? "";
   }
@@ -68,6 +68,11 @@ export async function lock(tx: Db, names: string[]): Promise<void> {
   // There, one transaction runs at a time.
   if (isEmbedded()) return;
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(key) FROM (SELECT DISTINCT hashtextextended(name, 0) AS key FROM unnest(${names}::text[]) name ORDER BY 1) keys`;
+}
+
+/** Any number of transactions can hold it at once, but none while another holds `lock` of the same name. */
+export async function lockShared(tx: Db, name: string): Promise<void> {
+  if (!isEmbedded()) await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${name}, 0))`;
 }
 
 export function asIsoTime(column: Sql): Sql {

@@ -1,5 +1,5 @@
 import fs from "node:fs/promises";
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 import { dataPath } from "./data-folder";
 
 /** Below this, an upload is refused, so that the embedded database keeps room for its log and reads go on. */

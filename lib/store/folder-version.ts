@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 import { dataPath } from "./data-folder";
 import { syncToDisk } from "./sync-to-disk";
 

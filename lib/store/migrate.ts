@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import pg from "pg";
 import Postgrator from "postgrator";
-import { newId, sha256 } from "@/lib/domain/ids";
-import { errorCode, messageOf, Problem } from "@/lib/domain/problem";
-import { newTokenSecret } from "@/lib/domain/token-secret";
-import { CONNECT_MS } from "./silence";
+import { newTokenSecret } from "@/lib/domain/access/token-secret";
+import { newId, sha256 } from "@/lib/util/ids";
+import { errorCode, messageOf, Problem } from "@/lib/util/problem";
+import { CONNECT_MS } from "./watched-socket";
 
 const MIGRATION_LOCK = 1;
 

@@ -2,8 +2,8 @@
 // every container has its own.
 import fs from "node:fs";
 import os from "node:os";
-import { sha256 } from "@/lib/domain/ids";
-import { errorCode } from "@/lib/domain/problem";
+import { sha256 } from "@/lib/util/ids";
+import { errorCode } from "@/lib/util/problem";
 
 const HAS_PROC = fs.existsSync("/proc/self/stat");
 const MARK = /([0-9a-f]{12})-(\d+)-(\d+)/;

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { CasePage } from "@/components/trends/case-page";
+import { CasePage } from "@/components/regressions/case-page";
 
 export const metadata: Metadata = { title: "Case" };
 

@@ -1,7 +1,7 @@
 import { test as base, expect } from "@playwright/test";
 import { apiOf } from "../../support/api";
+import { seriousViolations } from "../../support/page-checks";
 import { hold } from "../../support/pages";
-import { seriousViolations } from "../../support/sound-pages";
 import { IN_ONE_TAB } from "../../support/tab";
 
 const test = base.extend(IN_ONE_TAB);

@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
-import { watch } from "../../support/sound-pages";
+import { watch } from "../../support/page-checks";
 import { resetTab } from "../../support/tab";
 
 const MOST_CLICKS = 3;
@@ -26,7 +26,7 @@ const QUESTIONS: Record<string, Question> = {
     address: PINNED,
     async answer(page) {
       await expect(header(page)).toContainText(
-        new RegExp(`Fail\\. Build ${NIGHTLY} fails against baseline 1.3.0rc3: of 23 cases, 1 failed, 2 regressed`),
+        new RegExp(`Fail\\. Build ${NIGHTLY} fails against baseline 1.3.0rc3: of 24 cases, 1 failed, 2 regressed`),
       );
       await expect(page.getByRole("list", { name: "Cases" }).getByRole("listitem").first()).toContainText(
         /Failed.*GPT-OSS-120B/,

@@ -14,7 +14,7 @@ const failing = (signature: string, more = {}) => ({
 const FAIL = failing("oom");
 
 function concluded(trials: object[]) {
-  const whole = { requests: RECORDS, logs: [LOG], artifacts: [], findings: [], gates: [], varies: null, basis: {} };
+  const whole = { requests: RECORDS, logs: [LOG], artifacts: [], findings: [], gates: [], varies: null, inputs: {} };
   const arms = ["control", "treatment", "treatment", "control"];
   return experimentOf(
     "e",

@@ -1,11 +1,13 @@
 /** What a set of trials allows one to conclude. */
-import { HEADLINE_KEYS, headlineMetrics, measureAlike, runValue } from "@/lib/analysis/regression/headline";
-import { caseLabel } from "@/lib/domain/case-label";
-import { groupBy, isPresent, known, pick, unique, uniqueBy } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import type { Arm, Conclusion, Experiment, MetricDifference, Trial } from "@/lib/domain/experiments";
-import { ARMS } from "@/lib/domain/fields";
-import { clip, compareNaturally, listInWords } from "@/lib/domain/text";
+
+import { pick, uniq, uniqBy } from "es-toolkit";
+import { HEADLINE_KEYS, headlineMetrics, measureAlike, runValue } from "@/lib/analysis/regressions/detector/headline";
+import type { Arm, Conclusion, Experiment, MetricDifference, Trial } from "@/lib/domain/experiments/experiments";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import { ARMS } from "@/lib/domain/runs/fields";
+import { groupBy, isPresent, known } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { clip, compareNaturally, listInWords } from "@/lib/util/text";
 import { fisherExact, fisherOf, isChance } from "./fisher";
 import { differenceOf } from "./interval";
 import { flawsOf, mismatchesOf, type TrialRun } from "./validity";
@@ -47,7 +49,7 @@ function armOf(arm: Arm["arm"], counted: TrialRun[]): Arm {
   ]);
   const provenance = [...groupBy(facts, ([key]) => key)].map(([key, seen]) => [
     key,
-    unique(seen.map(([, value]) => String(value))),
+    uniq(seen.map(([, value]) => String(value))),
   ]);
   const having = (verdict: string): number => runs.filter((run) => run.verdict === verdict).length;
   return {
@@ -102,7 +104,7 @@ function conclude(control: Arm, treatment: Arm, counted: TrialRun[]): Concluded 
     );
   if (passing.length === 2) return says("not-reproduced", "Every trial passed, so the failure was not reproduced.");
   if (failing.length === 2) {
-    const alike = uniqueBy(counted.map(causeOf), ({ key }) => key);
+    const alike = uniqBy(counted.map(causeOf), ({ key }) => key);
     const how =
       alike.length > 1 ? "for different causes" : alike[0]?.isKnown ? "for the same cause" : "in the same way";
     return says("no-effect", `Every trial failed, ${how}, so the treatment shows no effect.`);
@@ -137,7 +139,7 @@ export function experimentOf(name: string, inOrder: Omit<TrialRun, "number">[]):
   const counted = runs.filter(({ excluded }) => excluded === null);
   const trials = runs.map((run) => trialOf(run, counted));
   const [control, treatment] = [armOf("control", counted), armOf("treatment", counted)];
-  const varies = unique(counted.flatMap((run) => run.varies ?? []));
+  const varies = uniq(counted.flatMap((run) => run.varies ?? []));
   const mismatches = mismatchesOf(counted, varies);
   const faults = [
     ...[control, treatment].filter((arm) => arm.trials === 0).map(({ arm }) => `The ${arm} arm has no trial`),

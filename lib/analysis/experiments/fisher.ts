@@ -1,8 +1,9 @@
 /** Fisher's exact test of two arms' failures, and what it means. */
+
+import { sumBy } from "es-toolkit";
 import { gammaln } from "simple-statistics";
-import { sumOf } from "@/lib/domain/collections";
-import { formatPercent, plural } from "@/lib/domain/display";
-import type { Fisher } from "@/lib/domain/experiments";
+import type { Fisher } from "@/lib/domain/experiments/experiments";
+import { formatPercent, plural } from "@/lib/util/display";
 
 export interface Tally {
   failed: number;
@@ -34,7 +35,7 @@ export function fisherExact(a: Tally, b: Tally): Pick<Fisher, "p" | "oneSided"> 
     );
   const splits = Array.from({ length: most - least + 1 }, (_, at) => least + at);
   const shareOf = (counts: (inA: number) => boolean): number =>
-    sumOf(splits.filter(counts), chance) / sumOf(splits, chance);
+    sumBy(splits.filter(counts), chance) / sumBy(splits, chance);
   return {
     p: shareOf((inA) => chance(inA) <= chance(a.failed) * (1 + ROUNDING)),
     oneSided: shareOf((inA) => (rateOf(a) >= rateOf(b) ? inA >= a.failed : inA <= a.failed)),

@@ -1,9 +1,10 @@
 /** The difference of two small samples' means, with its 95% interval. */
+
+import { sumBy } from "es-toolkit";
 import { bisect, mean, sampleVariance } from "simple-statistics";
-import { changeOf } from "@/lib/analysis/regression/margin";
-import { sumOf } from "@/lib/domain/collections";
-import type { MetricDifference } from "@/lib/domain/experiments";
-import { metricInfo } from "@/lib/domain/metrics";
+import { changeOf } from "@/lib/analysis/regressions/detector/margin";
+import type { MetricDifference } from "@/lib/domain/experiments/experiments";
+import { metricInfo } from "@/lib/domain/runs/metrics";
 
 const CONFIDENCE = 0.95;
 
@@ -29,9 +30,9 @@ function halfWidth(samples: number[][]): number {
     variance: sampleVariance(values) / values.length,
     freedom: values.length - 1,
   }));
-  const variance = sumOf(parts, (part) => part.variance);
+  const variance = sumBy(parts, (part) => part.variance);
   if (variance === 0) return 0;
-  const freedom = 1 / sumOf(parts, (part) => (part.variance / variance) ** 2 / part.freedom);
+  const freedom = 1 / sumBy(parts, (part) => (part.variance / variance) ** 2 / part.freedom);
   return criticalT(Math.max(1, Math.floor(freedom + 1e-9))) * Math.sqrt(variance);
 }
 

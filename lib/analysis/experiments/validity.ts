@@ -1,18 +1,20 @@
 /** Whether trials are evidence: each complete, and all alike but for what the experiment varies. */
+
+import { uniqBy } from "es-toolkit";
 import { logsGate } from "@/lib/analysis/gates/logs";
 import { recordedOf } from "@/lib/analysis/gates/requests";
-import { whatDiffers } from "@/lib/analysis/triage/episodes";
-import { caseLabel } from "@/lib/domain/case-label";
-import { isPresent, uniqueBy } from "@/lib/domain/collections";
-import { formatCount } from "@/lib/domain/display";
-import type { RunBasis } from "@/lib/domain/draft";
-import { describeDifference } from "@/lib/domain/profile";
-import type { Gate, JudgedRun, Run } from "@/lib/domain/run";
-import { parseTestId } from "@/lib/domain/test-id";
-import { canonicalJson } from "@/lib/domain/text";
+import { whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
+import type { RunInputs } from "@/lib/domain/ingest/draft";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import type { Gate, JudgedRun, Run } from "@/lib/domain/runs/run";
+import { describeDifference } from "@/lib/domain/runs/serving-settings";
+import { parseTestId } from "@/lib/domain/runs/test-id";
+import { isPresent } from "@/lib/util/collections";
+import { formatCount } from "@/lib/util/display";
+import { canonicalJson } from "@/lib/util/text";
 
 export interface TrialRun extends JudgedRun, Pick<Run, "id" | "caseId" | "excluded" | "cutDown"> {
-  basis: RunBasis;
+  inputs: RunInputs;
   number: number;
 }
 
@@ -31,7 +33,11 @@ function accountingFlaw(run: TrialRun, all: TrialRun[]): string | null {
 
 function logsFlaw(run: TrialRun, all: TrialRun[]): string | null {
   // A fatal finding fails the gate before it looks at which logs are there.
-  const gate = logsGate({ run: { ...run, findings: [] }, basis: run.basis, workflow: parseTestId(run.test).workflow });
+  const gate = logsGate({
+    run: { ...run, findings: [] },
+    inputs: run.inputs,
+    workflow: parseTestId(run.test).workflow,
+  });
   if (gate?.status === "unknown") return gate.reason;
   return !hasLogs(run) && all.some(hasLogs) ? "It has no log, which other trials have" : null;
 }
@@ -50,14 +56,14 @@ function isVaried(key: string, varies: string[]): boolean {
 }
 
 export function mismatchesOf(runs: TrialRun[], varies: string[]): string[] {
-  const [first, other] = uniqueBy(runs, ({ caseId }) => caseId);
+  const [first, other] = uniqBy(runs, ({ caseId }) => caseId);
   const cases =
     first && other
       ? [
           `Trials ${first.number} and ${other.number} are of different cases: ${caseLabel(first)}, and ${caseLabel(other)}`,
         ]
       : [];
-  const unlike = uniqueBy(runs, ({ arm, image, env, profile }) => canonicalJson([arm, image, env, profile]));
+  const unlike = uniqBy(runs, ({ arm, image, env, profile }) => canonicalJson([arm, image, env, profile]));
   const found = new Map<string, string>();
   for (const [at, a] of unlike.entries()) {
     for (const b of unlike.slice(at + 1)) {

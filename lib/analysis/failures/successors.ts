@@ -1,6 +1,6 @@
 /** What became of a run's findings when its files were read again. It knows nothing of how signatures are made. */
-import { failureOf } from "@/lib/domain/failures";
-import type { Finding } from "@/lib/domain/run";
+import { failureOf } from "@/lib/domain/failures/failures";
+import type { Finding } from "@/lib/domain/runs/run";
 
 const textOf = ({ message, traceback }: Finding): string => `${message}\n${traceback ?? ""}`;
 const atOnePlace = (a: Finding, b: Finding): boolean => a.file === b.file && a.line === b.line;

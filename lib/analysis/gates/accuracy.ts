@@ -1,5 +1,6 @@
-import { formatApart, formatCount, formatPercent, formatScore, scoreLabel } from "@/lib/domain/display";
-import type { Score } from "@/lib/domain/run";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import type { Score } from "@/lib/domain/runs/run";
+import { formatApart, formatCount, formatPercent, formatScore } from "@/lib/util/display";
 import { chooseScore } from "./choose-score";
 import { DEFAULT_LIMITS, type GateInput, type GateResult, isAbove } from "./gate";
 

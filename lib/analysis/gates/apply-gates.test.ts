@@ -1,19 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { judgeDraft } from "@/lib/analysis/judge-run";
-import { READ_FROM_FILES } from "@/lib/domain/draft";
+import { judgeDraft } from "@/lib/analysis/ingest/judge-run";
+import { READ_FROM_FILES } from "@/lib/domain/ingest/draft";
 import { accountFor } from "./requests";
 
 const STRESS = "test_disaggregated.py::test_disaggregated_stress_test[input8k-output1k-conc512-qwen3_32b_fp8_stress]";
 const MARATHON = "test_disagg_cancel_stress.py::test_disagg_cancellation_marathon[marathon_cpp_v1.yaml]";
 const MIXED = "test_disaggregated.py::test_disaggregated_mixed_stress_test[req10k-conc512-qwen3_32b_fp8_mixed_stress]";
 
-function judged({ given = {}, basis = {}, counts = null, ...read }) {
+function judged({ given = {}, inputs = {}, counts = null, ...read }) {
   const draft = {
     ...Object.fromEntries(READ_FROM_FILES.map((name) => [name, []])),
     outcomeMessage: null,
     measured: {},
     ...read,
-    basis: {
+    inputs: {
       given,
       found: {},
       guessed: {},
@@ -21,10 +21,10 @@ function judged({ given = {}, basis = {}, counts = null, ...read }) {
       load: counts && "described",
       powerGpus: null,
       warnings: [],
-      ...basis,
+      ...inputs,
     },
   };
-  return judgeDraft(draft, { mend: {}, aliases: new Map(), receivedAt: "2026-05-13T21:00:00Z" });
+  return judgeDraft(draft, { edits: {}, aliases: new Map(), receivedAt: "2026-05-13T21:00:00Z" });
 }
 
 const ABSENT = undefined;
@@ -49,10 +49,10 @@ holds("accounting", [
   ["a plan and no records", "unknown", planned(100, null)],
   ["no records, though none need be", "unknown", planned(100, counts(0), { minAccounted: 0 })],
   ["a stress run with no records", "unknown", { given: { test: STRESS } }],
-  ["files that disagree", "unknown", { ...planned(10, counts(10)), basis: { disagreement: "9 and 10" } }],
-  ["an aborted load", "unknown", { ...planned(10, counts(10)), basis: { aborted: true } }],
-  ["an aborted load with no plan", "unknown", { counts: counts(10), basis: { aborted: true } }],
-  ["files that disagree, with no plan", "unknown", { counts: counts(10), basis: { disagreement: "9 and 10" } }],
+  ["files that disagree", "unknown", { ...planned(10, counts(10)), inputs: { disagreement: "9 and 10" } }],
+  ["an aborted load", "unknown", { ...planned(10, counts(10)), inputs: { aborted: true } }],
+  ["an aborted load with no plan", "unknown", { counts: counts(10), inputs: { aborted: true } }],
+  ["files that disagree, with no plan", "unknown", { counts: counts(10), inputs: { disagreement: "9 and 10" } }],
   ["failures of an unknown kind are accounted for", "pass", planned(100, { ...counts(94, null, null), unsplit: 6 })],
 ]);
 
@@ -223,8 +223,8 @@ holds("logs", [
 
 holds("outcome", [
   ["none", ABSENT, {}],
-  ["an invalid trial that passed", "unknown", { given: { outcome: "passed" }, basis: { invalidTrial: "no logs" } }],
-  ["an invalid trial that failed", "fail", { given: { outcome: "failed" }, basis: { invalidTrial: "no logs" } }],
+  ["an invalid trial that passed", "unknown", { given: { outcome: "passed" }, inputs: { invalidTrial: "no logs" } }],
+  ["an invalid trial that failed", "fail", { given: { outcome: "failed" }, inputs: { invalidTrial: "no logs" } }],
   ...Object.entries({ passed: "pass", failed: "fail", skipped: "unknown", error: "unknown", timeout: "unknown" }).map(
     ([outcome, status]) => [outcome, status, { given: { outcome } }],
   ),

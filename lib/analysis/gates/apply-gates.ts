@@ -1,5 +1,5 @@
-import { GATE_NAMES, type Gate, type Verdict } from "@/lib/domain/run";
-import { clip } from "@/lib/domain/text";
+import { GATE_NAMES, type Gate, type Verdict } from "@/lib/domain/runs/run";
+import { clip } from "@/lib/util/text";
 import { accuracyDropGate, accuracyGate } from "./accuracy";
 import type { GateInput, GateResult } from "./gate";
 import { limitsGate } from "./limits";
@@ -14,9 +14,9 @@ const OUTCOME_WORDS = {
   timeout: "timed out",
 };
 
-function outcomeGate({ run, basis }: GateInput): GateResult {
-  if (basis.invalidTrial && run.outcome !== "failed")
-    return { status: "unknown", reason: `The A/B driver found this trial invalid: ${basis.invalidTrial}` };
+function outcomeGate({ run, inputs }: GateInput): GateResult {
+  if (inputs.invalidTrial && run.outcome !== "failed")
+    return { status: "unknown", reason: `The A/B driver found this trial invalid: ${inputs.invalidTrial}` };
   if (!run.outcome) return null;
   const detail =
     run.outcome !== "passed" && run.outcomeMessage ? `: ${clip(run.outcomeMessage.split("\n")[0] ?? "", 200)}` : "";
@@ -26,9 +26,9 @@ function outcomeGate({ run, basis }: GateInput): GateResult {
   };
 }
 
-function artifactsGate({ run, basis }: GateInput): GateResult {
+function artifactsGate({ run, inputs }: GateInput): GateResult {
   const damaged = run.artifacts.filter(({ error }) => error);
-  if (!damaged[0]) return basis.lostResult ? { status: "unknown", reason: basis.lostResult } : null;
+  if (!damaged[0]) return inputs.lostResult ? { status: "unknown", reason: inputs.lostResult } : null;
   const others = damaged.length > 1 ? `, and ${damaged.length - 1} more` : "";
   return {
     status: "unknown",
@@ -41,7 +41,7 @@ function artifactsGate({ run, basis }: GateInput): GateResult {
 const GATES: Record<Gate["name"], (input: GateInput) => GateResult> = {
   outcome: outcomeGate,
   logs: logsGate,
-  liveness: ({ basis }) => basis.liveness ?? null,
+  liveness: ({ inputs }) => inputs.liveness ?? null,
   error_rate: errorRateGate,
   accounting: accountingGate,
   accuracy: accuracyGate,

@@ -1,7 +1,7 @@
-import { unique, uniqueBy } from "@/lib/domain/collections";
-import type { Score } from "@/lib/domain/run";
-import { accuracyMetricOf } from "@/lib/domain/score-name";
-import { listInWords } from "@/lib/domain/text";
+import { uniq, uniqBy } from "es-toolkit";
+import { accuracyMetricOf } from "@/lib/domain/accuracy/score-name";
+import type { Score } from "@/lib/domain/runs/run";
+import { listInWords } from "@/lib/util/text";
 
 export type Chosen = { score: Score; problem?: undefined } | { score: null; problem: string };
 
@@ -22,13 +22,13 @@ function rowsMeant(scores: Score[], wanted: string | null): Score[] | string {
   const ofTask = task
     ? scores.filter((score) => same(score.task, task) && same(score.filter, filter) && same(score.metric, metric))
     : preferring(gsm8k, (score) => score.task === "gsm8k");
-  const offered = (rows: Score[]): string => listInWords(unique(rows.map(accuracyMetricOf)));
+  const offered = (rows: Score[]): string => listInWords(uniq(rows.map(accuracyMetricOf)));
   if (ofTask.length === 0) return `There is no score for ${wanted}, only ${offered(scores)}`;
   const rows =
-    unique(ofTask.map((score) => score.task)).length === 1
+    uniq(ofTask.map((score) => score.task)).length === 1
       ? preferring(ofTask, (score) => score.filter === "flexible-extract")
       : ofTask;
-  return unique(rows.map(scoreName)).length === 1
+  return uniq(rows.map(scoreName)).length === 1
     ? rows
     : `There is no telling which score is meant, of ${offered(rows)}. Give accuracyMetric`;
 }
@@ -41,7 +41,7 @@ export function chooseScore(scores: Score[], wanted: string | null, phase: "befo
     phase === "final"
       ? preferring(rows, (row) => row.phase === "after").filter((row) => row.phase !== "before")
       : rows.filter((row) => row.phase === phase);
-  const [score, ...others] = uniqueBy(inPhase, (row) => row.value);
+  const [score, ...others] = uniqBy(inPhase, (row) => row.value);
   const name = rows[0]?.task;
   if (!score)
     return {

@@ -1,12 +1,12 @@
-import type { RunBasis } from "@/lib/domain/draft";
-import type { Gate, JudgedRun } from "@/lib/domain/run";
-import type { Workflow } from "@/lib/domain/test-id";
+import type { RunInputs } from "@/lib/domain/ingest/draft";
+import type { Gate, JudgedRun } from "@/lib/domain/runs/run";
+import type { Workflow } from "@/lib/domain/runs/test-id";
 
 export type Ungated = Omit<JudgedRun, "gates" | "verdict" | "summary" | "warnings" | "gatedScore">;
 
 export interface GateInput {
   run: Ungated;
-  basis: RunBasis;
+  inputs: RunInputs;
   workflow: Workflow;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Fields } from "@/lib/domain/fields";
+import type { Fields } from "@/lib/domain/runs/fields";
 import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
 
 const metrics = { "ttft.p50": 300, "ttft.p90": 900, "ttft.p99": 2000.04, "ttft.max": 2500, output_throughput: 900 };

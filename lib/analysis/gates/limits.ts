@@ -1,8 +1,8 @@
-import { unique } from "@/lib/domain/collections";
-import { nearestMetric, ownFieldMeant } from "@/lib/domain/limit-names";
-import { breaches, describeStanding, limitedValue, limitsOf, type MetricLimit } from "@/lib/domain/metric-limits";
-import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
-import { listInWords } from "@/lib/domain/text";
+import { uniq } from "es-toolkit";
+import { nearestMetric, ownFieldMeant } from "@/lib/domain/gates/limit-names";
+import { breaches, describeStanding, limitedValue, limitsOf, type MetricLimit } from "@/lib/domain/gates/metric-limits";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { listInWords } from "@/lib/util/text";
 import { chooseScore } from "./choose-score";
 import type { GateInput, GateResult, Ungated } from "./gate";
 
@@ -16,7 +16,7 @@ function adviceOnAbsent({ metrics, gpus }: Ungated, { side, metric }: MetricLimi
   if (field) return `. The field for that is ${field}`;
   if (gpus === null && metric === `${nearest}_per_gpu`) return `, only ${nearest}. Give gpus`;
   if (nearest) return `. The nearest that it has is ${nearest}`;
-  const families = unique(present.map((key) => metricInfo(key).family));
+  const families = uniq(present.map((key) => metricInfo(key).family));
   return families.length > 0 ? `, only ${listInWords(families, 6)}` : "";
 }
 

@@ -1,10 +1,10 @@
-import { isPresent } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { matchesGlob } from "@/lib/domain/glob";
-import { baseName } from "@/lib/domain/paths";
-import { type Finding, LOG_ROLES, type LogSummary } from "@/lib/domain/run";
-import { clip, listInWords } from "@/lib/domain/text";
-import { workerCounts } from "@/lib/domain/topology";
+import { type Finding, LOG_ROLES, type LogSummary } from "@/lib/domain/runs/run";
+import { workerCounts } from "@/lib/domain/runs/topology";
+import { isPresent } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { matchesGlob } from "@/lib/util/glob";
+import { baseName } from "@/lib/util/paths";
+import { clip, listInWords } from "@/lib/util/text";
 import type { GateInput, GateResult, Ungated } from "./gate";
 
 export const KEEP_LOGS_ADVICE = "Worker logs were not kept. Set TLLM_DISAGG_STRESS_KEEP_LOGS=1 to keep them";

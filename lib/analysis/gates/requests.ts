@@ -1,6 +1,6 @@
-import { formatApart, formatCount, formatPercent, plural } from "@/lib/domain/display";
-import type { Counts } from "@/lib/domain/evidence";
-import type { Requests } from "@/lib/domain/run";
+import type { Counts } from "@/lib/domain/ingest/evidence";
+import type { Requests } from "@/lib/domain/runs/run";
+import { formatApart, formatCount, formatPercent, plural } from "@/lib/util/display";
 import { DEFAULT_LIMITS, type GateInput, type GateResult, isAbove } from "./gate";
 
 export function recordedOf({ ok, cancelled, errored, unsplit }: Counts): number {
@@ -24,18 +24,18 @@ export function describeAbort(recorded: number, planned: number | null): string 
   return `The load was aborted after ${plural(recorded, "request")}${ofPlanned(planned)}`;
 }
 
-export function accountingGate({ run, basis, workflow }: GateInput): GateResult {
+export function accountingGate({ run, inputs, workflow }: GateInput): GateResult {
   const { planned } = run.requests;
   const leavesRecords = run.kind === "stress" && workflow !== "marathon" && workflow !== "mixed";
-  const { unrecorded = 0 } = basis;
+  const { unrecorded = 0 } = inputs;
   // An aborted, self-contradicting or cut load is never sound, whether or not a count was planned.
-  if (planned === null && !leavesRecords && !basis.aborted && !basis.disagreement && unrecorded === 0) return null;
+  if (planned === null && !leavesRecords && !inputs.aborted && !inputs.disagreement && unrecorded === 0) return null;
   const limit = run.minAccounted ?? DEFAULT_LIMITS.minAccounted;
   const recorded = recordedOf(run.requests);
-  const value = planned === null || !basis.counts ? null : recorded / planned;
+  const value = planned === null || !inputs.counts ? null : recorded / planned;
   const unknown = (reason: string): GateResult => ({ status: "unknown", value, limit, reason });
-  if (basis.disagreement) return unknown(`The files disagree on request counts: ${basis.disagreement}`);
-  if (basis.aborted) return unknown(describeAbort(recorded, planned));
+  if (inputs.disagreement) return unknown(`The files disagree on request counts: ${inputs.disagreement}`);
+  if (inputs.aborted) return unknown(describeAbort(recorded, planned));
   if (recorded === 0)
     return unknown(
       planned === null
@@ -64,8 +64,8 @@ export function accountingGate({ run, basis, workflow }: GateInput): GateResult 
   return { status: "pass", value, limit, reason };
 }
 
-export function errorRateGate({ run, basis }: GateInput): GateResult {
-  if (!basis.counts) return null;
+export function errorRateGate({ run, inputs }: GateInput): GateResult {
+  if (!inputs.counts) return null;
   const { ok, errored, cancelled, unsplit = 0 } = run.requests;
   const limit = run.maxErrorRate ?? DEFAULT_LIMITS.maxErrorRate;
   const unknown = (reason: string): GateResult => ({ status: "unknown", limit, reason });

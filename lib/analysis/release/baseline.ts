@@ -1,28 +1,30 @@
 /** What a baseline holds, and what a revision changes. */
-import type { BaselineSummary } from "@/lib/domain/baselines";
-import { isPresent, unique } from "@/lib/domain/collections";
-import { type Comparison, sideLabel } from "@/lib/domain/comparison";
-import { plural } from "@/lib/domain/display";
-import { compareHardware } from "@/lib/domain/hardware-order";
-import type { BriefRun } from "@/lib/domain/run";
-import { isReference } from "@/lib/domain/soundness";
-import { capitalised, listInWords } from "@/lib/domain/text";
-import { cutDownAgainst } from "./judge-pair";
+
+import { uniq } from "es-toolkit";
+import { compareHardware } from "@/lib/domain/hardware/hardware-order";
+import type { BaselineSummary } from "@/lib/domain/release/baselines";
+import { type Comparison, sideLabel } from "@/lib/domain/release/comparison";
+import { counts, countsFor } from "@/lib/domain/runs/counting";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { isPresent } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { capitalised, listInWords } from "@/lib/util/text";
+import { shortenedAgainst } from "./judge-pair";
 import { type Pair, pairRuns } from "./pair";
 import { withSmokeRunsMarked } from "./references";
 
 export interface Frozen {
-  runs: BriefRun[];
+  runs: RunSummary[];
   /** Kept, so that a case that failed in the base is still missed when it is dropped. */
-  leftOut: BriefRun[];
+  leftOut: RunSummary[];
   summary: BaselineSummary;
 }
 
-const caseCount = (runs: BriefRun[]): number => unique(runs.map(({ caseId }) => caseId)).length;
+const caseCount = (runs: RunSummary[]): number => uniq(runs.map(({ caseId }) => caseId)).length;
 
-function frozen(all: BriefRun[], change: string): Frozen {
-  const [runs, leftOut] = [all.filter(isReference), all.filter((run) => !isReference(run))];
-  const hardware = unique(runs.map((run) => run.hardware).filter(isPresent)).sort(compareHardware);
+function frozen(all: RunSummary[], change: string): Frozen {
+  const [runs, leftOut] = [all.filter(counts("baseline")), all.filter((run) => !countsFor("baseline", run))];
+  const hardware = uniq(runs.map((run) => run.hardware).filter(isPresent)).sort(compareHardware);
   return {
     runs,
     leftOut,
@@ -30,9 +32,9 @@ function frozen(all: BriefRun[], change: string): Frozen {
   };
 }
 
-const froze = (runs: BriefRun[]): string => `Froze ${plural(caseCount(runs.filter(isReference)), "case")}`;
+const froze = (runs: RunSummary[]): string => `Froze ${plural(caseCount(runs.filter(counts("baseline"))), "case")}`;
 
-export function freeze(chosen: BriefRun[]): Frozen {
+export function freeze(chosen: RunSummary[]): Frozen {
   const marked = withSmokeRunsMarked(chosen);
   return frozen(marked, froze(marked));
 }
@@ -46,10 +48,10 @@ export function promote(pairs: Pair[], { excused, base }: Pick<Comparison, "excu
   const parts = pairs
     .filter(({ key }) => !dropped.has(key))
     .map((pair) => {
-      const references = pair.base.filter(isReference);
-      const own = withSmokeRunsMarked(pair.head.map((run) => ({ ...run, cutDown: cutDownAgainst(run, references) })));
-      const wanted = !own.some(isReference) && !pair.overwritten;
-      return { own, kept: wanted ? pair.base.filter((run) => own.length === 0 || isReference(run)) : [] };
+      const references = pair.base.filter(counts("baseline"));
+      const own = withSmokeRunsMarked(pair.head.map((run) => ({ ...run, cutDown: shortenedAgainst(run, references) })));
+      const wanted = !own.some(counts("baseline")) && !pair.overwritten;
+      return { own, kept: wanted ? pair.base.filter((run) => own.length === 0 || countsFor("baseline", run)) : [] };
     });
   const [own, kept] = [parts.flatMap((part) => part.own), parts.flatMap((part) => part.kept)];
   const keeping = kept.length > 0 ? `, and kept ${plural(caseCount(kept), "case")} from ${sideLabel(base)}` : "";
@@ -57,11 +59,11 @@ export function promote(pairs: Pair[], { excused, base }: Pick<Comparison, "excu
 }
 
 /** A case is replaced only by runs that give numbers. Null when `chosen` has none. */
-export function revise(current: BriefRun[], chosen: BriefRun[]): Frozen | null {
+export function revise(current: RunSummary[], chosen: RunSummary[]): Frozen | null {
   const pairs = pairRuns(current, withSmokeRunsMarked(chosen));
-  const changed = pairs.filter(({ head }) => head.some(isReference));
+  const changed = pairs.filter(({ head }) => head.some(counts("baseline")));
   if (changed.length === 0) return null;
-  const replaced = changed.filter(({ base }) => base.some(isReference)).length;
+  const replaced = changed.filter(({ base }) => base.some(counts("baseline"))).length;
   const refused = pairs.filter(({ head }) => head.length > 0).length - changed.length;
   const change = listInWords(
     [
@@ -70,6 +72,6 @@ export function revise(current: BriefRun[], chosen: BriefRun[]): Frozen | null {
       refused > 0 ? `left out ${plural(refused, "case")} with no sound, full run` : null,
     ].filter(isPresent),
   );
-  const runs = pairs.flatMap(({ base, head }) => (head.some(isReference) || base.length === 0 ? head : base));
+  const runs = pairs.flatMap(({ base, head }) => (head.some(counts("baseline")) || base.length === 0 ? head : base));
   return frozen(runs, capitalised(change));
 }

@@ -1,14 +1,16 @@
 /** One pair of sides, as a row of the comparison. */
-import { readingsOf } from "@/lib/analysis/regression/headline";
-import { whatDiffers } from "@/lib/analysis/triage/episodes";
-import { toHistoryRun } from "@/lib/analysis/triage/history-run";
-import { isPresent, pick, unique } from "@/lib/domain/collections";
-import type { ComparedCase, ExcusedCase } from "@/lib/domain/comparison";
-import { SCORE_KEY } from "@/lib/domain/metrics";
-import type { BriefRun } from "@/lib/domain/run";
-import { isReference } from "@/lib/domain/soundness";
-import { median } from "@/lib/domain/statistics";
-import { cutDownAgainst, type PairFinding } from "./judge-pair";
+
+import { pick, uniq } from "es-toolkit";
+import { readingsOf } from "@/lib/analysis/regressions/detector/headline";
+import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
+import type { ComparedCase, ExcusedCase } from "@/lib/domain/release/comparison";
+import { counts } from "@/lib/domain/runs/counting";
+import { SCORE_KEY } from "@/lib/domain/runs/metrics";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { isPresent } from "@/lib/util/collections";
+import { median } from "@/lib/util/statistics";
+import { type PairFinding, shortenedAgainst } from "./judge-pair";
 import type { Pair } from "./pair";
 import { type Rulings, withWaiver } from "./rulings";
 import { type Target, targetOf } from "./scope";
@@ -32,7 +34,7 @@ export function excuseOf(pair: Pair, finding: PairFinding, rulings: Rulings): Ex
   if (pair.head.length > 0 && !isSkipped(pair)) return null;
   const excuses = targetsOf(pair, finding).map((target) => {
     // A case with numbers in the base plainly can run there, whatever a list says.
-    const listed = pair.base.some(isReference)
+    const listed = pair.base.some(counts("baseline"))
       ? null
       : (rulings.unmetConditionOf(target) ?? rulings.listedSkipOf(target));
     return rulings.exemptionOf(target) ?? (listed ? { why: "not-applicable" as const, reason: listed } : null);
@@ -45,7 +47,7 @@ function accuracyOf({ head }: Pair, { sides, telling }: PairFinding): ComparedCa
   const scored = telling.filter((run) => head.includes(run) && isPresent(run.gatedScore?.value));
   const latest = scored.at(-1);
   if (!latest?.gatedScore) return null;
-  const valuesOf = (runs: BriefRun[]): number[] =>
+  const valuesOf = (runs: RunSummary[]): number[] =>
     readingsOf(runs.map(toHistoryRun), SCORE_KEY, toHistoryRun(latest)).map(({ value }) => value);
   const base = valuesOf(sides.base);
   return {
@@ -59,7 +61,7 @@ function accuracyOf({ head }: Pair, { sides, telling }: PairFinding): ComparedCa
 export function comparedCaseOf(pair: Pair, finding: PairFinding, rulings: Rulings): ComparedCase {
   const { status, effect, reasons, metrics, sides, telling } = finding;
   const bases = sides.base.length > 0 ? sides.base : pair.base;
-  const heads = unique([...telling.filter((run) => pair.head.includes(run)), ...pair.head]);
+  const heads = uniq([...telling.filter((run) => pair.head.includes(run)), ...pair.head]);
   const [base, head] = [bases.at(-1), heads[0]];
   const judged = {
     ...subjectOfPair(pair),
@@ -69,7 +71,8 @@ export function comparedCaseOf(pair: Pair, finding: PairFinding, rulings: Ruling
     metrics,
     accuracy: accuracyOf(pair, finding),
     differences: base && head ? whatDiffers(base, head) : [],
-    cutDown: pair.head.length > 0 && pair.head.every((run) => cutDownAgainst(run, pair.base.filter(isReference))),
+    cutDown:
+      pair.head.length > 0 && pair.head.every((run) => shortenedAgainst(run, pair.base.filter(counts("baseline")))),
     skipped: isSkipped(pair),
     baseRunIds: bases.map(({ id }) => id),
     headRunIds: heads.map(({ id }) => id),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { comparisonSchema } from "@/lib/domain/comparison";
+import { comparisonSchema } from "@/lib/domain/release/comparison";
 import { pairsOf } from "./compare";
 import {
   BARE,

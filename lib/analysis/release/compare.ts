@@ -1,6 +1,8 @@
 /** Holds a head against a base. Everything that shows a comparison shows the result of this. */
-import { toHistoryRun } from "@/lib/analysis/triage/history-run";
-import { countBy, groupBy, isPresent, pick, unique, uniqueBy } from "@/lib/domain/collections";
+
+import { pick, uniq, uniqBy } from "es-toolkit";
+import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import {
   blocks,
   CASE_STATUSES,
@@ -11,19 +13,19 @@ import {
   type ExcusedCase,
   excessOf,
   type Side,
-} from "@/lib/domain/comparison";
-import { plural } from "@/lib/domain/display";
-import { compareHardware } from "@/lib/domain/hardware-order";
-import { idFor } from "@/lib/domain/ids";
-import type { PlannedTests } from "@/lib/domain/plans";
-import type { BriefRun } from "@/lib/domain/run";
-import { isReference } from "@/lib/domain/soundness";
-import { parseTestId } from "@/lib/domain/test-id";
-import { compareNaturally } from "@/lib/domain/text";
+} from "@/lib/domain/release/comparison";
+import type { PlannedTests } from "@/lib/domain/release/plans";
+import { counts } from "@/lib/domain/runs/counting";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { parseTestId } from "@/lib/domain/runs/test-id";
+import { countBy, groupBy, isPresent } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { idFor } from "@/lib/util/ids";
+import { compareNaturally } from "@/lib/util/text";
 import { comparedCaseOf, excuseOf } from "./cases";
 import { byTestName, type Covered, coverageOf } from "./coverage";
 import { curvesOf, type Drawn } from "./curves";
-import { cutDownAgainst, judgePair } from "./judge-pair";
+import { judgePair, shortenedAgainst } from "./judge-pair";
 import { fitsHardware, fitsLabels, hardwareNamed, isNarrowed, type Narrowing } from "./narrow";
 import { type Pair, pairRuns } from "./pair";
 import { withSmokeRunsMarked } from "./references";
@@ -34,7 +36,7 @@ import { comparesAnything, summaryOf, verdictOf } from "./summary";
 
 export interface SideRuns {
   side: Side;
-  runs: BriefRun[];
+  runs: RunSummary[];
   notes: string[];
 }
 
@@ -45,11 +47,11 @@ export interface CompareInput extends RulingSources {
   pairs: Pair[];
   narrowing: Narrowing;
   /** Earlier runs of the paired cases, which give their noise. */
-  history: BriefRun[];
+  history: RunSummary[];
   plan: PlanInUse | null;
   planned: Omit<PlannedTests, "build">;
   /** The latest run of each planned test, which tells what model and kind it is. */
-  lastSeen: BriefRun[];
+  lastSeen: RunSummary[];
 }
 
 /** One run is held only against its own case. */
@@ -79,7 +81,7 @@ function hardwareInPlay({ base, head, planned, narrowing }: CompareInput): Place
     ...[...planned.tests.map(({ hardware }) => hardware), ...planned.emptySelections].filter(isPresent).map(placeNamed),
     ...hardwareNamed(narrowing).map(placeNamed),
   ].filter(({ hardware }) => hardware !== null && fitsHardware(narrowing, hardware));
-  return uniqueBy(places, ({ hardware }) => hardware?.toLowerCase());
+  return uniqBy(places, ({ hardware }) => hardware?.toLowerCase());
 }
 
 function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase[], excused: ExcusedCase[]): Covered[] {
@@ -93,10 +95,10 @@ function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase
     ({ test, hardware }) => (hardware === null || fitsHardware(narrowing, hardware)) && fits(test),
   );
   const cutDown = pairs.flatMap((pair) =>
-    pair.head.filter((run) => cutDownAgainst(run, pair.base.filter(isReference))),
+    pair.head.filter((run) => shortenedAgainst(run, pair.base.filter(counts("baseline")))),
   );
-  const cutDownIds = new Set(cutDown.map(({ id }) => id));
-  return coverageOf(requirements, { head: head.runs, cases, excused, cutDownIds, rulings });
+  const shortenedIds = new Set(cutDown.map(({ id }) => id));
+  return coverageOf(requirements, { head: head.runs, cases, excused, shortenedIds, rulings });
 }
 
 function gapsOf(
@@ -162,7 +164,7 @@ export function compareSides(input: CompareInput): Comparison {
     .map(({ row }) => row)
     .sort((a, b) => COVERAGE_STATES.indexOf(a.state) - COVERAGE_STATES.indexOf(b.state));
   const cases = [...ofRuns, ...covered.map(({ missing }) => missing).filter(isPresent)].sort(worstFirst);
-  const emptySelections = unique(planned.emptySelections.map((typed) => typed && placeNamed(typed).hardware)).filter(
+  const emptySelections = uniq(planned.emptySelections.map((typed) => typed && placeNamed(typed).hardware)).filter(
     (hardware) => hardware === null || fitsHardware(narrowing, hardware),
   );
   const judged = { base: input.base.side, head: input.head.side, cases, gaps: gapsOf(input, cases, emptySelections) };

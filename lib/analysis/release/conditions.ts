@@ -1,9 +1,10 @@
 /** Whether a hardware meets the conditions of a `.yml` list. A fact that Settings lacks excuses nothing. */
-import { isPresent } from "@/lib/domain/collections";
-import { formatCount } from "@/lib/domain/display";
-import { matchesGlob } from "@/lib/domain/glob";
-import { BOUNDS, type Bound, type Condition, describeRange } from "@/lib/domain/plans";
-import type { HardwareFacts } from "@/lib/domain/settings";
+
+import { BOUNDS, type Bound, type Condition, describeRange } from "@/lib/domain/release/plans";
+import type { HardwareFacts } from "@/lib/domain/settings/settings";
+import { isPresent } from "@/lib/util/collections";
+import { formatCount } from "@/lib/util/display";
+import { matchesGlob } from "@/lib/util/glob";
 import { factsOf, type Place } from "./scope";
 
 type Bounds = Condition["ranges"][string];

@@ -1,8 +1,9 @@
 /** Planned against ran. */
-import { groupBy, isPresent } from "@/lib/domain/collections";
-import { blocks, type ComparedCase, type CoverageRow, type ExcusedCase } from "@/lib/domain/comparison";
-import type { BriefRun } from "@/lib/domain/run";
-import { testKey } from "@/lib/domain/test-name";
+
+import { blocks, type ComparedCase, type CoverageRow, type ExcusedCase } from "@/lib/domain/release/comparison";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { testKey } from "@/lib/domain/runs/test-name";
+import { groupBy, isPresent } from "@/lib/util/collections";
 import type { Requirement } from "./requirements";
 import { type Rulings, withWaiver } from "./rulings";
 import { namesOf, type Place, sameHardware, type Target } from "./scope";
@@ -16,11 +17,11 @@ export function byTestName<T extends { test: string | null }>(items: T[]): (name
 }
 
 export interface CoverageSources {
-  head: BriefRun[];
+  head: RunSummary[];
   cases: ComparedCase[];
   excused: ExcusedCase[];
   /** Runs that turned out to be cut down only beside the base. */
-  cutDownIds: Set<string>;
+  shortenedIds: Set<string>;
   rulings: Rulings;
 }
 
@@ -33,7 +34,7 @@ export interface Covered {
 const NOWHERE: Place = { hardware: null, typed: null };
 const NOT_RUN = "It is planned, but was not run";
 
-function shortfallOf(runs: BriefRun[]): Pick<CoverageRow, "state" | "reason" | "runId"> {
+function shortfallOf(runs: RunSummary[]): Pick<CoverageRow, "state" | "reason" | "runId"> {
   const run = runs.findLast(({ outcome }) => outcome !== "skipped") ?? runs.at(-1);
   if (!run) return { state: "missing", reason: NOT_RUN, runId: null };
   if (run.outcome === "skipped") return { state: "skipped", reason: run.summary, runId: run.id };
@@ -75,11 +76,11 @@ function countedOnce(covered: Covered[]): Covered[] {
 }
 
 export function coverageOf(requirements: Requirement[], sources: CoverageSources): Covered[] {
-  const { rulings, cutDownIds } = sources;
+  const { rulings, shortenedIds } = sources;
   const [runsOf, casesOf] = [byTestName(sources.head), byTestName(sources.cases)];
   const excusedOf = groupBy(sources.excused, ({ test }) => testKey(test ?? ""));
-  const satisfies = (run: BriefRun): boolean =>
-    run.verdict !== "invalid" && run.cutDown === null && !cutDownIds.has(run.id);
+  const satisfies = (run: RunSummary): boolean =>
+    run.verdict !== "invalid" && run.cutDown === null && !shortenedIds.has(run.id);
 
   const covered = requirements.map((requirement): Covered => {
     const { test, hardware, places, elsewhere } = requirement;

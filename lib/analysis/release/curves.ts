@@ -1,14 +1,16 @@
 /** Each side's numbers along a concurrency sweep, to be drawn over one another. */
-import { caseDetail, caseTitle } from "@/lib/domain/case-label";
-import { groupBy, isPresent, known, pick } from "@/lib/domain/collections";
-import { type ComparedMetric, CURVE_METRICS, type Curve } from "@/lib/domain/comparison";
-import { CASE_FIELDS } from "@/lib/domain/fields";
-import { metricValue } from "@/lib/domain/metrics";
-import type { BriefRun } from "@/lib/domain/run";
-import { median } from "@/lib/domain/statistics";
+
+import { pick } from "es-toolkit";
+import { type ComparedMetric, CURVE_METRICS, type Curve } from "@/lib/domain/release/comparison";
+import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import { metricValue } from "@/lib/domain/runs/metrics";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { groupBy, isPresent, known } from "@/lib/util/collections";
+import { median } from "@/lib/util/statistics";
 import type { Sides } from "./metrics";
 
-function pooled(runs: BriefRun[]): Curve["points"][number]["base"] {
+function pooled(runs: RunSummary[]): Curve["points"][number]["base"] {
   const medianOf = (metric: string): number | null => {
     const values = runs.map(({ metrics }) => metricValue(metrics, metric)).filter(isPresent);
     return values.length > 0 ? median(values) : null;
@@ -17,7 +19,7 @@ function pooled(runs: BriefRun[]): Curve["points"][number]["base"] {
 }
 
 export interface Drawn {
-  shown: BriefRun;
+  shown: RunSummary;
   sides: Sides;
   metrics: ComparedMetric[];
 }

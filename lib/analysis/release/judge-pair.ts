@@ -1,15 +1,22 @@
 /** The status of one case, and what it does to the verdict. */
-import { cutDownReason } from "@/lib/analysis/regression/cut-down";
-import { toHistoryRun } from "@/lib/analysis/triage/history-run";
-import { isPresent, unique, uniqueBy } from "@/lib/domain/collections";
-import { type CaseStatus, type ComparedMetric, type Effect, excessOf } from "@/lib/domain/comparison";
-import { plural } from "@/lib/domain/display";
-import type { HistoryRun } from "@/lib/domain/judgement";
-import { metricInfo } from "@/lib/domain/metrics";
-import { describeDifference, hasProfile, profileConflicts, profileKey } from "@/lib/domain/profile";
-import type { BriefRun } from "@/lib/domain/run";
-import { isReference, isSound } from "@/lib/domain/soundness";
-import { listInWords } from "@/lib/domain/text";
+
+import { uniq, uniqBy } from "es-toolkit";
+import { whyShortened } from "@/lib/analysis/regressions/detector/shortened";
+import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import { type CaseStatus, type ComparedMetric, type Effect, excessOf } from "@/lib/domain/release/comparison";
+import { counts } from "@/lib/domain/runs/counting";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import {
+  describeDifference,
+  hasServingSettings,
+  profileKey,
+  settingsConflicts,
+} from "@/lib/domain/runs/serving-settings";
+import { isPresent } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import { atSharedLoad, describeChange, measure, type Sides } from "./metrics";
 import type { Pair } from "./pair";
 import { leftOutAs } from "./references";
@@ -20,7 +27,7 @@ export interface PairFinding {
   reasons: string[];
   metrics: ComparedMetric[];
   /** The runs that the status is about. A waiver must cover each of them. */
-  telling: BriefRun[];
+  telling: RunSummary[];
   /** The runs whose numbers stand for each side. */
   sides: Sides;
 }
@@ -38,35 +45,35 @@ const EFFECT_OF: Record<CaseStatus, Effect> = {
   steady: "none",
 };
 
-const summariesOf = (runs: BriefRun[]): string[] => unique(runs.map(({ summary }) => summary)).slice(0, 3);
+const summariesOf = (runs: RunSummary[]): string[] => uniq(runs.map(({ summary }) => summary)).slice(0, 3);
 const asClause = (sentence: string): string => sentence.replace(/^It /, "it ").replace(/\.$/, "");
 
 /** A stress stage sizes itself by its concurrency, so its request count is held only against the same one. */
-export function cutDownAgainst(run: BriefRun, others: BriefRun[]): string | null {
+export function shortenedAgainst(run: RunSummary, others: RunSummary[]): string | null {
   const sized = others.map((other) =>
     toHistoryRun(other.concurrency === run.concurrency ? other : { ...other, size: null }),
   );
-  return run.cutDown ?? cutDownReason(toHistoryRun(run), sized);
+  return run.cutDown ?? whyShortened(toHistoryRun(run), sized);
 }
 
 /** The two sides under each profile that the head ran with. A run with no settings contradicts none. */
 function byProfile({ base, head }: Sides): Sides[] {
-  const recorded = (runs: BriefRun[]): BriefRun[] => runs.filter(({ profile }) => hasProfile(profile));
-  const ofHead = uniqueBy(recorded(head), ({ profile }) => profileKey(profile));
+  const recorded = (runs: RunSummary[]): RunSummary[] => runs.filter(({ profile }) => hasServingSettings(profile));
+  const ofHead = uniqBy(recorded(head), ({ profile }) => profileKey(profile));
   const profiles = ofHead.length > 0 ? ofHead.map(({ profile }) => profile) : [recorded(base).at(-1)?.profile ?? {}];
   return profiles.map((profile) => {
-    const fitting = (runs: BriefRun[]): BriefRun[] =>
-      runs.filter((run) => profileConflicts(profile, run.profile).length === 0);
+    const fitting = (runs: RunSummary[]): RunSummary[] =>
+      runs.filter((run) => settingsConflicts(profile, run.profile).length === 0);
     // Once the base has said what its profile is, its silent runs do not vouch for another.
     const vouched = recorded(base).length === 0 || recorded(fitting(base)).length > 0;
     return { base: vouched ? fitting(base) : [], head: fitting(head) };
   });
 }
 
-function profileChange(base: BriefRun[], head: BriefRun[]): string {
-  const latest = (runs: BriefRun[]): BriefRun["profile"] =>
-    runs.findLast((run) => hasProfile(run.profile))?.profile ?? {};
-  return listInWords(profileConflicts(latest(base), latest(head)).map(describeDifference), 6);
+function settingsChange(base: RunSummary[], head: RunSummary[]): string {
+  const latest = (runs: RunSummary[]): RunSummary["profile"] =>
+    runs.findLast((run) => hasServingSettings(run.profile))?.profile ?? {};
+  return listInWords(settingsConflicts(latest(base), latest(head)).map(describeDifference), 6);
 }
 
 function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Finding {
@@ -94,18 +101,18 @@ function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Fi
 const WORST_NUMBERS_FIRST: CaseStatus[] = ["regressed", "invalid", "improved", "steady"];
 
 /** What the head's runs show against the base's references, leaving its failed runs aside. */
-function judgeSoundRuns({ head, isStage }: Pair, references: BriefRun[], history: HistoryRun[]): Finding {
-  const sound = head.filter(isSound);
+function judgeSoundRuns({ head, isStage }: Pair, references: RunSummary[], history: HistoryRun[]): Finding {
+  const sound = head.filter(counts("numbers"));
   if (sound.length === 0) return { status: "invalid", reasons: summariesOf(head), telling: head };
-  const full = sound.filter((run) => cutDownAgainst(run, references) === null);
+  const full = sound.filter((run) => shortenedAgainst(run, references) === null);
   if (full.length === 0) {
-    const why = unique(sound.map((run) => `The run is cut-down: ${asClause(cutDownAgainst(run, references) ?? "")}`));
+    const why = uniq(sound.map((run) => `The run is cut-down: ${asClause(shortenedAgainst(run, references) ?? "")}`));
     return { status: "incomparable", reasons: why.slice(0, 3), telling: sound };
   }
   if (references.length === 0) return { status: "new", reasons: [], telling: full, sides: { base: [], head: full } };
-  const base = references.filter((run) => cutDownAgainst(run, full) === null);
+  const base = references.filter((run) => shortenedAgainst(run, full) === null);
   if (base.length === 0) {
-    const why = asClause(references.map((run) => cutDownAgainst(run, full)).find(isPresent) ?? "");
+    const why = asClause(references.map((run) => shortenedAgainst(run, full)).find(isPresent) ?? "");
     return { status: "incomparable", reasons: [`The base's run is cut-down: ${why}`], telling: full };
   }
   const profiles = byProfile({ base, head: full });
@@ -114,18 +121,18 @@ function judgeSoundRuns({ head, isStage }: Pair, references: BriefRun[], history
     .map((sides) => judgeNumbers(sides, isStage, history))
     .sort((a, b) => WORST_NUMBERS_FIRST.indexOf(a.status) - WORST_NUMBERS_FIRST.indexOf(b.status));
   if (!worst)
-    return { status: "incomparable", reasons: [`The profile differs: ${profileChange(base, full)}`], telling: full };
+    return { status: "incomparable", reasons: [`The profile differs: ${settingsChange(base, full)}`], telling: full };
   const others = profiles
     .filter((sides) => sides.base.length === 0)
-    .map((sides) => `Runs with another profile are not compared: ${profileChange(base, sides.head)}`);
+    .map((sides) => `Runs with another profile are not compared: ${settingsChange(base, sides.head)}`);
   const unused = head.filter((run) => run.verdict !== "fail").length - full.length;
   const aside =
     unused > 0 ? [`${plural(unused, "invalid or cut-down run is", "invalid or cut-down runs are")} left out`] : [];
   return { ...worst, reasons: [...worst.reasons, ...others, ...aside] };
 }
 
-function judgeFailure(pair: Pair, failed: BriefRun[], rest: Finding): Finding {
-  const passed = pair.head.filter(isSound).length;
+function judgeFailure(pair: Pair, failed: RunSummary[], rest: Finding): Finding {
+  const passed = pair.head.filter(counts("numbers")).length;
   const retry = `${plural(failed.length, "run")} failed and ${passed} did not: a passing retry does not clear a failure`;
   const also = passed === 0 ? [] : [retry, ...(rest.status === "regressed" ? rest.reasons : [])];
   // A waiver of the failure must not hide a regression of another test in the same case.
@@ -134,14 +141,14 @@ function judgeFailure(pair: Pair, failed: BriefRun[], rest: Finding): Finding {
 }
 
 function whyNew({ base, shown }: Pair): string {
-  const aside = unique(base.map((run) => leftOutAs(run)?.as).filter(isPresent));
+  const aside = uniq(base.map((run) => leftOutAs(run)?.as).filter(isPresent));
   if (aside.length > 0) return `The base has only ${listInWords(aside)} runs of this case, which give no reference`;
   return `The base has no run of this case${shown.hardware ? ` on ${shown.hardware}` : ""}`;
 }
 
 /** Null for a case that is owed nothing: the base has only a smoke run of it, and the head none. */
 export function judgePair(pair: Pair, history: HistoryRun[]): PairFinding | null {
-  const references = pair.base.filter(isReference);
+  const references = pair.base.filter(counts("baseline"));
   const complete = (finding: Finding, effect = EFFECT_OF[finding.status]): PairFinding => ({
     metrics: [],
     sides: { base: references, head: [] },

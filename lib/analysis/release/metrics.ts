@@ -1,17 +1,19 @@
 /** The numbers of one case's two sides, pooled over repeats and held to the detector's limits. */
-import { headlineMetrics, readingsOf } from "@/lib/analysis/regression/headline";
-import { comparerOf } from "@/lib/analysis/regression/limit";
-import { toHistoryRun } from "@/lib/analysis/triage/history-run";
-import { isPresent, maxBy, unique } from "@/lib/domain/collections";
-import { type ComparedMetric, formatMetric } from "@/lib/domain/comparison";
-import { formatPercent } from "@/lib/domain/display";
-import type { HistoryRun } from "@/lib/domain/judgement";
-import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
-import type { BriefRun } from "@/lib/domain/run";
+
+import { maxBy, uniq } from "es-toolkit";
+import { headlineMetrics, readingsOf } from "@/lib/analysis/regressions/detector/headline";
+import { comparerOf } from "@/lib/analysis/regressions/detector/limit";
+import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import { type ComparedMetric, formatMetric } from "@/lib/domain/release/comparison";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { isPresent } from "@/lib/util/collections";
+import { formatPercent } from "@/lib/util/display";
 
 export interface Sides {
-  base: BriefRun[];
-  head: BriefRun[];
+  base: RunSummary[];
+  head: RunSummary[];
 }
 
 export interface Measured {
@@ -23,7 +25,7 @@ export interface Measured {
 /** Throughput and latency at two different concurrencies say nothing of the build. */
 export function atSharedLoad({ base, head }: Sides): Sides {
   const shared = head.findLast((run) => base.some((other) => other.concurrency === run.concurrency));
-  const atIt = (runs: BriefRun[]): BriefRun[] => runs.filter((run) => run.concurrency === shared?.concurrency);
+  const atIt = (runs: RunSummary[]): RunSummary[] => runs.filter((run) => run.concurrency === shared?.concurrency);
   return { base: atIt(base), head: atIt(head) };
 }
 
@@ -35,7 +37,7 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   const headSize = maxBy(head, (run) => run.requests ?? Number.POSITIVE_INFINITY)?.requests ?? null;
   const sized = (run: HistoryRun): HistoryRun =>
     headSize === null ? run : { ...run, requests: Math.min(run.requests ?? headSize, headSize) };
-  const wanted = unique(base.flatMap((run) => headlineMetrics(sized(run))));
+  const wanted = uniq(base.flatMap((run) => headlineMetrics(sized(run))));
   const lacking = wanted.filter((metric) =>
     base.every((run) => readingsOf([run], metric, run).length === 0 || readingsOf(head, metric, run).length === 0),
   );

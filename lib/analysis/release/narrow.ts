@@ -1,6 +1,6 @@
 /** The `hardware`, `model` and `kind` of a comparison's query. */
-import type { CompareQuery } from "@/lib/domain/comparison";
-import { modelKey, normaliseHardware } from "@/lib/domain/names";
+import type { CompareQuery } from "@/lib/domain/release/comparison";
+import { modelKey, normaliseHardware } from "@/lib/domain/runs/names";
 import { sameHardware } from "./scope";
 
 export type Narrowing = Pick<CompareQuery, "hardware" | "model" | "kind">;

@@ -1,40 +1,41 @@
 /** Which runs of the base stand against which runs of the head. */
-import { groupBy, unique } from "@/lib/domain/collections";
-import type { BriefRun } from "@/lib/domain/run";
-import { parseTestId } from "@/lib/domain/test-id";
-import { testKey } from "@/lib/domain/test-name";
-import { compareText } from "@/lib/domain/text";
+import { uniq } from "es-toolkit";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { parseTestId } from "@/lib/domain/runs/test-id";
+import { testKey } from "@/lib/domain/runs/test-name";
+import { groupBy } from "@/lib/util/collections";
+import { compareText } from "@/lib/util/text";
 
 export interface Pair {
   key: string;
   /** More than one where a stress stage moved, or a crash did not find its case. */
   caseIds: string[];
   /** Oldest first. */
-  base: BriefRun[];
+  base: RunSummary[];
   /** Oldest first. */
-  head: BriefRun[];
+  head: RunSummary[];
   /** The run that best names the case. */
-  shown: BriefRun;
+  shown: RunSummary;
   isStage: boolean;
   /** A sweep point that one side lacks, because that side's stress stage wrote over its folder. */
   overwritten: boolean;
 }
 
-const inSingleServerTest = (run: BriefRun): boolean => parseTestId(run.test).workflow === "single-server";
-const isStage = (run: BriefRun): boolean => run.stressStage || (run.kind === "stress" && inSingleServerTest(run));
-const isSweepPoint = (run: BriefRun): boolean => run.sweepPoint || (run.kind === "perf" && inSingleServerTest(run));
+const inSingleServerTest = (run: RunSummary): boolean => parseTestId(run.test).workflow === "single-server";
+const isStage = (run: RunSummary): boolean => run.stressStage || (run.kind === "stress" && inSingleServerTest(run));
+const isSweepPoint = (run: RunSummary): boolean => run.sweepPoint || (run.kind === "perf" && inSingleServerTest(run));
 
 /** A crash or a skip: a test id, and nothing measured. */
-function isBare(run: BriefRun): boolean {
+function isBare(run: RunSummary): boolean {
   return run.test !== null && !run.hasLoad && run.gatedScore === null && Object.keys(run.metrics).length === 0;
 }
 
-function placeOf(run: BriefRun): string {
+function placeOf(run: RunSummary): string {
   return JSON.stringify([testKey(run.test ?? ""), run.hardware?.toLowerCase()]);
 }
 
 /** By case id, the key of the pair that it belongs to, where that is not its own id. */
-function joinedCases(runs: BriefRun[]): Map<string, string> {
+function joinedCases(runs: RunSummary[]): Map<string, string> {
   const keys = new Map<string, string>();
   const tested = runs.filter((run) => run.test !== null);
   for (const stages of groupBy(tested.filter(isStage), placeOf).values()) {
@@ -51,29 +52,29 @@ function joinedCases(runs: BriefRun[]): Map<string, string> {
   return keys;
 }
 
-function oldestFirst(runs: BriefRun[]): BriefRun[] {
+function oldestFirst(runs: RunSummary[]): RunSummary[] {
   return runs.toSorted((a, b) => compareText(a.startedAt, b.startedAt) || compareText(a.id, b.id));
 }
 
-export function pairRuns(baseRuns: BriefRun[], headRuns: BriefRun[]): Pair[] {
+export function pairRuns(baseRuns: RunSummary[], headRuns: RunSummary[]): Pair[] {
   const sides = { base: oldestFirst(baseRuns), head: oldestFirst(headRuns) };
   const joined = joinedCases([...sides.base, ...sides.head]);
-  const keyOf = ({ caseId }: BriefRun): string => joined.get(caseId) ?? caseId;
-  const folderOf = (run: BriefRun): string => `${placeOf(run)} ${run.concurrency}`;
-  const indexed = (runs: BriefRun[]): { byKey: Map<string, BriefRun[]>; stageFolders: Set<string> } => ({
+  const keyOf = ({ caseId }: RunSummary): string => joined.get(caseId) ?? caseId;
+  const folderOf = (run: RunSummary): string => `${placeOf(run)} ${run.concurrency}`;
+  const indexed = (runs: RunSummary[]): { byKey: Map<string, RunSummary[]>; stageFolders: Set<string> } => ({
     byKey: groupBy(runs, keyOf),
     stageFolders: new Set(runs.filter((run) => isStage(run) && !isBare(run)).map(folderOf)),
   });
   const [ofBase, ofHead] = [indexed(sides.base), indexed(sides.head)];
 
-  return unique([...ofBase.byKey.keys(), ...ofHead.byKey.keys()]).flatMap((key) => {
+  return uniq([...ofBase.byKey.keys(), ...ofHead.byKey.keys()]).flatMap((key) => {
     const [base, head] = [ofBase.byKey.get(key) ?? [], ofHead.byKey.get(key) ?? []];
     const runs = [...base, ...head];
     const shown = runs.findLast((run) => !isBare(run)) ?? runs.at(-1);
     if (!shown) return [];
     const lacking = base.length === 0 ? ofBase : head.length === 0 ? ofHead : null;
     const overwritten = lacking !== null && isSweepPoint(shown) && lacking.stageFolders.has(folderOf(shown));
-    const caseIds = unique(runs.map(({ caseId }) => caseId));
+    const caseIds = uniq(runs.map(({ caseId }) => caseId));
     return [{ key, caseIds, base, head, shown, isStage: runs.some(isStage), overwritten }];
   });
 }

@@ -1,8 +1,8 @@
 /** What a plan and a build's own jobs ask for, per test and hardware. */
-import { uniqueBy } from "@/lib/domain/collections";
-import { normaliseHardware } from "@/lib/domain/names";
-import type { ListEntry, Plan, PlannedTests } from "@/lib/domain/plans";
-import type { HardwareFacts } from "@/lib/domain/settings";
+import { uniqBy } from "es-toolkit";
+import type { ListEntry, Plan, PlannedTests } from "@/lib/domain/release/plans";
+import { normaliseHardware } from "@/lib/domain/runs/names";
+import type { HardwareFacts } from "@/lib/domain/settings/settings";
 import { matchesGpu } from "./conditions";
 import { capabilityOf, onPlatform, type Place, sameHardware } from "./scope";
 
@@ -72,5 +72,5 @@ export function requirementsOf(
   const binding = all.filter(({ elsewhere }) => !elsewhere);
   const bound = new Set(binding.map(({ test }) => test));
   const idle = all.filter(({ test, hardware, elsewhere }) => elsewhere && (hardware !== null || !bound.has(test)));
-  return uniqueBy([...binding, ...idle], ({ test, hardware }) => JSON.stringify([test, hardware?.toLowerCase()]));
+  return uniqBy([...binding, ...idle], ({ test, hardware }) => JSON.stringify([test, hardware?.toLowerCase()]));
 }

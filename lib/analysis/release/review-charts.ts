@@ -1,9 +1,11 @@
 /** The cases of a comparison that its two charts rank, most telling first. */
+
+import { pick } from "es-toolkit";
 import { isAbove } from "@/lib/analysis/gates/gate";
-import { groupBy, pick } from "@/lib/domain/collections";
-import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/comparison";
-import { metricInfo, SCORE_KEY } from "@/lib/domain/metrics";
-import type { ChartedCase, ChartedChange, ChartedScore } from "@/lib/domain/review";
+import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/release/comparison";
+import type { ChartedCase, ChartedChange, ChartedScore } from "@/lib/domain/release/review";
+import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { groupBy } from "@/lib/util/collections";
 
 function charted(of: ComparedCase): ChartedCase {
   return { ...pick(of, ["key", "title", "hardware", "detail", "cutDown"]), runId: of.headRunIds[0] ?? null };

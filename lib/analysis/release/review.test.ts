@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reviewViewSchema } from "@/lib/domain/review";
+import { reviewViewSchema } from "@/lib/domain/release/review";
 import { recordOf, reviewOf } from "./review";
 import { changesOf, scoresOf } from "./review-charts";
 import { compared, FAILED, run, SLOWER, testOf, waiver } from "./testing/compare";

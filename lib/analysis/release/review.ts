@@ -1,5 +1,6 @@
 /** Chooses what a page shows of a comparison. Its filters never change the verdict or a count of the whole. */
-import { countBy, groupBy, isPresent, pick, unique } from "@/lib/domain/collections";
+import { pick, uniq } from "es-toolkit";
+import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import {
   COVERAGE_STATES,
   type ComparedCase,
@@ -7,10 +8,10 @@ import {
   type Coverage,
   CURVE_METRICS,
   needsBaseline,
-} from "@/lib/domain/comparison";
-import { compareHardware } from "@/lib/domain/hardware-order";
-import type { Part, Review, ReviewStatus, ReviewView } from "@/lib/domain/review";
-import { compareNaturally } from "@/lib/domain/text";
+} from "@/lib/domain/release/comparison";
+import type { Part, Review, ReviewStatus, ReviewView } from "@/lib/domain/release/review";
+import { countBy, groupBy, isPresent } from "@/lib/util/collections";
+import { compareNaturally } from "@/lib/util/text";
 import { fitsHardware, fitsLabels } from "./narrow";
 import { changesOf, scoresOf } from "./review-charts";
 
@@ -60,9 +61,9 @@ export function reviewOf(comparison: Comparison, view: ReviewView): Review {
     caseCount: all.length,
     offered: {
       statuses: { ...comparison.counts, waived: comparison.waived, "needs-baseline": all.filter(needsBaseline).length },
-      hardware: unique(all.map(({ hardware }) => hardware).filter(isPresent)).sort(compareHardware),
-      models: unique(all.map(({ model }) => model).filter(isPresent)).sort(compareNaturally),
-      metrics: unique(cases.flatMap(({ metrics }) => metrics.map(({ metric }) => metric))),
+      hardware: uniq(all.map(({ hardware }) => hardware).filter(isPresent)).sort(compareHardware),
+      models: uniq(all.map(({ model }) => model).filter(isPresent)).sort(compareNaturally),
+      metrics: uniq(cases.flatMap(({ metrics }) => metrics.map(({ metric }) => metric))),
       curveMetrics: CURVE_METRICS.filter((key) => curves.some(({ points }) => points.some(({ head }) => key in head))),
     },
     cases: notableFirst(listed, isNotable, view.moreCases),

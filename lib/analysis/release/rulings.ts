@@ -1,10 +1,11 @@
 /** What reviewers and the plan have said about a case or a test. */
-import { groupBy, isPresent } from "@/lib/domain/collections";
-import type { ComparedCase } from "@/lib/domain/comparison";
-import { formatDate } from "@/lib/domain/display";
-import type { ListEntry } from "@/lib/domain/plans";
-import type { HardwareFacts } from "@/lib/domain/settings";
-import { type Exemption, hasExpired, type Waiver } from "@/lib/domain/waivers";
+
+import type { ComparedCase } from "@/lib/domain/release/comparison";
+import type { ListEntry } from "@/lib/domain/release/plans";
+import { type Exemption, hasExpired, type Waiver } from "@/lib/domain/release/waivers";
+import type { HardwareFacts } from "@/lib/domain/settings/settings";
+import { groupBy, isPresent } from "@/lib/util/collections";
+import { formatDate } from "@/lib/util/display";
 import { unmetCondition } from "./conditions";
 import { covers, onPlatform, type Target } from "./scope";
 

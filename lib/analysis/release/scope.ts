@@ -1,9 +1,10 @@
 /** What a waiver, an exemption or a line of a list covers. */
-import { normaliseHardware } from "@/lib/domain/names";
-import type { BriefRun } from "@/lib/domain/run";
-import type { HardwareFacts } from "@/lib/domain/settings";
-import { testKey } from "@/lib/domain/test-name";
-import type { Scope } from "@/lib/domain/waivers";
+
+import type { Scope } from "@/lib/domain/release/waivers";
+import { normaliseHardware } from "@/lib/domain/runs/names";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { testKey } from "@/lib/domain/runs/test-name";
+import type { HardwareFacts } from "@/lib/domain/settings/settings";
 
 /** Where a test ran, or should have. */
 export interface Place {
@@ -30,7 +31,7 @@ export function namesOf(test: string | null): Set<string> {
   return new Set([key, path, ...above]);
 }
 
-export function targetOf(run: BriefRun, caseIds = [run.caseId], test = run.test): Target {
+export function targetOf(run: RunSummary, caseIds = [run.caseId], test = run.test): Target {
   return { caseIds, names: namesOf(test), hardware: run.hardware, typed: run.hardwareAsTyped };
 }
 

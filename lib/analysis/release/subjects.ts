@@ -1,9 +1,10 @@
 /** How a case, or a planned test with no case, is named. */
-import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/case-label";
-import { pick } from "@/lib/domain/collections";
-import type { Subject } from "@/lib/domain/comparison";
-import { CASE_FIELDS } from "@/lib/domain/fields";
-import { shortTestName } from "@/lib/domain/test-name";
+
+import { pick } from "es-toolkit";
+import type { Subject } from "@/lib/domain/release/comparison";
+import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/runs/case-label";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import type { Pair } from "./pair";
 
 const functionOf = (test: string): string => test.split("[", 1)[0]?.split("::").at(-1) ?? test;

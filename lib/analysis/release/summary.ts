@@ -1,5 +1,5 @@
 /** The verdict of a comparison, and its one sentence. */
-import { unique } from "@/lib/domain/collections";
+import { uniq } from "es-toolkit";
 import {
   blocks,
   CASE_STATUSES,
@@ -7,9 +7,9 @@ import {
   type ComparedCase,
   type Comparison,
   sideLabel,
-} from "@/lib/domain/comparison";
-import { formatCount, plural } from "@/lib/domain/display";
-import { capitalised, listInWords } from "@/lib/domain/text";
+} from "@/lib/domain/release/comparison";
+import { formatCount, plural } from "@/lib/util/display";
+import { capitalised, listInWords } from "@/lib/util/text";
 
 type Judged = Pick<Comparison, "base" | "head" | "cases" | "gaps">;
 
@@ -52,7 +52,7 @@ function troubleOf({ cases, gaps, head }: Judged): string {
   const blocking = cases.filter(blocks);
   const [gap = ""] = gaps;
   if (blocking.length === 0 || head.runs === 0) return gap.charAt(0).toLowerCase() + gap.slice(1);
-  const hardware = unique(blocking.map((each) => each.hardware));
+  const hardware = uniq(blocking.map((each) => each.hardware));
   const isOneOfSeveral = hardware.length === 1 && cases.some((each) => each.hardware !== hardware[0]);
   const where = hardware[0] && isOneOfSeveral ? `${blocking.length > 1 ? ", all" : ""} on ${hardware[0]}` : "";
   return (

@@ -1,6 +1,6 @@
 /** Simulates a load, and writes it as AIPerf 0.8 would. */
-import { sumOf } from "@/lib/domain/collections";
-import { describeDistribution } from "@/lib/domain/statistics";
+import { sumBy } from "es-toolkit";
+import { describeDistribution } from "@/lib/util/statistics";
 import type { Random } from "./random";
 
 export interface LoadShape {
@@ -157,10 +157,10 @@ export function summaryFile(
   const failures = (["errored", "cancelled"] as const)
     .map((status) => ({
       error_details: ERRORS[status],
-      count: sumOf(requests, (request) => Number(request.status === status)),
+      count: sumBy(requests, (request) => Number(request.status === status)),
     }))
     .filter(({ count }) => count > 0);
-  const [failed, output] = [sumOf(failures, ({ count }) => count), sumOf(ok, ({ outputTokens }) => outputTokens)];
+  const [failed, output] = [sumBy(failures, ({ count }) => count), sumBy(ok, ({ outputTokens }) => outputTokens)];
   const gpus = Array.from({ length: telemetry?.gpus ?? 0 }, (_, index) => [
     `gpu_${index}`,
     {

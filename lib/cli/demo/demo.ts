@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type ServeOptions, startServer } from "@/lib/cli/serve";
-import { DAY_MS } from "@/lib/domain/display";
-import { Problem } from "@/lib/domain/problem";
-import { newTokenSecret } from "@/lib/domain/token-secret";
-import type { Triage } from "@/lib/domain/trends";
+import { newTokenSecret } from "@/lib/domain/access/token-secret";
+import type { Triage } from "@/lib/domain/regressions/trends";
+import { DAY_MS } from "@/lib/util/display";
+import { Problem } from "@/lib/util/problem";
 import { ACCEPTED_NIGHT, postsOf } from "./nightlies";
 import { DemoClient, NIGHTS, nightOf } from "./post";
 import { tellReleaseStory } from "./release-story";

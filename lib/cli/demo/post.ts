@@ -1,5 +1,5 @@
-import { DAY_MS, formatDate } from "@/lib/domain/display";
-import { sha256 } from "@/lib/domain/ids";
+import { DAY_MS, formatDate } from "@/lib/util/display";
+import { sha256 } from "@/lib/util/ids";
 
 /** One post to the board: files by path, and fields. */
 export interface Post {

@@ -1,8 +1,8 @@
 /** A signed release, the blocked candidate after it, and the experiment on that candidate's crash. */
-import type { Comparison } from "@/lib/domain/comparison";
-import { DAY_MS, formatDate } from "@/lib/domain/display";
-import { sha256 } from "@/lib/domain/ids";
-import type { Waiver } from "@/lib/domain/waivers";
+import type { Comparison } from "@/lib/domain/release/comparison";
+import type { Waiver } from "@/lib/domain/release/waivers";
+import { DAY_MS, formatDate } from "@/lib/util/display";
+import { sha256 } from "@/lib/util/ids";
 import { type DemoClient, NIGHTS, type Night, nightOf, type Post } from "./post";
 import {
   CLUSTERS,

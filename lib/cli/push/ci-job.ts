@@ -1,7 +1,7 @@
 /** What a CI job's variables say of a run. The plugin's detect.py is the same, and one table of jobs tests both. */
 import fs from "node:fs";
-import { folderOf } from "@/lib/domain/paths";
-import { isRecord } from "@/lib/domain/text";
+import { folderOf } from "@/lib/util/paths";
+import { isRecord } from "@/lib/util/text";
 
 type Variables = Record<string, string | undefined>;
 

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { unique } from "@/lib/domain/collections";
-import { createDecoder, detectEncoding } from "@/lib/domain/encoding";
-import { isArchiveName, withoutCompressionEnding } from "@/lib/domain/packing";
-import { baseName } from "@/lib/domain/paths";
-import { plausibleFields } from "@/lib/domain/read-fields";
+import { uniq } from "es-toolkit";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
+import { createDecoder, detectEncoding } from "@/lib/util/encoding";
+import { isArchiveName, withoutCompressionEnding } from "@/lib/util/packing";
+import { baseName } from "@/lib/util/paths";
 import { describeJob } from "./ci-job";
 import type { LocalFile } from "./files";
 
@@ -14,7 +14,7 @@ function localGpu(): string | undefined {
     encoding: "utf8",
     timeout: 10_000,
   });
-  const names = status === 0 ? unique(stdout.trim().split(/\s*\n\s*/)) : [];
+  const names = status === 0 ? uniq(stdout.trim().split(/\s*\n\s*/)) : [];
   return names.length === 1 ? names[0] : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
-import { SCALAR_FIELDS, type ScalarField, scalarShape } from "@/lib/domain/fields";
+import { SCALAR_FIELDS, type ScalarField, scalarShape } from "@/lib/domain/runs/fields";
 import type { FieldEntries } from "@/lib/services/ingest/posted-fields";
 
 const MAP_FLAGS = {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { errorCode, Problem } from "@/lib/domain/problem";
 import { maskPath } from "@/lib/domain/secrets";
+import { errorCode, Problem } from "@/lib/util/problem";
 
 export interface LocalFile {
   /** Its path in the upload. */

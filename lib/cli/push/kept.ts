@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { z } from "zod";
-import { messageOf, Problem } from "@/lib/domain/problem";
+import { messageOf, Problem } from "@/lib/util/problem";
 import type { LocalFile } from "./files";
 
 /** The pytest plugin keeps what it could not send as NAME.stressboard.json, with an upload's files beside it. */

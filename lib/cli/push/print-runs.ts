@@ -1,9 +1,9 @@
 import { paint } from "@/lib/cli/terminal";
-import { caseLabel } from "@/lib/domain/case-label";
-import { countBy } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { printable } from "@/lib/domain/printable";
-import { type JudgedRun, type Run, VERDICTS } from "@/lib/domain/run";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import { type JudgedRun, type Run, VERDICTS } from "@/lib/domain/runs/run";
+import { countBy } from "@/lib/util/collections";
+import { plural } from "@/lib/util/display";
+import { printable } from "@/lib/util/printable";
 
 /** A dry run's has no link and no history. */
 export type PushedRun = JudgedRun & Partial<Run>;

@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/domain/display";
+import { formatBytes } from "@/lib/util/display";
 
 export interface Progress {
   restart(): void;

@@ -1,12 +1,12 @@
+import { sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { type ClientOptions, call, jsonBody } from "@/lib/cli/client";
 import { EXIT, exitStatusOf } from "@/lib/cli/exit-status";
 import { note, printJson } from "@/lib/cli/terminal";
-import { sumOf, unique } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { isProblem, Problem } from "@/lib/domain/problem";
-import { readFields } from "@/lib/domain/read-fields";
-import { type PostedFile, verdictSchema } from "@/lib/domain/run";
+import { readFields } from "@/lib/domain/runs/read-fields";
+import { type PostedFile, verdictSchema } from "@/lib/domain/runs/run";
+import { plural } from "@/lib/util/display";
+import { isProblem, Problem } from "@/lib/util/problem";
 import { detectFields } from "./detect";
 import { type FieldOptions, fieldsGiven } from "./field-flags";
 import { findFiles } from "./files";
@@ -32,7 +32,7 @@ const answerSchema = z.object({
 async function send({ files, fields }: LocalUpload, options: PushOptions): Promise<Pushed> {
   // The readers are most of the command's code, and only a dry run needs them.
   if (options.dryRun) return (await import("./dry-run")).judgeLocally(Object.entries(fields), partsOf(files));
-  const progress = progressBar(sumOf(files, ({ bytes }) => bytes));
+  const progress = progressBar(sumBy(files, ({ bytes }) => bytes));
   const body = multipartOf(Object.entries(fields), partsOf(files, progress.add), progress.restart);
   const answer = await call(options, { method: "POST", route: "/runs", body, answer: answerSchema }).finally(
     progress.clear,
@@ -95,7 +95,7 @@ export async function push(paths: string[], options: PushOptions): Promise<void>
   const pushed: Pushed = {
     runs: answers.flatMap(({ runs }) => runs),
     files: answers.flatMap(({ files }) => files),
-    warnings: unique([...warnings, ...answers.flatMap((answer) => answer.warnings), ...refused]),
+    warnings: uniq([...warnings, ...answers.flatMap((answer) => answer.warnings), ...refused]),
   };
   process.exitCode =
     refused.length > 0 ? EXIT.notDelivered : exitStatusOf(pushed.runs, Boolean(options.failOnRegression));

@@ -57,10 +57,14 @@ function withoutScheme(text: string, at: number): Span[] {
 
 export const addresses: Rule = {
   // An e-mail address, with no colon or escape before it, is passed over.
-  cue: /@(?!@)(?<=[:\\%][^\s"]{0,600})/y,
+  trigger: /@(?!@)(?<=[:\\%][^\s"]{0,600})/y,
   openings: ["@"],
   find: (text, { index }) => (stickyAt(DIGEST, text, index) ? [] : (inUrl(text, index) ?? withoutScheme(text, index))),
 };
 
 /** Finds nothing itself, but has the string around an escaped `@` unescaped. */
-export const escapedAddresses: Rule = { cue: /%(?:25)?40|\\u0040/y, openings: ["%40", "%25", "\\u0"], find: () => [] };
+export const escapedAddresses: Rule = {
+  trigger: /%(?:25)?40|\\u0040/y,
+  openings: ["%40", "%25", "\\u0"],
+  find: () => [],
+};

@@ -42,16 +42,19 @@ function pipedIn(text: string, at: number): Span[] {
 }
 
 export const commands: Rule = {
-  cue: new RegExp(String.raw`${WORD_START}(?:${Object.keys(PASSWORD_FLAGS).join("|")})(?=(?:\.exe)?[\s"'\\&%])`, "y"),
+  trigger: new RegExp(
+    String.raw`${WORD_START}(?:${Object.keys(PASSWORD_FLAGS).join("|")})(?=(?:\.exe)?[\s"'\\&%])`,
+    "y",
+  ),
   openings: Object.keys(PASSWORD_FLAGS).map((program) => program.slice(0, 3)),
-  find(text, cue) {
-    const [program, from] = [cue[0], endOf(cue)];
+  find(text, trigger) {
+    const [program, from] = [trigger[0], endOf(trigger)];
     const flags = PASSWORD_FLAGS[program];
-    if (!flags || (program === "login" && !stickyAt(REGISTRY_TOOL, text, cue.index))) return [];
+    if (!flags || (program === "login" && !stickyAt(REGISTRY_TOOL, text, trigger.index))) return [];
     // What follows the program's next mention is searched from there.
     const [ahead = ""] = text.slice(from, from + FARTHEST).split(new RegExp(`\\b${program}[\\s"']`), 1);
     const given = stickyAt(ARGUMENTS, ahead, 0)?.[0] ?? "";
-    if (program === "login" && given.includes("--password-stdin")) return pipedIn(text, cue.index);
+    if (program === "login" && given.includes("--password-stdin")) return pipedIn(text, trigger.index);
     const values = [...given.matchAll(flags)].flatMap((found) => valueAt(text, from + endOf(found)));
     return program === "curl" ? values.flatMap((value) => passwordOf(text, value)) : values;
   },

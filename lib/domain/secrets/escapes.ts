@@ -6,7 +6,7 @@ const ESCAPE = String.raw`\\(?:[bfnrt"'/\\]|u${HEX}{4}|x${HEX}{2})|%${HEX}{2}|&(
 export const ESCAPES = new RegExp(ESCAPE, "g");
 const ESCAPE_HERE = new RegExp(ESCAPE, "y");
 
-/** For a cue. The `n` of `\n` and the `m` of a colour are letters, and yet no part of the word after them. */
+/** For a trigger. The `n` of `\n` and the `m` of a colour are letters, and yet no part of the word after them. */
 export const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[bfnrt]|\\u${HEX}{4}|(?:\\x|%)${HEX}{2}|\[[\d;]{0,20}m)`;
 
 const NAMED: Record<string, string> = {

@@ -1,14 +1,14 @@
-import { stripTerminalCodes, TERMINAL_CODES } from "@/lib/domain/encoding";
+import { stripTerminalCodes, TERMINAL_CODES } from "@/lib/util/encoding";
 import { addresses, escapedAddresses } from "./addresses";
 import { commands } from "./commands";
-import { cueFinder } from "./cue-finder";
 import { ESCAPES, stringAround, unescaped } from "./escapes";
 import { headerBlocks, headerFlags } from "./headers";
 import { namedSecrets } from "./named";
 import type { Span } from "./rule";
 import { announcedTokens, prefixedTokens } from "./tokens";
+import { triggerFinder } from "./trigger-finder";
 
-const cuesIn = cueFinder([
+const triggersIn = triggerFinder([
   namedSecrets,
   headerBlocks,
   headerFlags,
@@ -45,16 +45,16 @@ function placedIn(text: string, replaced: RegExp, width: number, spans: Span[]):
 }
 
 /**
- * A string that holds a cue and an escape is searched again as the text that it stands for. What is found there lies
+ * A string that holds a trigger and an escape is searched again as the text that it stands for. What is found there lies
  * inside that string and splits no escape, so the file around it stays whole.
  */
 function searchPlain(text: string, level: number): Span[] {
   const spans: Span[] = [];
   let searched = 0;
-  for (const [rule, cue] of cuesIn(text)) {
-    spans.push(...rule.find(text, cue));
-    if (cue.index < searched || level === MOST_ESCAPE_LEVELS) continue;
-    const [from, to] = stringAround(text, cue.index, searched);
+  for (const [rule, trigger] of triggersIn(text)) {
+    spans.push(...rule.find(text, trigger));
+    if (trigger.index < searched || level === MOST_ESCAPE_LEVELS) continue;
+    const [from, to] = stringAround(text, trigger.index, searched);
     searched = to;
     const escaped = text.slice(from, to);
     const inner = unescaped(escaped);

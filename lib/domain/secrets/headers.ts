@@ -26,10 +26,10 @@ function inBlock(text: string, from: number): Span[] {
 }
 
 export const headerBlocks: Rule = {
-  cue: /headers(?=["'\\&%\s:=])/y,
+  trigger: /headers(?=["'\\&%\s:=])/y,
   openings: ["hea"],
-  find(text, cue) {
-    const opening = stickyAt(BLOCK_OPENING, text, endOf(cue));
+  find(text, trigger) {
+    const opening = stickyAt(BLOCK_OPENING, text, endOf(trigger));
     return opening ? inBlock(text, endOf(opening)) : [];
   },
 };
@@ -38,13 +38,13 @@ const HEADER = /[\s=]\s{0,200}(["'])?([\w-]{1,80})[:=] ?/y;
 const REST_OF_HEADER = /[^"'\n]{0,4096}["']/y;
 
 export const headerFlags: Rule = {
-  cue: new RegExp(String.raw`(?:--headers?|${WORD_START}(?<!-)-H)(?=[\s=\\%])`, "y"),
+  trigger: new RegExp(String.raw`(?:--headers?|${WORD_START}(?<!-)-H)(?=[\s=\\%])`, "y"),
   openings: ["--h", ...[..." \t\r\n=\\%"].map((next) => `-H${next}`)],
-  find(text, cue) {
+  find(text, trigger) {
     const spans: Span[] = [];
-    for (let header = stickyAt(HEADER, text, endOf(cue)); header; ) {
+    for (let header = stickyAt(HEADER, text, endOf(trigger)); header; ) {
       const [, quote, name = ""] = header;
-      if (/^https?$/.test(name) || (cue[0] === "-H" && !quote)) break;
+      if (/^https?$/.test(name) || (trigger[0] === "-H" && !quote)) break;
       if (!HARMLESS.test(name)) spans.push(...valueAt(text, endOf(header)));
       const rest = quote ? stickyAt(REST_OF_HEADER, text, endOf(header)) : null;
       header = rest && stickyAt(HEADER, text, endOf(rest));

@@ -30,10 +30,10 @@ const LAST_WORD =
 const USED_AS_NAME = String.raw`(?=["'<>]|[ \t]{0,200}[:=\\&%])|(?=[\s,}]|$)(?<=(?:--|[:=][ \t]{0,200})[\w.-]{1,80})`;
 
 export const namedSecrets: Rule = {
-  cue: new RegExp(`(?:${LAST_WORD})(?:${USED_AS_NAME})`, "iy"),
+  trigger: new RegExp(`(?:${LAST_WORD})(?:${USED_AS_NAME})`, "iy"),
   openings: ["key", "sec", "pas", "pwd", "aut", "coo", "cre", "tok"],
-  find(text, cue) {
-    const to = endOf(cue);
+  find(text, trigger) {
+    const to = endOf(trigger);
     const from = pastEscape(text, to - (stickyAt(NAME_BEFORE, text, to)?.[1] ?? "").length);
     const isSecret = secretTestFor(text, [from, to]);
     if (!isSecret) return [];

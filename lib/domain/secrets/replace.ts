@@ -1,5 +1,5 @@
-import { stripTerminalCodes } from "@/lib/domain/encoding";
-import { sha256 } from "@/lib/domain/ids";
+import { stripTerminalCodes } from "@/lib/util/encoding";
+import { sha256 } from "@/lib/util/ids";
 import { unescaped } from "./escapes";
 import { findSecrets } from "./find";
 import type { Span } from "./rule";

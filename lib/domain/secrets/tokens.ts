@@ -16,9 +16,9 @@ const PREFIXED = [
 ];
 
 export const prefixedTokens: Rule = {
-  cue: new RegExp(`${WORD_START}(?:${PREFIXED.map(({ source }) => source).join("|")})`, "y"),
+  trigger: new RegExp(`${WORD_START}(?:${PREFIXED.map(({ source }) => source).join("|")})`, "y"),
   openings: ["hf_", "sk-", "nva", "ghp", "gho", "ghu", "ghs", "ghr", "git", "glp", "xox", "AKI", "eyJ", "sbt"],
-  find: (_text, cue) => [[cue.index, endOf(cue)]],
+  find: (_text, trigger) => [[trigger.index, endOf(trigger)]],
 };
 
 /** In a form, a space is a plus. */
@@ -37,7 +37,7 @@ function privateKey(text: string, at: number): Span[] {
 }
 
 export const announcedTokens: Rule = {
-  cue: /(?:[Bb]earer|BEARER)(?=[ +%\\&])|(?<=----)-BEGIN [A-Z ]{0,20}PRIVATE KEY-----/y,
+  trigger: /(?:[Bb]earer|BEARER)(?=[ +%\\&])|(?<=----)-BEGIN [A-Z ]{0,20}PRIVATE KEY-----/y,
   openings: ["bea", "-BE"],
-  find: (text, cue) => (cue[0].startsWith("-") ? privateKey : bearerToken)(text, endOf(cue)),
+  find: (text, trigger) => (trigger[0].startsWith("-") ? privateKey : bearerToken)(text, endOf(trigger)),
 };

@@ -1,7 +1,7 @@
-import type { LostLoad } from "@/lib/domain/evidence";
-import { clip } from "@/lib/domain/text";
+import type { LostLoad } from "@/lib/domain/ingest/evidence";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, listAt, parseObject, textAt } from "@/lib/formats/text/json";
+import { clip } from "@/lib/util/text";
 
 const isAggregateJson = (start: string): boolean => hasKeys(start, "aggregation_type|per_combination_metrics");
 

@@ -1,7 +1,7 @@
-import { sumOf } from "@/lib/domain/collections";
-import type { LoadTiming } from "@/lib/domain/evidence";
-import type { Fields } from "@/lib/domain/fields";
-import { plausibleFields } from "@/lib/domain/read-fields";
+import { sumBy } from "es-toolkit";
+import type { LoadTiming } from "@/lib/domain/ingest/evidence";
+import type { Fields } from "@/lib/domain/runs/fields";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { listAt, numberAt, textAt, valueAt } from "@/lib/formats/text/json";
 
 export interface LoadConfig {
@@ -54,7 +54,7 @@ function phased(config: unknown): LoadConfig {
     }),
     cancels: measured.some((phase) => isSet(phase, "cancellation.rate")),
     timing: {
-      setSeconds: sumOf(measured, (phase) => numberAt(phase, "duration") ?? Number.NaN) || undefined,
+      setSeconds: sumBy(measured, (phase) => numberAt(phase, "duration") ?? Number.NaN) || undefined,
       graceSeconds: numberAt(measured.at(-1), "grace_period"),
       capped: measured.some(
         (phase) => isSet(phase, "requests", "sessions") || textAt(phase, "type") === "fixed_schedule",

@@ -1,6 +1,6 @@
-import { sumOf } from "@/lib/domain/collections";
-import type { Counts, Load } from "@/lib/domain/evidence";
-import type { ErrorGroup } from "@/lib/domain/run";
+import { sumBy } from "es-toolkit";
+import type { Counts, Load } from "@/lib/domain/ingest/evidence";
+import type { ErrorGroup } from "@/lib/domain/runs/run";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 import { printedNumber } from "@/lib/formats/text/numbers";
@@ -69,7 +69,7 @@ function toLoad({ genaiPerf, rows, errors, command }: Report): Load {
   const completed = scalarOf(rows, "completed_requests_(success_+_error)");
   // The metrics table has no error count. With no error table either, only successes are known.
   const failed = errors
-    ? sumOf(errors, ({ count }) => count)
+    ? sumBy(errors, ({ count }) => count)
     : completed === undefined || ok === undefined
       ? undefined
       : Math.max(0, completed - ok);
@@ -137,7 +137,7 @@ export function aiperfConsole(): Scanner {
   }
 
   return {
-    cues: ["NVIDIA AIPerf |", "NVIDIA GenAI-Perf |", "CLI Command:"],
+    triggers: ["NVIDIA AIPerf |", "NVIDIA GenAI-Perf |", "CLI Command:"],
     busy: () => table !== null || commandOf !== null,
     line,
     finish() {

@@ -1,9 +1,10 @@
-import { isPresent, sumOf, uniqueBy } from "@/lib/domain/collections";
-import type { Counts, Load } from "@/lib/domain/evidence";
-import { plausibleFields } from "@/lib/domain/read-fields";
+import { sumBy, uniqBy } from "es-toolkit";
+import type { Counts, Load } from "@/lib/domain/ingest/evidence";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { columnName, readCsv } from "@/lib/formats/text/csv";
 import { cellReader, checkedCount } from "@/lib/formats/text/numbers";
+import { isPresent } from "@/lib/util/collections";
 import { splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, rowFromLabel, scalarOf } from "./metric-names";
 
@@ -77,7 +78,7 @@ export const aiperfCsv: DocumentFormat = {
     const rows = sections.filter((row) => !isGpuRow(row)).map(toMetric);
     const genaiPerf = rows.some(({ unit }) => unit === "per sec" || unit === "count");
     const powerRows = sections.filter((row) => isGpuRow(row) && /power usage/i.test(row.get("metric") ?? ""));
-    const watts = uniqueBy(powerRows, (row) => row.get("gpu_uuid") ?? row)
+    const watts = uniqBy(powerRows, (row) => row.get("gpu_uuid") ?? row)
       .map((row) => number(row.get("avg")))
       .filter(isPresent);
     const metrics = metricsFromRows(rows);
@@ -90,7 +91,7 @@ export const aiperfCsv: DocumentFormat = {
       }),
       metrics,
       counts: readCounts(rows, genaiPerf),
-      power: watts.length > 0 ? { watts: sumOf(watts, (each) => each), gpus: watts.length } : undefined,
+      power: watts.length > 0 ? { watts: sumBy(watts, (each) => each), gpus: watts.length } : undefined,
     };
     return { loads: [load] };
   },

@@ -1,7 +1,8 @@
-import { groupBy, sumOf } from "@/lib/domain/collections";
-import type { Counts } from "@/lib/domain/evidence";
-import type { ErrorGroup } from "@/lib/domain/run";
-import { clip } from "@/lib/domain/text";
+import { sumBy } from "es-toolkit";
+import type { Counts } from "@/lib/domain/ingest/evidence";
+import type { ErrorGroup } from "@/lib/domain/runs/run";
+import { groupBy } from "@/lib/util/collections";
+import { clip } from "@/lib/util/text";
 
 export const MOST_ERROR_GROUPS = 50;
 
@@ -27,7 +28,7 @@ export function errorGroup(
 /** AIPerf groups by whole message, so one fault can be a thousand groups. Ours are by code and type. */
 export function mergeGroups(groups: ErrorGroup[]): ErrorGroup[] {
   return [...groupBy(groups, ({ code, type }) => `${code} ${type}`).values()]
-    .flatMap((same) => same.slice(0, 1).map((first) => ({ ...first, count: sumOf(same, ({ count }) => count) })))
+    .flatMap((same) => same.slice(0, 1).map((first) => ({ ...first, count: sumBy(same, ({ count }) => count) })))
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_ERROR_GROUPS);
 }
@@ -43,8 +44,8 @@ export function splitFailures(
 ): { counts: Omit<Counts, "ok">; errors: ErrorGroup[] } {
   if (cancels === false) return { counts: { cancelled: 0, errored: failed }, errors: mergeGroups(groups) };
   const errors = groups.filter((group) => !isCancellation(group));
-  const errored = sumOf(errors, ({ count }) => count);
-  const listed = sumOf(groups, ({ count }) => count);
+  const errored = sumBy(errors, ({ count }) => count);
+  const listed = sumBy(groups, ({ count }) => count);
   if (listed > failed)
     return { counts: { cancelled: null, errored: null, unsplit: failed }, errors: mergeGroups(errors) };
   const counts =

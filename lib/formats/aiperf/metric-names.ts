@@ -1,4 +1,4 @@
-import type { Metrics } from "@/lib/domain/metrics";
+import type { Metrics } from "@/lib/domain/runs/metrics";
 import { DamagedFile } from "@/lib/formats/format";
 
 /** AIPerf's key for each of our metric families. Its inter-token latency is a per-request mean, so TPOT. */

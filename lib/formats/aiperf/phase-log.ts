@@ -1,4 +1,4 @@
-import type { LoggedPhase } from "@/lib/domain/evidence";
+import type { LoggedPhase } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { printedNumber } from "@/lib/formats/text/numbers";
 
@@ -53,7 +53,7 @@ export function aiperfPhaseLog(): Scanner {
   }
 
   return {
-    cues: ["Phase "],
+    triggers: ["Phase "],
     busy: () => false,
     line,
     finish: () => (phases.length > 0 ? { phases } : null),

@@ -1,5 +1,5 @@
-import type { Metrics } from "@/lib/domain/metrics";
-import { describeDistribution, PERCENTILES } from "@/lib/domain/statistics";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import { describeDistribution, PERCENTILES } from "@/lib/util/statistics";
 
 const EXACT_UP_TO = 500_000;
 /** A 32-bit float less its last 11 bits: bins 0.025% wide, found without a logarithm. */

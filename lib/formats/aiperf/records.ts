@@ -1,16 +1,22 @@
-import { sumOf } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { type Load, REQUEST_CANCELLED, REQUEST_ERRORED, REQUEST_OK, type RequestRecords } from "@/lib/domain/evidence";
-import type { Metrics } from "@/lib/domain/metrics";
-import { baseName } from "@/lib/domain/paths";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import type { ErrorGroup } from "@/lib/domain/run";
-import { describeDistribution, sortedFinite } from "@/lib/domain/statistics";
-import { isRecord } from "@/lib/domain/text";
+import { sumBy } from "es-toolkit";
+import {
+  type Load,
+  REQUEST_CANCELLED,
+  REQUEST_ERRORED,
+  REQUEST_OK,
+  type RequestRecords,
+} from "@/lib/domain/ingest/evidence";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
+import type { ErrorGroup } from "@/lib/domain/runs/run";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, asText, parseLine } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
 import { isoTime, plausibleTime } from "@/lib/formats/text/time";
+import { plural } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
+import { describeDistribution, sortedFinite } from "@/lib/util/statistics";
+import { isRecord } from "@/lib/util/text";
 import { errorGroup, isCancellation, MOST_ERROR_GROUPS, mergeGroups } from "./failures";
 import { DISTRIBUTIONS, toMilliseconds } from "./metric-names";
 import { PooledDistribution } from "./pooled-distribution";
@@ -140,7 +146,7 @@ class RecordTally {
     const seconds = Math.max(this.span.length, this.phase.length) / 1000;
     const [input, output] = ["input_tokens", "output_tokens"]
       .map((family) => this.values.get(family))
-      .map((values) => values && sumOf(values, (count) => count));
+      .map((values) => values && sumBy(values, (count) => count));
     Object.assign(metrics, { duration: this.span.length / 1000, request_throughput: ok / seconds });
     if (output !== undefined) metrics.output_throughput = output / seconds;
     if (output !== undefined && input !== undefined) metrics.total_throughput = (input + output) / seconds;
@@ -149,7 +155,7 @@ class RecordTally {
 
   toLoad(): Load {
     const { records } = this;
-    const counted = (status: number): number => sumOf(records.status, (each) => Number(each === status));
+    const counted = (status: number): number => sumBy(records.status, (each) => Number(each === status));
     const began = sortedFinite(records.start)[0] ?? Number.NaN;
     const errors = [...this.errors.values()].map((group) => ({
       ...group,

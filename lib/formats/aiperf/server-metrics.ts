@@ -1,9 +1,10 @@
-import { isPresent, sumOf } from "@/lib/domain/collections";
-import type { Evidence } from "@/lib/domain/evidence";
+import { sumBy } from "es-toolkit";
+import type { Evidence } from "@/lib/domain/ingest/evidence";
 import { DamagedFile, type DocumentFormat, type Source } from "@/lib/formats/format";
 import { readCsv } from "@/lib/formats/text/csv";
 import { entriesAt, hasKeys, listAt, numberAt, parseObject } from "@/lib/formats/text/json";
 import { printedNumber } from "@/lib/formats/text/numbers";
+import { isPresent } from "@/lib/util/collections";
 
 const RUNNING = /^(?:vllm:|trtllm[_:])num_requests_running$|^sglang:num_running_reqs$|^llamacpp:requests_processing$/;
 const WAITING = /^(?:vllm:|trtllm[_:])num_requests_waiting$|^sglang:num_queue_reqs$|^llamacpp:requests_deferred$/;
@@ -32,7 +33,7 @@ async function readQueue(source: Source): Promise<Evidence> {
   const medians = text.startsWith("#") ? mediansOfCsv(text) : mediansOfJson(text);
   const [running, waiting] = [RUNNING, WAITING].map((name) => {
     const values = medians.flatMap(([metric, median]) => (name.test(metric) ? [median] : [])).filter(isPresent);
-    return values.length > 0 ? sumOf(values, (value) => value) : undefined;
+    return values.length > 0 ? sumBy(values, (value) => value) : undefined;
   });
   return running === undefined || waiting === undefined ? {} : { medianQueue: { running, waiting } };
 }

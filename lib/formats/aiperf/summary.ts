@@ -1,7 +1,6 @@
-import { isPresent, sumOf, uniqueBy } from "@/lib/domain/collections";
-import type { Evidence, Load, Power } from "@/lib/domain/evidence";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import { clip, isRecord } from "@/lib/domain/text";
+import { sumBy, uniqBy } from "es-toolkit";
+import type { Evidence, Load, Power } from "@/lib/domain/ingest/evidence";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import {
   asNumber,
@@ -17,6 +16,8 @@ import {
 } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
 import { startOf, wallClock } from "@/lib/formats/text/time";
+import { isPresent } from "@/lib/util/collections";
+import { clip, isRecord } from "@/lib/util/text";
 import { readAiperfConfig, readGenaiPerfConfig } from "./config";
 import { errorGroup, splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-names";
@@ -42,11 +43,11 @@ function gpuSummary(summary: Summary): { name: string | undefined; power: Power 
     entriesAt(endpoint, "gpus").map(([, gpu]) => gpu),
   );
   // One GPU can be listed under two endpoints.
-  const gpus = uniqueBy(listed, (gpu) => textAt(gpu, "gpu_uuid") ?? gpu);
+  const gpus = uniqBy(listed, (gpu) => textAt(gpu, "gpu_uuid") ?? gpu);
   const watts = gpus.map((gpu) => numberAt(gpu, ...POWER_KEYS.map((key) => `metrics.${key}.avg`))).filter(isPresent);
   return {
     name: textAt(gpus[0], "gpu_name"),
-    power: watts.length > 0 ? { watts: sumOf(watts, (each) => each), gpus: watts.length } : undefined,
+    power: watts.length > 0 ? { watts: sumBy(watts, (each) => each), gpus: watts.length } : undefined,
   };
 }
 
@@ -79,7 +80,7 @@ function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
   });
   const failed = Math.max(
     checkedCount(scalarOf(rows, "error_request_count"), "error_request_count") ?? 0,
-    sumOf(groups, ({ count }) => count),
+    sumBy(groups, ({ count }) => count),
   );
   const ok = succeeded ?? 0;
 

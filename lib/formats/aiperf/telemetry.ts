@@ -1,4 +1,4 @@
-import type { Telemetry } from "@/lib/domain/evidence";
+import type { Telemetry } from "@/lib/domain/ingest/evidence";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, numberAt, parseLine, textAt } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";

@@ -1,4 +1,4 @@
-import type { Load } from "@/lib/domain/evidence";
+import type { Load } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 import { printedNumber } from "@/lib/formats/text/numbers";
@@ -102,7 +102,7 @@ export function benchmarkServingConsole(): Scanner {
   }
 
   return {
-    cues: [
+    triggers: [
       "Serving Benchmark Result",
       BEGINNING,
       "Namespace(",

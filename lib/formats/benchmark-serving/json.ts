@@ -1,6 +1,6 @@
-import { isRecord } from "@/lib/domain/text";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, parseDocuments } from "@/lib/formats/text/json";
+import { isRecord } from "@/lib/util/text";
 import { loadFromResult } from "./result";
 import { isWarmup } from "./sweep";
 

@@ -1,10 +1,10 @@
-import { known } from "@/lib/domain/collections";
-import type { Load } from "@/lib/domain/evidence";
-import type { Metrics } from "@/lib/domain/metrics";
-import { plausibleFields } from "@/lib/domain/read-fields";
+import type { Load } from "@/lib/domain/ingest/evidence";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { asNumber, numberAt, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
 import { startOf } from "@/lib/formats/text/time";
+import { known } from "@/lib/util/collections";
 import { sweptSettings } from "./sweep";
 
 /** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */

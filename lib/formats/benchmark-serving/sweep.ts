@@ -1,10 +1,10 @@
 /** What `vllm bench sweep serve` adds to the client's results. */
-import type { Fields } from "@/lib/domain/fields";
-import { baseName } from "@/lib/domain/paths";
-import { flattenSettings, plausibleFields } from "@/lib/domain/read-fields";
-import { clip, isRecord } from "@/lib/domain/text";
+import type { Fields } from "@/lib/domain/runs/fields";
+import { flattenSettings, plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
+import { baseName } from "@/lib/util/paths";
+import { clip, isRecord } from "@/lib/util/text";
 
 const OF_THE_CLIENT =
   /^_|^(?:random|dataset|sharegpt|sonnet|custom|hf|prefix_repetition|ramp_up)[_-]|^(?:num[_-]prompts|max[_-]concurrency|request[_-]rate|burstiness|(?:in|out)put[_-]len|ignore[_-]eos|temperature|top[_-][pk]|seed)$/;

@@ -1,13 +1,13 @@
+import { uniq } from "es-toolkit";
 import { SaxesParser } from "saxes";
-import { unique } from "@/lib/domain/collections";
-import type { TestResult } from "@/lib/domain/evidence";
-import type { Outcome } from "@/lib/domain/fields";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/problem";
-import { shortTestName } from "@/lib/domain/test-name";
-import { clip, listInWords } from "@/lib/domain/text";
+import { describeLimit, limitOf } from "@/lib/domain/api/limits";
+import type { TestResult } from "@/lib/domain/ingest/evidence";
+import type { Outcome } from "@/lib/domain/runs/fields";
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { wallClock } from "@/lib/formats/text/time";
+import { messageOf } from "@/lib/util/problem";
+import { clip, listInWords } from "@/lib/util/text";
 
 type Attributes = Record<string, string | undefined>;
 
@@ -174,7 +174,7 @@ export const junit: DocumentFormat = {
       });
     }
     const kept = new Set(final);
-    const retried = unique(cases.filter((each) => !kept.has(each)).map(({ test }) => shortTestName(test)));
+    const retried = uniq(cases.filter((each) => !kept.has(each)).map(({ test }) => shortTestName(test)));
     const warnings = [
       ...(cases.length === 0 ? ["It lists no tests, so none ran."] : []),
       ...(retried.length > 0

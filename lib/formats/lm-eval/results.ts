@@ -1,10 +1,10 @@
-import { known } from "@/lib/domain/collections";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import type { Score } from "@/lib/domain/run";
-import { clip, isRecord } from "@/lib/domain/text";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
+import type { Score } from "@/lib/domain/runs/run";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, entriesAt, hasKeys, numberAt, parseObject, textAt, valueAt } from "@/lib/formats/text/json";
 import { isoTime } from "@/lib/formats/text/time";
+import { known } from "@/lib/util/collections";
+import { clip, isRecord } from "@/lib/util/text";
 import { modelInArguments } from "./model";
 import { LOWER_IS_BETTER, provesPercentScale, toFractions } from "./scale";
 

@@ -1,4 +1,4 @@
-import type { Score } from "@/lib/domain/run";
+import type { Score } from "@/lib/domain/runs/run";
 
 /** Metrics that cannot exceed 1 on lm-eval's own scale. One above 1 is on 0–100, and the rest of its table may be. */
 const PROVES_SCALE =

@@ -1,10 +1,10 @@
-import { known } from "@/lib/domain/collections";
-import type { ScoreSet } from "@/lib/domain/evidence";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import type { Score } from "@/lib/domain/run";
-import { clip } from "@/lib/domain/text";
+import type { ScoreSet } from "@/lib/domain/ingest/evidence";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
+import type { Score } from "@/lib/domain/runs/run";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { printedNumber } from "@/lib/formats/text/numbers";
+import { known } from "@/lib/util/collections";
+import { clip } from "@/lib/util/text";
 import { modelInArguments } from "./model";
 import { isBounded, LOWER_IS_BETTER, provesPercentScale, toFractions } from "./scale";
 
@@ -118,7 +118,7 @@ export function lmEvalTable(): Scanner {
   }
 
   return {
-    cues: ["|Version", " Version", "num_fewshot: ", "range 0~100"],
+    triggers: ["|Version", " Version", "num_fewshot: ", "range 0~100"],
     busy: () => table !== null,
     line,
     finish() {

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { known } from "@/lib/domain/collections";
-import type { Evidence, Load, Manifest } from "@/lib/domain/evidence";
-import { shortText, wholeCount } from "@/lib/domain/fields";
-import { checkLimit, limitOf } from "@/lib/domain/limits";
-import { type Metrics, metricInfo } from "@/lib/domain/metrics";
-import { baseName } from "@/lib/domain/paths";
-import { isProblem, Problem } from "@/lib/domain/problem";
-import { isFieldName, parseOrRefuse, readFields } from "@/lib/domain/read-fields";
-import { isRecord } from "@/lib/domain/text";
+import { checkLimit, limitOf } from "@/lib/domain/api/limits";
+import type { Evidence, Load, Manifest } from "@/lib/domain/ingest/evidence";
+import { shortText, wholeCount } from "@/lib/domain/runs/fields";
+import { type Metrics, metricInfo } from "@/lib/domain/runs/metrics";
+import { isFieldName, parseOrRefuse, readFields } from "@/lib/domain/runs/read-fields";
 import type { DocumentFormat, Source } from "@/lib/formats/format";
 import { isBounded } from "@/lib/formats/lm-eval/scale";
 import { looksLikeJson, parseLine, parseObject } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
 import { parseYamlMap } from "@/lib/formats/text/yaml";
+import { known } from "@/lib/util/collections";
+import { baseName } from "@/lib/util/paths";
+import { isProblem, Problem } from "@/lib/util/problem";
+import { isRecord } from "@/lib/util/text";
 
 const amount = z.number("must be a number").min(-1e30).max(1e30);
 const count = wholeCount.nullish();
@@ -126,7 +126,7 @@ export const history: DocumentFormat = {
     await forEachLine(source, (text, line) => {
       const [value, where] = [parseLine(text), `${source.path} line ${line}`];
       if (!isRecord(value))
-        throw new Problem(422, `${where} is not a JSON object. Mend or remove it, and post the file again.`);
+        throw new Problem(422, `${where} is not a JSON object. RunEdits or remove it, and post the file again.`);
       const read = toManifest(value, where);
       if (!read.manifest.load && read.manifest.scores.length === 0 && !read.manifest.fields.outcome)
         throw new Problem(422, `${where} has no metrics, requests, scores or outcome.`);

@@ -1,4 +1,4 @@
-import type { EventClass, EventSign } from "@/lib/domain/evidence";
+import type { EventClass, EventSign } from "@/lib/domain/ingest/evidence";
 import type { Level } from "./log-line";
 import { BROKEN_INVARIANT, knownPatternIn } from "./patterns";
 

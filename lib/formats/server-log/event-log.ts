@@ -1,5 +1,5 @@
-import type { EventClass, LogEvent } from "@/lib/domain/evidence";
-import { clip } from "@/lib/domain/text";
+import type { EventClass, LogEvent } from "@/lib/domain/ingest/evidence";
+import { clip } from "@/lib/util/text";
 import type { Verdict } from "./classify";
 import { detached, remembered } from "./remembered";
 import { dependsOnPlace, reasonOf, signatureOfFinding } from "./signature";

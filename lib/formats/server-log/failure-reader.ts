@@ -1,4 +1,4 @@
-import type { LogEvent } from "@/lib/domain/evidence";
+import type { LogEvent } from "@/lib/domain/ingest/evidence";
 import type { Line } from "@/lib/formats/format";
 import { Backtrace } from "./backtrace";
 import { classify, type Scope, type Verdict } from "./classify";

@@ -1,4 +1,4 @@
-import type { GaugeSample } from "@/lib/domain/evidence";
+import type { GaugeSample } from "@/lib/domain/ingest/evidence";
 
 /** One of the lines in which an engine reports on itself. */
 export interface Gauge extends Omit<GaugeSample, "time"> {

@@ -1,5 +1,5 @@
-import type { LogReport } from "@/lib/domain/evidence";
-import { baseName, folderOf } from "@/lib/domain/paths";
+import type { LogReport } from "@/lib/domain/ingest/evidence";
+import { baseName, folderOf } from "@/lib/util/paths";
 
 const SERVER_MARK =
   /\[TRT-LLM\]|\[TensorRT-LLM\]|\((?:APIServer|EngineCore|Worker|VllmWorker)[\w =]*pid=\d+\)|INFO: {4,}(?:Started server|Application startup|Uvicorn running|\S+ - ")|(?:INFO|WARNING|ERROR) \d\d-\d\d [\d:]{8} \[?(?:api_server|core|loggers|launcher|multiproc_executor|gpu_\w+|async_llm\w*|llm_engine|metrics)\.py|server_args=(?:ServerArgs|\{)|"name": ?"vllm\.|\bsrv +(?:load_model|update_slots): |\] (?:Decode|Prefill) batch|fired up and ready|\d\d:\d\d (?:[A-Z]{2}\d+ ?)+\] |Z +(?:INFO|WARN|ERROR) dynamo|"target":"dynamo_/;

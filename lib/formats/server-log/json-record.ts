@@ -1,5 +1,5 @@
-import { isRecord } from "@/lib/domain/text";
 import { parseLine, textAt } from "@/lib/formats/text/json";
+import { isRecord } from "@/lib/util/text";
 
 export interface JsonRecord {
   /** The time, level and first line, as a text log would have them. */

@@ -1,5 +1,5 @@
-import { isPresent } from "@/lib/domain/collections";
-import { YEARLESS } from "@/lib/domain/evidence";
+import { YEARLESS } from "@/lib/domain/ingest/evidence";
+import { isPresent } from "@/lib/util/collections";
 import { CollectorPrefixes, collectorPrefixOf } from "./collector-prefix";
 import { readJsonRecord } from "./json-record";
 

@@ -1,4 +1,4 @@
-import { type LogReport, type LogStall, YEARLESS } from "@/lib/domain/evidence";
+import { type LogReport, type LogStall, YEARLESS } from "@/lib/domain/ingest/evidence";
 
 /** vLLM's lines have no year, and those of the libraries that write between them do. Then none may keep its year. */
 export function onOneCalendar(log: Omit<LogReport, "yearless">): LogReport {

@@ -1,5 +1,5 @@
-import type { EventClass, EventSign, LogStall } from "@/lib/domain/evidence";
-import type { HarnessHit } from "@/lib/domain/run";
+import type { EventClass, EventSign, LogStall } from "@/lib/domain/ingest/evidence";
+import type { HarnessHit } from "@/lib/domain/runs/run";
 import { remembered } from "./remembered";
 
 export interface KnownPattern {

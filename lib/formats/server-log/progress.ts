@@ -1,6 +1,6 @@
-import { minBy } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import type { LogProgress, LogStall } from "@/lib/domain/evidence";
+import { minBy } from "es-toolkit";
+import type { LogProgress, LogStall } from "@/lib/domain/ingest/evidence";
+import { plural } from "@/lib/util/display";
 import type { Gauge } from "./gauges";
 import type { Complaint } from "./patterns";
 

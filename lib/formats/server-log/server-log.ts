@@ -1,11 +1,11 @@
-import type { LogReport } from "@/lib/domain/evidence";
+import type { LogReport } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { answerIn } from "./answers";
-import { SCAN_CUES } from "./cues";
 import type { Occurrence } from "./event-log";
 import { FailureReader } from "./failure-reader";
 import { GaugeSeries, readGauge } from "./gauges";
 import { LogIdentity, roleOf, sourceByName } from "./identity";
+import { SCAN_KEYWORDS } from "./keywords";
 import { frameParser, isIndented, type LogLine, parseLogLine } from "./log-line";
 import { clockKindOf, firstTimeIn, lastTimeIn, stampReader } from "./log-times";
 import { onOneCalendar } from "./one-calendar";
@@ -49,7 +49,7 @@ export function unreadLog(
 }
 
 class ServerLogScanner implements Scanner {
-  readonly cues;
+  readonly triggers;
   private readonly identity = new LogIdentity();
   private readonly gauges = new GaugeSeries();
   private readonly progress = new Progress();
@@ -78,7 +78,7 @@ class ServerLogScanner implements Scanner {
     private readonly team: TeamPatterns,
     private readonly captured: boolean,
   ) {
-    this.cues = [...SCAN_CUES, ...team.cues];
+    this.triggers = [...SCAN_KEYWORDS, ...team.triggers];
     this.failures = new FailureReader(team, (line, parsed) => this.clockAt(line, parsed));
   }
 
@@ -101,7 +101,7 @@ class ServerLogScanner implements Scanner {
     if (record?.rest) this.read(line, { ...record, body: record.body.slice(0, line.text.length) });
     else this.read(line);
     const settled = line.opens && (record?.rest || parseLogLine(line.text).level === "info");
-    this.settledLine = settled && this.team.cues.length === 0 ? whole : null;
+    this.settledLine = settled && this.team.triggers.length === 0 ? whole : null;
   }
 
   private read(line: Line, record?: LogLine): void {
@@ -111,7 +111,7 @@ class ServerLogScanner implements Scanner {
     // Frames are most of a storm of errors, and only their traceback needs them.
     if (early && isIndented(early.body, 0) && this.failures.readTraceback(line, early))
       return this.team.isFatal(text) ? this.failures.readLine(line, early) : undefined;
-    if (this.readRoutine(line) && (this.team.cues.length === 0 || !this.team.isFatal(text))) return;
+    if (this.readRoutine(line) && (this.team.triggers.length === 0 || !this.team.isFatal(text))) return;
     const parsed = early ?? this.parse(text);
     if (parsed.body[0] === "=" || parsed.body[0] === "-") this.readBanner(parsed.body);
     if (this.inQuotedSource && !parsed.secondHand) return;
@@ -144,7 +144,7 @@ class ServerLogScanner implements Scanner {
 
   readAhead(text: string, from: number, number: number): { lines: number; end: number } | null {
     // A team's pattern must see every line.
-    return this.team.cues.length === 0 ? this.failures.readFrames(text, from, number) : null;
+    return this.team.triggers.length === 0 ? this.failures.readFrames(text, from, number) : null;
   }
 
   private readBanner(body: string): void {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding } from "@/lib/domain/run";
+import type { Finding } from "@/lib/domain/runs/run";
 import { placeIn } from "./frames";
 import { knownPatternIn } from "./patterns";
 

@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
-import type { LogPattern } from "@/lib/domain/evidence";
-import { messageOf, Problem } from "@/lib/domain/problem";
-import type { Cue } from "@/lib/formats/format";
+import type { LogPattern } from "@/lib/domain/ingest/evidence";
+import type { Trigger } from "@/lib/formats/format";
+import { messageOf, Problem } from "@/lib/util/problem";
 
 /** RE2 runs in time linear in the text, so no pattern can hang a scan. */
 export function compilePattern(pattern: string): RE2JS {
@@ -22,13 +22,13 @@ export function compilePattern(pattern: string): RE2JS {
 }
 
 export interface TeamPatterns {
-  cues: Cue[];
+  triggers: Trigger[];
   isFatal(line: string): boolean;
   isIgnored(line: string): boolean;
 }
 
 /** Finds the next matching line. Whole pieces are ruled out first, which is far quicker than a search for a place. */
-export function cueOf(pattern: RE2JS): Cue {
+export function triggerOf(pattern: RE2JS): Trigger {
   let checked: { text: string; matches: boolean } | null = null;
   return (text, from) => {
     if (checked?.text !== text) checked = { text, matches: text.includes("\r") || pattern.test(text) };
@@ -47,7 +47,7 @@ export function compileTeamPatterns(patterns: LogPattern[]): TeamPatterns {
     patterns.filter((each) => each.action === action).map(({ pattern }) => compilePattern(pattern));
   const [fatal, ignored] = [compiled("fatal"), compiled("ignore")];
   return {
-    cues: fatal.map(cueOf),
+    triggers: fatal.map(triggerOf),
     isFatal: (line) => fatal.some((pattern) => pattern.test(line)),
     isIgnored: (line) => ignored.some((pattern) => pattern.test(line)),
   };

@@ -1,9 +1,9 @@
-import { testId } from "@/lib/domain/fields";
-import type { ListEntry, Marker } from "@/lib/domain/plans";
+import type { ListEntry, Marker } from "@/lib/domain/release/plans";
+import { testId } from "@/lib/domain/runs/fields";
+import { testKey } from "@/lib/domain/runs/test-name";
 import { maskName } from "@/lib/domain/secrets";
-import { testKey } from "@/lib/domain/test-name";
-import { clip } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
+import { clip } from "@/lib/util/text";
 
 const LONGEST_LINE = 4000;
 const PLATFORM = /^full:([^/\s]{1,200})\//;

@@ -1,9 +1,10 @@
 /** TensorRT-LLM's test lists and waive lists: `.txt` with a test a line, and `.yml` with conditions on the GPU. */
-import { isPresent } from "@/lib/domain/collections";
-import { BOUNDS, type Condition, type ListEntry } from "@/lib/domain/plans";
-import { clip, isRecord } from "@/lib/domain/text";
+
+import { BOUNDS, type Condition, type ListEntry } from "@/lib/domain/release/plans";
 import { DamagedFile } from "@/lib/formats/format";
 import { parseYamlMap } from "@/lib/formats/text/yaml";
+import { isPresent } from "@/lib/util/collections";
+import { clip, isRecord } from "@/lib/util/text";
 import { readListLine } from "./line";
 
 const LINE_END = /\r\n?|\n/;

@@ -1,5 +1,5 @@
 /** Small files in the tools' own layouts, for tests that need one with particular numbers. */
-import { known } from "@/lib/domain/collections";
+import { known } from "@/lib/util/collections";
 
 export interface SampleLoad {
   model?: string;

@@ -1,8 +1,8 @@
 import { parse } from "csv-parse/sync";
-import { maxBy } from "@/lib/domain/collections";
-import { messageOf } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
+import { maxBy } from "es-toolkit";
 import { DamagedFile } from "@/lib/formats/format";
+import { messageOf } from "@/lib/util/problem";
+import { clip } from "@/lib/util/text";
 
 /** A header as the tool wrote it, from one that a person has tidied: `GPU Name` is `gpu_name`. */
 export function columnName(cell: string): string {

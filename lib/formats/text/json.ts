@@ -1,8 +1,8 @@
-import { countLineFeeds } from "@/lib/domain/encoding";
-import { checkLimit, describeLimit, limitOf } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/problem";
-import { isRecord } from "@/lib/domain/text";
+import { checkLimit, describeLimit, limitOf } from "@/lib/domain/api/limits";
 import { DamagedFile } from "@/lib/formats/format";
+import { countLineFeeds } from "@/lib/util/encoding";
+import { messageOf } from "@/lib/util/problem";
+import { isRecord } from "@/lib/util/text";
 import { printedNumber } from "./numbers";
 
 export function looksLikeJson(head: string): boolean {

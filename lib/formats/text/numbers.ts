@@ -1,5 +1,5 @@
-import { clip } from "@/lib/domain/text";
 import { DamagedFile } from "@/lib/formats/format";
+import { clip } from "@/lib/util/text";
 
 const PRINTED = /^[+-]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i;
 

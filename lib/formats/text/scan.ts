@@ -1,37 +1,37 @@
-import { countLineFeeds } from "@/lib/domain/encoding";
-import type { Cue, Scanner } from "@/lib/formats/format";
-import { wordCue } from "./word-cue";
+import type { Scanner, Trigger } from "@/lib/formats/format";
+import { countLineFeeds } from "@/lib/util/encoding";
+import { wordTrigger } from "./word-trigger";
 
 const LONGEST_LINE = 8192;
 const LOOK_BACK = 32 << 10;
 
-function find(cue: Cue, text: string, from: number): number {
-  if (typeof cue === "string") return text.indexOf(cue, from);
-  if (typeof cue === "function") return cue(text, from);
-  cue.lastIndex = from;
-  return cue.exec(text)?.index ?? -1;
+function find(trigger: Trigger, text: string, from: number): number {
+  if (typeof trigger === "string") return text.indexOf(trigger, from);
+  if (typeof trigger === "function") return trigger(text, from);
+  trigger.lastIndex = from;
+  return trigger.exec(text)?.index ?? -1;
 }
 
-/** A line of megabytes is read as its start and the text around each cue, so no pattern meets all of it. */
-function excerpts(text: string, cues: Cue[]): string[] {
+/** A line of megabytes is read as its start and the text around each trigger, so no pattern meets all of it. */
+function excerpts(text: string, triggers: Trigger[]): string[] {
   if (text.length <= LONGEST_LINE) return [text];
   const parts = [text.slice(0, LONGEST_LINE)];
-  for (const cue of cues) {
-    let at = find(cue, text, LONGEST_LINE - 200);
+  for (const trigger of triggers) {
+    let at = find(trigger, text, LONGEST_LINE - 200);
     for (let found = 0; at >= 0 && found < 50; found++) {
       parts.push(text.slice(Math.max(0, at - 150), at + 1000));
-      at = find(cue, text, at + 800);
+      at = find(trigger, text, at + 800);
     }
   }
   return parts;
 }
 
-/** The nearest of the cues at or after a position. `upcoming` remembers where each is, so none searches twice. */
-function nextCue(cues: Cue[], upcoming: number[], text: string, position: number): number {
+/** The nearest of the triggers at or after a position. `upcoming` remembers where each is, so none searches twice. */
+function nextTrigger(triggers: Trigger[], upcoming: number[], text: string, position: number): number {
   let next = text.length;
-  for (let index = 0; index < cues.length; index++) {
+  for (let index = 0; index < triggers.length; index++) {
     let at = upcoming[index] as number;
-    if (at < position) at = find(cues[index] as Cue, text, position);
+    if (at < position) at = find(triggers[index] as Trigger, text, position);
     if (at < 0) at = text.length;
     upcoming[index] = at;
     if (at < next) next = at;
@@ -45,12 +45,12 @@ interface Chunk {
   /** The chunk before this one. */
   previous: string;
   hasReturns: boolean;
-  /** False when it is known to hold none of the cues that are words. */
+  /** False when it is known to hold none of the triggers that are words. */
   hasWords: boolean;
 }
 
 function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, hasWords }: Chunk): void {
-  const upcoming = scanner.cues.map((cue) => (typeof cue === "string" && !hasWords ? text.length : -1));
+  const upcoming = scanner.triggers.map((trigger) => (typeof trigger === "string" && !hasWords ? text.length : -1));
   let position = 0;
   let number = firstLine;
   while (position < text.length) {
@@ -61,7 +61,7 @@ function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, ha
       number += read.lines;
       continue;
     }
-    const next = busy ? position : nextCue(scanner.cues, upcoming, text, position);
+    const next = busy ? position : nextTrigger(scanner.triggers, upcoming, text, position);
     if (next >= text.length) break;
     let feed = text.indexOf("\n", position);
     for (; feed >= 0 && feed < next; feed = text.indexOf("\n", position)) {
@@ -80,7 +80,7 @@ function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, ha
     // A progress bar puts many updates on one line, and another writer's record can follow the last of them.
     else
       for (const part of whole.split("\r"))
-        for (const [index, excerpt] of excerpts(part, scanner.cues).entries())
+        for (const [index, excerpt] of excerpts(part, scanner.triggers).entries())
           scanner.line({
             text: excerpt,
             number,
@@ -100,12 +100,12 @@ export async function scanChunks(
   chunks: AsyncIterable<string> | Iterable<string>,
   firstLine: number,
 ): Promise<number> {
-  const words = scanners.flatMap(({ cues }) => cues.filter((cue) => typeof cue === "string"));
-  let anyWord: ReturnType<typeof wordCue> | undefined;
+  const words = scanners.flatMap(({ triggers }) => triggers.filter((trigger) => typeof trigger === "string"));
+  let anyWord: ReturnType<typeof wordTrigger> | undefined;
   let [feeds, previous] = [0, ""];
   for await (const text of chunks) {
     // Most of a large log has no scanner's word, and one search for them all shows that.
-    if (previous && words.length > 0) anyWord ??= wordCue(words);
+    if (previous && words.length > 0) anyWord ??= wordTrigger(words);
     const hasWords = !anyWord || anyWord(text, 0) >= 0;
     const chunk = { text, firstLine: firstLine + feeds, previous, hasReturns: text.includes("\r"), hasWords };
     for (const scanner of scanners) scanChunk(scanner, chunk);

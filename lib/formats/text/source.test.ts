@@ -14,6 +14,6 @@ test.each(["utf8", "utf16le"] as const)("%s text reads the same wherever its byt
 test("a scanner finds its word in a later piece, and can look back into the piece before", async () => {
   const seen = [];
   const line = ({ text, number, above }) => seen.push([number, text, above()]);
-  await scanChunks([{ cues: ["needle"], busy: () => false, line }], ["hay\n", "straw\n", "a needle\n"], 1);
+  await scanChunks([{ triggers: ["needle"], busy: () => false, line }], ["hay\n", "straw\n", "a needle\n"], 1);
   expect(seen).toEqual([[3, "a needle", "straw\n"]]);
 });

@@ -1,6 +1,6 @@
-import { createDecoder, detectEncoding, stripTerminalCodes } from "@/lib/domain/encoding";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
+import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import { DamagedFile, type Source } from "@/lib/formats/format";
+import { createDecoder, detectEncoding, stripTerminalCodes } from "@/lib/util/encoding";
 import { everyLineIsPrefixed, withoutPrefix, withoutPrefixes } from "./line-prefix";
 
 export type OpenBytes = () => AsyncIterable<Buffer> | Iterable<Buffer>;

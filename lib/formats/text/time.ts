@@ -1,5 +1,5 @@
-import type { Load } from "@/lib/domain/evidence";
-import { clip } from "@/lib/domain/text";
+import type { Load } from "@/lib/domain/ingest/evidence";
+import { clip } from "@/lib/util/text";
 
 /** Epoch milliseconds, reading a time with no zone as UTC. */
 export function wallClock(text: string | undefined): number | undefined {

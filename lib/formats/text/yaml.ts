@@ -1,9 +1,9 @@
 import { parse, YAMLError } from "yaml";
-import { countLineFeeds } from "@/lib/domain/encoding";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/problem";
-import { clip, isRecord } from "@/lib/domain/text";
+import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import { DamagedFile } from "@/lib/formats/format";
+import { countLineFeeds } from "@/lib/util/encoding";
+import { messageOf } from "@/lib/util/problem";
+import { clip, isRecord } from "@/lib/util/text";
 
 function checkDepth(value: unknown, depth: number): void {
   // An alias can point at its own parent, which is depth without end.

@@ -1,11 +1,11 @@
-import { known } from "@/lib/domain/collections";
-import type { Load } from "@/lib/domain/evidence";
-import type { Metrics } from "@/lib/domain/metrics";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import { topologyOf } from "@/lib/domain/topology";
+import type { Load } from "@/lib/domain/ingest/evidence";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
+import { topologyOf } from "@/lib/domain/runs/topology";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { asNumber, entriesAt, hasKeys, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
+import { known } from "@/lib/util/collections";
 
 const STATS = new Map([
   ["minimum", "min"],

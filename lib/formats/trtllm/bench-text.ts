@@ -1,4 +1,4 @@
-import type { Load } from "@/lib/domain/evidence";
+import type { Load } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 import { printedNumber } from "@/lib/formats/text/numbers";
@@ -71,7 +71,7 @@ export function trtllmBenchText(): Scanner {
   }
 
   return {
-    cues: ["= PYTORCH BACKEND", "= ENGINE DETAILS", "= AUTODEPLOY BACKEND", "= PERFORMANCE OVERVIEW"],
+    triggers: ["= PYTORCH BACKEND", "= ENGINE DETAILS", "= AUTODEPLOY BACKEND", "= PERFORMANCE OVERVIEW"],
     busy: () => open !== null,
     line,
     finish() {

@@ -1,9 +1,9 @@
-import type { Evidence, Load, ScoreSet, TestResult } from "@/lib/domain/evidence";
-import type { Outcome } from "@/lib/domain/fields";
-import type { Marathon, Score } from "@/lib/domain/run";
-import { clip } from "@/lib/domain/text";
+import type { Evidence, Load, ScoreSet, TestResult } from "@/lib/domain/ingest/evidence";
+import type { Outcome } from "@/lib/domain/runs/fields";
+import type { Marathon, Score } from "@/lib/domain/runs/run";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { withoutPrefix } from "@/lib/formats/text/line-prefix";
+import { clip } from "@/lib/util/text";
 
 const TEST = String.raw`(\S+\.py::[^\s[]+(?:\[[^\n]*?\](?= |$))?)`;
 const VERBOSE_RESULT = new RegExp(`^${TEST} +(PASSED|FAILED|SKIPPED|ERROR)\\b`);
@@ -146,7 +146,7 @@ export function harnessOutput(): Scanner {
   }
 
   return {
-    cues: [
+    triggers: [
       ..." accuracy: |Mixed stress summary|Server is ready after|[aiperf-gate]|[harness]|[log_only]|[load_thread]".split(
         "|",
       ),

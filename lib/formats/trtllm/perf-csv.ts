@@ -1,12 +1,13 @@
-import { groupBy, unique } from "@/lib/domain/collections";
-import type { Load } from "@/lib/domain/evidence";
-import type { Metrics } from "@/lib/domain/metrics";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import { clip, listInWords } from "@/lib/domain/text";
+import { uniq } from "es-toolkit";
+import type { Load } from "@/lib/domain/ingest/evidence";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { columnName, readCsv } from "@/lib/formats/text/csv";
 import { cellReader } from "@/lib/formats/text/numbers";
 import { wallClock } from "@/lib/formats/text/time";
+import { groupBy } from "@/lib/util/collections";
+import { clip, listInWords } from "@/lib/util/text";
 
 const HEADER = /^[^\r\n]{0,600}\bperf[_ ]metric\b[^\r\n]*/im;
 const SCALARS = new Map([
@@ -101,7 +102,7 @@ export const perfCsv: DocumentFormat = {
         localStart: wallClock(own[0]?.get("start_timestamp")),
       };
     });
-    const unknown = unique(whole.map((row) => row.get("metric_type") ?? "")).filter(
+    const unknown = uniq(whole.map((row) => row.get("metric_type") ?? "")).filter(
       (type) => !keyOf(type.toUpperCase(), true),
     );
     const named = listInWords(unknown.map((type) => clip(type, 60)));

@@ -1,11 +1,11 @@
-import type { Fields, SettingsMap } from "@/lib/domain/fields";
-import { limitOf } from "@/lib/domain/limits";
-import { flattenSettings, plausibleFields } from "@/lib/domain/read-fields";
-import { isRecord } from "@/lib/domain/text";
-import { gpusOf, topologyOf } from "@/lib/domain/topology";
+import { limitOf } from "@/lib/domain/api/limits";
+import type { Fields, SettingsMap } from "@/lib/domain/runs/fields";
+import { flattenSettings, plausibleFields } from "@/lib/domain/runs/read-fields";
+import { gpusOf, topologyOf } from "@/lib/domain/runs/topology";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { numberAt, textAt } from "@/lib/formats/text/json";
 import { parseYamlMap } from "@/lib/formats/text/yaml";
+import { isRecord } from "@/lib/util/text";
 
 type Config = Record<string, unknown>;
 

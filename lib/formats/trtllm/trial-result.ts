@@ -1,9 +1,9 @@
-import type { Load } from "@/lib/domain/evidence";
-import { plausibleFields } from "@/lib/domain/read-fields";
-import { clip } from "@/lib/domain/text";
+import type { Load } from "@/lib/domain/ingest/evidence";
+import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { hasKeys, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
+import { clip } from "@/lib/util/text";
 
 const OUTCOMES = new Map([
   ["pass", "passed"],

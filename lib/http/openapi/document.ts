@@ -1,8 +1,8 @@
-import { unique } from "@/lib/domain/collections";
-import type { OpenApiDocument, Operation } from "@/lib/domain/openapi";
-import { capitalised, compareText } from "@/lib/domain/text";
-import { messageSchema } from "@/lib/domain/webhook";
+import { uniq } from "es-toolkit";
+import type { OpenApiDocument, Operation } from "@/lib/domain/api/openapi";
+import { messageSchema } from "@/lib/domain/webhooks/webhook";
 import type { RouteHandler } from "@/lib/http/route";
+import { capitalised, compareText } from "@/lib/util/text";
 import manifest from "@/package.json" with { type: "json" };
 import { operationOf } from "./operation";
 import { SchemaBook } from "./schemas";
@@ -84,7 +84,7 @@ export function openApiDocument(modules: Record<string, RouteModule>): OpenApiDo
     openapi: "3.1.0",
     info: { title: "Stressboard", version: manifest.version, description: DESCRIPTION },
     servers: [{ url: "/api/v1" }],
-    tags: unique([...Object.keys(GROUPS).filter((group) => used.includes(group)), ...used]).map((name) => ({ name })),
+    tags: uniq([...Object.keys(GROUPS).filter((group) => used.includes(group)), ...used]).map((name) => ({ name })),
     paths: Object.fromEntries(paths),
     webhooks: { message: { post: webhookOperation(book) } },
     components: { schemas: book.named, securitySchemes: { token: { type: "http", scheme: "bearer" } } },

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { limitShape, scalarShape } from "@/lib/domain/fields";
-import type { Answer, Content, JsonSchema, Operation, Parameter } from "@/lib/domain/openapi";
-import { capitalised } from "@/lib/domain/text";
+import type { Answer, Content, JsonSchema, Operation, Parameter } from "@/lib/domain/api/openapi";
+import { limitShape, scalarShape } from "@/lib/domain/runs/fields";
 import { PROBLEM_TYPE } from "@/lib/http/problem-body";
 import type { RouteSpec } from "@/lib/http/route";
+import { capitalised } from "@/lib/util/text";
 import type { SchemaBook } from "./schemas";
 
 const problemSchema = z

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { instant } from "@/lib/domain/fields";
-import type { JsonSchema } from "@/lib/domain/openapi";
+import type { JsonSchema } from "@/lib/domain/api/openapi";
+import { instant } from "@/lib/domain/runs/fields";
 
 /** Turns zod schemas into JSON Schema, and collects the named ones that they refer to. */
 export class SchemaBook {

@@ -8,7 +8,7 @@
  */
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { damagedArtifactSchema } from "@/lib/domain/upkeep";
+import { damagedArtifactSchema } from "@/lib/domain/upkeep/upkeep";
 
 export const HEADER_NAME = "backup.json";
 export const END_NAME = "end.json";

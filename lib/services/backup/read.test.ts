@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { sha256 } from "@/lib/domain/ids";
+import { sha256 } from "@/lib/util/ids";
 import { FORMAT, FORMAT_VERSION } from "./format";
 import { readBackup } from "./read";
 import { BackupWriter } from "./write";

@@ -1,6 +1,6 @@
-import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
 import { gunzipped, packingOf, peek, tarEntries } from "@/lib/services/ingest/archives";
+import { isProblem, messageOf, Problem } from "@/lib/util/problem";
+import { clip } from "@/lib/util/text";
 import {
   ARTIFACT_NAME,
   Digest,

@@ -1,15 +1,15 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { User } from "@/lib/domain/access";
-import { formatTime, plural } from "@/lib/domain/display";
-import type { Restored } from "@/lib/domain/upkeep";
+import type { User } from "@/lib/domain/access/tokens";
+import type { Restored } from "@/lib/domain/upkeep/upkeep";
 import { log } from "@/lib/services/log";
+import { recordAudit } from "@/lib/store/access/audit";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
 import { keepArtifact } from "@/lib/store/artifacts/files";
 import { setDropped } from "@/lib/store/artifacts/rows";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
-import { recordAudit } from "@/lib/store/audit";
 import { openScratch, type Scratch } from "@/lib/store/backup/scratch";
+import { formatTime, plural } from "@/lib/util/display";
 import { readBackup } from "./read";
 
 const KEPT_AT_ONCE = 8;

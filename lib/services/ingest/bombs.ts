@@ -1,7 +1,7 @@
 /** Refuses an upload that unpacks to far more than was sent, and where it can, before any of it is stored. */
 import fs from "node:fs/promises";
-import { checkLimit, limitOf } from "@/lib/domain/limits";
-import { isProblem } from "@/lib/domain/problem";
+import { checkLimit, limitOf } from "@/lib/domain/api/limits";
+import { isProblem } from "@/lib/util/problem";
 import type { Compression, EntryCheck } from "./archives";
 import { decompressed } from "./compression";
 

@@ -1,25 +1,26 @@
 /** The one way to change stored runs. An edit, an alias, a late upload, an exclusion and a reparse all come here. */
-import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
-import { rulesOfFirstRelease } from "@/lib/analysis/rules/first-release";
-import { aliasesOf } from "@/lib/analysis/settle-fields";
-import type { User } from "@/lib/domain/access";
-import type { GateRule } from "@/lib/domain/gate-rule";
-import { orNotFound } from "@/lib/domain/problem";
-import type { JudgedRun } from "@/lib/domain/run";
-import type { Alias } from "@/lib/domain/settings";
-import { canonicalJson } from "@/lib/domain/text";
-import type { RulesInForce, Upload } from "@/lib/domain/upload";
-import { afterRunsChange } from "@/lib/services/history/rejudge";
-import { announceRuns } from "@/lib/services/notifications/announce";
-import { carryBugLinks } from "@/lib/services/signatures";
-import { type AuditEntry, recordAudit } from "@/lib/store/audit";
+
+import { rulesOfFirstRelease } from "@/lib/analysis/gates/rules/first-release";
+import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
+import { aliasesOf } from "@/lib/analysis/ingest/settle-fields";
+import type { User } from "@/lib/domain/access/tokens";
+import type { GateRule } from "@/lib/domain/gates/gate-rule";
+import type { RulesInForce, Upload } from "@/lib/domain/ingest/upload";
+import type { JudgedRun } from "@/lib/domain/runs/run";
+import type { Alias } from "@/lib/domain/settings/settings";
+import { carryBugLinks } from "@/lib/services/failures/signatures";
+import { afterRunsChange } from "@/lib/services/regressions/rejudge";
+import { announceRuns } from "@/lib/services/webhooks/announce";
+import { type AuditEntry, recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
-import { gateRuleChangesUpTo, gateRulesAt } from "@/lib/store/gate-rules";
+import { gateRuleChangesUpTo, gateRulesAt } from "@/lib/store/gates/gate-rules";
+import { insertUploads } from "@/lib/store/ingest/uploads";
 import { areCurrent, casesSeenFor, type RecordScope, runRecords } from "@/lib/store/runs/read";
 import { familyOf, type RunRecord, type RunToWrite } from "@/lib/store/runs/rows";
 import { insertRuns, lockFamilies, type Replacement, replaceRuns } from "@/lib/store/runs/write";
-import { readAliases } from "@/lib/store/settings";
-import { insertUploads } from "@/lib/store/uploads";
+import { readAliases } from "@/lib/store/settings/settings";
+import { orNotFound } from "@/lib/util/problem";
+import { canonicalJson } from "@/lib/util/text";
 import { deriveRun, newRun, type RunFacts } from "./derive";
 
 export interface Change {
@@ -64,9 +65,9 @@ async function deriveAll({ runs, found }: Change, aliasList: Alias[]): Promise<O
   }
   const [replacements, added]: [Replacement[], RunToWrite[]] = [[], []];
   for (const { assembled, ...run } of runs) {
-    const { before, mend = before.mend } = run;
+    const { before, edits = before.edits } = run;
     const { id, draft, receivedAt, rulesInForce } = before;
-    const after = await derive({ id, draft, receivedAt, mend, before, ...assembled }, rulesInForce);
+    const after = await derive({ id, draft, receivedAt, edits, before, ...assembled }, rulesInForce);
     // A long history must not keep pages waiting.
     if (replacements.push({ ...run, after }) % 100 === 0) await new Promise(setImmediate);
   }
@@ -74,10 +75,10 @@ async function deriveAll({ runs, found }: Change, aliasList: Alias[]): Promise<O
   return { replacements, added };
 }
 
-function isWorthWriting({ before, after, mend, excluded }: Replacement): boolean {
+function isWorthWriting({ before, after, edits, excluded }: Replacement): boolean {
   const derived = ({ caseId, judged, draft }: RunRecord | RunToWrite): string =>
-    canonicalJson([caseId, judged, draft.slot, draft.basis]);
-  return Boolean(mend || after.timeline) || excluded !== undefined || derived(before) !== derived(after);
+    canonicalJson([caseId, judged, draft.slot, draft.inputs]);
+  return Boolean(edits || after.timeline) || excluded !== undefined || derived(before) !== derived(after);
 }
 
 /** Resolves to false, having stored nothing, if another change came first. */

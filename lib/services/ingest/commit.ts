@@ -1,14 +1,14 @@
-import { uniqueBy } from "@/lib/domain/collections";
-import { orNotFound } from "@/lib/domain/problem";
-import type { Upload } from "@/lib/domain/upload";
-import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/history/rejudge";
-import { announceRuns } from "@/lib/services/notifications/announce";
+import { uniqBy } from "es-toolkit";
+import type { Upload } from "@/lib/domain/ingest/upload";
+import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/regressions/rejudge";
+import { announceRuns } from "@/lib/services/webhooks/announce";
 import { transaction } from "@/lib/store/db";
+import { insertUploads } from "@/lib/store/ingest/uploads";
 import { runsWithIds } from "@/lib/store/runs/read";
 import { familyOf, type RunToWrite, type StoredRun } from "@/lib/store/runs/rows";
 import { insertRuns, lockFamilies } from "@/lib/store/runs/write";
-import { insertUploads } from "@/lib/store/uploads";
-import { together } from "./together";
+import { orNotFound } from "@/lib/util/problem";
+import { batched } from "./batched";
 
 interface Post {
   upload: Upload;
@@ -24,8 +24,8 @@ export interface Committed {
 }
 
 async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
-  const { stored, withNewRuns, unjudged } = await transaction(async (tx) => {
-    const distinct = uniqueBy(posts, ({ upload }) => upload.id);
+  const { stored, withNewRuns, waiting } = await transaction(async (tx) => {
+    const distinct = uniqBy(posts, ({ upload }) => upload.id);
     await lockFamilies(
       tx,
       distinct.flatMap(({ runs }) => runs.map(({ judged }) => familyOf(judged))),
@@ -42,11 +42,11 @@ async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
     );
     const runs = stored.flatMap((post) => post.runs);
     const isShort = runs.length > 0 && runs.length <= CASES_AT_ONCE;
-    const unjudged = isShort ? await judgeLocked(tx, casesOf(runs)) : casesOf(runs);
-    return { stored, withNewRuns, unjudged };
+    const waiting = isShort ? await judgeLocked(tx, casesOf(runs)) : casesOf(runs);
+    return { stored, withNewRuns, waiting };
   });
   // The first try of a retry may not have been judged yet.
-  await judgeCases([...unjudged, ...casesOf(posts.flatMap((post) => (stored.includes(post) ? [] : post.runs)))]);
+  await judgeCases([...waiting, ...casesOf(posts.flatMap((post) => (stored.includes(post) ? [] : post.runs)))]);
   const answered = await runsWithIds(stored.flatMap(({ upload }) => upload.answer.runIds));
   const byId = new Map(answered.map((run) => [run.id, run]));
   return posts.map((post) => ({
@@ -55,7 +55,7 @@ async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
   }));
 }
 
-const withOthers = together(storeAndJudge);
+const withOthers = batched(storeAndJudge);
 
 /** Stores a post and judges its runs. Small posts that arrive together share their statements and their sync. */
 export async function commit(post: Post): Promise<Committed> {

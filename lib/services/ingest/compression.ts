@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { ReadableStream } from "node:stream/web";
 import { constants } from "node:zlib";
 import { XzReadableStream } from "xz-decompress";
-import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
+import { isProblem, messageOf, Problem } from "@/lib/util/problem";
 import { type Compression, gunzipped } from "./archives";
 import { unzstd } from "./zstd";
 

@@ -1,7 +1,8 @@
-import { groupBy, unique, uniqueBy } from "@/lib/domain/collections";
-import { withoutCompressionEnding } from "@/lib/domain/packing";
-import { baseName, joinPath } from "@/lib/domain/paths";
-import { clip, compareText, storable } from "@/lib/domain/text";
+import { uniq, uniqBy } from "es-toolkit";
+import { groupBy } from "@/lib/util/collections";
+import { withoutCompressionEnding } from "@/lib/util/packing";
+import { baseName, joinPath } from "@/lib/util/paths";
+import { clip, compareText, storable } from "@/lib/util/text";
 
 const NAMELESS = "upload";
 /** What macOS adds to an archive. */
@@ -61,7 +62,7 @@ export function withDistinctPaths<T extends Named>(parts: { name: string; packed
     ).values(),
   ].some(
     (same) =>
-      unique(same.map(({ part }) => part)).length > 1 && unique(same.map(({ file }) => file.originalSha256)).length > 1,
+      uniq(same.map(({ part }) => part)).length > 1 && uniq(same.map(({ file }) => file.originalSha256)).length > 1,
   );
   const contentOf = (part: (typeof parts)[number]): string =>
     part.files
@@ -82,7 +83,7 @@ export function withDistinctPaths<T extends Named>(parts: { name: string; packed
   );
   return [...groupBy(files, ({ path }) => path).values()]
     .flatMap((same) =>
-      uniqueBy(same, (file) => file.originalSha256)
+      uniqBy(same, (file) => file.originalSha256)
         .sort((a, b) => compareText(a.originalSha256, b.originalSha256))
         .map((file, index) =>
           index === 0 ? file : { ...file, path: file.path.replace(/(\.[^./]*)?$/, ` (${index + 1})$1`) },

@@ -1,19 +1,20 @@
-import { dependsOnFields } from "@/lib/analysis/run-warnings";
-import type { User } from "@/lib/domain/access";
-import { known, sumOf } from "@/lib/domain/collections";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
-import { isProblem, orNotFound, Problem } from "@/lib/domain/problem";
-import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/run";
-import type { Alias } from "@/lib/domain/settings";
-import type { Upload, UploadedFile } from "@/lib/domain/upload";
+import { sumBy } from "es-toolkit";
+import { dependsOnFields } from "@/lib/analysis/ingest/run-warnings";
+import type { User } from "@/lib/domain/access/tokens";
+import { describeLimit, limitOf } from "@/lib/domain/api/limits";
+import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
+import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
+import type { Alias } from "@/lib/domain/settings/settings";
 import { anyDropped, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import { keepArtifacts } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
+import { findUpload } from "@/lib/store/ingest/uploads";
 import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
-import { readSettings } from "@/lib/store/settings";
-import { findUpload } from "@/lib/store/uploads";
+import { readSettings } from "@/lib/store/settings/settings";
+import { known } from "@/lib/util/collections";
+import { isProblem, orNotFound, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
 import { readPostedFields } from "./posted-fields";
@@ -137,7 +138,7 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
 /** Stores a post whole or not at all. A retry gets the same runs. */
 export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
-    if (sumOf(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES)
+    if (sumBy(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES)
       return (await answerIfRetry(staged)) ?? storeStaged(staged, user);
     // What was once stored is still answered, though a lower limit or a stricter parser would refuse it now.
     return storeStaged(staged, user).catch(async (error: unknown) => {

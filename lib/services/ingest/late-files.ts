@@ -1,14 +1,14 @@
-import { isInEffect, type SingleField, singleFields, spelt } from "@/lib/analysis/late-fields/single-field";
-import { notUsed } from "@/lib/analysis/late-fields/weigh";
-import { type Aliases, aliasesOf } from "@/lib/analysis/settle-fields";
-import type { User } from "@/lib/domain/access";
-import { inBatches } from "@/lib/domain/collections";
-import { orNotFound, Problem } from "@/lib/domain/problem";
-import { listInWords } from "@/lib/domain/text";
-import { getRun } from "@/lib/services/runs";
+import { chunk } from "es-toolkit";
+import { isInEffect, type SingleField, singleFields, spelt } from "@/lib/analysis/ingest/late-fields/single-field";
+import { notUsed } from "@/lib/analysis/ingest/late-fields/weigh";
+import { type Aliases, aliasesOf } from "@/lib/analysis/ingest/settle-fields";
+import type { User } from "@/lib/domain/access/tokens";
+import { getRun } from "@/lib/services/runs/runs";
+import { findUpload, lateUploadsOf } from "@/lib/store/ingest/uploads";
 import type { RunRecord, StoredRun } from "@/lib/store/runs/rows";
-import { readSettings } from "@/lib/store/settings";
-import { findUpload, lateUploadsOf } from "@/lib/store/uploads";
+import { readSettings } from "@/lib/store/settings/settings";
+import { orNotFound, Problem } from "@/lib/util/problem";
+import { listInWords } from "@/lib/util/text";
 import { type Change, changeRun } from "./change-runs";
 import { keepFiles, type Receive, type Staged, withStaged } from "./ingest";
 import { warningsOf } from "./prepare";
@@ -21,7 +21,7 @@ function auditOf(paths: string[], fields: SingleField[], aliases: Aliases): Chan
   return (before, after) => {
     const told = (field: SingleField): string =>
       isInEffect(field, after, aliases) ? spelt(field) : `${spelt(field)} (not used)`;
-    const [first, ...more] = inBatches(fields.map(told), FIELDS_PER_ENTRY).map((batch) => batch.join(", "));
+    const [first, ...more] = chunk(fields.map(told), FIELDS_PER_ENTRY).map((batch) => batch.join(", "));
     const added = [listInWords(paths), first].filter(Boolean).join(", with ");
     return [
       `Added ${added}: ${before.verdict} → ${after.verdict}`,
@@ -31,9 +31,9 @@ function auditOf(paths: string[], fields: SingleField[], aliases: Aliases): Chan
 }
 
 /** An edit settles a field, so the run itself does not go on warning of what came late for it. */
-function overruledByEdits(fields: SingleField[], { mend, judged }: RunRecord, aliases: Aliases): string[] {
+function overruledByEdits(fields: SingleField[], { edits, judged }: RunRecord, aliases: Aliases): string[] {
   return fields
-    .filter((each) => each.field !== "labels" && each.field in mend && !isInEffect(each, judged, aliases))
+    .filter((each) => each.field !== "labels" && each.field in edits && !isInEffect(each, judged, aliases))
     .map((each) => notUsed(each, `a reviewer has edited the run's ${each.name}`));
 }
 

@@ -1,5 +1,5 @@
-import { detectEncoding, type Encoding } from "@/lib/domain/encoding";
 import { findSecrets, MASK, replaceSpans } from "@/lib/domain/secrets";
+import { detectEncoding, type Encoding } from "@/lib/util/encoding";
 
 /** A secret and the words that name it lie within this many characters, so windows overlap by as much. */
 const OVERLAP = 16 << 10;

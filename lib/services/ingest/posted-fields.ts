@@ -1,7 +1,7 @@
-import { type Fields, mergeFields } from "@/lib/domain/fields";
-import { readFields } from "@/lib/domain/read-fields";
+import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
+import { readFields } from "@/lib/domain/runs/read-fields";
 import { maskName, maskValue } from "@/lib/domain/secrets";
-import { listInWords } from "@/lib/domain/text";
+import { listInWords } from "@/lib/util/text";
 
 type FieldEntry = [name: string, value: string];
 export type FieldEntries = FieldEntry[];

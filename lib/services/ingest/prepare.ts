@@ -1,12 +1,12 @@
-import { aliasesOf } from "@/lib/analysis/settle-fields";
-import { unique, uniqueBy } from "@/lib/domain/collections";
-import type { Fields } from "@/lib/domain/fields";
-import { sha256 } from "@/lib/domain/ids";
-import { Problem } from "@/lib/domain/problem";
-import type { PostedFile } from "@/lib/domain/run";
-import type { Settings } from "@/lib/domain/settings";
-import { canonicalJson, listInWords } from "@/lib/domain/text";
+import { uniq, uniqBy } from "es-toolkit";
+import { aliasesOf } from "@/lib/analysis/ingest/settle-fields";
+import type { Fields } from "@/lib/domain/runs/fields";
+import type { PostedFile } from "@/lib/domain/runs/run";
+import type { Settings } from "@/lib/domain/settings/settings";
 import type { RunToWrite } from "@/lib/store/runs/rows";
+import { sha256 } from "@/lib/util/ids";
+import { Problem } from "@/lib/util/problem";
+import { canonicalJson, listInWords } from "@/lib/util/text";
 import { type CasesSeen, deriveRun, newRun } from "./derive";
 import type { FieldEntries } from "./posted-fields";
 import type { ReadUpload } from "./read-upload";
@@ -42,7 +42,7 @@ function nothingToStore(files: PostedFile[]): Problem {
 }
 
 export function warningsOf(...lists: string[][]): string[] {
-  return unique(lists.flat()).slice(0, MOST_WARNINGS);
+  return uniq(lists.flat()).slice(0, MOST_WARNINGS);
 }
 
 interface NewUpload {
@@ -65,5 +65,5 @@ export async function runsOfUpload(
     // A long history must not keep pages waiting.
     if (runs.length % 100 === 0) await new Promise(setImmediate);
   }
-  return uniqueBy(runs, ({ id }) => id);
+  return uniqBy(runs, ({ id }) => id);
 }

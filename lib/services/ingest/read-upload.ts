@@ -1,10 +1,10 @@
-import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
-import { assembleWithLate } from "@/lib/analysis/assembly/assemble-late";
-import { type LateUpload, lateFieldsOf } from "@/lib/analysis/assembly/late-files";
-import type { LogPattern, ReadFile } from "@/lib/domain/evidence";
-import type { Fields } from "@/lib/domain/fields";
-import type { PostedFile } from "@/lib/domain/run";
-import type { UploadedFile } from "@/lib/domain/upload";
+import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
+import { assembleWithLate } from "@/lib/analysis/ingest/assembly/assemble-late";
+import { type LateUpload, lateFieldsOf } from "@/lib/analysis/ingest/assembly/late-files";
+import type { LogPattern, ReadFile } from "@/lib/domain/ingest/evidence";
+import type { UploadedFile } from "@/lib/domain/ingest/upload";
+import type { Fields } from "@/lib/domain/runs/fields";
+import type { PostedFile } from "@/lib/domain/runs/run";
 import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
 import type { OpenBytes } from "@/lib/formats/text/source";

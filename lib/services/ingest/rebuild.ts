@@ -1,9 +1,9 @@
-import { Problem } from "@/lib/domain/problem";
-import type { Settings } from "@/lib/domain/settings";
-import type { Upload } from "@/lib/domain/upload";
+import type { Upload } from "@/lib/domain/ingest/upload";
+import type { Settings } from "@/lib/domain/settings/settings";
 import { anyDropped } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import type { RunRecord } from "@/lib/store/runs/rows";
+import { Problem } from "@/lib/util/problem";
 import type { ReadRequest, ReadUpload } from "./read-upload";
 
 export type Late = Pick<Upload, "lateFor" | "limits"> & Pick<ReadRequest, "fields" | "files">;

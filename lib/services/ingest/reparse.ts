@@ -1,12 +1,12 @@
-import type { AssembledRun } from "@/lib/analysis/assembly/assemble";
-import type { User } from "@/lib/domain/access";
-import { isProblem, orNotFound } from "@/lib/domain/problem";
-import type { Reparsed } from "@/lib/domain/reparse";
-import { canonicalJson } from "@/lib/domain/text";
+import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
+import type { User } from "@/lib/domain/access/tokens";
+import type { Reparsed } from "@/lib/domain/ingest/reparse";
+import { findUpload, lateUploadsOf, uploadIdsAfter } from "@/lib/store/ingest/uploads";
 import { runRecords } from "@/lib/store/runs/read";
 import type { RunRecord } from "@/lib/store/runs/rows";
-import { readSettings } from "@/lib/store/settings";
-import { findUpload, lateUploadsOf, uploadIdsAfter } from "@/lib/store/uploads";
+import { readSettings } from "@/lib/store/settings/settings";
+import { isProblem, orNotFound } from "@/lib/util/problem";
+import { canonicalJson } from "@/lib/util/text";
 import { changeRuns, newVerdicts } from "./change-runs";
 import { reread } from "./rebuild";
 

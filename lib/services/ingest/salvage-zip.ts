@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import fs from "node:fs/promises";
 import { constants, createInflateRaw } from "node:zlib";
-import { limitOf } from "@/lib/domain/limits";
+import { limitOf } from "@/lib/domain/api/limits";
 
 const HEADER = { mark: "PK\x03\x04", bytes: 30, flags: 6, method: 8, size: 18, nameLength: 26, extraLength: 28 };
 const [STORED, DEFLATED] = [0, 8];

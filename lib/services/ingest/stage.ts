@@ -2,16 +2,16 @@ import { createHash, type Hash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { sumOf } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { checkLimit } from "@/lib/domain/limits";
-import { withoutCompressionEnding } from "@/lib/domain/packing";
-import { folderOf, joinPath } from "@/lib/domain/paths";
-import { messageOf } from "@/lib/domain/problem";
+import { sumBy } from "es-toolkit";
+import { checkLimit } from "@/lib/domain/api/limits";
+import type { UploadedFile } from "@/lib/domain/ingest/upload";
 import { maskPath } from "@/lib/domain/secrets";
-import { clip, listInWords } from "@/lib/domain/text";
-import type { UploadedFile } from "@/lib/domain/upload";
 import { writeBlockFile } from "@/lib/store/artifacts/block-file";
+import { plural } from "@/lib/util/display";
+import { withoutCompressionEnding } from "@/lib/util/packing";
+import { folderOf, joinPath } from "@/lib/util/paths";
+import { messageOf } from "@/lib/util/problem";
+import { clip, listInWords } from "@/lib/util/text";
 import { type Entry, isCompression, type Packing, packingOf, peek, tarEntries, zipEntries } from "./archives";
 import { checkUnpacked, declaredSizeCheck, refuseBomb } from "./bombs";
 import { decompressed, isSystemFault, salvaged } from "./compression";
@@ -194,7 +194,7 @@ export async function stageParts({
 }): Promise<{ files: StagedFile[]; warnings: string[] }> {
   const stager = new Stager(
     folder,
-    sumOf(parts, ({ bytes }) => bytes),
+    sumBy(parts, ({ bytes }) => bytes),
   );
   const unpacked = await stager.fromParts(parts);
   const files = withDistinctPaths(unpacked).map((file) => ({
@@ -208,7 +208,7 @@ export async function stageParts({
   const warnings = [
     masked.length > 0 &&
       `${plural(
-        sumOf(masked, ({ secrets }) => secrets),
+        sumBy(masked, ({ secrets }) => secrets),
         "secret was",
         "secrets were",
       )} masked before storing, in ${listInWords(

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { ZstdDecoder } from "@tootallnate/zstd-wasm";
-import { checkLimit } from "@/lib/domain/limits";
-import { messageOf, Problem } from "@/lib/domain/problem";
+import { checkLimit } from "@/lib/domain/api/limits";
+import { messageOf, Problem } from "@/lib/util/problem";
 
 /** The decoder cannot be paused within what it is given, and a byte can stand for 32 KB. So this is at most 16 MB. */
 const STEP_BYTES = 512;

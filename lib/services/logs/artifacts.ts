@@ -1,8 +1,8 @@
-import type { PatternPreview, SearchQuery, SearchResult } from "@/lib/domain/failures";
-import { orNotFound } from "@/lib/domain/problem";
+import type { PatternPreview, SearchQuery, SearchResult } from "@/lib/domain/logs/viewer";
 import { inWorker } from "@/lib/services/worker/pool";
 import { openArtifact } from "@/lib/store/artifacts/files";
-import { artifactName } from "@/lib/store/uploads";
+import { artifactName } from "@/lib/store/ingest/uploads";
+import { orNotFound } from "@/lib/util/problem";
 
 export async function downloadArtifact(
   sha256: string,

@@ -1,7 +1,7 @@
+import { chunk } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { diagnose, startupSeconds } from "@/lib/analysis/diagnosis/diagnose";
-import { inBatches } from "@/lib/domain/collections";
+import { diagnose, startupSeconds } from "@/lib/analysis/failures/diagnose";
 import { readFile } from "@/lib/formats/read-file";
 import {
   access,
@@ -510,7 +510,7 @@ describe("properties", () => {
     };
     await fc.assert(
       fc.asyncProperty(texts, fc.integer({ min: 1, max: 9 }), async (text, size) => {
-        const pieces = inBatches(text.split(/(?<=\n)/), size).map((lines) => lines.join(""));
+        const pieces = chunk(text.split(/(?<=\n)/), size).map((lines) => lines.join(""));
         expect(await scanned(pieces)).toEqual(await scanned([text]));
       }),
       options,

@@ -1,15 +1,15 @@
-import { sumOf } from "@/lib/domain/collections";
-import { createDecoder, stripTerminalCodes } from "@/lib/domain/encoding";
-import type { Lines } from "@/lib/domain/failures";
-import { clip } from "@/lib/domain/text";
+import { sumBy } from "es-toolkit";
+import type { Lines } from "@/lib/domain/logs/viewer";
 import { levelOfLine } from "@/lib/formats/server-log/line-level";
 import type { BlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
+import { createDecoder, stripTerminalCodes } from "@/lib/util/encoding";
+import { clip } from "@/lib/util/text";
 
 const LONGEST_SHOWN = 4000;
 
 function totalLines({ index }: BlockFile): number {
-  return sumOf(index.blocks, ([, feeds]) => feeds) + Number(index.bytes > 0 && !index.endsInLineFeed);
+  return sumBy(index.blocks, ([, feeds]) => feeds) + Number(index.bytes > 0 && !index.endsInLineFeed);
 }
 
 /** The block in which a line begins, and the number of the line that this block opens in. */

@@ -1,12 +1,12 @@
-import { createDecoder, stripTerminalCodes } from "@/lib/domain/encoding";
-import type { PatternPreview, SearchQuery, SearchResult } from "@/lib/domain/failures";
-import type { Cue, Line } from "@/lib/formats/format";
-import { ALARM_CUES } from "@/lib/formats/server-log/cues";
+import type { PatternPreview, SearchQuery, SearchResult } from "@/lib/domain/logs/viewer";
+import type { Line, Trigger } from "@/lib/formats/format";
+import { ALARM_KEYWORDS } from "@/lib/formats/server-log/keywords";
 import { startsError } from "@/lib/formats/server-log/line-level";
-import { compilePattern, cueOf } from "@/lib/formats/server-log/team-patterns";
+import { compilePattern, triggerOf } from "@/lib/formats/server-log/team-patterns";
 import { scanChunks } from "@/lib/formats/text/scan";
 import type { BlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
+import { createDecoder, stripTerminalCodes } from "@/lib/util/encoding";
 import { asShown, blockOfLine } from "./lines";
 
 const SEARCH_MS = 3000;
@@ -26,12 +26,12 @@ async function openForScan(sha256: string): Promise<BlockFile> {
   return { ...file, block };
 }
 
-/** Visits the cued lines of one block. The start of the next is added, so that its last line is whole. */
+/** Visits the triggered lines of one block. The start of the next is added, so that its last line is whole. */
 async function scanBlock(
   file: BlockFile,
   block: number,
   firstLine: number,
-  cues: Cue[],
+  triggers: Trigger[],
   visit: (line: Line) => void,
 ): Promise<void> {
   const decode = createDecoder(file.index.encoding);
@@ -39,7 +39,7 @@ async function scanBlock(
     block + 1 < file.index.blocks.length ? (await file.block(block + 1)).subarray(0, EDGE_BYTES) : Buffer.alloc(0);
   const text = decode(await file.block(block)) + (decode(edge).split("\n", 1)[0] ?? "");
   await scanChunks(
-    [{ cues, busy: () => false, line: visit, finish: () => null }],
+    [{ triggers, busy: () => false, line: visit, finish: () => null }],
     [stripTerminalCodes(text)],
     firstLine,
   );
@@ -54,13 +54,13 @@ export async function searchLog({
 }: SearchQuery & { sha256: string }): Promise<SearchResult> {
   const file = await openForScan(sha256);
   const { blocks } = file.index;
-  const cues = q ? [new RegExp(q.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi")] : ALARM_CUES;
+  const triggers = q ? [new RegExp(q.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), "gi")] : ALARM_KEYWORDS;
   const deadline = Date.now() + SEARCH_MS;
   let { block, firstLine } = blockOfLine(file, backward ? after : after + 1);
   if (backward && block === blocks.length) [block, firstLine] = [block - 1, firstLine - (blocks.at(-1)?.[1] ?? 0)];
   while (block >= 0 && block < blocks.length) {
     const hits: number[] = [];
-    await scanBlock(file, block, firstLine, cues, ({ text, number }) => {
+    await scanBlock(file, block, firstLine, triggers, ({ text, number }) => {
       if ((backward ? number < after : number > after && hits.length === 0) && (q || startsError(text)))
         hits.push(number);
     });
@@ -82,13 +82,13 @@ export async function previewPattern({
   sha256: string;
   pattern: string;
 }): Promise<PatternPreview> {
-  const [cue, file] = [cueOf(compilePattern(pattern)), await openForScan(sha256)];
+  const [trigger, file] = [triggerOf(compilePattern(pattern)), await openForScan(sha256)];
   const preview: PatternPreview = { count: 0, complete: true, matches: [] };
   const deadline = Date.now() + SEARCH_MS;
   let [firstLine, lastHit] = [1, 0];
   for (const [block, [, feeds]] of file.index.blocks.entries()) {
     if (Date.now() > deadline) return { ...preview, complete: false };
-    await scanBlock(file, block, firstLine, [cue], ({ text, number }) => {
+    await scanBlock(file, block, firstLine, [trigger], ({ text, number }) => {
       if (number === lastHit) return;
       lastHit = number;
       if (preview.count++ < MOST_SHOWN) preview.matches.push({ line: number, text: asShown(text).slice(0, 400) });

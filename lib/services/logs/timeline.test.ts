@@ -1,7 +1,7 @@
+import { sumBy } from "es-toolkit";
 import { describe, expect, test } from "vitest";
 import { closedLoop, records } from "@/e2e/support/harness";
-import { assembleRuns } from "@/lib/analysis/assembly/assemble";
-import { sumOf } from "@/lib/domain/collections";
+import { assembleRuns } from "@/lib/analysis/ingest/assembly/assemble";
 import { readFile } from "@/lib/formats/read-file";
 import { IN_ENGINE, iteration, log, traceback, trtllm, vllm } from "@/lib/formats/server-log/fixtures/lines";
 import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
@@ -48,11 +48,11 @@ describe("a healthy run says nothing", () => {
 describe("the buckets", () => {
   test("are few, and hold every request and every token", async () => {
     const { buckets, stepSeconds, histogram } = (await runOf(steady)).timeline;
-    const total = (name) => sumOf(buckets, (bucket) => bucket[name]);
+    const total = (name) => sumBy(buckets, (bucket) => bucket[name]);
     expect(buckets).toHaveLength(120);
     expect([total("ok"), total("cancelled"), total("errored")]).toEqual([3600, 400, 0]);
     expect(total("outputThroughput") * stepSeconds).toEqual(near(360_000, 20));
-    expect(sumOf(histogram, ({ count }) => count)).toBe(3600);
+    expect(sumBy(histogram, ({ count }) => count)).toBe(3600);
     expect(buckets[60]).toMatchObject({ e2eP50: near(1100, 40), ttftP50: null });
   });
 

@@ -1,26 +1,25 @@
+import { pick, uniq } from "es-toolkit";
 import { type Frozen, freeze, revise } from "@/lib/analysis/release/baseline";
 import { leftOutAs } from "@/lib/analysis/release/references";
-import type { User } from "@/lib/domain/access";
-import type { Baseline, FrozenRun, NewBaseline, NewRevision } from "@/lib/domain/baselines";
-import { caseLabel } from "@/lib/domain/case-label";
-import { pick, unique } from "@/lib/domain/collections";
-import { CASE_FIELDS } from "@/lib/domain/fields";
-import { orNotFound, Problem } from "@/lib/domain/problem";
-import type { BriefRun } from "@/lib/domain/run";
-import { compareNaturally } from "@/lib/domain/text";
-import { judgeStaleRuns } from "@/lib/services/history/rejudge";
-import { toRow } from "@/lib/services/runs";
-import { recordAudit } from "@/lib/store/audit";
+import type { User } from "@/lib/domain/access/tokens";
+import type { Baseline, FrozenRun, NewBaseline, NewRevision } from "@/lib/domain/release/baselines";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { toRow } from "@/lib/services/runs/runs";
+import { recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { baselineRevisions, findBaseline, insertBaseline, type StoredBaseline } from "@/lib/store/release/baselines";
-import { briefsWithIds, runsOfBuild } from "@/lib/store/release/runs";
+import { runsOfBuild, summariesWithIds } from "@/lib/store/release/runs";
+import { orNotFound, Problem } from "@/lib/util/problem";
+import { compareNaturally } from "@/lib/util/text";
 import { inCurrentCases, withCurrentCaseIds } from "./merged-cases";
 
 export { listBaselines } from "@/lib/store/release/baselines";
 
 const NO_NUMBERS = "Every one of these runs failed, is invalid or is cut-down, so none gives reference numbers.";
 
-function shown(run: BriefRun): FrozenRun {
+function shown(run: RunSummary): FrozenRun {
   return {
     ...pick(run, [...CASE_FIELDS, "id", "caseId", "test", "build", "startedAt"]),
     metrics: toRow(run).metrics,
@@ -31,7 +30,8 @@ function shown(run: BriefRun): FrozenRun {
 export async function getBaseline(name: string, revision?: number): Promise<Baseline> {
   const what = `${revision ? `revision ${revision} of ` : ""}baseline ${name}`;
   const { runs, leftOut, ...row } = orNotFound(await findBaseline(name, revision), what);
-  const inOrder = (all: BriefRun[]): BriefRun[] => all.toSorted((a, b) => compareNaturally(caseLabel(a), caseLabel(b)));
+  const inOrder = (all: RunSummary[]): RunSummary[] =>
+    all.toSorted((a, b) => compareNaturally(caseLabel(a), caseLabel(b)));
   return {
     ...row,
     runs: inOrder(runs).map(shown),
@@ -43,14 +43,13 @@ export async function getBaseline(name: string, revision?: number): Promise<Base
   };
 }
 
-async function chosenRuns({ build, runIds = [] }: Pick<NewBaseline, "build" | "runIds">): Promise<BriefRun[]> {
-  await judgeStaleRuns();
+async function chosenRuns({ build, runIds = [] }: Pick<NewBaseline, "build" | "runIds">): Promise<RunSummary[]> {
   if (build) {
     const runs = await runsOfBuild(build);
     if (runs.length === 0) throw new Problem(422, `build ${build} has no runs. Trials and excluded runs do not count.`);
     return runs;
   }
-  const runs = await briefsWithIds(runIds);
+  const runs = await summariesWithIds(runIds);
   const byId = new Map(runs.map((run) => [run.id, run]));
   for (const id of runIds) {
     const run = byId.get(id);
@@ -91,7 +90,7 @@ export async function saveBaseline(
 
 export async function createBaseline({ name, note, ...source }: NewBaseline, user: User): Promise<Baseline> {
   const runs = await chosenRuns(source);
-  const builds = unique(runs.map(({ build }) => build));
+  const builds = uniq(runs.map(({ build }) => build));
   const row = { name, revision: 1, build: builds.length === 1 ? (builds[0] ?? null) : null, note: note ?? null };
   await transaction((tx) => saveBaseline(tx, row, freeze(runs), user));
   return getBaseline(name, 1);

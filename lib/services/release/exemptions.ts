@@ -1,9 +1,9 @@
-import type { User } from "@/lib/domain/access";
-import { newId } from "@/lib/domain/ids";
-import { orNotFound } from "@/lib/domain/problem";
-import type { Exemption, ExemptionRow, NewExemption } from "@/lib/domain/waivers";
-import { audited } from "@/lib/store/audit";
+import type { User } from "@/lib/domain/access/tokens";
+import type { Exemption, ExemptionRow, NewExemption } from "@/lib/domain/release/waivers";
+import { audited } from "@/lib/store/access/audit";
 import { insertExemption, revokeExemption, standingExemptions } from "@/lib/store/release/waivers";
+import { newId } from "@/lib/util/ids";
+import { orNotFound } from "@/lib/util/problem";
 import { withCurrentCaseIds } from "./merged-cases";
 import { checkedScope, describeScope, withLabels } from "./scopes";
 

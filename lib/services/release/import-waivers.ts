@@ -1,21 +1,22 @@
+import { uniqBy } from "es-toolkit";
 import { capabilityOf } from "@/lib/analysis/release/scope";
-import type { User } from "@/lib/domain/access";
-import { isPresent, uniqueBy } from "@/lib/domain/collections";
-import { DAY_MS, plural } from "@/lib/domain/display";
-import { webLink } from "@/lib/domain/fields";
-import { normaliseHardware } from "@/lib/domain/names";
-import type { ListEntry } from "@/lib/domain/plans";
-import { listInWords } from "@/lib/domain/text";
+import type { User } from "@/lib/domain/access/tokens";
+import type { ListEntry } from "@/lib/domain/release/plans";
 import {
   hasExpired,
   USUAL_WAIVER_DAYS,
   type Waiver,
   type WaiverImport,
   type WaiverImportQuery,
-} from "@/lib/domain/waivers";
-import { audited } from "@/lib/store/audit";
+} from "@/lib/domain/release/waivers";
+import { webLink } from "@/lib/domain/runs/fields";
+import { normaliseHardware } from "@/lib/domain/runs/names";
+import { audited } from "@/lib/store/access/audit";
 import { type Db, lock } from "@/lib/store/db";
 import { importedAmong, insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
+import { isPresent } from "@/lib/util/collections";
+import { DAY_MS, plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import { readListOrRefuse } from "./read-list";
 
 import { waiverBy } from "./waivers";
@@ -80,7 +81,7 @@ async function apply(tx: Db, listed: Waiver[], { expiresAt, replace }: WaiverImp
 
 export async function importWaivers(text: string, query: WaiverImportQuery, user: User): Promise<WaiverImport> {
   const entries = readListOrRefuse(text);
-  const listed = uniqueBy(
+  const listed = uniqBy(
     entries.filter(waives).map((entry) => waiverOfEntry(entry, query, user)),
     scopeKey,
   );

@@ -1,19 +1,20 @@
 /** Baselines and waivers keep the case ids that they were made with. These bring them up to date as they are read. */
-import { isPresent, pick, unique } from "@/lib/domain/collections";
-import { CASE_FIELDS } from "@/lib/domain/fields";
-import type { BriefRun } from "@/lib/domain/run";
-import { mergedCaseIds } from "@/lib/store/cases";
+import { pick, uniq } from "es-toolkit";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import type { RunSummary } from "@/lib/domain/runs/run";
 import { fieldsOfCases } from "@/lib/store/release/runs";
+import { mergedCaseIds } from "@/lib/store/runs/cases";
+import { isPresent } from "@/lib/util/collections";
 
 export async function withCurrentCaseIds<T extends { caseId: string | null }>(items: T[]): Promise<T[]> {
-  const ids = unique(items.map(({ caseId }) => caseId).filter(isPresent));
+  const ids = uniq(items.map(({ caseId }) => caseId).filter(isPresent));
   if (ids.length === 0) return items;
   const merged = await mergedCaseIds(ids);
   return items.map((item) => ({ ...item, caseId: merged.get(item.caseId ?? "") ?? item.caseId }));
 }
 
 /** The labels follow too, so that a filter by a model's new name still finds its frozen runs. */
-export async function inCurrentCases(frozen: BriefRun[]): Promise<BriefRun[]> {
+export async function inCurrentCases(frozen: RunSummary[]): Promise<RunSummary[]> {
   const runs = await withCurrentCaseIds(frozen);
   const moved = new Set(runs.filter((run, at) => run.caseId !== frozen[at]?.caseId));
   if (moved.size === 0) return runs;

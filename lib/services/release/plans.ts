@@ -1,16 +1,13 @@
+import { uniq } from "es-toolkit";
 import { z } from "zod";
 import { isCheckedCondition } from "@/lib/analysis/release/conditions";
-import type { User } from "@/lib/domain/access";
-import { unique } from "@/lib/domain/collections";
-import { plural } from "@/lib/domain/display";
-import { shortText } from "@/lib/domain/fields";
-import { entryLabels, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/plans";
-import { orNotFound, Problem } from "@/lib/domain/problem";
-import { parseOrRefuse } from "@/lib/domain/read-fields";
+import type { User } from "@/lib/domain/access/tokens";
+import { entryLabels, type NewPlannedTests, type Plan, type PlannedTests } from "@/lib/domain/release/plans";
+import { shortText } from "@/lib/domain/runs/fields";
+import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
+import { testKey } from "@/lib/domain/runs/test-name";
 import { findSecrets, MASK, maskName, replaceSpans } from "@/lib/domain/secrets";
-import { testKey } from "@/lib/domain/test-name";
-import { canonicalJson, listInWords } from "@/lib/domain/text";
-import { audited, recordAudit } from "@/lib/store/audit";
+import { audited, recordAudit } from "@/lib/store/access/audit";
 import { lock, transaction } from "@/lib/store/db";
 import {
   deleteEmptySelections,
@@ -21,6 +18,9 @@ import {
   plannedTestsOf,
   planRevisions,
 } from "@/lib/store/release/plans";
+import { plural } from "@/lib/util/display";
+import { orNotFound, Problem } from "@/lib/util/problem";
+import { canonicalJson, listInWords } from "@/lib/util/text";
 import { readListOrRefuse } from "./read-list";
 
 export { listPlans, plannedTestsOf } from "@/lib/store/release/plans";
@@ -43,7 +43,7 @@ function changesOf(before: PlanContent | null, after: PlanContent): Pick<Plan, "
 export async function getPlan(name: string, revision?: number): Promise<Plan> {
   const plan = orNotFound(await findPlan(name, revision), `${revision ? `revision ${revision} of ` : ""}plan ${name}`);
   const before = plan.revision > 1 ? await findPlan(name, plan.revision - 1) : null;
-  const tests = unique(plan.entries.map(({ test }) => test)).length;
+  const tests = uniq(plan.entries.map(({ test }) => test)).length;
   return {
     ...plan,
     tests,
@@ -55,7 +55,7 @@ export async function getPlan(name: string, revision?: number): Promise<Plan> {
 
 function warningsOf({ entries }: PlanContent): string[] {
   const named = entries.flatMap(({ condition }) => Object.keys({ ...condition?.ranges, ...condition?.terms }));
-  const unchecked = unique(named).filter((name) => !isCheckedCondition(name));
+  const unchecked = uniq(named).filter((name) => !isCheckedCondition(name));
   return unchecked.length > 0
     ? [`Conditions on ${listInWords(unchecked, 8)} are not checked, so their tests are asked for.`]
     : [];
@@ -65,7 +65,7 @@ function warningsOf({ entries }: PlanContent): string[] {
 export async function savePlan(given: string, source: string, hardware: string | undefined, user: User): Promise<Plan> {
   const name = checkedName(given);
   const content = {
-    hardware: unique(
+    hardware: uniq(
       (hardware ?? "")
         .split(",")
         .map((each) => each.trim())
@@ -104,7 +104,7 @@ export async function savePlan(given: string, source: string, hardware: string |
 
 export async function addPlannedTests(given: string, { hardware, tests }: NewPlannedTests): Promise<PlannedTests> {
   const build = checkedName(given);
-  await insertPlannedTests(build, hardware ?? null, unique(tests.map((test) => maskName(testKey(test) || test))));
+  await insertPlannedTests(build, hardware ?? null, uniq(tests.map((test) => maskName(testKey(test) || test))));
   return plannedTestsOf(build);
 }
 

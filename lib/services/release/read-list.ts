@@ -1,7 +1,7 @@
-import type { ListEntry } from "@/lib/domain/plans";
-import { Problem } from "@/lib/domain/problem";
+import type { ListEntry } from "@/lib/domain/release/plans";
 import { DamagedFile } from "@/lib/formats/format";
 import { readTestList } from "@/lib/formats/test-list/list";
+import { Problem } from "@/lib/util/problem";
 
 const MOST_ENTRIES = 20_000;
 

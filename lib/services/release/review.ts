@@ -1,5 +1,5 @@
 import { recordOf, reviewOf } from "@/lib/analysis/release/review";
-import type { LiveReview, ReviewQuery, ReviewView, SignedReview } from "@/lib/domain/review";
+import type { LiveReview, ReviewQuery, ReviewView, SignedReview } from "@/lib/domain/release/review";
 import { compare } from "./compare";
 import { getSignOff } from "./sign-offs";
 

@@ -1,14 +1,14 @@
 /** The scope that a waiver and an exemption have in common. */
 import { sameHardware } from "@/lib/analysis/release/scope";
-import { caseLabel } from "@/lib/domain/case-label";
-import { isPresent } from "@/lib/domain/collections";
-import { normaliseHardware } from "@/lib/domain/names";
-import { Problem } from "@/lib/domain/problem";
+import type { Scope } from "@/lib/domain/release/waivers";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import { normaliseHardware } from "@/lib/domain/runs/names";
+import { testKey } from "@/lib/domain/runs/test-name";
 import { maskName } from "@/lib/domain/secrets";
-import { testKey } from "@/lib/domain/test-name";
-import type { Scope } from "@/lib/domain/waivers";
-import { findCase } from "@/lib/store/cases";
 import { fieldsOfCases } from "@/lib/store/release/runs";
+import { findCase } from "@/lib/store/runs/cases";
+import { isPresent } from "@/lib/util/collections";
+import { Problem } from "@/lib/util/problem";
 
 export async function checkedScope({
   caseId,

@@ -1,9 +1,9 @@
 import type { SideRuns } from "@/lib/analysis/release/compare";
-import { parseRef, type RefKind, type Side } from "@/lib/domain/comparison";
-import { plural } from "@/lib/domain/display";
-import { orNotFound } from "@/lib/domain/problem";
+import { parseRef, type RefKind, type Side } from "@/lib/domain/release/comparison";
 import { findBaseline } from "@/lib/store/release/baselines";
-import { briefsWithIds, countExcluded, runsOfBuild } from "@/lib/store/release/runs";
+import { countExcluded, runsOfBuild, summariesWithIds } from "@/lib/store/release/runs";
+import { plural } from "@/lib/util/display";
+import { orNotFound } from "@/lib/util/problem";
 import { inCurrentCases } from "./merged-cases";
 
 type Loaded = Omit<SideRuns, "side"> & Pick<Side, "name" | "revision" | "build">;
@@ -24,7 +24,7 @@ async function loadBaseline(given: string): Promise<Loaded> {
 }
 
 async function loadRun(id: string): Promise<Loaded> {
-  const run = orNotFound((await briefsWithIds([id]))[0], `run ${id}`);
+  const run = orNotFound((await summariesWithIds([id]))[0], `run ${id}`);
   const counted = run.excluded === null;
   const notes = counted ? [] : [`Run ${id} is excluded: ${run.excluded}`];
   return { name: id, revision: null, build: run.build, runs: counted ? [run] : [], notes };

@@ -1,12 +1,12 @@
 import { promote } from "@/lib/analysis/release/baseline";
-import type { User } from "@/lib/domain/access";
-import type { Comparison } from "@/lib/domain/comparison";
-import { newId } from "@/lib/domain/ids";
-import { orNotFound, Problem } from "@/lib/domain/problem";
-import type { NewSignOff, SignOff } from "@/lib/domain/sign-off";
-import { announceSignOff } from "@/lib/services/notifications/announce";
-import { audited } from "@/lib/store/audit";
+import type { User } from "@/lib/domain/access/tokens";
+import type { Comparison } from "@/lib/domain/release/comparison";
+import type { NewSignOff, SignOff } from "@/lib/domain/release/sign-off";
+import { announceSignOff } from "@/lib/services/webhooks/announce";
+import { audited } from "@/lib/store/access/audit";
 import { findSignOff, insertSignOff } from "@/lib/store/release/sign-offs";
+import { newId } from "@/lib/util/ids";
+import { orNotFound, Problem } from "@/lib/util/problem";
 import { saveBaseline } from "./baselines";
 import { compareInFull } from "./compare";
 

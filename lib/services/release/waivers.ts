@@ -1,13 +1,7 @@
 import { covers, targetOf } from "@/lib/analysis/release/scope";
-import type { User } from "@/lib/domain/access";
-import { countBy, isPresent } from "@/lib/domain/collections";
-import { formatDate } from "@/lib/domain/display";
-import { newId } from "@/lib/domain/ids";
-import { pageOf } from "@/lib/domain/paging";
-import { orNotFound } from "@/lib/domain/problem";
-import type { PageQuery } from "@/lib/domain/queries";
-import { isReference } from "@/lib/domain/soundness";
-import { compareText } from "@/lib/domain/text";
+import type { User } from "@/lib/domain/access/tokens";
+import { pageOf } from "@/lib/domain/api/paging";
+import type { PageQuery } from "@/lib/domain/api/queries";
 import {
   hasExpired,
   type NewWaiver,
@@ -16,12 +10,17 @@ import {
   type WaiverList,
   type WaiverRow,
   type WaiverState,
-} from "@/lib/domain/waivers";
-import { summariseChanges } from "@/lib/services/history/summarise";
-import { audited } from "@/lib/store/audit";
+} from "@/lib/domain/release/waivers";
+import { countsFor } from "@/lib/domain/runs/counting";
+import { audited } from "@/lib/store/access/audit";
 import { latestRunsIn } from "@/lib/store/release/runs";
 import { insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
-import { readSettings } from "@/lib/store/settings";
+import { readSettings } from "@/lib/store/settings/settings";
+import { countBy, isPresent } from "@/lib/util/collections";
+import { formatDate } from "@/lib/util/display";
+import { newId } from "@/lib/util/ids";
+import { orNotFound } from "@/lib/util/problem";
+import { compareText } from "@/lib/util/text";
 import { withCurrentCaseIds } from "./merged-cases";
 import { checkedScope, describeScope, withLabels } from "./scopes";
 
@@ -30,12 +29,11 @@ async function waiverRows(): Promise<WaiverRow[]> {
   const [now, { hardware }] = [Date.now(), await readSettings()];
   const current = waivers.filter((waiver) => !hasExpired(waiver, now));
   const named = (key: "caseId" | "test"): string[] => current.map((waiver) => waiver[key]).filter(isPresent);
-  await summariseChanges();
   const latest = (await latestRunsIn(named("caseId"), named("test"))).map((run) => ({ run, target: targetOf(run) }));
   return waivers.map((waiver) => {
     if (hasExpired(waiver, now)) return { ...waiver, state: "expired", passingRunId: null };
     const runs = latest.filter(({ target }) => covers(waiver, target, hardware)).map(({ run }) => run);
-    const allPass = runs.every((run) => isReference(run) && !run.regressed);
+    const allPass = runs.every((run) => countsFor("baseline", run) && !run.regressed);
     // A pass from before the waiver says nothing: the test may have stopped running since.
     const since = allPass ? runs.find(({ receivedAt }) => receivedAt > waiver.createdAt) : undefined;
     return { ...waiver, state: since ? "passing" : "active", passingRunId: since?.id ?? null };

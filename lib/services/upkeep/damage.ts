@@ -1,5 +1,5 @@
-import { errorCode, isProblem, messageOf } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
+import { errorCode, isProblem, messageOf } from "@/lib/util/problem";
+import { clip } from "@/lib/util/text";
 
 export const MISMATCH = "it does not match its hash";
 

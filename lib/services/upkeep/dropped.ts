@@ -1,10 +1,11 @@
 /** How the rest of the board meets a file that retention has dropped. */
-import { formatDate } from "@/lib/domain/display";
-import { Problem } from "@/lib/domain/problem";
-import type { Run } from "@/lib/domain/run";
-import { LEAST_BULKY_BYTES } from "@/lib/domain/upkeep";
+
+import type { Run } from "@/lib/domain/runs/run";
+import { LEAST_BULKY_BYTES } from "@/lib/domain/upkeep/upkeep";
 import { droppedAmong, renewArtifacts, setDropped } from "@/lib/store/artifacts/rows";
 import { db } from "@/lib/store/db";
+import { formatDate } from "@/lib/util/display";
+import { Problem } from "@/lib/util/problem";
 
 type Sized = { sha256: string; bytes: number };
 

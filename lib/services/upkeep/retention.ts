@@ -1,13 +1,13 @@
-import { inBatches, sumOf } from "@/lib/domain/collections";
-import { DAY_MS, formatBytes, plural } from "@/lib/domain/display";
-import { configuredRetention } from "@/lib/domain/retention";
-import type { Pruned, Retention } from "@/lib/domain/upkeep";
+import { chunk, sum, sumBy } from "es-toolkit";
+import { configuredRetention } from "@/lib/domain/upkeep/retention";
+import type { Pruned, Retention } from "@/lib/domain/upkeep/upkeep";
 import { log } from "@/lib/services/log";
 import { metrics } from "@/lib/services/metrics";
+import { recordAudit } from "@/lib/store/access/audit";
 import { artifactsAfter } from "@/lib/store/artifacts/rows";
-import { recordAudit } from "@/lib/store/audit";
 import { db } from "@/lib/store/db";
-import { bulkyUsesAfter, countDecisions, decidedOn, eraseDropped, markDropped } from "@/lib/store/retention";
+import { bulkyUsesAfter, countDecisions, decidedOn, eraseDropped, markDropped } from "@/lib/store/upkeep/retention";
+import { DAY_MS, formatBytes, plural } from "@/lib/util/display";
 
 /** Logs, per-request records, telemetry and what could not be unpacked. Any other format holds results, and is kept. */
 const BULK = /(?:^|-)(?:log|output|records|samples|telemetry|inputs|timeslices|server-metrics|warmup|archive)$/;
@@ -47,15 +47,15 @@ export async function prune(retention: Retention, by: string): Promise<Pruned> {
   const pruned = { dropped: 0, bytes: 0 };
   for (let overtaken = true; overtaken; ) {
     const [decisions, sizes] = [await countDecisions(), await droppable(retention, cutoff)];
-    if (retention.dryRun) return { dropped: sizes.size, bytes: sumOf(sizes.values(), (bytes) => bytes) };
+    if (retention.dryRun) return { dropped: sizes.size, bytes: sum([...sizes.values()]) };
     overtaken = false;
-    for (const batch of inBatches([...sizes.keys()], 100)) {
+    for (const batch of chunk([...sizes.keys()], 100)) {
       const marked = await markDropped(batch, cutoff, decisions);
       overtaken = marked === null;
       if (!marked) break;
       for (const sha256 of marked) await eraseDropped(sha256);
       pruned.dropped += marked.length;
-      pruned.bytes += sumOf(marked, (sha256) => sizes.get(sha256) ?? 0);
+      pruned.bytes += sumBy(marked, (sha256) => sizes.get(sha256) ?? 0);
     }
   }
   metrics.droppedArtifacts.inc(pruned.dropped);

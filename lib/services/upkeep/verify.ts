@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Verified } from "@/lib/domain/upkeep";
+import type { Verified } from "@/lib/domain/upkeep/upkeep";
 import { openArtifact } from "@/lib/store/artifacts/files";
 import { type ArtifactRow, artifactsAfter, droppedAmong } from "@/lib/store/artifacts/rows";
 import { damageIn, MISMATCH } from "./damage";

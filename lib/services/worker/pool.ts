@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
-import { describeLimit, limitOf } from "@/lib/domain/limits";
-import { errorCode, Problem } from "@/lib/domain/problem";
+import { describeLimit, limitOf } from "@/lib/domain/api/limits";
+import { errorCode, Problem } from "@/lib/util/problem";
 import type { Outcome, Tasks } from "./tasks";
 
 const shared = globalThis as { stressboardPool?: Piscina };

@@ -1,4 +1,4 @@
-import { errorCode, isProblem, messageOf } from "@/lib/domain/problem";
+import { errorCode, isProblem, messageOf } from "@/lib/util/problem";
 import { type Outcome, TASKS, type Tasks } from "./tasks";
 
 export default async function work({ task, input }: { task: keyof Tasks; input: never }): Promise<Outcome<unknown>> {

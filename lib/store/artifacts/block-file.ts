@@ -6,7 +6,7 @@ import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import { detectEncoding, type Encoding } from "@/lib/domain/encoding";
+import { detectEncoding, type Encoding } from "@/lib/util/encoding";
 
 const BLOCK_BYTES = 1 << 20;
 const MARK = "SBA1";

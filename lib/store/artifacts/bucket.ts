@@ -15,8 +15,8 @@ import {
   S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
-import { errorCode, isProblem, messageOf, Problem } from "@/lib/domain/problem";
-import { clip } from "@/lib/domain/text";
+import { errorCode, isProblem, messageOf, Problem } from "@/lib/util/problem";
+import { clip } from "@/lib/util/text";
 import type { Backend, BucketSettings } from "./backend";
 
 /** Enough for the index of all but the largest files, and for the whole of a small one. */

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { errorCode } from "@/lib/domain/problem";
 import { dataPath } from "@/lib/store/data-folder";
 import { syncToDisk } from "@/lib/store/sync-to-disk";
+import { errorCode } from "@/lib/util/problem";
 import type { Backend } from "./backend";
 import { bytesOnDisk } from "./block-file";
 

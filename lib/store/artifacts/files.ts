@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
-import { uniqueBy } from "@/lib/domain/collections";
-import { DAY_MS } from "@/lib/domain/display";
-import { orNotFound, Problem } from "@/lib/domain/problem";
+import { uniqBy } from "es-toolkit";
+import { DAY_MS } from "@/lib/util/display";
+import { orNotFound, Problem } from "@/lib/util/problem";
 import type { Backend, BucketSettings } from "./backend";
 import { type BlockFile, openBlockFile } from "./block-file";
 import { disk } from "./disk";
@@ -60,7 +60,7 @@ export async function keepArtifact(sha256: string, stagedFile: string): Promise<
 
 /** Stores those that are staged. It settles only when no put is under way, so that their folder can be removed. */
 export async function keepArtifacts(files: { sha256: string; file: string }[]): Promise<void> {
-  const waiting = uniqueBy(files, ({ sha256 }) => sha256).filter(({ file }) => file);
+  const waiting = uniqBy(files, ({ sha256 }) => sha256).filter(({ file }) => file);
   const failures: unknown[] = [];
   async function putInTurn(): Promise<void> {
     for (let next = waiting.pop(); next && failures.length === 0; next = waiting.pop())

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
-import { DAY_MS } from "@/lib/domain/display";
 import { dataPath } from "@/lib/store/data-folder";
 import { diskIsFull, isDataDiskFull } from "@/lib/store/disk-room";
 import { markOf, stateOf } from "@/lib/store/process-mark";
+import { DAY_MS } from "@/lib/util/display";
 
 const OWNER = markOf(process.pid);
 

@@ -4,8 +4,9 @@
  * changed or deleted after the start is first copied aside, by a trigger that lasts as long as the backup. A row that
  * is not changed never moves, so both kinds are paged through by their place in the table's file.
  */
-import { Problem } from "@/lib/domain/problem";
+
 import { type Db, db, transaction } from "@/lib/store/db";
+import { Problem } from "@/lib/util/problem";
 import { identifier, literal, rowAsJson, runScript, schemaVersion, type Table, tablesOf } from "./catalog";
 import { FIRST_PAGE_ROWS, nextPageRows, type Snapshot } from "./pages";
 

@@ -1,4 +1,4 @@
-import { sumOf } from "@/lib/domain/collections";
+import { sumBy } from "es-toolkit";
 import type { Table } from "./catalog";
 
 /** The database as it stood at one moment. */
@@ -16,6 +16,6 @@ export const FIRST_PAGE_ROWS = 8;
 /** A row is anything from 50 bytes to a baseline of megabytes, so each page is sized by the one before it. */
 export function nextPageRows(asked: number, rows: string[]): number {
   if (rows.length === 0) return asked;
-  const fitting = Math.ceil((PAGE_CHARACTERS * rows.length) / sumOf(rows, (row) => row.length));
+  const fitting = Math.ceil((PAGE_CHARACTERS * rows.length) / sumBy(rows, (row) => row.length));
   return Math.min(fitting, asked * 2, MOST_ROWS);
 }

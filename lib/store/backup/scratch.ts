@@ -2,11 +2,12 @@
  * A restore fills tables in a schema of its own, a page to a transaction, and swaps them in only when all has arrived.
  * So the board keeps answering, and a restore that fails has changed none of its tables.
  */
-import { newId } from "@/lib/domain/ids";
-import { messageOf, Problem } from "@/lib/domain/problem";
-import { listInWords } from "@/lib/domain/text";
+
 import { type Db, db, lock, transaction } from "@/lib/store/db";
-import { forgetSettings } from "@/lib/store/settings";
+import { forgetSettings } from "@/lib/store/settings/settings";
+import { newId } from "@/lib/util/ids";
+import { messageOf, Problem } from "@/lib/util/problem";
+import { listInWords } from "@/lib/util/text";
 import { currentSchema, identifier, insertFromJson, isLasting, schemaVersion, type Table, tablesOf } from "./catalog";
 import { replayMigrations } from "./migrations";
 import { NO_TIMEOUT } from "./snapshot";

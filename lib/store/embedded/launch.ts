@@ -4,8 +4,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Problem } from "@/lib/domain/problem";
 import { markOf, stateOf } from "@/lib/store/process-mark";
+import { Problem } from "@/lib/util/problem";
 import { lockFolder } from "./lock";
 
 export interface EmbeddedDatabase {

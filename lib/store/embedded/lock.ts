@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
-import { errorCode, Problem } from "@/lib/domain/problem";
 import { markOf, stateOf } from "@/lib/store/process-mark";
+import { errorCode, Problem } from "@/lib/util/problem";
 
 const STALE_MS = 5000;
 const PATIENCE_MS = 7500;

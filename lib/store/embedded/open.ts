@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Extension, PGlite } from "@electric-sql/pglite";
 import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
-import { inBatches } from "@/lib/domain/collections";
+import { chunk } from "es-toolkit";
 import { syncToDisk } from "@/lib/store/sync-to-disk";
 
 /** Emscripten's layer over Node's files. */
@@ -80,7 +80,7 @@ export async function createIfAbsent(folder: string): Promise<void> {
   fs.rmSync(fresh, { recursive: true, force: true });
   await (await PGlite.create(fresh)).close();
   const names = ["", ...fs.readdirSync(fresh, { recursive: true, encoding: "utf8" })];
-  for (const batch of inBatches(names, 32)) await Promise.all(batch.map((name) => syncToDisk(path.join(fresh, name))));
+  for (const batch of chunk(names, 32)) await Promise.all(batch.map((name) => syncToDisk(path.join(fresh, name))));
   fs.renameSync(fresh, folder);
   await syncToDisk(path.dirname(folder));
 }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
-import { messageOf } from "@/lib/domain/problem";
+import { messageOf } from "@/lib/util/problem";
 import { gatherOutput } from "./gather-output";
 import { createIfAbsent, openDurable } from "./open";
 

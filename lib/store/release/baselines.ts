@@ -1,11 +1,11 @@
-import type { BaselineRow } from "@/lib/domain/baselines";
-import { groupBy } from "@/lib/domain/collections";
-import type { BriefRun } from "@/lib/domain/run";
+import type { BaselineRow } from "@/lib/domain/release/baselines";
+import type { RunSummary } from "@/lib/domain/runs/run";
 import { type Db, db, fromJson, toJson } from "@/lib/store/db";
+import { groupBy } from "@/lib/util/collections";
 
 export interface StoredBaseline extends BaselineRow {
-  runs: BriefRun[];
-  leftOut: BriefRun[];
+  runs: RunSummary[];
+  leftOut: RunSummary[];
 }
 
 const ROW = { name: true, revision: true, build: true, author: true, note: true, createdAt: true, summary: true };

@@ -1,5 +1,6 @@
-import type { ListEntry, PlannedTests, PlanRow } from "@/lib/domain/plans";
-import { type Db, db, fromJson, type Sql, sql, toJson } from "@/lib/store/db";
+import type { ListEntry, PlannedTests, PlanRow } from "@/lib/domain/release/plans";
+import { type Db, db, fromJson, type Sql, sql, toJson, transaction } from "@/lib/store/db";
+import { execute, insertRows } from "@/lib/store/query";
 
 export interface PlanContent {
   hardware: string[];
@@ -37,10 +38,21 @@ export async function insertPlan(tx: Db, { hardware, entries, ...row }: Omit<Sto
 }
 
 /** `hardware` is kept as it was typed, since a waiver's platform is matched against that. */
-export async function insertPlannedTests(build: string, hardware: string | null, tests: string[]): Promise<void> {
-  await db().$executeRaw`
-    INSERT INTO "PlannedTest" (build, hardware, "testKey")
-    SELECT ${build}, ${hardware ?? ""}, unnest(${tests.length > 0 ? tests : [""]}::text[]) ON CONFLICT DO NOTHING`;
+export function insertPlannedTests(
+  build: string,
+  hardware: string | null,
+  tests: string[],
+  branch = "",
+): Promise<void> {
+  const shared = { build, hardware: hardware ?? "", branch, plannedAt: new Date() };
+  const rows = (tests.length > 0 ? tests : [""]).map((testKey) => ({ testKey, ...shared }));
+  return transaction(async (tx) => {
+    await execute(
+      insertRows("PlannedTest", rows).onConflict((conflict) => conflict.doNothing()),
+      tx,
+    );
+    await tx.change.createMany({ data: { build } });
+  });
 }
 
 export async function plannedTestsOf(build: string): Promise<PlannedTests> {
@@ -57,5 +69,6 @@ export async function plannedTestsOf(build: string): Promise<PlannedTests> {
 }
 
 export async function deleteEmptySelections(tx: Db, build: string): Promise<number> {
+  await tx.change.createMany({ data: { build } });
   return (await tx.plannedTest.deleteMany({ where: { build, testKey: "" } })).count;
 }

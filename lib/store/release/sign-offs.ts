@@ -1,4 +1,4 @@
-import type { SignOff, SignOffRow } from "@/lib/domain/sign-off";
+import type { SignOff, SignOffRow } from "@/lib/domain/release/sign-off";
 import { type Db, db, fromJson, toJson } from "@/lib/store/db";
 
 function withTime<T extends SignOffRow>(row: { at: Date }): T {

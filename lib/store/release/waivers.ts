@@ -1,5 +1,5 @@
-import { inBatches } from "@/lib/domain/collections";
-import type { Exemption, Waiver } from "@/lib/domain/waivers";
+import { chunk } from "es-toolkit";
+import type { Exemption, Waiver } from "@/lib/domain/release/waivers";
 import { type Db, db } from "@/lib/store/db";
 
 const STANDING = { where: { revokedAt: null }, omit: { revokedAt: true } } as const;
@@ -15,11 +15,11 @@ export async function standingWaivers(tx: Db = db()): Promise<Waiver[]> {
 }
 
 export async function insertWaivers(tx: Db, waivers: Waiver[]): Promise<void> {
-  for (const data of inBatches(waivers, 1000)) await tx.waiver.createMany({ data });
+  for (const data of chunk(waivers, 1000)) await tx.waiver.createMany({ data });
 }
 
 export async function revokeWaivers(tx: Db, ids: string[]): Promise<void> {
-  for (const batch of inBatches(ids, 1000))
+  for (const batch of chunk(ids, 1000))
     await tx.waiver.updateMany({ where: { id: { in: batch }, revokedAt: null }, data: { revokedAt: new Date() } });
 }
 

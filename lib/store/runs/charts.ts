@@ -1,10 +1,10 @@
-import type { Judgement } from "@/lib/domain/judgement";
-import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
-import type { BriefRun, Score, Verdict } from "@/lib/domain/run";
+import type { Judgement } from "@/lib/domain/regressions/judgement";
+import type { CaseFilter, RunFilter } from "@/lib/domain/runs/filters";
+import type { RunSummary, Score, Verdict } from "@/lib/domain/runs/run";
 import { asIsoTime, db, join, type Sql, sql } from "@/lib/store/db";
-import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, REGRESSED, runConditions } from "./filter";
-import { recentRunsOf } from "./history";
-import { BRIEF_COLUMNS, type BriefRow, toBrief } from "./rows";
+import { LEGACY_COLUMNS } from "@/lib/store/runs/legacy";
+import { allOf, COUNTED, CURRENT, caseConditions, MAIN_LINE, REGRESSED, runConditions } from "./legacy";
+import { type SummaryRow, toSummary } from "./rows";
 
 export interface Lengths {
   isl: number | null;
@@ -26,16 +26,16 @@ export async function modelKeysAt(filter: CaseFilter, lengths: Lengths): Promise
 }
 
 /** For each matching case: its latest run, and its latest sound one where that is another. Oldest first. */
-export async function latestRuns(filter: RunFilter, lengths: Lengths, modelKeys?: string[]): Promise<BriefRun[]> {
+export async function latestRuns(filter: RunFilter, lengths: Lengths, modelKeys?: string[]): Promise<RunSummary[]> {
   const { branch, from, to } = filter;
   const latest = (condition: Sql): Sql =>
     sql`(SELECT id FROM "Run" WHERE "caseId" = "Case".id AND ${counted({ branch, from, to })} AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT 1)`;
-  const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
+  const rows = await db().$queryRaw<SummaryRow[]>`
+    SELECT ${LEGACY_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
       SELECT unnest(ARRAY[${latest(sql`TRUE`)}, ${latest(SOUND)}]) FROM "Case"
       WHERE ${allOf([casesUnderLoad(filter, lengths), modelKeys && sql`"modelKey" = ANY(${modelKeys}::text[])`])}))
     ORDER BY "startedAt", id`;
-  return rows.map(toBrief);
+  return rows.map(toSummary);
 }
 
 export async function runCountsOf(caseIds: string[], { branch, from, to }: RunFilter): Promise<Map<string, number>> {
@@ -44,11 +44,11 @@ export async function runCountsOf(caseIds: string[], { branch, from, to }: RunFi
   return new Map(rows.map(({ id, count }) => [id, count]));
 }
 
-export function chartedRunsOf(caseIds: string[], { branch, from, to }: RunFilter, each: number): Promise<BriefRun[]> {
+export function chartedRunsOf(caseIds: string[], { branch, from, to }: RunFilter, each: number): Promise<RunSummary[]> {
   return recentRunsOf(caseIds, each, counted({ branch, from, to }));
 }
 
-export type TrendRun = Pick<BriefRun, "id" | "startedAt" | "build" | "verdict" | "cutDown"> & {
+export type TrendRun = Pick<RunSummary, "id" | "startedAt" | "build" | "verdict" | "cutDown"> & {
   judgement: Omit<Judgement, "explanation">;
 };
 
@@ -65,20 +65,20 @@ export async function trendRunsOf(wanted: { caseId: string; metric: string }[], 
 }
 
 /** For each case, the last of its latest runs that has any metric. */
-export async function lastMeasuredOf(caseIds: string[], among: number): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
+export async function lastMeasuredOf(caseIds: string[], among: number): Promise<RunSummary[]> {
+  const rows = await db().$queryRaw<SummaryRow[]>`
     SELECT measured.* FROM unnest(${caseIds}::text[]) wanted, LATERAL (
-      SELECT ${BRIEF_COLUMNS} FROM (SELECT * FROM "Run" WHERE "caseId" = wanted AND ${counted({})} ORDER BY "startedAt" DESC, id DESC LIMIT ${among}) recent
+      SELECT ${LEGACY_COLUMNS} FROM (SELECT * FROM "Run" WHERE "caseId" = wanted AND ${counted({})} ORDER BY "startedAt" DESC, id DESC LIMIT ${among}) recent
       WHERE brief -> 'metrics' <> '{}' LIMIT 1) measured`;
-  return rows.map(toBrief);
+  return rows.map(toSummary);
 }
 
-export type ScoredRun = BriefRun & { scores: Score[] };
+export type ScoredRun = RunSummary & { scores: Score[] };
 
 export async function scoredRuns(filter: RunFilter, limit: number): Promise<ScoredRun[]> {
-  const rows = await db().$queryRaw<(BriefRow & { scores: Score[] })[]>`
-    SELECT ${BRIEF_COLUMNS}, detail -> 'scores' AS scores FROM "Run" WHERE scored AND ${counted(filter)} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
-  return rows.reverse().map((row) => ({ ...toBrief(row), scores: row.scores }));
+  const rows = await db().$queryRaw<(SummaryRow & { scores: Score[] })[]>`
+    SELECT ${LEGACY_COLUMNS}, detail -> 'scores' AS scores FROM "Run" WHERE scored AND ${counted(filter)} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
+  return rows.reverse().map((row) => ({ ...toSummary(row), scores: row.scores }));
 }
 
 export interface LatestBuild {
@@ -110,19 +110,22 @@ export function latestBuilds(): Promise<LatestBuild[]> {
     FROM (SELECT DISTINCT hardware AS gpu FROM "Case" WHERE ${CURRENT}) gpus, LATERAL (${join(choices, " UNION ALL ")} LIMIT 1) newest`;
 }
 
-export async function troubledRunsOf({ hardware, build, startedAt }: LatestBuild, limit: number): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM ${ofBuild(sql`${hardware}::text`, sql`${build}::text`, sql`${startedAt}::timestamp`)} own WHERE verdict IN ('fail', 'invalid') ORDER BY verdict, "startedAt" DESC LIMIT ${limit}`;
-  return rows.map(toBrief);
+export async function troubledRunsOf(
+  { hardware, build, startedAt }: LatestBuild,
+  limit: number,
+): Promise<RunSummary[]> {
+  const rows = await db().$queryRaw<SummaryRow[]>`
+    SELECT ${LEGACY_COLUMNS} FROM ${ofBuild(sql`${hardware}::text`, sql`${build}::text`, sql`${startedAt}::timestamp`)} own WHERE verdict IN ('fail', 'invalid') ORDER BY verdict, "startedAt" DESC LIMIT ${limit}`;
+  return rows.map(toSummary);
 }
 
 /** Failures that are still the last word on their case. */
-export async function standingFailures(limit: number): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM (SELECT * FROM "Run" WHERE verdict = 'fail' AND ${counted({})} ORDER BY "startedAt" DESC LIMIT 500) failed
+export async function standingFailures(limit: number): Promise<RunSummary[]> {
+  const rows = await db().$queryRaw<SummaryRow[]>`
+    SELECT ${LEGACY_COLUMNS} FROM (SELECT * FROM "Run" WHERE verdict = 'fail' AND ${counted({})} ORDER BY "startedAt" DESC LIMIT 500) failed
     WHERE NOT EXISTS (SELECT 1 FROM "Run" later WHERE later."caseId" = failed."caseId" AND later."startedAt" > failed."startedAt" AND later.verdict IN ('pass', 'fail') AND ${counted({})})
     ORDER BY "startedAt" DESC LIMIT ${limit}`;
-  return rows.map(toBrief);
+  return rows.map(toSummary);
 }
 
 export async function lastStartOf(filter: RunFilter): Promise<string | null> {
@@ -130,4 +133,13 @@ export async function lastStartOf(filter: RunFilter): Promise<string | null> {
     { at: Date | null }[]
   >`SELECT max("startedAt") AS at FROM "Run" WHERE ${runConditions(filter)} AND ${COUNTED}`;
   return row?.at?.toISOString() ?? null;
+}
+
+async function recentRunsOf(caseIds: string[], each: number, condition: Sql): Promise<RunSummary[]> {
+  const rows = await db().$queryRaw<SummaryRow[]>`
+    SELECT ${LEGACY_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
+      SELECT recent.id FROM unnest(${caseIds}::text[]) wanted,
+      LATERAL (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT ${each}) recent))
+    ORDER BY "startedAt", id`;
+  return rows.map(toSummary);
 }

@@ -1,5 +1,5 @@
-import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/queries";
-import { VERDICTS } from "@/lib/domain/run";
+import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/runs/filters";
+import { VERDICTS } from "@/lib/domain/runs/run";
 import { db, empty, join, raw, type Sql, sql } from "@/lib/store/db";
 import {
   allOf,
@@ -10,7 +10,7 @@ import {
   restricts,
   runConditions,
   SUMMARISED_CASES,
-} from "./filter";
+} from "./legacy";
 import { MOST_COUNTED } from "./list";
 
 export type FacetFilter = RunFilter & { scored?: boolean };

@@ -1,83 +1,67 @@
-import { modelKey, normaliseHardware } from "@/lib/domain/names";
-import type { CaseFilter, RunFilter } from "@/lib/domain/queries";
-import { searchWords } from "@/lib/domain/search";
-import { testKey } from "@/lib/domain/test-name";
-import { join, type Sql, sql } from "@/lib/store/db";
-import { hasSignature } from "@/lib/store/signatures";
+/** A request's filters, as conditions. Each list is empty where nothing is asked. */
+import { type Expression, sql } from "kysely";
+import type { Purpose } from "@/lib/domain/runs/counting";
+import { dimensionOf, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
+import type { CaseFilter, RunFilter } from "@/lib/domain/runs/filters";
+import { searchWords } from "@/lib/domain/search/search";
+import { runsWithFailure, runsWithFinding } from "@/lib/store/failures/findings";
+import { IS_UNRESOLVED } from "@/lib/store/failures/unresolved";
+import { allOf, anyOf, type Condition, query } from "@/lib/store/query";
+import { isPresent } from "@/lib/util/collections";
+import { counted, run } from "./counting";
+import { comparable, matching } from "./dimensions";
 
-export function allOf(conditions: (Sql | false | undefined | null | "")[]): Sql {
-  const present = conditions.filter((condition): condition is Sql => Boolean(condition));
-  return present.length > 0 ? join(present, " AND ") : sql`TRUE`;
+export function containsAll(text: Expression<string | null>, words: string[]): Condition {
+  return allOf(words.map((word) => sql<boolean>`${text} LIKE ${`%${word.replace(/[\\%_]/g, "\\$&")}%`}`));
 }
-
-export function restricts(conditions: Sql): boolean {
-  return conditions.values.length > 0;
-}
-
-export function containsAll(text: Sql, words: string[]): Sql {
-  return allOf(words.map((word) => sql`${text} LIKE ${`%${word.replace(/[\\%_]/g, "\\$&")}%`}`));
-}
-
-export const MAIN_LINE = sql`branch IN ('main', 'master')`;
-/** Experiment trials and excluded runs count toward nothing. */
-export const COUNTED = sql`experiment IS NULL AND excluded IS NULL`;
-/** Runs that can shape a reference, unless they turn out to be cut down. */
-export const CANDIDATE = sql`${COUNTED} AND ${MAIN_LINE} AND verdict IN ('pass', 'unjudged')`;
-export const USABLE = sql`${CANDIDATE} AND "cutDown" IS NULL`;
 
 /** An invalid run's numbers are no evidence of a regression. */
-export const REGRESSED = sql`regressed AND verdict <> 'invalid'`;
+export const REGRESSED = run.and([run("regressed", "=", sql.lit(true)), run("verdict", "!=", sql.lit("invalid"))]);
 
-/** Cases that have not been merged away. */
-export const CURRENT = sql`"mergedInto" IS NULL`;
-
-export const SUMMARISED_CASES = sql`"Case" JOIN "CaseSummary" USING (id)`;
-
-/** One spelling for a group of cases of one model, the same whatever the database's collation. */
-export const MODEL_NAME = sql`min((fields ->> 'model') COLLATE "C")`;
-
-/** These columns are in both Case and Run. */
-export function caseConditions({
-  model,
-  hardware,
-  kind,
-  isl,
-  osl,
-  concurrency,
-  precision,
-  framework,
-}: CaseFilter): Sql {
-  return allOf([
-    model && sql`"modelKey" = ${modelKey(model)}`,
-    hardware &&
-      sql`hardware IN (${join([hardware, ...hardware.split(",").map(normaliseHardware)].filter((name, index, all) => all.indexOf(name) === index))})`,
-    kind && sql`kind IN (${join(kind.split(","))})`,
-    isl !== undefined && sql`isl = ${isl}`,
-    osl !== undefined && sql`osl = ${osl}`,
-    concurrency !== undefined && sql`concurrency = ${concurrency}`,
-    precision && sql`precision = ${precision}`,
-    framework && sql`framework = ${framework}`,
-  ]);
+function fieldConditions(filter: RunFilter, ofCase: true | undefined): Condition[] {
+  return FIELD_DIMENSIONS.filter((each) => each.ofCase === ofCase).flatMap((dimension) => {
+    const given: unknown = Reflect.get(filter, dimension.key);
+    return isPresent(given) && given !== "" ? [matching(dimension, String(given))] : [];
+  });
 }
 
-export function runConditions(filter: RunFilter): Sql {
-  return allOf([caseConditions(filter), ownConditions(filter)]);
+/** On "Case" or "Run", since both have these columns. */
+export function caseConditions(filter: CaseFilter): Condition[] {
+  return fieldConditions(filter, true);
+}
+
+/** The runs that count for a purpose. A filter that names branches gets those, and one that names a build gets its own. */
+export function countedUnder(purpose: Purpose, { branch, branchRole, build }: RunFilter): Condition {
+  if (branch || branchRole) return counted(purpose, { anyBranch: true });
+  if (!build) return counted(purpose);
+  const own = query.selectFrom("Build").select("branch").where("name", "=", build);
+  return run.and([counted(purpose, { anyBranch: true }), run("branchRole", "=", "main").or("branch", "=", own)]);
 }
 
 /** What a run can differ in from the others of its case. */
-export function ownConditions(filter: RunFilter): Sql {
-  const { build, branch, verdict, from, to, q, caseId, test, experiment, signature, regressed } = filter;
-  return allOf([
-    build && sql`build = ${build}`,
-    branch && sql`branch = ${branch}`,
-    verdict && sql`verdict IN (${join(verdict.split(","))})`,
-    from && sql`"startedAt" >= ${new Date(from)}`,
-    to && sql`"startedAt" <= ${new Date(to)}`,
-    caseId && sql`"caseId" = ${caseId}`,
-    test && sql`"testKey" = ${testKey(test)}`,
-    experiment && sql`experiment = ${experiment}`,
-    signature && sql`id IN (SELECT "runId" FROM "Finding" WHERE ${hasSignature(signature)})`,
-    regressed !== undefined && sql`(${REGRESSED}) = ${regressed}`,
-    q && containsAll(sql`search`, searchWords(q)),
-  ]);
+export function ownConditions(filter: RunFilter): Condition[] {
+  const { from, to, q, branchRole, signature, failure, regressed, unresolved, countsFor, where = {}, without } = filter;
+  const dimensions = (keys: string[]) => keys.map(dimensionOf).filter(isPresent);
+  return [
+    ...fieldConditions(filter, undefined),
+    ...dimensions(Object.keys(where)).map((each) => matching(each, where[each.key] ?? "")),
+    ...dimensions(without?.split(",") ?? []).map((each) => sql<boolean>`${comparable(each)} IS NULL`),
+    from && run("startedAt", ">=", new Date(from)),
+    to && run("startedAt", "<=", new Date(to)),
+    branchRole && sql<boolean>`"branchRole" = ${anyOf(branchRole.split(","))}`,
+    signature && run("id", "in", runsWithFinding(signature)),
+    failure && run("id", "in", runsWithFailure(failure)),
+    regressed !== undefined && (regressed ? REGRESSED : run.not(REGRESSED)),
+    unresolved !== undefined && (unresolved ? IS_UNRESOLVED : run.not(IS_UNRESOLVED)),
+    countsFor && countedUnder(countsFor, filter),
+    q && containsAll(run.ref("search"), searchWords(q)),
+  ].filter((each) => typeof each === "object");
+}
+
+export function runConditions(filter: RunFilter): Condition[] {
+  return [...caseConditions(filter), ...ownConditions(filter)];
+}
+
+export function runsMatching(filter: RunFilter) {
+  return query.selectFrom("Run").where(allOf(runConditions(filter)));
 }

@@ -1,84 +1,142 @@
-import { groupBy } from "@/lib/domain/collections";
-import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/judgement";
-import type { BriefRun } from "@/lib/domain/run";
-import { storableDeep } from "@/lib/domain/text";
-import { type Db, db, empty, PLANNED_ONCE, raw, type Sql, sql } from "@/lib/store/db";
-import { noteChanges } from "@/lib/store/summaries/changes";
-import { CANDIDATE, runConditions } from "./filter";
-import { BRIEF_COLUMNS, type BriefRow, isInBrief, toBrief } from "./rows";
+/** The runs that the detector reads, and what it stores of them. */
+import { type Expression, sql } from "kysely";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import type { Db } from "@/lib/store/db";
+import { allOf, anyIn, anyOf, bracketed, query, rowsOf, tableOf } from "@/lib/store/query";
+import { notingChanges } from "@/lib/store/summaries/changes";
+import type { Tables } from "@/lib/store/tables";
+import { groupBy } from "@/lib/util/collections";
+import { counted, run } from "./counting";
+import { isInSummary, SUMMARY_COLUMNS, summaries, summariesOf, toSummary } from "./rows";
 
 const DUE_AT_ONCE = 300;
 
-/** A plan that is made once has to know its limits. */
-const literal = (count: number): Sql => raw(count.toFixed());
-
-/** For each profile of a case, the latest candidates that started before a time. */
-function windowBefore(caseId: Sql, before: Sql, size: number): Sql {
-  return sql`
-    WITH RECURSIVE profiles(key) AS (
-      SELECT min("profileKey") FROM "Run" WHERE "caseId" = ${caseId}
-      UNION ALL SELECT (SELECT min("profileKey") FROM "Run" WHERE "caseId" = ${caseId} AND "profileKey" > key) FROM profiles WHERE key IS NOT NULL)
-    SELECT earlier.id FROM profiles,
-    LATERAL (SELECT id FROM "Run" WHERE "caseId" = ${caseId} AND key IS NOT NULL AND "profileKey" = key AND "startedAt" < ${before} AND ${CANDIDATE}
-             ORDER BY "startedAt" DESC, id DESC LIMIT ${literal(size)}) earlier`;
+/** For each set of serving settings that a case has run with, its latest runs before a position. */
+function windowBefore(caseId: Expression<string>, before: Expression<string>, size: number) {
+  const ofCase = query.selectFrom("Run").where("caseId", "=", caseId);
+  const firstKey = ofCase.select(({ fn }) => fn.min("profileKey").as("key"));
+  const latest = ofCase
+    .select("id")
+    .where("profileKey", "=", sql.ref<string>("key"))
+    .where("position", "<", before)
+    .where(counted("history"))
+    .orderBy("position", "desc")
+    .orderBy("id", "desc")
+    .limit(sql.lit(size));
+  // Hopping from each key to the next reads one index entry for each, where DISTINCT would read the whole case.
+  const nextKey = firstKey.where("profileKey", ">", sql.ref<string>("keys.key"));
+  return query
+    .withRecursive("keys", () =>
+      firstKey.unionAll(sql<{ key: string }>`SELECT ${nextKey} FROM keys WHERE key IS NOT NULL`),
+    )
+    .selectFrom("keys")
+    .crossJoinLateral(latest.as("latest"))
+    .select("id");
 }
 
 export interface DueCase {
-  due: BriefRun[];
-  history: BriefRun[];
+  due: RunSummary[];
+  history: RunSummary[];
   more: boolean;
 }
 
 /** For each case, some of its runs that wait to be judged, and the history that they are judged by. */
-export async function dueRuns(tx: Db, caseIds: string[], window: number): Promise<Map<string, DueCase>> {
-  const rows = await tx.$queryRaw<(BriefRow & { due: boolean })[]>`${PLANNED_ONCE}
-    WITH due AS MATERIALIZED (
-      SELECT wanted, own.* FROM jsonb_array_elements_text(${JSON.stringify(caseIds)}::jsonb) wanted,
-      LATERAL (SELECT id, "startedAt" FROM (SELECT id, "startedAt" FROM "Run" WHERE stale AND "caseId" = wanted OFFSET 0) waiting ORDER BY "startedAt" LIMIT ${literal(DUE_AT_ONCE)}) own)
-    SELECT ${BRIEF_COLUMNS}, id IN (SELECT id FROM due) AS due FROM "Run" WHERE id = ANY(ARRAY(
-      SELECT id FROM due
-      UNION ALL SELECT history.id FROM (SELECT wanted, min("startedAt") AS first, max("startedAt") AS last FROM due GROUP BY 1) span, LATERAL (
-        (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${CANDIDATE} AND "startedAt" >= first AND "startedAt" < last OFFSET 0)
-        UNION ALL (${windowBefore(sql`wanted`, sql`first`, window)})) history))`;
+export async function dueRuns(tx: Db, cases: StaleCase[], window: number): Promise<Map<string, DueCase>> {
+  const ofWanted = query.selectFrom("Run").where("caseId", "=", sql.ref<string>("wanted"));
+  // OFFSET 0 keeps the planner on the index of stale runs, and off the one that has the case's runs in order.
+  const waiting = ofWanted.select(["id", "position"]).where("stale", "=", sql.lit(true)).offset(sql.lit(0));
+  const earliest = query.selectFrom(waiting.as("waiting")).selectAll().orderBy("position").limit(sql.lit(DUE_AT_ONCE));
+  const [first, last] = [sql.ref<string>("first"), sql.ref<string>("last")];
+  const history = ofWanted
+    .select("id")
+    .where("position", ">=", first)
+    .where("position", "<", last)
+    .where(counted("history"))
+    .unionAll(bracketed(windowBefore(sql.ref("wanted"), first, window)));
+  const wanted = cases.map(({ caseId }) => ({ wanted: caseId }));
+  const withDue = query.with(
+    (table) => table("due").materialized(),
+    () =>
+      query
+        .selectFrom(tableOf(wanted, { wanted: "text" }).as("cases"))
+        .crossJoinLateral(earliest.as("own"))
+        .selectAll(),
+  );
+  const read = withDue
+    .selectFrom("Run")
+    .select(({ eb, selectFrom }) => [...SUMMARY_COLUMNS, eb("id", "in", selectFrom("due").select("id")).as("due")]);
+  const statement = read.where("id", "=", ({ selectFrom }) => {
+    const spans = selectFrom("due")
+      .select(({ fn }) => ["wanted", fn.min("due.position").as("first"), fn.max("due.position").as("last")])
+      .groupBy("wanted");
+    const earlier = query.selectFrom(spans.as("spans")).crossJoinLateral(history.as("history")).select("history.id");
+    return anyIn(selectFrom("due").select("due.id").unionAll(earlier));
+  });
+  const rows = await rowsOf(statement, tx, { plannedOnce: true });
   return new Map(
     [...groupBy(rows, ({ caseId }) => caseId)].map(([caseId, own]) => {
-      const history = own.map(toBrief);
+      const history = own.map(toSummary);
       const due = history.filter((_, at) => own[at]?.due);
       return [caseId, { due, history, more: due.length === DUE_AT_ONCE }];
     }),
   );
 }
 
-export async function historyWindows(cases: { caseId: string; before: string }[], window: number): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
-      SELECT earlier.id FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS wanted("caseId" text, before timestamp),
-      LATERAL (${windowBefore(sql`wanted."caseId"`, sql`wanted.before`, window)}) earlier))`;
-  return rows.map(toBrief);
+/** `before` is a position. */
+export function historyWindows(cases: { caseId: string; before: string }[], window: number): Promise<RunSummary[]> {
+  const earlier = query
+    .selectFrom(tableOf(cases, { caseId: "text", before: "text" }).as("wanted"))
+    .crossJoinLateral(windowBefore(sql.ref("wanted.caseId"), sql.ref("wanted.before"), window).as("earlier"))
+    .select("id");
+  return summariesOf(summaries.where("id", "=", anyIn(earlier)));
 }
 
-export async function familyRunsBefore(tx: Db, family: string, before: string, limit: number): Promise<BriefRun[]> {
-  const rows = await tx.$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE family = ${family} AND "startedAt" < ${new Date(before)} AND ${CANDIDATE} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
-  return rows.map(toBrief);
+export function familyRunsBefore(tx: Db, family: string, before: string, limit: number): Promise<RunSummary[]> {
+  return summariesOf(
+    summaries
+      .where("family", "=", family)
+      .where("startedAt", "<", new Date(before))
+      .where(counted("history"))
+      .orderBy("startedAt", "desc")
+      .orderBy("id", "desc")
+      .limit(limit),
+    tx,
+  );
 }
 
-export interface RunVerdictInHistory {
-  id: string;
-  judgements: Judgement[];
-  regressed: boolean;
-  cutDown: string | null;
-  peerNoise: PeerNoise | null;
-  noise: KnownNoise;
-  leansOnPeers: boolean;
-}
+const JUDGED = {
+  id: "text",
+  judgements: "jsonb",
+  regressed: "boolean",
+  cutDown: "text",
+  peerNoise: "jsonb",
+  noise: "jsonb",
+  leansOnPeers: "boolean",
+};
+export type JudgedAgainstHistory = Pick<Tables["Run"], keyof typeof JUDGED>;
 
-export async function saveJudgements(tx: Db, judged: RunVerdictInHistory[]): Promise<void> {
-  await tx.$executeRaw`${PLANNED_ONCE}
-    WITH saved AS (UPDATE "Run" SET stale = FALSE, judgements = new.judgements, regressed = new.regressed, "cutDown" = new."cutDown", "peerNoise" = new."peerNoise", noise = new.noise, "leansOnPeers" = new."leansOnPeers"
-    FROM jsonb_to_recordset(${JSON.stringify(storableDeep(judged))}::jsonb) AS new(id text, judgements jsonb, regressed boolean, "cutDown" text, "peerNoise" jsonb, noise jsonb, "leansOnPeers" boolean)
-    WHERE "Run".id = new.id AND "Run".id = ANY(${judged.map(({ id }) => id)}::text[]) RETURNING "caseId", "startedAt", build)
-    ${noteChanges(sql`saved`)}`;
+export async function saveJudgements(tx: Db, judged: JudgedAgainstHistory[]): Promise<void> {
+  const saving = query
+    .updateTable("Run")
+    .from(tableOf(judged, JUDGED).as("new"))
+    .set(({ ref }) => ({
+      stale: false,
+      judgements: ref("new.judgements"),
+      regressed: ref("new.regressed"),
+      cutDown: ref("new.cutDown"),
+      peerNoise: ref("new.peerNoise"),
+      noise: ref("new.noise"),
+      leansOnPeers: ref("new.leansOnPeers"),
+    }))
+    .whereRef("Run.id", "=", "new.id")
+    // The planner cannot tell how few rows the JSON has, and would read the whole table to join them.
+    .where("Run.id", "=", anyOf(judged.map(({ id }) => id)))
+    .returning(["caseId", "position", "build"]);
+  const statement = notingChanges(
+    sql`saved`,
+    query.with("saved", () => saving),
+  );
+  await rowsOf(statement, tx, { plannedOnce: true });
 }
 
 export interface StaleCase {
@@ -86,10 +144,9 @@ export interface StaleCase {
   family: string;
 }
 
-export function staleCases(caseId?: string): Promise<StaleCase[]> {
-  return db().$queryRaw<
-    StaleCase[]
-  >`SELECT DISTINCT "caseId", family FROM (SELECT "caseId", family FROM "Run" WHERE stale ${caseId ? sql`AND "caseId" = ${caseId}` : empty} LIMIT 2000) due`;
+export function staleCases(): Promise<StaleCase[]> {
+  const some = query.selectFrom("Run").select(["caseId", "family"]).where("stale", "=", true).limit(2000);
+  return rowsOf(query.selectFrom(some.as("due")).selectAll().distinct());
 }
 
 /** A case's latest runs, oldest first, each with the metric asked for even if charts do not usually need it. */
@@ -98,22 +155,21 @@ export async function caseRuns(
   metric: string | undefined,
   to: string | undefined,
   limit: number,
-): Promise<BriefRun[]> {
-  const extra = metric && !isInBrief(metric) ? sql`detail -> 'metrics' -> ${metric}::text` : sql`NULL::jsonb`;
-  const rows = await db().$queryRaw<(BriefRow & { extra: number | null })[]>`
-    SELECT ${BRIEF_COLUMNS}, "peerNoise", ${extra} AS extra FROM "Run" WHERE ${runConditions({ caseId, to })} ORDER BY "startedAt" DESC, id DESC LIMIT ${limit}`;
+): Promise<RunSummary[]> {
+  const extra =
+    metric && !isInSummary(metric)
+      ? sql<number | null>`detail -> 'metrics' -> ${metric}::text`
+      : sql<null>`NULL::jsonb`;
+  const rows = await rowsOf(
+    summaries
+      .select(["peerNoise", extra.as("extra")])
+      .where(allOf([run("caseId", "=", caseId), to && run("startedAt", "<=", new Date(to))]))
+      .orderBy("position", "desc")
+      .orderBy("id", "desc")
+      .limit(limit),
+  );
   return rows.reverse().map((row) => ({
-    ...toBrief(row),
+    ...toSummary(row),
     metrics: row.extra === null || !metric ? row.brief.metrics : { ...row.brief.metrics, [metric]: row.extra },
   }));
-}
-
-/** The latest runs of each of some cases, oldest first. */
-export async function recentRunsOf(caseIds: string[], each: number, condition: Sql): Promise<BriefRun[]> {
-  const rows = await db().$queryRaw<BriefRow[]>`
-    SELECT ${BRIEF_COLUMNS} FROM "Run" WHERE id = ANY(ARRAY(
-      SELECT recent.id FROM unnest(${caseIds}::text[]) wanted,
-      LATERAL (SELECT id FROM "Run" WHERE "caseId" = wanted AND ${condition} ORDER BY "startedAt" DESC, id DESC LIMIT ${each}) recent))
-    ORDER BY "startedAt", id`;
-  return rows.map(toBrief);
 }

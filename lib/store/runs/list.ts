@@ -1,12 +1,14 @@
 /** Pages of runs, in any of the orders that lists offer. */
+
 import { z } from "zod";
-import { badCursor } from "@/lib/domain/paging";
-import type { List, RunFilter, RunQuery } from "@/lib/domain/queries";
-import type { BriefRun } from "@/lib/domain/run";
-import { storable } from "@/lib/domain/text";
+import { badCursor } from "@/lib/domain/api/paging";
+import type { List } from "@/lib/domain/api/queries";
+import type { RunFilter, RunQuery } from "@/lib/domain/runs/filters";
+import type { RunSummary } from "@/lib/domain/runs/run";
 import { db, join, raw, type Sql, sql } from "@/lib/store/db";
-import { allOf, runConditions } from "./filter";
-import { BRIEF_COLUMNS, type BriefRow, FULL_COLUMNS, type FullRow, type StoredRun, toBrief, toRun } from "./rows";
+import { storable } from "@/lib/util/text";
+import { allOf, LEGACY_COLUMNS, runConditions } from "./legacy";
+import { FULL_COLUMNS, type FullRow, type StoredRun, type SummaryRow, toRun, toSummary } from "./rows";
 
 interface Sort {
   value: Sql;
@@ -55,7 +57,7 @@ function positionIn(cursor: string, sort: Sort | null): Position {
 
 /** Ties go by time. Runs with no value to sort by come last in either order, so they are a second query. */
 async function pageOfRuns<Row extends { id: string }>(columns: Sql, query: RunQuery): Promise<List<Row>> {
-  type Placed = Row & { position: Position[0]; at: Date };
+  type Placed = Row & { sorted: Position[0]; at: Date };
   const sort = sortOf(query);
   const after = query.cursor ? positionIn(query.cursor, sort) : null;
   const [direction, beyond] = query.order === "asc" ? [raw("ASC"), raw(">")] : [raw("DESC"), raw("<")];
@@ -68,7 +70,7 @@ async function pageOfRuns<Row extends { id: string }>(columns: Sql, query: RunQu
       sql`${from[2]}`,
     ];
     return db().$queryRaw<Placed[]>`
-      SELECT ${columns}, ${by?.value ?? sql`NULL::text`} AS position, "startedAt" AS at FROM "Run"
+      SELECT ${columns}, ${by?.value ?? sql`NULL::text`} AS sorted, "startedAt" AS at FROM "Run"
       WHERE ${allOf([runConditions(query), condition, values && sql`(${join(keys)}) ${beyond} (${join(values)})`])}
       ORDER BY ${join(keys.map((key) => sql`${key} ${direction}`))} LIMIT ${limit}`;
   }
@@ -80,18 +82,18 @@ async function pageOfRuns<Row extends { id: string }>(columns: Sql, query: RunQu
   const last = rows.length > query.limit ? rows[query.limit - 1] : undefined;
   return {
     items: rows.slice(0, query.limit),
-    nextCursor: last ? Buffer.from(JSON.stringify([last.position, last.at, last.id])).toString("base64url") : null,
+    nextCursor: last ? Buffer.from(JSON.stringify([last.sorted, last.at, last.id])).toString("base64url") : null,
   };
 }
 
 export async function listFullRuns(query: RunQuery): Promise<List<StoredRun>> {
-  const { items, nextCursor } = await pageOfRuns<FullRow>(FULL_COLUMNS, query);
+  const { items, nextCursor } = await pageOfRuns<FullRow>(raw(FULL_COLUMNS.map((n) => `"${n}"`).join()), query);
   return { items: items.map(toRun), nextCursor };
 }
 
-export async function listBriefRuns(query: RunQuery): Promise<List<BriefRun>> {
-  const { items, nextCursor } = await pageOfRuns<BriefRow>(BRIEF_COLUMNS, query);
-  return { items: items.map(toBrief), nextCursor };
+export async function listRunSummaries(query: RunQuery): Promise<List<RunSummary>> {
+  const { items, nextCursor } = await pageOfRuns<SummaryRow>(LEGACY_COLUMNS, query);
+  return { items: items.map(toSummary), nextCursor };
 }
 
 /** Counting stops here, since past it the exact number tells a reader nothing. */

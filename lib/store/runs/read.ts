@@ -1,38 +1,31 @@
-import { inBatches, isPresent, pick } from "@/lib/domain/collections";
-import { CASE_FIELDS } from "@/lib/domain/fields";
-import type { CaseFields } from "@/lib/domain/run";
-import { storable } from "@/lib/domain/text";
-import type { Timeline } from "@/lib/domain/timeline";
-import { type Db, db, sql } from "@/lib/store/db";
-import {
-  FULL_COLUMNS,
-  type FullRow,
-  RECORD_COLUMNS,
-  type RecordRow,
-  type RunRecord,
-  type StoredRun,
-  toRecord,
-  toRun,
-  VERSION,
-} from "./rows";
+import { chunk, pick } from "es-toolkit";
+import { sql } from "kysely";
+import { READ_FROM_FILES } from "@/lib/domain/ingest/draft";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import type { CaseFields } from "@/lib/domain/runs/run";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import type { Db } from "@/lib/store/db";
+import { anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
+import { isPresent } from "@/lib/util/collections";
+import { storable } from "@/lib/util/text";
+import { run } from "./counting";
+import { FULL_COLUMNS, type FullRow, type RunRecord, type StoredRun, toJudged, toRun } from "./rows";
+
+const runs = query.selectFrom("Run");
 
 /** In the order asked for. */
 export async function runsWithIds(ids: string[]): Promise<StoredRun[]> {
   const byId = new Map<string, FullRow>();
-  for (const batch of inBatches(ids, 500)) {
-    for (const row of await db().$queryRaw<
-      FullRow[]
-    >`SELECT ${FULL_COLUMNS} FROM "Run" WHERE id = ANY(${batch}::text[])`)
-      byId.set(row.id, row);
-  }
+  for (const batch of chunk(ids, 500))
+    for (const row of await rowsOf(runs.select(FULL_COLUMNS).where("id", "=", anyOf(batch)))) byId.set(row.id, row);
   return ids
     .map((id) => byId.get(id))
     .filter(isPresent)
     .map(toRun);
 }
 
-export async function timelineOf(id: string): Promise<{ timeline: Timeline | null } | undefined> {
-  return (await db().$queryRaw<{ timeline: Timeline | null }[]>`SELECT timeline FROM "Run" WHERE id = ${id}`)[0];
+export function timelineOf(id: string): Promise<{ timeline: Timeline | null } | undefined> {
+  return firstOf(runs.select("timeline").where("id", "=", id));
 }
 
 export type RecordScope =
@@ -41,28 +34,57 @@ export type RecordScope =
   /** A page of a model's runs. */
   | { modelKey: string; namesCase: boolean; afterId: string };
 
+const VERSION =
+  sql<string>`md5(concat(detail, basis, mend, excluded, (SELECT count(*) FROM "Upload" WHERE "lateFor" = "Run".id)))`.as(
+    "version",
+  );
+
+// OFFSET 0 keeps the planner from listing every named case to answer for one run.
+const CASE_IS_NAMED = sql<boolean>`CASE WHEN basis -> 'inherited' IS NULL THEN FALSE
+  ELSE EXISTS (SELECT FROM "Run" other WHERE other."caseId" = "Run"."caseId" AND other."namesCase" OFFSET 0) END`;
+
 export async function runRecords(scope: RecordScope): Promise<RunRecord[]> {
-  const where =
+  const records = runs
+    .innerJoin("Upload", "Upload.id", "uploadId")
+    .select(["Run.id", "caseId", "uploadId", "family", "slot", "Run.receivedAt", "detail", "basis", "regressed"])
+    .select(["mend as edits", "limits as rulesInForce", VERSION, CASE_IS_NAMED.as("caseIsNamed")]);
+  const rows = await rowsOf(
     "ids" in scope
-      ? sql`id = ANY(${scope.ids}::text[])`
+      ? records.where("Run.id", "=", anyOf(scope.ids))
       : "uploadId" in scope
-        ? sql`"uploadId" = ${scope.uploadId}`
-        : sql`"modelKey" = ${scope.modelKey} AND "namesCase" = ${scope.namesCase} AND id > ${scope.afterId} ORDER BY id LIMIT 200`;
-  return (await db().$queryRaw<RecordRow[]>`SELECT ${RECORD_COLUMNS} FROM "Run" WHERE ${where}`).map(toRecord);
+        ? records.where("uploadId", "=", scope.uploadId)
+        : records
+            .where(run.and({ modelKey: scope.modelKey, namesCase: scope.namesCase }))
+            .where("Run.id", ">", scope.afterId)
+            .orderBy("Run.id")
+            .limit(200),
+  );
+  return rows.map(({ detail, basis: { derivedMetrics, ...inputs }, slot, receivedAt, ...columns }) => {
+    const measured = Object.fromEntries(
+      Object.entries(detail.metrics).filter(([key]) => !derivedMetrics.includes(key)),
+    );
+    const draft = { slot, inputs, measured, ...pick(detail, READ_FROM_FILES) };
+    return { ...columns, receivedAt: receivedAt.toISOString(), judged: toJudged(detail), draft };
+  });
 }
 
 /** Whether these runs are still as they were read. With their families locked, they then stay so. */
 export async function areCurrent(tx: Db, records: RunRecord[]): Promise<boolean> {
-  const rows = await tx.$queryRaw<Pick<RunRecord, "id" | "version">[]>`
-    SELECT id, ${VERSION} FROM "Run" WHERE id = ANY(${records.map(({ id }) => id)}::text[])`;
+  const rows = await rowsOf(runs.select(["id", VERSION]).where("id", "=", anyOf(records.map(({ id }) => id))), tx);
   const versions = new Map(rows.map(({ id, version }) => [id, version]));
   return records.every(({ id, version }) => versions.get(id) === version);
 }
 
 /** The cases that a test has lately had on this hardware, latest first. */
 export async function casesSeenFor(test: string, hardware: string | null): Promise<CaseFields[]> {
-  const rows = await db().$queryRaw<{ brief: CaseFields }[]>`
-    SELECT brief FROM "Run" WHERE "testKey" = ${storable(test)} AND ${hardware === null ? sql`hardware IS NULL` : sql`hardware = ${hardware}`} AND "namesCase"
-    ORDER BY "startedAt" DESC LIMIT 40`;
+  const rows = await rowsOf(
+    runs
+      .select("brief")
+      .where("testKey", "=", storable(test))
+      .where("hardware", hardware === null ? "is" : "=", hardware)
+      .where("namesCase", "=", true)
+      .orderBy("startedAt", "desc")
+      .limit(40),
+  );
   return rows.map(({ brief }) => pick(brief, CASE_FIELDS));
 }

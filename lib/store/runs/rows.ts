@@ -1,17 +1,20 @@
 /** How a run is laid out in its table, in both directions. */
-import { isPresent, pick } from "@/lib/domain/collections";
-import { type DraftRun, READ_FROM_FILES, type RunBasis } from "@/lib/domain/draft";
-import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
-import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/judgement";
-import { modelKey } from "@/lib/domain/names";
-import type { BriefRun, CaseFields, JudgedRun, Run } from "@/lib/domain/run";
-import { isSound } from "@/lib/domain/soundness";
-import { testKey } from "@/lib/domain/test-name";
-import { clip, storableDeep } from "@/lib/domain/text";
-import type { Timeline } from "@/lib/domain/timeline";
-import type { RulesInForce } from "@/lib/domain/upload";
-import { sql, toJson } from "@/lib/store/db";
+import { pick } from "es-toolkit";
+import type { DraftRun } from "@/lib/domain/ingest/draft";
+import type { RulesInForce } from "@/lib/domain/ingest/upload";
+import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
+import { countsFor } from "@/lib/domain/runs/counting";
+import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
+import { modelKey } from "@/lib/domain/runs/names";
+import type { CaseFields, JudgedRun, Run, RunSummary } from "@/lib/domain/runs/run";
+import { testKey } from "@/lib/domain/runs/test-name";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import { type Db, toJson } from "@/lib/store/db";
 import type { Prisma } from "@/lib/store/generated/client";
+import { type Query, query, rowsOf } from "@/lib/store/query";
+import type { StoredSummary, Tables } from "@/lib/store/tables";
+import { isPresent } from "@/lib/util/collections";
+import { clip, storableDeep } from "@/lib/util/text";
 
 export type StoredRun = Omit<Run, "url">;
 
@@ -34,7 +37,7 @@ export interface RunRecord {
   receivedAt: string;
   draft: DraftRun;
   judged: JudgedRun;
-  mend: Mend;
+  edits: RunEdits;
   regressed: boolean;
   rulesInForce: RulesInForce;
   /** For a run that joined its test's last case: whether a run that names that case is still in it. */
@@ -43,12 +46,9 @@ export interface RunRecord {
   version: string;
 }
 
-type StoredBasis = RunBasis & { derivedMetrics: string[] };
-type Mutable = "id" | "caseId" | "cutDown" | "excluded" | "regressed" | "judgements" | "peerNoise" | "noise";
-
 const CHARTED =
   /^(?:(?:output|total)_throughput(?:_per_gpu)?|tokens_per_joule|(?:ttft|tpot|e2e)\.(?:mean|p50|p9[059])|user_throughput\.(?:mean|p50))$/;
-const BRIEF_FIELDS = [
+export const SUMMARY_FIELDS = [
   ...CASE_FIELDS,
   "build",
   "commit",
@@ -73,19 +73,19 @@ const BRIEF_FIELDS = [
   "min",
 ] as const;
 
-export function isInBrief(metric: string): boolean {
+export function isInSummary(metric: string): boolean {
   return CHARTED.test(metric);
 }
 
-function briefOf({ judged, draft }: RunToWrite): Omit<BriefRun, Mutable> {
+function summaryOf({ judged, draft }: RunToWrite): StoredSummary {
   const { planned, ok, cancelled, errored, unsplit } = judged.requests;
   const counts = [ok, cancelled, errored, unsplit].filter(isPresent);
   return {
-    ...pick(judged, BRIEF_FIELDS),
-    metrics: Object.fromEntries(Object.entries(judged.metrics).filter(([key]) => isInBrief(key))),
+    ...pick(judged, SUMMARY_FIELDS),
+    metrics: Object.fromEntries(Object.entries(judged.metrics).filter(([key]) => isInSummary(key))),
     size: planned ?? (counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null),
-    hasLoad: draft.basis.load !== null,
-    sweepPoint: draft.basis.part === "sweep-point",
+    hasLoad: draft.inputs.load !== null,
+    sweepPoint: draft.inputs.part === "sweep-point",
   };
 }
 
@@ -102,7 +102,8 @@ export function caseColumns(run: CaseFields): Omit<Prisma.CaseCreateManyInput, "
 
 export function derivedColumns(
   run: RunToWrite,
-): Omit<Prisma.RunCreateManyInput, "id" | "uploadId" | "slot" | "receivedAt"> {
+  branches: BranchSettings,
+): Omit<Prisma.RunCreateManyInput, "id" | "uploadId" | "slot" | "receivedAt" | "position"> {
   const { judged, draft } = run;
   const searched = [
     run.id,
@@ -124,11 +125,11 @@ export function derivedColumns(
       ]),
     ),
     ...Object.entries(judged.labels).map(([key, value]) => `${key}=${value}`),
-    isSound(judged) ? null : judged.summary,
+    countsFor("numbers", judged) ? null : judged.summary,
     judged.findings[0]?.message,
   ];
-  const basis: StoredBasis = {
-    ...draft.basis,
+  const basis: Tables["Run"]["basis"] = {
+    ...draft.inputs,
     derivedMetrics: Object.keys(judged.metrics).filter((key) => judged.metrics[key] !== draft.measured[key]),
   };
   return {
@@ -142,48 +143,49 @@ export function derivedColumns(
       search: clip(searched.filter(isPresent).join(" ").toLowerCase(), 4000),
       family: familyOf(judged),
     }),
-    namesCase: draft.basis.load === "described",
-    scored: judged.scores.length > 0 && !judged.scoresShared,
-    brief: toJson(briefOf(run)),
+    branchRole: roleOfBranch(judged.branch, branches),
+    namesCase: draft.inputs.load === "described",
+    scored: judged.scores.length > 0,
+    brief: toJson(summaryOf(run)),
     detail: toJson(judged),
     basis: toJson(basis),
     stale: true,
   };
 }
 
-export const BRIEF_COLUMNS = sql`id, "caseId", brief, "cutDown", excluded, regressed`;
+export const SUMMARY_COLUMNS = [
+  "id",
+  "caseId",
+  "brief",
+  "cutDown",
+  "excluded",
+  "regressed",
+  "branchRole",
+  "position",
+] as const;
+export type SummaryRow = Pick<Tables["Run"], (typeof SUMMARY_COLUMNS)[number]> & {
+  [Column in "judgements" | "peerNoise" | "noise"]?: Tables["Run"][Column] | null;
+};
 
-export interface BriefRow extends Pick<BriefRun, "id" | "caseId" | "cutDown" | "excluded" | "regressed"> {
-  brief: Omit<BriefRun, Mutable>;
-  judgements?: Judgement[];
-  peerNoise?: PeerNoise | null;
-  noise?: KnownNoise | null;
-}
+/** The start of a query for runs' summaries. */
+export const summaries = query.selectFrom("Run").select(SUMMARY_COLUMNS);
 
 /** It fills in the row's own `brief`, since a copy would cost as much as parsing it did. */
-export function toBrief(row: BriefRow): BriefRun {
-  const { id, caseId, cutDown, excluded, regressed, judgements, peerNoise, noise } = row;
-  return Object.assign(row.brief, {
-    id,
-    caseId,
-    cutDown,
-    excluded,
-    regressed,
-    judgements: judgements ?? [],
-    peerNoise: peerNoise ?? null,
-    noise: noise ?? undefined,
-  });
+export function toSummary(row: SummaryRow): RunSummary {
+  const { id, caseId, cutDown, excluded, regressed, branchRole, position, judgements, peerNoise, noise } = row;
+  const judged = { judgements: judgements ?? [], peerNoise: peerNoise ?? null, noise: noise ?? undefined };
+  return Object.assign(row.brief, { id, caseId, cutDown, excluded, regressed, branchRole, position }, judged);
 }
 
-export const FULL_COLUMNS = sql`id, "caseId", "receivedAt", detail, judgements, "cutDown", excluded`;
-
-export interface FullRow extends Pick<Run, "id" | "caseId" | "cutDown" | "excluded" | "judgements"> {
-  receivedAt: Date;
-  detail: JudgedRun;
+export async function summariesOf(built: Query<SummaryRow>, tx?: Db): Promise<RunSummary[]> {
+  return (await rowsOf(built, tx)).map(toSummary);
 }
+
+export const FULL_COLUMNS = ["id", "caseId", "receivedAt", "detail", "judgements", "cutDown", "excluded"] as const;
+export type FullRow = Pick<Tables["Run"], (typeof FULL_COLUMNS)[number]>;
 
 /** The first release stored no limits on metrics. */
-const toJudged = (detail: JudgedRun): JudgedRun => ({ ...detail, max: detail.max ?? {}, min: detail.min ?? {} });
+export const toJudged = (detail: JudgedRun): JudgedRun => ({ ...detail, max: detail.max ?? {}, min: detail.min ?? {} });
 
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
   return {
@@ -195,37 +197,5 @@ export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, exc
     judgements,
     cutDown,
     excluded,
-  };
-}
-
-export const VERSION = sql`
-  md5(concat(detail, basis, mend, excluded, (SELECT count(*) FROM "Upload" WHERE "lateFor" = "Run".id))) AS version`;
-
-export const RECORD_COLUMNS = sql`
-  id, "caseId", "uploadId", family, slot, "receivedAt", detail, basis, mend, regressed, ${VERSION},
-  (SELECT limits FROM "Upload" WHERE id = "Run"."uploadId") AS "rulesInForce",
-  CASE WHEN basis -> 'inherited' IS NULL THEN FALSE
-    ELSE EXISTS (SELECT FROM "Run" other WHERE other."caseId" = "Run"."caseId" AND other."namesCase" OFFSET 0) END AS "caseIsNamed"`;
-
-export interface RecordRow extends Omit<RunRecord, "receivedAt" | "draft" | "judged"> {
-  slot: string;
-  receivedAt: Date;
-  detail: JudgedRun;
-  basis: StoredBasis;
-}
-
-export function toRecord({
-  detail,
-  basis: { derivedMetrics, ...basis },
-  slot,
-  receivedAt,
-  ...columns
-}: RecordRow): RunRecord {
-  const measured = Object.fromEntries(Object.entries(detail.metrics).filter(([key]) => !derivedMetrics.includes(key)));
-  return {
-    ...columns,
-    receivedAt: receivedAt.toISOString(),
-    judged: toJudged(detail),
-    draft: { slot, basis, measured, ...pick(detail, READ_FROM_FILES) },
   };
 }

@@ -1,66 +1,56 @@
-import { groupBy, inBatches, pick, uniqueBy } from "@/lib/domain/collections";
-import { CASE_FIELDS, type Mend } from "@/lib/domain/fields";
-import { storable, storableDeep } from "@/lib/domain/text";
-import type { Upload } from "@/lib/domain/upload";
-import { type Db, lock, PLANNED_ONCE, type Sql, sql, toJson } from "@/lib/store/db";
+import { chunk, pick, uniqBy } from "es-toolkit";
+import { sql } from "kysely";
+import type { Upload } from "@/lib/domain/ingest/upload";
+import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
+import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
+import { positionOf } from "@/lib/domain/runs/position";
+import { type Db, lock, lockShared, toJson } from "@/lib/store/db";
 import { Prisma } from "@/lib/store/generated/client";
-import { insertRows } from "@/lib/store/insert-rows";
-import { noteChanges } from "@/lib/store/summaries/changes";
+import { anyOf, execute, insertRows, query, rowsOf, tableOf } from "@/lib/store/query";
+import { readBranches } from "@/lib/store/settings/settings";
+import { notingChanges } from "@/lib/store/summaries/changes";
+import { storable, storableDeep } from "@/lib/util/text";
+import { markingLaterRuns, type Place, reposition, withPositions } from "./positions";
 import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite } from "./rows";
 
-/** Where a run stands in time, which is what the judgements of later runs depend on. */
-interface Place {
-  caseId: string;
-  family: string;
-  startedAt: string;
-}
-
-const placeOf = ({ caseId, judged }: Pick<RunToWrite, "caseId" | "judged">): Place => ({
+/** What the judgements of later runs depend on. */
+const placeOf = ({ caseId, judged }: RunToWrite) => ({
   caseId,
-  family: familyOf(judged),
-  startedAt: judged.startedAt,
+  family: storable(familyOf(judged)),
+  ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment"])),
 });
 
 /**
  * Writers and judges of one family take turns, so that a judge never clears a mark that it has not seen. Every
  * transaction that writes runs begins with this, before it locks any row, so no two of them can deadlock.
  */
-export function lockFamilies(tx: Db, families: string[]): Promise<void> {
-  return lock(
+export async function lockFamilies(tx: Db, families: string[]): Promise<void> {
+  await lockShared(tx, ALL_FAMILIES);
+  await lock(
     tx,
     families.map((family) => `family ${family}`),
   );
 }
 
-/** Marks the runs whose judgements a change at these places may alter. */
-function markingLaterRuns(runs: Pick<RunToWrite, "caseId" | "judged">[]): Sql {
-  const earliest = (key: "caseId" | "family"): string => {
-    const groups = [...groupBy(runs.map(placeOf), (place) => place[key])];
-    return JSON.stringify(
-      storableDeep(
-        groups.map(([name, places]) => ({ name, since: places.map(({ startedAt }) => startedAt).sort()[0] })),
-      ),
-    );
-  };
-  const changes = (key: "caseId" | "family"): Sql =>
-    sql`jsonb_to_recordset(${earliest(key)}::jsonb) AS change(name text, since timestamp)`;
-  return sql`
-    UPDATE "Run" SET stale = TRUE WHERE id = ANY(ARRAY(
-      SELECT later.id FROM ${changes("caseId")}, LATERAL (SELECT id FROM "Run" WHERE "caseId" = change.name AND "startedAt" > change.since AND NOT stale OFFSET 0) later
-      UNION
-      SELECT later.id FROM ${changes("family")}, LATERAL (SELECT id FROM "Run" WHERE family = change.name AND "leansOnPeers" AND "startedAt" > change.since AND NOT stale OFFSET 0) later))`;
-}
+const ALL_FAMILIES = "all families";
 
-function addingCases(runs: RunToWrite[]): Sql {
-  const cases = uniqueBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({
+function addingCases(runs: RunToWrite[]) {
+  const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({
     id: caseId,
     fields: { ...pick(judged, CASE_FIELDS), test: judged.test },
     ...caseColumns(judged),
   }));
   // A case that was merged away is its own again once a run returns to it.
-  return sql`
-    ${insertRows("Case", storableDeep(cases))} ORDER BY id
-    ON CONFLICT (id) DO UPDATE SET "mergedInto" = NULL WHERE "Case"."mergedInto" IS NOT NULL`;
+  return insertRows("Case", storableDeep(cases)).onConflict((conflict) =>
+    conflict.column("id").doUpdateSet({ mergedInto: null }).where("Case.mergedInto", "is not", null),
+  );
+}
+
+/** Marks the runs that a change at these places puts in doubt, and queues their summaries. */
+async function noteChangesAt(tx: Db, places: (Place & { build: string | null })[]): Promise<void> {
+  if (places.length === 0) return;
+  await execute(markingLaterRuns(places), tx);
+  await execute(notingChanges(tableOf(places, { caseId: "text", build: "text", position: "text" })), tx);
 }
 
 async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
@@ -78,8 +68,7 @@ async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
           ],
     ),
   );
-  for (const data of inBatches(storableDeep(findings), 2000))
-    await tx.finding.createMany({ data, skipDuplicates: true });
+  for (const data of chunk(storableDeep(findings), 2000)) await tx.finding.createMany({ data, skipDuplicates: true });
 }
 
 export interface NewRuns {
@@ -92,26 +81,40 @@ export interface NewRuns {
  * is.
  */
 export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>> {
-  const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, upload })));
+  const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, ...placeOf(run), upload })));
   const withNewRuns = new Set<string>();
   if (all.length === 0) return withNewRuns;
-  const batches = inBatches(all, 200);
+  const [{ placed, moved }, branches] = [await withPositions(tx, all), await readBranches(tx)];
+  const batches = chunk(placed, 200);
   for (const batch of batches) {
     const rows = batch.map(({ upload, ...run }) => ({
       id: run.id,
       uploadId: upload.id,
       slot: storable(run.draft.slot),
       receivedAt: upload.receivedAt,
-      ...derivedColumns(run),
+      position: run.position,
+      ...derivedColumns(run, branches),
       timeline: run.timeline ? toJson(run.timeline) : null,
     }));
-    const inserted = await tx.$queryRaw<{ uploadId: string }[]>`${PLANNED_ONCE}
-      WITH cases AS (${addingCases(batch)}),
-      added AS (${insertRows("Run", rows)} ON CONFLICT DO NOTHING RETURNING "uploadId"),
-      marked AS (${markingLaterRuns(batch === batches.at(-1) ? all : [])} AND (${withNewRuns.size > 0} OR EXISTS (SELECT FROM added)))
-      SELECT DISTINCT "uploadId" FROM added`;
-    for (const { uploadId } of inserted) withNewRuns.add(uploadId);
+    // One statement, since a post's time goes mostly on waiting for each.
+    const statement = query
+      .with("cases", () => addingCases(batch))
+      .with("added", () =>
+        insertRows("Run", rows)
+          .onConflict((conflict) => conflict.doNothing())
+          .returning("uploadId"),
+      )
+      .with("marked", () =>
+        markingLaterRuns(batch === batches.at(-1) ? placed : []).where(
+          sql<boolean>`(${withNewRuns.size > 0} OR EXISTS (SELECT FROM added))`,
+        ),
+      )
+      .selectFrom("added")
+      .select("uploadId")
+      .distinct();
+    for (const { uploadId } of await rowsOf(statement, tx, { plannedOnce: true })) withNewRuns.add(uploadId);
   }
+  await noteChangesAt(tx, await reposition(tx, moved));
   await insertFindings(tx, all);
   return withNewRuns;
 }
@@ -119,7 +122,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
 export interface Replacement {
   before: RunRecord;
   after: RunToWrite;
-  mend?: Mend;
+  edits?: RunEdits;
   /** Why it no longer counts, or null to let it count again. */
   excluded?: string | null;
 }
@@ -128,25 +131,36 @@ export interface Replacement {
 export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<void> {
   if (replacements.length === 0) return;
   const written = replacements.map(({ after }) => after);
-  const places = [...replacements.map(({ before }) => before), ...written];
-  await tx.$executeRaw(addingCases(written));
-  // Where they were. Where they go is noted when they are judged.
-  await tx.$executeRaw(
-    noteChanges(
-      sql`(SELECT "caseId", "startedAt", build FROM "Run" WHERE id = ANY(${written.map(({ id }) => id)}::text[]))`,
-    ),
-  );
-  for (const { after, mend, excluded } of replacements) {
+  const placesNow = () =>
+    rowsOf(
+      query
+        .selectFrom("Run")
+        .select(["caseId", "family", "build", "branch", "startedAt", "position"])
+        .where("id", "=", anyOf(written.map(({ id }) => id))),
+      tx,
+    );
+  const [were, branches] = [await placesNow(), await readBranches(tx)];
+  await execute(addingCases(written), tx);
+  for (const { after, edits, excluded } of replacements) {
     const timeline = after.timeline === undefined ? undefined : after.timeline ? toJson(after.timeline) : Prisma.DbNull;
     await tx.run.updateMany({
       where: { id: after.id },
-      data: { ...derivedColumns(after), slot: after.draft.slot, timeline, mend: mend && toJson(mend), excluded },
+      data: {
+        ...derivedColumns(after, branches),
+        position: positionOf(after.judged.startedAt),
+        slot: after.draft.slot,
+        timeline,
+        mend: edits && toJson(edits),
+        excluded,
+      },
     });
   }
   await tx.finding.deleteMany({ where: { runId: { in: written.map(({ id }) => id) } } });
   await insertFindings(tx, written);
-  await tx.$executeRaw(markingLaterRuns(places));
-  for (const { before, after } of uniqueBy(
+  const moved = await reposition(tx, [...were, ...written.map(placeOf)]);
+  const others = moved.filter(({ id }) => !written.some((run) => run.id === id));
+  await noteChangesAt(tx, [...were, ...others, ...(await placesNow())]);
+  for (const { before, after } of uniqBy(
     replacements.filter((each) => each.before.caseId !== each.after.caseId),
     (each) => each.before.caseId,
   )) {
@@ -156,4 +170,20 @@ export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<
       data: { mergedInto: after.caseId },
     });
   }
+}
+
+/** Gives every run the role that its branch now has. It waits for the writers at work, and holds off the next. */
+export async function applyBranchRoles(tx: Db, branches: BranchSettings): Promise<void> {
+  await lock(tx, [ALL_FAMILIES]);
+  for (const { branch, branchRole } of await tx.run.groupBy({ by: ["branch", "branchRole"] })) {
+    const role = roleOfBranch(branch, branches);
+    if (role === branchRole) continue;
+    const changing = query.updateTable("Run").set({ branchRole: role, stale: true }).where("branch", "=", branch);
+    await noteChangesAt(
+      tx,
+      await rowsOf(changing.returning(["caseId", "family", "build", "startedAt", "position"]), tx),
+    );
+  }
+  const planned = query.selectFrom("PlannedTest").select("build").distinct().where("branch", "!=", "");
+  await execute(query.insertInto("Change").columns(["build"]).expression(planned), tx);
 }

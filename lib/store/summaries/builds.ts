@@ -1,26 +1,123 @@
-import type { Build } from "@/lib/domain/baselines";
-import { type Db, db } from "@/lib/store/db";
-import { COUNTED } from "@/lib/store/runs/filter";
+import { sum } from "es-toolkit";
+import { sql } from "kysely";
+import type { Build } from "@/lib/domain/release/baselines";
+import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
+import { onOwnBranch } from "@/lib/domain/runs/counting";
+import type { Db } from "@/lib/store/db";
+import { REPEATS_FAILED } from "@/lib/store/failures/unresolved";
+import { anyOf, count, execute, query, rowsOf } from "@/lib/store/query";
+import { counted, run } from "@/lib/store/runs/counting";
+import { groupBy, isPresent } from "@/lib/util/collections";
 
-export async function summariseBuilds(tx: Db, names: string[]): Promise<void> {
-  await tx.$executeRaw`
-    WITH flakes AS (DELETE FROM "Flake" WHERE build = ANY(${names}::text[])) DELETE FROM "Build" WHERE name = ANY(${names}::text[])`;
-  await tx.$executeRaw`
-    WITH cases AS (
-      SELECT build, "caseId", count(*) AS runs, count(*) FILTER (WHERE verdict = 'pass') AS passed, count(*) FILTER (WHERE verdict = 'fail') AS failed,
-        max("startedAt") AS last, max("receivedAt") AS received
-      FROM "Run" WHERE build = ANY(${names}::text[]) AND ${COUNTED} GROUP BY build, "caseId"),
-    flakes AS (INSERT INTO "Flake" (build, "caseId", passed, failed, "lastAt") SELECT build, "caseId", passed, failed, last FROM cases WHERE passed > 0 AND failed > 0)
-    INSERT INTO "Build" (name, runs, "lastAt", "receivedAt") SELECT build, sum(runs), max(last), max(received) FROM cases GROUP BY build`;
+const earliest = (times: (Date | null)[]): Date | null => times.filter(isPresent).sort((a, b) => +a - +b)[0] ?? null;
+const latest = (times: Date[]): Date => new Date(Math.max(...times.map(Number)));
+
+/** Each build's runs on each branch. A smoke run does not date a build that has had a full one. */
+function testedOf(names: string[]) {
+  const full = counted("tally", { anyBranch: true });
+  return query
+    .selectFrom("Run")
+    .select(({ fn }) => [
+      "build",
+      "branch",
+      "branchRole",
+      count().as("runs"),
+      fn.coalesce(fn.min("startedAt").filterWhere(full), fn.min("startedAt")).as("firstAt"),
+      fn.min("startedAt").as("startedAt"),
+      fn.max("startedAt").as("lastAt"),
+      fn.max("receivedAt").as("receivedAt"),
+    ])
+    .where("build", "=", anyOf(names))
+    .where(counted("build"))
+    .groupBy(["build", "branch", "branchRole"]);
 }
 
-/** Newest first. A build whose jobs planned tests and posted nothing has no time, and comes last. */
+/** A test that both failed and passed in full, in one case on one build and branch. */
+function flakesOf(names: string[]) {
+  const counting = counted("tally", { anyBranch: true });
+  const repeats = query
+    .selectFrom("Run as other")
+    .select(["id", "startedAt"])
+    .where(sql<boolean>`(other."caseId", other.build) = (failed."caseId", failed.build)`)
+    .where("verdict", "=", "pass")
+    .where(counting)
+    .where(REPEATS_FAILED);
+  const failed = query.selectFrom("Run").selectAll().where("build", "=", anyOf(names));
+  return query
+    .selectFrom(
+      failed
+        .where(run("verdict", "=", "fail"))
+        .where(counting)
+        .as("failed"),
+    )
+    .crossJoinLateral(repeats.as("passed"))
+    .select(({ fn }) => [
+      "build",
+      "caseId",
+      "branch",
+      fn.count("passed.id").distinct().as("passed"),
+      fn.count("failed.id").distinct().as("failed"),
+      fn.max(fn("greatest", ["failed.startedAt", "passed.startedAt"])).as("lastAt"),
+    ])
+    .groupBy(["build", "caseId", "branch"]);
+}
+
+export async function summariseBuilds(tx: Db, names: string[], branches: BranchSettings): Promise<void> {
+  const tested = groupBy(await rowsOf(testedOf(names), tx), ({ build }) => build);
+  const plans = await tx.plannedTest.groupBy({
+    by: ["build", "branch"],
+    where: { build: { in: names } },
+    _min: { plannedAt: true },
+  });
+  const data = names.flatMap((name) => {
+    const runs = onOwnBranch(
+      (tested.get(name) ?? []).map((row) => ({ ...row, startedAt: row.startedAt.toISOString() })),
+    );
+    // A job that does not say its branch is taken to be on main, as a run is.
+    const planned = onOwnBranch(
+      plans
+        .filter(({ build }) => build === name)
+        .map(({ branch, _min: { plannedAt } }) => ({
+          branch,
+          branchRole: branch ? roleOfBranch(branch, branches) : ("main" as const),
+          firstAt: plannedAt,
+          startedAt: (plannedAt ?? new Date(0)).toISOString(),
+        })),
+    );
+    const own = runs.length > 0 ? runs : planned;
+    if (!own[0]) return [];
+    return {
+      name,
+      branch: own.map(({ branch }) => branch).sort()[0] || null,
+      branchRole: own[0].branchRole,
+      runs: sum(runs.map((each) => each.runs)),
+      firstAt: earliest(own.map(({ firstAt }) => firstAt)),
+      lastAt: runs[0] && latest(runs.map(({ lastAt }) => lastAt)),
+      receivedAt: runs[0] && latest(runs.map(({ receivedAt }) => receivedAt)),
+    };
+  });
+  await tx.build.deleteMany({ where: { name: { in: names } } });
+  await tx.build.createMany({ data });
+  await tx.flake.deleteMany({ where: { build: { in: names } } });
+  const columns = ["build", "caseId", "branch", "passed", "failed", "lastAt"] as const;
+  await execute(query.insertInto("Flake").columns(columns).expression(flakesOf(names)), tx);
+}
+
+/** The one that was first tested last comes first, so that running an old build again does not make it the latest. */
 export async function buildsFrom(offset: number, limit: number): Promise<Build[]> {
-  const rows = await db().$queryRaw<{ name: string; runs: number; lastAt: Date | null }[]>`
-    WITH RECURSIVE planned(name) AS (
-      SELECT min(build) FROM "PlannedTest"
-      UNION ALL SELECT (SELECT min(build) FROM "PlannedTest" WHERE build > name) FROM planned WHERE name IS NOT NULL)
-    SELECT name, coalesce(runs, 0) AS runs, "lastAt" FROM "Build" FULL JOIN planned USING (name) WHERE name IS NOT NULL
-    ORDER BY "lastAt" DESC NULLS LAST, "receivedAt" DESC, name DESC OFFSET ${offset} LIMIT ${limit}`;
-  return rows.map((row) => ({ ...row, lastAt: row.lastAt?.toISOString() ?? null }));
+  const rows = await rowsOf(
+    query
+      .selectFrom("Build")
+      .select(["name", "branch", "branchRole", "runs", "firstAt", "lastAt"])
+      .orderBy("firstAt", (order) => order.desc().nullsLast())
+      .orderBy("receivedAt", "desc")
+      .orderBy("name", "desc")
+      .offset(offset)
+      .limit(limit),
+  );
+  return rows.map((row) => ({
+    ...row,
+    firstAt: row.firstAt?.toISOString() ?? null,
+    lastAt: row.lastAt?.toISOString() ?? null,
+  }));
 }

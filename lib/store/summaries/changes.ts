@@ -1,25 +1,39 @@
 /** The queue of cases and builds whose summaries are out of date. */
-import { type Db, db, lock, type Sql, sql } from "@/lib/store/db";
+import { type Expression, sql } from "kysely";
+import { type Db, lock } from "@/lib/store/db";
+import { firstOf, query, rowsOf, tableOf } from "@/lib/store/query";
 
 export interface ChangedCase {
   caseId: string;
-  since: Date;
+  /** The case's runs before this position are as they were. */
+  since: string;
 }
 
-export const changedTable = (cases: ChangedCase[]): Sql =>
-  sql`(SELECT "caseId" AS case_id, since FROM jsonb_to_recordset(${JSON.stringify(cases)}::jsonb) AS given("caseId" text, since timestamp)) changed`;
+export const changedTable = (cases: ChangedCase[]) => tableOf(cases, { caseId: "text", since: "text" }).as("changed");
 
-/** The statement that queues the cases and builds of some runs. */
-export function noteChanges(runs: Sql): Sql {
-  return sql`
-    INSERT INTO "Change" ("caseId", build, since)
-    SELECT "caseId", build, min("startedAt") FROM ${runs} runs
-    GROUP BY GROUPING SETS ("caseId", build) HAVING coalesce("caseId", build) IS NOT NULL`;
+/** Queues the cases and builds of the runs in a table. */
+export function notingChanges(
+  runs: Expression<{ caseId: string; build: string | null; position: string }>,
+  into: Pick<typeof query, "insertInto"> = query,
+) {
+  const changes = query
+    .selectFrom(sql<{ caseId: string; build: string | null; position: string }>`${runs}`.as("runs"))
+    .select(({ fn }) => ["caseId", "build", fn.min("position").as("since")])
+    .groupBy(sql`GROUPING SETS ("caseId", build)`)
+    .having(({ fn }) => fn.coalesce("caseId", "build"), "is not", null);
+  return into.insertInto("Change").columns(["caseId", "build", "since"]).expression(changes);
 }
 
-export async function lastChange(): Promise<bigint | null> {
-  const [row] = await db().$queryRaw<{ id: bigint | null }[]>`SELECT max(id) AS id FROM "Change"`;
-  return row?.id ?? null;
+/** The last change that waits to be summarised, and whether any run waits to be judged. */
+export async function backlog(): Promise<{ lastChange: bigint | null; hasStaleRuns: boolean }> {
+  const row = await firstOf(
+    query.selectNoFrom(({ selectFrom }) => [
+      selectFrom("Change").select("id").orderBy("id", "desc").limit(1).as("lastChange"),
+      // In the index's order, or the planner would seek a stale run through all the others.
+      selectFrom("Run").select("stale").orderBy("stale", "desc").limit(1).as("stale"),
+    ]),
+  );
+  return { lastChange: row?.lastChange ?? null, hasStaleRuns: row?.stale ?? false };
 }
 
 /** One summariser works at a time. A write that it does not see leaves a row of its own for the next. */
@@ -27,19 +41,20 @@ export function lockSummaries(tx: Db): Promise<void> {
   return lock(tx, ["summaries"]);
 }
 
-export function takeChangedCases(tx: Db, upTo: bigint, limit: number): Promise<ChangedCase[]> {
-  return tx.$queryRaw<ChangedCase[]>`
-    WITH taken AS (
-      DELETE FROM "Change" WHERE "caseId" IN (SELECT DISTINCT "caseId" FROM "Change" WHERE id <= ${upTo} AND "caseId" IS NOT NULL LIMIT ${limit})
-      RETURNING "caseId", since)
-    SELECT "caseId", min(since) AS since FROM taken GROUP BY 1`;
-}
-
-export async function takeChangedBuilds(tx: Db, upTo: bigint, limit: number): Promise<string[]> {
-  const rows = await tx.$queryRaw<{ build: string }[]>`
-    WITH taken AS (
-      DELETE FROM "Change" WHERE build IN (SELECT DISTINCT build FROM "Change" WHERE id <= ${upTo} AND build IS NOT NULL LIMIT ${limit})
-      RETURNING build)
-    SELECT DISTINCT build FROM taken`;
-  return rows.map(({ build }) => build);
+/** Takes some cases or builds off the queue, each with the earliest position that changed. */
+export function takeChanged(tx: Db, column: "caseId" | "build", upTo: bigint, limit: number) {
+  const some = query.selectFrom("Change").select(column).distinct().where("id", "<=", upTo);
+  return rowsOf(
+    query
+      .with("taken", (statement) =>
+        statement
+          .deleteFrom("Change")
+          .where(column, "in", some.where(column, "is not", null).limit(limit))
+          .returning((row) => [row.ref(column).$notNull().as("name"), "since"]),
+      )
+      .selectFrom("taken")
+      .select(({ fn }) => ["name", fn.min("since").as("since")])
+      .groupBy("name"),
+    tx,
+  );
 }

@@ -1,6 +1,6 @@
-import { accuracyQuerySchema, accuracySchema } from "@/lib/domain/views";
+import { accuracyQuerySchema, accuracySchema } from "@/lib/domain/accuracy/accuracy";
 import { route } from "@/lib/http/route";
-import { accuracyView } from "@/lib/services/charts/accuracy";
+import { accuracyView } from "@/lib/services/accuracy/accuracy";
 
 export const GET = route(
   {

@@ -1,7 +1,7 @@
-import { formatDate } from "@/lib/domain/display";
 import { download } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
 import { backUp } from "@/lib/services/backup/backup";
+import { formatDate } from "@/lib/util/display";
 
 export const GET = route(
   { summary: "Download a backup of the whole board", role: "admin", produces: ["application/gzip"] },

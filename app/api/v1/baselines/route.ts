@@ -1,6 +1,6 @@
-import { baselineRowSchema, baselineSchema, newBaselineSchema } from "@/lib/domain/baselines";
-import { pageOf } from "@/lib/domain/paging";
-import { listOf, pageQuery } from "@/lib/domain/queries";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { baselineRowSchema, baselineSchema, newBaselineSchema } from "@/lib/domain/release/baselines";
 import { route } from "@/lib/http/route";
 import { createBaseline, listBaselines } from "@/lib/services/release/baselines";
 

@@ -1,8 +1,13 @@
-import { boardSchema } from "@/lib/domain/views";
+import { boardSchema } from "@/lib/domain/overview/overview";
 import { route } from "@/lib/http/route";
-import { describeBoard } from "@/lib/services/board";
+import { describeBoard } from "@/lib/services/overview/board";
 
 export const GET = route(
-  { summary: "Whether the board has runs, and on which hardware", role: "read", response: boardSchema },
+  {
+    summary: "Whether the board has runs, and on which hardware",
+    role: "read",
+    skipsSummaries: () => true,
+    response: boardSchema,
+  },
   () => describeBoard(),
 );

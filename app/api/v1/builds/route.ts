@@ -1,5 +1,5 @@
-import { buildSchema } from "@/lib/domain/baselines";
-import { listOf, pageQuery } from "@/lib/domain/queries";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { buildSchema } from "@/lib/domain/release/baselines";
 import { route } from "@/lib/http/route";
 import { listBuilds } from "@/lib/services/release/builds";
 

@@ -1,4 +1,4 @@
-import { compareQuerySchema, comparisonSchema } from "@/lib/domain/comparison";
+import { compareQuerySchema, comparisonSchema } from "@/lib/domain/release/comparison";
 import { route } from "@/lib/http/route";
 import { compare } from "@/lib/services/release/compare";
 

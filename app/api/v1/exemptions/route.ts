@@ -1,6 +1,6 @@
-import { pageOf } from "@/lib/domain/paging";
-import { listOf, pageQuery } from "@/lib/domain/queries";
-import { exemptionRowSchema, exemptionSchema, newExemptionSchema } from "@/lib/domain/waivers";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { exemptionRowSchema, exemptionSchema, newExemptionSchema } from "@/lib/domain/release/waivers";
 import { route } from "@/lib/http/route";
 import { createExemption, listExemptions } from "@/lib/services/release/exemptions";
 

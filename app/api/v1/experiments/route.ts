@@ -1,7 +1,7 @@
-import { experimentRowSchema } from "@/lib/domain/experiments";
-import { listOf, pageQuery } from "@/lib/domain/queries";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { experimentRowSchema } from "@/lib/domain/experiments/experiments";
 import { route } from "@/lib/http/route";
-import { listExperiments } from "@/lib/services/release/experiments";
+import { listExperiments } from "@/lib/services/experiments/experiments";
 
 export const GET = route(
   {

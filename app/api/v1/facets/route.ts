@@ -1,6 +1,7 @@
-import { facetsSchema, queryFlag, runFilterSchema } from "@/lib/domain/queries";
+import { queryFlag } from "@/lib/domain/api/queries";
+import { facetsSchema, runFilterSchema } from "@/lib/domain/runs/filters";
 import { route } from "@/lib/http/route";
-import { listFacets } from "@/lib/services/runs";
+import { listFacets } from "@/lib/services/runs/runs";
 
 export const GET = route(
   {

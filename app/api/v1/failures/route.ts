@@ -1,7 +1,8 @@
-import { failureSchema } from "@/lib/domain/failures";
-import { listOf, pageQuery, runFilterSchema } from "@/lib/domain/queries";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { failureSchema } from "@/lib/domain/failures/failures";
+import { runFilterSchema } from "@/lib/domain/runs/filters";
 import { route } from "@/lib/http/route";
-import { listFailures } from "@/lib/services/failures";
+import { listFailures } from "@/lib/services/failures/failures";
 
 export const GET = route(
   {

@@ -1,7 +1,8 @@
-import { flakyCaseSchema } from "@/lib/domain/failures";
-import { listOf, pageQuery, runFilterSchema } from "@/lib/domain/queries";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { flakyCaseSchema } from "@/lib/domain/failures/failures";
+import { runFilterSchema } from "@/lib/domain/runs/filters";
 import { route } from "@/lib/http/route";
-import { listFlakyCases } from "@/lib/services/failures";
+import { listFlakyCases } from "@/lib/services/failures/failures";
 
 export const GET = route(
   {

@@ -1,6 +1,6 @@
-import { frontierQuerySchema, frontierSchema } from "@/lib/domain/frontier";
+import { frontierQuerySchema, frontierSchema } from "@/lib/domain/hardware/frontier";
 import { route } from "@/lib/http/route";
-import { frontierView } from "@/lib/services/charts/hardware";
+import { frontierView } from "@/lib/services/hardware/hardware";
 
 export const GET = route(
   {

@@ -1,6 +1,6 @@
-import { gridQuerySchema, gridSchema } from "@/lib/domain/frontier";
+import { gridQuerySchema, gridSchema } from "@/lib/domain/hardware/frontier";
 import { route } from "@/lib/http/route";
-import { gridView } from "@/lib/services/charts/hardware";
+import { gridView } from "@/lib/services/hardware/hardware";
 
 export const GET = route(
   {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { health } from "@/lib/services/board";
+import { health } from "@/lib/services/overview/board";
 
 export const GET = route(
   {

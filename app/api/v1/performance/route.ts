@@ -1,6 +1,6 @@
-import { performanceQuerySchema, performanceSchema } from "@/lib/domain/views";
+import { performanceQuerySchema, performanceSchema } from "@/lib/domain/performance/performance";
 import { route } from "@/lib/http/route";
-import { performanceView } from "@/lib/services/charts/performance";
+import { performanceView } from "@/lib/services/performance/performance";
 
 export const GET = route(
   {

@@ -1,6 +1,6 @@
-import { pageOf } from "@/lib/domain/paging";
-import { planRowSchema } from "@/lib/domain/plans";
-import { listOf, pageQuery } from "@/lib/domain/queries";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { planRowSchema } from "@/lib/domain/release/plans";
 import { route } from "@/lib/http/route";
 import { listPlans } from "@/lib/services/release/plans";
 

@@ -1,4 +1,4 @@
-import { previewSchema } from "@/lib/domain/run";
+import { previewSchema } from "@/lib/domain/runs/run";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { preview } from "@/lib/services/ingest/ingest";

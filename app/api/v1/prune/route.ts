@@ -1,4 +1,4 @@
-import { prunedSchema, retentionSchema } from "@/lib/domain/upkeep";
+import { prunedSchema, retentionSchema } from "@/lib/domain/upkeep/upkeep";
 import { route } from "@/lib/http/route";
 import { prune } from "@/lib/services/upkeep/retention";
 

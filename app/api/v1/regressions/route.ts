@@ -1,6 +1,6 @@
-import { triageQuerySchema, triageSchema } from "@/lib/domain/trends";
+import { triageQuerySchema, triageSchema } from "@/lib/domain/regressions/trends";
 import { route } from "@/lib/http/route";
-import { triage } from "@/lib/services/history/triage";
+import { triage } from "@/lib/services/regressions/triage";
 
 export const GET = route(
   {

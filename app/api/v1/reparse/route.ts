@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { shortText } from "@/lib/domain/fields";
-import { reparsedSchema } from "@/lib/domain/reparse";
+import { reparsedSchema } from "@/lib/domain/ingest/reparse";
+import { shortText } from "@/lib/domain/runs/fields";
 import { route } from "@/lib/http/route";
 import { reparse } from "@/lib/services/ingest/reparse";
 

@@ -1,4 +1,4 @@
-import { restoredSchema } from "@/lib/domain/upkeep";
+import { restoredSchema } from "@/lib/domain/upkeep/upkeep";
 import { bodyChunks } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { restore } from "@/lib/services/backup/restore";

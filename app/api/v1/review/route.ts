@@ -1,4 +1,4 @@
-import { liveReviewSchema, reviewQuerySchema } from "@/lib/domain/review";
+import { liveReviewSchema, reviewQuerySchema } from "@/lib/domain/release/review";
 import { route } from "@/lib/http/route";
 import { review } from "@/lib/services/release/review";
 

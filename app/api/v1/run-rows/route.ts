@@ -1,13 +1,15 @@
 import { z } from "zod";
-import { listOf, runQuerySchema } from "@/lib/domain/queries";
-import { runRowSchema } from "@/lib/domain/run";
+import { listOf } from "@/lib/domain/api/queries";
+import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
+import { runRowSchema } from "@/lib/domain/runs/run";
 import { route } from "@/lib/http/route";
-import { listRunRows } from "@/lib/services/runs";
+import { listRunRows } from "@/lib/services/runs/runs";
 
 export const GET = route(
   {
     summary: "List runs in brief, with a count",
     role: "read",
+    skipsSummaries: needsNoSummary,
     query: runQuerySchema,
     response: listOf(runRowSchema).extend({ total: z.number(), more: z.boolean() }),
   },

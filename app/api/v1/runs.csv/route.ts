@@ -1,7 +1,7 @@
-import { runFilterSchema, runOrderSchema } from "@/lib/domain/queries";
+import { runFilterSchema, runOrderSchema } from "@/lib/domain/runs/filters";
 import { download } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
-import { runsAsCsv } from "@/lib/services/export-runs";
+import { runsAsCsv } from "@/lib/services/runs/export";
 
 export const GET = route(
   {

@@ -1,14 +1,21 @@
-import { listOf, runQuerySchema } from "@/lib/domain/queries";
-import { postAnswerSchema, runSchema } from "@/lib/domain/run";
+import { listOf } from "@/lib/domain/api/queries";
+import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
+import { postAnswerSchema, runSchema } from "@/lib/domain/runs/run";
 import { withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
 import { metrics } from "@/lib/services/metrics";
-import { listRuns } from "@/lib/services/runs";
+import { listRuns } from "@/lib/services/runs/runs";
 
 export const GET = route(
-  { summary: "List runs, newest first", role: "read", query: runQuerySchema, response: listOf(runSchema) },
+  {
+    summary: "List runs, newest first",
+    role: "read",
+    skipsSummaries: needsNoSummary,
+    query: runQuerySchema,
+    response: listOf(runSchema),
+  },
   async ({ query, origin }) => {
     const { items, nextCursor } = await listRuns(query);
     return { items: items.map((run) => withUrl(run, origin)), nextCursor };

@@ -1,6 +1,6 @@
-import { searchQuerySchema, searchResultsSchema } from "@/lib/domain/search";
+import { searchQuerySchema, searchResultsSchema } from "@/lib/domain/search/search";
 import { route } from "@/lib/http/route";
-import { search } from "@/lib/services/search";
+import { search } from "@/lib/services/search/search";
 
 export const GET = route(
   {

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { sessionSchema } from "@/lib/domain/access";
-import { longText } from "@/lib/domain/fields";
+import { sessionSchema } from "@/lib/domain/access/tokens";
+import { longText } from "@/lib/domain/runs/fields";
 import { readsAreOpen, sessionCookie, userOf } from "@/lib/http/auth";
 import { checkSameOrigin } from "@/lib/http/origin";
 import { route } from "@/lib/http/route";
-import { signIn } from "@/lib/services/guesses";
+import { signIn } from "@/lib/services/access/guesses";
 
 export const GET = route(
   { summary: "Who is signed in", role: "open", response: sessionSchema },

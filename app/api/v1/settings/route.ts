@@ -1,8 +1,13 @@
-import { settingsSchema } from "@/lib/domain/settings";
+import { settingsSchema } from "@/lib/domain/settings/settings";
 import { route } from "@/lib/http/route";
-import { getSettings } from "@/lib/services/settings";
+import { getSettings } from "@/lib/services/settings/settings";
 
 export const GET = route(
-  { summary: "Aliases, gate rules, log patterns and hardware facts", role: "read", response: settingsSchema },
+  {
+    summary: "Aliases, gate rules, log patterns and hardware facts",
+    role: "read",
+    skipsSummaries: () => true,
+    response: settingsSchema,
+  },
   () => getSettings(),
 );

@@ -1,6 +1,6 @@
-import { pageOf } from "@/lib/domain/paging";
-import { listOf } from "@/lib/domain/queries";
-import { newSignOffSchema, signOffQuerySchema, signOffRowSchema, signOffSchema } from "@/lib/domain/sign-off";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf } from "@/lib/domain/api/queries";
+import { newSignOffSchema, signOffQuerySchema, signOffRowSchema, signOffSchema } from "@/lib/domain/release/sign-off";
 import { route } from "@/lib/http/route";
 import { listSignOffs, signOff } from "@/lib/services/release/sign-offs";
 

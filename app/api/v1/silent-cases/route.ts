@@ -1,15 +1,16 @@
 import { z } from "zod";
-import { caseFilterSchema, listOf, pageQuery } from "@/lib/domain/queries";
-import { silentCaseSchema } from "@/lib/domain/trends";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { stoppedCaseSchema } from "@/lib/domain/regressions/trends";
+import { caseFilterSchema } from "@/lib/domain/runs/filters";
 import { route } from "@/lib/http/route";
-import { listSilentCases } from "@/lib/services/history/silence";
+import { listStoppedCases } from "@/lib/services/regressions/stopped-reporting";
 
 export const GET = route(
   {
     summary: "Cases that used to report regularly and have stopped",
     role: "read",
     query: caseFilterSchema.extend(pageQuery.shape),
-    response: listOf(silentCaseSchema).extend({ total: z.number() }),
+    response: listOf(stoppedCaseSchema).extend({ total: z.number() }),
   },
-  ({ query }) => listSilentCases(query),
+  ({ query }) => listStoppedCases(query),
 );

@@ -1,8 +1,8 @@
-import { createdTokenSchema, newTokenSchema, tokenSchema } from "@/lib/domain/access";
-import { pageOf } from "@/lib/domain/paging";
-import { listOf, pageQuery } from "@/lib/domain/queries";
+import { createdTokenSchema, newTokenSchema, tokenSchema } from "@/lib/domain/access/tokens";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
 import { route } from "@/lib/http/route";
-import { createToken, listTokens } from "@/lib/services/tokens";
+import { createToken, listTokens } from "@/lib/services/access/tokens";
 
 export const GET = route(
   { summary: "List tokens", role: "admin", query: pageQuery, response: listOf(tokenSchema) },

@@ -1,6 +1,6 @@
-import { trendsQuerySchema, trendsSchema } from "@/lib/domain/trends";
+import { trendsQuerySchema, trendsSchema } from "@/lib/domain/regressions/trends";
 import { route } from "@/lib/http/route";
-import { listTrends } from "@/lib/services/history/trends";
+import { listTrends } from "@/lib/services/regressions/trends";
 
 export const GET = route(
   {

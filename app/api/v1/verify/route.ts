@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { shortText } from "@/lib/domain/fields";
-import { verifiedSchema } from "@/lib/domain/upkeep";
+import { shortText } from "@/lib/domain/runs/fields";
+import { verifiedSchema } from "@/lib/domain/upkeep/upkeep";
 import { route } from "@/lib/http/route";
 import { verify } from "@/lib/services/upkeep/verify";
 

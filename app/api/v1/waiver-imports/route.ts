@@ -1,4 +1,4 @@
-import { waiverImportQuerySchema, waiverImportSchema } from "@/lib/domain/waivers";
+import { waiverImportQuerySchema, waiverImportSchema } from "@/lib/domain/release/waivers";
 import { readText } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { importWaivers } from "@/lib/services/release/import-waivers";

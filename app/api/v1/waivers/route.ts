@@ -1,4 +1,4 @@
-import { newWaiverSchema, waiverListSchema, waiverQuerySchema, waiverSchema } from "@/lib/domain/waivers";
+import { newWaiverSchema, waiverListSchema, waiverQuerySchema, waiverSchema } from "@/lib/domain/release/waivers";
 import { route } from "@/lib/http/route";
 import { createWaiver, listWaivers } from "@/lib/services/release/waivers";
 

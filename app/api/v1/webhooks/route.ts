@@ -1,8 +1,8 @@
-import { pageOf } from "@/lib/domain/paging";
-import { listOf, pageQuery } from "@/lib/domain/queries";
-import { createdWebhookSchema, newWebhookSchema, webhookSchema } from "@/lib/domain/webhook";
+import { pageOf } from "@/lib/domain/api/paging";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { createdWebhookSchema, newWebhookSchema, webhookSchema } from "@/lib/domain/webhooks/webhook";
 import { route } from "@/lib/http/route";
-import { createWebhook, listWebhooks } from "@/lib/services/notifications/webhooks";
+import { createWebhook, listWebhooks } from "@/lib/services/webhooks/webhooks";
 
 export const GET = route(
   { summary: "List webhooks", role: "admin", query: pageQuery, response: listOf(webhookSchema) },

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { LogPage } from "@/components/log-viewer/log-page";
+import { LogPage } from "@/components/logs/log-page";
 
 export const metadata: Metadata = { title: "Logs" };
 

@@ -1,14 +1,14 @@
 import { type CompareInput, compareSides, pairsOf, type SideRuns } from "@/lib/analysis/release/compare";
-import type { Comparison } from "@/lib/domain/comparison";
-import type { BriefRun } from "@/lib/domain/run";
-import { DEFAULT_SETTINGS } from "@/lib/domain/settings";
-import type { Exemption, Waiver } from "@/lib/domain/waivers";
+import type { Comparison } from "@/lib/domain/release/comparison";
+import type { Exemption, Waiver } from "@/lib/domain/release/waivers";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import { DEFAULT_SETTINGS } from "@/lib/domain/settings/settings";
 
 const NOW = Date.UTC(2026, 5, 1);
 let made = 0;
 
 /** A passing run of case `name` on GB300, later than every one made before it. */
-export function run(name: string, fields: Partial<BriefRun> = {}): BriefRun {
+export function run(name: string, fields: Partial<RunSummary> = {}): RunSummary {
   const hardware = fields.hardware ?? "GB300";
   return {
     id: `run-${++made}`,
@@ -21,6 +21,8 @@ export function run(name: string, fields: Partial<BriefRun> = {}): BriefRun {
     hardwareAsTyped: hardware,
     concurrency: 64,
     branch: "main",
+    branchRole: "main",
+    position: new Date(Date.UTC(2026, 0, 1, made)).toISOString(),
     verdict: "pass",
     summary: "All gates passed",
     metrics: { output_throughput: 1000, "tpot.p50": 20 },
@@ -68,7 +70,7 @@ export function exemption(fields: Partial<Exemption>): Exemption {
   return { ...MADE, kind: "retired", ...fields };
 }
 
-export function side(name: string, runs: BriefRun[]): SideRuns {
+export function side(name: string, runs: RunSummary[]): SideRuns {
   return {
     side: { ref: `build:${name}`, kind: "build", name, revision: null, build: name, runs: runs.length },
     runs,
@@ -76,7 +78,7 @@ export function side(name: string, runs: BriefRun[]): SideRuns {
   };
 }
 
-export function compared(baseRuns: BriefRun[], headRuns: BriefRun[], more: Partial<CompareInput> = {}): Comparison {
+export function compared(baseRuns: RunSummary[], headRuns: RunSummary[], more: Partial<CompareInput> = {}): Comparison {
   const [base, head, narrowing] = [side("1.0", baseRuns), side("1.1", headRuns), more.narrowing ?? {}];
   return compareSides({
     base,

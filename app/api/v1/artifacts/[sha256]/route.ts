@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { shortText } from "@/lib/domain/fields";
+import { shortText } from "@/lib/domain/runs/fields";
 import { download } from "@/lib/http/answers";
 import { checkedHash } from "@/lib/http/params";
 import { route } from "@/lib/http/route";
@@ -9,6 +9,7 @@ export const GET = route(
   {
     summary: "Download a stored file",
     role: "read",
+    skipsSummaries: () => true,
     query: z.object({ name: shortText.optional() }),
     produces: ["application/octet-stream"],
   },

@@ -1,5 +1,5 @@
-import { baselineSchema } from "@/lib/domain/baselines";
-import { revisionQuerySchema } from "@/lib/domain/plans";
+import { baselineSchema } from "@/lib/domain/release/baselines";
+import { revisionQuerySchema } from "@/lib/domain/release/plans";
 import { route } from "@/lib/http/route";
 import { getBaseline } from "@/lib/services/release/baselines";
 

@@ -1,4 +1,4 @@
-import { planQuerySchema, planSchema, revisionQuerySchema } from "@/lib/domain/plans";
+import { planQuerySchema, planSchema, revisionQuerySchema } from "@/lib/domain/release/plans";
 import { readText } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { getPlan, savePlan } from "@/lib/services/release/plans";

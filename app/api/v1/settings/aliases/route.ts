@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { aliasSchema } from "@/lib/domain/settings";
+import { aliasSchema } from "@/lib/domain/settings/settings";
 import { route } from "@/lib/http/route";
-import { addAlias } from "@/lib/services/settings";
+import { addAlias } from "@/lib/services/settings/settings";
 
 export const POST = route(
   {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { newGateRuleSchema, savedGateRuleSchema } from "@/lib/domain/gate-rule";
+import { newGateRuleSchema, savedGateRuleSchema } from "@/lib/domain/gates/gate-rule";
 import { route } from "@/lib/http/route";
-import { addGateRule } from "@/lib/services/gate-rules";
+import { addGateRule } from "@/lib/services/gates/gate-rules";
 
 export const POST = route(
   {

@@ -1,6 +1,6 @@
-import { generalSettingsSchema } from "@/lib/domain/settings";
+import { generalSettingsSchema } from "@/lib/domain/settings/settings";
 import { route } from "@/lib/http/route";
-import { setGeneral } from "@/lib/services/settings";
+import { setGeneral } from "@/lib/services/settings/settings";
 
 export const PUT = route(
   {

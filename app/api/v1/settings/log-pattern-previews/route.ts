@@ -1,5 +1,5 @@
-import { artifactHash, patternPreviewSchema } from "@/lib/domain/failures";
-import { newLogPatternSchema } from "@/lib/domain/settings";
+import { artifactHash, patternPreviewSchema } from "@/lib/domain/logs/viewer";
+import { newLogPatternSchema } from "@/lib/domain/settings/settings";
 import { checkedHash } from "@/lib/http/params";
 import { route } from "@/lib/http/route";
 import { tryPattern } from "@/lib/services/logs/artifacts";

@@ -1,6 +1,6 @@
-import { logPatternSchema, newLogPatternSchema } from "@/lib/domain/settings";
+import { logPatternSchema, newLogPatternSchema } from "@/lib/domain/settings/settings";
 import { route } from "@/lib/http/route";
-import { addLogPattern } from "@/lib/services/settings";
+import { addLogPattern } from "@/lib/services/settings/settings";
 
 export const POST = route(
   {

@@ -1,4 +1,4 @@
-import { signOffSchema } from "@/lib/domain/sign-off";
+import { signOffSchema } from "@/lib/domain/release/sign-off";
 import { route } from "@/lib/http/route";
 import { getSignOff } from "@/lib/services/release/sign-offs";
 

@@ -1,4 +1,4 @@
-import { baselineSchema, newRevisionSchema } from "@/lib/domain/baselines";
+import { baselineSchema, newRevisionSchema } from "@/lib/domain/release/baselines";
 import { route } from "@/lib/http/route";
 import { reviseBaseline } from "@/lib/services/release/baselines";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { longText } from "@/lib/domain/fields";
+import { longText } from "@/lib/domain/runs/fields";
 import { route } from "@/lib/http/route";
 import { dismissEmptySelections } from "@/lib/services/release/plans";
 

@@ -1,4 +1,4 @@
-import { newPlannedTestsSchema, plannedTestsSchema } from "@/lib/domain/plans";
+import { newPlannedTestsSchema, plannedTestsSchema } from "@/lib/domain/release/plans";
 import { route } from "@/lib/http/route";
 import { addPlannedTests, plannedTestsOf } from "@/lib/services/release/plans";
 

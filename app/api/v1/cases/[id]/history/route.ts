@@ -1,6 +1,6 @@
-import { historyQuerySchema, historySchema } from "@/lib/domain/trends";
+import { historyQuerySchema, historySchema } from "@/lib/domain/regressions/trends";
 import { route } from "@/lib/http/route";
-import { caseHistory } from "@/lib/services/history/history";
+import { caseHistory } from "@/lib/services/regressions/history";
 
 export const GET = route(
   {

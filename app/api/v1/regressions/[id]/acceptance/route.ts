@@ -1,6 +1,6 @@
-import { acceptSchema, triageFilterSchema, triageItemSchema } from "@/lib/domain/trends";
+import { acceptSchema, triageFilterSchema, triageItemSchema } from "@/lib/domain/regressions/trends";
 import { route } from "@/lib/http/route";
-import { acceptRegression, reopenRegression } from "@/lib/services/history/triage";
+import { acceptRegression, reopenRegression } from "@/lib/services/regressions/triage";
 
 export const PUT = route(
   {

@@ -1,4 +1,4 @@
-import { runSchema } from "@/lib/domain/run";
+import { runSchema } from "@/lib/domain/runs/run";
 import { withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { longText } from "@/lib/domain/fields";
-import { runSchema } from "@/lib/domain/run";
+import { longText } from "@/lib/domain/runs/fields";
+import { runSchema } from "@/lib/domain/runs/run";
 import { withUrl } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
-import { excludeRun } from "@/lib/services/runs";
+import { excludeRun } from "@/lib/services/runs/runs";
 
 export const PUT = route(
   {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { savedGateRuleSchema } from "@/lib/domain/gate-rule";
+import { savedGateRuleSchema } from "@/lib/domain/gates/gate-rule";
 import { route } from "@/lib/http/route";
-import { applyPreset } from "@/lib/services/gate-rules";
+import { applyPreset } from "@/lib/services/gates/gate-rules";
 
 export const POST = route(
   {

@@ -1,6 +1,6 @@
-import { gateRuleEditSchema, savedGateRuleSchema } from "@/lib/domain/gate-rule";
+import { gateRuleEditSchema, savedGateRuleSchema } from "@/lib/domain/gates/gate-rule";
 import { route } from "@/lib/http/route";
-import { editGateRule, removeGateRule } from "@/lib/services/gate-rules";
+import { editGateRule, removeGateRule } from "@/lib/services/gates/gate-rules";
 
 export const PATCH = route(
   {

@@ -1,4 +1,4 @@
-import { reviewViewSchema, signedReviewSchema } from "@/lib/domain/review";
+import { reviewViewSchema, signedReviewSchema } from "@/lib/domain/release/review";
 import { route } from "@/lib/http/route";
 import { signedReview } from "@/lib/services/release/review";
 

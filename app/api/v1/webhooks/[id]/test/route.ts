@@ -1,4 +1,4 @@
 import { route } from "@/lib/http/route";
-import { testWebhook } from "@/lib/services/notifications/webhooks";
+import { testWebhook } from "@/lib/services/webhooks/webhooks";
 
 export const POST = route({ summary: "Queue a test message", role: "admin" }, ({ param }) => testWebhook(param("id")));

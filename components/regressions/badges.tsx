@@ -1,0 +1,40 @@
+import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Minus, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, type Look } from "@/components/ui/status";
+import type { PointStatus } from "@/lib/domain/regressions/judgement";
+import type { TriageState } from "@/lib/domain/regressions/trends";
+import { countsFor } from "@/lib/domain/runs/counting";
+import type { Verdict } from "@/lib/domain/runs/run";
+import { capitalised } from "@/lib/util/text";
+
+export const POINT_LOOKS: Record<PointStatus, Look> = {
+  regressed: { tone: "bad", icon: ArrowDownRight },
+  improved: { tone: "good", icon: ArrowUpRight },
+  steady: { tone: "neutral", icon: Minus },
+  unjudged: { tone: "neutral", icon: CircleDashed },
+};
+
+const STATES: Record<TriageState, Look> = {
+  open: { tone: "bad", icon: ArrowDownRight },
+  accepted: { tone: "accent", icon: Check },
+  recovered: { tone: "good", icon: RotateCcw },
+};
+
+/** Grey for a run that is not sound: a crash that dropped its slow requests has not improved. */
+export function PointStatusBadge({ status, run }: { status: PointStatus; run: { verdict: Verdict } }): ReactNode {
+  const { tone, icon } = POINT_LOOKS[status];
+  return (
+    <Badge tone={countsFor("numbers", run) ? tone : "neutral"} icon={icon}>
+      {capitalised(status)}
+    </Badge>
+  );
+}
+
+export function StateBadge({ state, children }: { state: TriageState; children?: ReactNode }): ReactNode {
+  return (
+    <Badge {...STATES[state]}>
+      {capitalised(state)}
+      {children}
+    </Badge>
+  );
+}

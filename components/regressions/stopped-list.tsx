@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { hardwareColumn } from "@/components/ui/hardware";
+import { Card } from "@/components/ui/page";
+import { Empty } from "@/components/ui/states";
+import { type Column, Table } from "@/components/ui/table";
+import { caseLink } from "@/lib/client/links";
+import type { StoppedCase } from "@/lib/domain/regressions/trends";
+import { formatDate, plural } from "@/lib/util/display";
+
+const COLUMNS: Column<StoppedCase>[] = [
+  { header: "Case", wide: true, cell: (each) => <CaseName of={each.case} href={caseLink(each.case.id)} /> },
+  hardwareColumn((each) => each.case.hardware),
+  { header: "Ran every", numeric: true, cell: ({ usualDays }) => plural(Math.round(usualDays), "day") },
+  { header: "Silent for", numeric: true, cell: ({ silentDays }) => plural(silentDays, "day") },
+  { header: "Last run", cell: ({ lastAt }) => formatDate(lastAt) },
+];
+
+export function StoppedList({ items }: { items: StoppedCase[] }): ReactNode {
+  const note =
+    "A case is silent when it reported at a steady pace and has missed three turns, counted to the board's latest run.";
+  return items.length > 0 ? (
+    <Card flush title="Silent cases" note={note}>
+      <Table label="Silent cases" columns={COLUMNS} rows={items} keyOf={(each) => each.case.id} />
+    </Card>
+  ) : (
+    <Card>
+      <Empty title="No silent cases">{note}</Empty>
+    </Card>
+  );
+}

@@ -1,0 +1,225 @@
+"use client";
+
+import { uniqBy } from "es-toolkit";
+import { ChevronRight, Info } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { CaseName } from "@/components/ui/case-name";
+import { Action } from "@/components/ui/dialog";
+import { Differences } from "@/components/ui/differences";
+import { Field } from "@/components/ui/form";
+import { hardwareColumn } from "@/components/ui/hardware";
+import { Card, OutsideLink } from "@/components/ui/page";
+import { Empty, Skeleton } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
+import { type Column, Table } from "@/components/ui/table";
+import { type Params, send, useApi, withParams } from "@/lib/client/api";
+import { caseLink } from "@/lib/client/links";
+import type { RegressedCase, Triage, TriageItem } from "@/lib/domain/regressions/trends";
+import { metricInfo } from "@/lib/domain/runs/metrics";
+import { describeDifference } from "@/lib/domain/runs/serving-settings";
+import { formatChange, formatCount, formatDate, plural } from "@/lib/util/display";
+import { StateBadge } from "./badges";
+import { BuildLink, CommitRange } from "./first-bad-build";
+
+const MOST_METRICS = 4;
+/** Of an item, while it is closed and once it is opened. */
+export const FIRST_CASES = 1;
+const MOST_CASES = 200;
+
+const COLUMNS: Column<RegressedCase>[] = [
+  {
+    header: "Case",
+    wide: true,
+    cell: (each) => (
+      <CaseName
+        of={each.case}
+        href={caseLink(each.case.id, { metric: each.metrics[0]?.metric, run: each.firstBad.runId })}
+      />
+    ),
+  },
+  hardwareColumn((each) => each.case.hardware),
+  {
+    header: "Change",
+    cell: ({ metrics }) => (
+      <ul className="text-xs leading-5">
+        {metrics
+          .toSorted((a, b) => Number(b.metric === "output_throughput") - Number(a.metric === "output_throughput"))
+          .slice(0, metrics.length > MOST_METRICS ? MOST_METRICS - 1 : undefined)
+          .map(({ metric, change }) => (
+            <li key={metric} className="flex justify-between gap-3">
+              <span className="text-muted">{metricInfo(metric).label}</span>
+              <span className="font-medium tabular-nums">{formatChange(change)}</span>
+            </li>
+          ))}
+        {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS + 1} more</li>}
+      </ul>
+    ),
+  },
+  {
+    header: "Last good and first bad",
+    cell: (each) => (
+      <>
+        <BuildLink run={each.lastGood} /> → <BuildLink run={each.firstBad} />
+        {each.firstBad.commit && (
+          <div className="text-xs">
+            <CommitRange onset={each} />
+          </div>
+        )}
+      </>
+    ),
+  },
+  {
+    header: "Since then",
+    cell: ({ recoveredIn, runsSince }) =>
+      recoveredIn ? (
+        <>
+          Back in <BuildLink run={recoveredIn} />
+        </>
+      ) : (
+        <span className="text-muted">
+          {runsSince === 0 ? "Not run again" : `Still worse after ${plural(runsSince, "run")}`}
+        </span>
+      ),
+  },
+];
+
+function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNode {
+  const route = withParams(`/regressions/${item.id}/acceptance`, scope);
+  if (item.state === "recovered") return null;
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2.5">
+      <p className="min-w-0 flex-1 basis-64 text-muted [overflow-wrap:anywhere]">
+        {item.acceptance ? (
+          <>
+            Accepted by {item.acceptance.by} on {formatDate(item.acceptance.at)}:{" "}
+            <span className="text-ink">{item.acceptance.reason}</span>{" "}
+            {item.acceptance.bug && <OutsideLink href={item.acceptance.bug} />}
+          </>
+        ) : (
+          "It closes by itself when the values come back."
+        )}
+      </p>
+      {item.acceptance ? (
+        <Action
+          label="Reopen"
+          title="Reopen this regression"
+          needs="review"
+          submit="Reopen"
+          onSubmit={() => send("DELETE", route)}
+        />
+      ) : (
+        <Action
+          label="Accept as the new level"
+          needs="review"
+          submit="Accept"
+          onSubmit={({ reason, bug }) => send("PUT", route, { reason, bug })}
+        >
+          <p className="text-muted">{item.summary}. A further fall will still be flagged.</p>
+          <Field label="Why" name="reason" required rows={3} />
+          <Field label="Bug link" name="bug" type="url" />
+        </Action>
+      )}
+    </div>
+  );
+}
+
+/** As the summary is, this is of the worst case. The table gives each case its own builds. */
+function between({ build, startedAt, cases }: TriageItem): string {
+  const [lastGood, firstBad] = [cases[0]?.lastGood?.build, build ?? formatDate(startedAt)];
+  return lastGood ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
+}
+
+function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Params }): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
+  const hasMore = brief.caseCount > brief.cases.length;
+  const whole = useApi<Triage>(
+    "/regressions",
+    { ...scope, id: brief.id, cases: MOST_CASES },
+    { enabled: open && hasMore },
+  );
+  const item = (hasMore && !whole.isPlaceholderData && whole.data?.items[0]) || brief;
+  const differences = uniqBy(
+    item.cases.flatMap((each) => each.differences),
+    describeDifference,
+  );
+  return (
+    <details
+      open={open}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+      className="group rounded-lg border bg-surface"
+    >
+      <summary className="flex list-none flex-wrap items-start gap-x-3 gap-y-1 rounded-lg px-4 py-3 -outline-offset-2 hover:bg-raised/50">
+        <ChevronRight size={14} className="mt-[3px] shrink-0 text-muted group-open:rotate-90" aria-hidden />
+        <span className="w-24 shrink-0">
+          <StateBadge state={item.state} />
+        </span>
+        <div className="min-w-0 flex-1 basis-64 [overflow-wrap:anywhere]">
+          <div className="font-medium">{item.summary}</div>
+          <div className="text-muted text-xs">{item.subject}</div>
+          {differences.length > 0 && <Differences differences={differences} most={2} />}
+        </div>
+        <span className="text-xs leading-5 [overflow-wrap:anywhere] sm:text-right">
+          {between(item)}
+          <span className="block text-muted">
+            {item.size < 10 ? item.size.toFixed(1) : formatCount(item.size)}× its noise limit
+          </span>
+        </span>
+      </summary>
+      <div className="border-t">
+        <Table
+          label={`Cases of ${item.build ?? item.id}, ${item.state}`}
+          columns={COLUMNS}
+          rows={item.cases}
+          keyOf={(each) => each.firstBad.runId}
+        />
+      </div>
+      {item.caseCount > item.cases.length && (
+        <p aria-busy={whole.isFetching} className="border-t px-4 py-2 text-muted">
+          {whole.isFetching
+            ? `Loading its ${plural(item.caseCount, "case")}…`
+            : (whole.error?.message ??
+              `These are the worst ${item.cases.length} of ${plural(item.caseCount, "case")}. Filter to see others.`)}
+        </p>
+      )}
+      <Decision item={item} scope={scope} />
+    </details>
+  );
+}
+
+export function TriageList({
+  items,
+  chosen,
+  scope,
+}: {
+  items: TriageItem[];
+  chosen: string | null;
+  scope: Params;
+}): ReactNode {
+  // A link's item comes first, from whichever page it is on.
+  const listed = items.find(({ id }) => id === chosen);
+  const elsewhere = chosen !== null && !listed;
+  const fetched = useApi<Triage>("/regressions", { ...scope, id: chosen, cases: FIRST_CASES }, { enabled: elsewhere });
+  const linked = listed ?? fetched.data?.items.find(({ id }) => id === chosen);
+  if (elsewhere && !linked && fetched.isFetching && !fetched.isFetched) return <Skeleton height={480} />;
+  const shown = linked ? [linked, ...items.filter((item) => item !== linked)] : items;
+  if (shown.length === 0)
+    return (
+      <Card>
+        <Empty title="No regressions">
+          A run that is worse than its case's history, by more than that case's noise, appears here.
+        </Empty>
+      </Card>
+    );
+  return (
+    <div className="flex flex-col gap-2">
+      {chosen && !linked && (
+        <Notice tone="neutral" icon={Info}>
+          {fetched.error?.message ?? "The regression that this link names is not among those that match the filters."}
+        </Notice>
+      )}
+      {shown.map((item, index) => (
+        <Item key={item.id} item={item} startsOpen={index === 0} scope={scope} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import { uniq } from "es-toolkit";
+import { checkLimit } from "@/lib/domain/api/limits";
+import type { ReadFile } from "@/lib/domain/ingest/evidence";
+import type { Fields } from "@/lib/domain/runs/fields";
+import { modelKey } from "@/lib/domain/runs/names";
+import { groupBy } from "@/lib/util/collections";
+import { folderOf, isWithin } from "@/lib/util/paths";
+import { canonicalJson, compareNaturally } from "@/lib/util/text";
+import { type Drafted, draftRun } from "./draft-run";
+import { type FollowedLoad, followLoad } from "./follow-load";
+import { joinTests } from "./join-tests";
+import { addLateFiles, type LateUpload } from "./late-files";
+import { findLoadPoints } from "./load-points";
+import { addListedFailures, addLostSiblings } from "./lost-results";
+import { addLoadlessPoints, addManifestLoads, attachFiles } from "./place-files";
+import { emptyPoint, givenFields, type Point } from "./point";
+import { markStressStages } from "./stress-stage";
+
+export interface AssembledRun extends Drafted {
+  /** Set for a line of a history, which is the same run in whichever upload it comes. */
+  identity?: string;
+}
+
+function historyPoints(files: ReadFile[]): Point[] {
+  return files.flatMap((file) => {
+    const above = files.filter((other) => other.evidence.manifest && isWithin(file.name, folderOf(other.name)));
+    return (file.evidence.history ?? []).map((line, index) => ({
+      ...emptyPoint(`${file.name}#${index + 1}`, folderOf(file.name)),
+      line,
+      loads: line.load ? [{ ...line.load, path: file.name }] : [],
+      files: [file, ...above],
+    }));
+  });
+}
+
+/** Evaluations of different models are different runs. */
+function splitByModel(point: Point, posted: Fields): Point[] {
+  const named = point.files
+    .flatMap(({ evidence }) => evidence.scoreSets ?? [])
+    .flatMap(({ fields }) => fields.model ?? []);
+  const models = uniq(named.map(modelKey));
+  if (point.loads.length > 0 || models.length < 2 || givenFields(point, posted).model) return [point];
+  return models.map((onlyModel) => ({
+    ...point,
+    slot: `${point.slot}${onlyModel}`,
+    onlyModel,
+    files: [...point.files],
+  }));
+}
+
+function hasEvidence({ draft }: Drafted): boolean {
+  const { given, found, load, invalidTrial } = draft.inputs;
+  const hasLog = draft.logs.some((log) => log.source === "server" || log.state === "read");
+  return Boolean(load || draft.scores.length > 0 || hasLog || given.outcome || found.outcome || invalidTrial);
+}
+
+/** The stress stage stands for a sweep's shared scores in charts, or else its first point. */
+function markSharedScores(runs: { point: Point; run: Drafted }[]): void {
+  const sources = ({ files }: Point): string =>
+    files
+      .filter(
+        ({ evidence }) => evidence.scoreSets?.length || evidence.manifest?.scores.length || evidence.tests?.length,
+      )
+      .map(({ name }) => name)
+      .join("\n");
+  const scored = runs.filter(({ point, run }) => !point.line && run.draft.scores.length > 0);
+  for (const sharing of groupBy(
+    scored,
+    ({ point, run }) => sources(point) + canonicalJson(run.draft.scores),
+  ).values()) {
+    const owner = sharing.find(({ point }) => point.part === "stage") ?? sharing[0];
+    for (const each of sharing) each.run.draft.scoresShared = each !== owner;
+  }
+}
+
+function draftRuns(points: Point[], posted: Fields): { point: Point; run: Drafted }[] {
+  const followed = points.map((point) => ({ point, own: followLoad(point, posted) }));
+  const logsOf = (point: Point): ReadFile[] =>
+    point.line ? [] : point.files.filter(({ evidence }) => evidence.log?.events.length);
+  const loaded = followed.filter(({ point }) => point.loads.length > 0);
+  const covered = groupBy(
+    loaded.flatMap(({ point, own }) => logsOf(point).map((log) => ({ log, own }))),
+    ({ log }) => log,
+  );
+  const sharing = (point: Point, own: FollowedLoad): FollowedLoad[] =>
+    uniq([own, ...logsOf(point).flatMap((log) => covered.get(log)?.map((each) => each.own) ?? [])]);
+  return followed.map(({ point, own }) => ({ point, run: draftRun(point, posted, own, sharing(point, own)) }));
+}
+
+/** Sorts an upload's files into runs. With no evidence of any run, there are none. */
+export function assembleRuns(
+  uploaded: ReadFile[],
+  posted: Fields,
+  late: LateUpload[] = [],
+): { runs: AssembledRun[]; warnings: string[] } {
+  const all = uploaded.toSorted((a, b) => compareNaturally(a.name, b.name));
+  const files = all.filter(({ evidence }) => !evidence.history);
+  const placed = findLoadPoints(files);
+  checkLimit("runs", placed.length);
+  addLostSiblings(placed, files);
+  addLoadlessPoints(placed, files, posted);
+  addListedFailures(placed, files);
+  addManifestLoads(placed, files);
+  attachFiles(placed, files);
+  placed.sort((a, b) => compareNaturally(a.slot, b.slot));
+  const joined = joinTests(
+    placed.flatMap((point) => splitByModel(point, posted)),
+    files,
+    posted,
+  );
+  const imported = historyPoints(all);
+  const points = [...markStressStages(joined.points, posted), ...imported];
+  checkLimit("runs", points.length);
+  for (const upload of late)
+    for (const point of points.filter(({ slot }) => slot === upload.slot)) addLateFiles(point, upload, posted);
+
+  const drafted = draftRuns(points, posted);
+  // An `outcome` posted with a history is about its lines.
+  const isLeftover = (point: Point): boolean =>
+    imported.length > 0 &&
+    !point.line &&
+    point.files.every(
+      ({ evidence }) => evidence.manifest && !evidence.manifest.load && evidence.manifest.scores.length === 0,
+    );
+  const real = new Set(drafted.filter(({ point, run }) => hasEvidence(run) && !isLeftover(point)));
+  // Beside good runs, a folder with only a damaged file is a run too: an invalid one.
+  const kept =
+    real.size === 0
+      ? []
+      : drafted.filter(
+          (each) =>
+            real.has(each) ||
+            each.point.part === "stage" ||
+            each.run.draft.inputs.aborted ||
+            each.run.draft.artifacts.some(({ error }) => error),
+        );
+  markSharedScores(kept);
+  const runs = kept.map(({ point, run }) =>
+    point.line
+      ? { ...run, identity: canonicalJson([run.draft.inputs.given, point.line.load, point.line.scores]) }
+      : run,
+  );
+  const fieldWarnings = all.flatMap(({ evidence }) =>
+    evidence.manifest || evidence.history ? (evidence.warnings ?? []) : [],
+  );
+  return { runs, warnings: [...fieldWarnings, ...joined.warnings] };
+}

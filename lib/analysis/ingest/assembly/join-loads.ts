@@ -1,0 +1,136 @@
+import { sumBy } from "es-toolkit";
+import type { Counts, Load, LoadTiming, Power, RequestRecords, Telemetry } from "@/lib/domain/ingest/evidence";
+import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import type { ErrorGroup } from "@/lib/domain/runs/run";
+import { isPresent, known } from "@/lib/util/collections";
+import { formatCount } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
+import type { SourcedLoad } from "./point";
+
+export interface JoinedLoad
+  extends Pick<Load, "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart"> {
+  drawsShorterLengths: boolean;
+  recordsPath: string | undefined;
+  /** Whether the tool wrote its results, as it does only at the end. Records grow while it runs. */
+  summarised: boolean;
+  planned: number | null;
+  timing: LoadTiming;
+  fields: Fields;
+  metrics: Metrics;
+  counts: Counts | null;
+  errors: ErrorGroup[];
+  records: RequestRecords | undefined;
+  cancels: boolean;
+  aborted: boolean;
+  disagreement: string | null;
+  unrecorded: number | undefined;
+  localStart: number | undefined;
+  power: Power | undefined;
+}
+
+const failedOf = (counts: Counts): number | null =>
+  counts.errored === null && counts.unsplit === undefined
+    ? null
+    : (counts.errored ?? 0) + (counts.cancelled ?? 0) + (counts.unsplit ?? 0);
+const isSplit = (counts: Counts): boolean => counts.errored !== null && !counts.unsplit;
+
+function describeCounts({ path, counts }: SourcedLoad): string {
+  const parts = Object.entries({
+    ok: counts?.ok,
+    cancelled: counts?.cancelled,
+    errored: counts?.errored,
+    "failed or cancelled": counts?.unsplit,
+  });
+  return `${baseName(path)} has ${parts
+    .filter(([, count]) => isPresent(count))
+    .map(([name, count]) => `${formatCount(count)} ${name}`)
+    .join(", ")}`;
+}
+
+function contradict(a: Counts, b: Counts): boolean {
+  const differ = (x: number | null, y: number | null): boolean => x !== null && y !== null && x !== y;
+  return (
+    differ(a.ok, b.ok) || differ(failedOf(a), failedOf(b)) || (isSplit(a) && isSplit(b) && a.errored !== b.errored)
+  );
+}
+
+/** Where no cancellations were asked for, a request that the client gave up on is an error. */
+function withoutCancellations(load: SourcedLoad): SourcedLoad {
+  const failed = load.counts && failedOf(load.counts);
+  if (!load.counts || failed === null || load.tool !== "aiperf") return load;
+  const { cancelled } = load.counts;
+  const unasked = cancelled
+    ? [
+        {
+          code: 499,
+          type: "RequestCancellationError",
+          example: "Cancelled, though no cancellation rate was set",
+          count: cancelled,
+          firstAt: null,
+        },
+      ]
+    : [];
+  return {
+    ...load,
+    counts: { ok: load.counts.ok, cancelled: 0, errored: failed },
+    errors: [...(load.errors ?? []), ...unasked],
+  };
+}
+
+/** Mean power during the load, summed over GPUs. Telemetry also covers the idle time around it. */
+function powerDuring(telemetry: Telemetry | undefined, from: number, seconds: number | undefined): Power | undefined {
+  if (!telemetry || !seconds || Number.isNaN(from)) return undefined;
+  const during = [...telemetry.samples.values()].map((samples) =>
+    samples.filter(([time]) => time >= from && time <= from + seconds * 1000),
+  );
+  if (during.length === 0 || during.some((samples) => samples.length === 0)) return undefined;
+  return {
+    watts: sumBy(during, (samples) => sumBy(samples, ([, watts]) => watts) / samples.length),
+    gpus: during.length,
+  };
+}
+
+/** Joins the sources of one load point. Each thing comes from the most precise source that has it. */
+export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefined): JoinedLoad {
+  const cancels = sources.map((load) => load.cancels).find(isPresent);
+  const loads = cancels === false ? sources.map(withoutCancellations) : sources;
+  const counted = loads.flatMap((load) => (load.counts ? [{ load, counts: load.counts }] : []));
+  const chosen =
+    counted.find(({ counts }) => isSplit(counts)) ?? counted.find(({ counts }) => counts.unsplit) ?? counted[0];
+  const dissenter = counted.find(({ counts }) => chosen && contradict(counts, chosen.counts));
+  const first = <K extends keyof Load>(key: K): Load[K] | undefined => loads.map((load) => load[key]).find(isPresent);
+  const recorded = loads.find((load) => load.records);
+  const fields = mergeFields(...loads.map((load) => load.fields));
+  const fromTool = loads.find(
+    (load) => load.tool !== "manifest" && load.tool !== "harness" && Object.keys(load.metrics).length > 0,
+  );
+  const ofTool = (tool: string): Metrics => loads.find((load) => load.tool === tool)?.metrics ?? {};
+  const measured = { ...ofTool("harness"), ...fromTool?.metrics, ...ofTool("manifest") };
+  const power = first("power") ?? powerDuring(telemetry, Date.parse(fields.startedAt ?? ""), measured.duration);
+  // With no success there is nothing to have measured, whatever zeros a tool wrote.
+  const metrics = chosen?.counts.ok === 0 ? {} : { ...measured, ...(power ? { gpu_power: power.watts } : {}) };
+  return {
+    fields,
+    metrics,
+    counts: chosen?.counts ?? null,
+    errors:
+      (recorded && recorded !== dissenter?.load ? recorded : loads.find((load) => load.errors?.length))?.errors ?? [],
+    records: recorded?.records,
+    cancels: cancels ?? Boolean(chosen?.counts.cancelled),
+    aborted: loads.some((load) => load.aborted),
+    disagreement: chosen && dissenter ? `${describeCounts(chosen.load)}, but ${describeCounts(dissenter.load)}` : null,
+    unrecorded: recorded?.unrecorded || undefined,
+    firstUnrecordedAt: recorded?.firstUnrecordedAt,
+    recordsPath: recorded?.path,
+    drawsShorterLengths: first("drawsShorterLengths") ?? false,
+    summarised: loads.some(({ source, counts }) => source !== "records" && source !== "harness" && counts),
+    planned: fields.plannedRequests ?? null,
+    timing: Object.assign({}, ...loads.map(({ timing }) => known(timing ?? {})).reverse()),
+    localStart: first("localStart"),
+    unreadStart: first("unreadStart"),
+    incomplete: first("incomplete"),
+    forcedOutputTokens: first("forcedOutputTokens"),
+    power,
+  };
+}

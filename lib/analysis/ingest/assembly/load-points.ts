@@ -1,0 +1,95 @@
+import { LOAD_SOURCES, type Load, type ReadFile } from "@/lib/domain/ingest/evidence";
+import { baseName, folderOf, isWithin } from "@/lib/util/paths";
+import { emptyPoint, type Point, recordedRequests, type SourcedLoad } from "./point";
+
+const PHASE_COPY = /(?:^|\/)phases\/[^/]+$/;
+
+export const byPrecision = (a: Load, b: Load): number =>
+  LOAD_SOURCES.indexOf(a.source) - LOAD_SOURCES.indexOf(b.source);
+
+/** Printed figures have two decimals. */
+const agree = (a: number, b: number): boolean => Math.abs(a - b) <= Math.max(0.006, Math.abs(a) * 1e-6);
+
+/** Whether two sources hold the same measurement, going by their numbers alone. */
+function sameMeasurement(a: Load, b: Load): boolean {
+  const differs = (x: unknown, y: unknown): boolean => (x ?? y) !== (y ?? x);
+  if (differs(a.counts?.ok, b.counts?.ok) || differs(a.fields.concurrency, b.fields.concurrency)) return false;
+  // Latencies come first, since AIPerf's rates do not always follow from its records.
+  for (const keys of [["e2e.mean", "ttft.mean"], ["request_throughput"], ["output_throughput"]]) {
+    const shared = keys.filter((key) => key in a.metrics && key in b.metrics);
+    if (shared.length > 0) return shared.every((key) => agree(a.metrics[key] ?? 0, b.metrics[key] ?? 0));
+  }
+  return a.counts !== null && recordedRequests(a) === recordedRequests(b);
+}
+
+/** `p.json`, `p.csv` and `p.jsonl` are one export, and so are the default names. */
+function exportName(path: string): string {
+  return baseName(path)
+    .replace(/\.\w+$/, "")
+    .replace(/_(?:aiperf|genai_perf|console)$/, "");
+}
+
+const isPrinted = (load: Load): boolean =>
+  load.source === "console" || load.source === "harness" || load.tool === "harness";
+const lacks = (point: Point, load: Load): boolean => point.loads.every((other) => other.source !== load.source);
+
+function pointFor(load: SourcedLoad, points: Point[], all: SourcedLoad[]): Point | undefined {
+  const folder = folderOf(load.path);
+  const open = points.filter(
+    (point) =>
+      point.loads.every((other) => other.path !== load.path || other.source !== load.source) &&
+      (lacks(point, load) || load.source === "console"),
+  );
+  const near = open.filter((point) => point.folder === folder || isPrinted(load) || point.loads.some(isPrinted));
+  const same = near.filter((point) => point.loads.some((other) => sameMeasurement(other, load)));
+  if (same.length > 0)
+    return (
+      same.find((point) => point.folder === folder) ?? same.find((point) => isWithin(point.folder, folder)) ?? same[0]
+    );
+  if (load.tool !== "aiperf") return undefined;
+
+  // Files of one export that disagree are still one run, and its accounting gate says that they disagree.
+  const exports = open.filter((point) => lacks(point, load) && point.loads[0]?.tool === "aiperf");
+  if (load.source === "harness") {
+    const below = exports.filter((point) => isWithin(point.folder, folder));
+    return below.length === 1 ? below[0] : undefined;
+  }
+  const beside = exports.filter((point) => point.folder === folder);
+  const named = beside.find((point) => exportName(point.loads[0]?.path ?? "") === exportName(load.path));
+  const alone = all.filter((other) => other.source === load.source && folderOf(other.path) === folder).length === 1;
+  return named ?? (alone && beside.length === 1 && load.source !== "console" ? beside[0] : undefined);
+}
+
+function loadsOf({ name, evidence }: ReadFile): SourcedLoad[] {
+  const captured = (evidence.tests ?? []).flatMap(({ test, captured }) =>
+    (captured?.loads ?? []).map((load) => ({ ...load, fields: { ...load.fields, test } })),
+  );
+  return [...(evidence.loads ?? []), ...captured].map((load) => ({ ...load, path: name }));
+}
+
+/** One point for each measurement, however many files describe it. */
+export function findLoadPoints(files: ReadFile[]): Point[] {
+  const all = files.flatMap(loadsOf);
+  const folders = new Set(all.map((load) => folderOf(load.path)));
+  // AIPerf 0.12 copies the run's own summary under phases/.
+  const isCopy = (load: SourcedLoad): boolean =>
+    PHASE_COPY.test(folderOf(load.path)) && folders.has(folderOf(folderOf(folderOf(load.path))));
+  // vLLM's sweep lists its runs again in a summary.json.
+  const repeatOf = ({ path, repeat }: SourcedLoad): string => `${folderOf(path)} ${repeat}`;
+  const inList = (load: SourcedLoad): boolean => load.repeat !== undefined && baseName(load.path) === "summary.json";
+  const saved = new Set(all.filter((load) => !inList(load)).map(repeatOf));
+  const loads = all.filter((load) => !isCopy(load) && !(inList(load) && saved.has(repeatOf(load))));
+  const points: Point[] = [];
+  const numbers = new Map<string, number>();
+  const slotted = loads.map((load) => {
+    numbers.set(load.path, (numbers.get(load.path) ?? 0) + 1);
+    return { load, slot: `${load.path}#${numbers.get(load.path)}` };
+  });
+  for (const { load, slot } of slotted.sort((a, b) => byPrecision(a.load, b.load))) {
+    // Every summary is a run, which also keeps a file of thousands from being compared with itself.
+    const point = load.source === "summary" ? undefined : pointFor(load, points, loads);
+    if (point) point.loads.push(load);
+    else points.push({ ...emptyPoint(slot, folderOf(load.path)), loads: [load] });
+  }
+  return points;
+}

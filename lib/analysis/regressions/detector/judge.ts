@@ -1,0 +1,63 @@
+import type { HistoryRun, Judgement } from "@/lib/domain/regressions/judgement";
+import { isPresent } from "@/lib/util/collections";
+import { median } from "@/lib/util/statistics";
+import { explainJudged, explainNoHistory, shortenedClause, whyNoHistory } from "./explanation";
+import { betterDirection, headlineMetrics, readingsOf, runValue } from "./headline";
+import { LEVEL_RUNS, levelStarts, logOf } from "./levels";
+import { changeOf, marginOf, statusOf } from "./margin";
+import { levelGap, noiseOf, SELF_SUFFICIENT_RUNS } from "./noise";
+import { type Reference, referenceOf } from "./reference";
+import { toleranceOf } from "./tolerances";
+
+function unjudged(metric: string, value: number, why: string): Judgement {
+  const explanation = explainNoHistory(metric, value, why);
+  return { metric, status: "unjudged", value, reference: null, change: null, limit: null, basis: 0, explanation };
+}
+
+/** Null when the run lacks the metric. */
+export function judgeAgainst(run: HistoryRun, earlier: Reference, metric: string): Judgement | null {
+  const value = runValue(run, metric);
+  if (value === null) return null;
+  const better = betterDirection(run, metric);
+  if (!better) return unjudged(metric, value, "neither higher nor lower is better");
+  if (earlier.cutDown) return unjudged(metric, value, shortenedClause(earlier.cutDown));
+  const readings = readingsOf(earlier.runs, metric, run);
+  if (readings.length === 0) return unjudged(metric, value, whyNoHistory(run, metric, earlier));
+
+  const values = readings.map((reading) => reading.value);
+  const noise = noiseOf(values, metric, run.peerNoise);
+  const gap = levelGap(noise.spread, toleranceOf(metric));
+  const base = readings.slice(levelStarts(values.map(logOf), () => gap).at(-1)).slice(-LEVEL_RUNS);
+  const reference = median(base.map((reading) => reading.value));
+  const change = changeOf(value, reference);
+  if (change === null) return unjudged(metric, value, "its reference is not above zero");
+
+  const { limit, usesStandardError } = marginOf({ metric, better, reference, base, head: [{ run, value }] }, noise);
+  const finding = { metric, value, reference, change, limit, basis: readings.length };
+  const explanation = explainJudged(finding, usesStandardError ? "standardError" : noise.leansOn);
+  return { ...finding, status: statusOf(change, limit, better), explanation };
+}
+
+/** `history` is any runs of the run's case, in any order. Null when the run lacks the metric. */
+export function judgeMetric(run: HistoryRun, history: HistoryRun[], metric: string): Judgement | null {
+  return judgeAgainst(run, referenceOf(run, history), metric);
+}
+
+export interface RunJudgement {
+  judgements: Judgement[];
+  cutDown: string | null;
+  /** Whether `run.peerNoise` can affect the judgements, and so is worth looking up. */
+  leansOnPeers: boolean;
+  /** The runs that it was held against. */
+  earlier: HistoryRun[];
+}
+
+/** Judges every headline metric. `history` is any runs of the run's case, in any order. */
+export function judgeRun(run: HistoryRun, history: HistoryRun[]): RunJudgement {
+  const earlier = referenceOf(run, history);
+  const judgements = headlineMetrics(run)
+    .map((metric) => judgeAgainst(run, earlier, metric))
+    .filter(isPresent);
+  const leansOnPeers = judgements.some(({ basis }) => basis > 0 && basis < SELF_SUFFICIENT_RUNS);
+  return { judgements, cutDown: earlier.cutDown, leansOnPeers, earlier: earlier.runs };
+}

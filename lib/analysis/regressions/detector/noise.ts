@@ -1,0 +1,103 @@
+import { sumBy } from "es-toolkit";
+import type { Noise, PeerNoise } from "@/lib/domain/regressions/judgement";
+import { median } from "@/lib/util/statistics";
+import { levelStarts, logOf, splitAt } from "./levels";
+import { type Tolerance, toleranceOf } from "./tolerances";
+
+/** With this many runs a case's own noise is known well enough, and its peers are not asked. */
+export const SELF_SUFFICIENT_RUNS = 8;
+
+/** Fewer runs cannot tell noise from a change. */
+const LEAST_RUNS = 3;
+
+/** A case that has shown nothing of its own noise is taken to be at least this much noisier than the usual one. */
+const CAUTION = 2.5;
+
+/** The prior counts for as much as this many of the case's own runs. */
+const PRIOR_WORTH_IN_RUNS = 3;
+
+/** Peers count for as much as the default once they have shown this many steps. */
+const DEFAULT_WORTH_IN_STEPS = 10;
+
+/** Turns a median absolute deviation into a standard deviation, for normal noise. */
+const MAD_TO_DEVIATION = 1.4826;
+
+const GAP_DEVIATIONS = 2.5;
+const OUTLIER_DEVIATIONS = 6;
+
+/** A few runs can agree by chance, so an outlier among n runs must also be this many least effects away, over n. */
+const OUTLIER_EFFECTS = 12;
+
+/** Further than this many least effects, a value that recurs is a recurring fault and not a second mode. */
+const MODE_EFFECTS = 4;
+
+/** A step holds the noise of two runs. Its median is blind to level shifts. */
+export function spreadOfSteps(steps: number[]): number {
+  return (MAD_TO_DEVIATION * median(steps)) / Math.SQRT2;
+}
+
+/** Good enough to tell outliers and shifts from noise. An outlier fools the steps, and a shift the deviations. */
+function roughSpread(logs: number[]): number {
+  const centre = median(logs);
+  const deviations = logs.map((log) => Math.abs(log - centre));
+  const steps = logs.slice(1).map((log, at) => Math.abs(log - (logs[at] ?? log)));
+  return Math.min(spreadOfSteps(steps), MAD_TO_DEVIATION * median(deviations));
+}
+
+function priorSpread(usual: number, peer: PeerNoise[string] | undefined): number {
+  if (!peer) return usual;
+  const weight = peer.steps / (peer.steps + DEFAULT_WORTH_IN_STEPS);
+  // Peers that repeat one value say little, and neither do peers that run so seldom that every step is a real change.
+  const believable = Math.min(Math.max(peer.spread, usual / 4), usual * 10);
+  return usual ** (1 - weight) * believable ** weight;
+}
+
+/** How far from a level a run must lie to count toward a new one. */
+export function levelGap(spread: number, { leastEffect }: Tolerance): number {
+  return Math.max(leastEffect, GAP_DEVIATIONS * spread);
+}
+
+/**
+ * Nightlies often flip between two modes, as when they land on different nodes. So a far value is noise, not an
+ * outlier, once it has come back on a separate occasion.
+ */
+function withoutOutliers(level: number[], outlierGap: number, { leastEffect }: Tolerance): number[] {
+  const centre = median(level);
+  return level.filter((log, at) => {
+    const distance = Math.abs(log - centre);
+    if (distance <= outlierGap) return true;
+    const isTwin = (other: number, index: number): boolean =>
+      Math.abs(index - at) > 1 && Math.abs(other - log) < distance / 4;
+    return distance < MODE_EFFECTS * leastEffect && level.some(isTwin);
+  });
+}
+
+/** The pooled deviation within levels, outliers aside, shrunk toward `prior`. */
+function ownSpread(logs: number[], prior: number, tolerance: Tolerance): number {
+  const rough = Math.max(prior, roughSpread(logs));
+  const outlierGap = Math.max(OUTLIER_DEVIATIONS * rough, (OUTLIER_EFFECTS * tolerance.leastEffect) / logs.length);
+  const gap = Math.max(levelGap(rough, tolerance), outlierGap / 2);
+  const starts = levelStarts(logs, () => gap);
+  let squares = PRIOR_WORTH_IN_RUNS * prior ** 2;
+  let freedom = PRIOR_WORTH_IN_RUNS;
+  for (const level of splitAt(logs, starts)) {
+    const kept = withoutOutliers(level, outlierGap, tolerance);
+    const mean = sumBy(kept, (log) => log) / kept.length;
+    squares += sumBy(kept, (log) => (log - mean) ** 2);
+    freedom += Math.max(0, kept.length - 1);
+  }
+  return Math.sqrt(squares / freedom);
+}
+
+/** The noise of a metric's values, which are oldest first. */
+export function noiseOf(values: number[], metric: string, peers: PeerNoise | null): Noise {
+  const tolerance = toleranceOf(metric);
+  const isShort = values.length < SELF_SUFFICIENT_RUNS;
+  const peer = isShort && peers && Object.hasOwn(peers, metric) ? peers[metric] : undefined;
+  const prior = priorSpread(tolerance.spread, peer);
+  const logs = values.filter((value) => value > 0).map(logOf);
+  const spread =
+    logs.length < LEAST_RUNS ? Math.max(prior, CAUTION * tolerance.spread) : ownSpread(logs, prior, tolerance);
+  if (!isShort) return { spread, leansOn: null };
+  return { spread, leansOn: peer ? "peers" : "default" };
+}

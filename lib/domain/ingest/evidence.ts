@@ -1,0 +1,259 @@
+/** What a format reads out of one file. Formats write these types; analysis joins and judges them. */
+import type { Fields, Outcome } from "@/lib/domain/runs/fields";
+import type { Metrics } from "@/lib/domain/runs/metrics";
+import type { Artifact, ErrorGroup, HarnessHit, LogSummary, Marathon, Score } from "@/lib/domain/runs/run";
+
+export interface Counts {
+  ok: number | null;
+  cancelled: number | null;
+  errored: number | null;
+  /** Failed or cancelled, from a source that cannot tell which. */
+  unsplit?: number;
+}
+
+export const REQUEST_OK = 0;
+export const REQUEST_CANCELLED = 1;
+export const REQUEST_ERRORED = 2;
+
+/** Per-request records as columns. Times are epoch milliseconds, and NaN is unknown. */
+export interface RequestRecords {
+  status: number[];
+  start: number[];
+  end: number[];
+  e2e: number[];
+  ttft: number[];
+  outputTokens: number[];
+}
+
+/** How long a load was meant to run, and how it ended. */
+export interface LoadTiming {
+  setSeconds?: number;
+  /** How much longer the tool would wait for requests in flight. */
+  graceSeconds?: number;
+  /** Whether a count of requests or sessions may end it before its set time. */
+  capped?: boolean;
+  /** Until the last request returned, or the tool stopped waiting. */
+  elapsedSeconds?: number;
+  /** Requests still in flight then. */
+  cutOff?: number;
+  /** Whether the tool's one time stamp is of when it finished. */
+  stampedAtEnd?: boolean;
+}
+
+/** A measured phase, as the load tool's own log tells it. */
+export interface LoggedPhase {
+  timing: LoadTiming;
+  ended: boolean;
+  aborted?: boolean;
+  returned: number | null;
+}
+
+/** A load that a tool says it tried, and that gave no results. */
+export interface LostLoad {
+  /** The tool's name for it, which its folder has too if it left one. */
+  label: string;
+  reason: string;
+  fields?: Fields;
+}
+
+/** Sources of one load point, most precise first. */
+export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "harness"] as const;
+type LoadSource = (typeof LOAD_SOURCES)[number];
+
+export interface Load {
+  /** Files of one tool can describe one run. `harness` and `manifest` are ours, and add to any tool's. */
+  tool: string;
+  source: LoadSource;
+  fields: Fields;
+  metrics: Metrics;
+  counts: Counts | null;
+  errors?: ErrorGroup[];
+  records?: RequestRecords;
+  /** Requests that began, as the numbers of the others show, and have no record. */
+  unrecorded?: number;
+  /** When the first of those had begun by, in epoch milliseconds. */
+  firstUnrecordedAt?: number;
+  timing?: LoadTiming;
+  /** Why the tool calls its own run incomplete or invalid, or why it left no results. */
+  incomplete?: string;
+  /** The output length that every request was held to, where the case's fields do not have it. */
+  forcedOutputTokens?: number;
+  /** Whether lengths were drawn from a range below the setting. */
+  drawsShorterLengths?: boolean;
+  /** Its number among the repeats of a sweep, by which a second file that lists it is known. */
+  repeat?: number;
+  /** Whether requests were set to be cancelled; absent where the source does not say. */
+  cancels?: boolean;
+  aborted?: boolean;
+  /** The start on the client's own clock, with no zone, read as UTC. */
+  localStart?: number;
+  /** A start time that could not be read, as it was written. */
+  unreadStart?: string;
+  power?: Power;
+}
+
+export interface Power {
+  watts: number;
+  gpus: number;
+}
+
+export interface Telemetry {
+  gpuName: string | null;
+  /** For each GPU, pairs of epoch milliseconds and watts. */
+  samples: Map<string, [number, number][]>;
+}
+
+export interface ScoreSet {
+  /** A results file is more precise than a printed table, and a table than the harness's own line. */
+  source: "manifest" | "results" | "table" | "harness";
+  fields: Fields;
+  scores: Score[];
+}
+
+export interface TestResult {
+  test: string;
+  outcome: Outcome;
+  message: string | null;
+  seconds: number | null;
+  /** From JUnit, rather than pytest's console. */
+  reported: boolean;
+  localStart?: number;
+  captured?: Evidence;
+}
+
+/** How a log line bears on the server's death. */
+export type EventClass =
+  /** Starts a failure: an exception, an assertion, a sanitizer report. */
+  | "initiating"
+  /** A signal or abort: the cause, unless an exception came first. */
+  | "crash"
+  /** Noticed long after the fault or from another rank: a hang, a collective's timeout. */
+  | "late"
+  | "symptom"
+  /** An error-level line of no known kind. */
+  | "error"
+  /** Failed one request, not the server. */
+  | "request"
+  | "degraded"
+  | "noise";
+
+/** What else a line may come of than a bug: a kill from outside, one request's lost connection, or exhausted memory. */
+export type EventSign = "kill" | "connection" | "memory";
+
+export interface LogEvent {
+  class: EventClass;
+  sign: EventSign | null;
+  fatal: boolean;
+  /** Whether the server went on serving after its last occurrence. */
+  survived: boolean;
+  signature: string;
+  message: string;
+  line: number;
+  count: number;
+  rank: number | null;
+  /** The server's wall clock read as UTC; borrowed from a line above where `timeBorrowed`. */
+  time: number | null;
+  timeBorrowed: boolean;
+  traceback: string | null;
+}
+
+export interface GaugeSample {
+  time: number;
+  kvCacheUse: number | null;
+  queued: number | null;
+  /** Whether the engine was producing output tokens. */
+  generating: boolean;
+}
+
+/** Work that waited, with no progress after it in the log. */
+export interface LogStall {
+  /**
+   * `queue`: the engine's count of requests beside a throughput of zero. `backlog`: its queue in the last batch that it
+   * logged. `timeout`: a request's. `health`: a failed check. `drain`: requests that its shutdown waits for.
+   */
+  kind: "queue" | "backlog" | "timeout" | "health" | "drain";
+  /** What was waiting, in words. */
+  waiting: string;
+  line: number;
+  count: number;
+  time: number | null;
+  lastTime: number | null;
+}
+
+export interface LogProgress {
+  /** Whose start it shows: a server's, that of one of its other nodes, or only of something that uses its library. */
+  start: "server" | "node" | "library" | null;
+  /** Whether its last start became ready, or served. */
+  cameUp: boolean;
+  lastWorkTime: number | null;
+  /** The last KV cache transfer that timed out. */
+  lastTimeout: { line: number; time: number | null } | null;
+  /** Answers with a 5xx status since the last good one. */
+  refusedAtEnd: number;
+  stall: LogStall | null;
+  /** The longest stall that it came out of. `lastTime` is when it did. */
+  pause: LogStall | null;
+}
+
+export interface LogReport extends Omit<LogSummary, "file">, LogProgress {
+  events: LogEvent[];
+  gauges: GaugeSample[];
+  harnessHits: Omit<HarnessHit, "file">[];
+  firstTime: number | null;
+  lastTime: number | null;
+  readyTime: number | null;
+  shutdownTime: number | null;
+  /** vLLM prints no year, so its times are placed in `YEARLESS`. */
+  yearless: boolean;
+  version: { server: string; version: string } | null;
+}
+
+/** A leap year, so that every month and day exists. */
+export const YEARLESS = 2000;
+
+/** A `run.json`, or one line of a `runs.jsonl`. */
+export interface Manifest {
+  fields: Fields;
+  load: Load | null;
+  scores: Score[];
+}
+
+interface Trial {
+  fields: Fields;
+  reason: string | null;
+  invalid: boolean;
+}
+
+export interface Evidence {
+  loads?: Load[];
+  lostLoads?: LostLoad[];
+  phases?: LoggedPhase[];
+  /** The median number of requests running and waiting, from the server's metrics. */
+  medianQueue?: { running: number; waiting: number };
+  /** Set for a file of no known format that seems to hold a load or other results, or is named for them and empty. */
+  unread?: "load" | "results" | "empty";
+  scoreSets?: ScoreSet[];
+  tests?: TestResult[];
+  log?: LogReport;
+  manifest?: Manifest;
+  history?: Manifest[];
+  /** A serving configuration. */
+  config?: Fields;
+  telemetry?: Telemetry;
+  trial?: Trial;
+  marathon?: Marathon;
+  startupSeconds?: number;
+  warnings?: string[];
+  /** Set when the file is of a known format but could be read only in part, or not at all. */
+  damage?: string;
+}
+
+export interface ReadFile extends Omit<Artifact, "error"> {
+  evidence: Evidence;
+}
+
+/** A team's own log pattern, in RE2 syntax. */
+export interface LogPattern {
+  action: "fatal" | "ignore";
+  pattern: string;
+}

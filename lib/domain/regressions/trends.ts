@@ -1,0 +1,147 @@
+/** Histories, regressions grouped for triage, and cases that have gone silent. */
+import { z } from "zod";
+import { listOf, pageQuery, queryText, queryWhole } from "@/lib/domain/api/queries";
+import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
+import { longText, webLink } from "@/lib/domain/runs/fields";
+import { caseFilterSchema, runFilterSchema } from "@/lib/domain/runs/filters";
+import { caseFieldsSchema, verdictSchema } from "@/lib/domain/runs/run";
+import { POINT_STATUSES } from "./judgement";
+
+const maybeText = z.string().nullable();
+const maybeNumber = z.number().nullable();
+
+export const differenceSchema = z.object({ key: z.string(), base: maybeText, head: maybeText });
+
+export const metricLimitSchema = z.object({ side: z.enum(LIMIT_SIDES), metric: z.string(), limit: z.number() });
+
+export const caseSchema = caseFieldsSchema.extend({ id: z.string(), test: maybeText }).meta({ id: "Case" });
+export type Case = z.infer<typeof caseSchema>;
+
+const runRefSchema = z.object({ runId: z.string(), build: maybeText, commit: maybeText, startedAt: z.string() });
+export type RunRef = z.infer<typeof runRefSchema>;
+
+const firstBadBuildSchema = z.object({
+  lastGood: runRefSchema.nullable(),
+  firstBad: runRefSchema,
+  commitRange: maybeText.describe("A link, when both runs have commits and Settings has the repository"),
+  differences: z.array(differenceSchema),
+});
+export type FirstBadBuild = z.infer<typeof firstBadBuildSchema>;
+
+const trendPointSchema = z.object({
+  runId: z.string(),
+  startedAt: z.string(),
+  build: maybeText,
+  value: z.number(),
+  status: z.enum(POINT_STATUSES),
+  reference: maybeNumber,
+  limit: maybeNumber,
+  change: maybeNumber,
+  verdict: verdictSchema,
+  aside: maybeText.describe("Why it shapes no reference: a branch, a trial, a failure"),
+});
+export type TrendPoint = z.infer<typeof trendPointSchema>;
+
+export const historyQuerySchema = runFilterSchema
+  .pick({ from: true, to: true })
+  .extend({ metric: queryText.optional() });
+export const historySchema = z.object({
+  case: caseSchema,
+  metric: z.string(),
+  metrics: z.array(z.string()).describe("The metrics of the latest run that has any"),
+  points: z.array(
+    trendPointSchema.extend({
+      explanation: z.string(),
+      limits: z.array(metricLimitSchema).describe("What the run was held to on this metric"),
+      onset: maybeText.describe("The first bad run of the regression that this point is part of"),
+    }),
+  ),
+  changePoints: z.array(z.object({ runId: z.string(), change: z.number() })),
+  markers: z
+    .array(z.object({ runId: z.string(), differences: z.array(differenceSchema) }))
+    .describe("Where the image, profile or a dependency changed"),
+  onsets: z.array(firstBadBuildSchema),
+  truncated: z.boolean(),
+});
+export type History = z.infer<typeof historySchema>;
+
+export const TRIAGE_STATES = ["open", "accepted", "recovered"] as const;
+export type TriageState = (typeof TRIAGE_STATES)[number];
+
+export const acceptSchema = z.strictObject({ reason: longText, bug: webLink.nullish() });
+const acceptanceSchema = z.object({ by: z.string(), at: z.string(), reason: z.string(), bug: maybeText });
+export type Acceptance = z.infer<typeof acceptanceSchema>;
+
+const regressedCaseSchema = firstBadBuildSchema.extend({
+  case: caseSchema,
+  state: z.enum(TRIAGE_STATES),
+  size: z.number().describe("The worst change, in multiples of its noise limit"),
+  recoveredIn: runRefSchema.nullable(),
+  runsSince: z.number(),
+  metrics: z.array(z.object({ metric: z.string(), change: z.number(), limit: z.number(), recovered: z.boolean() })),
+});
+export type RegressedCase = z.infer<typeof regressedCaseSchema>;
+
+export const triageItemSchema = z.object({
+  id: z.string(),
+  build: maybeText,
+  startedAt: z.string(),
+  state: z.enum(TRIAGE_STATES),
+  size: z.number(),
+  summary: z.string(),
+  acceptance: acceptanceSchema.nullable(),
+  subject: z.string().describe("The models of all its cases, in words"),
+  caseCount: z.number(),
+  cases: z.array(regressedCaseSchema).describe("The worst first"),
+});
+export type TriageItem = z.infer<typeof triageItemSchema>;
+
+export const triageFilterSchema = caseFilterSchema.extend(runFilterSchema.pick({ caseId: true }).shape);
+export type TriageFilter = z.infer<typeof triageFilterSchema>;
+
+export const triageQuerySchema = triageFilterSchema.extend({
+  ...runFilterSchema.pick({ from: true, to: true }).shape,
+  ...pageQuery.shape,
+  cases: queryWhole(1).optional().describe("At most this many cases of each item"),
+  id: queryText.optional().describe("Only this item"),
+  state: z.enum(TRIAGE_STATES, `must be one of ${TRIAGE_STATES.join(", ")}`).optional(),
+});
+export type TriageQuery = z.infer<typeof triageQuerySchema>;
+export const triageSchema = listOf(triageItemSchema).extend({ counts: z.record(z.enum(TRIAGE_STATES), z.number()) });
+export type Triage = z.infer<typeof triageSchema>;
+
+export const stoppedCaseSchema = z.object({
+  case: caseSchema,
+  lastAt: z.string(),
+  usualDays: z.number(),
+  silentDays: z.number(),
+});
+export type StoppedCase = z.infer<typeof stoppedCaseSchema>;
+
+/** When a case that may be silent last ran, in epoch milliseconds. */
+export interface QuietSpan {
+  from: number;
+  to: number;
+  /** A case that runs seldom may have run before `from`, by this many times the span of its recent runs. */
+  spans: number;
+}
+
+export const trendsQuerySchema = caseFilterSchema.extend({
+  ...pageQuery.shape,
+  metric: queryText.optional().describe("A headline metric. By default, each case's worst"),
+});
+export type TrendsQuery = z.infer<typeof trendsQuerySchema>;
+const trendSchema = z.object({
+  case: caseSchema,
+  metric: z.string(),
+  state: z.enum(TRIAGE_STATES).nullable(),
+  change: maybeNumber,
+  points: z.array(trendPointSchema),
+});
+export type Trend = z.infer<typeof trendSchema>;
+export const trendsSchema = listOf(trendSchema).extend({
+  total: z.number(),
+  open: z.number(),
+  single: z.number().describe("Cases left out for having only one run"),
+});
+export type Trends = z.infer<typeof trendsSchema>;

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { pageQuery, queryText } from "@/lib/domain/api/queries";
+import { longText, shortText } from "@/lib/domain/runs/fields";
+import { baselineName } from "./baselines";
+import { COMPARISON_VERDICTS, comparisonSchema, refSchema } from "./comparison";
+
+const decision = z.enum(["approved", "rejected"], "must be approved or rejected");
+
+export const newSignOffSchema = z.strictObject({
+  build: shortText,
+  base: refSchema.refine(
+    (ref) => !ref.startsWith("run:"),
+    "must be a baseline or a build, since one run speaks for one case",
+  ),
+  plan: shortText.nullish(),
+  decision,
+  comment: longText.nullish().describe("Needed to approve anything but a pass"),
+  promoteTo: baselineName.nullish().describe("Freezes an approved build as a new baseline of this name"),
+  digest: shortText.optional().describe("Of the comparison that was read. If it has changed since, the answer is 409"),
+});
+export type NewSignOff = z.infer<typeof newSignOffSchema>;
+
+export const signOffRowSchema = z.object({
+  id: z.string(),
+  build: z.string(),
+  decision,
+  verdict: z.enum(COMPARISON_VERDICTS),
+  comment: z.string().nullable(),
+  by: z.string(),
+  at: z.string(),
+  promotedTo: z.string().nullable(),
+});
+export type SignOffRow = z.infer<typeof signOffRowSchema>;
+
+export const signOffSchema = signOffRowSchema
+  .extend({ comparison: comparisonSchema.describe("As it stood") })
+  .meta({ id: "SignOff" });
+export type SignOff = z.infer<typeof signOffSchema>;
+
+export const signOffQuerySchema = pageQuery.extend({ build: queryText.optional() });

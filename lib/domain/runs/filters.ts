@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { anyOf, pageQuery, queryFlag, queryText, queryTime, queryUntil, queryWhole } from "@/lib/domain/api/queries";
+import { BRANCH_ROLES } from "./branches";
+import { PURPOSE_NAMES } from "./counting";
+import { dimensionOf, rangeOf } from "./dimensions";
+import { instant, KINDS } from "./fields";
+import { VERDICTS } from "./run";
+
+const A_DIMENSION = "must be a field, a metric, profile.KEY, env.KEY, label.KEY or metrics.KEY";
+const MOST_DIMENSIONS = 40;
+
+export const dimensionKey = queryText.refine((key) => dimensionOf(key) !== null, A_DIMENSION);
+export const dimensionList = z
+  .string()
+  .max(4000)
+  .refine((keys) => keys.split(",").every((key) => dimensionOf(key) !== null), `${A_DIMENSION}, or several with commas`)
+  .refine((keys) => keys.split(",").length <= MOST_DIMENSIONS, `must be ${MOST_DIMENSIONS} at most`);
+
+const whereSchema = z.record(z.string(), queryText).superRefine((where, context) => {
+  const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
+  if (Object.keys(where).length > MOST_DIMENSIONS) refuse([], `must be ${MOST_DIMENSIONS} filters at most`);
+  for (const [key, given] of Object.entries(where)) {
+    const type = dimensionOf(key)?.type;
+    if (type === "number" && !rangeOf(given)) refuse([key], "must be a number, or a range such as 4..8 or ..2000");
+    if (type === "time" && !instant.safeParse(given).success) refuse([key], "must be an ISO 8601 time");
+  }
+});
+
+export const caseFilterSchema = z
+  .object({
+    model: queryText,
+    hardware: queryText.describe("One, or several with commas"),
+    kind: anyOf(KINDS),
+    isl: queryWhole(0),
+    osl: queryWhole(0),
+    concurrency: queryWhole(1),
+    precision: queryText,
+    framework: queryText,
+  })
+  .partial();
+export type CaseFilter = z.infer<typeof caseFilterSchema>;
+
+export const runFilterSchema = caseFilterSchema.extend(
+  z
+    .object({
+      build: queryText,
+      branch: queryText,
+      verdict: anyOf(VERDICTS),
+      from: queryTime,
+      to: queryUntil,
+      q: queryText.describe("Words to find in the model, test, build, labels, reason and failure"),
+      caseId: queryText,
+      test: queryText,
+      experiment: queryText,
+      signature: queryText.describe("Runs with this log finding"),
+      failure: queryText.describe("Runs whose failure has this signature"),
+      regressed: queryFlag,
+      unresolved: queryFlag.describe("Failed runs that no later full run of their test has cleared"),
+      branchRole: anyOf(BRANCH_ROLES).describe("main, release or other, or several with commas"),
+      countsFor: z
+        .enum(PURPOSE_NAMES, `must be one of ${PURPOSE_NAMES.join(", ")}`)
+        .describe("Only the runs that count for this"),
+      without: dimensionList.describe("Runs that have none of these, with commas"),
+      where: whereSchema.describe(
+        "Any other field, profile.KEY, env.KEY, label.KEY or metric: gpus=8, ttft.p99=..2000",
+      ),
+    })
+    .partial().shape,
+);
+export type RunFilter = z.infer<typeof runFilterSchema>;
+
+export function needsNoSummary({ q, unresolved, countsFor }: RunFilter): boolean {
+  return !q && !countsFor && unresolved === undefined;
+}
+
+const RUN_SORTS = [
+  "startedAt",
+  "model",
+  "hardware",
+  "concurrency",
+  "verdict",
+  "output_throughput",
+  "ttft.p50",
+  "tpot.p50",
+  "e2e.p50",
+  "score",
+] as const;
+export const runOrderSchema = z.object({
+  sort: z.enum(RUN_SORTS, `must be one of ${RUN_SORTS.join(", ")}`).default("startedAt"),
+  order: z.enum(["asc", "desc"], "must be asc or desc").default("desc"),
+});
+export const runQuerySchema = runFilterSchema.extend({ ...runOrderSchema.shape, ...pageQuery.shape });
+export type RunQuery = z.infer<typeof runQuerySchema>;
+
+export const FACETS = [
+  "model",
+  "hardware",
+  "kind",
+  "concurrency",
+  "build",
+  "branch",
+  "verdict",
+  "precision",
+  "framework",
+  "lengths",
+] as const;
+export type Facet = (typeof FACETS)[number];
+export const facetsSchema = z.record(z.enum(FACETS), z.array(z.string()));
+export type Facets = z.infer<typeof facetsSchema>;

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { queryText } from "@/lib/domain/api/queries";
+import { verdictSchema } from "@/lib/domain/runs/run";
+
+export const searchQuerySchema = z.object({
+  q: queryText.default("").describe("Words that a match must all contain. Without any, the latest of each kind"),
+});
+
+const named = z.array(z.object({ name: z.string() }));
+const labelled = z.object({ id: z.string(), label: z.string() });
+
+export const searchResultsSchema = z.object({
+  builds: named,
+  models: named,
+  tests: named,
+  cases: z.array(labelled),
+  runs: z.array(labelled.extend({ verdict: verdictSchema, startedAt: z.string() })),
+});
+export type SearchResults = z.infer<typeof searchResultsSchema>;
+
+const MOST_WORDS = 10;
+
+export function searchWords(text: string | undefined): string[] {
+  return text?.toLowerCase().split(/\s+/).filter(Boolean).slice(0, MOST_WORDS) ?? [];
+}

@@ -1,0 +1,26 @@
+import { uniq } from "es-toolkit";
+import type { AuditEvent } from "@/lib/domain/access/tokens";
+import type { List, PageQuery } from "@/lib/domain/api/queries";
+import type { Board } from "@/lib/domain/overview/overview";
+import { listAudit } from "@/lib/store/access/audit";
+import { ping } from "@/lib/store/db";
+import { hardwareOfCases } from "@/lib/store/runs/cases";
+import { lastStartOf } from "@/lib/store/runs/charts";
+import { readSettings } from "@/lib/store/settings/settings";
+import { isPresent } from "@/lib/util/collections";
+
+export async function health(): Promise<{ status: "ok" }> {
+  await ping();
+  return { status: "ok" };
+}
+
+export const auditTrail: (query: PageQuery & { subject?: string }) => Promise<List<AuditEvent>> = listAudit;
+
+export async function describeBoard(): Promise<Board> {
+  const [seen, settings] = [await hardwareOfCases(), await readSettings()];
+  return {
+    empty: seen.length === 0,
+    lastRunAt: await lastStartOf({}),
+    hardware: uniq([...settings.hardware.map(({ name }) => name), ...seen.filter(isPresent)]),
+  };
+}

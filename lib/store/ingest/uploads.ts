@@ -1,0 +1,63 @@
+import { uniqBy } from "es-toolkit";
+import type { Upload } from "@/lib/domain/ingest/upload";
+import { type Db, db, fromJson } from "@/lib/store/db";
+import type { Upload as UploadRow } from "@/lib/store/generated/client";
+import { firstOf, insertRows, query, rowsOf } from "@/lib/store/query";
+import type { Tables } from "@/lib/store/tables";
+import { baseName } from "@/lib/util/paths";
+import { storable, storableDeep } from "@/lib/util/text";
+
+function toUpload(row: UploadRow | Tables["Upload"]): Upload {
+  return fromJson<Upload>({ ...row, receivedAt: row.receivedAt.toISOString() });
+}
+
+export async function findUpload(id: string): Promise<Upload | null> {
+  const row = await firstOf(query.selectFrom("Upload").selectAll().where("id", "=", id));
+  return row ? toUpload(row) : null;
+}
+
+/** Resolves to the ids that were new. The others are already stored, as when two retries race. */
+export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<string>> {
+  const files = uniqBy(
+    uploads.flatMap((upload) => upload.files),
+    ({ sha256 }) => sha256,
+  );
+  const artifacts = files.map(({ sha256, bytes, path }) => ({
+    sha256,
+    bytes,
+    name: storable(baseName(path)),
+    createdAt: new Date(),
+  }));
+  const adding = insertRows("Artifact", artifacts).onConflict((conflict) => conflict.doNothing());
+  const statement = insertRows(
+    "Upload",
+    storableDeep(uploads),
+    artifacts.length > 0 ? query.with("files", () => adding) : query,
+  )
+    .onConflict((conflict) => conflict.doNothing())
+    .returning("id");
+  const rows = await rowsOf(statement, tx, { plannedOnce: true });
+  return new Set(rows.map(({ id }) => id));
+}
+
+export async function lateUploadsOf(runIds: string[]): Promise<Upload[]> {
+  const rows = await db().upload.findMany({
+    where: { lateFor: { in: runIds } },
+    orderBy: [{ receivedAt: "asc" }, { id: "asc" }],
+  });
+  return rows.map(toUpload);
+}
+
+export async function uploadIdsAfter(cursor: string, limit: number): Promise<string[]> {
+  const rows = await db().upload.findMany({
+    where: { lateFor: null, id: { gt: cursor } },
+    select: { id: true },
+    orderBy: { id: "asc" },
+    take: limit,
+  });
+  return rows.map(({ id }) => id);
+}
+
+export async function artifactName(sha256: string): Promise<string | null> {
+  return (await db().artifact.findUnique({ where: { sha256 }, select: { name: true } }))?.name ?? null;
+}

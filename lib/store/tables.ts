@@ -1,0 +1,57 @@
+/** The tables as Prisma generates them, with what each JSON or text column holds. Queries take their types from here. */
+import type { RunInputs } from "@/lib/domain/ingest/draft";
+import type { Upload } from "@/lib/domain/ingest/upload";
+import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
+import type { Case } from "@/lib/domain/regressions/trends";
+import type { ListEntry } from "@/lib/domain/release/plans";
+import type { BranchRole } from "@/lib/domain/runs/branches";
+import type { RunEdits } from "@/lib/domain/runs/fields";
+import type { JudgedRun, RunSummary, Verdict } from "@/lib/domain/runs/run";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import type * as Model from "./generated/client";
+
+type Holding<Row, Columns extends Partial<Record<keyof Row, unknown>>> = Omit<Row, keyof Columns> & Columns;
+
+/** The parts of a summary that change without the run being derived again have columns of their own. */
+export type StoredSummary = Omit<RunSummary, Exclude<keyof Model.Run, keyof JudgedRun>>;
+
+export interface Tables {
+  Acceptance: Model.Acceptance;
+  Artifact: Model.Artifact;
+  BaselineRevision: Model.BaselineRevision;
+  Build: Holding<Model.Build, { branchRole: BranchRole }>;
+  Case: Holding<Model.Case, { fields: Omit<Case, "id"> }>;
+  CaseSummary: Model.CaseSummary;
+  Change: Model.Change;
+  Delivery: Model.Delivery;
+  FailureNote: Model.FailureNote;
+  Finding: Model.Finding;
+  Flake: Model.Flake;
+  GateRuleRevision: Model.GateRuleRevision;
+  PlannedTest: Model.PlannedTest;
+  PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;
+  Regression: Holding<
+    Model.Regression,
+    { episodes: { metric: string; lastGoodId?: string; recoveredInId?: string }[] }
+  >;
+  Run: Holding<
+    Model.Run,
+    {
+      verdict: Verdict;
+      branchRole: BranchRole;
+      brief: StoredSummary;
+      detail: JudgedRun;
+      basis: RunInputs & { derivedMetrics: string[] };
+      timeline: Timeline | null;
+      mend: RunEdits;
+      judgements: Judgement[];
+      peerNoise: PeerNoise | null;
+      noise: KnownNoise | null;
+    }
+  >;
+  Setting: Model.Setting;
+  SignOff: Model.SignOff;
+  Upload: Holding<Model.Upload, Pick<Upload, "fields" | "limits" | "files" | "answer">>;
+  Webhook: Model.Webhook;
+  Word: Model.Word;
+}

@@ -1,0 +1,106 @@
+import { uniq } from "es-toolkit";
+import type { Message, WebhookEvent, WebhookFormat } from "@/lib/domain/webhooks/webhook";
+import { type Db, db, fromJson, toJson } from "@/lib/store/db";
+import { newId } from "@/lib/util/ids";
+
+/** Runs that may be worth a message. They become one when first due, so that every retry says the same. */
+export interface Gathered {
+  runIds: string[];
+}
+
+export interface ClaimedDelivery {
+  id: string;
+  attempts: number;
+  createdAt: Date;
+  payload: Gathered | Message;
+  webhook: { url: string; secret: string; format: WebhookFormat; events: WebhookEvent[] };
+}
+
+export interface Pace {
+  /** How long a build must be quiet before its message goes. */
+  quietMs: number;
+  /** The longest that a busy build can put its message off. */
+  longestMs: number;
+  /** The least time between two messages about one build. */
+  apartMs: number;
+}
+
+export async function queueMessage(tx: Db, webhookIds: string[], message: Message): Promise<void> {
+  const shared = { topic: message.event, payload: toJson(message), dueAt: new Date() };
+  await tx.delivery.createMany({ data: webhookIds.map((webhookId) => ({ id: newId(), webhookId, ...shared })) });
+}
+
+/** Adds runs to the topic's unsent message, or starts one. The caller holds the topic's lock. */
+export async function gatherRuns(
+  tx: Db,
+  where: { webhookId: string; topic: string },
+  runIds: string[],
+  pace: Pace,
+): Promise<void> {
+  const quietAt = Date.now() + pace.quietMs;
+  const open = await tx.delivery.findFirst({ where: { ...where, attempts: 0 } });
+  if (open) {
+    const dueAt = Math.max(Number(open.dueAt), Math.min(quietAt, Number(open.createdAt) + pace.longestMs));
+    const payload = JSON.stringify({ runIds: uniq([...fromJson<Gathered>(open.payload).runIds, ...runIds]) });
+    // It may have been claimed since it was read.
+    const added = await tx.$executeRaw`
+      UPDATE "Delivery" SET payload = ${payload}::jsonb, "dueAt" = ${new Date(dueAt)} WHERE id = ${open.id} AND attempts = 0`;
+    if (added > 0) return;
+  }
+  const told = await tx.delivery.findFirst({
+    where: { ...where, payload: { path: ["event"], equals: "build" } },
+    orderBy: { createdAt: "desc" },
+  });
+  const dueAt = new Date(Math.max(quietAt, told ? Number(told.deliveredAt ?? told.createdAt) + pace.apartMs : 0));
+  await tx.delivery.createMany({ data: { id: newId(), ...where, payload: { runIds }, dueAt } });
+}
+
+/** First tries come before retries, so that a dead receiver's backlog holds up nobody else. */
+export async function dueDeliveryIds(most: number): Promise<string[]> {
+  const rows = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Delivery" WHERE "dueAt" <= ${new Date()} ORDER BY attempts, "dueAt" LIMIT ${most}`;
+  return rows.map(({ id }) => id);
+}
+
+/**
+ * Takes a due delivery by putting it off until the lease ends. Of two servers only one succeeds, and what a killed
+ * server held comes due again.
+ */
+export async function claimDelivery(id: string, leaseMs: number): Promise<ClaimedDelivery | null> {
+  const now = new Date();
+  const taken = await db().$executeRaw`
+    UPDATE "Delivery" SET "dueAt" = ${new Date(Number(now) + leaseMs)}, attempts = attempts + 1
+    WHERE id = ${id} AND "dueAt" <= ${now}`;
+  return taken > 0 ? fromJson(await db().delivery.findUnique({ where: { id }, include: { webhook: true } })) : null;
+}
+
+/** With nothing to say, the delivery is dropped. */
+export async function settleMessage(id: string, message: Message | null): Promise<void> {
+  if (message) await db().delivery.updateMany({ where: { id }, data: { payload: toJson(message) } });
+  else await db().delivery.deleteMany({ where: { id } });
+}
+
+export async function recordAttempt(id: string, lastError: string | null, dueAt: Date | null): Promise<void> {
+  await db().delivery.updateMany({
+    where: { id },
+    data: { lastError, dueAt, deliveredAt: lastError === null ? new Date() : null },
+  });
+}
+
+export async function forgetDeliveriesBefore(time: Date): Promise<void> {
+  await db().delivery.deleteMany({ where: { dueAt: null, createdAt: { lt: time } } });
+}
+
+/** The metrics that had already regressed when this run's case was last judged on its branch. */
+export async function regressedBefore(runId: string): Promise<string[]> {
+  const rows = await db().$queryRaw<{ metric: string }[]>`
+    SELECT judgement ->> 'metric' AS metric FROM (
+      SELECT earlier.judgements FROM "Run" run JOIN "Run" earlier USING ("caseId", "profileKey", branch)
+      WHERE run.id = ${runId} AND earlier."startedAt" < run."startedAt"
+        AND earlier.experiment IS NULL AND earlier.excluded IS NULL
+        AND jsonb_path_exists(earlier.judgements, '$[*] ? (@.status != "unjudged")')
+      ORDER BY earlier."startedAt" DESC LIMIT 1
+    ) previous, jsonb_array_elements(previous.judgements) judgement
+    WHERE judgement ->> 'status' = 'regressed'`;
+  return rows.map(({ metric }) => metric);
+}

@@ -1,0 +1,48 @@
+-- Each run's branch role, by the default settings, and its position in its case's history
+ALTER TABLE "Run" ADD COLUMN "branchRole" TEXT, ADD COLUMN "position" TEXT;
+DROP INDEX "Run_caseId_profileKey_startedAt_id_idx";
+
+WITH placed AS (
+  SELECT id, "caseId", "startedAt", least("startedAt", min("startedAt")
+    FILTER (WHERE build IS NOT NULL AND experiment IS NULL AND excluded IS NULL)
+    OVER (PARTITION BY family, build, branch)) AS first
+  FROM "Run"),
+ranked AS (
+  SELECT *, rank() OVER (PARTITION BY "caseId" ORDER BY "startedAt")
+    <> rank() OVER (PARTITION BY "caseId" ORDER BY first, "startedAt") AS moved
+  FROM placed),
+marked AS (SELECT id, first, bool_or(moved) OVER (PARTITION BY "caseId") AS reordered FROM ranked)
+UPDATE "Run" SET
+  "branchRole" = CASE WHEN branch IN ('main', 'master') THEN 'main' WHEN branch ~ '^release[/-]' THEN 'release' ELSE 'other' END,
+  position = to_char(first, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || to_char("startedAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
+  -- Every point of a sweep now has the sweep's score, so that excluding one leaves it.
+  scored = scored OR coalesce(detail -> 'scores' <> '[]', FALSE),
+  stale = stale OR reordered
+FROM marked WHERE marked.id = "Run".id;
+
+ALTER TABLE "Run" ALTER COLUMN "branchRole" SET NOT NULL, ALTER COLUMN "position" SET NOT NULL;
+CREATE INDEX "Run_caseId_position_id_idx" ON "Run"("caseId", "position", "id");
+CREATE INDEX "Run_caseId_profileKey_position_id_idx" ON "Run"("caseId", "profileKey", "position", "id");
+CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "startedAt");
+
+ALTER TABLE "PlannedTest" DROP CONSTRAINT "PlannedTest_pkey",
+  ADD COLUMN "branch" TEXT NOT NULL DEFAULT '',
+  ADD COLUMN "plannedAt" TIMESTAMP(3),
+  ADD CONSTRAINT "PlannedTest_pkey" PRIMARY KEY ("build", "hardware", "testKey", "branch");
+
+ALTER TABLE "Waiver" ADD COLUMN "covers" JSONB;
+
+-- The summaries follow from the runs, and the server makes them again
+DELETE FROM "Change";
+DELETE FROM "Regression";
+DELETE FROM "Build";
+DELETE FROM "Flake";
+ALTER TABLE "Flake" DROP CONSTRAINT "Flake_pkey", ADD COLUMN "branch" TEXT NOT NULL,
+  ADD CONSTRAINT "Flake_pkey" PRIMARY KEY ("build", "caseId", "branch");
+ALTER TABLE "Change" ALTER COLUMN "since" TYPE TEXT;
+ALTER TABLE "Regression" ADD COLUMN "position" TEXT NOT NULL, ALTER COLUMN "recoveredAt" TYPE TEXT;
+ALTER TABLE "CaseSummary" ADD COLUMN "failing" TEXT[];
+ALTER TABLE "Build" ADD COLUMN "branch" TEXT, ADD COLUMN "branchRole" TEXT NOT NULL, ADD COLUMN "firstAt" TIMESTAMP(3),
+  ALTER COLUMN "lastAt" DROP NOT NULL, ALTER COLUMN "receivedAt" DROP NOT NULL;
+INSERT INTO "Change" ("caseId", since) SELECT id, '' FROM "Case";
+INSERT INTO "Change" (build) SELECT build FROM "Run" WHERE build IS NOT NULL UNION SELECT build FROM "PlannedTest";
