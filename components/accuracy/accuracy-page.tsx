@@ -153,7 +153,7 @@ function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
 
 export function AccuracyPage(): ReactNode {
   const [state, set] = useFilters(STATE);
-  const accuracy = useApi<Accuracy>("/accuracy", state);
+  const accuracy = useApi("/accuracy", { query: state });
   const filtered = Object.values(state).some(Boolean);
   const names = accuracy.data?.scoreNames ?? [];
   return (

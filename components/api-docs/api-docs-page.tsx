@@ -43,7 +43,7 @@ function Groups({ document, search }: { document: OpenApiDocument; search: strin
 }
 
 export function ApiDocsPage(): ReactNode {
-  const query = useApi<OpenApiDocument>("/openapi.json");
+  const query = useApi("/openapi.json");
   const [{ q }, setFilters] = useFilters(FILTERS);
   return (
     <>

@@ -22,7 +22,9 @@ export function BugLink({ failure: { signature, bug } }: { failure: Failure }): 
         icon={bug ? undefined : Link2}
         needs="review"
         submit="Save"
-        onSubmit={(values) => send("PATCH", `/failures/${signature}`, { bug: values.bug ?? null })}
+        onSubmit={(values) =>
+          send("PATCH", "/failures/{signature}", { path: { signature }, body: { bug: values.bug ?? null } })
+        }
       >
         <Field
           label="Bug link"

@@ -116,8 +116,8 @@ export function FailuresPage(): ReactNode {
   const empty = useBoard().data?.empty;
   const filters = pick(state, FILTERS);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
-  const failures = useApi<List<Failure>>("/failures", { ...state, limit: ROWS_A_PAGE });
-  const flaky = useApi<List<FlakyCase>>("/flaky-cases", filters);
+  const failures = useApi("/failures", { query: { ...state, limit: ROWS_A_PAGE } });
+  const flaky = useApi("/flaky-cases", { query: filters });
   return (
     <>
       <PageHeader

@@ -11,7 +11,6 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
-import type { Frontier, Grid } from "@/lib/domain/hardware/frontier";
 import { AXES } from "./axes";
 import { CoverageGrid } from "./coverage-grid";
 import { FrontierChart } from "./frontier-chart";
@@ -32,16 +31,20 @@ export function HardwarePage(): ReactNode {
   const axis = state.x === "ttft" || state.x === "e2e" ? state.x : "user_throughput";
   const at = state.at === "any" ? null : (state.at ?? (axis === "user_throughput" ? USUAL_TOKENS_PER_USER : null));
   const positive = (text: string | null): number | null => (Number(text) > 0 ? Number(text) : null);
-  const frontier = useApi<Frontier>("/frontier", {
-    ...state,
-    x: axis,
-    at: positive(at),
-    maxTtft: positive(state.maxTtft),
+  const frontier = useApi("/frontier", {
+    query: {
+      ...state,
+      x: axis,
+      at: positive(at),
+      maxTtft: positive(state.maxTtft),
+    },
   });
-  const grid = useApi<Grid>("/grid", {
-    ...pick(state, ["model", "lengths", ...NARROWING]),
-    cursor,
-    limit: MODELS_A_PAGE,
+  const grid = useApi("/grid", {
+    query: {
+      ...pick(state, ["model", "lengths", ...NARROWING]),
+      cursor,
+      limit: MODELS_A_PAGE,
+    },
   });
   const { data } = frontier;
   const target =

@@ -38,10 +38,14 @@ function Uploader(): ReactNode {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [progress, setProgress] = useState(0);
   const sendTo =
-    (route: string) =>
+    (route: "/previews" | "/runs") =>
     (chosen: ChosenFile[]): Promise<Answer> => {
       setProgress(0);
-      return sendFiles(route, chosen, form.current ? valuesOf(form.current) : {}, setProgress);
+      return sendFiles(route, {
+        files: chosen,
+        fields: form.current ? valuesOf(form.current) : {},
+        onProgress: setProgress,
+      });
     };
   const preview = useMutation({ mutationFn: sendTo("/previews") });
   const small = filesToPreview(files);

@@ -27,7 +27,11 @@ export function linesQuery(
   return {
     queryKey: ["lines", sha256, page],
     queryFn: ({ signal }) =>
-      send("GET", `/artifacts/${sha256}/lines?from=${page * PAGE + 1}&count=${PAGE}`, undefined, signal),
+      send("GET", "/artifacts/{sha256}/lines", {
+        path: { sha256 },
+        query: { from: page * PAGE + 1, count: PAGE },
+        signal,
+      }),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 30_000,
   };

@@ -11,10 +11,9 @@ import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
-import { send, useApi, withParams } from "@/lib/client/api";
+import { send, useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { logLink, runLink } from "@/lib/client/links";
-import type { SearchResult } from "@/lib/domain/logs/viewer";
 import type { Artifact, Run } from "@/lib/domain/runs/run";
 import { groupBy } from "@/lib/util/collections";
 import { formatBytes, formatDate, plural } from "@/lib/util/display";
@@ -29,10 +28,10 @@ async function findLine(
   after: number,
   backward: boolean,
 ): Promise<number | null> {
-  const { line, resumeAfter } = await send<SearchResult>(
-    "GET",
-    withParams(`/artifacts/${sha256}/search`, { q, after, backward }),
-  );
+  const { line, resumeAfter } = await send("GET", "/artifacts/{sha256}/search", {
+    path: { sha256 },
+    query: { q, after, backward },
+  });
   return resumeAfter === null ? line : findLine(sha256, q, resumeAfter, backward);
 }
 
@@ -190,7 +189,7 @@ function Logs({ run }: { run: Run }): ReactNode {
 
 export function LogPage({ id }: { id: string }): ReactNode {
   return (
-    <Loaded query={useApi<Run>(`/runs/${id}`)} height={560}>
+    <Loaded query={useApi("/runs/{id}", { path: { id } })} height={560}>
       {(run) => <Logs run={run} />}
     </Loaded>
   );

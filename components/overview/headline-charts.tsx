@@ -84,8 +84,8 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
 }
 
 export function HeadlineCharts(): ReactNode {
-  const performance = useApi<Performance>("/performance", { linesPerHardware: 1, view: "curve" });
-  const accuracy = useApi<Accuracy>("/accuracy", { models: 1 });
+  const performance = useApi("/performance", { query: { linesPerHardware: 1, view: "curve" } });
+  const accuracy = useApi("/accuracy", { query: { models: 1 } });
   return (
     <div className="grid gap-x-3 gap-y-4 xl:grid-cols-3 xl:*:first:col-span-2">
       <Loaded query={performance} height={340}>

@@ -5,8 +5,6 @@ import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { useBoard } from "@/lib/client/session";
-import type { Overview } from "@/lib/domain/overview/overview";
-import type { StoppedCase, Triage } from "@/lib/domain/regressions/trends";
 import { Attention, MOST_OF_A_KIND, MOST_SILENT } from "./attention";
 import { FirstPost } from "./first-post";
 import { overviewHeadline } from "./headline";
@@ -15,9 +13,9 @@ import { LatestBuilds } from "./latest-builds";
 import { QuestionsCard } from "./questions-card";
 
 function Status(): ReactNode {
-  const overviewQuery = useApi<Overview>("/overview");
-  const triageQuery = useApi<Triage>("/regressions", { state: "open", limit: MOST_OF_A_KIND, cases: 1 });
-  const stoppedQuery = useApi<{ items: StoppedCase[]; total: number }>("/silent-cases", { limit: MOST_SILENT });
+  const overviewQuery = useApi("/overview");
+  const triageQuery = useApi("/regressions", { query: { state: "open", limit: MOST_OF_A_KIND, cases: 1 } });
+  const stoppedQuery = useApi("/silent-cases", { query: { limit: MOST_SILENT } });
   const [overview, triage, silent] = [overviewQuery.data, triageQuery.data, stoppedQuery.data];
   // The sentence waits for all three, so that it never says all is well and then takes it back.
   if (!overview || !triage || !silent)

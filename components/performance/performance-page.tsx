@@ -58,7 +58,7 @@ function Charts({
 export function PerformancePage(): ReactNode {
   const [state, set] = useFilters(STATE);
   const tokens = state.tokens === "total" ? "total" : "output";
-  const performance = useApi<Performance>("/performance", { ...state, tokens });
+  const performance = useApi("/performance", { query: { ...state, tokens } });
   const { data } = performance;
   const narrow = (changes: Partial<typeof state>): void =>
     set({ model: data?.model, lengths: data?.lengths, concurrency: null, setups: null, ...changes });

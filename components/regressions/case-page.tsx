@@ -135,7 +135,7 @@ function CaseView({
 export function CasePage({ id }: { id: string }): ReactNode {
   const [state, set] = useFilters(STATE);
   return (
-    <Loaded query={useApi<History>(`/cases/${id}/history`, { metric: state.metric })} height={560}>
+    <Loaded query={useApi("/cases/{id}/history", { path: { id }, query: { metric: state.metric } })} height={560}>
       {(history) => <CaseView history={history} state={state} set={set} />}
     </Loaded>
   );

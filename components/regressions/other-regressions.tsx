@@ -5,13 +5,13 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import type { Case, Triage } from "@/lib/domain/regressions/trends";
+import type { Case } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange } from "@/lib/util/display";
 
 /** A case's page answers for one metric, and a good answer there must not hide an open regression in another. */
 export function OtherRegressions({ of, metric: shown }: { of: Case; metric: string }): ReactNode {
-  const { data } = useApi<Triage>("/regressions", { caseId: of.id, state: "open" });
+  const { data } = useApi("/regressions", { query: { caseId: of.id, state: "open" } });
   const open = (data?.items ?? [])
     .flatMap(({ cases }) => cases)
     .flatMap(({ metrics, firstBad }) => metrics.map((each) => ({ ...each, run: firstBad.runId })))

@@ -12,8 +12,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { useApi, withParams } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { useBoard, useWeekStart } from "@/lib/client/session";
-import type { List } from "@/lib/domain/api/queries";
-import type { StoppedCase, Trends, Triage } from "@/lib/domain/regressions/trends";
+import type { Trends, Triage } from "@/lib/domain/regressions/trends";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { formatCount, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
@@ -71,21 +70,15 @@ export function TrendsPage(): ReactNode {
   const scope = { ...menus, ...lengthParams(lengths) };
   const { cursor } = state;
   const weekStart = useWeekStart();
-  const trends = useApi<Trends>(
-    "/trends",
-    { ...scope, metric: state.metric, cursor, limit: ROWS_A_PAGE },
-    { enabled: view === "cases" },
-  );
-  const triage = useApi<Triage>(
-    "/regressions",
-    { ...scope, state: state.state, from: state.from, cursor, limit: ROWS_A_PAGE, cases: FIRST_CASES },
-    { enabled: view === "regressions" },
-  );
-  const silent = useApi<List<StoppedCase> & { total: number }>(
-    "/silent-cases",
-    { ...scope, cursor },
-    { enabled: view === "silent" },
-  );
+  const trends = useApi("/trends", {
+    query: { ...scope, metric: state.metric, cursor, limit: ROWS_A_PAGE },
+    enabled: view === "cases",
+  });
+  const triage = useApi("/regressions", {
+    query: { ...scope, state: state.state, from: state.from, cursor, limit: ROWS_A_PAGE, cases: FIRST_CASES },
+    enabled: view === "regressions",
+  });
+  const silent = useApi("/silent-cases", { query: { ...scope, cursor }, enabled: view === "silent" });
   const counts = triage.data?.counts;
   const answers = {
     cases: trends.data && casesAnswer(trends.data),

@@ -12,9 +12,10 @@ import { Card, OutsideLink } from "@/components/ui/page";
 import { Empty, Skeleton } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { type Params, send, useApi, withParams } from "@/lib/client/api";
+import { send, useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import type { RegressedCase, Triage, TriageItem } from "@/lib/domain/regressions/trends";
+import type { QueryOf } from "@/lib/client/routes";
+import type { RegressedCase, TriageItem } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { describeDifference } from "@/lib/domain/runs/serving-settings";
 import { formatChange, formatCount, formatDate, plural } from "@/lib/util/display";
@@ -83,8 +84,10 @@ const COLUMNS: Column<RegressedCase>[] = [
   },
 ];
 
-function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNode {
-  const route = withParams(`/regressions/${item.id}/acceptance`, scope);
+type Scope = QueryOf<"/regressions/{id}/acceptance", "PUT">;
+
+function Decision({ item, scope }: { item: TriageItem; scope: Scope }): ReactNode {
+  const target = { path: { id: item.id }, query: scope };
   if (item.state === "recovered") return null;
   return (
     <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2.5">
@@ -105,14 +108,16 @@ function Decision({ item, scope }: { item: TriageItem; scope: Params }): ReactNo
           title="Reopen this regression"
           needs="review"
           submit="Reopen"
-          onSubmit={() => send("DELETE", route)}
+          onSubmit={() => send("DELETE", "/regressions/{id}/acceptance", target)}
         />
       ) : (
         <Action
           label="Accept as the new level"
           needs="review"
           submit="Accept"
-          onSubmit={({ reason, bug }) => send("PUT", route, { reason, bug })}
+          onSubmit={({ reason, bug }) =>
+            send("PUT", "/regressions/{id}/acceptance", { ...target, body: { reason, bug } })
+          }
         >
           <p className="text-muted">{item.summary}. A further fall will still be flagged.</p>
           <Field label="Why" name="reason" required rows={3} />
@@ -129,14 +134,13 @@ function between({ build, startedAt, cases }: TriageItem): string {
   return lastGood ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
 }
 
-function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Params }): ReactNode {
+function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Scope }): ReactNode {
   const [open, setOpen] = useState(startsOpen);
   const hasMore = brief.caseCount > brief.cases.length;
-  const whole = useApi<Triage>(
-    "/regressions",
-    { ...scope, id: brief.id, cases: MOST_CASES },
-    { enabled: open && hasMore },
-  );
+  const whole = useApi("/regressions", {
+    query: { ...scope, id: brief.id, cases: MOST_CASES },
+    enabled: open && hasMore,
+  });
   const item = (hasMore && !whole.isPlaceholderData && whole.data?.items[0]) || brief;
   const differences = uniqBy(
     item.cases.flatMap((each) => each.differences),
@@ -193,12 +197,12 @@ export function TriageList({
 }: {
   items: TriageItem[];
   chosen: string | null;
-  scope: Params;
+  scope: Scope;
 }): ReactNode {
   // A link's item comes first, from whichever page it is on.
   const listed = items.find(({ id }) => id === chosen);
   const elsewhere = chosen !== null && !listed;
-  const fetched = useApi<Triage>("/regressions", { ...scope, id: chosen, cases: FIRST_CASES }, { enabled: elsewhere });
+  const fetched = useApi("/regressions", { query: { ...scope, id: chosen, cases: FIRST_CASES }, enabled: elsewhere });
   const linked = listed ?? fetched.data?.items.find(({ id }) => id === chosen);
   if (elsewhere && !linked && fetched.isFetching && !fetched.isFetched) return <Skeleton height={480} />;
   const shown = linked ? [linked, ...items.filter((item) => item !== linked)] : items;

@@ -6,7 +6,7 @@ import type { ButtonLook } from "@/components/ui/button";
 import { Action } from "@/components/ui/dialog";
 import { Field, type Values } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
-import { baselineRoute, useBuilds } from "@/lib/client/release";
+import { useBuilds } from "@/lib/client/release";
 import type { Baseline } from "@/lib/domain/release/baselines";
 import { plural } from "@/lib/util/display";
 
@@ -52,7 +52,7 @@ export function NewBaseline({
       needs="review"
       submit="Freeze"
       onSubmit={(values) =>
-        send<Baseline>("POST", "/baselines", { name: values.name, note: values.note, ...sourceOf(values) })
+        send("POST", "/baselines", { body: { name: values.name, note: values.note, ...sourceOf(values) } })
       }
       onDone={onDone}
     >
@@ -72,7 +72,10 @@ export function ReviseBaseline({ name, onDone }: { name: string; onDone(): void 
       needs="review"
       submit="Add a revision"
       onSubmit={(values) =>
-        send("POST", `${baselineRoute(name)}/revisions`, { note: values.note, ...sourceOf(values) })
+        send("POST", "/baselines/{name}/revisions", {
+          path: { name },
+          body: { note: values.note, ...sourceOf(values) },
+        })
       }
       onDone={onDone}
     >

@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
-import { baselineRoute } from "@/lib/client/release";
 import type { ComparedCase, Side } from "@/lib/domain/release/comparison";
 import { blocks, needsBaseline } from "@/lib/domain/release/comparison-terms";
 import { WaiverFields } from "./waiver-fields";
@@ -34,7 +33,9 @@ function Waive({ of }: { of: ComparedCase }): ReactNode {
       title="Waive a known problem"
       needs="review"
       submit="Waive"
-      onSubmit={({ scope, ...values }) => send("POST", "/waivers", { ...scoped(scope), ...values })}
+      onSubmit={({ scope, bug, reason, owner, expiresAt }) =>
+        send("POST", "/waivers", { body: { ...scoped(scope), bug, reason, owner, expiresAt } })
+      }
     >
       <About of={of}>It stays visible, and blocks no build until the waiver expires.</About>
       {of.caseId && of.test && <Field label="Scope" name="scope" options={scopes} />}
@@ -54,7 +55,7 @@ function Exempt({ of }: { of: ComparedCase }): ReactNode {
       label={label}
       needs="review"
       submit={label}
-      onSubmit={({ reason }) => send("POST", "/exemptions", { ...given, reason })}
+      onSubmit={({ reason }) => send("POST", "/exemptions", { body: { ...given, reason } })}
     >
       <About of={of}>
         {isSkip ? `The test becomes not applicable on ${of.hardware}.` : "No build is asked for it again."} This can be
@@ -72,7 +73,9 @@ function Adopt({ of, baseline }: { of: ComparedCase; baseline: string }): ReactN
       title={`Revise baseline ${baseline}`}
       needs="review"
       submit="Add a revision"
-      onSubmit={({ note }) => send("POST", `${baselineRoute(baseline)}/revisions`, { runIds: of.headRunIds, note })}
+      onSubmit={({ note }) =>
+        send("POST", "/baselines/{name}/revisions", { path: { name: baseline }, body: { runIds: of.headRunIds, note } })
+      }
     >
       <About of={of}>
         These runs become the case's reference in a new revision. Earlier revisions stay as they are.

@@ -13,9 +13,9 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { Badge, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { TestName } from "@/components/ui/test-name";
-import { send, withParams } from "@/lib/client/api";
+import { send } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
-import { planLink, planRoute, usePlan, usePlans } from "@/lib/client/release";
+import { planLink, usePlan, usePlans } from "@/lib/client/release";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { describeCondition, entryLabels } from "@/lib/domain/release/plan-terms";
 import type { ListEntry, Plan, PlanRow } from "@/lib/domain/release/plans";
@@ -42,7 +42,7 @@ function SavePlan({ of, onDone }: { of?: Plan; onDone?(saved: Plan): void }): Re
       needs="review"
       submit="Save"
       onSubmit={({ name = of?.name ?? "", hardware, list = "" }) =>
-        send<Plan>("PUT", withParams(planRoute(name), { hardware }), list)
+        send("PUT", "/plans/{name}", { path: { name }, query: { hardware }, body: list })
       }
       onDone={onDone}
     >

@@ -11,12 +11,11 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Failed, Loaded, Skeleton } from "@/components/ui/states";
 import { Answer } from "@/components/ui/status";
 import { isLeaving } from "@/lib/client/address";
-import { send, useApi, withParams } from "@/lib/client/api";
+import { send, useApi } from "@/lib/client/api";
 import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
 import type { BaselineRow, Build } from "@/lib/domain/release/baselines";
 import type { PlanRow } from "@/lib/domain/release/plans";
-import type { LiveReview } from "@/lib/domain/release/review";
 import { formatDate } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 import { NewBaseline } from "./baseline-actions";
@@ -56,7 +55,6 @@ function LastSignOff({ build }: { build: string }): ReactNode {
 }
 
 function DismissEmptySelections({ build }: { build: string }): ReactNode {
-  const route = `/builds/${encodeURIComponent(build)}/empty-selections`;
   return (
     <Action
       label="That was intended"
@@ -64,7 +62,9 @@ function DismissEmptySelections({ build }: { build: string }): ReactNode {
       look="quiet"
       needs="review"
       submit="Accept"
-      onSubmit={({ reason }) => send("DELETE", withParams(route, { reason }))}
+      onSubmit={({ reason }) =>
+        send("DELETE", "/builds/{name}/empty-selections", { path: { name: build }, query: { reason } })
+      }
     >
       <Field label="Reason" name="reason" rows={2} required />
     </Action>
@@ -143,7 +143,7 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   const sides = withDefaults(given, choices);
   const enabled = Boolean(sides.base && sides.head);
   const view = useReviewView();
-  const query = useApi<LiveReview>("/review", { ...sides, ...view.params }, { enabled });
+  const query = useApi("/review", { query: { ...sides, ...view.params }, enabled });
   // The defaults move on with the next build, so they are written into the address, which can then be shared.
   const pinned = Boolean(given.base && given.head);
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { Params } from "@/lib/client/api";
 import { type Filters, useFilters } from "@/lib/client/filters";
+import type { QueryOf } from "@/lib/client/routes";
 import type { MoreOf } from "@/lib/domain/release/review";
 
 export const FILTERS = ["hardware", "model", "kind", "status"] as const;
@@ -11,7 +11,7 @@ export interface ReviewViewState {
   filters: State;
   set(changes: Partial<State>): void;
   showMore(of: MoreOf, count: number): void;
-  params: Params;
+  params: QueryOf<"/sign-offs/{id}/review">;
 }
 
 /** What the reader has chosen to see of a comparison. The server sends only that. */

@@ -9,7 +9,6 @@ import { Notice } from "@/components/ui/status";
 import { send } from "@/lib/client/api";
 import { signOffLink } from "@/lib/client/release";
 import type { Review } from "@/lib/domain/release/review";
-import type { SignOff } from "@/lib/domain/release/sign-off";
 import { VERDICTS } from "./looks";
 
 const DECISIONS = [
@@ -30,7 +29,9 @@ export function SignOffAction({ review }: { review: Review }): ReactNode {
       look="primary"
       needs="review"
       submit="Sign"
-      onSubmit={(values) => send<SignOff>("POST", "/sign-offs", { ...given, ...values })}
+      onSubmit={({ decision, comment, promoteTo }) =>
+        send("POST", "/sign-offs", { body: { ...given, decision, comment, promoteTo } })
+      }
       onDone={({ id }) => router.push(signOffLink(id))}
     >
       <Notice {...VERDICTS[verdict]}>{summary}</Notice>

@@ -13,7 +13,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { Badge, LookBadge, type NamedLook, Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { TestName } from "@/components/ui/test-name";
-import { send, withParams } from "@/lib/client/api";
+import { send } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { caseLink, runLink } from "@/lib/client/links";
 import { useExemptions, useWaivers } from "@/lib/client/release";
@@ -72,7 +72,7 @@ const WHERE: Column<Scoped> = {
     ),
 };
 
-function withdrawal(route: string, consequence: string): Column<Scoped> {
+function withdrawal(route: "/waivers/{id}" | "/exemptions/{id}", consequence: string): Column<Scoped> {
   return {
     header: "Withdraw",
     hideHeader: true,
@@ -83,7 +83,7 @@ function withdrawal(route: string, consequence: string): Column<Scoped> {
           look="quiet"
           needs="review"
           submit="Withdraw"
-          onSubmit={() => send("DELETE", `${route}/${id}`)}
+          onSubmit={() => send("DELETE", route, { path: { id } })}
         >
           <p className="font-medium [overflow-wrap:anywhere]">{label}</p>
           <p className="text-muted">{consequence}</p>
@@ -110,7 +110,7 @@ const WAIVER_COLUMNS: Column<WaiverRow>[] = [
   WHERE,
   { header: "Owner", cell: ({ owner }) => owner },
   { header: "Expires", cell: ({ expiresAt }) => formatDate(expiresAt) },
-  withdrawal("/waivers", "If it still has its problem, it blocks builds again. Past sign-offs do not change."),
+  withdrawal("/waivers/{id}", "If it still has its problem, it blocks builds again. Past sign-offs do not change."),
 ];
 
 const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
@@ -123,7 +123,7 @@ const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
   WHERE,
   { header: "By", cell: ({ createdBy }) => createdBy },
   { header: "Since", cell: ({ createdAt }) => formatDate(createdAt) },
-  withdrawal("/exemptions", "Builds are asked for it again. Past sign-offs do not change."),
+  withdrawal("/exemptions/{id}", "Builds are asked for it again. Past sign-offs do not change."),
 ];
 
 function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
@@ -148,7 +148,7 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
         icon={FileUp}
         needs="review"
         submit="Import"
-        onSubmit={({ list = "", ...given }) => send<WaiverImport>("POST", withParams("/waiver-imports", given), list)}
+        onSubmit={({ list = "", ...given }) => send("POST", "/waiver-imports", { query: given, body: list })}
         onDone={onImported}
       >
         <ListField
@@ -164,7 +164,9 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
         look="primary"
         needs="review"
         submit="Waive"
-        onSubmit={(values) => send("POST", "/waivers", values)}
+        onSubmit={({ test, hardware, bug, reason, owner, expiresAt }) =>
+          send("POST", "/waivers", { body: { test, hardware, bug, reason, owner, expiresAt } })
+        }
       >
         <Field
           label="Test"

@@ -11,7 +11,6 @@ import { Card } from "@/components/ui/page";
 import { Badge, LookBadge } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { logLink, runsLink } from "@/lib/client/links";
-import type { RunFailure } from "@/lib/domain/failures/failures";
 import type { Finding, Run } from "@/lib/domain/runs/run";
 import { isPresent } from "@/lib/util/collections";
 import { formatCount, formatDate, plural } from "@/lib/util/display";
@@ -23,7 +22,7 @@ const SHOWN_UNDER_CAUSE = 4;
 const TRACEBACK_TAIL = 7;
 
 function Seen({ run }: { run: Run }): ReactNode {
-  const { failure, status } = useApi<RunFailure>(`/runs/${run.id}/failure`).data ?? {};
+  const { failure, status } = useApi("/runs/{id}/failure", { path: { id: run.id } }).data ?? {};
   if (!failure || !status) return null;
   const runs = runsLink({ signature: failure.signature });
   const look = FAILURE_LOOKS[status];

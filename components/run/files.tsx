@@ -17,17 +17,16 @@ import { formatBytes, formatDate } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
 
 export function downloadUrl({ sha256, name }: Artifact): string {
-  return apiUrl(`/artifacts/${sha256}`, { name: baseName(name).slice(-200) });
+  return apiUrl("/artifacts/{sha256}", { path: { sha256 }, query: { name: baseName(name).slice(-200) } });
 }
 
 function AddFiles({ run }: { run: Run }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const send = (): Promise<Run> =>
-    sendFiles(
-      `/runs/${run.id}/artifacts`,
-      [...(input.current?.files ?? [])].map((file) => ({ file, path: file.name })),
-      {},
-    );
+    sendFiles("/runs/{id}/artifacts", {
+      path: { id: run.id },
+      files: [...(input.current?.files ?? [])].map((file) => ({ file, path: file.name })),
+    });
   return (
     <Action label="Add files" icon={FilePlus} needs="upload" submit="Add and judge again" onSubmit={send}>
       <p className="text-muted">For what came late, such as an eval that finished after the load.</p>

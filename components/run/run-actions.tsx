@@ -24,7 +24,6 @@ function changesTo(run: Run, values: Values): Record<string, string | number | n
 }
 
 export function RunActions({ run }: { run: Run }): ReactNode {
-  const exclusion = `/runs/${run.id}/exclusion`;
   return (
     <>
       <Link className={buttonClass()} href={caseLink(run.caseId, { run: run.id })}>
@@ -38,7 +37,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         wide
         look={run.hardware ? "plain" : "primary"}
         submit="Save"
-        onSubmit={(values) => send("PATCH", `/runs/${run.id}`, changesTo(run, values))}
+        onSubmit={(values) => send("PATCH", "/runs/{id}", { path: { id: run.id }, body: changesTo(run, values) })}
       >
         <p className="text-muted">
           The run moves to the case that its labels name, and is judged again by the gate rules that were in force for
@@ -55,7 +54,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           icon={Undo2}
           needs="review"
           submit="Restore"
-          onSubmit={() => send("DELETE", exclusion)}
+          onSubmit={() => send("DELETE", "/runs/{id}/exclusion", { path: { id: run.id } })}
         />
       ) : (
         <Action
@@ -64,7 +63,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           icon={Ban}
           needs="review"
           submit="Exclude"
-          onSubmit={({ reason }) => send("PUT", exclusion, { reason })}
+          onSubmit={({ reason }) => send("PUT", "/runs/{id}/exclusion", { path: { id: run.id }, body: { reason } })}
         >
           <p className="text-muted">
             For a run that says nothing of the build, such as one on a faulty node. It stays visible, but counts toward

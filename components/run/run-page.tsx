@@ -109,7 +109,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   // Asked for beside the run, not after it.
   useTimeline(id);
   return (
-    <Loaded query={useApi<Run>(`/runs/${id}`)} height={560}>
+    <Loaded query={useApi("/runs/{id}", { path: { id } })} height={560}>
       {(run) => <RunView run={run} />}
     </Loaded>
   );

@@ -15,7 +15,7 @@ const TimelineCard = dynamic(async () => (await import("./timeline-card")).Timel
 const Histogram = dynamic(async () => (await import("./timeline-card")).Histogram, { loading: () => null });
 
 export const useTimeline = (runId: string): UseQueryResult<{ timeline: Timeline | null }> =>
-  useApi(`/runs/${runId}/timeline`);
+  useApi("/runs/{id}/timeline", { path: { id: runId } });
 
 /** `children` are the run's metrics, which the histogram stands beside where their table leaves room. */
 export function RunTimeline({ run, children }: { run: Run; children: ReactNode }): ReactNode {

@@ -13,9 +13,7 @@ import { Empty, NO_RUNS } from "@/components/ui/states";
 import { apiUrl, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
-import type { List } from "@/lib/domain/api/queries";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
-import type { RunRow } from "@/lib/domain/runs/run";
 import { shortTestName } from "@/lib/domain/runs/test-name";
 import { plural } from "@/lib/util/display";
 import { RUN_COLUMNS } from "./run-columns";
@@ -41,7 +39,7 @@ export function RunsPage(): ReactNode {
   const asked = { ...filters, ...pick(state, ["sort", "order"]) };
   const filtered = FILTERS.some((name) => state[name]);
   const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
-  const runs = useApi<List<RunRow> & { total: number; more: boolean }>("/run-rows", { ...asked, cursor: state.cursor });
+  const runs = useApi("/run-rows", { query: { ...asked, cursor: state.cursor } });
   const [sort, descending] = [state.sort ?? "startedAt", state.order !== "asc"];
   const count = runs.data && `${runs.data.more ? "Over " : ""}${plural(runs.data.total, "run")}`;
   return (
@@ -66,7 +64,7 @@ export function RunsPage(): ReactNode {
                   Can it ship?
                 </Link>
               )}
-              <a className={buttonClass()} href={apiUrl("/runs.csv", asked)} download>
+              <a className={buttonClass()} href={apiUrl("/runs.csv", { query: asked })} download>
                 <Download size={14} aria-hidden />
                 Export CSV
               </a>

@@ -11,7 +11,6 @@ import { useQuestions } from "@/components/layout/questions";
 import { TONE_TEXT } from "@/components/ui/status";
 import { noteDeparture } from "@/lib/client/address";
 import { useApi } from "@/lib/client/api";
-import type { SearchResults } from "@/lib/domain/search/search";
 import { type Entry, type Groups, resultGroups } from "./result-groups";
 import { SEARCH_INPUT } from "./search-input";
 
@@ -24,7 +23,7 @@ function useGroups(text: string): { groups: Groups; waiting: boolean; error: Err
     const timer = setTimeout(() => setQ(text), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [text]);
-  const { data, error, isPending, isPlaceholderData } = useApi<SearchResults>("/search", { q }, { enabled: q !== "" });
+  const { data, error, isPending, isPlaceholderData } = useApi("/search", { query: { q }, enabled: q !== "" });
   const follow = useFollowing();
   const Pages = DESTINATIONS.flat().map((page) => ({ ...page, href: follow(page.href) }));
   const Questions = useQuestions().map((question) => ({ ...question, icon: CircleHelp }));

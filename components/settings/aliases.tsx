@@ -5,19 +5,18 @@ import type { ReactNode } from "react";
 import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send, useApi } from "@/lib/client/api";
-import type { Facets } from "@/lib/domain/runs/filters";
 import type { Alias, Settings } from "@/lib/domain/settings/settings";
 import { ListSection, removeColumn } from "./section";
 
 export function AliasesSection({ settings }: { settings: Settings }): ReactNode {
-  const models = useApi<Facets>("/facets").data?.model;
+  const models = useApi("/facets").data?.model;
   const add = (
     <Action
       label="Add an alias"
       icon={Plus}
       needs="admin"
       submit="Merge the histories"
-      onSubmit={(values) => send("POST", "/settings/aliases", values)}
+      onSubmit={({ alias, model }) => send("POST", "/settings/aliases", { body: { alias, model } })}
     >
       <Field label="This name" name="alias" required suggestions={models} placeholder="dsr1" />
       <Field label="Stands for this model" name="model" required suggestions={models} placeholder="DeepSeek-R1-0528" />
@@ -35,7 +34,7 @@ export function AliasesSection({ settings }: { settings: Settings }): ReactNode 
         { header: "Name", cell: ({ alias }) => alias },
         { header: "Stands for", wide: true, cell: ({ model }) => model },
         removeColumn(
-          ({ alias }) => `/settings/aliases/${encodeURIComponent(alias)}`,
+          ({ alias }) => send("DELETE", "/settings/aliases/{alias}", { path: { alias } }),
           ({ alias, model }) => `Part ${alias} from ${model} again?`,
         ),
       ]}

@@ -9,7 +9,6 @@ import { useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import type { AuditEvent } from "@/lib/domain/access/tokens";
-import type { List } from "@/lib/domain/api/queries";
 import { formatTime } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 import { detailInWords, subjectInWords } from "./audit-words";
@@ -42,7 +41,7 @@ const COLUMNS: Column<AuditEvent>[] = [
 export function AuditSection(): ReactNode {
   const [{ cursor }, set] = useFilters(STATE);
   return (
-    <Loaded query={useApi<List<AuditEvent>>("/audit", { cursor })}>
+    <Loaded query={useApi("/audit", { query: { cursor } })}>
       {({ items, nextCursor }) => (
         <>
           <ListSection

@@ -33,7 +33,9 @@ function changesTo({ id: _id, ...rule }: GateRule, values: Values): Record<strin
 
 async function edit(rule: GateRule, values: Values): Promise<SavedGateRule[]> {
   const changes = changesTo(rule, values);
-  return Object.keys(changes).length > 0 ? [await send("PATCH", `/settings/gate-rules/${rule.id}`, changes)] : [];
+  return Object.keys(changes).length > 0
+    ? [await send("PATCH", "/settings/gate-rules/{id}", { path: { id: rule.id }, body: changes })]
+    : [];
 }
 
 const COLUMNS: Column<GateRule>[] = [
@@ -73,7 +75,7 @@ export function GateRulesSection({ settings }: { settings: Settings }): ReactNod
         label="Use the TensorRT-LLM preset"
         needs="admin"
         submit="Add nine rules"
-        onSubmit={() => send<SavedGateRule[]>("POST", "/settings/gate-presets/tensorrt-llm")}
+        onSubmit={() => send("POST", "/settings/gate-presets/tensorrt-llm")}
         onDone={onDone}
       >
         <p className="text-muted">
@@ -87,7 +89,7 @@ export function GateRulesSection({ settings }: { settings: Settings }): ReactNod
         needs="admin"
         wide
         submit="Add"
-        onSubmit={(values) => send<SavedGateRule[]>("POST", "/settings/gate-rules", ruleFrom(values))}
+        onSubmit={(values) => send("POST", "/settings/gate-rules", { body: ruleFrom(values) })}
         onDone={onDone}
       >
         <RuleFields />
@@ -111,7 +113,10 @@ export function GateRulesSection({ settings }: { settings: Settings }): ReactNod
         >
           <RuleFields rule={rule} />
         </Action>
-        <RemoveAction route={`/settings/gate-rules/${rule.id}`} question={`Remove the rule for ${scopeOf(rule)}?`} />
+        <RemoveAction
+          remove={() => send("DELETE", "/settings/gate-rules/{id}", { path: { id: rule.id } })}
+          question={`Remove the rule for ${scopeOf(rule)}?`}
+        />
       </span>
     ),
   };

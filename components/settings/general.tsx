@@ -14,7 +14,7 @@ function Reparse(): ReactNode {
   async function reparseAll(): Promise<void> {
     const done: Reparsed[] = [];
     do {
-      done.push(await send<Reparsed>("POST", "/reparse", { cursor: done.at(-1)?.nextCursor ?? undefined }));
+      done.push(await send("POST", "/reparse", { body: { cursor: done.at(-1)?.nextCursor ?? undefined } }));
       setBatches([...done]);
     } while (done.at(-1)?.nextCursor);
   }
@@ -54,7 +54,9 @@ export function GeneralSection({ settings: { general } }: { settings: Settings }
       title="Repository"
       needs="admin"
       submit="Save"
-      onSubmit={({ repositoryUrl }) => send("PUT", "/settings/general", { repositoryUrl: repositoryUrl ?? null })}
+      onSubmit={({ repositoryUrl }) =>
+        send("PUT", "/settings/general", { body: { repositoryUrl: repositoryUrl ?? null } })
+      }
     >
       <Field
         label="GitHub or GitLab address"

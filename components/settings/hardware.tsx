@@ -21,11 +21,10 @@ const FACTS = [
 
 function EditHardware({ facts }: { facts?: HardwareFacts }): ReactNode {
   const save = (values: Values): Promise<unknown> =>
-    send(
-      "PUT",
-      `/settings/hardware/${encodeURIComponent(facts?.name ?? values.name ?? "")}`,
-      Object.fromEntries(FACTS.map(({ name }) => [name, asNumber(values[name]) ?? null])),
-    );
+    send("PUT", "/settings/hardware/{name}", {
+      path: { name: facts?.name ?? values.name ?? "" },
+      body: Object.fromEntries(FACTS.map(({ name }) => [name, asNumber(values[name]) ?? null])),
+    });
   return (
     <Action
       label={facts ? "Edit" : "Add hardware"}

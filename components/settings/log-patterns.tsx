@@ -11,10 +11,7 @@ import { ErrorLine, Field, type Values, valuesOf } from "@/components/ui/form";
 import { Badge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
-import type { List } from "@/lib/domain/api/queries";
-import type { PatternPreview } from "@/lib/domain/logs/viewer";
 import { caseTitle } from "@/lib/domain/runs/case-label";
-import type { Run } from "@/lib/domain/runs/run";
 import type { Settings } from "@/lib/domain/settings/settings";
 import { formatDate, plural } from "@/lib/util/display";
 import { ListSection, removeColumn } from "./section";
@@ -37,7 +34,7 @@ const COLUMNS: Column<Pattern>[] = [
     ),
   },
   removeColumn(
-    ({ id }) => `/settings/log-patterns/${id}`,
+    ({ id }) => send("DELETE", "/settings/log-patterns/{id}", { path: { id } }),
     ({ pattern }) => `Remove ${pattern}?`,
   ),
 ];
@@ -45,8 +42,8 @@ const COLUMNS: Column<Pattern>[] = [
 /** The logs of the latest failed runs come first, since a pattern is usually written for one of them. */
 function useStoredLogs(): { value: string; label: string }[] {
   const runs = [
-    useApi<List<Run>>("/runs", { verdict: "fail,invalid", limit: 15 }),
-    useApi<List<Run>>("/runs", { limit: 30 }),
+    useApi("/runs", { query: { verdict: "fail,invalid", limit: 15 } }),
+    useApi("/runs", { query: { limit: 30 } }),
   ].flatMap(({ data }) => data?.items ?? []);
   const logs = runs.flatMap((run) =>
     run.artifacts
@@ -63,7 +60,7 @@ function Preview(): ReactNode {
   const logs = useStoredLogs();
   const preview = useMutation({
     mutationFn: ({ pattern, sha256 }: Values) =>
-      send<PatternPreview>("POST", "/settings/log-pattern-previews", { pattern, sha256 }),
+      send("POST", "/settings/log-pattern-previews", { body: { pattern, sha256 } }),
   });
   if (logs.length === 0) return <p className="text-muted">No recent run has a log to try it on.</p>;
   return (
@@ -99,7 +96,9 @@ export function LogPatternsSection({ settings }: { settings: Settings }): ReactN
       needs="admin"
       wide
       submit="Add"
-      onSubmit={({ action, pattern, note }) => send("POST", "/settings/log-patterns", { action, pattern, note })}
+      onSubmit={({ action, pattern, note }) =>
+        send("POST", "/settings/log-patterns", { body: { action, pattern, note } })
+      }
     >
       <Field
         label="Pattern"

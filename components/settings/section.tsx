@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { Action } from "@/components/ui/dialog";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
-import { send } from "@/lib/client/api";
 
 interface ListSectionProps<Row> {
   title: string;
@@ -27,41 +26,31 @@ export function ListSection<Row>({ title, note, actions, empty, ...table }: List
 }
 
 export function RemoveAction({
-  route,
+  remove,
   question,
   label = "Remove",
 }: {
-  route: string;
+  remove(): Promise<unknown>;
   question: string;
   label?: string;
 }): ReactNode {
-  return (
-    <Action
-      label={label}
-      title={question}
-      look="quiet"
-      needs="admin"
-      submit={label}
-      onSubmit={() => send("DELETE", route)}
-    />
-  );
+  return <Action label={label} title={question} look="quiet" needs="admin" submit={label} onSubmit={remove} />;
 }
 
 /** A last column whose button deletes the row, after asking. */
 export function removeColumn<Row>(
-  routeOf: (row: Row) => string | null,
+  remove: (row: Row) => Promise<unknown>,
   question: (row: Row) => string,
-  label = "Remove",
+  { label = "Remove", unless }: { label?: string; unless?(row: Row): unknown } = {},
 ): Column<Row> {
   return {
     header: label,
     hideHeader: true,
     cell(row) {
-      const route = routeOf(row);
       return (
-        route && (
+        !unless?.(row) && (
           <span className="-my-1 flex justify-end">
-            <RemoveAction route={route} question={question(row)} label={label} />
+            <RemoveAction remove={() => remove(row)} question={question(row)} label={label} />
           </span>
         )
       );

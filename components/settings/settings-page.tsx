@@ -61,11 +61,7 @@ const SECTIONS: SettingsSection[] = [
 ];
 
 export function SettingsPage(): ReactNode {
-  const [wanted, isAdmin, settings] = [
-    useSearchParams().get("section"),
-    useRole("admin"),
-    useApi<Settings>("/settings"),
-  ];
+  const [wanted, isAdmin, settings] = [useSearchParams().get("section"), useRole("admin"), useApi("/settings")];
   const section = SECTIONS.find(({ key }) => key === wanted) ?? GATES;
   return (
     <>

@@ -11,7 +11,6 @@ import { Badge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
 import type { CreatedToken, Token } from "@/lib/domain/access/tokens";
-import type { List } from "@/lib/domain/api/queries";
 import { formatDate } from "@/lib/util/display";
 import { ListSection, removeColumn } from "./section";
 
@@ -35,9 +34,9 @@ const COLUMNS: Column<Token>[] = [
   { header: "Role", cell: ({ role }) => role },
   { header: "Made", cell: ({ createdAt }) => formatDate(createdAt) },
   removeColumn(
-    ({ id, revokedAt }) => (revokedAt ? null : `/tokens/${id}`),
+    ({ id }) => send("DELETE", "/tokens/{id}", { path: { id } }),
     ({ name }) => `Revoke ${name}? Whatever uses it is refused at once.`,
-    "Revoke",
+    { label: "Revoke", unless: ({ revokedAt }) => revokedAt },
   ),
 ];
 
@@ -49,7 +48,7 @@ export function TokensSection(): ReactNode {
       icon={Plus}
       needs="admin"
       submit="Make"
-      onSubmit={(values) => send<CreatedToken>("POST", "/tokens", values)}
+      onSubmit={({ name, role }) => send("POST", "/tokens", { body: { name, role } })}
       onDone={setMade}
     >
       <Field
@@ -71,7 +70,7 @@ export function TokensSection(): ReactNode {
           <Code copyable>{made.token}</Code>
         </Card>
       )}
-      <Loaded query={useApi<List<Token>>("/tokens", { limit: 500 })}>
+      <Loaded query={useApi("/tokens", { query: { limit: 500 } })}>
         {({ items }) => (
           <ListSection
             title="Tokens"

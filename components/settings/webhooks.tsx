@@ -11,7 +11,6 @@ import { Loaded } from "@/components/ui/states";
 import { Badge, type Look } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi, useWrite } from "@/lib/client/api";
-import type { List } from "@/lib/domain/api/queries";
 import type {
   CreatedWebhook,
   DeliveryState,
@@ -50,7 +49,7 @@ function LastDelivery({ state, at, error, attempts }: DeliveryState): ReactNode 
 }
 
 function SendTest({ id }: { id: string }): ReactNode {
-  const write = useWrite(() => send("POST", `/webhooks/${id}/test`));
+  const write = useWrite(() => send("POST", "/webhooks/{id}/test", { path: { id } }));
   return (
     <div className="-my-1">
       <Button look="quiet" disabled={write.isPending} onClick={() => write.mutate(undefined)}>
@@ -72,13 +71,13 @@ const COLUMNS: Column<Webhook>[] = [
   },
   { header: "Test", hideHeader: true, cell: ({ id }) => <SendTest id={id} /> },
   removeColumn(
-    ({ id }) => `/webhooks/${id}`,
+    ({ id }) => send("DELETE", "/webhooks/{id}", { path: { id } }),
     ({ url }) => `Remove ${url}? Messages that still wait for it are dropped.`,
   ),
 ];
 
 function add({ url, format, ...ticked }: Values): Promise<CreatedWebhook> {
-  return send("POST", "/webhooks", { url, format, events: Object.keys(ticked) });
+  return send("POST", "/webhooks", { body: { url, format, events: Object.keys(ticked) } });
 }
 
 function AddWebhook({ onDone }: { onDone(made: CreatedWebhook): void }): ReactNode {
@@ -105,7 +104,7 @@ function AddWebhook({ onDone }: { onDone(made: CreatedWebhook): void }): ReactNo
 
 export function WebhooksSection(): ReactNode {
   const [made, setMade] = useState<CreatedWebhook | null>(null);
-  const query = useApi<List<Webhook>>("/webhooks", { limit: 500 });
+  const query = useApi("/webhooks", { query: { limit: 500 } });
   const { refetch } = query;
   // Messages go in the background, so a test's result arrives after its request is answered.
   useEffect(() => {

@@ -2,8 +2,9 @@
 
 import { uniq } from "es-toolkit";
 import type { ReactNode } from "react";
-import { type Params, useApi } from "@/lib/client/api";
-import type { Facet, Facets } from "@/lib/domain/runs/filters";
+import { useApi } from "@/lib/client/api";
+import type { QueryOf } from "@/lib/client/routes";
+import type { Facet } from "@/lib/domain/runs/filters";
 import { isPresent } from "@/lib/util/collections";
 import { capitalised } from "@/lib/util/text";
 import { type Option, Select } from "./filters";
@@ -34,7 +35,7 @@ function optionOf(name: Facet, value: string): Option {
   };
 }
 
-export function lengthParams(lengths: string | null | undefined): Params {
+export function lengthParams(lengths: string | null | undefined): { isl?: string; osl?: string } {
   const [isl, osl] = lengths?.split("/").map((part) => (part === "?" ? undefined : part)) ?? [];
   return { isl, osl };
 }
@@ -44,7 +45,7 @@ interface FacetFiltersProps<Name extends Facet> {
   values: Record<Name, string | null>;
   onChange(changes: Partial<Record<Name, string | null>>): void;
   /** Everything that narrows the runs, these filters among it. */
-  scope: Params;
+  scope: QueryOf<"/facets">;
   /** Leaves out a filter that has only one value to offer. */
   hideSingle?: boolean;
 }
@@ -57,7 +58,7 @@ export function FacetFilters<Name extends Facet>({
   scope,
   hideSingle,
 }: FacetFiltersProps<Name>): ReactNode {
-  const facets = useApi<Facets>("/facets", scope).data;
+  const facets = useApi("/facets", { query: scope }).data;
   const useful = (name: Name): boolean => !hideSingle || values[name] !== null || (facets?.[name].length ?? 0) > 1;
   return names.filter(useful).map((name) => (
     <Select

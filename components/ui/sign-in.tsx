@@ -19,7 +19,7 @@ export function SignInForm({
   return (
     <Form
       submit="Sign in"
-      onSubmit={({ token }) => send("POST", "/session", { token })}
+      onSubmit={({ token }) => send("POST", "/session", { body: { token } })}
       onDone={onDone}
       onCancel={onCancel}
     >

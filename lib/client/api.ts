@@ -1,13 +1,13 @@
 import {
-  keepPreviousData,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
+import type { AnswerOf, BodyOf, Content, Last, Method, Param, QueryOf, RouteWith, Target } from "./routes";
 
-export type Params = Record<string, string | number | boolean | null | undefined>;
+export type Params = Record<string, Param>;
 
 export class ApiError extends Error {
   constructor(
@@ -29,14 +29,33 @@ export function withParams(path: string, params: Params = {}): string {
   return query.size > 0 ? `${path}?${String(query).replace(/%(?:2C|2F|3A|40)/g, decodeURIComponent)}` : path;
 }
 
-export function apiUrl(route: string, params?: Params): string {
-  return withParams(`/api/v1${route}`, params);
+export interface Parts {
+  path?: Partial<Record<string, string>>;
+  query?: object;
+}
+
+export function urlOf(route: string, { path = {}, query = {} }: Parts = {}): string {
+  const { where, ...named }: { where?: Params } = query;
+  const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ""));
+  return withParams(`/api/v1${filled}`, { ...where, ...named });
+}
+
+/** For a link to a download. */
+export function apiUrl<R extends RouteWith<"GET">, Query extends QueryOf<R>>(
+  route: R,
+  ...[parts]: Last<Target<R, "GET", Query>>
+): string {
+  return urlOf(route, parts);
 }
 
 export const UNREACHABLE = "The server cannot be reached. Check that it is running.";
 
 /** A string is sent as plain text, and anything else as JSON. */
-export async function send<T>(method: string, route: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+async function request<Answer>(
+  method: Method,
+  url: string,
+  { body, signal }: { body?: unknown; signal?: AbortSignal } = {},
+): Promise<Answer> {
   const isText = typeof body === "string";
   const content =
     body === undefined
@@ -45,7 +64,7 @@ export async function send<T>(method: string, route: string, body?: unknown, sig
           body: isText ? body : JSON.stringify(body),
           headers: { "content-type": isText ? "text/plain" : "application/json" },
         };
-  const response = await fetch(apiUrl(route), { method, signal, ...content }).catch(() => {
+  const response = await fetch(url, { method, signal, ...content }).catch(() => {
     throw new ApiError(0, UNREACHABLE);
   });
   const answer = await response.json().catch(() => undefined);
@@ -53,14 +72,26 @@ export async function send<T>(method: string, route: string, body?: unknown, sig
   return answer;
 }
 
-/** While a filter changes, what was shown stays until the new answer comes. */
-export function useApi<T>(route: string, params?: Params, { enabled = true } = {}): UseQueryResult<T> {
-  const address = withParams(route, params);
+/** `send("PUT", "/runs/{id}/exclusion", { path: { id }, body: { reason } })` */
+export function send<M extends Method, R extends RouteWith<M>, Query extends QueryOf<R, M>, Body extends BodyOf<R, M>>(
+  method: M,
+  route: R,
+  ...[options]: Last<Target<R, M, Query> & Content<R, M, Body> & { signal?: AbortSignal }>
+): Promise<AnswerOf<R, M>> {
+  return request(method, urlOf(route, options), options);
+}
+
+/** `useApi("/cases/{id}/history", { path: { id }, query: { metric } })`. While the query changes, the last answer stays. */
+export function useApi<R extends RouteWith<"GET">, Query extends QueryOf<R>>(
+  route: R,
+  ...[options]: Last<Target<R, "GET", Query> & { enabled?: boolean }>
+): UseQueryResult<AnswerOf<R>> {
+  const [resource, url] = [urlOf(route, { path: options?.path }), urlOf(route, options)];
   return useQuery({
-    queryKey: [route, address],
-    queryFn: ({ signal }) => send<T>("GET", address, undefined, signal),
-    placeholderData: (previous, query) => (query?.queryKey[0] === route ? keepPreviousData(previous) : undefined),
-    enabled,
+    queryKey: [resource, url],
+    queryFn: ({ signal }) => request<AnswerOf<R>>("GET", url, { signal }),
+    placeholderData: (previous, query) => (query?.queryKey[0] === resource ? previous : undefined),
+    enabled: options?.enabled,
   });
 }
 

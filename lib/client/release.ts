@@ -6,28 +6,28 @@ import type { Plan, PlanRow } from "@/lib/domain/release/plans";
 import type { SignedReview } from "@/lib/domain/release/review";
 import type { SignOffRow } from "@/lib/domain/release/sign-off";
 import type { ExemptionRow, WaiverList } from "@/lib/domain/release/waivers";
-import { type Params, useApi, withParams } from "./api";
+import { useApi, withParams } from "./api";
+import type { QueryOf } from "./routes";
 
-const WHOLE = { limit: 500 };
-
-export const baselineRoute = (name: string): string => `/baselines/${encodeURIComponent(name)}`;
-export const planRoute = (name: string): string => `/plans/${encodeURIComponent(name)}`;
+const WHOLE = { query: { limit: 500 } };
 
 export const useBuilds = (): UseQueryResult<List<Build>> => useApi("/builds", WHOLE);
 export const useBaselines = (): UseQueryResult<List<BaselineRow>> => useApi("/baselines", WHOLE);
 export const useBaseline = (name: string, revision: string | null): UseQueryResult<Baseline> =>
-  useApi(baselineRoute(name), { revision });
+  useApi("/baselines/{name}", { path: { name }, query: { revision } });
 export const usePlans = (): UseQueryResult<List<PlanRow>> => useApi("/plans", WHOLE);
 export const usePlan = (name: string, revision: string | null): UseQueryResult<Plan> =>
-  useApi(planRoute(name), { revision });
-export const useWaivers = (params: Params): UseQueryResult<WaiverList> => useApi("/waivers", params);
+  useApi("/plans/{name}", { path: { name }, query: { revision } });
+export const useWaivers = (query: QueryOf<"/waivers">): UseQueryResult<WaiverList> => useApi("/waivers", { query });
 export const useExemptions = (): UseQueryResult<List<ExemptionRow>> => useApi("/exemptions", WHOLE);
-export const useSignOffs = (params: Params): UseQueryResult<List<SignOffRow>> => useApi("/sign-offs", params);
-export const useSignOff = (id: string, view: Params): UseQueryResult<SignedReview> =>
-  useApi(`/sign-offs/${id}/review`, view);
+export const useSignOffs = (query: QueryOf<"/sign-offs">): UseQueryResult<List<SignOffRow>> =>
+  useApi("/sign-offs", { query });
+export const useSignOff = (id: string, query: QueryOf<"/sign-offs/{id}/review">): UseQueryResult<SignedReview> =>
+  useApi("/sign-offs/{id}/review", { path: { id }, query });
 export const useExperiments = (cursor: string | null): UseQueryResult<List<ExperimentRow>> =>
-  useApi("/experiments", { cursor });
-export const useExperiment = (name: string): UseQueryResult<Experiment> => useApi(experimentLink(name));
+  useApi("/experiments", { query: { cursor } });
+export const useExperiment = (name: string): UseQueryResult<Experiment> =>
+  useApi("/experiments/{name}", { path: { name } });
 
 export const baselineLink = (name: string, revision?: number | null): string =>
   withParams("/release/baselines", { name, revision });

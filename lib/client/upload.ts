@@ -1,4 +1,5 @@
-import { ApiError, apiUrl, UNREACHABLE } from "./api";
+import { ApiError, UNREACHABLE, urlOf } from "./api";
+import type { AnswerOf, PathOf, UploadRoute } from "./routes";
 
 export interface ChosenFile {
   file: File;
@@ -22,13 +23,17 @@ export function filesToPreview(files: ChosenFile[]): ChosenFile[] {
     });
 }
 
+interface Upload {
+  files: ChosenFile[];
+  fields?: Partial<Record<string, string>>;
+  onProgress?(fraction: number): void;
+}
+
 /** Through XMLHttpRequest, since fetch does not tell how much has been sent. */
-export function sendFiles<T>(
-  route: string,
-  files: ChosenFile[],
-  fields: Partial<Record<string, string>>,
-  onProgress?: (fraction: number) => void,
-): Promise<T> {
+export function sendFiles<R extends UploadRoute>(
+  route: R,
+  { path, files, fields = {}, onProgress }: PathOf<R> & Upload,
+): Promise<AnswerOf<R, "POST">> {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.append(name, value ?? "");
   for (const { file, path } of files) form.append("file", file, path);
@@ -40,7 +45,7 @@ export function sendFiles<T>(
       request.status < 300
         ? resolve(request.response)
         : reject(new ApiError(request.status, request.response?.detail ?? `The server answered ${request.status}.`));
-    request.open("POST", apiUrl(route));
+    request.open("POST", urlOf(route, { path }));
     request.send(form);
   });
 }

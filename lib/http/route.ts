@@ -12,14 +12,16 @@ import { errorResponse } from "./errors";
 import { checkHost, originOf } from "./origin";
 import { requestIdFrom } from "./request-id";
 
-export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown> {
+type Accepted = "upload" | "text" | "backup" | undefined;
+
+export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown, Sent = unknown, Accepts = Accepted> {
   summary: string;
   /** `open` needs no token at all. `read` needs none where reads are open. */
   role: Role | "open";
   query?: z.ZodType<Query>;
-  body?: z.ZodType<Body>;
+  body?: z.ZodType<Body, Sent>;
   /** For a body that the handler reads itself: results, plain text or a backup. */
-  accepts?: "upload" | "text" | "backup";
+  accepts?: Accepts;
   /** Absent where the answer is empty or not JSON. */
   response?: z.ZodType<Result>;
   /** Media types of answers that are not JSON. */
@@ -41,8 +43,13 @@ export interface RouteInput<Query, Body> {
   origin: string;
 }
 
-export type RouteHandler = ((request: Request, context: { params: Promise<unknown> }) => Promise<Response>) & {
+export type RouteHandler<Types = unknown> = ((
+  request: Request,
+  context: { params: Promise<unknown> },
+) => Promise<Response>) & {
   spec: RouteSpec;
+  /** Never set: it carries what the client in lib/client is typed from. */
+  types?: Types;
 };
 
 /** A blank parameter is not given, since a cleared filter and an unset variable both send one. */
@@ -69,10 +76,16 @@ async function withModelResolved<Query>(query: Query): Promise<Query> {
 }
 
 /** Gives a route its host check, permission, validation and errors. */
-export function route<Query = undefined, Body = undefined, Result = void>(
-  spec: RouteSpec<Query, Body, Result>,
+export function route<
+  Query = undefined,
+  Body = undefined,
+  Result = void,
+  Sent = undefined,
+  Accepts extends Accepted = undefined,
+>(
+  spec: RouteSpec<Query, Body, Result, Sent, Accepts>,
   handle: (input: RouteInput<Query, Body>) => Promise<NoInfer<Result> | Response>,
-): RouteHandler {
+): RouteHandler<{ query: Query; body: Sent; answer: Result; accepts: Accepts }> {
   async function respond(request: Request, params: Promise<unknown>): Promise<Response> {
     checkHost(request.headers.get("host"));
     const user = await authorise(request, spec.role);

@@ -1,12 +1,18 @@
 import { z } from "zod";
 import { routeModules } from "@/app/api/v1/route-modules";
+import type { OpenApiDocument } from "@/lib/domain/api/openapi";
 import { openApiDocument } from "@/lib/http/openapi/document";
 import { route } from "@/lib/http/route";
 
-let document: object | undefined;
+let document: OpenApiDocument | undefined;
 
+// Described only by its version: the rest is the OpenAPI standard's to describe.
 export const GET = route(
-  { summary: "This description of the API, as OpenAPI 3.1", role: "open", response: z.object({ openapi: z.string() }) },
+  {
+    summary: "This description of the API, as OpenAPI 3.1",
+    role: "open",
+    response: z.object({ openapi: z.string() }) as z.ZodType as z.ZodType<OpenApiDocument>,
+  },
   async () => {
     document ??= openApiDocument(await routeModules());
     return Response.json(document);
