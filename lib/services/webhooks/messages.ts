@@ -1,9 +1,9 @@
 import { pick } from "es-toolkit";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import type { AnnouncedRun, Message, SignOffNews, WebhookEvent } from "@/lib/domain/webhooks/webhook";
+import { regressedBefore } from "@/lib/store/regressions/previous-run";
 import { runsWithIds } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
-import { regressedBefore } from "@/lib/store/webhooks/deliveries";
 import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import { boardUrl } from "./board-url";

@@ -90,17 +90,3 @@ export async function recordAttempt(id: string, lastError: string | null, dueAt:
 export async function forgetDeliveriesBefore(time: Date): Promise<void> {
   await db().delivery.deleteMany({ where: { dueAt: null, createdAt: { lt: time } } });
 }
-
-/** The metrics that had already regressed when this run's case was last judged on its branch. */
-export async function regressedBefore(runId: string): Promise<string[]> {
-  const rows = await db().$queryRaw<{ metric: string }[]>`
-    SELECT judgement ->> 'metric' AS metric FROM (
-      SELECT earlier.judgements FROM "Run" run JOIN "Run" earlier USING ("caseId", "profileKey", branch)
-      WHERE run.id = ${runId} AND earlier."startedAt" < run."startedAt"
-        AND earlier.experiment IS NULL AND earlier.excluded IS NULL
-        AND jsonb_path_exists(earlier.judgements, '$[*] ? (@.status != "unjudged")')
-      ORDER BY earlier."startedAt" DESC LIMIT 1
-    ) previous, jsonb_array_elements(previous.judgements) judgement
-    WHERE judgement ->> 'status' = 'regressed'`;
-  return rows.map(({ metric }) => metric);
-}
