@@ -68,8 +68,8 @@ const FAILURE_COLUMNS: Column<Failure>[] = [
     header: "Runs hit",
     unit: "since first seen",
     numeric: true,
-    cell: ({ signature, runsHit, runsMade }) => (
-      <Link className="link" href={runsLink({ signature })}>
+    cell: ({ filter, runsHit, runsMade }) => (
+      <Link className="link" href={runsLink(filter)}>
         {formatCount(runsHit)} of {formatCount(runsMade)}
       </Link>
     ),
@@ -93,7 +93,18 @@ const FLAKY_COLUMNS: Column<FlakyCase>[] = [
   {
     header: "Case",
     wide: true,
-    cell: (flaky) => <CaseName of={flaky.case} href={runsLink({ caseId: flaky.case.id, build: flaky.build })} />,
+    cell: (flaky) => (
+      <CaseName
+        of={flaky.case}
+        href={runsLink({
+          caseId: flaky.case.id,
+          build: flaky.build,
+          branch: flaky.branch,
+          verdict: "pass,fail",
+          countsFor: "tally",
+        })}
+      />
+    ),
   },
   hardwareColumn((flaky) => flaky.case.hardware),
   { header: "Build", cell: ({ build }) => build },
@@ -104,11 +115,14 @@ const FLAKY_COLUMNS: Column<FlakyCase>[] = [
 function answerOf({ items, nextCursor }: List<Failure>): string {
   const fatal = items.filter(({ severity }) => severity === "fatal");
   const unlinked = fatal.filter(({ bug }) => !bug).length;
-  if (fatal.length === 0) return "No posted log has a fatal finding";
-  return `${nextCursor && fatal.length === items.length ? "Over " : ""}${plural(fatal.length, "kind")} of fatal failure in ${plural(
+  if (fatal.length === 0) return "No run that counts has a fatal finding in its logs";
+  // The rest are on later pages, so nothing can be summed.
+  if (nextCursor && fatal.length === items.length) return `At least ${plural(fatal.length, "kind")} of fatal failure`;
+  const runs = plural(
     sumBy(fatal, ({ runsHit }) => runsHit),
     "run",
-  )}${unlinked > 0 ? `, ${unlinked} with no bug linked` : ""}`;
+  );
+  return `${plural(fatal.length, "kind")} of fatal failure in ${runs}${unlinked > 0 ? `, ${unlinked} with no bug linked` : ""}`;
 }
 
 export function FailuresPage(): ReactNode {
@@ -139,14 +153,18 @@ export function FailuresPage(): ReactNode {
         </Empty>
       </PagedTable>
       <Loaded query={flaky} height={96}>
-        {({ items }) => (
-          <Card flush title="Flaky cases" note="Cases that both passed and failed on one build.">
+        {({ items, nextCursor }) => (
+          <Card
+            flush
+            title="Flaky cases"
+            note={`${nextCursor ? `The latest ${items.length} cases` : "Cases"} in which a test both passed and failed on one build.`}
+          >
             {items.length > 0 ? (
               <Table
                 label="Flaky cases"
                 columns={FLAKY_COLUMNS}
                 rows={items}
-                keyOf={(each) => each.case.id + each.build}
+                keyOf={(each) => each.case.id + each.build + each.branch}
               />
             ) : (
               <p className="px-4 py-3 text-muted">None has been seen.</p>

@@ -1,4 +1,4 @@
-import { ArrowDownRight, BellOff, CircleCheck } from "lucide-react";
+import { ArrowDownRight, BellOff, CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutSharedStart } from "@/components/ui/differences";
 import { HardwareName } from "@/components/ui/hardware";
@@ -9,6 +9,7 @@ import { withParams } from "@/lib/client/api";
 import { caseLink, runLink, runsLink } from "@/lib/client/links";
 import type { Overview } from "@/lib/domain/overview/overview";
 import type { Case, StoppedCase, Triage, TriageItem } from "@/lib/domain/regressions/trends";
+import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
 import type { RunRow } from "@/lib/domain/runs/run";
 import { describeDifference } from "@/lib/domain/runs/serving-settings";
@@ -16,7 +17,7 @@ import { formatDate, plural } from "@/lib/util/display";
 
 export const MOST_OF_A_KIND = 3;
 const MOST_RUNS = 4;
-export const MOST_SILENT = 2;
+export const MOST_STOPPED = 2;
 
 function Row({
   href,
@@ -88,19 +89,39 @@ function RegressionLine({ item }: { item: TriageItem }): ReactNode {
   );
 }
 
-function StoppedLine({ silent }: { silent: StoppedCase }): ReactNode {
-  const usual = silent.usualDays <= 1 ? "every day" : `every ${Math.round(silent.usualDays)} days`;
+function StoppedLine({ stopped }: { stopped: StoppedCase }): ReactNode {
+  const usual = stopped.usualDays <= 1 ? "every day" : `every ${Math.round(stopped.usualDays)} days`;
   return (
     <Row
-      href={caseLink(silent.case.id)}
+      href={caseLink(stopped.case.id)}
       badge={
         <Badge tone="warn" icon={BellOff}>
-          Silent
+          Stopped
         </Badge>
       }
-      title={`No run for ${plural(silent.silentDays, "day")}, though it ran ${usual}`}
-      detail={<CaseLine of={silent.case} />}
-      when={`last on ${formatDate(silent.lastAt)}`}
+      title={`No run for ${plural(stopped.silentDays, "day")}, though it ran ${usual}`}
+      detail={<CaseLine of={stopped.case} />}
+      when={`last on ${formatDate(stopped.lastAt)}`}
+    />
+  );
+}
+
+function GapLine({ gap }: { gap: Overview["gaps"][number] }): ReactNode {
+  return (
+    <Row
+      href={comparisonPath({ head: `build:${gap.build}` })}
+      badge={
+        <Badge tone="warn" icon={CircleDashed}>
+          No results
+        </Badge>
+      }
+      title={
+        gap.planned > 0
+          ? `${plural(gap.planned, "test is", "tests are")} planned, and none has reported`
+          : "A job selected no tests"
+      }
+      detail={gap.hardware ? <HardwareName name={gap.hardware} /> : "Any hardware"}
+      when={gap.build}
     />
   );
 }
@@ -108,18 +129,25 @@ function StoppedLine({ silent }: { silent: StoppedCase }): ReactNode {
 interface AttentionProps {
   overview: Overview;
   triage: Triage;
-  silent: { items: StoppedCase[]; total: number };
+  stopped: { items: StoppedCase[]; total: number };
 }
 
-export function Attention({ overview, triage, silent }: AttentionProps): ReactNode {
+export function Attention({ overview, triage, stopped }: AttentionProps): ReactNode {
   const runs = [...overview.attention, ...overview.earlier];
   const more = [
     triage.counts.open > triage.items.length && {
       href: "/trends?view=regressions",
       text: `All ${triage.counts.open} open regressions`,
     },
-    silent.total > silent.items.length && { href: "/trends?view=silent", text: `All ${silent.total} silent cases` },
-    runs.length > MOST_RUNS && { href: runsLink({ verdict: "fail,invalid" }), text: "All failed and invalid runs" },
+    stopped.total > stopped.items.length && {
+      href: "/trends?view=silent",
+      text: `All ${stopped.total} that stopped reporting`,
+    },
+    overview.unresolved > 0 &&
+      runs.length > MOST_RUNS && {
+        href: runsLink({ unresolved: true }),
+        text: plural(overview.unresolved, "unresolved failure"),
+      },
   ].filter((link) => link !== false);
   return (
     <Card
@@ -131,20 +159,23 @@ export function Attention({ overview, triage, silent }: AttentionProps): ReactNo
         </Link>
       ))}
     >
-      {runs.length + triage.items.length + silent.items.length === 0 ? (
+      {overview.gaps.length + runs.length + triage.items.length + stopped.items.length === 0 ? (
         <p className="flex items-center gap-2 px-4 py-3 text-muted">
-          <CircleCheck size={14} aria-hidden /> No open regression, failed run or silent case.
+          <CircleCheck size={14} aria-hidden /> No open regression, failed run, or case that stopped reporting.
         </p>
       ) : (
         <ul>
+          {overview.gaps.map((gap) => (
+            <GapLine key={gap.hardware} gap={gap} />
+          ))}
           {runs.slice(0, MOST_RUNS).map((run) => (
             <RunLine key={run.id} run={run} />
           ))}
           {triage.items.map((item) => (
             <RegressionLine key={item.id} item={item} />
           ))}
-          {silent.items.map((each) => (
-            <StoppedLine key={each.case.id} silent={each} />
+          {stopped.items.map((each) => (
+            <StoppedLine key={each.case.id} stopped={each} />
           ))}
         </ul>
       )}

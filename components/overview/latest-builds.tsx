@@ -10,8 +10,15 @@ import { formatCount, formatDate } from "@/lib/util/display";
 const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 const BAR = { pass: "bg-good/80", fail: "bg-bad", invalid: "bg-warn", unjudged: "bg-muted/30" };
 
-function BuildCard({ hardware, build, branch, startedAt, counts, regressed }: Overview["latest"][number]): ReactNode {
-  const scope = { hardware, build, from: build ? null : formatDate(startedAt) };
+function BuildCard({
+  hardware,
+  build,
+  branch,
+  startedAt,
+  counts,
+  regressed,
+  filter: scope,
+}: Overview["latest"][number]): ReactNode {
   return (
     <section
       aria-label={`Latest build on ${hardware ?? "no hardware"}`}

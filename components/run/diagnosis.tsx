@@ -24,7 +24,7 @@ const TRACEBACK_TAIL = 7;
 function Seen({ run }: { run: Run }): ReactNode {
   const { failure, status } = useApi("/runs/{id}/failure", { path: { id: run.id } }).data ?? {};
   if (!failure || !status) return null;
-  const runs = runsLink({ signature: failure.signature });
+  const runs = runsLink(failure.filter);
   const look = FAILURE_LOOKS[status];
   return (
     <span className="flex flex-wrap items-center gap-x-3 gap-y-2 text-muted text-xs">

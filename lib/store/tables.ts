@@ -19,7 +19,7 @@ export interface Tables {
   Acceptance: Model.Acceptance;
   Artifact: Model.Artifact;
   BaselineRevision: Model.BaselineRevision;
-  Build: Holding<Model.Build, { branchRole: BranchRole }>;
+  Build: Holding<Model.Build, { branchRole: BranchRole; gaps: { hardware: string | null; planned: number }[] }>;
   Case: Holding<Model.Case, { fields: Omit<Case, "id"> }>;
   CaseSummary: Model.CaseSummary;
   Change: Model.Change;

@@ -1,6 +1,6 @@
 -- Each run's branch role, by the default settings, and its position in its case's history
 ALTER TABLE "Run" ADD COLUMN "branchRole" TEXT, ADD COLUMN "position" TEXT;
-DROP INDEX "Run_caseId_profileKey_startedAt_id_idx";
+DROP INDEX "Run_caseId_profileKey_startedAt_id_idx", "Run_counted_in_build";
 
 WITH placed AS (
   SELECT id, "caseId", "startedAt", least("startedAt", min("startedAt")
@@ -24,6 +24,10 @@ ALTER TABLE "Run" ALTER COLUMN "branchRole" SET NOT NULL, ALTER COLUMN "position
 CREATE INDEX "Run_caseId_position_id_idx" ON "Run"("caseId", "position", "id");
 CREATE INDEX "Run_caseId_profileKey_position_id_idx" ON "Run"("caseId", "profileKey", "position", "id");
 CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "startedAt");
+CREATE INDEX "Run_counted_in_build" ON "Run" (build, hardware, verdict) INCLUDE (regressed, "branchRole", branch, "cutDown", "startedAt")
+  WHERE experiment IS NULL AND excluded IS NULL;
+CREATE INDEX "Run_in_no_tally" ON "Run" (id) WHERE excluded IS NOT NULL OR experiment IS NOT NULL
+  OR ("cutDown" IS NOT NULL AND verdict IN ('pass', 'unjudged')) OR "branchRole" IN ('other');
 
 ALTER TABLE "PlannedTest" DROP CONSTRAINT "PlannedTest_pkey",
   ADD COLUMN "branch" TEXT NOT NULL DEFAULT '',
@@ -43,6 +47,7 @@ ALTER TABLE "Change" ALTER COLUMN "since" TYPE TEXT;
 ALTER TABLE "Regression" ADD COLUMN "position" TEXT NOT NULL, ALTER COLUMN "recoveredAt" TYPE TEXT;
 ALTER TABLE "CaseSummary" ADD COLUMN "failing" TEXT[];
 ALTER TABLE "Build" ADD COLUMN "branch" TEXT, ADD COLUMN "branchRole" TEXT NOT NULL, ADD COLUMN "firstAt" TIMESTAMP(3),
+  ADD COLUMN "hardware" TEXT[], ADD COLUMN "gaps" JSONB NOT NULL,
   ALTER COLUMN "lastAt" DROP NOT NULL, ALTER COLUMN "receivedAt" DROP NOT NULL;
 INSERT INTO "Change" ("caseId", since) SELECT id, '' FROM "Case";
 INSERT INTO "Change" (build) SELECT build FROM "Run" WHERE build IS NOT NULL UNION SELECT build FROM "PlannedTest";

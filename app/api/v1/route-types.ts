@@ -18,6 +18,7 @@ export interface Routes {
   "/compare.md": typeof import("./compare.md/route");
   "/compare.txt": typeof import("./compare.txt/route");
   "/compare.xml": typeof import("./compare.xml/route");
+  "/dimensions": typeof import("./dimensions/route");
   "/exemptions": typeof import("./exemptions/route");
   "/exemptions/{id}": typeof import("./exemptions/[id]/route");
   "/experiments": typeof import("./experiments/route");
@@ -42,6 +43,7 @@ export interface Routes {
   "/reparse": typeof import("./reparse/route");
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");
+  "/run-groups": typeof import("./run-groups/route");
   "/run-rows": typeof import("./run-rows/route");
   "/runs": typeof import("./runs/route");
   "/runs.csv": typeof import("./runs.csv/route");

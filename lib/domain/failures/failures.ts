@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { caseSchema } from "@/lib/domain/regressions/trends";
 import { webLink } from "@/lib/domain/runs/fields";
+import { filterParamsSchema } from "@/lib/domain/runs/filters";
 import type { Finding } from "@/lib/domain/runs/run";
 
 const maybeText = z.string().nullable();
@@ -22,7 +23,7 @@ export const failureSchema = z.object({
   message: z.string(),
   severity: z.string(),
   causeKnown: z.boolean().describe("False where the logs held only symptoms"),
-  firstSeen: z.string(),
+  firstSeen: z.string().describe("Whatever dates are asked for"),
   lastSeen: z.string(),
   firstBuild: maybeText,
   firstRunId: z.string(),
@@ -31,6 +32,7 @@ export const failureSchema = z.object({
   models: z.array(z.string()),
   runsHit: z.number(),
   runsMade: z.number().describe("Runs of the affected cases since it was first seen"),
+  filter: filterParamsSchema,
   bug: maybeText,
   status: statusSchema.describe("Known if a bug is linked. Else recurring if it has come again, whatever the filters"),
 });
@@ -48,6 +50,7 @@ export const bugLinkSchema = z.strictObject({ bug: webLink.nullable() });
 export const flakyCaseSchema = z.object({
   case: caseSchema,
   build: z.string(),
+  branch: z.string(),
   passed: z.number(),
   failed: z.number(),
   lastAt: z.string(),

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { filterParamsSchema } from "@/lib/domain/runs/filters";
 import { runRowSchema, VERDICTS } from "@/lib/domain/runs/run";
 
 const verdictCountsSchema = z.record(z.enum(VERDICTS), z.number());
-export type VerdictCounts = z.infer<typeof verdictCountsSchema>;
 
 export const overviewSchema = z.object({
   latest: z.array(
@@ -13,10 +13,15 @@ export const overviewSchema = z.object({
       startedAt: z.string(),
       counts: verdictCountsSchema,
       regressed: z.number(),
+      filter: filterParamsSchema,
     }),
   ),
-  attention: z.array(runRowSchema).describe("Failed and invalid runs of each hardware's latest build"),
-  earlier: z.array(runRowSchema).describe("Older failures of cases that have not passed since"),
+  gaps: z
+    .array(z.object({ build: z.string(), hardware: z.string().nullable(), planned: z.number() }))
+    .describe("Where the newest build planned this many tests and has no results. With 0, a job selected none"),
+  attention: z.array(runRowSchema).describe("Failed and invalid runs of each hardware's latest build, 100 at most"),
+  earlier: z.array(runRowSchema).describe("Unresolved failures of other builds, 100 at most"),
+  unresolved: z.number().describe("How many runs GET /runs?unresolved=true lists"),
 });
 export type Overview = z.infer<typeof overviewSchema>;
 

@@ -112,6 +112,10 @@ export function dimensionOf(key: string): Dimension | null {
   return map === "metrics" ? metric(key, name) : { key, label: name, type: "mixed", path: [map, name] };
 }
 
+export function dimensionsIn(keys: string | undefined): Dimension[] {
+  return keys?.split(",").flatMap((key) => dimensionOf(key) ?? []) ?? [];
+}
+
 export function valueIn(run: object, { path }: Dimension): Value {
   const value: unknown = get(run, path);
   return typeof value === "string" || typeof value === "number" || typeof value === "boolean" ? value : null;

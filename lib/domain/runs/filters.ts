@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { anyOf, pageQuery, queryFlag, queryText, queryTime, queryUntil, queryWhole } from "@/lib/domain/api/queries";
+import { isPresent } from "@/lib/util/collections";
 import { BRANCH_ROLES } from "./branches";
 import { PURPOSE_NAMES } from "./counting";
 import { dimensionOf, rangeOf } from "./dimensions";
@@ -73,20 +74,23 @@ export function needsNoSummary({ q, unresolved, countsFor }: RunFilter): boolean
   return !q && !countsFor && unresolved === undefined;
 }
 
-const RUN_SORTS = [
-  "startedAt",
-  "model",
-  "hardware",
-  "concurrency",
-  "verdict",
-  "output_throughput",
-  "ttft.p50",
-  "tpot.p50",
-  "e2e.p50",
-  "score",
-] as const;
+/** The parameters of `GET /runs` that list just the runs behind a count. */
+export const filterParamsSchema = z
+  .record(z.string(), z.string())
+  .describe("The parameters of GET /runs that list just these runs");
+
+export function paramsOf({ where, ...filter }: Omit<RunFilter, "where"> & { where?: object }): Record<string, string> {
+  const given = Object.entries({ ...where, ...filter }).filter(([, value]) => isPresent(value) && value !== "");
+  return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
+}
+
+export const valuesSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+export const columnsQuery = z.object({
+  columns: dimensionList.optional().describe("More fields, settings, labels or metrics, with commas"),
+});
+
 export const runOrderSchema = z.object({
-  sort: z.enum(RUN_SORTS, `must be one of ${RUN_SORTS.join(", ")}`).default("startedAt"),
+  sort: dimensionKey.default("startedAt").describe("Any field, profile.KEY, env.KEY, label.KEY or metric"),
   order: z.enum(["asc", "desc"], "must be asc or desc").default("desc"),
 });
 export const runQuerySchema = runFilterSchema.extend({ ...runOrderSchema.shape, ...pageQuery.shape });

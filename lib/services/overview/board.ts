@@ -4,8 +4,8 @@ import type { List, PageQuery } from "@/lib/domain/api/queries";
 import type { Board } from "@/lib/domain/overview/overview";
 import { listAudit } from "@/lib/store/access/audit";
 import { ping } from "@/lib/store/db";
+import { lastStartOf } from "@/lib/store/overview/overview";
 import { hardwareOfCases } from "@/lib/store/runs/cases";
-import { lastStartOf } from "@/lib/store/runs/charts";
 import { readSettings } from "@/lib/store/settings/settings";
 import { isPresent } from "@/lib/util/collections";
 

@@ -8,7 +8,7 @@ import {
   shareLines,
 } from "@/lib/analysis/performance/curves";
 import type { Performance, PerformanceCurve, PerformanceQuery } from "@/lib/domain/performance/performance";
-import { chartedRunsOf, latestRuns, runCountsOf } from "@/lib/store/runs/charts";
+import { chartedRunsOf, latestRuns, runCountsOf } from "@/lib/store/performance/runs";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import { chooseWorkload } from "./workload";
 

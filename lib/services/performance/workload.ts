@@ -2,8 +2,8 @@ import { uniqBy } from "es-toolkit";
 import type { Workload } from "@/lib/domain/performance/performance";
 import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import { modelKey } from "@/lib/domain/runs/names";
-import { type WorkloadRow, workloads } from "@/lib/store/runs/cases";
-import type { Lengths } from "@/lib/store/runs/charts";
+import type { Lengths } from "@/lib/store/performance/workloads";
+import { workloads } from "@/lib/store/performance/workloads";
 import { DAY_MS } from "@/lib/util/display";
 import { compareNaturally } from "@/lib/util/text";
 
@@ -21,12 +21,12 @@ const labelOf = (row: Lengths): string => lengthsLabel(row) ?? "?/?";
  * workload on the most hardware, and of those the most recent. What is asked for is never swapped for another.
  */
 export async function chooseWorkload(wanted: Wanted): Promise<{ workload: Workload; lengths: Lengths | null }> {
-  const week = ({ lastAt }: WorkloadRow): number => Math.floor(lastAt.getTime() / (7 * DAY_MS));
+  const week = ({ lastAt }: { lastAt: Date }): number => Math.floor(lastAt.getTime() / (7 * DAY_MS));
   const rows = (await workloads()).sort(
     (a, b) => b.hardware - a.hardware || week(b) - week(a) || b.cases - a.cases || (b.isl ?? 0) - (a.isl ?? 0),
   );
   const { model } = wanted;
-  const fits = (row: WorkloadRow): boolean =>
+  const fits = (row: Lengths): boolean =>
     (wanted.lengths ?? labelOf(row)) === labelOf(row) &&
     (wanted.isl ?? row.isl) === row.isl &&
     (wanted.osl ?? row.osl) === row.osl;

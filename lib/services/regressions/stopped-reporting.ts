@@ -6,9 +6,9 @@ import type { List, PageQuery } from "@/lib/domain/api/queries";
 import type { StoppedCase } from "@/lib/domain/regressions/trends";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
 import { withCurrentCaseIds } from "@/lib/services/release/merged-cases";
+import { lastStartOf } from "@/lib/store/overview/overview";
 import { standingExemptions } from "@/lib/store/release/waivers";
 import { casesLastSeen, casesOfTests } from "@/lib/store/runs/cases";
-import { lastStartOf } from "@/lib/store/runs/charts";
 
 /** A case that a reviewer has retired is not missed. */
 export async function listStoppedCases(query: CaseFilter & PageQuery): Promise<List<StoppedCase> & { total: number }> {

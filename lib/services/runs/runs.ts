@@ -2,9 +2,11 @@ import { pick } from "es-toolkit";
 import type { User } from "@/lib/domain/access/tokens";
 import type { List } from "@/lib/domain/api/queries";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
+import { dimensionsIn, valueIn } from "@/lib/domain/runs/dimensions";
 import type { RunEdits } from "@/lib/domain/runs/fields";
 import type { Facets, RunFilter, RunQuery } from "@/lib/domain/runs/filters";
 import { type JudgedRun, type RunRow, type RunSummary, runRowSchema } from "@/lib/domain/runs/run";
+import type { RunRows } from "@/lib/domain/runs/table";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import { maskValue } from "@/lib/domain/secrets";
 import { changeRun, newVerdicts } from "@/lib/services/ingest/change-runs";
@@ -34,10 +36,20 @@ export async function listRuns(query: RunQuery): Promise<List<StoredRun>> {
   return listFullRuns(await withinWordDays(query));
 }
 
-export async function listRunRows(query: RunQuery): Promise<List<RunRow> & { total: number; more: boolean }> {
-  const narrowed = await withinWordDays(query);
+export async function listRunRows(query: RunQuery & { columns?: string }): Promise<RunRows> {
+  const [narrowed, columns] = [await withinWordDays(query), dimensionsIn(query.columns)];
   const [{ items, nextCursor }, counted] = await Promise.all([listRunSummaries(narrowed), countRuns(narrowed)]);
-  return { items: items.map(toRow), nextCursor, total: Math.min(counted, MOST_COUNTED), more: counted > MOST_COUNTED };
+  // A summary has only what every list needs.
+  const whole = columns.length > 0 ? await runsWithIds(items.map(({ id }) => id)) : [];
+  return {
+    items: items.map((run, at) => ({
+      ...toRow(run),
+      values: Object.fromEntries(columns.map((each) => [each.key, valueIn(whole[at] ?? {}, each)])),
+    })),
+    nextCursor,
+    total: Math.min(counted, MOST_COUNTED),
+    more: counted > MOST_COUNTED,
+  };
 }
 
 export async function getTimeline(id: string): Promise<{ timeline: Timeline | null }> {

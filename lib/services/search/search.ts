@@ -1,7 +1,7 @@
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { type SearchResults, searchWords } from "@/lib/domain/search/search";
 import { listRunSummaries } from "@/lib/store/runs/list";
-import { casesMatching, namesMatching, startOfLatest } from "@/lib/store/search/search";
+import { casesWithWords, namesMatching, startOfLatest } from "@/lib/store/search/search";
 import { withinWordDays } from "./word-days";
 
 const MOST_OF_A_KIND = 6;
@@ -12,7 +12,7 @@ export async function search(text: string): Promise<SearchResults> {
   const words = searchWords(text);
   const [names, cases] = await Promise.all([
     namesMatching(words, MOST_OF_A_KIND),
-    casesMatching(words, MOST_OF_A_KIND),
+    casesWithWords(words, MOST_OF_A_KIND),
   ]);
   // Older runs are slow to find by a common or short word, and a build, model or test that matches leads to them.
   const isEnough = cases.length > 0 || names.builds.length > 0 || words.every(({ length }) => length < TRIGRAM);

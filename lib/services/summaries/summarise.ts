@@ -1,6 +1,7 @@
 import { followRegressions, rankOf } from "@/lib/analysis/regressions/regressions";
 import { judgeCases } from "@/lib/services/regressions/rejudge";
 import { type Db, transaction } from "@/lib/store/db";
+import { summariseFlakes } from "@/lib/store/failures/flaky";
 import { insertRegressions } from "@/lib/store/regressions/rows";
 import { takeStretches } from "@/lib/store/regressions/stretches";
 import { staleCases } from "@/lib/store/runs/history";
@@ -28,7 +29,9 @@ async function summariseSome(tx: Db, upTo: bigint): Promise<boolean> {
   }
   if (cases.length === CASES_AT_ONCE) return true;
   const builds = (await takeChanged(tx, "build", upTo, BUILDS_AT_ONCE)).map(({ name }) => name);
-  if (builds.length > 0) await summariseBuilds(tx, builds, await readBranches(tx));
+  if (builds.length === 0) return false;
+  await summariseBuilds(tx, builds, await readBranches(tx));
+  await summariseFlakes(tx, builds);
   return builds.length === BUILDS_AT_ONCE;
 }
 

@@ -5,42 +5,49 @@ import { type Dimension, rangeOf, type Value } from "@/lib/domain/runs/dimension
 import { allOf, type Condition } from "@/lib/store/query";
 import { isInSummary, SUMMARY_FIELDS } from "./rows";
 
-/** A user's key stays a parameter. The others are literals, spelled as migration 002 spells its indexes. */
-function inJson({ path, type }: Dimension, last: "->" | "->>"): RawBuilder<string | null> {
-  const [field = "", name] = path;
-  const summarised = field === "metrics" ? isInSummary(name ?? "") : SUMMARY_FIELDS.some((each) => each === field);
+/** A user's key is a parameter. The others are literals, spelled as migration 002 spells its indexes. */
+function asText({ path, type, column }: Dimension): RawBuilder<string | null> {
+  if (column) return sql`${sql.id(column)}`;
+  const [field, name = ""] = path;
+  const summarised = field === "metrics" ? isInSummary(name) : SUMMARY_FIELDS.some((each) => each === field);
   const steps = path.map((step) => (summarised && type !== "mixed" ? sql.lit(step) : sql`${step}::text`));
   const parent = sql.join([sql.id(summarised ? "brief" : "detail"), ...steps.slice(0, -1)], sql` -> `);
-  return sql`(${parent} ${sql.raw(last)} ${steps.at(-1)})`;
+  return sql`(${parent} ->> ${steps.at(-1)})`;
 }
 
-/** What to compare and group by. For a model or a test that is its key, and not its spelling. */
+const ANY_NUMBER = "^-?[0-9]{1,99}(\\.[0-9]{1,99})?$";
+/** Version 1.10 is not 1.1, so only a number that is written the usual way is grouped as one. */
+const PLAIN_NUMBER = "^-?(0|[1-9][0-9]{0,8})(\\.[0-9]{0,5}[1-9])?$";
+
+const numberIn = (text: RawBuilder<unknown>, pattern: string): RawBuilder<number | null> =>
+  sql`CASE WHEN ${text} ~ ${sql.lit(pattern)} THEN ${text}::float8 END`;
+
+/** What to sort and group by. For a model or a test that is its key, and not its spelling. */
 export function comparable(dimension: Dimension): RawBuilder<Value | Date> {
-  if (dimension.column) return sql.id(dimension.column).$castTo();
-  // As JSON, numbers sort as numbers and stay apart from text.
-  if (dimension.type === "mixed" || dimension.type === "boolean")
-    return sql`nullif(${inJson(dimension, "->")}, 'null')`;
-  return dimension.type === "number" ? sql`(${inJson(dimension, "->>")}::float8)` : inJson(dimension, "->>");
+  const [text, { type, column }] = [asText(dimension), dimension];
+  // As JSON, 64 sorts before 128, and both apart from words.
+  if (type === "mixed") return sql`coalesce(to_jsonb(${numberIn(text, PLAIN_NUMBER)}), to_jsonb(nullif(${text}, '')))`;
+  return column || type === "text" ? text : sql`(${text}::${sql.raw(sqlTypeOf(dimension))})`;
+}
+
+export function sqlTypeOf({ type, column }: Dimension): "text" | "boolean" | "timestamp" | "jsonb" | "int" | "float8" {
+  if (type === "number") return column ? "int" : "float8";
+  return type === "time" ? "timestamp" : type === "mixed" ? "jsonb" : type;
 }
 
 export function matching(dimension: Dimension, given: string): Condition {
-  const { type, normalise, several } = dimension;
-  const range = type === "number" || type === "mixed" ? rangeOf(given) : null;
-  if (type === "time") return sql`${comparable(dimension)} = ${new Date(given)}`;
-  if (range && type === "number" && range.from === range.to && dimension.column)
-    // The column is an integer, and compared with a float it would lose its index.
-    return sql`${comparable(dimension)} = ${Number.isSafeInteger(range.from) ? sql.lit(range.from) : null}`;
-  const text = dimension.column ? comparable(dimension) : inJson(dimension, "->>");
-  if (!range) {
-    const typed = several ? [given, ...given.split(",")] : [given];
-    const stored = uniq([...(several ? typed : []), ...typed.map((each) => normalise?.(each) ?? each)]);
-    return sql`${text} IN (${sql.join(stored)})`;
+  const [text, { type, column, normalise, several }] = [asText(dimension), dimension];
+  const range = type === "number" || (type === "mixed" && given.includes("..")) ? rangeOf(given) : null;
+  if (type === "time") return sql`${text} = ${new Date(given)}`;
+  // Compared with a float, an integer column would lose its index.
+  if (type === "number" && column && /^\d{1,10}$/.test(given)) return sql`${text} = ${sql.lit(Number(given))}`;
+  if (range) {
+    const number = type === "mixed" ? numberIn(text, ANY_NUMBER) : comparable(dimension);
+    return allOf([
+      range.from !== undefined && sql<boolean>`${number} >= ${range.from}::float8`,
+      range.to !== undefined && sql<boolean>`${number} <= ${range.to}::float8`,
+    ]);
   }
-  const asNumber = sql`CASE WHEN ${text} ~ '^-?[0-9]{1,99}(\\.[0-9]{1,99})?$' THEN ${text}::float8 END`;
-  const number = type === "number" ? comparable(dimension) : asNumber;
-  const within = allOf([
-    range.from !== undefined && sql<boolean>`${number} >= ${range.from}::float8`,
-    range.to !== undefined && sql<boolean>`${number} <= ${range.to}::float8`,
-  ]);
-  return type === "mixed" ? sql`(${text} = ${given} OR ${within})` : within;
+  const stored = (several ? given.split(",") : [given]).map((each) => normalise?.(each) ?? each);
+  return sql`${text} IN (${sql.join(uniq(several ? [given, ...stored] : stored))})`;
 }

@@ -1,79 +1,96 @@
-import { FACETS, type Facet, type Facets, type RunFilter } from "@/lib/domain/runs/filters";
+/** For each filter menu, the values that have runs under all the other filters. */
+import { omit } from "es-toolkit";
+import { type Expression, sql } from "kysely";
+import type { Facets, RunFilter } from "@/lib/domain/runs/filters";
 import { VERDICTS } from "@/lib/domain/runs/run";
-import { db, empty, join, raw, type Sql, sql } from "@/lib/store/db";
-import {
-  allOf,
-  CURRENT,
-  caseConditions,
-  MODEL_NAME,
-  ownConditions,
-  restricts,
-  runConditions,
-  SUMMARISED_CASES,
-} from "./legacy";
+import { allOf, bracketed, firstOf, query } from "@/lib/store/query";
+import { orNotFound } from "@/lib/util/problem";
+import { casesMatching, MODEL_NAME } from "./cases";
+import { caseConditions, ownConditions, runConditions } from "./filter";
 import { MOST_COUNTED } from "./list";
 
 export type FacetFilter = RunFilter & { scored?: boolean };
 
-const CASE_VALUES: Partial<Record<Facet, Sql>> = {
-  model: sql`"modelKey"`,
-  hardware: sql`hardware`,
-  kind: sql`kind`,
-  concurrency: sql`concurrency::text`,
-  precision: sql`precision`,
-  framework: sql`framework`,
-  lengths: sql`isl || '/' || osl`,
-};
+const CASE_COLUMNS = ["modelKey", "hardware", "kind", "concurrency", "precision", "framework", "isl", "osl"] as const;
 const RUNS_SAMPLED = 2000;
 const MOST_LISTED = 200;
 
-const latestWhere = (conditions: Sql): Sql => sql`
-  SELECT "caseId", "startedAt", verdict, build, branch FROM "Run" WHERE ${conditions} ORDER BY "startedAt" DESC LIMIT ${MOST_COUNTED}`;
+const listed = (values: Expression<unknown>) => sql<string[]>`to_jsonb(ARRAY${values})`;
 
-function valuesOf(facet: Facet, filter: FacetFilter): Sql {
-  const others: RunFilter = {
-    ...filter,
-    ...(facet === "lengths" ? { isl: undefined, osl: undefined } : { [facet]: undefined }),
-  };
-  const ofCase = CASE_VALUES[facet];
-  if (ofCase)
-    return sql`SELECT ${facet === "model" ? sql`min(model)` : ofCase} FROM matching_cases WHERE ${caseConditions(others)} AND ${ofCase} IS NOT NULL GROUP BY ${ofCase} LIMIT 500`;
-  const [column, matching] = [raw(facet), allOf([runConditions(others), filter.scored && sql`scored`])];
-  if (filter.q) {
-    // The shared runs are of every case, and lack the other values of this menu's own filter.
-    const canShare = !Reflect.get(filter, facet) && !restricts(caseConditions(filter));
-    const runs = canShare ? sql`with_words` : sql`(${latestWhere(matching)}) own`;
-    return sql`
-      SELECT ${column} FROM ${runs} WHERE ${column} IS NOT NULL
-      GROUP BY ${column} ORDER BY ${facet === "verdict" ? column : sql`max("startedAt") DESC`} LIMIT ${MOST_LISTED}`;
-  }
-  if (facet === "verdict") {
-    // One verdict at a time and in the index's order, or the planner would seek an absent one through every run.
-    const latest = (verdict: string): Sql =>
-      sql`(SELECT verdict FROM "Run" WHERE verdict = ${verdict} AND ${matching} ORDER BY "startedAt" DESC LIMIT 1)`;
-    return join(VERDICTS.toSorted().map(latest), " UNION ALL ");
-  }
-  // On a large board the sample is one night.
-  const everyBuild = facet === "build" && !restricts(matching) && !filter.scored;
-  return sql`
-    SELECT value FROM (
-      (SELECT ${column} AS value, "startedAt" FROM "Run" WHERE ${matching} ORDER BY "startedAt" DESC LIMIT ${RUNS_SAMPLED})
-      ${everyBuild ? sql`UNION ALL SELECT name, "lastAt" FROM "Build"` : empty}) recent
-    WHERE value IS NOT NULL GROUP BY value ORDER BY max("startedAt") DESC LIMIT ${MOST_LISTED}`;
+function runsUnder(filter: FacetFilter) {
+  return query.selectFrom("Run").where(allOf([...runConditions(filter), filter.scored && sql<boolean>`scored`]));
 }
 
-/** For each filter, the values that have runs under all the others. Builds come newest first. */
+function latestUnder(filter: FacetFilter, limit: number) {
+  return runsUnder(filter)
+    .select(["caseId", "startedAt", "verdict", "build", "branch"])
+    .orderBy("startedAt", "desc")
+    .limit(limit);
+}
+
+/** Words are slow to seek, so the latest runs that have them are read once, into `found`, for the menus to share. */
+const FOUND = sql<{ caseId: string; startedAt: Date }>`found`;
+
+/** Newest first. */
+function valuesOfRuns(facet: "build" | "branch" | "verdict", filter: FacetFilter) {
+  const others = omit(filter, facet === "branch" ? ["branch", "branchRole"] : [facet]);
+  const canShare =
+    filter.q && runConditions(others).length === ownConditions(filter).length && caseConditions(filter).length === 0;
+  const sample = canShare ? FOUND : latestUnder(others, filter.q ? MOST_COUNTED : RUNS_SAMPLED);
+  // On a large board the sample is one night, and the builds' summaries reach further back.
+  const reachesBack = facet !== "verdict" && runConditions(others).length === 0 && !filter.scored;
+  const older = sql`UNION ALL SELECT ${sql.id(facet === "build" ? "name" : facet)}, "lastAt" FROM "Build" WHERE runs > 0`;
+  return sql`(
+    SELECT value FROM (SELECT ${sql.id(facet)}, "startedAt" FROM ${sample} sample ${reachesBack ? older : sql``}) seen(value, at)
+    WHERE value IS NOT NULL GROUP BY value ORDER BY ${facet === "verdict" ? sql`value` : sql`max(at) DESC`} LIMIT ${MOST_LISTED})`;
+}
+
+/** One verdict at a time and in the index's order, or the planner would seek an absent one through every run. */
+function verdictsUnder(filter: FacetFilter) {
+  const latest = VERDICTS.toSorted().map((verdict) =>
+    bracketed(
+      runsUnder({ ...filter, verdict })
+        .select("verdict")
+        .orderBy("startedAt", "desc")
+        .limit(1),
+    ),
+  );
+  return sql`(${sql.join(latest, sql` UNION ALL `)})`;
+}
+
 export async function facetValues(filter: FacetFilter): Promise<Facets> {
-  const [own, scored] = [ownConditions(filter), filter.scored && sql`scored`];
-  // Words are slow to seek, so the latest runs that have them are read once, for the menus to share.
-  const withWords = sql`with_words AS MATERIALIZED (${latestWhere(allOf([own, scored]))}),`;
-  const runs = filter.q ? sql`with_words` : sql`"Run" WHERE ${allOf([own, scored])}`;
-  const hasRun = restricts(own) && sql`id IN (SELECT "caseId" FROM ${runs})`;
-  const selects = FACETS.map((facet) => sql`${facet}::text, to_jsonb(ARRAY(${valuesOf(facet, filter)}))`);
-  const [row] = await db().$queryRaw<{ facets: Facets }[]>`
-    WITH ${filter.q ? withWords : empty} matching_cases AS (
-      SELECT ${MODEL_NAME} AS model, "modelKey", hardware, kind, concurrency, precision, framework, isl, osl FROM ${scored ? SUMMARISED_CASES : sql`"Case"`}
-      WHERE ${allOf([CURRENT, scored, hasRun])} GROUP BY "modelKey", hardware, kind, concurrency, precision, framework, isl, osl)
-    SELECT jsonb_build_object(${join(selects)}) AS facets`;
-  return row?.facets as Facets;
+  const ofAnyCase = omit(filter, ["model", "hardware", "kind", "concurrency", "precision", "framework", "isl", "osl"]);
+  const withRuns = filter.q
+    ? query.selectFrom(FOUND.as("found")).select("caseId")
+    : runsUnder(ofAnyCase).select("caseId");
+  const cases = casesMatching()
+    .select([MODEL_NAME.as("model"), ...CASE_COLUMNS])
+    .$if(Boolean(filter.scored), (all) =>
+      all.where("id", "in", query.selectFrom("CaseSummary").select("id").where("scored", "=", true)),
+    )
+    .$if(ownConditions(filter).length > 0, (all) => all.where("id", "in", withRuns))
+    .groupBy([...CASE_COLUMNS]);
+  const statement = query
+    .with(
+      (table) => table("found").materialized(),
+      () => latestUnder(ofAnyCase, MOST_COUNTED),
+    )
+    .with("cases", () => cases);
+  const ofCases = (own: (keyof FacetFilter)[], key: string, shown = key) =>
+    listed(
+      sql`(SELECT ${sql.raw(shown)}::text FROM cases WHERE ${allOf(caseConditions(omit(filter, own)))} AND ${sql.raw(key)} IS NOT NULL GROUP BY ${sql.raw(key)} LIMIT 500)`,
+    );
+  const facets = await firstOf(
+    statement.selectNoFrom([
+      ofCases(["model"], '"modelKey"', "min(model)").as("model"),
+      ...(["hardware", "kind", "concurrency", "precision", "framework"] as const).map((name) =>
+        ofCases([name], name).as(name),
+      ),
+      ofCases(["isl", "osl"], "(isl || '/' || osl)").as("lengths"),
+      listed(valuesOfRuns("build", filter)).as("build"),
+      listed(valuesOfRuns("branch", filter)).as("branch"),
+      listed(filter.q ? valuesOfRuns("verdict", filter) : verdictsUnder(filter)).as("verdict"),
+    ]),
+  );
+  return orNotFound(facets, "such filter");
 }

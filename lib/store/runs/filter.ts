@@ -1,7 +1,7 @@
 /** A request's filters, as conditions. Each list is empty where nothing is asked. */
 import { type Expression, sql } from "kysely";
 import type { Purpose } from "@/lib/domain/runs/counting";
-import { dimensionOf, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
+import { dimensionOf, dimensionsIn, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
 import type { CaseFilter, RunFilter } from "@/lib/domain/runs/filters";
 import { searchWords } from "@/lib/domain/search/search";
 import { runsWithFailure, runsWithFinding } from "@/lib/store/failures/findings";
@@ -41,11 +41,12 @@ export function countedUnder(purpose: Purpose, { branch, branchRole, build }: Ru
 /** What a run can differ in from the others of its case. */
 export function ownConditions(filter: RunFilter): Condition[] {
   const { from, to, q, branchRole, signature, failure, regressed, unresolved, countsFor, where = {}, without } = filter;
-  const dimensions = (keys: string[]) => keys.map(dimensionOf).filter(isPresent);
   return [
     ...fieldConditions(filter, undefined),
-    ...dimensions(Object.keys(where)).map((each) => matching(each, where[each.key] ?? "")),
-    ...dimensions(without?.split(",") ?? []).map((each) => sql<boolean>`${comparable(each)} IS NULL`),
+    ...Object.entries(where).flatMap(([key, given]) =>
+      [dimensionOf(key)].filter(isPresent).map((each) => matching(each, given)),
+    ),
+    ...dimensionsIn(without).map((each) => sql<boolean>`${comparable(each)} IS NULL`),
     from && run("startedAt", ">=", new Date(from)),
     to && run("startedAt", "<=", new Date(to)),
     branchRole && sql<boolean>`"branchRole" = ${anyOf(branchRole.split(","))}`,

@@ -1,107 +1,100 @@
-/** Pages of runs, in any of the orders that lists offer. */
-
+/** Pages of runs, in the order of any dimension. */
+import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
 import { badCursor } from "@/lib/domain/api/paging";
 import type { List } from "@/lib/domain/api/queries";
+import { type Dimension, dimensionOf } from "@/lib/domain/runs/dimensions";
 import type { RunFilter, RunQuery } from "@/lib/domain/runs/filters";
 import type { RunSummary } from "@/lib/domain/runs/run";
-import { db, join, raw, type Sql, sql } from "@/lib/store/db";
+import { allOf, count, firstOf, query, rowsOf } from "@/lib/store/query";
+import type { Tables } from "@/lib/store/tables";
 import { storable } from "@/lib/util/text";
-import { allOf, LEGACY_COLUMNS, runConditions } from "./legacy";
-import { FULL_COLUMNS, type FullRow, type StoredRun, type SummaryRow, toRun, toSummary } from "./rows";
+import { comparable, sqlTypeOf } from "./dimensions";
+import { runsMatching } from "./filter";
+import { FULL_COLUMNS, type StoredRun, SUMMARY_COLUMNS, toRun, toSummary } from "./rows";
 
-interface Sort {
-  value: Sql;
-  type: keyof typeof CURSOR_VALUES;
-}
-
-const CURSOR_VALUES = { text: z.string().transform(storable), int: z.int32(), float8: z.number() };
-
-/** Each expression is spelled as its index is, in migration 002. */
-const metricSort = (key: string): Sort => ({
-  value: sql`(brief -> 'metrics' ->> ${raw(`'${key}'`)})::float8`,
-  type: "float8",
-});
-const SORTS: Record<RunQuery["sort"], Sort | null> = {
-  startedAt: null,
-  model: { value: sql`"modelKey"`, type: "text" },
-  hardware: { value: sql`hardware`, type: "text" },
-  verdict: { value: sql`verdict`, type: "text" },
-  concurrency: { value: sql`concurrency`, type: "int" },
-  output_throughput: metricSort("output_throughput"),
-  "ttft.p50": metricSort("ttft.p50"),
-  "tpot.p50": metricSort("tpot.p50"),
-  "e2e.p50": metricSort("e2e.p50"),
-  score: { value: sql`(brief -> 'gatedScore' ->> 'value')::float8`, type: "float8" },
+const text = z.string().transform(storable);
+const time = z.iso.datetime().regex(/^(?!0000)/);
+const CURSOR_VALUES = {
+  text,
+  timestamp: time,
+  int: z.int32(),
+  float8: z.number(),
+  boolean: z.boolean(),
+  jsonb: z.union([text, z.number()]).transform((value) => JSON.stringify(value)),
 };
 
-/** A model's runs lie together in a metric's index, so a walk through it may pass most of the board to reach them. */
-function sortOf({ sort, model, caseId, build, test }: RunQuery): Sort | null {
-  const found = SORTS[sort];
-  const isNarrow = Boolean(model ?? caseId ?? build ?? test);
-  return found?.type === "float8" && isNarrow ? { ...found, value: sql`(${found.value} + 0)` } : found;
-}
-
-type Position = [value: string | number | null, startedAt: string, id: string];
-
-function positionIn(cursor: string, sort: Sort | null): Position {
-  const value = sort ? CURSOR_VALUES[sort.type].nullable() : z.null();
+/** The sorted value, start and id of the last run on the page before. */
+function lastSeenIn(cursor: string, sort: Dimension | null) {
+  const value = sort ? CURSOR_VALUES[sqlTypeOf(sort)].nullable() : z.null();
   try {
     return z
-      .tuple([value, z.iso.datetime().regex(/^(?!0000)/), z.string().regex(/^\w+$/)])
+      .tuple([value, time, z.string().regex(/^\w+$/)])
       .parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
   } catch {
     throw badCursor();
   }
 }
 
-/** Ties go by time. Runs with no value to sort by come last in either order, so they are a second query. */
-async function pageOfRuns<Row extends { id: string }>(columns: Sql, query: RunQuery): Promise<List<Row>> {
-  type Placed = Row & { sorted: Position[0]; at: Date };
-  const sort = sortOf(query);
-  const after = query.cursor ? positionIn(query.cursor, sort) : null;
-  const [direction, beyond] = query.order === "asc" ? [raw("ASC"), raw(">")] : [raw("DESC"), raw("<")];
+/** A model's runs lie together in a metric's index, so a walk through it may pass most of the board. `+ 0` avoids it. */
+function sortKey(sort: Dimension, { model, caseId, build, test }: RunFilter): RawBuilder<unknown> {
+  const isNarrow = Boolean(model ?? caseId ?? build ?? test);
+  return isNarrow && sqlTypeOf(sort) === "float8" ? sql`(${comparable(sort)} + 0)` : comparable(sort);
+}
 
-  function read(by: Sort | null, condition: Sql | null, from: Position | null, limit: number): Promise<Placed[]> {
-    const keys = [...(by ? [by.value] : []), sql`"startedAt"`, sql`id`];
-    const values = from && [
-      ...(by ? [sql`${String(from[0])}::${raw(by.type)}`] : []),
-      sql`${from[1]}::timestamp`,
-      sql`${from[2]}`,
+/** Ties go by time. Runs with no value to sort by come last in either order, so they are a second query. */
+async function pageOf<Row>(runs: SelectQueryBuilder<Tables, "Run", Row>, asked: RunQuery) {
+  const sort = asked.sort === "startedAt" ? null : dimensionOf(asked.sort);
+  const key = sort && sortKey(sort, asked);
+  const last = asked.cursor ? lastSeenIn(asked.cursor, sort) : null;
+
+  function read(byValue: boolean, after: typeof last, limit: number) {
+    const leading = <T>(first: T): T[] => (byValue ? [first] : []);
+    const keys = [...leading(sql`${key}`), sql`"startedAt"`, sql`id`];
+    const seen = after && [
+      ...leading(sql`${String(after[0])}::text::${sql.raw(sort ? sqlTypeOf(sort) : "text")}`),
+      sql`${after[1]}::timestamp`,
+      sql`${after[2]}`,
     ];
-    return db().$queryRaw<Placed[]>`
-      SELECT ${columns}, ${by?.value ?? sql`NULL::text`} AS sorted, "startedAt" AS at FROM "Run"
-      WHERE ${allOf([runConditions(query), condition, values && sql`(${join(keys)}) ${beyond} (${join(values)})`])}
-      ORDER BY ${join(keys.map((key) => sql`${key} ${direction}`))} LIMIT ${limit}`;
+    const beyond = sql.raw(asked.order === "asc" ? ">" : "<");
+    const matching = runs
+      .select(["id", "startedAt", sql<unknown>`${byValue ? key : sql`NULL::text`}`.as("sorted")])
+      .where(
+        allOf([
+          key && sql<boolean>`${key} ${byValue ? sql`IS NOT NULL` : sql`IS NULL`}`,
+          seen && sql<boolean>`(${sql.join(keys)}) ${beyond} (${sql.join(seen)})`,
+        ]),
+      );
+    return rowsOf(keys.reduce((ordered, each) => ordered.orderBy(each, asked.order), matching).limit(limit));
   }
 
-  const pastValues = after?.[0] === null;
-  const rows = sort && !pastValues ? await read(sort, sql`${sort.value} IS NOT NULL`, after, query.limit + 1) : [];
-  const room = query.limit + 1 - rows.length;
-  if (room > 0) rows.push(...(await read(null, sort && sql`${sort.value} IS NULL`, pastValues ? after : null, room)));
-  const last = rows.length > query.limit ? rows[query.limit - 1] : undefined;
+  const pastValues = last?.[0] === null;
+  const rows = sort && !pastValues ? await read(true, last, asked.limit + 1) : [];
+  if (rows.length <= asked.limit)
+    rows.push(...(await read(false, pastValues ? last : null, asked.limit + 1 - rows.length)));
+  const end = rows.length > asked.limit ? rows[asked.limit - 1] : undefined;
   return {
-    items: rows.slice(0, query.limit),
-    nextCursor: last ? Buffer.from(JSON.stringify([last.sorted, last.at, last.id])).toString("base64url") : null,
+    rows: rows.slice(0, asked.limit),
+    nextCursor: end ? Buffer.from(JSON.stringify([end.sorted, end.startedAt, end.id])).toString("base64url") : null,
   };
 }
 
-export async function listFullRuns(query: RunQuery): Promise<List<StoredRun>> {
-  const { items, nextCursor } = await pageOfRuns<FullRow>(raw(FULL_COLUMNS.map((n) => `"${n}"`).join()), query);
-  return { items: items.map(toRun), nextCursor };
+export async function listFullRuns(asked: RunQuery): Promise<List<StoredRun>> {
+  const { rows, nextCursor } = await pageOf(runsMatching(asked).select(FULL_COLUMNS), asked);
+  return { items: rows.map(toRun), nextCursor };
 }
 
-export async function listRunSummaries(query: RunQuery): Promise<List<RunSummary>> {
-  const { items, nextCursor } = await pageOfRuns<SummaryRow>(LEGACY_COLUMNS, query);
-  return { items: items.map(toSummary), nextCursor };
+export async function listRunSummaries(asked: RunQuery): Promise<List<RunSummary>> {
+  const { rows, nextCursor } = await pageOf(runsMatching(asked).select(SUMMARY_COLUMNS), asked);
+  return { items: rows.map(toSummary), nextCursor };
 }
 
 /** Counting stops here, since past it the exact number tells a reader nothing. */
 export const MOST_COUNTED = 10_000;
 
 export async function countRuns(filter: RunFilter): Promise<number> {
-  const [row] = await db().$queryRaw<
-    { count: number }[]
-  >`SELECT count(*)::int AS count FROM (SELECT 1 FROM "Run" WHERE ${runConditions(filter)} LIMIT ${MOST_COUNTED + 1}) matching`;
-  return row?.count ?? 0;
+  const some = runsMatching(filter)
+    .select(sql`1`.as("one"))
+    .limit(MOST_COUNTED + 1);
+  return (await firstOf(query.selectFrom(some.as("matching")).select(count().as("runs"))))?.runs ?? 0;
 }

@@ -1,33 +1,54 @@
+import { type Expression, sql } from "kysely";
 import type { Case } from "@/lib/domain/regressions/trends";
 import type { SearchResults } from "@/lib/domain/search/search";
-import { db, type Sql, sql } from "@/lib/store/db";
-import { type CaseRow, toCase } from "@/lib/store/runs/cases";
-import { CURRENT, containsAll, MODEL_NAME, SUMMARISED_CASES } from "@/lib/store/runs/legacy";
+import { firstOf, query, rowsOf } from "@/lib/store/query";
+import { MODEL_NAME, summarisedCases, toCase } from "@/lib/store/runs/cases";
+import { containsAll } from "@/lib/store/runs/filter";
 
-type Names = Pick<SearchResults, "builds" | "models" | "tests">;
+const LAST_RUN = sql<number | null>`recent[1]`;
+const casesWith = (words: string[]) => summarisedCases().where(containsAll(sql.ref("search"), words));
 
 /** An exact match comes first, then the latest. */
-export async function namesMatching(words: string[], limit: number): Promise<Names> {
-  const mayMatch = containsAll(sql`search`, words);
-  const among = (names: Sql): Sql => sql`to_jsonb(ARRAY(
-    SELECT jsonb_build_object('name', name) FROM (${names}) names WHERE name IS NOT NULL AND ${containsAll(sql`lower(name)`, words)}
-    GROUP BY name ORDER BY lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name LIMIT ${limit}))`;
-  const [row] = await db().$queryRaw<Names[]>`
-    SELECT ${among(sql`SELECT name, "lastAt" AS at FROM "Build"`)} AS builds,
-      ${among(sql`SELECT ${MODEL_NAME} AS name, max(recent[1]) AS at FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${mayMatch} GROUP BY "modelKey"`)} AS models,
-      ${among(sql`SELECT unnest(tests) AS name, recent[1] AS at FROM "CaseSummary" WHERE ${mayMatch}`)} AS tests`;
-  return row ?? { builds: [], models: [], tests: [] };
+export async function namesMatching(
+  words: string[],
+  limit: number,
+): Promise<Pick<SearchResults, "builds" | "models" | "tests">> {
+  function among(names: Expression<{ name: string; at: unknown }>) {
+    const best = query
+      .selectFrom(sql<{ name: string; at: unknown }>`${names}`.as("names"))
+      .select(sql`jsonb_build_object('name', name)`.as("match"))
+      .where("name", "is not", null)
+      .where(containsAll(sql`lower(name)`, words))
+      .groupBy("name")
+      .orderBy(sql`lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name`)
+      .limit(limit);
+    return sql<{ name: string }[]>`to_jsonb(ARRAY${best})`;
+  }
+  const found = await firstOf(
+    query.selectNoFrom([
+      among(query.selectFrom("Build").select(["name", "firstAt as at"]).where("runs", ">", 0)).as("builds"),
+      among(
+        casesWith(words)
+          .select(({ fn }) => [MODEL_NAME.as("name"), fn.max(LAST_RUN).as("at")])
+          .groupBy("modelKey"),
+      ).as("models"),
+      among(casesWith(words).select([sql<string>`unnest(tests)`.as("name"), LAST_RUN.as("at")])).as("tests"),
+    ]),
+  );
+  return found ?? { builds: [], models: [], tests: [] };
 }
 
-export async function casesMatching(words: string[], limit: number): Promise<Case[]> {
-  const rows = await db().$queryRaw<CaseRow[]>`
-    SELECT id, fields FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${containsAll(sql`search`, words)} ORDER BY recent[1] DESC NULLS LAST, id LIMIT ${limit}`;
-  return rows.map(toCase);
+export async function casesWithWords(words: string[], limit: number): Promise<Case[]> {
+  const latestFirst = casesWith(words)
+    .orderBy(LAST_RUN, (order) => order.desc().nullsLast())
+    .orderBy("Case.id");
+  return (await rowsOf(latestFirst.select(["Case.id", "fields"]).limit(limit))).map(toCase);
 }
 
 /** When the latest runs, this many, began. Undefined on a board that has fewer. */
 export async function startOfLatest(runs: number): Promise<string | undefined> {
-  const [row] = await db().$queryRaw<{ at: Date }[]>`
-    SELECT "startedAt" AS at FROM "Run" ORDER BY "startedAt" DESC OFFSET ${runs} LIMIT 1`;
-  return row?.at.toISOString();
+  const run = await firstOf(
+    query.selectFrom("Run").select("startedAt").orderBy("startedAt", "desc").offset(runs).limit(1),
+  );
+  return run?.startedAt.toISOString();
 }

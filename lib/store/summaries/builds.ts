@@ -1,106 +1,111 @@
-import { sum } from "es-toolkit";
+import { maxBy, minBy, sumBy, uniq, uniqBy } from "es-toolkit";
 import { sql } from "kysely";
 import type { Build } from "@/lib/domain/release/baselines";
 import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { onOwnBranch } from "@/lib/domain/runs/counting";
+import { normaliseHardware } from "@/lib/domain/runs/names";
 import type { Db } from "@/lib/store/db";
-import { REPEATS_FAILED } from "@/lib/store/failures/unresolved";
-import { anyOf, count, execute, query, rowsOf } from "@/lib/store/query";
-import { counted, run } from "@/lib/store/runs/counting";
-import { groupBy, isPresent } from "@/lib/util/collections";
+import { anyOf, count, query, rowsOf } from "@/lib/store/query";
+import { counted } from "@/lib/store/runs/counting";
+import type { Tables } from "@/lib/store/tables";
+import { isPresent } from "@/lib/util/collections";
 
-const earliest = (times: (Date | null)[]): Date | null => times.filter(isPresent).sort((a, b) => +a - +b)[0] ?? null;
-const latest = (times: Date[]): Date => new Date(Math.max(...times.map(Number)));
-
-/** Each build's runs on each branch. A smoke run does not date a build that has had a full one. */
-function testedOf(names: string[]) {
-  const full = counted("tally", { anyBranch: true });
-  return query
-    .selectFrom("Run")
-    .select(({ fn }) => [
-      "build",
-      "branch",
-      "branchRole",
-      count().as("runs"),
-      fn.coalesce(fn.min("startedAt").filterWhere(full), fn.min("startedAt")).as("firstAt"),
-      fn.min("startedAt").as("startedAt"),
-      fn.max("startedAt").as("lastAt"),
-      fn.max("receivedAt").as("receivedAt"),
-    ])
-    .where("build", "=", anyOf(names))
-    .where(counted("build"))
-    .groupBy(["build", "branch", "branchRole"]);
+/** The builds' runs, by branch and hardware. `fullAt` leaves out smoke runs. */
+async function testedIn(tx: Db, names: string[]) {
+  const rows = await rowsOf(
+    query
+      .selectFrom("Run")
+      .select(({ fn }) => [
+        "build",
+        "branch",
+        "branchRole",
+        "hardware",
+        count().as("runs"),
+        fn.min("startedAt").as("firstAt"),
+        fn
+          .min<Date | null>("startedAt")
+          .filterWhere(counted("tally", { anyBranch: true }))
+          .as("fullAt"),
+        fn.max("startedAt").as("lastAt"),
+        fn.max("receivedAt").as("receivedAt"),
+      ])
+      .where("build", "=", anyOf(names))
+      .where(counted("build"))
+      .groupBy(["build", "branch", "branchRole", "hardware"]),
+    tx,
+  );
+  return rows.map((row) => ({ ...row, startedAt: row.firstAt.toISOString() }));
 }
 
-/** A test that both failed and passed in full, in one case on one build and branch. */
-function flakesOf(names: string[]) {
-  const counting = counted("tally", { anyBranch: true });
-  const repeats = query
-    .selectFrom("Run as other")
-    .select(["id", "startedAt"])
-    .where(sql<boolean>`(other."caseId", other.build) = (failed."caseId", failed.build)`)
-    .where("verdict", "=", "pass")
-    .where(counting)
-    .where(REPEATS_FAILED);
-  const failed = query.selectFrom("Run").selectAll().where("build", "=", anyOf(names));
-  return query
-    .selectFrom(
-      failed
-        .where(run("verdict", "=", "fail"))
-        .where(counting)
-        .as("failed"),
-    )
-    .crossJoinLateral(repeats.as("passed"))
-    .select(({ fn }) => [
-      "build",
-      "caseId",
-      "branch",
-      fn.count("passed.id").distinct().as("passed"),
-      fn.count("failed.id").distinct().as("failed"),
-      fn.max(fn("greatest", ["failed.startedAt", "passed.startedAt"])).as("lastAt"),
-    ])
-    .groupBy(["build", "caseId", "branch"]);
+/** The builds' plans, by branch and hardware. A job that does not say its branch is taken to be on main, as a run is. */
+async function plannedIn(tx: Db, names: string[], branches: BranchSettings) {
+  const rows = await rowsOf(
+    query
+      .selectFrom("PlannedTest")
+      .select(({ fn }) => [
+        "build",
+        "branch",
+        "hardware",
+        count(sql`"testKey" <> ''`).as("tests"),
+        fn.min("plannedAt").as("firstAt"),
+      ])
+      .select(count(sql`"testKey" = ''`).as("emptyJobs"))
+      .where("build", "=", anyOf(names))
+      .groupBy(["build", "branch", "hardware"]),
+    tx,
+  );
+  return rows.map((row) => ({
+    ...row,
+    hardware: row.hardware ? normaliseHardware(row.hardware) : null,
+    branchRole: row.branch ? roleOfBranch(row.branch, branches) : ("main" as const),
+    startedAt: (row.firstAt ?? new Date(0)).toISOString(),
+  }));
 }
+
+const earliest = (times: (Date | null)[]): Date | null => minBy(times.filter(isPresent), Number) ?? null;
+const latest = (times: Date[]): Date | null => maxBy(times, Number) ?? null;
 
 export async function summariseBuilds(tx: Db, names: string[], branches: BranchSettings): Promise<void> {
-  const tested = groupBy(await rowsOf(testedOf(names), tx), ({ build }) => build);
-  const plans = await tx.plannedTest.groupBy({
-    by: ["build", "branch"],
-    where: { build: { in: names } },
-    _min: { plannedAt: true },
-  });
-  const data = names.flatMap((name) => {
-    const runs = onOwnBranch(
-      (tested.get(name) ?? []).map((row) => ({ ...row, startedAt: row.startedAt.toISOString() })),
+  const [tested, planned] = [await testedIn(tx, names), await plannedIn(tx, names, branches)];
+  const data = names.flatMap((name): Tables["Build"][] => {
+    const [runs, allPlans] = [
+      onOwnBranch(tested.filter(({ build }) => build === name)),
+      planned.filter(({ build }) => build === name),
+    ];
+    const own = runs.length > 0 ? runs : onOwnBranch(allPlans);
+    const [first] = own;
+    if (!first) return [];
+    const plans = allPlans.filter(
+      ({ branch, branchRole }) =>
+        !branch || branch === first.branch || (branchRole === "main" && first.branchRole === "main"),
     );
-    // A job that does not say its branch is taken to be on main, as a run is.
-    const planned = onOwnBranch(
-      plans
-        .filter(({ build }) => build === name)
-        .map(({ branch, _min: { plannedAt } }) => ({
-          branch,
-          branchRole: branch ? roleOfBranch(branch, branches) : ("main" as const),
-          firstAt: plannedAt,
-          startedAt: (plannedAt ?? new Date(0)).toISOString(),
-        })),
-    );
-    const own = runs.length > 0 ? runs : planned;
-    if (!own[0]) return [];
-    return {
-      name,
-      branch: own.map(({ branch }) => branch).sort()[0] || null,
-      branchRole: own[0].branchRole,
-      runs: sum(runs.map((each) => each.runs)),
-      firstAt: earliest(own.map(({ firstAt }) => firstAt)),
-      lastAt: runs[0] && latest(runs.map(({ lastAt }) => lastAt)),
-      receivedAt: runs[0] && latest(runs.map(({ receivedAt }) => receivedAt)),
-    };
+    const hardware = uniq(runs.filter(({ fullAt }) => fullAt).map((each) => each.hardware ?? ""));
+    const gaps = plans.flatMap((plan) => {
+      const hasResults = plan.hardware === null ? hardware.length > 0 : hardware.includes(plan.hardware);
+      return plan.emptyJobs > 0 || !hasResults
+        ? [{ hardware: plan.hardware, planned: plan.emptyJobs > 0 ? 0 : plan.tests }]
+        : [];
+    });
+    return [
+      {
+        name,
+        branch:
+          own
+            .map(({ branch }) => branch)
+            .sort()
+            .find(Boolean) ?? null,
+        branchRole: first.branchRole,
+        runs: sumBy(runs, (each) => each.runs),
+        hardware,
+        gaps: uniqBy(gaps, (gap) => gap.hardware),
+        firstAt: earliest(runs.map(({ fullAt }) => fullAt)) ?? earliest(own.map(({ firstAt }) => firstAt)),
+        lastAt: latest(runs.map(({ lastAt }) => lastAt)),
+        receivedAt: latest(runs.map(({ receivedAt }) => receivedAt)),
+      },
+    ];
   });
   await tx.build.deleteMany({ where: { name: { in: names } } });
   await tx.build.createMany({ data });
-  await tx.flake.deleteMany({ where: { build: { in: names } } });
-  const columns = ["build", "caseId", "branch", "passed", "failed", "lastAt"] as const;
-  await execute(query.insertInto("Flake").columns(columns).expression(flakesOf(names)), tx);
 }
 
 /** The one that was first tested last comes first, so that running an old build again does not make it the latest. */

@@ -1,7 +1,5 @@
-import { z } from "zod";
-import { listOf } from "@/lib/domain/api/queries";
-import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
-import { runRowSchema } from "@/lib/domain/runs/run";
+import { columnsQuery, needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
+import { runRowsSchema } from "@/lib/domain/runs/table";
 import { route } from "@/lib/http/route";
 import { listRunRows } from "@/lib/services/runs/runs";
 
@@ -10,8 +8,8 @@ export const GET = route(
     summary: "List runs in brief, with a count",
     role: "read",
     skipsSummaries: needsNoSummary,
-    query: runQuerySchema,
-    response: listOf(runRowSchema).extend({ total: z.number(), more: z.boolean() }),
+    query: runQuerySchema.extend(columnsQuery.shape),
+    response: runRowsSchema,
   },
   ({ query }) => listRunRows(query),
 );

@@ -1,4 +1,4 @@
-import { runFilterSchema, runOrderSchema } from "@/lib/domain/runs/filters";
+import { columnsQuery, runFilterSchema, runOrderSchema } from "@/lib/domain/runs/filters";
 import { download } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
 import { runsAsCsv } from "@/lib/services/runs/export";
@@ -7,7 +7,7 @@ export const GET = route(
   {
     summary: "Export every matching run",
     role: "read",
-    query: runFilterSchema.extend(runOrderSchema.shape),
+    query: runFilterSchema.extend({ ...runOrderSchema.shape, ...columnsQuery.shape }),
     produces: ["text/csv"],
   },
   async ({ query }) => download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(query)),

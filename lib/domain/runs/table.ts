@@ -1,0 +1,49 @@
+/** Runs as a table: its possible columns, its rows and its groups. */
+
+import { z } from "zod";
+import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { dimensionsIn } from "./dimensions";
+import { dimensionList, filterParamsSchema, runFilterSchema, valuesSchema } from "./filters";
+import { runRowSchema } from "./run";
+
+export const dimensionInUseSchema = z.object({
+  key: z.string(),
+  label: z.string(),
+  unit: z.string().nullable(),
+  type: z
+    .enum(["text", "number", "boolean", "time", "mixed"])
+    .describe("A setting or a label is mixed: a number or text"),
+});
+export type DimensionInUse = z.infer<typeof dimensionInUseSchema>;
+
+export const groupQuerySchema = runFilterSchema.extend({
+  ...pageQuery.shape,
+  by: dimensionList.describe("What to group by, with commas"),
+  measures: dimensionList
+    .refine((keys) => dimensionsIn(keys).every(({ type }) => type === "number"), "must be metrics or numeric fields")
+    .optional()
+    .describe("What to take each group's median of, with commas"),
+});
+export type GroupQuery = z.infer<typeof groupQuerySchema>;
+
+export const runGroupSchema = z.object({
+  group: valuesSchema,
+  runs: z.number(),
+  measured: z
+    .number()
+    .describe(
+      "The runs that the medians are of: full, valid, on main unless branches are named, and no trial or excluded run",
+    ),
+  configurations: z.number().describe("How many cases and serving settings the medians join"),
+  medians: z.record(z.string(), z.number().nullable()),
+  filter: filterParamsSchema,
+});
+export type RunGroup = z.infer<typeof runGroupSchema>;
+
+export const runRowsSchema = listOf(
+  runRowSchema.extend({ values: valuesSchema.describe("Of the columns asked for") }),
+).extend({
+  total: z.number(),
+  more: z.boolean().describe("Whether counting stopped at total"),
+});
+export type RunRows = z.infer<typeof runRowsSchema>;

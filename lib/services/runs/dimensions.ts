@@ -1,0 +1,58 @@
+/** What runs can be filtered, sorted and grouped by, and their groups. */
+import { pick, zipObject } from "es-toolkit";
+import { readPage } from "@/lib/domain/api/paging";
+import type { List } from "@/lib/domain/api/queries";
+import { dimensionOf, dimensionsIn, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
+import { paramsOf, type RunFilter } from "@/lib/domain/runs/filters";
+import type { DimensionInUse, GroupQuery, RunGroup } from "@/lib/domain/runs/table";
+import { withinWordDays } from "@/lib/services/search/word-days";
+import { groupsOf, keysInUse } from "@/lib/store/runs/groups";
+import { isPresent } from "@/lib/util/collections";
+import { compareNaturally } from "@/lib/util/text";
+
+export async function listDimensions(filter: RunFilter): Promise<DimensionInUse[]> {
+  const seen = (await keysInUse(await withinWordDays(filter)))
+    .map(({ prefix, name }) => {
+      const builtIn = prefix === "metrics" ? dimensionOf(name) : null;
+      return builtIn?.path[0] === "metrics" && builtIn.path[1] === name ? builtIn : dimensionOf(`${prefix}.${name}`);
+    })
+    .filter(isPresent)
+    .sort((a, b) => compareNaturally(a.path.join(), b.path.join()));
+  return [...FIELD_DIMENSIONS, ...seen].map((each) => ({
+    ...pick(each, ["key", "label", "type"]),
+    unit: each.unit || null,
+  }));
+}
+
+export async function listGroups({
+  by: keys,
+  measures: measured,
+  limit,
+  cursor,
+  ...filter
+}: GroupQuery): Promise<List<RunGroup>> {
+  const [by, measures, narrowed] = [dimensionsIn(keys), dimensionsIn(measured), await withinWordDays(filter)];
+  const { items, nextCursor } = await readPage({ limit, cursor }, (offset, most) =>
+    groupsOf(narrowed, by, measures, offset, most),
+  );
+  const groups = items.map(({ values, model, medians, ...counts }) => {
+    const own = by.map(({ key, type }, at) => {
+      const value = key === "model" ? model : (values[at] ?? null);
+      return [key, type === "time" && value ? `${value}Z` : value] as const;
+    });
+    const without = [filter.without, ...own.filter(([, value]) => value === null).map(([key]) => key)]
+      .filter(Boolean)
+      .join();
+    const group = Object.fromEntries(own);
+    return {
+      group,
+      ...counts,
+      medians: zipObject(
+        measures.map(({ key }) => key),
+        medians,
+      ),
+      filter: { ...paramsOf({ ...filter, without }), ...paramsOf({ where: group }) },
+    };
+  });
+  return { items: groups, nextCursor };
+}
