@@ -20,10 +20,12 @@ const FACTS = [
 ] as const;
 
 function EditHardware({ facts }: { facts?: HardwareFacts }): ReactNode {
+  // A name that is added may turn out to be a listed chip, so only an edit clears a fact that is left blank.
+  const blank = facts ? null : undefined;
   const save = (values: Values): Promise<unknown> =>
     send("PUT", "/settings/hardware/{name}", {
       path: { name: facts?.name ?? values.name ?? "" },
-      body: Object.fromEntries(FACTS.map(({ name }) => [name, asNumber(values[name]) ?? null])),
+      body: Object.fromEntries(FACTS.map(({ name }) => [name, asNumber(values[name]) ?? blank])),
     });
   return (
     <Action
@@ -35,7 +37,14 @@ function EditHardware({ facts }: { facts?: HardwareFacts }): ReactNode {
       submit="Save"
       onSubmit={save}
     >
-      {!facts && <Field label="Name" name="name" required />}
+      {!facts && (
+        <Field
+          label="Name"
+          name="name"
+          required
+          hint="A chip. B200_PCIe and DGX_B200 are both B200, and share its facts."
+        />
+      )}
       <div className="grid grid-cols-2 gap-3">
         {FACTS.map(({ name, label }) => (
           <Field key={name} name={name} label={label} type="number" defaultValue={facts?.[name]} />

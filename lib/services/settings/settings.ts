@@ -1,12 +1,9 @@
-import { z } from "zod";
 import { aliasesOf, resolveModel } from "@/lib/analysis/ingest/settle-fields";
 import type { User } from "@/lib/domain/access/tokens";
 import type { LogPattern } from "@/lib/domain/ingest/evidence";
 import type { BranchSettings } from "@/lib/domain/runs/branches";
-import { shortText } from "@/lib/domain/runs/fields";
-import { modelKey, normaliseHardware, normaliseModel } from "@/lib/domain/runs/names";
-import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
-import type { Alias, HardwareFacts, Settings } from "@/lib/domain/settings/settings";
+import { modelKey, normaliseModel } from "@/lib/domain/runs/names";
+import type { Alias, Settings } from "@/lib/domain/settings/settings";
 import { compilePattern } from "@/lib/formats/server-log/team-patterns";
 import { applyAliases } from "@/lib/services/ingest/change-runs";
 import { applyBranchRoles } from "@/lib/store/runs/write";
@@ -94,22 +91,6 @@ export async function removeLogPattern(id: string, user: User): Promise<void> {
     );
     return { value: patterns.filter((each) => each.id !== id), detail: `Removed ${JSON.stringify(removed)}` };
   });
-}
-
-export async function setHardware(
-  typed: string,
-  facts: Omit<HardwareFacts, "name">,
-  user: User,
-): Promise<HardwareFacts> {
-  const name = normaliseHardware(parseOrRefuse(z.object({ name: shortText }), { name: typed }).name);
-  const isIt = (each: HardwareFacts): boolean => each.name === name;
-  // It keeps its place in the list, which is what gives it its colour.
-  const all = await change("hardware", user, `${name}: ${JSON.stringify(facts)}`, (known) =>
-    known.some(isIt)
-      ? known.map((each) => (isIt(each) ? { ...each, ...facts } : each))
-      : [...known, { ...facts, name }],
-  );
-  return orNotFound(all.find(isIt), "such hardware");
 }
 
 export function setGeneral(general: Settings["general"], user: User): Promise<Settings["general"]> {

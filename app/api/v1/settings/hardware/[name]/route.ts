@@ -1,6 +1,6 @@
 import { hardwareFactsSchema, hardwareSchema } from "@/lib/domain/settings/settings";
 import { route } from "@/lib/http/route";
-import { setHardware } from "@/lib/services/settings/settings";
+import { setHardware } from "@/lib/services/settings/hardware";
 
 export const PUT = route(
   { summary: "Set a hardware's facts and price", role: "admin", body: hardwareFactsSchema, response: hardwareSchema },
