@@ -1,4 +1,5 @@
 import { saveFile } from "@/lib/client/save-file";
+import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 import type { PlotSeries } from "./series";
 
 const fileName = (title: string): string =>
@@ -7,30 +8,40 @@ const fileName = (title: string): string =>
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "") || "chart";
 
-export async function exportCsv(
-  title: string,
-  axes: { x: string; y: string; xIsTime: boolean },
-  series: PlotSeries[],
-): Promise<void> {
-  const { stringify } = await import("csv-stringify/browser/esm/sync");
-  const rows = series.flatMap(({ hardware, label, points }) =>
+interface Axes {
+  x: string;
+  y: string;
+  xIsTime: boolean;
+}
+
+const EXPORTED_DETAILS = ["Build", "Date", "Concurrency", "Deployment"];
+
+export function csvRows(axes: Axes, series: PlotSeries[], origin: string): Record<string, unknown>[] {
+  return series.flatMap(({ hardware, label, points }) =>
     points
       .filter(({ y }) => y !== null)
-      .map(({ x, y, rows: details, href }) => ({
+      .map(({ x, y, rows: details, href, run }) => ({
         hardware,
         series: label,
         [axes.x]: axes.xIsTime ? new Date(x).toISOString() : x,
         [axes.y]: y,
-        ...Object.fromEntries(
-          details.filter(([name]) => /^(?:Build|Date|Concurrency|Setup)$/.test(name) && name !== axes.x),
-        ),
-        run: href && location.origin + href,
+        ...Object.fromEntries(details.filter(([name]) => EXPORTED_DETAILS.includes(name) && name !== axes.x)),
+        run: href && origin + href,
+        runId: run?.id,
+        verdict: run?.verdict && VERDICT_LABELS[run.verdict].toLowerCase(),
+        shortened: run?.cutDown,
+        excluded: run?.excluded,
+        trial: run?.experiment,
+        branch: run?.branch,
       })),
   );
-  saveFile(
-    `${fileName(title)}.csv`,
-    new Blob([stringify(rows, { header: true, escape_formulas: true, bom: true })], { type: "text/csv" }),
-  );
+}
+
+export async function exportCsv(title: string, axes: Axes, series: PlotSeries[]): Promise<void> {
+  const { stringify } = await import("csv-stringify/browser/esm/sync");
+  const rows = csvRows(axes, series, location.origin);
+  const text = stringify(rows, { header: true, escape_formulas: true, bom: true });
+  saveFile(`${fileName(title)}.csv`, new Blob([text], { type: "text/csv" }));
 }
 
 /** An image of an SVG sees none of the page's variables, so their values are written into it. */

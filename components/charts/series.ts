@@ -1,6 +1,11 @@
 import type { Limit } from "@/lib/domain/gates/metric-limits";
 import type { Better } from "@/lib/domain/runs/metrics";
+import type { RunRow } from "@/lib/domain/runs/run";
 import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/util/display";
+
+/** The run behind a point. An export has a column for each of these, so that no bad run passes for a good one. */
+export type PointRun = Pick<RunRow, "id"> &
+  Partial<Pick<RunRow, "verdict" | "cutDown" | "excluded" | "experiment" | "branch">>;
 
 export interface PlotPoint {
   x: number;
@@ -9,6 +14,7 @@ export interface PlotPoint {
   /** Where a click leads. */
   href?: string;
   id?: string;
+  run?: PointRun;
   /** The tooltip's lines. */
   rows: [string, string][];
   /** `bad` is ringed in red. `aside` is hollow: shown, but not to be relied on. `breach`, past a limit, is both. */

@@ -57,7 +57,7 @@ function ModelGrid({ model, rows, hardware }: { model: string; rows: Grid["rows"
                 const cell = cells[column];
                 const said =
                   cell &&
-                  `${VERDICT_LOOKS[cell.verdict].label}${cell.cutDown ? ", cut-down" : ""} on ${formatDate(cell.startedAt)}${cell.cases > 1 ? `, the worst of ${plural(cell.cases, "case")}` : ""}`;
+                  `${VERDICT_LOOKS[cell.verdict].label}${cell.cutDown ? ", shortened" : ""} on ${formatDate(cell.startedAt)}${cell.cases > 1 ? `, the worst of ${plural(cell.cases, "case")}` : ""}`;
                 return (
                   <td key={concurrency} className="p-0">
                     {cell ? (
@@ -101,7 +101,7 @@ export function CoverageGrid({ grid: { rows, hardware }, lengths }: { grid: Grid
             {VERDICT_LOOKS[verdict].label}
           </Key>
         ))}
-        <Key sample={<Mark verdict="pass" cutDown />}>Cut-down</Key>
+        <Key sample={<Mark verdict="pass" cutDown />}>Shortened</Key>
         <Key
           sample={
             <span aria-hidden className="relative">

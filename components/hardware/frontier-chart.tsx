@@ -21,6 +21,7 @@ export function FrontierChart({
   const { label, unit, better } = AXES[axis];
   const toPoint = (point: FrontierPoint, labelled: boolean): PlotPoint => ({
     id: point.runId,
+    run: { ...point, id: point.runId },
     href: runLink(point.runId),
     x: point.x,
     y: point.y,
@@ -29,7 +30,7 @@ export function FrontierChart({
       ["Per GPU", withUnit(point.y, "tokens/s")],
       [label, withUnit(point.x, unit)],
       ["Concurrency", formatCount(point.concurrency)],
-      ["Setup", point.setup],
+      ["Deployment", point.setup],
       ["GPUs", formatCount(point.gpus)],
       ...provenanceRows(point),
       ["Age", plural(point.ageDays, "day")],
@@ -66,7 +67,7 @@ export function FrontierChart({
         include: axis === "user_throughput" ? [0] : [],
       }}
       y={{ scale: "linear", include: [0] }}
-      whyEmpty={frontier.cautions.at(-1) ?? "No sound run of this workload has a GPU count and this measure."}
+      whyEmpty={frontier.cautions.at(-1) ?? "No full, valid run of this workload has a GPU count and this measure."}
       footer={
         <Legend series={fronts}>
           <Key

@@ -11,6 +11,7 @@ import { Empty, Loaded } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
+import { usePinned } from "@/lib/client/pinned";
 import { AXES } from "./axes";
 import { CoverageGrid } from "./coverage-grid";
 import { FrontierChart } from "./frontier-chart";
@@ -26,8 +27,11 @@ const USUAL_TOKENS_PER_USER = "50";
 const choiceOf = (values: string[] = []): string[] => (values.length > 1 ? values : []);
 
 export function HardwarePage(): ReactNode {
-  const [{ cursor, ...state }, setState] = useFilters([...STATE, "cursor"]);
-  const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
+  const [{ cursor, headline, ...state }, setState] = useFilters([...STATE, "cursor", "headline"]);
+  // `headline=leader` says that the page chose `relativeTo`, for its table alone, and may choose again.
+  const hasChosenBase = state.relativeTo !== null && headline !== "leader";
+  const set = (changes: Partial<typeof state>): void =>
+    setState({ ...(!hasChosenBase && { relativeTo: null }), ...changes, headline: null, cursor: null });
   const axis = state.x === "ttft" || state.x === "e2e" ? state.x : "user_throughput";
   const at = state.at === "any" ? null : (state.at ?? (axis === "user_throughput" ? USUAL_TOKENS_PER_USER : null));
   const positive = (text: string | null): number | null => (Number(text) > 0 ? Number(text) : null);
@@ -47,6 +51,16 @@ export function HardwarePage(): ReactNode {
     },
   });
   const { data } = frontier;
+  usePinned(
+    data?.model && !frontier.isPlaceholderData
+      ? {
+          ...pick(data, ["model", "lengths", "relativeTo"]),
+          x: axis,
+          at: at ?? "any",
+          headline: data.relativeTo && !hasChosenBase && "leader",
+        }
+      : false,
+  );
   const target =
     [positive(at) && `${at} ${AXES[axis].target}`, positive(state.maxTtft) && `a p99 TTFT under ${state.maxTtft} ms`]
       .filter(Boolean)
@@ -55,7 +69,7 @@ export function HardwarePage(): ReactNode {
     <>
       <PageHeader
         title={data?.model ? `Hardware for ${describeWorkload(data)}` : "Hardware"}
-        {...(data && hardwareHeadline(data, target, state.relativeTo !== null))}
+        {...(data && hardwareHeadline(data, target, hasChosenBase))}
       />
       {(data?.model || frontier.error) && (
         <FilterBar onClear={NARROWING.some((name) => state[name]) && (() => set(cleared(NARROWING)))}>

@@ -4,8 +4,9 @@ import { X } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { pinnedDefaults } from "@/lib/client/address";
 import { changeFilters, cleared } from "@/lib/client/filters";
-import { type Followed, filtersTakenBy, followedAfter, withFollowed } from "@/lib/client/followed-filters";
+import { type Followed, filtersClearedOn, followedAfter, withFollowed } from "@/lib/client/followed-filters";
 import { canonicalJson } from "@/lib/util/text";
 
 const Following = createContext<{ followed: Followed; clear(): void }>({ followed: {}, clear() {} });
@@ -21,7 +22,7 @@ function storedFilters(): Followed {
 export function FollowingProvider({ children }: { children: ReactNode }): ReactNode {
   const [path, query] = [usePathname(), useSearchParams()];
   const [kept, keep] = useState<Followed>({});
-  const followed = followedAfter(kept, path, query);
+  const followed = followedAfter(kept, path, query, pinnedDefaults);
   if (canonicalJson(followed) !== canonicalJson(kept)) keep(followed);
   // Both throw in a browser that forbids storage, where the filters then last until a reload.
   useEffect(() => {
@@ -36,7 +37,7 @@ export function FollowingProvider({ children }: { children: ReactNode }): ReactN
   }, [kept]);
   function clear(): void {
     keep({});
-    changeFilters({ ...cleared(filtersTakenBy(path)), cursor: null });
+    changeFilters(cleared(filtersClearedOn(path)));
   }
   return <Following value={{ followed, clear }}>{children}</Following>;
 }

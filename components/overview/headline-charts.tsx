@@ -50,10 +50,10 @@ function PerformanceCharts({ performance }: { performance: Performance }): React
     >
       <div className="grid gap-3 md:grid-cols-2">
         {metrics.map((metric) => (
-          <MetricChart key={metric} setups={setups} metric={metric} view={view} height={HEIGHT} />
+          <MetricChart key={metric} curves={setups} metric={metric} view={view} height={HEIGHT} />
         ))}
       </div>
-      <CurveLegend setups={setups} metrics={metrics} view={view} />
+      <CurveLegend curves={setups} metrics={metrics} view={view} />
     </Section>
   );
 }

@@ -9,55 +9,51 @@ import { plural } from "@/lib/util/display";
 
 const MOST_LINES = 8;
 
-/** Which setups get a line. `onChange` is given their keys, or null for the usual choice. */
+/** Which curves get a line. `onChange` is given their keys, or null for the usual choice. */
 export function CurvePicker({
-  setups,
-  chosen,
+  curves,
   onChange,
 }: {
-  setups: PerformanceCurve[];
-  chosen: boolean;
+  curves: PerformanceCurve[];
   onChange(keys: string | null): void;
 }): ReactNode {
-  const drawn = setups.filter((setup) => setup.drawn);
-  const toggle = (setup: PerformanceCurve): void =>
+  const drawn = curves.filter((curve) => curve.drawn);
+  const toggle = (curve: PerformanceCurve): void =>
     onChange(
-      (setup.drawn ? drawn.filter((each) => each !== setup) : [...drawn, setup]).map(({ key }) => key).join(",") ||
+      (curve.drawn ? drawn.filter((each) => each !== curve) : [...drawn, curve]).map(({ key }) => key).join(",") ||
         null,
     );
   return (
     <Card
-      title="Setups"
-      note={`${drawn.length} of ${setups.length} have a line. A chart holds ${MOST_LINES} at most.`}
+      title="Curves"
+      note={`${drawn.length} of ${curves.length} have a line. A chart holds ${MOST_LINES} at most.`}
       actions={
-        chosen && (
-          <Button look="quiet" onClick={() => onChange(null)}>
-            Reset
-          </Button>
-        )
+        <Button look="quiet" onClick={() => onChange(null)}>
+          Reset
+        </Button>
       }
     >
       <div className="grid gap-x-6 gap-y-4 md:grid-cols-2 xl:grid-cols-3">
-        {[...groupBy(setups, (setup) => setup.hardware)].map(([hardware, own]) => (
+        {[...groupBy(curves, (curve) => curve.hardware)].map(([hardware, own]) => (
           <fieldset key={hardware} className="min-w-0">
             <legend className="mb-1 font-medium">
               <HardwareName name={hardware} />
             </legend>
             <div className="max-h-64 overflow-y-auto">
-              {own.map((setup) => (
-                <label key={setup.key} className="flex items-start gap-2 rounded px-1 py-1 text-xs hover:bg-raised">
+              {own.map((curve) => (
+                <label key={curve.key} className="flex items-start gap-2 rounded px-1 py-1 text-xs hover:bg-raised">
                   <input
                     type="checkbox"
                     className="mt-0.5 accent-accent"
-                    checked={setup.drawn}
-                    disabled={!setup.drawn && drawn.length >= MOST_LINES}
-                    onChange={() => toggle(setup)}
+                    checked={curve.drawn}
+                    disabled={!curve.drawn && drawn.length >= MOST_LINES}
+                    onChange={() => toggle(curve)}
                   />
                   <span className="min-w-0 flex-1 [overflow-wrap:anywhere]">
-                    {setup.label}{" "}
-                    <span className="whitespace-nowrap text-muted">· {plural(setup.curve.length, "point")}</span>
+                    {curve.label}{" "}
+                    <span className="whitespace-nowrap text-muted">· {plural(curve.curve.length, "point")}</span>
                   </span>
-                  {setup.drawn && <LineSample hardware={hardware} line={setup.line} />}
+                  {curve.drawn && <LineSample hardware={hardware} line={curve.line} />}
                 </label>
               ))}
             </div>

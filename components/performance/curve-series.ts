@@ -18,15 +18,16 @@ const limitsAt = (run: PlottedRun, metric: string): Limit[] => run.limits.filter
 
 function pointOf(run: PlottedRun, metric: string, view: View): PlotPoint {
   const { label, unit } = metricInfo(metric);
-  const unsound = !countsFor("numbers", run) ? run.verdict : run.cutDown && "cut-down";
+  const uncounted = !countsFor("numbers", run) ? run.verdict : run.cutDown && "shortened";
   const [value, limits] = [run.metrics[metric], limitsAt(run, metric)];
-  const remark = unsound ?? (run.regressed ? "regressed" : null);
+  const remark = uncounted ?? (run.regressed ? "regressed" : null);
   return {
     id: run.id,
+    run,
     href: runLink(run.id),
     x: xOf(run, view),
     y: value ?? null,
-    mark: breachesAny(value, limits) ? "breach" : unsound ? "aside" : undefined,
+    mark: breachesAny(value, limits) ? "breach" : uncounted ? "aside" : undefined,
     rows: [
       [label, withUnit(value, unit, limits)],
       ...limitRows(limits, unit),
@@ -37,31 +38,31 @@ function pointOf(run: PlottedRun, metric: string, view: View): PlotPoint {
   };
 }
 
-export function isShown(setup: PerformanceCurve, view: View): boolean {
-  return view === "curve" ? setup.drawn : setup.overTime.length > 0;
+export function isShown(curve: PerformanceCurve, view: View): boolean {
+  return view === "curve" ? curve.drawn : curve.overTime.length > 0;
 }
 
-/** A line for each chosen setup. Against concurrency the others stay as pale points, so that nothing is hidden. */
-export function curveSeries(setups: PerformanceCurve[], metric: string, view: View): PlotSeries[] {
-  return setups
-    .map((setup) => ({
-      key: setup.key,
-      label: setup.label,
-      hardware: setup.hardware,
-      ...(isShown(setup, view) ? { line: setup.line } : { dim: true }),
-      points: setup[view].map((run) => pointOf(run, metric, view)).filter(({ x }) => Number.isFinite(x)),
+/** A line for each chosen curve. Against concurrency the others stay as pale points, so that nothing is hidden. */
+export function curveSeries(curves: PerformanceCurve[], metric: string, view: View): PlotSeries[] {
+  return curves
+    .map((curve) => ({
+      key: curve.key,
+      label: curve.label,
+      hardware: curve.hardware,
+      ...(isShown(curve, view) ? { line: curve.line } : { dim: true }),
+      points: curve[view].map((run) => pointOf(run, metric, view)).filter(({ x }) => Number.isFinite(x)),
     }))
     .filter(({ points }) => points.length > 0)
     .sort((a, b) => Number("line" in a) - Number("line" in b));
 }
 
-/** Of the setups that have a line. */
-export function curveLimits(setups: PerformanceCurve[], metric: string, view: View): LimitTrack[] {
-  return setups
-    .filter((setup) => isShown(setup, view))
-    .map((setup) => ({
-      name: setup.hardware,
-      steps: setup[view]
+/** Of the curves that have a line. */
+export function curveLimits(curves: PerformanceCurve[], metric: string, view: View): LimitTrack[] {
+  return curves
+    .filter((curve) => isShown(curve, view))
+    .map((curve) => ({
+      name: curve.hardware,
+      steps: curve[view]
         .map((run) => ({ x: xOf(run, view), y: run.metrics[metric], limits: limitsAt(run, metric) }))
         .filter(({ x, y }) => Number.isFinite(x) && y !== undefined),
     }))
@@ -69,11 +70,11 @@ export function curveLimits(setups: PerformanceCurve[], metric: string, view: Vi
 }
 
 /** Why a chart has nothing to show. */
-export function whyEmpty(setups: PerformanceCurve[], metric: string, view: View): string {
+export function whyEmpty(curves: PerformanceCurve[], metric: string, view: View): string {
   const { family, label, stat } = metricInfo(metric);
-  const runs = setups.flatMap((setup) => setup[view]);
+  const runs = curves.flatMap((curve) => curve[view]);
   const stats = uniq(
-    [...runs, ...setups.flatMap(({ curve }) => curve)]
+    [...runs, ...curves.flatMap(({ curve }) => curve)]
       .flatMap((run) => Object.keys(run.metrics).map(metricInfo))
       .filter((info) => info.family === family && info.stat !== stat)
       .map((info) => info.stat),
@@ -82,9 +83,9 @@ export function whyEmpty(setups: PerformanceCurve[], metric: string, view: View)
   if (view === "curve" && runs.every((run) => run.concurrency === null))
     return "These runs set no concurrency, so they appear only over time.";
   if (stat && stats.length > 0) return `These runs do not report ${label}, only ${listInWords(stats.sort())}.`;
-  if ((family === "ttft" || family === "tpot") && setups.some((setup) => setup.streaming === false))
+  if ((family === "ttft" || family === "tpot") && curves.some((curve) => curve.streaming === false))
     return `These runs were not streamed, so they have no ${metricInfo(family).label}. End-to-end latency covers the whole request.`;
   return family.endsWith("_per_gpu")
-    ? "These runs have no GPU count. Give the gpus field, or mend it on a run's page."
+    ? "These runs have no GPU count. Give the gpus field, or edit it on a run's page."
     : `These runs do not report ${metricInfo(family).label}.`;
 }

@@ -9,7 +9,7 @@ import { metricInfo } from "@/lib/domain/runs/metrics";
 import { curveLimits, curveSeries, isShown, type View, whyEmpty } from "./curve-series";
 
 interface MetricChartProps {
-  setups: PerformanceCurve[];
+  curves: PerformanceCurve[];
   metric: string;
   view: View;
   subject?: string;
@@ -17,9 +17,9 @@ interface MetricChartProps {
   footer?: ReactNode;
 }
 
-export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps): ReactNode {
+export function MetricChart({ curves, metric, view, ...rest }: MetricChartProps): ReactNode {
   const { label, unit, better } = metricInfo(metric);
-  const series = curveSeries(setups, metric, view);
+  const series = curveSeries(curves, metric, view);
   const scale = suitedScale(series.flatMap(({ points }) => points.flatMap(({ y }) => y ?? [])));
   return (
     <ChartCard
@@ -28,8 +28,8 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
       series={series}
       x={view === "curve" ? { scale: "log2", title: "Concurrency" } : { scale: "time" }}
       y={{ scale, include: [0] }}
-      limits={curveLimits(setups, metric, view)}
-      whyEmpty={whyEmpty(setups, metric, view)}
+      limits={curveLimits(curves, metric, view)}
+      whyEmpty={whyEmpty(curves, metric, view)}
       {...rest}
     />
   );
@@ -37,28 +37,28 @@ export function MetricChart({ setups, metric, view, ...rest }: MetricChartProps)
 
 /** What all the lines share is said once. */
 export function CurveLegend({
-  setups,
+  curves,
   metrics,
   view,
 }: {
-  setups: PerformanceCurve[];
+  curves: PerformanceCurve[];
   metrics: string[];
   view: View;
 }): ReactNode {
-  const shown = setups.filter((setup) => isShown(setup, view));
+  const shown = curves.filter((curve) => isShown(curve, view));
   const points = metrics.flatMap((metric) => curveSeries(shown, metric, view)).flatMap((each) => each.points);
-  const hasUnsound = points.some(({ mark }) => mark === "aside");
+  const hasUncounted = points.some(({ mark }) => mark === "aside");
   const partsOf = ({ label }: PerformanceCurve): string[] => label.split(" · ");
   const [first, ...others] = shown.map(partsOf);
   const shared = others.length > 0 ? (first ?? []).filter((part) => others.every((own) => own.includes(part))) : [];
-  const ownPart = (setup: PerformanceCurve): string =>
-    partsOf(setup)
+  const ownPart = (curve: PerformanceCurve): string =>
+    partsOf(curve)
       .filter((part) => !shared.includes(part))
       .join(" · ");
   return (
-    <Legend series={shown.map((setup) => ({ ...setup, label: ownPart(setup) }))}>
+    <Legend series={shown.map((curve) => ({ ...curve, label: ownPart(curve) }))}>
       {shared.length > 0 && <Key sample={null}>All are {shared.join(" · ")}</Key>}
-      {view === "curve" && shown.length < setups.length && (
+      {view === "curve" && shown.length < curves.length && (
         <Key
           sample={
             <span className="opacity-40">
@@ -66,11 +66,11 @@ export function CurveLegend({
             </span>
           }
         >
-          Other setups
+          Other curves
         </Key>
       )}
-      {hasUnsound && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or cut-down</Key>}
-      <LimitKeys tracks={metrics.flatMap((metric) => curveLimits(setups, metric, view))} hardware={null} />
+      {hasUncounted && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or shortened</Key>}
+      <LimitKeys tracks={metrics.flatMap((metric) => curveLimits(curves, metric, view))} hardware={null} />
     </Legend>
   );
 }

@@ -6,8 +6,10 @@ import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
-import { useApi } from "@/lib/client/api";
+import { pinnedDefaults } from "@/lib/client/address";
+import { type Params, useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
+import { usePinned } from "@/lib/client/pinned";
 import type { Performance } from "@/lib/domain/performance/performance";
 import { counts } from "@/lib/domain/runs/counting";
 import { groupBy } from "@/lib/util/collections";
@@ -21,9 +23,9 @@ import { describeWorkload, WorkloadFilters } from "./workload-filters";
 const MENUS = ["hardware", "precision", "framework", "kind", "branch"] as const;
 const STATE = ["model", "lengths", ...MENUS, "concurrency", "setups", "stat", "tokens"] as const;
 
-function answerOf({ setups }: Performance): string {
+function answerOf({ setups: curves }: Performance): string {
   const peaks = (metric: string): string[] =>
-    [...groupBy(setups, (setup) => setup.hardware)].flatMap(([hardware, own]) => {
+    [...groupBy(curves, (curve) => curve.hardware)].flatMap(([hardware, own]) => {
       const values = own.flatMap(({ curve }) =>
         curve.filter(counts("baseline")).flatMap((run) => run.metrics[metric] ?? []),
       );
@@ -31,11 +33,13 @@ function answerOf({ setups }: Performance): string {
     });
   const [perGpu, whole] = [peaks("output_throughput_per_gpu"), peaks("output_throughput")];
   if (perGpu.length > 0) return `Output tokens/s per GPU peak at ${listInWords(perGpu)}`;
-  return whole.length > 0 ? `Output tokens/s peak at ${listInWords(whole)}` : "No sound run measures this workload";
+  return whole.length > 0
+    ? `Output tokens/s peak at ${listInWords(whole)}`
+    : "No full, valid run measures this workload";
 }
 
 function Charts({
-  of: { setups, charted },
+  of: { setups: curves, charted },
   view,
   subject,
 }: {
@@ -44,15 +48,29 @@ function Charts({
   subject: string;
 }): ReactNode {
   const chart = (metric: string, height: number): ReactNode => (
-    <MetricChart key={metric} setups={setups} metric={metric} view={view} subject={subject} height={height} />
+    <MetricChart key={metric} curves={curves} metric={metric} view={view} subject={subject} height={height} />
   );
   return (
     <div data-chart-group className="flex flex-col gap-3">
-      <CurveLegend setups={setups} metrics={[...charted.throughputs, ...charted.latencies]} view={view} />
+      <CurveLegend curves={curves} metrics={[...charted.throughputs, ...charted.latencies]} view={view} />
       <div className="grid gap-3 md:grid-cols-2">{charted.throughputs.map((metric) => chart(metric, 260))}</div>
       <div className="grid gap-3 md:grid-cols-3">{charted.latencies.map((metric) => chart(metric, 220))}</div>
     </div>
   );
+}
+
+/** All that the server chooses where the address does not. */
+function choicesIn({ model, lengths, setups, concurrency, charted }: Performance): Params {
+  const drawn = setups.filter((curve) => curve.drawn);
+  // Once the curves are named, only they are followed over time. If none has this concurrency, the next answer's is kept.
+  const isOnACurve = drawn.some(({ curve }) => curve.some((run) => run.concurrency === concurrency));
+  return {
+    model,
+    lengths,
+    setups: drawn.map(({ key }) => key).join(),
+    concurrency: isOnACurve && concurrency,
+    stat: drawn.length > 0 && charted.stat,
+  };
 }
 
 export function PerformancePage(): ReactNode {
@@ -60,8 +78,9 @@ export function PerformancePage(): ReactNode {
   const tokens = state.tokens === "total" ? "total" : "output";
   const performance = useApi("/performance", { query: { ...state, tokens } });
   const { data } = performance;
+  usePinned(data?.model && !performance.isPlaceholderData ? { ...choicesIn(data), tokens } : false);
   const narrow = (changes: Partial<typeof state>): void =>
-    set({ model: data?.model, lengths: data?.lengths, concurrency: null, setups: null, ...changes });
+    set({ concurrency: null, setups: null, ...(pinnedDefaults.has("stat") && { stat: null }), ...changes });
   return (
     <>
       <PageHeader
@@ -69,7 +88,7 @@ export function PerformancePage(): ReactNode {
         answer={data && (data.model ? answerOf(data) : "No throughput or latency yet")}
         detail={
           data?.setups.some(({ drawn }) => !drawn) &&
-          `The peaks are over all ${plural(data.setups.length, "setup")}, including those drawn only as pale points.`
+          `The peaks are over all ${plural(data.setups.length, "curve")}, including those drawn only as pale points.`
         }
       />
       {data?.model && (
@@ -80,6 +99,7 @@ export function PerformancePage(): ReactNode {
             values={state}
             onChange={narrow}
             hideSingle
+            usualBranches="Main"
             scope={{ ...pick(state, MENUS), model: data.model, ...lengthParams(data.lengths) }}
           />
           <div className="flex flex-wrap gap-2 xl:ml-auto">
@@ -121,7 +141,7 @@ export function PerformancePage(): ReactNode {
             <>
               <Section
                 title="Against concurrency"
-                note="The latest sound run of each case, or its latest if that is past a limit. A line joins cases that differ only in concurrency."
+                note="The latest full, valid run of each case, or its latest if that is past a limit. A line joins cases that differ only in concurrency."
               >
                 <Charts of={loaded} view="curve" subject={describeWorkload(loaded)} />
               </Section>
@@ -145,11 +165,7 @@ export function PerformancePage(): ReactNode {
                 />
               </Section>
               {loaded.setups.length > 1 && (
-                <CurvePicker
-                  setups={loaded.setups}
-                  chosen={state.setups !== null}
-                  onChange={(setups) => narrow({ setups })}
-                />
+                <CurvePicker curves={loaded.setups} onChange={(setups) => set({ setups, concurrency: null })} />
               )}
             </>
           )

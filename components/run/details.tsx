@@ -99,7 +99,7 @@ function Provenance({ run }: { run: Run }): ReactNode {
 }
 
 export function Details({ run }: { run: Run }): ReactNode {
-  const profile = entries(run.profile);
+  const settings = entries(run.profile);
   return (
     <div className="grid gap-4 md:grid-cols-2">
       <Limits run={run} />
@@ -109,9 +109,9 @@ export function Details({ run }: { run: Run }): ReactNode {
       <Card title="Provenance">
         <Provenance run={run} />
       </Card>
-      <Card title="Serving profile" className="md:col-span-2">
-        {profile.length > 0 ? (
-          <Facts facts={profile} />
+      <Card title="Serving settings" className="md:col-span-2">
+        {settings.length > 0 ? (
+          <Facts facts={settings} />
         ) : (
           <p className="text-muted">No settings were recorded. Post the serving YAML, or give profile.KEY fields.</p>
         )}

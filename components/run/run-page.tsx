@@ -40,7 +40,7 @@ function Remarks({ run }: { run: Run }): ReactNode {
       {regression && (
         <Notice tone={countsFor("numbers", run) ? "bad" : "neutral"} icon={ArrowDownRight}>
           <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
-          {regression.explanation} {!countsFor("numbers", run) && "The run is not sound, so this opens no regression. "}
+          {regression.explanation} {!countsFor("numbers", run) && "A failed or invalid run opens no regression. "}
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
             {countsFor("numbers", run) ? "Real, or noise?" : "See its history"}
           </Link>
@@ -48,7 +48,7 @@ function Remarks({ run }: { run: Run }): ReactNode {
       )}
       {run.cutDown && (
         <Notice tone="warn" icon={Scissors}>
-          <b className="font-semibold">Cut-down.</b> {run.cutDown} It does not stand in for a full run.
+          <b className="font-semibold">Shortened.</b> {run.cutDown} It does not stand in for a full run.
         </Notice>
       )}
       {run.excluded && (

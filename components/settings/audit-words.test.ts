@@ -17,6 +17,11 @@ test.each([
   expect(detailInWords(changed(detail))).toEqual(lines);
 });
 
+test("branches are listed by their role", () => {
+  const entry = { ...changed('{"main":["main","dev"],"release":[]}'), subject: "branches" };
+  expect(detailInWords(entry)).toEqual(["Main: main, dev", "Releases: none"]);
+});
+
 test("a subject is named as the pages name it, and a waiver's id is left out", () => {
   expect(subjectInWords(changed(""))).toBe("Gate limits");
   expect(subjectInWords({ action: "waiver.created", subject: "d9b93b6d", detail: "" })).toBeNull();

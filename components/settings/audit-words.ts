@@ -1,4 +1,6 @@
 import type { AuditEvent } from "@/lib/domain/access/tokens";
+import type { BranchSettings } from "@/lib/domain/runs/branches";
+import { capitalised } from "@/lib/util/text";
 
 type Entry = Pick<AuditEvent, "action" | "subject" | "detail">;
 
@@ -8,7 +10,12 @@ const SETTINGS: Partial<Record<string, string>> = {
   aliases: "Model aliases",
   hardware: "Hardware",
   general: "General",
+  branches: "Branches",
 };
+
+export function actionInWords({ action }: Pick<Entry, "action">): string {
+  return capitalised(action.replace("mended", "edited").replace(/[._]|-(?!off)/g, " "));
+}
 
 /** Null where the subject is an opaque id or the whole board, and the detail names what it was. */
 export function subjectInWords({ action, subject }: Entry): string | null {
@@ -26,11 +33,16 @@ function fieldsInWords({ was = {}, ...fields }: { was?: Record<string, unknown> 
     .join(", ");
 }
 
+function branchesInWords({ main, release }: BranchSettings): string[] {
+  return [`Main: ${main.join(", ")}`, `Releases: ${release.join(", ") || "none"}`];
+}
+
 /** A change of settings is recorded as JSON. This gives a line of words for each thing that it set or removed. */
-export function detailInWords({ action, detail }: Entry): string[] {
+export function detailInWords({ action, subject, detail }: Entry): string[] {
   const [, lead, json] = /^((?:Set|Removed|[^ ]+:) |)(\[?\{".*)$/s.exec(detail) ?? [];
   if (action !== "settings.changed" || !json) return [detail];
   try {
+    if (subject === "branches") return branchesInWords(JSON.parse(json));
     return [JSON.parse(json)].flat().map((fields) => lead + fieldsInWords(fields));
   } catch {
     return [detail];

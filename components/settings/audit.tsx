@@ -10,8 +10,7 @@ import { useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
 import type { AuditEvent } from "@/lib/domain/access/tokens";
 import { formatTime } from "@/lib/util/display";
-import { capitalised } from "@/lib/util/text";
-import { detailInWords, subjectInWords } from "./audit-words";
+import { actionInWords, detailInWords, subjectInWords } from "./audit-words";
 import { ListSection } from "./section";
 
 const STATE = ["cursor"] as const;
@@ -19,7 +18,7 @@ const STATE = ["cursor"] as const;
 const COLUMNS: Column<AuditEvent>[] = [
   { header: "When", cell: ({ at }) => <span className="text-muted">{formatTime(at)}</span> },
   { header: "Who", cell: ({ by }) => by },
-  { header: "What", bare: true, cell: ({ action }) => capitalised(action.replace(/[._]|-(?!off)/g, " ")) },
+  { header: "What", bare: true, cell: actionInWords },
   {
     header: "Details",
     wide: true,

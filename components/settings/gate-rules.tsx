@@ -133,7 +133,7 @@ export function GateRulesSection({ settings }: { settings: Settings }): ReactNod
       )}
       <ListSection
         title="Gate limits and full sizes"
-        note="For posts that give none. Each limit comes from the most specific rule that has it, and a run under half its full size is cut-down. A change holds for later posts only."
+        note="For posts that give none. Each limit comes from the most specific rule that has it, and a run under half its full size counts as shortened. A change holds for later posts only."
         actions={actions}
         empty="No rules: only the default limits and each post's own apply."
         rows={settings.gateRules}

@@ -30,7 +30,7 @@ function Reparse(): ReactNode {
   return (
     <Card title="Reparse" actions={action}>
       <p className="text-muted">
-        Rebuilds runs from their stored files with today's readers and log patterns. Ids, mended labels, limits and
+        Rebuilds runs from their stored files with today's readers and log patterns. Ids, edited labels, limits and
         people's decisions stay.
       </p>
       <div role="status" className="mt-2 empty:hidden">

@@ -11,6 +11,7 @@ import { useRole } from "@/lib/client/session";
 import type { Settings } from "@/lib/domain/settings/settings";
 import { AliasesSection } from "./aliases";
 import { AuditSection } from "./audit";
+import { BranchesSection } from "./branches";
 import { GateRulesSection } from "./gate-rules";
 import { GeneralSection } from "./general";
 import { HardwareSection } from "./hardware";
@@ -40,6 +41,7 @@ const SECTIONS: SettingsSection[] = [
     purpose: "What else is fatal in a log, and what to ignore",
     View: LogPatternsSection,
   },
+  { key: "branches", label: "Branches", purpose: "Which branches' runs count", View: BranchesSection },
   { key: "aliases", label: "Model aliases", purpose: "Other names for the same model", View: AliasesSection },
   { key: "hardware", label: "Hardware", purpose: "What each GPU is, and what it costs", View: HardwareSection },
   {

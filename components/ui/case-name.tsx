@@ -3,7 +3,7 @@ import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
 import type { CaseFields } from "@/lib/domain/runs/run";
 import { Link } from "./link";
 
-/** A case on two lines: the model, and under it the load and setup. */
+/** A case on two lines: the model, and under it the load and deployment. */
 export function CaseName({
   of,
   href,

@@ -5,9 +5,11 @@ import type { ReactNode } from "react";
 import { useApi } from "@/lib/client/api";
 import type { QueryOf } from "@/lib/client/routes";
 import type { Facet } from "@/lib/domain/runs/filters";
+import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 import { isPresent } from "@/lib/util/collections";
 import { capitalised } from "@/lib/util/text";
-import { type Option, Select } from "./filters";
+import { type BranchChoice, BranchFilter, type UsualBranches } from "./branch-filter";
+import { Select } from "./filters";
 
 const LABELS: Record<Facet, string> = {
   model: "Model",
@@ -24,15 +26,13 @@ const LABELS: Record<Facet, string> = {
 
 export const kindLabel = (kind: string): string => (kind === "perf" ? "Performance" : capitalised(kind));
 
-function optionOf(name: Facet, value: string): Option {
+const VERDICT_WORDS: Partial<Record<string, string>> = VERDICT_LABELS;
+
+/** A field's value, or several with commas, as people read it. */
+export function valueLabel(name: string, value: string): string {
   if (name !== "kind" && name !== "verdict") return value;
-  return {
-    value,
-    label: value
-      .split(",")
-      .map(name === "kind" ? kindLabel : capitalised)
-      .join(" or "),
-  };
+  const labelOf = (each: string): string => (name === "kind" ? kindLabel(each) : (VERDICT_WORDS[each] ?? each));
+  return value.split(",").map(labelOf).join(" or ");
 }
 
 export function lengthParams(lengths: string | null | undefined): { isl?: string; osl?: string } {
@@ -42,12 +42,14 @@ export function lengthParams(lengths: string | null | undefined): { isl?: string
 
 interface FacetFiltersProps<Name extends Facet> {
   names: readonly Name[];
-  values: Record<Name, string | null>;
+  values: Record<Name, string | null> & Partial<BranchChoice>;
   onChange(changes: Partial<Record<Name, string | null>>): void;
   /** Everything that narrows the runs, these filters among it. */
   scope: QueryOf<"/facets">;
   /** Leaves out a filter that has only one value to offer. */
   hideSingle?: boolean;
+  /** What the Branch menu's blank choice means on this page. */
+  usualBranches?: UsualBranches;
 }
 
 /** Menus that offer only values with data under the other filters. */
@@ -57,18 +59,32 @@ export function FacetFilters<Name extends Facet>({
   onChange,
   scope,
   hideSingle,
+  usualBranches = "All",
 }: FacetFiltersProps<Name>): ReactNode {
   const facets = useApi("/facets", { query: scope }).data;
   const useful = (name: Name): boolean => !hideSingle || values[name] !== null || (facets?.[name].length ?? 0) > 1;
-  return names.filter(useful).map((name) => (
-    <Select
-      key={name}
-      label={LABELS[name]}
-      value={values[name]}
-      options={uniq<string | null>([...(facets?.[name] ?? []), values[name]])
-        .filter(isPresent)
-        .map((value) => optionOf(name, value))}
-      onChange={(value) => onChange({ [name]: value } as Partial<Record<Name, string | null>>)}
-    />
-  ));
+  const change = (changes: object): void => onChange(changes);
+  return names.map((name) =>
+    name === "branch" ? (
+      <BranchFilter
+        key={name}
+        value={{ branch: null, ...values }}
+        onChange={change}
+        scope={scope}
+        usual={usualBranches}
+      />
+    ) : (
+      useful(name) && (
+        <Select
+          key={name}
+          label={LABELS[name]}
+          value={values[name]}
+          options={uniq<string | null>([...(facets?.[name] ?? []), values[name]])
+            .filter(isPresent)
+            .map((value) => ({ value, label: valueLabel(name, value) }))}
+          onChange={(value) => change({ [name]: value })}
+        />
+      )
+    ),
+  );
 }

@@ -42,7 +42,7 @@ interface SelectProps {
   onChange(value: string | null): void;
   /** There is no "All": something is always chosen. */
   required?: boolean;
-  /** What choosing nothing is called. */
+  /** What choosing nothing is called. Unless that is "All", the chip says it. */
   unset?: string;
 }
 
@@ -56,9 +56,9 @@ export function Select({ label, value, options = [], onChange, required, unset =
       <span className="whitespace-nowrap text-muted" aria-hidden>
         {label}
       </span>
-      {value && (
+      {(value || unset !== "All") && (
         <span className="max-w-72 truncate font-medium" aria-hidden>
-          {choices.find((choice) => choice.value === value)?.label}
+          {choices.find((choice) => choice.value === value)?.label ?? unset}
         </span>
       )}
       <ChevronDown size={13} className="shrink-0 text-muted" aria-hidden />

@@ -89,7 +89,7 @@ export function Loaded<T>({ query, height, children }: LoadedProps<T>): ReactNod
       aria-busy={query.isPlaceholderData}
       className={clsx(
         "flex min-w-0 flex-col gap-4 transition-opacity empty:hidden",
-        query.isPlaceholderData && "opacity-50",
+        query.isPlaceholderData && "opacity-50 delay-200",
       )}
     >
       {children(query.data)}

@@ -11,6 +11,7 @@ import {
 import type { ReactNode } from "react";
 import { countsFor } from "@/lib/domain/runs/counting";
 import type { Run, Verdict } from "@/lib/domain/runs/run";
+import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 
 export type Tone = "good" | "bad" | "warn" | "neutral" | "accent";
 
@@ -81,10 +82,10 @@ export function Answer({
 }
 
 export const VERDICT_LOOKS: Record<Verdict, NamedLook> = {
-  pass: { tone: "good", icon: CircleCheck, label: "Pass" },
-  fail: { tone: "bad", icon: CircleX, label: "Fail" },
-  invalid: { tone: "warn", icon: TriangleAlert, label: "Invalid" },
-  unjudged: { tone: "neutral", icon: CircleDashed, label: "Unjudged" },
+  pass: { tone: "good", icon: CircleCheck, label: VERDICT_LABELS.pass },
+  fail: { tone: "bad", icon: CircleX, label: VERDICT_LABELS.fail },
+  invalid: { tone: "warn", icon: TriangleAlert, label: VERDICT_LABELS.invalid },
+  unjudged: { tone: "neutral", icon: CircleDashed, label: VERDICT_LABELS.unjudged },
 };
 
 export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
@@ -103,14 +104,14 @@ export function RunBadges({
         <Badge
           tone={countsFor("numbers", run) ? "bad" : "neutral"}
           icon={ArrowDownRight}
-          title={countsFor("numbers", run) ? undefined : "The run is not sound, so this opens no regression."}
+          title={countsFor("numbers", run) ? undefined : "A failed or invalid run opens no regression."}
         >
           Regressed
         </Badge>
       )}
       {run.cutDown && (
         <Badge tone="warn" icon={Scissors} title={run.cutDown}>
-          Cut-down
+          Shortened
         </Badge>
       )}
       {run.excluded && (

@@ -50,7 +50,7 @@ test("several paths keep their names", async ({ board }) => {
 
 for (const [verdict, status, more, says] of [
   ["pass", 0, {}, /^PASS .*\n +pass error_rate: /],
-  ["unjudged", 0, { requests: null }, /Unjudged is not a pass/],
+  ["unjudged", 0, { requests: null }, /no checks has not passed/],
   ["fail", 1, { requests: { ok: 90, errored: 10 } }, /fail error_rate: 10 of 100/],
   ["invalid", 2, { plannedRequests: 300 }, /unknown accounting: /],
 ] as const) {

@@ -68,7 +68,7 @@ async function exchange(
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request.on("response", resolve).on("error", reject);
-      request.on("timeout", () => request.destroy(new Error("it went silent")));
+      request.on("timeout", () => request.destroy(new Error("it stopped answering")));
       source.on("error", reject).pipe(request);
     });
     const value = receive && response.statusCode === 200 ? await receive(response) : parsed(await text(response));

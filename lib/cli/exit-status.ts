@@ -4,7 +4,7 @@ export const EXIT = { pass: 0, fail: 1, noEvidence: 2, notDelivered: 3 } as cons
 
 export const EXIT_HELP = `
 Exit status:
-  0  pass, or unjudged
+  0  pass, or no checks
   1  fail
   2  invalid or incomplete
   3  not delivered, or wrong usage`;

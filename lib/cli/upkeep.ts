@@ -30,8 +30,8 @@ export async function verify(options: ClientOptions): Promise<void> {
     if (cursor) note(`${plural(total.checked, "file")} so far…`);
   } while (cursor);
   const dropped = total.dropped > 0 ? ` Retention has dropped ${plural(total.dropped, "other")}.` : "";
-  const sound = total.damaged.length === 0 ? " None is damaged." : "";
-  conclude(total, `Checked ${plural(total.checked, "file")}, ${formatBytes(total.bytes)}.${dropped}${sound}`, options);
+  const intact = total.damaged.length === 0 ? " None is damaged." : "";
+  conclude(total, `Checked ${plural(total.checked, "file")}, ${formatBytes(total.bytes)}.${dropped}${intact}`, options);
 }
 
 export async function prune(options: ClientOptions & { days: string; minBytes: string; dryRun?: true }): Promise<void> {

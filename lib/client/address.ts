@@ -6,6 +6,9 @@ export type HistoryWrite = "pushState" | "replaceState";
 
 let destination: string | null = null;
 
+/** The parameters that the page put into its own address, and that the reader has not set since. */
+export const pinnedDefaults = new Map<string, string>();
+
 export function noteDeparture(href: string): void {
   destination = new URL(href, location.href).pathname;
 }

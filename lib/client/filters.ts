@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { type HistoryWrite, writeAddress } from "./address";
+import { type HistoryWrite, pinnedDefaults, writeAddress } from "./address";
 import { withParams } from "./api";
 
 export type Filters<Name extends string> = Record<Name, string | null>;
@@ -12,6 +12,7 @@ export type SetFilters<Name extends string> = (changes: Partial<Filters<Name>>) 
 export function changeFilters(changes: Partial<Filters<string>>, how: HistoryWrite = "pushState"): void {
   const now = Object.fromEntries(new URLSearchParams(location.search));
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  for (const [name] of given) pinnedDefaults.delete(name);
   const address = withParams(location.pathname, { ...now, ...Object.fromEntries(given) });
   if (address !== withParams(location.pathname, now)) writeAddress(address, how);
 }

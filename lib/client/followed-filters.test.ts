@@ -17,6 +17,15 @@ test("lengths do not follow to another model", () => {
   expect(visit(chosen, "/accuracy?model=Muse&hardware=H200")).toEqual({ model: "Muse", hardware: "H200" });
 });
 
+test("a default that a page pinned stays behind, unless the reader had chosen the same", () => {
+  const [query, defaults] = [new URLSearchParams("model=Qwen&hardware=H200"), new Map([["model", "Qwen"]])];
+  expect(followedAfter({}, "/performance", query, defaults)).toEqual({ hardware: "H200" });
+  expect(followedAfter({ model: "Qwen" }, "/performance", query, defaults)).toEqual({
+    model: "Qwen",
+    hardware: "H200",
+  });
+});
+
 test("a link takes only its page's filters, and keeps its own", () => {
   expect(withFollowed("/settings", chosen)).toBe("/settings");
   expect(withFollowed("/hardware", chosen)).toBe("/hardware?model=Qwen&lengths=8192/1024");

@@ -17,11 +17,28 @@ const TAKEN: Partial<Record<string, (keyof Followed)[]>> = {
   "/release/baselines": ["hardware"],
 };
 
-export const filtersTakenBy = (path: string): (keyof Followed)[] => TAKEN[path] ?? [];
+const filtersTakenBy = (path: string): (keyof Followed)[] => TAKEN[path] ?? [];
 
-/** A page's address decides the filters that it has. The others wait for the next page that has them. */
-export function followedAfter(before: Followed, path: string, query: Pick<URLSearchParams, "get">): Followed {
-  const here = Object.fromEntries(filtersTakenBy(path).map((name) => [name, query.get(name) || null]));
+/** With the filters go the choices that have a meaning only under them. */
+export const filtersClearedOn = (path: string): string[] => [
+  ...filtersTakenBy(path),
+  "cursor",
+  ...(path === "/performance" ? ["setups", "concurrency"] : []),
+];
+
+/**
+ * A page's address decides the filters that it has. The others wait for the next page that has them. A default that the
+ * page pinned is not the reader's choice, and stays behind.
+ */
+export function followedAfter(
+  before: Followed,
+  path: string,
+  query: Pick<URLSearchParams, "get">,
+  defaults = new Map<string, string>(),
+): Followed {
+  const chosen = (name: keyof Followed, value: string | null): string | null =>
+    value === defaults.get(name) && value !== before[name] ? null : value || null;
+  const here = Object.fromEntries(filtersTakenBy(path).map((name) => [name, chosen(name, query.get(name))]));
   // One model's lengths may mean nothing for another.
   const otherModel = "model" in here && here.model !== (before.model ?? null);
   return known({ ...before, ...(otherModel && { lengths: null }), ...here });

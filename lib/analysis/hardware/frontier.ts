@@ -66,7 +66,7 @@ export function frontierOf(
   const placed = usable.flatMap((run) => {
     const [x, y] = [xOf(run.metrics, axis), run.metrics.output_throughput_per_gpu];
     if (x === undefined || y === undefined || run.hardware === null) return [];
-    const { id: runId, concurrency, gpus, build, startedAt } = run;
+    const { id: runId, concurrency, gpus, verdict, branch, build, startedAt } = run;
     const ageDays = Math.max(0, Math.floor((asOf - Date.parse(startedAt)) / DAY_MS));
     const point: FrontierPoint = {
       runId,
@@ -75,6 +75,8 @@ export function frontierOf(
       concurrency,
       gpus,
       setup: deploymentLabel(run),
+      verdict,
+      branch,
       build,
       startedAt,
       ageDays,

@@ -19,19 +19,30 @@ export const MOST_LINES = 8;
 
 export function plotted(run: RunSummary): PlottedRun {
   return {
-    ...pick(run, ["id", "caseId", "build", "startedAt", "concurrency", "verdict", "cutDown", "regressed", "metrics"]),
+    ...pick(run, [
+      "id",
+      "caseId",
+      "build",
+      "branch",
+      "startedAt",
+      "concurrency",
+      "verdict",
+      "cutDown",
+      "regressed",
+      "metrics",
+    ]),
     limits: limitsOf(run).filter(({ metric }) => Object.hasOwn(run.metrics, metric)),
   };
 }
 
 /** The Performance page's five metrics. Unless a statistic is chosen, it is the first with a limit, or else the first of all. */
 export function metricsToChart(
-  setups: PerformanceCurve[],
+  curves: PerformanceCurve[],
   { tokens = "output", stat: chosen }: Pick<PerformanceQuery, "tokens" | "stat">,
 ): Pick<Performance, "stats" | "charted"> {
-  const keys = setups.flatMap(({ curve }) => curve.flatMap(({ metrics }) => Object.keys(metrics)));
+  const keys = curves.flatMap(({ curve }) => curve.flatMap(({ metrics }) => Object.keys(metrics)));
   const stats = LATENCY_STATS.filter((each) => each === chosen || keys.some((key) => key.endsWith(`.${each}`)));
-  const limited = setups.flatMap(({ curve }) => curve.flatMap(({ limits }) => limits.map(({ metric }) => metric)));
+  const limited = curves.flatMap(({ curve }) => curve.flatMap(({ limits }) => limits.map(({ metric }) => metric)));
   const latenciesAt = (each: string): string[] => ["ttft", "tpot", "e2e"].map((name) => `${name}.${each}`);
   const hasLimit = (each: string): boolean => latenciesAt(each).some((metric) => limited.includes(metric));
   const stat = chosen ?? stats.find(hasLimit) ?? stats[0] ?? "p50";
@@ -51,7 +62,7 @@ function labelOf(run: RunSummary, saysStreaming: boolean): string {
   return (
     [deploymentLabel(run) || null, run.kind === "stress" ? "stress" : null, rate, streamed]
       .filter(isPresent)
-      .join(" · ") || "default setup"
+      .join(" · ") || "default deployment"
   );
 }
 
@@ -59,7 +70,7 @@ const isPastLimit = (run: RunSummary): boolean =>
   run.cutDown === null && Object.entries(run.metrics).some(([key, value]) => breachesAny(value, limitsOn(run, key)));
 
 /**
- * `latest` is oldest first. Each case gives its latest sound run, or else its latest, which a chart then marks. A
+ * `latest` is oldest first. Each case gives its latest run that counts, or else its latest, which a chart then marks. A
  * latest run that is past a limit is what the chart is there to show, so no earlier one stands in for it.
  */
 export function curvesOf(latest: RunSummary[], runCounts: Map<string, number>): PerformanceCurve[] {
@@ -68,7 +79,7 @@ export function curvesOf(latest: RunSummary[], runCounts: Map<string, number>): 
     (own) => own.findLast((run) => countsFor("baseline", run) || isPastLimit(run)) ?? own.slice(-1),
   );
   const saysStreaming = uniq(current.map((run) => run.streaming).filter(isPresent)).length > 1;
-  const setups = [...groupBy(current, curveKey)].flatMap(([key, runs]) =>
+  const curves = [...groupBy(current, curveKey)].flatMap(([key, runs]) =>
     runs.slice(0, 1).map((first) => ({
       key,
       ...pick(first, ["hardware", "gpus", "streaming"]),
@@ -80,8 +91,8 @@ export function curvesOf(latest: RunSummary[], runCounts: Map<string, number>): 
       overTime: [],
     })),
   );
-  const newest = (setup: PerformanceCurve): number => Math.max(...setup.curve.map((run) => Date.parse(run.startedAt)));
-  return setups.sort(
+  const newest = (curve: PerformanceCurve): number => Math.max(...curve.curve.map((run) => Date.parse(run.startedAt)));
+  return curves.sort(
     (a, b) =>
       compareHardware(a.hardware, b.hardware) ||
       Math.min(5, b.curve.length) - Math.min(5, a.curve.length) ||
@@ -91,17 +102,17 @@ export function curvesOf(latest: RunSummary[], runCounts: Map<string, number>): 
 }
 
 /** The first few of each hardware, so that every hardware is on the chart. */
-export function shareLines(setups: PerformanceCurve[], perHardware: number | undefined): PerformanceCurve[] {
-  const groups = [...groupBy(setups, (setup) => setup.hardware).values()];
-  const each = perHardware ?? (setups.length <= MOST_LINES ? MOST_LINES : Math.max(1, Math.floor(6 / groups.length)));
+export function shareLines(curves: PerformanceCurve[], perHardware: number | undefined): PerformanceCurve[] {
+  const groups = [...groupBy(curves, (curve) => curve.hardware).values()];
+  const each = perHardware ?? (curves.length <= MOST_LINES ? MOST_LINES : Math.max(1, Math.floor(6 / groups.length)));
   return groups.flatMap((own) => own.slice(0, each)).slice(0, MOST_LINES);
 }
 
 /** The concurrency with the most to show over time: on the most hardware, and then with the most runs. */
-export function busiestConcurrency(setups: PerformanceCurve[], runCounts: Map<string, number>): number | null {
-  const points = setups.flatMap((setup) =>
-    setup.curve.map((run) => ({
-      hardware: setup.hardware,
+export function busiestConcurrency(curves: PerformanceCurve[], runCounts: Map<string, number>): number | null {
+  const points = curves.flatMap((curve) =>
+    curve.curve.map((run) => ({
+      hardware: curve.hardware,
       concurrency: run.concurrency,
       runs: runCounts.get(run.caseId) ?? 0,
     })),

@@ -20,7 +20,7 @@ function sweeps(night: Night): Post[] {
       hardware: "B200",
       slowdown: (concurrency) => (night.index >= 57 && concurrency >= 64 ? 1.09 : 1),
     }),
-    // A fall that the next image makes good.
+    // A regression that the next image fixes.
     sweepPost(night, { ...qwen, hardware: "H200", slowdown: () => (between(night, 20, 21) ? 1.28 : 1) }),
     sweepPost(night, {
       model: MUSE,
@@ -28,7 +28,7 @@ function sweeps(night: Night): Post[] {
       concurrencies: [1, 32, 256],
       slowdown: () => (night.index >= ACCEPTED_NIGHT ? 1.05 : 1),
     }),
-    // This one goes silent.
+    // This one stops reporting.
     ...(between(night, 38, 50)
       ? [sweepPost(night, { model: QWEN, hardware: "H200", isl: 1024, concurrencies: [128] })]
       : []),

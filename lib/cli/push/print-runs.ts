@@ -1,6 +1,7 @@
 import { paint } from "@/lib/cli/terminal";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { type JudgedRun, type Run, VERDICTS } from "@/lib/domain/runs/run";
+import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 import { countBy } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { printable } from "@/lib/util/printable";
@@ -16,11 +17,11 @@ function detail(status: string, text: string): string {
 
 export function runLines(run: PushedRun): string[] {
   return [
-    paint(run.verdict, run.verdict.toUpperCase().padEnd(INDENT.length)) + printable(caseLabel(run)),
+    paint(run.verdict, VERDICT_LABELS[run.verdict].toUpperCase().padEnd(INDENT.length)) + printable(caseLabel(run)),
     ...(run.gates.length === 0 ? [INDENT + printable(run.summary)] : []),
     ...run.gates.map(({ name, status, reason }) => detail(status, `${name}: ${reason}`)),
     ...(run.regressions ?? []).map(({ explanation }) => detail("regressed", explanation)),
-    ...(run.cutDown ? [detail("cut-down", run.cutDown)] : []),
+    ...(run.cutDown ? [detail("shortened", run.cutDown)] : []),
     ...(run.url ? [INDENT + printable(run.url)] : []),
   ];
 }
@@ -28,9 +29,11 @@ export function runLines(run: PushedRun): string[] {
 export function tallyOf(runs: PushedRun[]): string {
   const counts = countBy(runs, VERDICTS, ({ verdict }) => verdict);
   const regressed = runs.filter(({ regressions }) => regressions?.length).length;
-  const verdicts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => `${counts[verdict]} ${verdict}`);
+  const verdicts = VERDICTS.filter((verdict) => counts[verdict] > 0).map(
+    (verdict) => `${counts[verdict]} ${verdict === "unjudged" ? "with no checks" : verdict}`,
+  );
   return [
     `${plural(runs.length, "run")}${runs.length > 0 ? `: ${verdicts.join(", ")}` : ""}${regressed > 0 ? `; ${regressed} regressed` : ""}.`,
-    counts.unjudged > 0 ? " Unjudged is not a pass: no gate applied." : "",
+    counts.unjudged > 0 ? " A run with no checks has not passed: no gate applied." : "",
   ].join("");
 }

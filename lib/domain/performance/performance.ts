@@ -9,6 +9,7 @@ const plottedRunSchema = runRowSchema
     id: true,
     caseId: true,
     build: true,
+    branch: true,
     startedAt: true,
     concurrency: true,
     verdict: true,
@@ -26,14 +27,14 @@ export const LATENCY_STATS = ["p50", "p90", "p95", "p99", "mean"] as const;
 export const performanceQuerySchema = caseFilterSchema.extend({
   ...runFilterSchema.pick({ branch: true, from: true, to: true }).shape,
   lengths: lengthsSchema.optional(),
-  setups: queryText.optional().describe("The keys of the setups to draw, with commas"),
+  setups: queryText.optional().describe("The keys of the curves to draw, with commas"),
   linesPerHardware: queryWhole(1, 8).optional(),
   tokens: z
     .enum(["output", "total"], "must be output or total")
     .optional()
     .describe("With it, histories hold only the throughput of these tokens, and one statistic of each latency"),
   stat: z.enum(LATENCY_STATS, `must be one of ${LATENCY_STATS.join(", ")}`).optional(),
-  view: z.literal("curve", "must be curve").optional().describe("Only the drawn setups, without their histories"),
+  view: z.literal("curve", "must be curve").optional().describe("Only the drawn curves, without their histories"),
 });
 export type PerformanceQuery = z.infer<typeof performanceQuerySchema>;
 
