@@ -5,7 +5,7 @@ import { haveServices } from "./scripts/services.mjs";
 /** The API tests again, on PostgreSQL and S3. */
 const onCluster = {
   name: "cluster",
-  testMatch: "api/*.spec.ts",
+  testMatch: "{api,laws}/*.spec.ts",
   // These test the command line and the parsers.
   testIgnore: "**/{start,push,docs,corpus}.spec.ts",
   grepInvert: /@embedded/,

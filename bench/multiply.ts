@@ -14,6 +14,7 @@ const CHANGES: Record<string, string> = {
   slot: `'copy'`,
   caseId: `CASE WHEN ${IS_NIGHTLY} THEN ${idOf(`"caseId"`)} ELSE "caseId" END`,
   startedAt: "moved.at",
+  position: `CASE WHEN ${IS_NIGHTLY} THEN position ELSE repeat(labels ->> 'startedAt', 2) END`,
   build: "moved.name",
   modelKey: renamed(`"modelKey"`),
   testKey: renamed(`"testKey"`),
@@ -51,11 +52,11 @@ async function copyRegressions(execute: Execute, copies: string): Promise<void> 
   const renamedIds = ["lastGoodId", "recoveredInId"].map((key) => `'${key}', ${idOf(`(episode ->> '${key}')`)}`);
   await execute(`
     INSERT INTO "Regression" SELECT ${idOf(`"caseId"`)}, ${idOf(`"firstBadId"`)}, "startedAt", onset, size, "recoveredAt", "runsBefore",
-      (SELECT jsonb_agg(jsonb_strip_nulls(episode || jsonb_build_object(${renamedIds.join(", ")}))) FROM jsonb_array_elements(episodes) episode)
+      (SELECT jsonb_agg(jsonb_strip_nulls(episode || jsonb_build_object(${renamedIds.join(", ")}))) FROM jsonb_array_elements(episodes) episode), position
     FROM "Regression", ${copies} WHERE "caseId" IN (SELECT id FROM "Case" WHERE "modelKey" LIKE '${TEAM}-%')`);
   await execute(`
     INSERT INTO "Change" ("caseId", since)
-    SELECT id, CASE WHEN "modelKey" LIKE 'team%' THEN '2999-01-01' ELSE '1999-01-01' END::timestamp FROM "Case"`);
+    SELECT id, CASE WHEN "modelKey" LIKE 'team%' THEN '2999' ELSE '' END FROM "Case"`);
 }
 
 function listWords(execute: Execute): Promise<unknown> {

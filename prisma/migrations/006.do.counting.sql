@@ -1,6 +1,8 @@
 -- Each run's branch role, by the default settings, and its position in its case's history
 ALTER TABLE "Run" ADD COLUMN "branchRole" TEXT, ADD COLUMN "position" TEXT;
-DROP INDEX "Run_caseId_profileKey_startedAt_id_idx", "Run_counted_in_build";
+DROP INDEX "Run_caseId_startedAt_id_idx", "Run_caseId_profileKey_startedAt_id_idx", "Run_counted_in_build",
+  "Run_scored_startedAt_idx", "Run_family_leansOnPeers_startedAt_idx", "Run_regressed_startedAt_idx",
+  "Run_stale_caseId_idx", "Run_experiment_idx";
 
 WITH placed AS (
   SELECT id, "caseId", "startedAt", least("startedAt", min("startedAt")
@@ -24,8 +26,14 @@ ALTER TABLE "Run" ALTER COLUMN "branchRole" SET NOT NULL, ALTER COLUMN "position
 CREATE INDEX "Run_caseId_position_id_idx" ON "Run"("caseId", "position", "id");
 CREATE INDEX "Run_caseId_profileKey_position_id_idx" ON "Run"("caseId", "profileKey", "position", "id");
 CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "startedAt");
+
+-- Each of these holds only the runs that its queries ask for, which in all but the first are few
 CREATE INDEX "Run_counted_in_build" ON "Run" (build, hardware, verdict) INCLUDE (regressed, "branchRole", branch, "cutDown", "startedAt")
   WHERE experiment IS NULL AND excluded IS NULL;
+CREATE INDEX "Run_stale" ON "Run" ("caseId") WHERE stale;
+CREATE INDEX "Run_leaning_on_peers" ON "Run" (family, "startedAt") WHERE "leansOnPeers";
+CREATE INDEX "Run_regressed" ON "Run" ("startedAt") WHERE regressed;
+CREATE INDEX "Run_trials" ON "Run" (experiment) WHERE experiment IS NOT NULL;
 CREATE INDEX "Run_in_no_tally" ON "Run" (id) WHERE excluded IS NOT NULL OR experiment IS NOT NULL
   OR ("cutDown" IS NOT NULL AND verdict IN ('pass', 'unjudged')) OR "branchRole" IN ('other');
 

@@ -34,7 +34,7 @@ export const runGroupSchema = z.object({
     .describe(
       "The runs that the medians are of: full, valid, on main unless branches are named, and no trial or excluded run",
     ),
-  configurations: z.number().describe("How many cases and serving settings the medians join"),
+  configurations: z.number().describe("How many cases, tests and serving settings the medians join"),
   medians: z.record(z.string(), z.number().nullable()),
   filter: filterParamsSchema,
 });

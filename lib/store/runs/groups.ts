@@ -23,7 +23,9 @@ export function groupsOf(filter: RunFilter, by: Dimension[], measures: Dimension
         (by.some(({ key }) => key === "model") ? MODEL_NAME_OF_RUNS : sql<null>`NULL::text`).as("model"),
         count().as("runs"),
         count(measured).as("measured"),
-        sql<number>`(count(DISTINCT ("caseId", "profileKey")) FILTER (WHERE ${measured}))::int`.as("configurations"),
+        sql<number>`(count(DISTINCT ("caseId", "profileKey", "testKey")) FILTER (WHERE ${measured}))::int`.as(
+          "configurations",
+        ),
         jsonList<number | null>(medians).as("medians"),
       ])
       .groupBy("values")

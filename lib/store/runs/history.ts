@@ -145,7 +145,7 @@ export interface StaleCase {
 }
 
 export function staleCases(): Promise<StaleCase[]> {
-  const some = query.selectFrom("Run").select(["caseId", "family"]).where("stale", "=", true).limit(2000);
+  const some = query.selectFrom("Run").select(["caseId", "family"]).where("stale", "=", sql.lit(true)).limit(2000);
   return rowsOf(query.selectFrom(some.as("due")).selectAll().distinct());
 }
 

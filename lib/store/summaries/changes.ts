@@ -30,10 +30,10 @@ export async function backlog(): Promise<{ lastChange: bigint | null; hasStaleRu
     query.selectNoFrom(({ selectFrom }) => [
       selectFrom("Change").select("id").orderBy("id", "desc").limit(1).as("lastChange"),
       // In the index's order, or the planner would seek a stale run through all the others.
-      selectFrom("Run").select("stale").orderBy("stale", "desc").limit(1).as("stale"),
+      selectFrom("Run").select("caseId").where("stale", "=", sql.lit(true)).orderBy("caseId").limit(1).as("stale"),
     ]),
   );
-  return { lastChange: row?.lastChange ?? null, hasStaleRuns: row?.stale ?? false };
+  return { lastChange: row?.lastChange ?? null, hasStaleRuns: Boolean(row?.stale) };
 }
 
 /** One summariser works at a time. A write that it does not see leaves a row of its own for the next. */
