@@ -11,7 +11,7 @@ import { TestName } from "@/components/ui/test-name";
 import { runLink } from "@/lib/client/links";
 import { planLink } from "@/lib/client/release";
 import type { CoverageRow } from "@/lib/domain/release/comparison";
-import { COVERAGE_STATES } from "@/lib/domain/release/comparison-terms";
+import { COVERAGE_STATES } from "@/lib/domain/release/constants";
 import type { Review } from "@/lib/domain/release/review";
 import { formatCount, plural } from "@/lib/util/display";
 import { COVERAGE } from "./looks";

@@ -14,7 +14,8 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { NamedLook } from "@/components/ui/status";
-import type { CaseStatus, ComparisonVerdict, CoverageState } from "@/lib/domain/release/comparison";
+import type { ComparisonVerdict } from "@/lib/domain/release/comparison";
+import type { CaseStatus, CoverageState } from "@/lib/domain/release/constants";
 import type { SignOffRow } from "@/lib/domain/release/sign-off";
 
 export const VERDICTS: Record<ComparisonVerdict, NamedLook> = {

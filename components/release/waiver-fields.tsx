@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/form";
-import { USUAL_WAIVER_DAYS } from "@/lib/domain/release/waiver-terms";
+import { USUAL_WAIVER_DAYS } from "@/lib/domain/release/constants";
 import { DAY_MS, formatDate } from "@/lib/util/display";
 
 export function OwnerAndExpiry(): ReactNode {

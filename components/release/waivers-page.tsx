@@ -18,15 +18,9 @@ import { useFilters } from "@/lib/client/filters";
 import { caseLink, runLink } from "@/lib/client/links";
 import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
-import { WAIVER_STATES } from "@/lib/domain/release/waiver-terms";
-import type {
-  ExemptionRow,
-  Scope,
-  WaiverImport,
-  WaiverList,
-  WaiverRow,
-  WaiverState,
-} from "@/lib/domain/release/waivers";
+import type { WaiverState } from "@/lib/domain/release/constants";
+import { WAIVER_STATES } from "@/lib/domain/release/constants";
+import type { ExemptionRow, Scope, WaiverImport, WaiverList, WaiverRow } from "@/lib/domain/release/waivers";
 import { formatDate, plural } from "@/lib/util/display";
 import { ListField } from "./list-field";
 import { WAIVED } from "./looks";

@@ -1,6 +1,7 @@
 import { pick } from "es-toolkit";
 import { type ReportFormat, report } from "@/lib/analysis/release/reports/report";
-import { type CompareQuery, comparisonPath, comparisonSchema, REF_KINDS } from "@/lib/domain/release/comparison";
+import { type CompareQuery, comparisonSchema, REF_KINDS } from "@/lib/domain/release/comparison";
+import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { known } from "@/lib/util/collections";
 import { type ClientOptions, call, serverOf } from "./client";
 import { EXIT } from "./exit-status";

@@ -1,5 +1,6 @@
 import { type ReportFormat, report } from "@/lib/analysis/release/reports/report";
-import { type CompareQuery, comparisonPath } from "@/lib/domain/release/comparison";
+import type { CompareQuery } from "@/lib/domain/release/comparison";
+import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { compare } from "./release/compare";
 
 export type { ReportFormat };

@@ -3,7 +3,8 @@
 import { uniq } from "es-toolkit";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import type { BaselineSummary } from "@/lib/domain/release/baselines";
-import { type Comparison, sideLabel } from "@/lib/domain/release/comparison";
+import type { Comparison } from "@/lib/domain/release/comparison";
+import { sideLabel } from "@/lib/domain/release/comparison-terms";
 import { counts, countsFor } from "@/lib/domain/runs/counting";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { isPresent } from "@/lib/util/collections";

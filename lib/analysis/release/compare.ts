@@ -4,16 +4,14 @@ import { pick, uniq, uniqBy } from "es-toolkit";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import {
-  blocks,
-  CASE_STATUSES,
-  COVERAGE_STATES,
   type ComparedCase,
   type Comparison,
   EFFECTS,
   type ExcusedCase,
-  excessOf,
   type Side,
 } from "@/lib/domain/release/comparison";
+import { blocks, excessOf } from "@/lib/domain/release/comparison-terms";
+import { CASE_STATUSES, COVERAGE_STATES } from "@/lib/domain/release/constants";
 import type { PlannedTests } from "@/lib/domain/release/plans";
 import { counts } from "@/lib/domain/runs/counting";
 import type { RunSummary } from "@/lib/domain/runs/run";

@@ -1,6 +1,8 @@
 /** Whether a hardware meets the conditions of a `.yml` list. A fact that Settings lacks excuses nothing. */
 
-import { BOUNDS, type Bound, type Condition, describeRange } from "@/lib/domain/release/plans";
+import { BOUNDS, type Bound } from "@/lib/domain/release/constants";
+import { describeRange } from "@/lib/domain/release/plan-terms";
+import type { Condition } from "@/lib/domain/release/plans";
 import type { HardwareFacts } from "@/lib/domain/settings/settings";
 import { isPresent } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";

@@ -1,6 +1,7 @@
 /** Planned against ran. */
 
-import { blocks, type ComparedCase, type CoverageRow, type ExcusedCase } from "@/lib/domain/release/comparison";
+import type { ComparedCase, CoverageRow, ExcusedCase } from "@/lib/domain/release/comparison";
+import { blocks } from "@/lib/domain/release/comparison-terms";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { testKey } from "@/lib/domain/runs/test-name";
 import { groupBy, isPresent } from "@/lib/util/collections";

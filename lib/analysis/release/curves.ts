@@ -1,7 +1,8 @@
 /** Each side's numbers along a concurrency sweep, to be drawn over one another. */
 
 import { pick } from "es-toolkit";
-import { type ComparedMetric, CURVE_METRICS, type Curve } from "@/lib/domain/release/comparison";
+import type { ComparedMetric, Curve } from "@/lib/domain/release/comparison";
+import { CURVE_METRICS } from "@/lib/domain/release/constants";
 import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { metricValue } from "@/lib/domain/runs/metrics";

@@ -5,7 +5,8 @@ import { headlineMetrics, readingsOf } from "@/lib/analysis/regressions/detector
 import { comparerOf } from "@/lib/analysis/regressions/detector/limit";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
-import { type ComparedMetric, formatMetric } from "@/lib/domain/release/comparison";
+import type { ComparedMetric } from "@/lib/domain/release/comparison";
+import { formatMetric } from "@/lib/domain/release/comparison-terms";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { isPresent } from "@/lib/util/collections";

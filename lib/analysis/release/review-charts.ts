@@ -2,7 +2,8 @@
 
 import { pick } from "es-toolkit";
 import { isAbove } from "@/lib/analysis/gates/gate";
-import { type ComparedCase, excessOf, mostMoved } from "@/lib/domain/release/comparison";
+import type { ComparedCase } from "@/lib/domain/release/comparison";
+import { excessOf, mostMoved } from "@/lib/domain/release/comparison-terms";
 import type { ChartedCase, ChartedChange, ChartedScore } from "@/lib/domain/release/review";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { groupBy } from "@/lib/util/collections";

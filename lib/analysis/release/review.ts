@@ -1,14 +1,9 @@
 /** Chooses what a page shows of a comparison. Its filters never change the verdict or a count of the whole. */
 import { pick, uniq } from "es-toolkit";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
-import {
-  COVERAGE_STATES,
-  type ComparedCase,
-  type Comparison,
-  type Coverage,
-  CURVE_METRICS,
-  needsBaseline,
-} from "@/lib/domain/release/comparison";
+import type { ComparedCase, Comparison, Coverage } from "@/lib/domain/release/comparison";
+import { needsBaseline } from "@/lib/domain/release/comparison-terms";
+import { COVERAGE_STATES, CURVE_METRICS } from "@/lib/domain/release/constants";
 import type { Part, Review, ReviewStatus, ReviewView } from "@/lib/domain/release/review";
 import { countBy, groupBy, isPresent } from "@/lib/util/collections";
 import { compareNaturally } from "@/lib/util/text";

@@ -1,13 +1,8 @@
 /** The verdict of a comparison, and its one sentence. */
 import { uniq } from "es-toolkit";
-import {
-  blocks,
-  CASE_STATUSES,
-  type CaseStatus,
-  type ComparedCase,
-  type Comparison,
-  sideLabel,
-} from "@/lib/domain/release/comparison";
+import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
+import { blocks, sideLabel } from "@/lib/domain/release/comparison-terms";
+import { CASE_STATUSES, type CaseStatus } from "@/lib/domain/release/constants";
 import { formatCount, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
 

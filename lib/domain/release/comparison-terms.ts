@@ -4,25 +4,6 @@ import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { formatNumber, formatScore } from "@/lib/util/display";
 import type { ComparedCase, ComparedMetric, CompareQuery, Side } from "./comparison";
 
-/** Worst first. */
-export const CASE_STATUSES = [
-  "failed",
-  "regressed",
-  "invalid",
-  "missing",
-  "incomparable",
-  "new",
-  "improved",
-  "steady",
-] as const;
-export type CaseStatus = (typeof CASE_STATUSES)[number];
-
-/** Worst first. */
-export const COVERAGE_STATES = ["missing", "skipped", "waived", "not-applicable", "ran"] as const;
-export type CoverageState = (typeof COVERAGE_STATES)[number];
-
-export const CURVE_METRICS = ["output_throughput", "ttft.p50", "tpot.p50"] as const;
-
 export function sideLabel({ kind, name, revision }: Side): string {
   return `${kind} ${name}${revision !== null && revision > 1 ? ` (revision ${revision})` : ""}`;
 }

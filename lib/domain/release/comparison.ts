@@ -6,10 +6,8 @@ import { differenceSchema } from "@/lib/domain/regressions/trends";
 import { KINDS } from "@/lib/domain/runs/fields";
 import { caseFilterSchema } from "@/lib/domain/runs/filters";
 import { caseFieldsSchema } from "@/lib/domain/runs/run";
-import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS } from "./comparison-terms";
+import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS } from "./constants";
 import { waiverSchema } from "./waivers";
-
-export * from "./comparison-terms";
 
 const maybeText = z.string().nullable();
 const maybeNumber = z.number().nullable();

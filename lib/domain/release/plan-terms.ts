@@ -1,8 +1,6 @@
 /** Apart from the schemas of `plans.ts`, so that a page can use these without loading zod. */
+import { BOUNDS, type Bound } from "./constants";
 import type { Condition, ListEntry } from "./plans";
-
-export const BOUNDS = ["gte", "gt", "lte", "lt", "eq", "neq"] as const;
-export type Bound = (typeof BOUNDS)[number];
 
 /** The test, once for each hardware that its line names. */
 export function entryLabels({ test, platform, condition }: ListEntry): string[] {

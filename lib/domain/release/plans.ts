@@ -3,9 +3,7 @@
 import { z } from "zod";
 import { queryText, queryWhole } from "@/lib/domain/api/queries";
 import { shortText, testId } from "@/lib/domain/runs/fields";
-import { BOUNDS } from "./plan-terms";
-
-export * from "./plan-terms";
+import { BOUNDS } from "./constants";
 
 const maybeText = z.string().nullable();
 

@@ -1,7 +1,8 @@
 /** What the review and sign-off pages are given: a comparison's verdict, and as much of its evidence as they show. */
 import { z } from "zod";
 import { queryText, queryWhole } from "@/lib/domain/api/queries";
-import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS, compareQuerySchema, comparisonSchema } from "./comparison";
+import { compareQuerySchema, comparisonSchema } from "./comparison";
+import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS } from "./constants";
 import { signOffRowSchema } from "./sign-off";
 
 const whole = comparisonSchema.shape;

@@ -3,9 +3,7 @@
 import { z } from "zod";
 import { listOf, pageQuery, queryFlag, queryUntil } from "@/lib/domain/api/queries";
 import { longText, shortText, testId, webLink } from "@/lib/domain/runs/fields";
-import { USUAL_WAIVER_DAYS, WAIVER_STATES } from "./waiver-terms";
-
-export * from "./waiver-terms";
+import { USUAL_WAIVER_DAYS, WAIVER_STATES } from "./constants";
 
 const maybeText = z.string().nullable();
 

@@ -1,6 +1,7 @@
 /** TensorRT-LLM's test lists and waive lists: `.txt` with a test a line, and `.yml` with conditions on the GPU. */
 
-import { BOUNDS, type Condition, type ListEntry } from "@/lib/domain/release/plans";
+import { BOUNDS } from "@/lib/domain/release/constants";
+import type { Condition, ListEntry } from "@/lib/domain/release/plans";
 import { DamagedFile } from "@/lib/formats/format";
 import { parseYamlMap } from "@/lib/formats/text/yaml";
 import { isPresent } from "@/lib/util/collections";

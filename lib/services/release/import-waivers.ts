@@ -1,14 +1,9 @@
 import { uniqBy } from "es-toolkit";
 import { capabilityOf } from "@/lib/analysis/release/scope";
 import type { User } from "@/lib/domain/access/tokens";
+import { USUAL_WAIVER_DAYS } from "@/lib/domain/release/constants";
 import type { ListEntry } from "@/lib/domain/release/plans";
-import {
-  hasExpired,
-  USUAL_WAIVER_DAYS,
-  type Waiver,
-  type WaiverImport,
-  type WaiverImportQuery,
-} from "@/lib/domain/release/waivers";
+import { hasExpired, type Waiver, type WaiverImport, type WaiverImportQuery } from "@/lib/domain/release/waivers";
 import { webLink } from "@/lib/domain/runs/fields";
 import { normaliseHardware } from "@/lib/domain/runs/names";
 import { audited } from "@/lib/store/access/audit";

@@ -2,15 +2,8 @@ import { covers, targetOf } from "@/lib/analysis/release/scope";
 import type { User } from "@/lib/domain/access/tokens";
 import { pageOf } from "@/lib/domain/api/paging";
 import type { PageQuery } from "@/lib/domain/api/queries";
-import {
-  hasExpired,
-  type NewWaiver,
-  WAIVER_STATES,
-  type Waiver,
-  type WaiverList,
-  type WaiverRow,
-  type WaiverState,
-} from "@/lib/domain/release/waivers";
+import { WAIVER_STATES, type WaiverState } from "@/lib/domain/release/constants";
+import { hasExpired, type NewWaiver, type Waiver, type WaiverList, type WaiverRow } from "@/lib/domain/release/waivers";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { audited } from "@/lib/store/access/audit";
 import { latestRunsIn } from "@/lib/store/release/runs";

@@ -1,13 +1,8 @@
 /** The wording that the reports share. */
-import {
-  CASE_STATUSES,
-  COVERAGE_STATES,
-  type ComparedCase,
-  type ComparedMetric,
-  type Comparison,
-  formatMetric,
-  sideLabel,
-} from "@/lib/domain/release/comparison";
+
+import type { ComparedCase, ComparedMetric, Comparison } from "@/lib/domain/release/comparison";
+import { formatMetric, sideLabel } from "@/lib/domain/release/comparison-terms";
+import { CASE_STATUSES, COVERAGE_STATES } from "@/lib/domain/release/constants";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatCount, formatDate, formatPercent } from "@/lib/util/display";
 
