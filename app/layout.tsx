@@ -10,6 +10,12 @@ import { Shell } from "@/components/layout/shell";
 export const metadata: Metadata = {
   title: { default: "Stressboard", template: "%s · Stressboard" },
   description: "The results board for teams that ship LLM serving stacks",
+  icons: {
+    icon: [
+      { url: "/favicon.ico", sizes: "32x32" },
+      { url: "/icon.svg", type: "image/svg+xml" },
+    ],
+  },
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

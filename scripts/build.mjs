@@ -12,4 +12,5 @@ fs.rmSync(at("dist"), { recursive: true, force: true });
 // Next links its external packages, and npm pack drops links.
 fs.cpSync(at(".next/standalone"), at("dist/app"), { recursive: true, dereference: true });
 fs.cpSync(at(".next/static"), at("dist/app/.next/static"), { recursive: true });
+fs.cpSync(at("public"), at("dist/app/public"), { recursive: true });
 await build(bundles);

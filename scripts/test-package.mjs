@@ -82,7 +82,7 @@ try {
   assert.ok(JSON.parse(await fetched(`${url}/api/v1/openapi.json`)).paths["/runs"]);
   const assets = (await fetched(pushed.url)).match(/\/_next\/static\/[^"\\]+\.(?:js|css)/g) ?? [];
   assert.ok(assets.length > 0, "The run's page has no scripts.");
-  for (const asset of new Set(assets)) await fetched(url + asset);
+  for (const asset of new Set([...assets, "/icon.svg", "/favicon.ico"])) await fetched(url + asset);
 } finally {
   server.kill();
   await exited;

@@ -1,4 +1,4 @@
-import { saveFile } from "@/lib/client/save-file";
+import { saveCsv, saveFile } from "@/lib/client/save-file";
 import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 import type { PlotSeries } from "./series";
 
@@ -37,11 +37,8 @@ export function csvRows(axes: Axes, series: PlotSeries[], origin: string): Recor
   );
 }
 
-export async function exportCsv(title: string, axes: Axes, series: PlotSeries[]): Promise<void> {
-  const { stringify } = await import("csv-stringify/browser/esm/sync");
-  const rows = csvRows(axes, series, location.origin);
-  const text = stringify(rows, { header: true, escape_formulas: true, bom: true });
-  saveFile(`${fileName(title)}.csv`, new Blob([text], { type: "text/csv" }));
+export function exportCsv(title: string, axes: Axes, series: PlotSeries[]): Promise<void> {
+  return saveCsv(`${fileName(title)}.csv`, csvRows(axes, series, location.origin));
 }
 
 /** An image of an SVG sees none of the page's variables, so their values are written into it. */

@@ -2,8 +2,10 @@
 
 import { pick } from "es-toolkit";
 import type { ReactNode } from "react";
+import { NOTHING_ON_MAIN, OtherBranches } from "@/components/performance/other-branches";
 import { describeWorkload, WorkloadFilters } from "@/components/performance/workload-filters";
-import { FacetFilters } from "@/components/ui/facet-filters";
+import { BranchFilter, useBranches } from "@/components/ui/branch-filter";
+import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Segmented, Select } from "@/components/ui/filters";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
@@ -18,7 +20,7 @@ import { FrontierChart } from "./frontier-chart";
 import { hardwareHeadline } from "./headline";
 import { TargetTable } from "./target-table";
 
-const NARROWING = ["precision", "framework", "asOf", "build"] as const;
+const NARROWING = ["precision", "framework", "branch", "asOf", "build"] as const;
 const STATE = ["model", "lengths", ...NARROWING, "x", "at", "maxTtft", "relativeTo"] as const;
 const MODELS_A_PAGE = 12;
 const USUAL_TOKENS_PER_USER = "50";
@@ -61,6 +63,9 @@ export function HardwarePage(): ReactNode {
         }
       : false,
   );
+  const scope = { model: data?.model, ...lengthParams(data?.lengths) };
+  const { leftOut } = useBranches(scope, "Main", Boolean(data?.model));
+  const onlyElsewhere = !state.branch && data?.curves.length === 0 && data.cautions.length === 0 && leftOut.length > 0;
   const target =
     [positive(at) && `${at} ${AXES[axis].target}`, positive(state.maxTtft) && `a p99 TTFT under ${state.maxTtft} ms`]
       .filter(Boolean)
@@ -69,7 +74,7 @@ export function HardwarePage(): ReactNode {
     <>
       <PageHeader
         title={data?.model ? `Hardware for ${describeWorkload(data)}` : "Hardware"}
-        {...(data && hardwareHeadline(data, target, hasChosenBase))}
+        {...(onlyElsewhere ? { answer: NOTHING_ON_MAIN } : data && hardwareHeadline(data, target, hasChosenBase))}
       />
       {(data?.model || frontier.error) && (
         <FilterBar onClear={NARROWING.some((name) => state[name]) && (() => set(cleared(NARROWING)))}>
@@ -89,6 +94,7 @@ export function HardwarePage(): ReactNode {
             options={choiceOf(data?.frameworks)}
             onChange={(framework) => set({ framework })}
           />
+          <BranchFilter value={state} onChange={set} scope={scope} usual="Main" />
           <InputFilter label="As of" type="date" value={state.asOf} onChange={(asOf) => set({ asOf, build: null })} />
           <FacetFilters
             names={["build"]}
@@ -98,7 +104,7 @@ export function HardwarePage(): ReactNode {
           />
         </FilterBar>
       )}
-      {data?.model && (
+      {data?.model && !onlyElsewhere && (
         <FilterBar>
           <Segmented
             label="Against"
@@ -126,7 +132,13 @@ export function HardwarePage(): ReactNode {
       )}
       <Loaded query={frontier} height={560}>
         {(loaded) =>
-          loaded.model ? (
+          onlyElsewhere ? (
+            <OtherBranches
+              workload={describeWorkload(loaded)}
+              branches={leftOut}
+              onChoose={(branch) => set({ branch })}
+            />
+          ) : loaded.model ? (
             <>
               {loaded.cautions.length > 0 && loaded.curves.length > 0 && (
                 <Notice tone="warn">

@@ -2,6 +2,7 @@
 
 import { pick } from "es-toolkit";
 import type { ReactNode } from "react";
+import { useBranches } from "@/components/ui/branch-filter";
 import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
 import { Card, PageHeader, Section } from "@/components/ui/page";
@@ -18,6 +19,7 @@ import { listInWords } from "@/lib/util/text";
 import { CurvePicker } from "./curve-picker";
 import type { View } from "./curve-series";
 import { CurveLegend, MetricChart } from "./metric-chart";
+import { NOTHING_ON_MAIN, OtherBranches } from "./other-branches";
 import { describeWorkload, WorkloadFilters } from "./workload-filters";
 
 const MENUS = ["hardware", "precision", "framework", "kind", "branch"] as const;
@@ -79,13 +81,18 @@ export function PerformancePage(): ReactNode {
   const performance = useApi("/performance", { query: { ...state, tokens } });
   const { data } = performance;
   usePinned(data?.model && !performance.isPlaceholderData ? { ...choicesIn(data), tokens } : false);
+  const scope = { ...pick(state, MENUS), model: data?.model, ...lengthParams(data?.lengths) };
+  const { leftOut } = useBranches(scope, "Main", Boolean(data?.model));
+  const onlyElsewhere = !state.branch && data?.setups.length === 0 && leftOut.length > 0;
   const narrow = (changes: Partial<typeof state>): void =>
     set({ concurrency: null, setups: null, ...(pinnedDefaults.has("stat") && { stat: null }), ...changes });
   return (
     <>
       <PageHeader
         title={data?.model ? `Performance of ${describeWorkload(data)}` : "Performance"}
-        answer={data && (data.model ? answerOf(data) : "No throughput or latency yet")}
+        answer={
+          data && (onlyElsewhere ? NOTHING_ON_MAIN : data.model ? answerOf(data) : "No throughput or latency yet")
+        }
         detail={
           data?.setups.some(({ drawn }) => !drawn) &&
           `The peaks are over all ${plural(data.setups.length, "curve")}, including those drawn only as pale points.`
@@ -94,14 +101,7 @@ export function PerformancePage(): ReactNode {
       {data?.model && (
         <FilterBar onClear={MENUS.some((name) => state[name]) && (() => narrow(cleared(MENUS)))}>
           <WorkloadFilters workload={data} onChange={(workload) => narrow({ ...cleared(MENUS), ...workload })} />
-          <FacetFilters
-            names={MENUS}
-            values={state}
-            onChange={narrow}
-            hideSingle
-            usualBranches="Main"
-            scope={{ ...pick(state, MENUS), model: data.model, ...lengthParams(data.lengths) }}
-          />
+          <FacetFilters names={MENUS} values={state} onChange={narrow} hideSingle usualBranches="Main" scope={scope} />
           <div className="flex flex-wrap gap-2 xl:ml-auto">
             <Segmented
               label="Tokens counted"
@@ -125,7 +125,13 @@ export function PerformancePage(): ReactNode {
       )}
       <Loaded query={performance} height={560}>
         {(loaded) =>
-          loaded.setups.length === 0 ? (
+          onlyElsewhere ? (
+            <OtherBranches
+              workload={describeWorkload(loaded)}
+              branches={leftOut}
+              onChoose={(branch) => narrow({ branch })}
+            />
+          ) : loaded.setups.length === 0 ? (
             <Card>
               {loaded.model ? (
                 <Empty title={`Nothing measures ${describeWorkload(loaded)} under these filters`}>

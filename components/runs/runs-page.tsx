@@ -1,47 +1,62 @@
 "use client";
 
-import { pick } from "es-toolkit";
-import { Download, ShipWheel } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { Columns3, Download, Rows3, ShipWheel } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { buttonClass } from "@/components/ui/button";
-import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
+import { Button, buttonClass } from "@/components/ui/button";
+import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, LinkedFilter } from "@/components/ui/filters";
+import { ErrorLine } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
 import { Empty, NO_RUNS } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
+import type { Sorting } from "@/components/ui/table";
 import { apiUrl, useApi } from "@/lib/client/api";
-import { cleared, useFilters } from "@/lib/client/filters";
+import { changeFilters, cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
-import { shortTestName } from "@/lib/domain/runs/test-name";
 import { plural } from "@/lib/util/display";
-import { RUN_COLUMNS } from "./run-columns";
+import { listInWords } from "@/lib/util/text";
+import { AddFilter } from "./add-filter";
+import { DimensionPicker } from "./dimension-picker";
+import { isMeasured } from "./dimension-words";
+import { hasOwnColumn, runColumns, shownColumns } from "./run-columns";
+import { exportGroups, RunGroups } from "./run-groups";
+import { keysOf, MENUS, readAddress, unusualAmong } from "./runs-address";
 
-const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;
-/** Set by links from other pages. */
-const LINKED = ["caseId", "signature", "test", "experiment", "regressed"] as const;
-const LINKED_LABELS: Record<(typeof LINKED)[number], (value: string) => string> = {
-  caseId: () => "One case",
-  signature: () => "One failure",
-  test: (test) => `Test ${shortTestName(test)}`,
-  experiment: (name) => `Experiment ${name}`,
-  regressed: (flag) => (flag === "true" ? "Regressed" : "Not regressed"),
-};
-const FILTERS = [...MENUS, "from", "to", "q", ...LINKED] as const;
-const STATE = [...FILTERS, "sort", "order", "cursor"] as const;
+const set = (changes: Partial<Record<string, string | null>>): void => changeFilters({ ...changes, cursor: null });
 
 export function RunsPage(): ReactNode {
-  const [state, setState] = useFilters(STATE);
+  const given: Partial<Record<string, string>> = Object.fromEntries(useSearchParams());
+  const [state] = useFilters([...MENUS, "from", "to", "q"]);
   const empty = useBoard().data?.empty;
-  const { lengths, ...others } = pick(state, FILTERS);
-  const filters = { ...others, ...lengthParams(lengths) };
-  const asked = { ...filters, ...pick(state, ["sort", "order"]) };
-  const filtered = FILTERS.some((name) => state[name]);
-  const set = (changes: Partial<typeof state>): void => setState({ ...changes, cursor: null });
-  const runs = useApi("/run-rows", { query: { ...asked, cursor: state.cursor } });
-  const [sort, descending] = [state.sort ?? "startedAt", state.order !== "asc"];
+  const address = readAddress(given);
+  const { filters, filterNames, chips, ignored, by } = address;
+  const [filtered, grouped] = [filterNames.length > 0, by.length > 0];
+  const columns = shownColumns(address);
+  const listed = { where: filters, sort: address.sort, order: given.order, columns: keysOf(unusualAmong(columns)) };
+  const runs = useApi("/run-rows", {
+    query: grouped ? { where: filters, limit: 1 } : { ...listed, cursor: given.cursor },
+  });
+  const groupsExport = useMutation({ mutationFn: exportGroups });
+  const [sort, descending] = [address.sort ?? (grouped ? "" : "startedAt"), given.order !== "asc"];
+  const sorting: Sorting = {
+    key: sort,
+    descending,
+    onSort: (key) => set({ sort: key, order: key === sort && descending ? "asc" : "desc" }),
+  };
+  const unsorted = { sort: null, order: null };
   const count = runs.data && `${runs.data.more ? "Over " : ""}${plural(runs.data.total, "run")}`;
+  const none = filtered ? (
+    <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
+  ) : (
+    <Empty upload title="Nothing has been posted">
+      Post a results folder from CI, or from here.
+    </Empty>
+  );
   return (
     <>
       <PageHeader
@@ -64,48 +79,67 @@ export function RunsPage(): ReactNode {
                   Can it ship?
                 </Link>
               )}
-              <a className={buttonClass()} href={apiUrl("/runs.csv", { query: asked })} download>
-                <Download size={14} aria-hidden />
-                Export CSV
-              </a>
+              <DimensionPicker
+                title="Group by"
+                label={grouped ? `Grouped by ${listInWords(by.map(({ label }) => label))}` : undefined}
+                icon={Rows3}
+                filters={filters}
+                chosen={by}
+                offers={(each) => each.type !== "time" && !isMeasured(each)}
+                onChange={(keys) => set({ by: keys, ...unsorted })}
+              />
+              <DimensionPicker
+                title="Columns"
+                icon={Columns3}
+                filters={filters}
+                chosen={columns}
+                offers={(each) => (grouped ? each.type === "number" && !each.ofCase : !hasOwnColumn(each.key))}
+                onChange={(keys) =>
+                  set({
+                    // A blank parameter would be dropped, and bring the usual columns back.
+                    columns: keys === "" ? "none" : keys,
+                    ...(columns.some(({ key }) => key === sort) && !keys?.split(",").includes(sort) && unsorted),
+                  })
+                }
+              />
+              {grouped ? (
+                <Button icon={Download} disabled={groupsExport.isPending} onClick={() => groupsExport.mutate(address)}>
+                  Export CSV
+                </Button>
+              ) : (
+                <a className={buttonClass()} href={apiUrl("/runs.csv", { query: listed })} download>
+                  <Download size={14} aria-hidden />
+                  Export CSV
+                </a>
+              )}
             </>
           )
         }
       />
-      <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(FILTERS)))}>
-        <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
+      <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(filterNames)))}>
+        <FacetFilters names={MENUS} values={state} onChange={set} scope={{ where: filters }} />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
         <InputFilter label="To" type="date" value={state.to} onChange={(to) => set({ to })} />
-        {LINKED.map(
-          (name) =>
-            state[name] && (
-              <LinkedFilter
-                key={name}
-                label={LINKED_LABELS[name](state[name])}
-                onRemove={() => set({ [name]: null })}
-              />
-            ),
-        )}
+        {chips.map(({ label, removal }) => (
+          <LinkedFilter key={label} label={label} onRemove={() => set(removal)} />
+        ))}
+        <AddFilter filters={filters} onAdd={set} />
       </FilterBar>
-      <PagedTable
-        query={runs}
-        label="Runs"
-        columns={RUN_COLUMNS}
-        keyOf={({ id }) => id}
-        sorting={{
-          key: sort,
-          descending,
-          onSort: (key) => set({ sort: key, order: key === sort && descending ? "asc" : "desc" }),
-        }}
-      >
-        {filtered ? (
-          <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
-        ) : (
-          <Empty upload title="Nothing has been posted">
-            Post a results folder from CI, or from here.
-          </Empty>
-        )}
-      </PagedTable>
+      {ignored.length > 0 && (
+        <Notice tone="warn">
+          The address has {listInWords(ignored.map((name) => `“${name}”`))}, which no run can be filtered by.
+        </Notice>
+      )}
+      <ErrorLine error={groupsExport.error} />
+      {grouped ? (
+        <RunGroups address={address} cursor={given.cursor} columns={given.columns} sorting={sorting}>
+          {none}
+        </RunGroups>
+      ) : (
+        <PagedTable query={runs} label="Runs" columns={runColumns(columns)} keyOf={({ id }) => id} sorting={sorting}>
+          {none}
+        </PagedTable>
+      )}
     </>
   );
 }

@@ -25,8 +25,12 @@ const EVERY_BRANCH = "*";
 const EVERY_ROLE = BRANCH_ROLES.join();
 
 /** The branches that have runs in this scope, and those of them that a page leaves out unless asked. */
-export function useBranches(scope: QueryOf<"/facets">, usual: UsualBranches): Record<"all" | "leftOut", string[]> {
-  const all = useApi("/facets", { query: scope }).data?.branch ?? [];
+export function useBranches(
+  scope: QueryOf<"/facets">,
+  usual: UsualBranches,
+  enabled = true,
+): Record<"all" | "leftOut", string[]> {
+  const all = useApi("/facets", { query: scope, enabled }).data?.branch ?? [];
   const settings = useApi("/settings", { enabled: usual !== "All" }).data?.branches;
   const shown: readonly BranchRole[] = ROLES_SHOWN[usual];
   return { all, leftOut: all.filter((branch) => settings && !shown.includes(roleOfBranch(branch, settings))) };

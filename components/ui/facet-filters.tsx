@@ -42,8 +42,8 @@ export function lengthParams(lengths: string | null | undefined): { isl?: string
 
 interface FacetFiltersProps<Name extends Facet> {
   names: readonly Name[];
-  values: Record<Name, string | null> & Partial<BranchChoice>;
-  onChange(changes: Partial<Record<Name, string | null>>): void;
+  values: Record<NoInfer<Name>, string | null> & Partial<BranchChoice>;
+  onChange(changes: Partial<Record<NoInfer<Name>, string | null>>): void;
   /** Everything that narrows the runs, these filters among it. */
   scope: QueryOf<"/facets">;
   /** Leaves out a filter that has only one value to offer. */

@@ -104,7 +104,7 @@ export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<
         <thead className="text-muted text-xs">
           <tr>
             {columns.map((column) => (
-              <Header key={column.header} column={column} sorting={sorting} />
+              <Header key={column.sortKey ?? column.header} column={column} sorting={sorting} />
             ))}
           </tr>
         </thead>
@@ -112,7 +112,7 @@ export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<
           {rows.map((row, index) => (
             <tr key={keyOf(row, index)} className="border-t hover:bg-raised/50">
               {columns.map((column) => (
-                <Cell key={column.header} column={column} row={row} />
+                <Cell key={column.sortKey ?? column.header} column={column} row={row} />
               ))}
             </tr>
           ))}

@@ -7,6 +7,8 @@ import { isProblem, Problem } from "@/lib/util/problem";
 import { observeRequest } from "./observe-request";
 
 const API = "/api/v1";
+/** The build's files, and those of `public/`. */
+const ASSET = /^\/(?:_next\/static\/|[\w-]+\.(?:svg|ico|png)$)/;
 const PAGE_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
 interface Route {
@@ -27,7 +29,7 @@ function routeTable({ paths }: OpenApiDocument): (path: string) => Route {
     }));
   return (path) =>
     routes.find(({ pattern }) => pattern.test(path)) ?? {
-      name: path.startsWith("/api/") ? "unknown" : path.startsWith("/_next/static/") ? "asset" : "page",
+      name: path.startsWith("/api/") ? "unknown" : ASSET.test(path) ? "asset" : "page",
       methods: PAGE_METHODS,
     };
 }

@@ -12,7 +12,7 @@ const TAKEN: Partial<Record<string, (keyof Followed)[]>> = {
   "/trends": ["model", "hardware", "lengths", "precision", "framework", "from"],
   "/performance": ["model", "hardware", "lengths", "precision", "framework", "branch"],
   "/accuracy": ["model", "hardware", "precision", "framework", "branch", "from"],
-  "/hardware": ["model", "lengths", "precision", "framework"],
+  "/hardware": ["model", "lengths", "precision", "framework", "branch"],
   "/release": ["model", "hardware"],
   "/release/baselines": ["hardware"],
 };

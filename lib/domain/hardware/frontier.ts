@@ -16,6 +16,7 @@ export const frontierQuerySchema = caseFilterSchema.omit({ concurrency: true }).
   maxTtft: queryAmount.optional().describe("Leaves out runs whose p99 TTFT, in ms, is over this or unknown"),
   asOf: queryUntil.optional(),
   build: queryText.optional().describe("As of this build's last run"),
+  branch: queryText.optional().describe("Main, unless this names another"),
   relativeTo: queryText.optional(),
 });
 export type FrontierQuery = z.infer<typeof frontierQuerySchema>;

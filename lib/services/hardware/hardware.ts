@@ -25,7 +25,7 @@ export async function frontierView(query: FrontierQuery): Promise<Frontier> {
   ];
   const all =
     lengths && workload.model
-      ? await latestRuns({ model: workload.model, hardware: query.hardware, kind: query.kind, to }, lengths)
+      ? await latestRuns({ model: workload.model, ...pick(query, ["hardware", "kind", "branch"]), to }, lengths)
       : [];
   const latest = all.filter(
     (run) =>
@@ -48,7 +48,9 @@ export async function gridView(query: GridQuery): Promise<Grid> {
   const filter = pick(query, ["hardware", "kind", "precision", "framework"]);
   const all = lengths ? (await modelKeysAt(filter, lengths)).sort(compareNaturally) : [];
   const { items: models, nextCursor } = pageOf(all, query);
-  const latest = lengths ? await latestRuns({ ...filter, to: await cutOff(query) }, lengths, models) : [];
+  const latest = lengths
+    ? await latestRuns({ ...filter, branch: query.branch, to: await cutOff(query) }, lengths, models)
+    : [];
   const grid = coverageGrid(latest, query.hardware ? [] : (await hardwareOfCases()).filter(isPresent));
   return { ...grid, total: all.length, nextCursor };
 }

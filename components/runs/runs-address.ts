@@ -1,0 +1,71 @@
+/** What the Runs page's address asks for. */
+import { uniq } from "es-toolkit";
+import { type Dimension, dimensionsIn } from "@/lib/domain/runs/dimensions";
+import { absenceInWords, filterInWords, type Given } from "./dimension-words";
+
+export const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;
+const WITH_CONTROLS: string[] = [...MENUS, "from", "to", "q"];
+const VIEW = ["sort", "order", "cursor", "columns", "by"];
+const USUAL_COLUMNS = "concurrency,output_throughput,ttft.p50,tpot.p50,e2e.p50,score.value";
+
+export interface Chip {
+  label: string;
+  /** The change of address that removes it. */
+  removal: Record<string, string | null>;
+}
+
+export interface RunsAddress {
+  /** As the API takes them. */
+  filters: Given;
+  /** The parameters that Clear removes. */
+  filterNames: string[];
+  /** The filters that have no control of their own. */
+  chips: Chip[];
+  /** Parameters that mean nothing, such as a misspelt filter. */
+  ignored: string[];
+  columns: Dimension[];
+  by: Dimension[];
+  sort: string | undefined;
+}
+
+export const keysOf = (dimensions: Dimension[]): string => dimensions.map(({ key }) => key).join();
+
+/** Blank parameters go too, as they do in the API. */
+function except(given: Given, names: string[]): Given {
+  return Object.fromEntries(Object.entries(given).filter(([name, value]) => value?.trim() && !names.includes(name)));
+}
+
+/** Every row has the usual columns. Asking for one makes the server read whole runs. */
+export function unusualAmong(columns: Dimension[]): Dimension[] {
+  return columns.filter(({ key }) => !USUAL_COLUMNS.split(",").includes(key));
+}
+
+export function readAddress(address: Given): RunsAddress {
+  const given = except(address, VIEW);
+  const [isl, osl] = given.lengths?.split("/") ?? [];
+  const lengths = Object.entries({ isl, osl }).filter(([, value]) => value);
+  const without = given.without?.split(",") ?? [];
+  const others = Object.entries(except(given, [...WITH_CONTROLS, "without", ...lengths.map(([name]) => name)])).map(
+    ([name, value = ""]) => ({ name, label: filterInWords(name, value, given) }),
+  );
+  const ignored = others.filter(({ label }) => !label).map(({ name }) => name);
+  const unset = lengths.filter(([, value]) => value === "?").map(([name]) => name);
+  return {
+    filters: {
+      ...except({ ...given, ...Object.fromEntries(lengths) }, ["lengths", ...ignored, ...unset]),
+      without: uniq([...without, ...unset]).join(),
+    },
+    filterNames: Object.keys(except(given, ignored)),
+    chips: [
+      ...others.flatMap(({ name, label }) => (label ? { label, removal: { [name]: null } } : [])),
+      ...without.map((key) => ({
+        label: absenceInWords(key),
+        removal: { without: without.filter((each) => each !== key).join() || null },
+      })),
+    ],
+    ignored,
+    columns: dimensionsIn(address.columns || USUAL_COLUMNS),
+    by: dimensionsIn(address.by),
+    sort: address.sort === "score" ? "score.value" : address.sort || undefined,
+  };
+}
