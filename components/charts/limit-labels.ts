@@ -1,4 +1,5 @@
 /** Where the labels of limits go on a chart, in pixels. */
+import { orderBy } from "es-toolkit";
 import { formatLimit } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import type { LimitLine } from "./limit-lines";
@@ -57,7 +58,7 @@ export function placeLabels(lines: PlacedLine[], points: { x: number; y: number 
   }));
   const labels: Label[] = [];
   const clearOf = (boxes: Box[]) => (label: Label) => !boxes.some((box) => overlap(box, boxOf(label)));
-  for (const line of lines.toSorted((a, b) => b.to - a.to || a.y - b.y)) {
+  for (const line of orderBy(lines, ["to", "y"], ["desc", "asc"])) {
     const free = placesFor(line, chart).filter(clearOf(labels.map(boxOf)));
     const label = free.find(clearOf(markers)) ?? free[0];
     if (label) labels.push(label);

@@ -1,5 +1,5 @@
 /** Where the lines of limits go on a chart. */
-import { uniq } from "es-toolkit";
+import { sortBy, uniq } from "es-toolkit";
 import { breachesAny, type Limit } from "@/lib/domain/gates/metric-limits";
 import { groupBy } from "@/lib/util/collections";
 
@@ -68,7 +68,7 @@ export function limitLines(
   const everyName = uniq(placed.map(({ name }) => name));
   return [...groupBy(pieces, ({ side, limit }) => `${side} ${limit}`).values()].flatMap((equal) => {
     const lines: LimitLine[] = [];
-    for (const piece of equal.sort((a, b) => a.from - b.from)) {
+    for (const piece of sortBy(equal, ["from"])) {
       const line = lines.at(-1);
       if (!line || piece.from > line.to) lines.push(piece);
       else Object.assign(line, { to: Math.max(line.to, piece.to), names: uniq([...line.names, ...piece.names]) });

@@ -1,4 +1,4 @@
-import { minBy } from "es-toolkit";
+import { minBy, sortBy } from "es-toolkit";
 import { type ComponentProps, type MouseEvent, useCallback, useRef, useState } from "react";
 import type { Placed } from "./point-layer";
 
@@ -22,7 +22,7 @@ export function usePointing(
   const [active, setActive] = useState<Placed | null>(null);
   const [drag, setDrag] = useState<[number, number] | null>(null);
   const onPlaced = useCallback((all: Placed[]) => {
-    placed.current = all.toSorted((a, b) => a.left - b.left);
+    placed.current = sortBy(all, ["left"]);
   }, []);
 
   const position = (event: MouseEvent): [number, number] => {

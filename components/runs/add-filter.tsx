@@ -76,7 +76,7 @@ function ValueForm({ onBack, ...props }: ValueProps & { onBack(): void }): React
         <Button onClick={onBack}>Back</Button>
         {type !== "boolean" && (
           <Button type="submit" look="primary">
-            Filter
+            Apply
           </Button>
         )}
       </div>
@@ -121,8 +121,8 @@ export function AddFilter({ filters, onAdd }: AddFilterProps): ReactNode {
   }
   return (
     <>
-      <Button icon={Plus} onClick={() => setStep("list")}>
-        Add a filter
+      <Button icon={Plus} aria-label="Add a filter" onClick={() => setStep("list")}>
+        Filter
       </Button>
       {step === "list" && (
         <Dialog wide title="Filter by" onClose={() => setStep("closed")}>

@@ -41,7 +41,7 @@ export function DimensionList({ filters, also = [], offers, row }: DimensionList
         value={search}
         onChange={(event) => setSearch(event.target.value)}
       />
-      <div aria-busy={!data && !error} className="-mx-2 mt-2 h-[min(24rem,55vh)] overflow-y-auto">
+      <div aria-busy={!data && !error} className="-mx-2 mt-2 h-[min(32rem,60vh)] overflow-y-auto border-b">
         <ErrorLine error={error} />
         {data && found.length === 0 && <p className="py-8 text-center text-muted">Nothing has that name.</p>}
         {SECTIONS.map((section) => {
@@ -50,7 +50,7 @@ export function DimensionList({ filters, also = [], offers, row }: DimensionList
             own.length > 0 && (
               <fieldset key={section} className="mb-2 min-w-0">
                 <legend className="px-2 py-1 font-medium text-muted text-xs">{section}</legend>
-                <div className="grid sm:grid-cols-2">
+                <div className="grid grid-cols-2 sm:grid-cols-3">
                   {own.map((each) =>
                     row(
                       each,

@@ -7,7 +7,7 @@ import { shortTestName } from "@/lib/domain/runs/test-name";
 import { DASH, formatCount, formatLimit, formatNumber, formatScore, formatTime } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 
-export const SECTIONS = ["Run", "Serving settings", "Labels", "Environment", "Metrics"] as const;
+export const SECTIONS = ["Fields", "Serving settings", "Labels", "Environment", "Metrics"] as const;
 type Section = (typeof SECTIONS)[number];
 
 const SECTION_OF: Partial<Record<string, Section>> = {
@@ -16,15 +16,15 @@ const SECTION_OF: Partial<Record<string, Section>> = {
   env: "Environment",
   metrics: "Metrics",
 };
-export const sectionOf = ({ path }: Dimension): Section => SECTION_OF[path[0] ?? ""] ?? "Run";
+export const sectionOf = ({ path }: Dimension): Section => SECTION_OF[path[0] ?? ""] ?? "Fields";
 
-const SORT_OF: Partial<Record<Section, string>> = {
+const NAME_KINDS: Partial<Record<Section, string>> = {
   "Serving settings": "setting",
   Labels: "label",
   Environment: "variable",
 };
 /** What a name of the team's own is the name of. */
-export const sortOf = (dimension: Dimension): string | undefined => SORT_OF[sectionOf(dimension)];
+export const nameKindOf = (dimension: Dimension): string | undefined => NAME_KINDS[sectionOf(dimension)];
 
 /** For a number that was measured, which is rounded. Any other is shown whole. */
 export const isMeasured = ({ path }: Dimension): boolean =>
@@ -40,8 +40,8 @@ export function formatValue(dimension: Dimension, value: Value | undefined): str
 }
 
 function nameOf(dimension: Dimension): string {
-  const sort = sortOf(dimension);
-  return sort ? `${capitalised(sort)} ${dimension.label}` : dimension.label;
+  const kind = nameKindOf(dimension);
+  return kind ? `${capitalised(kind)} ${dimension.label}` : dimension.label;
 }
 
 function conditionOn(dimension: Dimension, given: string): string {
@@ -66,12 +66,19 @@ function leftOut(purpose: Purpose, { branch, branchRole, build }: Given): string
   return `No ${eitherOf.format(kinds)} runs${offMain ? ", main only" : ""}`;
 }
 
-type OwnControl = "from" | "to" | "q" | "without" | "where";
+function timeInWords(time: string): string {
+  // With no zone, the API reads UTC and a browser its own.
+  return /(?:Z|[+-]\d\d:\d\d)$/.test(time) && Date.parse(time) ? formatTime(time) : time;
+}
+
+type OwnControl = "q" | "without" | "where";
 type Field = "model" | "hardware" | "kind" | "isl" | "osl" | "concurrency" | "precision" | "framework";
 type RunField = "build" | "branch" | "verdict" | "experiment";
 
 /** Every other filter of the API, so that a new one cannot narrow the list unseen. */
 const FILTER_WORDS: Partial<Record<string, (value: string, all: Given) => string>> = {
+  from: (time) => `From ${timeInWords(time)}`,
+  to: (time) => `To ${timeInWords(time)}`,
   caseId: () => "One case",
   test: (test) => `Test ${shortTestName(test)}`,
   signature: () => "One log finding",

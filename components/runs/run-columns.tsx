@@ -10,7 +10,7 @@ import { type Dimension, dimensionsIn, type Value, valueIn } from "@/lib/domain/
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { RunRows } from "@/lib/domain/runs/table";
 import { DASH, formatTime } from "@/lib/util/display";
-import { formatValue, sortOf } from "./dimension-words";
+import { formatValue, nameKindOf } from "./dimension-words";
 import type { RunsAddress } from "./runs-address";
 
 type Row = RunRows["items"][number];
@@ -26,7 +26,7 @@ export function dimensionColumn<Of>(
   const metric = path[0] === "metrics" ? metricInfo(path[1] ?? "") : null;
   return {
     header: metric ? (SHORT_HEADERS[metric.family] ?? metricInfo(metric.family).label) : label,
-    unit: sortOf(dimension) ?? [metric?.stat, unit].filter(Boolean).join(", "),
+    unit: nameKindOf(dimension) ?? [metric?.stat, unit].filter(Boolean).join(", "),
     numeric: type === "number",
     sortKey: key,
     cell(row) {
@@ -36,9 +36,7 @@ export function dimensionColumn<Of>(
       return type === "number" ? (
         text
       ) : (
-        <div className="max-w-72 truncate" title={text}>
-          {text}
-        </div>
+        <div className="w-max max-w-72 whitespace-normal [overflow-wrap:anywhere]">{text}</div>
       );
     },
   };

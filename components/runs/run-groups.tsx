@@ -83,8 +83,8 @@ export function RunGroups({ address, cursor, columns, sorting, children }: RunGr
   });
   const basis: Column<RunGroup> = {
     header: "Medians of",
-    cell: ({ measured, configurations }) =>
-      measured === 0 ? (
+    cell: ({ measured, configurations, medians }) =>
+      Object.values(medians).every((median) => median === null) ? (
         DASH
       ) : (
         <span className="text-muted">
@@ -120,8 +120,8 @@ export function RunGroups({ address, cursor, columns, sorting, children }: RunGr
       </PagedTable>
       {measures.length > 0 && (
         <p className="text-muted text-xs">
-          Each figure is a median. It leaves out failed, invalid, shortened, excluded and trial runs, and those off main
-          unless you filter or group by branch.
+          Metrics are medians. They leave out failed, invalid, shortened, excluded and trial runs, and those off main
+          unless you choose a branch or a build.
         </p>
       )}
     </>

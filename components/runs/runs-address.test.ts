@@ -13,6 +13,7 @@ test.each([
   ["countsFor=tally", ["No excluded, trial, shortened or other-branch runs"]],
   ["countsFor=chart", ["No excluded or trial runs, main only"]],
   ["countsFor=chart&branchRole=main,release", ["No excluded or trial runs", "On main or a release branch"]],
+  ["from=2026-01-01T04:30:00.000Z", ["From 2026-01-01 04:30 UTC"]],
   ["model=Qwen&from=2026-01-01&sort=gpus", []],
 ])("%s is shown in words", (query, labels) => {
   expect(read(query).chips.map(({ label }) => label)).toEqual(labels);

@@ -4,7 +4,8 @@ import { type Dimension, dimensionsIn } from "@/lib/domain/runs/dimensions";
 import { absenceInWords, filterInWords, type Given } from "./dimension-words";
 
 export const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;
-const WITH_CONTROLS: string[] = [...MENUS, "from", "to", "q"];
+const DATES = ["from", "to"] as const;
+type DateFilter = (typeof DATES)[number];
 const VIEW = ["sort", "order", "cursor", "columns", "by"];
 const USUAL_COLUMNS = "concurrency,output_throughput,ttft.p50,tpot.p50,e2e.p50,score.value";
 
@@ -21,6 +22,8 @@ export interface RunsAddress {
   filterNames: string[];
   /** The filters that have no control of their own. */
   chips: Chip[];
+  /** Of `from` and `to`, those that get a date box. */
+  dates: DateFilter[];
   /** Parameters that mean nothing, such as a misspelt filter. */
   ignored: string[];
   columns: Dimension[];
@@ -45,9 +48,11 @@ export function readAddress(address: Given): RunsAddress {
   const [isl, osl] = given.lengths?.split("/") ?? [];
   const lengths = Object.entries({ isl, osl }).filter(([, value]) => value);
   const without = given.without?.split(",") ?? [];
-  const others = Object.entries(except(given, [...WITH_CONTROLS, "without", ...lengths.map(([name]) => name)])).map(
-    ([name, value = ""]) => ({ name, label: filterInWords(name, value, given) }),
-  );
+  // A date box cannot show a time of day, which a link may give.
+  const dates = DATES.filter((name) => /^(?:\d{4}-\d\d-\d\d)?$/.test(given[name] ?? ""));
+  const others = Object.entries(
+    except(given, [...MENUS, "q", ...dates, "without", ...lengths.map(([name]) => name)]),
+  ).map(([name, value = ""]) => ({ name, label: filterInWords(name, value, given) }));
   const ignored = others.filter(({ label }) => !label).map(({ name }) => name);
   const unset = lengths.filter(([, value]) => value === "?").map(([name]) => name);
   return {
@@ -63,6 +68,7 @@ export function readAddress(address: Given): RunsAddress {
         removal: { without: without.filter((each) => each !== key).join() || null },
       })),
     ],
+    dates,
     ignored,
     columns: dimensionsIn(address.columns || USUAL_COLUMNS),
     by: dimensionsIn(address.by),

@@ -19,7 +19,7 @@ import { changeFilters, cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { plural } from "@/lib/util/display";
-import { listInWords } from "@/lib/util/text";
+import { capitalised, listInWords } from "@/lib/util/text";
 import { AddFilter } from "./add-filter";
 import { DimensionPicker } from "./dimension-picker";
 import { isMeasured } from "./dimension-words";
@@ -118,8 +118,15 @@ export function RunsPage(): ReactNode {
       />
       <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(filterNames)))}>
         <FacetFilters names={MENUS} values={state} onChange={set} scope={{ where: filters }} />
-        <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
-        <InputFilter label="To" type="date" value={state.to} onChange={(to) => set({ to })} />
+        {address.dates.map((name) => (
+          <InputFilter
+            key={name}
+            label={capitalised(name)}
+            type="date"
+            value={state[name]}
+            onChange={(date) => set({ [name]: date })}
+          />
+        ))}
         {chips.map(({ label, removal }) => (
           <LinkedFilter key={label} label={label} onRemove={() => set(removal)} />
         ))}

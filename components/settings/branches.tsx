@@ -44,7 +44,7 @@ export function BranchesSection({ settings: { branches } }: { settings: Settings
   return (
     <Card
       title="Branches"
-      note="In a name, * stands for any text. Runs on any other branch, such as a pull request's, are shown only when asked for."
+      note="In a name, * stands for any text. Runs on any other branch, such as a pull request's, count only where you choose that branch."
       actions={edit}
     >
       <Facts

@@ -41,7 +41,7 @@ const SECTIONS: SettingsSection[] = [
     purpose: "What else is fatal in a log, and what to ignore",
     View: LogPatternsSection,
   },
-  { key: "branches", label: "Branches", purpose: "Which branches' runs count", View: BranchesSection },
+  { key: "branches", label: "Branches", purpose: "The branches whose runs count", View: BranchesSection },
   { key: "aliases", label: "Model aliases", purpose: "Other names for the same model", View: AliasesSection },
   { key: "hardware", label: "Hardware", purpose: "What each GPU is, and what it costs", View: HardwareSection },
   {

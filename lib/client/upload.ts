@@ -1,3 +1,4 @@
+import { sortBy } from "es-toolkit";
 import { ApiError, UNREACHABLE, urlOf } from "./api";
 import type { AnswerOf, PathOf, UploadRoute } from "./routes";
 
@@ -15,12 +16,10 @@ const PREVIEW_BYTES = 16e6;
  */
 export function filesToPreview(files: ChosenFile[]): ChosenFile[] {
   let bytes = 0;
-  return files
-    .toSorted((a, b) => a.file.size - b.file.size)
-    .filter(({ file }) => {
-      bytes += file.size;
-      return bytes <= PREVIEW_BYTES;
-    });
+  return sortBy(files, [({ file }) => file.size]).filter(({ file }) => {
+    bytes += file.size;
+    return bytes <= PREVIEW_BYTES;
+  });
 }
 
 interface Upload {

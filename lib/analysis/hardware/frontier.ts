@@ -1,4 +1,4 @@
-import { maxBy, uniq } from "es-toolkit";
+import { maxBy, orderBy, sortBy, uniq } from "es-toolkit";
 import type { Frontier, FrontierAxis, FrontierPoint, FrontierQuery } from "@/lib/domain/hardware/frontier";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import type { Workload } from "@/lib/domain/performance/performance";
@@ -21,9 +21,9 @@ function xOf(metrics: Metrics, axis: FrontierAxis): number | undefined {
 /** The points that no other beats on both axes, in order of x. `sign` is −1 where a lower x is better. */
 export function paretoFront<T extends { x: number; y: number }>(points: T[], sign: 1 | -1): T[] {
   const front: T[] = [];
-  for (const point of points.toSorted((a, b) => sign * (b.x - a.x) || b.y - a.y))
+  for (const point of orderBy(points, ["x", "y"], [sign > 0 ? "desc" : "asc", "desc"]))
     if (point.y > (front.at(-1)?.y ?? Number.NEGATIVE_INFINITY)) front.push(point);
-  return front.sort((a, b) => a.x - b.x);
+  return sortBy(front, ["x"]);
 }
 
 /** Null outside the measured range: there is no extrapolation. */

@@ -1,4 +1,4 @@
-import { maxBy, pick, sumBy, uniq } from "es-toolkit";
+import { maxBy, pick, sortBy, sumBy, uniq } from "es-toolkit";
 import { breachesAny, limitsOf, limitsOn } from "@/lib/domain/gates/metric-limits";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import {
@@ -87,7 +87,7 @@ export function curvesOf(latest: RunSummary[], runCounts: Map<string, number>): 
       runs: sumBy(runs, (run) => runCounts.get(run.caseId) ?? 0),
       drawn: false,
       line: 0,
-      curve: runs.toSorted((a, b) => (a.concurrency ?? 0) - (b.concurrency ?? 0)).map(plotted),
+      curve: sortBy(runs, [(run) => run.concurrency ?? 0]).map(plotted),
       overTime: [],
     })),
   );
