@@ -1,98 +1,84 @@
 "use client";
 
 import clsx from "clsx";
-import { minBy, pick, uniq } from "es-toolkit";
+import { pick, uniq } from "es-toolkit";
+import { GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
 import { Key, Legend, LineSample, Rule } from "@/components/charts/legend";
 import { LimitKey } from "@/components/charts/limit-layer";
+import { BranchFilter } from "@/components/ui/branch-filter";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Select } from "@/components/ui/filters";
+import { Folded } from "@/components/ui/folded";
 import { hardwareColumn } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Empty, Loaded } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { runLink } from "@/lib/client/links";
-import type { Accuracy, ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import type { Accuracy, LatestEval } from "@/lib/domain/accuracy/accuracy";
 import { scoreLabel } from "@/lib/domain/accuracy/score-name";
-import { formatCount, formatDate, plural } from "@/lib/util/display";
-import { LatestScore, ScorePanel } from "./score-chart";
-import { describeSamples, scoreValue } from "./score-series";
+import { formatDate } from "@/lib/util/display";
+import { hasBranches, headerOf } from "./headline";
+import { EvalResult, ScorePanel, Standing } from "./score-chart";
 
-const MENUS = ["model", "hardware", "precision", "framework", "branch"] as const;
-const STATE = [...MENUS, "score", "from"] as const;
+const MENUS = ["model", "hardware", "precision", "framework"] as const;
+const STATE = [...MENUS, "branch", "branchRole", "score", "from"] as const;
 const MOST_LISTED = 8;
 
-type NamedScore = ScorePoint & { model: string };
-
-const BELOW_COLUMNS: Column<NamedScore>[] = [
+const EVAL_COLUMNS: Column<LatestEval>[] = [
   {
     header: "Case",
     wide: true,
-    cell: ({ id, model, setup }) => (
+    cell: ({ id, model, setup, status, reason }) => (
       <>
         <Link className="font-medium hover:text-accent hover:underline" href={runLink(id)}>
-          {model}
+          {model ?? "No model"}
         </Link>
         <div className="text-muted text-xs">{setup}</div>
+        {status !== "below" && <div className="line-clamp-2 text-muted text-xs">{reason}</div>}
       </>
     ),
   },
   hardwareColumn(({ hardware }) => hardware),
   {
-    header: "Score and margin",
-    cell: (score) => (
+    header: "Result",
+    cell: (each) => (
       <div className="w-max">
-        <LatestScore score={score} />
+        <EvalResult {...each} />
       </div>
     ),
   },
+  { header: "Branch", cell: ({ branch }) => branch },
   { header: "Build", cell: ({ build }) => build },
   { header: "Date", cell: ({ startedAt }) => formatDate(startedAt) },
 ];
 
-function scoresOf({ models }: Accuracy): NamedScore[] {
+/** The red points of the charts that are no longer the last word on their case. */
+function earlierDips({ models, problems }: Accuracy): LatestEval[] {
+  const standing = new Set(problems.map(({ id }) => id));
   return models
     .flatMap(({ model, panels }) =>
-      panels.flatMap(({ points }) => points.map((point) => ({ ...point, model: model ?? "No model" }))),
+      panels
+        .flatMap(({ points }) => points)
+        .filter(({ id, below }) => below && !standing.has(id))
+        .map((score): LatestEval => ({ ...score, model, score, status: "below", reason: null })),
     )
     .sort((a, b) => b.startedAt.localeCompare(a.startedAt));
 }
 
-function headerOf(accuracy: Accuracy): { answer: string; detail?: string } {
-  const scores = scoresOf(accuracy);
-  const gated = scores.filter(({ threshold }) => threshold !== null);
-  const below = gated.filter((score) => score.below);
-  const latest = new Set(accuracy.models.flatMap(({ panels }) => panels.map((panel) => panel.latest.id)));
-  const closest = minBy(
-    gated.filter(({ id }) => latest.has(id)),
-    ({ margin }) => margin ?? 0,
+function EvalList({ title, note, evals }: { title: string; note: string; evals: LatestEval[] }): ReactNode {
+  if (evals.length === 0) return null;
+  return (
+    <Card flush title={title} note={note}>
+      <Folded items={evals} first={MOST_LISTED}>
+        {(rows) => <Table label={title} columns={EVAL_COLUMNS} rows={rows} keyOf={({ id }) => id} />}
+      </Folded>
+    </Card>
   );
-  const detail =
-    closest &&
-    `The tightest of the latest scores is ${closest.model} on ${closest.hardware ?? "no hardware"}: ${scoreValue(closest)} against a threshold of ${closest.threshold} (${describeSamples(closest)}).`;
-  if (gated.length === 0)
-    return {
-      answer:
-        scores.length === 0
-          ? "No scores to show"
-          : `${plural(scores.length, "score")}, with no threshold to hold ${scores.length === 1 ? "it" : "them"} to`,
-    };
-  if (!below[0])
-    return {
-      answer:
-        gated.length === 1
-          ? "The one gated score meets its threshold"
-          : `All ${formatCount(gated.length)} gated scores meet their thresholds`,
-      detail,
-    };
-  const last = `${below[0].model} on ${below[0].hardware ?? "no hardware"}, ${formatDate(below[0].startedAt)}`;
-  return {
-    answer: `${formatCount(below.length)} of ${plural(gated.length, "score")} fell below threshold${below.length > 1 ? ", the latest" : ":"} ${last}`,
-    detail,
-  };
 }
 
 function thresholdNote({ panels }: Accuracy["models"][number]): string {
@@ -101,52 +87,54 @@ function thresholdNote({ panels }: Accuracy["models"][number]): string {
 }
 
 function Scores({ accuracy }: { accuracy: Accuracy }): ReactNode {
-  const below = scoresOf(accuracy).filter((score) => score.below);
+  const namesBranch = hasBranches(accuracy);
   return (
     <>
-      {below.length > 0 && (
-        <Card
-          flush
-          title="Below threshold"
-          note={below.length > MOST_LISTED && `The latest ${MOST_LISTED} of ${below.length}`}
-        >
-          <Table
-            label="Scores below threshold"
-            columns={BELOW_COLUMNS}
-            rows={below.slice(0, MOST_LISTED)}
-            keyOf={({ id }) => id}
-          />
-        </Card>
+      {accuracy.onOtherBranches && (
+        <Notice tone="neutral" icon={GitBranch}>
+          The main and release branches have no evals, so these are from other branches.
+        </Notice>
       )}
+      <EvalList title="Needs attention" note="Each is the latest eval of its case" evals={accuracy.problems} />
       <Legend>
         <LimitKey>Threshold</LimitKey>
         <Key sample={<LineSample hardware={null} mark="bad" />}>Below it</Key>
         <Key sample={<Rule color="var(--muted)" upright />}>± 1 standard error</Key>
         <Key sample={<LineSample hardware={null} mark="aside" />}>Limited sample</Key>
         <Key sample={null}>
-          Beside each hardware is its latest build's lowest score.
+          Beside each hardware is the worst of its cases' latest evals.
           {accuracy.truncated && " Older scores are left out: choose a model to see them."}
         </Key>
       </Legend>
       {accuracy.models.map((model) => (
         <Card
-          key={`${model.score} ${model.panels[0]?.latest.id}`}
+          key={`${model.score} ${model.panels[0]?.latest.id ?? model.unscored[0]?.id}`}
           title={model.model ?? "No model"}
-          note={`${scoreLabel(model.score)} · ${model.lowerIsBetter ? "lower" : "higher"} is better${thresholdNote(model)}`}
+          note={
+            model.score &&
+            `${scoreLabel(model.score)} · ${model.lowerIsBetter ? "lower" : "higher"} is better${thresholdNote(model)}`
+          }
         >
           <div
             className={clsx(
               "grid gap-x-8 gap-y-5",
-              model.panels.length > 1 && "md:grid-cols-2",
-              model.panels.length > 2 && "xl:grid-cols-3",
+              model.panels.length + model.unscored.length > 1 && "md:grid-cols-2",
+              model.panels.length + model.unscored.length > 2 && "xl:grid-cols-3",
             )}
           >
             {model.panels.map((panel) => (
-              <ScorePanel key={panel.hardware} model={model} panel={panel} />
+              <ScorePanel key={panel.latest.id} model={model} panel={panel} namesBranch={namesBranch} />
+            ))}
+            {model.unscored.map((standing) => (
+              <Standing key={standing.id} standing={standing} namesBranch={namesBranch} />
             ))}
           </div>
         </Card>
       ))}
+      {accuracy.moreModels && (
+        <p className="text-muted">More models are counted above and not drawn. Choose a model to see its chart.</p>
+      )}
+      <EvalList title="Earlier scores below threshold" note="Those drawn above" evals={earlierDips(accuracy)} />
     </>
   );
 }
@@ -155,19 +143,15 @@ export function AccuracyPage(): ReactNode {
   const [state, set] = useFilters(STATE);
   const accuracy = useApi("/accuracy", { query: state });
   const filtered = Object.values(state).some(Boolean);
+  const scope = { ...pick(state, [...MENUS, "branch"]), scored: true };
   const names = accuracy.data?.scoreNames ?? [];
   return (
     <>
       <PageHeader title="Accuracy" {...(accuracy.data && headerOf(accuracy.data))} />
-      {(filtered || names.length > 0) && (
+      {(filtered || Boolean(accuracy.data?.models.length)) && (
         <FilterBar onClear={filtered && (() => set(cleared(STATE)))}>
-          <FacetFilters
-            names={MENUS}
-            values={state}
-            onChange={set}
-            hideSingle
-            scope={{ ...pick(state, MENUS), scored: true }}
-          />
+          <FacetFilters names={MENUS} values={state} onChange={set} hideSingle scope={scope} />
+          <BranchFilter value={state} onChange={set} scope={scope} usual="Main and releases" />
           <Select
             label="Score"
             unset="The gated score"

@@ -53,12 +53,12 @@ function pointOf(score: ScorePoint, errorBars: boolean): PlotPoint {
   };
 }
 
-export function scoreSeries({ hardware, points }: Panel, errorBars = true): PlotSeries[] {
-  const cases = [...groupBy(points, (point) => point.caseId)];
+export function scoreSeries({ hardware, branch, points }: Panel, errorBars = true): PlotSeries[] {
+  const cases = [...groupBy(points, ({ caseId, test }) => `${branch} ${caseId} ${test}`)];
   return cases.map(([key, own], index) => ({
     key,
     hardware,
-    label: own[0]?.setup ?? "",
+    label: [own[0]?.setup, branch].filter(Boolean).join(" · "),
     line: cases.length <= MOST_JOINED ? index : undefined,
     points: own.map((score) => pointOf(score, errorBars)),
   }));

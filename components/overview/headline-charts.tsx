@@ -2,6 +2,7 @@
 
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { WorstEval } from "@/components/accuracy/headline";
 import { scoreSeries, thresholdTrack } from "@/components/accuracy/score-series";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Legend } from "@/components/charts/legend";
@@ -76,8 +77,15 @@ function AccuracyChart({ accuracy }: { accuracy: Accuracy }): ReactNode {
         whyEmpty="No score is a number."
         limits={[thresholdTrack(points)]}
       />
-      <Legend series={model.panels.map(({ hardware }) => ({ key: hardware ?? "", hardware, label: "" }))}>
+      <Legend
+        series={[...new Set(model.panels.map(({ hardware }) => hardware))].map((hardware) => ({
+          key: hardware ?? "",
+          hardware,
+          label: "",
+        }))}
+      >
         <LimitKey>Threshold</LimitKey>
+        <WorstEval accuracy={accuracy} />
       </Legend>
     </Section>
   );

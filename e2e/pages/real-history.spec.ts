@@ -20,9 +20,7 @@ test("the GB300 GSM8K failure is plain to see", async ({ page }) => {
   await page.goto(own.board.url);
   await expect(page.getByRole("link", { name: /scored 0.879/ })).toBeInViewport();
   await page.goto(`${own.board.url}/accuracy`);
-  await expect(
-    page.getByText("1 of 403 scores fell below threshold: DeepSeek-R1-0528 on GB300, 2026-04-19"),
-  ).toBeVisible();
+  await expect(page.getByText("DeepSeek-R1-0528 on GB300 is below its threshold")).toBeVisible();
   await expect(page.locator("[data-mark=bad]")).toBeInViewport();
 });
 

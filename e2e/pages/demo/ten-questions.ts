@@ -112,7 +112,7 @@ const QUESTIONS: Record<string, Question> = {
   "How close is GSM8K to its threshold on each GPU, and was it the full set?": {
     clicks: (page) => [asking(page, "accuracy")],
     async answer(page) {
-      await expect(page.getByText(/^GSM8K.*threshold 0.9$/)).toBeInViewport();
+      await expect(page.getByText(/^GSM8K.*threshold 0.9$/)).toBeVisible();
       for (const hardware of ["GB300", "B200", "H200"])
         await expect(page.getByRole("figure", { name: `Qwen3-32B-FP8 on ${hardware}` }).first()).toContainText(
           /0\.9\d\d ± 0\.007.*0\.0\d\d above 0\.9.*full set of 1,319/,
