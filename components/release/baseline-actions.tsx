@@ -29,7 +29,7 @@ function SourceFields({ build }: { build?: string | null }): ReactNode {
         label="Or only these runs"
         name="runs"
         rows={2}
-        hint="Run ids or links, one a line. Failed, invalid and cut-down runs give no numbers."
+        hint="Run ids or links, one a line. Failed, invalid and shortened runs give no numbers."
       />
     </>
   );

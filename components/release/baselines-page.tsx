@@ -31,7 +31,7 @@ const AT_FIRST = 50;
 const LEFT_OUT: Record<LeftOutAs, NamedLook> = {
   failed: STATUSES.failed,
   invalid: STATUSES.invalid,
-  "cut-down": { tone: "warn", icon: Scissors, label: "Cut-down" },
+  "cut-down": { tone: "warn", icon: Scissors, label: "Shortened" },
 };
 
 const HARDWARE: Column<FrozenRun> = hardwareColumn(({ hardware }) => hardware);

@@ -5,7 +5,7 @@ import { Action } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/form";
 import { send } from "@/lib/client/api";
 import type { ComparedCase, Side } from "@/lib/domain/release/comparison";
-import { blocks, needsBaseline } from "@/lib/domain/release/comparison-terms";
+import { blocks, describeProblems, needsBaseline } from "@/lib/domain/release/comparison-terms";
 import { WaiverFields } from "./waiver-fields";
 
 const scopeOf = ({ caseId, test, hardware }: ComparedCase): object => (caseId ? { caseId } : { test, hardware });
@@ -34,11 +34,21 @@ function Waive({ of }: { of: ComparedCase }): ReactNode {
       needs="review"
       submit="Waive"
       onSubmit={({ scope, bug, reason, owner, expiresAt }) =>
-        send("POST", "/waivers", { body: { ...scoped(scope), bug, reason, owner, expiresAt } })
+        send("POST", "/waivers", { body: { ...scoped(scope), covers: of.problems, bug, reason, owner, expiresAt } })
       }
     >
-      <About of={of}>It stays visible, and blocks no build until the waiver expires.</About>
-      {of.caseId && of.test && <Field label="Scope" name="scope" options={scopes} />}
+      <About of={of}>
+        The waiver is for {describeProblems(of.problems)}, which stays visible and blocks no build until the waiver
+        expires. Any other problem still blocks.
+      </About>
+      {of.caseId && of.test && (
+        <Field
+          label="Scope"
+          name="scope"
+          options={scopes}
+          defaultValue={of.sharesCase && of.hardware ? "here" : "case"}
+        />
+      )}
       <WaiverFields />
     </Action>
   );
@@ -48,7 +58,7 @@ function Exempt({ of }: { of: ComparedCase }): ReactNode {
   const isSkip = of.skipped && of.test !== null && of.hardware !== null;
   const given = isSkip
     ? { kind: "not-applicable", test: of.test, hardware: of.hardware }
-    : { kind: "retired", ...scopeOf(of) };
+    : { kind: "retired", ...scopeOf(of.sharesCase && of.test ? { ...of, caseId: null } : of) };
   const label = isSkip ? "Accept skip" : "Retire";
   return (
     <Action
@@ -89,7 +99,7 @@ export function CaseActions({ of, base }: { of: ComparedCase; base: Side }): Rea
   return (
     <>
       {base.kind === "baseline" && needsBaseline(of) && <Adopt of={of} baseline={base.name} />}
-      {blocks(of) && (of.status === "missing" || of.skipped) && <Exempt of={of} />}
+      {blocks(of) && ((of.status === "missing" && !needsBaseline(of)) || of.skipped) && <Exempt of={of} />}
       {blocks(of) && <Waive of={of} />}
     </>
   );

@@ -11,8 +11,7 @@ import { LookBadge, TONE_TEXT } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink, runLink } from "@/lib/client/links";
 import type { ComparedCase, ComparedMetric } from "@/lib/domain/release/comparison";
-import { formatMetric, mostMoved } from "@/lib/domain/release/comparison-terms";
-import { metricInfo } from "@/lib/domain/runs/metrics";
+import { comparedInfo, formatMetric, mostMoved } from "@/lib/domain/release/comparison-terms";
 import { formatChange, formatDate, formatPercent } from "@/lib/util/display";
 import { STATUSES, WAIVED } from "./looks";
 
@@ -32,7 +31,7 @@ const METRIC_COLUMNS: Column<ComparedMetric>[] = [
     header: "Metric",
     cell: ({ metric }) => (
       <>
-        {metricInfo(metric).label} <span className="text-muted">{metricInfo(metric).unit}</span>
+        {comparedInfo(metric).label} <span className="text-muted">{comparedInfo(metric).unit}</span>
       </>
     ),
   },
@@ -136,7 +135,7 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
             ) : (
               <p className="text-muted">
                 {moved
-                  ? `Within noise. ${metricInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.`
+                  ? `Within noise. ${comparedInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.`
                   : "It passed, and has no numbers to compare."}
               </p>
             )}

@@ -9,8 +9,8 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { runLink } from "@/lib/client/links";
 import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import { comparedInfo } from "@/lib/domain/release/comparison-terms";
 import type { ChartedCase, Part, Review } from "@/lib/domain/release/review";
-import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatMargin, formatPercent, formatScore, plural } from "@/lib/util/display";
 import { STATUSES } from "./looks";
 import type { ReviewViewState } from "./review-view";
@@ -53,7 +53,7 @@ export function ChangeChart({ review, view }: { review: Review; view: ReviewView
   const rows = changes.items.map(
     ({ of, metric, status, change, limit, excess }): SpanRow => ({
       key: of.key,
-      label: <RowLabel of={of} measure={metricInfo(metric).label} />,
+      label: <RowLabel of={of} measure={comparedInfo(metric).label} />,
       // In multiples of the limit, or one noisy latency would flatten every throughput beside it.
       value: Math.max(-FURTHEST, Math.min(excess, FURTHEST)),
       tone: STATUSES[status].tone,
@@ -75,7 +75,7 @@ export function ChangeChart({ review, view }: { review: Review; view: ReviewView
           label="Metric"
           unset="Each case's largest"
           value={view.filters.metric}
-          options={offered.map((value) => ({ value, label: metricInfo(value).label }))}
+          options={offered.map((value) => ({ value, label: comparedInfo(value).label }))}
           onChange={(metric) => view.set({ metric })}
         />
       }
@@ -104,7 +104,7 @@ export function AccuracyChart({ scores }: Pick<Review, "scores">): ReactNode {
         : `${formatMargin(Math.abs(head - threshold)).slice(1)} ${below ? "below" : "above"}`;
     return {
       key: of.key,
-      label: <RowLabel of={of} detail={detail} measure={`${scoreLabel(task)}${of.cutDown ? ", cut-down" : ""}`} />,
+      label: <RowLabel of={of} detail={detail} measure={`${scoreLabel(task)}${of.cutDown ? ", shortened" : ""}`} />,
       value: head,
       tone: below ? "bad" : STATUSES[status].tone,
       band: stderr ? [head - stderr, Math.min(1, head + stderr)] : null,

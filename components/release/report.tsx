@@ -79,11 +79,11 @@ function Remarks({ review: { gaps, notes }, gapActions }: Pick<ReportProps, "rev
 function HowToGetABaseline({ base }: Pick<Comparison, "base">): ReactNode {
   return (
     <p className="border-b bg-accent/5 px-4 py-3">
-      A new model's first run, or a run under a changed serving profile, has nothing to be held against.{" "}
+      A new model's first run, or a run with changed serving settings, has nothing to be held against.{" "}
       {base.kind === "baseline"
         ? `Check its numbers, then choose Add to baseline: they become its reference in a new revision of ${base.name}.`
         : "Check its numbers, then freeze this build as a baseline, or choose a baseline as the base and add the case to it."}{" "}
-      Promoting the build at its sign-off takes in all its sound cases at once.
+      Promoting the build at its sign-off takes in all such cases at once.
     </p>
   );
 }

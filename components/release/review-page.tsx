@@ -1,6 +1,6 @@
 "use client";
 
-import { uniq } from "es-toolkit";
+import { unionBy, uniq } from "es-toolkit";
 import { ArrowRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Action } from "@/components/ui/dialog";
@@ -15,6 +15,7 @@ import { send, useApi } from "@/lib/client/api";
 import { changeFilters, type Filters, useFilters } from "@/lib/client/filters";
 import { signOffLink, useBaselines, useBuilds, usePlans, useSignOffs } from "@/lib/client/release";
 import type { BaselineRow, Build } from "@/lib/domain/release/baselines";
+import { buildBefore, buildToReview } from "@/lib/domain/release/default-sides";
 import type { PlanRow } from "@/lib/domain/release/plans";
 import { formatDate } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
@@ -37,9 +38,10 @@ interface Choices {
 
 /** A link that names both sides is taken as it is, with no plan added, so that it shows what its author saw. */
 function withDefaults(given: Sides, { builds, baselines, plans }: Choices): Sides {
-  const refs = builds.map(({ name }) => `build:${name}`);
-  const head = given.head ?? refs[0] ?? null;
-  const earlier = refs[refs.indexOf(head ?? "") + 1] ?? null;
+  const newest = buildToReview(builds);
+  const head = given.head ?? (newest ? `build:${newest.name}` : null);
+  const before = head && buildBefore(head.replace(/^build:/, ""), builds);
+  const earlier = before ? `build:${before.name}` : null;
   const base = given.base ?? (baselines[0] ? `baseline:${baselines[0].name}` : earlier);
   return { base, head, plan: given.plan ?? (given.base && given.head ? null : (plans[0]?.name ?? null)) };
 }
@@ -118,7 +120,7 @@ function Pickers({
 }
 
 function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
-  const [only] = builds;
+  const only = buildToReview(builds);
   return (
     <>
       <PageHeader title={TITLE} answer="There is nothing to compare yet" />
@@ -189,10 +191,13 @@ function Review({ choices }: { choices: Choices }): ReactNode {
 }
 
 export function ReviewPage(): ReactNode {
-  const [builds, baselines, plans] = [useBuilds(), useBaselines(), usePlans()];
-  if (builds.data && baselines.data && plans.data)
-    return <Review choices={{ builds: builds.data.items, baselines: baselines.data.items, plans: plans.data.items }} />;
-  const waiting = [builds, baselines, plans].find(({ error }) => error);
+  // Pull requests can fill the list of all builds, so those that may ship are asked for as well.
+  const [newest, shipping, baselines, plans] = [useBuilds(), useBuilds("main,release"), useBaselines(), usePlans()];
+  if (newest.data && shipping.data && baselines.data && plans.data) {
+    const builds = unionBy(newest.data.items, shipping.data.items, ({ name }) => name);
+    return <Review choices={{ builds, baselines: baselines.data.items, plans: plans.data.items }} />;
+  }
+  const waiting = [newest, shipping, baselines, plans].find(({ error }) => error);
   return (
     <>
       <PageHeader title={TITLE} />

@@ -18,12 +18,14 @@ import { useFilters } from "@/lib/client/filters";
 import { caseLink, runLink } from "@/lib/client/links";
 import { useExemptions, useWaivers } from "@/lib/client/release";
 import { useBoard } from "@/lib/client/session";
+import { PROBLEM_NAMES } from "@/lib/domain/release/comparison-terms";
 import type { WaiverState } from "@/lib/domain/release/constants";
-import { WAIVER_STATES } from "@/lib/domain/release/constants";
+import { PROBLEMS, WAIVER_STATES } from "@/lib/domain/release/constants";
 import type { ExemptionRow, Scope, WaiverImport, WaiverList, WaiverRow } from "@/lib/domain/release/waivers";
 import { formatDate, plural } from "@/lib/util/display";
+import { capitalised } from "@/lib/util/text";
 import { ListField } from "./list-field";
-import { WAIVED } from "./looks";
+import { STATUSES, WAIVED } from "./looks";
 import { OwnerAndExpiry, WaiverFields } from "./waiver-fields";
 
 const STATE = ["state", "cursor"] as const;
@@ -36,8 +38,8 @@ const LOOKS: Record<WaiverState, NamedLook> = {
 
 type Scoped = Scope & { id: string; label: string; reason: string };
 
-const COVERS: Column<Scoped & { bug?: string | null }> = {
-  header: "Covers",
+const SUBJECT: Column<Scoped & { bug?: string | null }> = {
+  header: "Case or test",
   wide: true,
   cell: ({ caseId, label, reason, bug }) => (
     <>
@@ -100,7 +102,8 @@ const WAIVER_COLUMNS: Column<WaiverRow>[] = [
         <LookBadge look={LOOKS[state]} />
       ),
   },
-  COVERS,
+  SUBJECT,
+  { header: "Covers", cell: ({ covers }) => covers.map((kind) => STATUSES[kind].label).join(", ") },
   WHERE,
   { header: "Owner", cell: ({ owner }) => owner },
   { header: "Expires", cell: ({ expiresAt }) => formatDate(expiresAt) },
@@ -113,7 +116,7 @@ const EXEMPTION_COLUMNS: Column<ExemptionRow>[] = [
     bare: true,
     cell: ({ kind }) => <Badge tone="neutral">{kind === "retired" ? "Retired" : "Not applicable"}</Badge>,
   },
-  COVERS,
+  SUBJECT,
   WHERE,
   { header: "By", cell: ({ createdBy }) => createdBy },
   { header: "Since", cell: ({ createdAt }) => formatDate(createdAt) },
@@ -126,6 +129,11 @@ function answerOf({ active, passing, expired }: WaiverList["counts"]): string {
   const needless = passing > 0 ? `, ${plural(passing, "for a test that passes", "for tests that pass")} again` : "";
   return `${inForce}${needless}${expired > 0 ? `; ${plural(expired, "has", "have")} expired` : ""}`;
 }
+
+const COVERS = [
+  { value: "", label: "What is wrong with it now" },
+  ...PROBLEMS.map((value) => ({ value, label: capitalised(PROBLEM_NAMES[value]) })),
+];
 
 const EARLIER_IMPORTS = [
   { value: "false", label: "Keep them" },
@@ -147,7 +155,7 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
       >
         <ListField
           label="Waive list"
-          hint="A platform such as full:DGX_B200/ covers only runs posted under that name."
+          hint="A platform such as full:DGX_B200/ covers only runs posted under that name. A list waives no regression."
         />
         <Field label="Waivers from earlier imports" name="replace" options={EARLIER_IMPORTS} />
         <OwnerAndExpiry />
@@ -158,8 +166,18 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
         look="primary"
         needs="review"
         submit="Waive"
-        onSubmit={({ test, hardware, bug, reason, owner, expiresAt }) =>
-          send("POST", "/waivers", { body: { test, hardware, bug, reason, owner, expiresAt } })
+        onSubmit={({ test, hardware, covers, bug, reason, owner, expiresAt }) =>
+          send("POST", "/waivers", {
+            body: {
+              test,
+              hardware,
+              covers: covers ? PROBLEMS.filter((kind) => kind === covers) : undefined,
+              bug,
+              reason,
+              owner,
+              expiresAt,
+            },
+          })
         }
       >
         <Field
@@ -169,6 +187,7 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
           hint="A test id, or a function, file or folder. To waive one case, use its row under Review."
         />
         <Field label="Hardware" name="hardware" suggestions={hardware} placeholder="Every hardware" />
+        <Field label="Covers" name="covers" options={COVERS} />
         <WaiverFields />
       </Action>
     </>

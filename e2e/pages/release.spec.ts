@@ -121,3 +121,45 @@ test("a new model and a changed serving profile each get their baseline from the
   }
   await expect(page.locator("main header")).toContainText(/Pass\..*revision 3/);
 });
+
+test("Release opens on main's newest build, even one that posted nothing", async ({ page }) => {
+  const { api, board } = own;
+  await api.write("POST", "/builds/2.2/planned-tests", { tests: [] });
+  const now = { startedAt: new Date(Date.now() + 60_000).toISOString() };
+  await api.history([line("2.0", "Profiled", now), line("pr-7", "Profiled", { ...now, branch: "fix/speed" })]);
+  await page.goto(`${board.url}/release`);
+  await expect(page.locator("main header")).toContainText("Incomplete. The evidence for build 2.2");
+});
+
+test("a sign-off is decided again when the comparison changes under its dialog", async ({ page }) => {
+  const { api, board } = own;
+  await api.history([line("3.0", "Signed"), line("3.1", "Signed")]);
+  await page.clock.install();
+  await page.goto(`${board.url}/release?base=build:3.0&head=build:3.1`);
+  await page.getByRole("button", { name: "Sign off" }).click();
+  const dialog = page.getByRole("dialog");
+  await signInThrough(dialog);
+  const [decision, comment] = [dialog.getByLabel("Decision"), dialog.getByLabel("Comment")];
+  const sign = () => dialog.getByRole("button", { name: "Sign", exact: true }).click();
+  await comment.fill("All green");
+
+  await api.history([line("3.1", "Signed", FAILING)]);
+  await page.clock.fastForward("05:00");
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange", { bubbles: true })));
+  await expect(dialog).toContainText("Build 3.1 fails");
+  await expect(decision).toHaveValue("");
+  await expect(comment).toHaveValue("");
+  await sign();
+
+  await decision.selectOption("Approve");
+  await comment.fill("One bad node");
+  await api.history([line("3.1", "Signed too", FAILING)]);
+  await sign();
+  await expect(dialog.getByRole("alert")).toContainText("has changed since it was read");
+  await expect(decision).toHaveValue("");
+  expect((await api.get("/sign-offs?build=3.1")).items).toEqual([]);
+
+  await decision.selectOption("Reject");
+  await sign();
+  await expect(page.locator("main header")).toContainText("Build 3.1 was rejected");
+});

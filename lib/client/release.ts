@@ -11,7 +11,8 @@ import type { QueryOf } from "./routes";
 
 const WHOLE = { query: { limit: 500 } };
 
-export const useBuilds = (): UseQueryResult<List<Build>> => useApi("/builds", WHOLE);
+export const useBuilds = (branchRole?: string): UseQueryResult<List<Build>> =>
+  useApi("/builds", { query: { ...WHOLE.query, branchRole } });
 export const useBaselines = (): UseQueryResult<List<BaselineRow>> => useApi("/baselines", WHOLE);
 export const useBaseline = (name: string, revision: string | null): UseQueryResult<Baseline> =>
   useApi("/baselines/{name}", { path: { name }, query: { revision } });

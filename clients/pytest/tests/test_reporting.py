@@ -131,3 +131,10 @@ def test_it_is_idle_without_its_option_and_when_only_collecting(job):
 def test_wrong_usage_is_refused_before_any_test_runs(job):
     assert job.run(url="board").ret == pytest.ExitCode.USAGE_ERROR
     assert job.run("--stressboard-field=gpus").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_a_pull_request_plans_nothing_for_main(job):
+    job.pytester.makepyfile("def test_on_main(): pass\ndef test_added(): pass")
+    job.run("-k", "on_main")
+    job.run("--stressboard-field=branch=fix/speed")
+    assert job.coverage() == {"test_on_main": "ran"}

@@ -36,6 +36,14 @@ test.each([
   ["invalid", [FAIL, { verdict: "invalid", summary: "The test timed out" }], /timed out/],
   ["invalid", [failing("oom", { requests: { ...RECORDS, ok: 30, missing: 10 } }), PASS], /10 of its 40/],
   ["invalid", [failing("oom", { logs: [] }), PASS], /no log/],
+  ["effect-supported", [failing("oom", { build: "a" }), { build: "b", commit: "b" }], /control always failed/],
+  [
+    "invalid",
+    [failing("oom", { build: "a" }), { build: "b" }, { build: "c" }, failing("oom", { build: "b" })],
+    /within one arm: build a → b/,
+  ],
+  ["invalid", [FAIL, { commit: "b" }, { commit: "c" }, FAIL], /within one arm: commit b → c/],
+  ["invalid", [FAIL, { image: null }], /image one → unset/],
   ["invalid", [FAIL, { caseId: "another" }], /different cases/],
   ["invalid", [FAIL, { image: "two", varies: ["env.wheel"] }], /image one → two/],
 ])("%s (%#)", (conclusion, trials, reason) => {

@@ -91,8 +91,12 @@ function conclude(control: Arm, treatment: Arm, counted: TrialRun[]): Concluded 
     ({ arm, failed, trials }) => `The ${arm} arm failed ${failed} of ${plural(trials, "trial")}`,
   );
   const causes = control.failed + treatment.failed > 0 ? [describeCauses(counted)] : [];
-  const unjudged = counted.filter(({ verdict }) => verdict === "unjudged").length;
-  const reasons = [...tallies, ...causes, ...(unjudged > 0 ? [`No gate applies to ${plural(unjudged, "trial")}`] : [])];
+  const unchecked = counted.filter(({ verdict }) => verdict === "unjudged").length;
+  const reasons = [
+    ...tallies,
+    ...causes,
+    ...(unchecked > 0 ? [`No gate applies to ${plural(unchecked, "trial")}`] : []),
+  ];
   const always = (result: "passed" | "failed"): Arm[] =>
     [control, treatment].filter((arm) => arm[result] === arm.trials);
   const [passing, failing] = [always("passed"), always("failed")];
@@ -109,7 +113,7 @@ function conclude(control: Arm, treatment: Arm, counted: TrialRun[]): Concluded 
       alike.length > 1 ? "for different causes" : alike[0]?.isKnown ? "for the same cause" : "in the same way";
     return says("no-effect", `Every trial failed, ${how}, so the treatment shows no effect.`);
   }
-  const why = unjudged > 0 ? "Some trials neither passed nor failed" : "An arm both passed and failed";
+  const why = unchecked > 0 ? "Some trials neither passed nor failed" : "An arm both passed and failed";
   return says("inconclusive", `${why}, so nothing can be concluded yet.`);
 }
 

@@ -1,27 +1,19 @@
 /** The difference of two small samples' means, with its 95% interval. */
 
+import { compiled, stdtri } from "cephes";
 import { sumBy } from "es-toolkit";
-import { bisect, mean, sampleVariance } from "simple-statistics";
+import { mean, sampleVariance } from "simple-statistics";
 import { changeOf } from "@/lib/analysis/regressions/detector/margin";
 import type { MetricDifference } from "@/lib/domain/experiments/experiments";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 
 const CONFIDENCE = 0.95;
 
-/** The chance that Student's t lies within ±`t`. For whole degrees of freedom it is a finite series. */
-function chanceWithin(t: number, freedom: number): number {
-  const angle = Math.atan(t / Math.sqrt(freedom));
-  const isOdd = freedom % 2 === 1;
-  let [term, series] = [isOdd ? Math.cos(angle) : 1, 0];
-  for (let power = Number(isOdd); power <= freedom - 2; power += 2) {
-    series += term;
-    term *= ((power + 1) / (power + 2)) * Math.cos(angle) ** 2;
-  }
-  return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
-}
+// The library is WebAssembly, which its ES module compiles in the background.
+await compiled;
 
 export function criticalT(freedom: number): number {
-  return bisect((t: number) => chanceWithin(t, freedom) - CONFIDENCE, 1, 20, 100, 1e-9);
+  return stdtri(freedom, (1 + CONFIDENCE) / 2);
 }
 
 /** Welch's, with the degrees of freedom rounded down, which errs on the wide side. */

@@ -1,13 +1,13 @@
 /** Whether trials are evidence: each complete, and all alike but for what the experiment varies. */
 
-import { uniqBy } from "es-toolkit";
+import { pick, uniqBy } from "es-toolkit";
 import { logsGate } from "@/lib/analysis/gates/logs";
 import { recordedOf } from "@/lib/analysis/gates/requests";
 import { whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import type { Gate, JudgedRun, Run } from "@/lib/domain/runs/run";
-import { describeDifference } from "@/lib/domain/runs/serving-settings";
+import { type Difference, describeDifference } from "@/lib/domain/runs/serving-settings";
 import { parseTestId } from "@/lib/domain/runs/test-id";
 import { isPresent } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
@@ -55,6 +55,18 @@ function isVaried(key: string, varies: string[]): boolean {
   return varies.some((name) => key === name || (name.includes(".") && key.startsWith(`${name}.`)));
 }
 
+/** What the arms may always differ in, and the trials of one arm never. */
+const CODE = ["build", "commit"] as const;
+
+/** An image that only one of two trials records may well be another image. */
+function differencesBetween(a: TrialRun, b: TrialRun): Difference[] {
+  const named = ([...CODE, "image"] as const).map((key) => ({ key, base: a[key], head: b[key] }));
+  return [
+    ...named.filter(({ base, head }) => base !== head),
+    ...whatDiffers(a, b).filter(({ key }) => key !== "image"),
+  ];
+}
+
 export function mismatchesOf(runs: TrialRun[], varies: string[]): string[] {
   const [first, other] = uniqBy(runs, ({ caseId }) => caseId);
   const cases =
@@ -63,12 +75,12 @@ export function mismatchesOf(runs: TrialRun[], varies: string[]): string[] {
           `Trials ${first.number} and ${other.number} are of different cases: ${caseLabel(first)}, and ${caseLabel(other)}`,
         ]
       : [];
-  const unlike = uniqBy(runs, ({ arm, image, env, profile }) => canonicalJson([arm, image, env, profile]));
+  const unlike = uniqBy(runs, (run) => canonicalJson(pick(run, ["arm", ...CODE, "image", "env", "profile"])));
   const found = new Map<string, string>();
   for (const [at, a] of unlike.entries()) {
     for (const b of unlike.slice(at + 1)) {
-      for (const difference of whatDiffers(a, b).filter(({ key }) => !found.has(key))) {
-        const varied = isVaried(difference.key, varies);
+      for (const difference of differencesBetween(a, b).filter(({ key }) => !found.has(key))) {
+        const varied = isVaried(difference.key, [...CODE, ...varies]);
         if (varied && a.arm !== b.arm) continue;
         const why = varied ? "within one arm" : "in something that varies does not name";
         found.set(

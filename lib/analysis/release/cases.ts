@@ -4,24 +4,23 @@ import { pick, uniq } from "es-toolkit";
 import { readingsOf } from "@/lib/analysis/regressions/detector/headline";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedCase, ExcusedCase } from "@/lib/domain/release/comparison";
 import { counts } from "@/lib/domain/runs/counting";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { isPresent } from "@/lib/util/collections";
 import { median } from "@/lib/util/statistics";
-import { type PairFinding, shortenedAgainst } from "./judge-pair";
+import { isSkip, type PairFinding } from "./judge-pair";
 import type { Pair } from "./pair";
+import { shortenedAgainst } from "./references";
 import { type Rulings, withWaiver } from "./rulings";
 import { type Target, targetOf } from "./scope";
 import { subjectOfPair } from "./subjects";
 
-const isSkipped = ({ head }: Pair): boolean =>
-  head.length > 0 && head.every(({ outcome, verdict }) => outcome === "skipped" && verdict === "invalid");
+const isSkipped = ({ head }: Pair): boolean => head.length > 0 && head.every(isSkip);
 
-function targetsOf(pair: Pair, { telling }: PairFinding): Target[] {
-  const { test } = subjectOfPair(pair);
-  return telling.map((run) => targetOf(run, pair.caseIds, run.test ?? test));
+function targetsOf({ caseIds, test }: Pair, runs: ReleaseRun[]): Target[] {
+  return runs.map((run) => targetOf(run, caseIds, run.test ?? test));
 }
 
 /** Only an absence is ever excused. Whatever did run is judged, whoever said that it need not. */
@@ -32,7 +31,7 @@ export function excuseOf(pair: Pair, finding: PairFinding, rulings: Rulings): Ex
     return excused("overwritten", `The ${side}'s stress stage ran at this concurrency and wrote over the sweep point`);
   }
   if (pair.head.length > 0 && !isSkipped(pair)) return null;
-  const excuses = targetsOf(pair, finding).map((target) => {
+  const excuses = targetsOf(pair, finding.telling).map((target) => {
     // A case with numbers in the base plainly can run there, whatever a list says.
     const listed = pair.base.some(counts("baseline"))
       ? null
@@ -47,7 +46,7 @@ function accuracyOf({ head }: Pair, { sides, telling }: PairFinding): ComparedCa
   const scored = telling.filter((run) => head.includes(run) && isPresent(run.gatedScore?.value));
   const latest = scored.at(-1);
   if (!latest?.gatedScore) return null;
-  const valuesOf = (runs: RunSummary[]): number[] =>
+  const valuesOf = (runs: ReleaseRun[]): number[] =>
     readingsOf(runs.map(toHistoryRun), SCORE_KEY, toHistoryRun(latest)).map(({ value }) => value);
   const base = valuesOf(sides.base);
   return {
@@ -74,8 +73,16 @@ export function comparedCaseOf(pair: Pair, finding: PairFinding, rulings: Ruling
     cutDown:
       pair.head.length > 0 && pair.head.every((run) => shortenedAgainst(run, pair.base.filter(counts("baseline")))),
     skipped: isSkipped(pair),
+    sharesCase: pair.sharesCase,
     baseRunIds: bases.map(({ id }) => id),
     headRunIds: heads.map(({ id }) => id),
   };
-  return withWaiver(judged, targetsOf(pair, finding), rulings);
+  const problems = finding.problems.flatMap(({ kind, runs }) =>
+    targetsOf(pair, runs).map((target) => ({ kind, target })),
+  );
+  return withWaiver(
+    judged,
+    problems.length > 0 ? problems : targetsOf(pair, telling).map((target) => ({ target })),
+    rulings,
+  );
 }

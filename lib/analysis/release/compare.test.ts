@@ -51,19 +51,67 @@ describe("a case's status, and the verdict that follows", () => {
     ["failed in the base, then dropped", [FAILED], [], "missing", "incomplete", /not run/],
     ["another profile", [long], [{ ...short, ...SLOWER }], "incomparable", "incomplete", /max_seq_len 49152 → 16384/],
     ["another profile than a partly silent base", [{}, long], [short], "incomparable", "incomplete", /max_seq_len/],
-    ["under half of the base's size", [{}], [{ size: 8 }], "incomparable", "incomplete", /cut-down: it ran 8 requests/],
-    ["under its registered size", [{}], [{ cutDown: "It ran 8." }], "incomparable", "incomplete", /cut-down/],
+    [
+      "under half of the base's size",
+      [{}],
+      [{ size: 8 }],
+      "incomparable",
+      "incomplete",
+      /shortened: it ran 8 requests/,
+    ],
+    ["under its registered size", [{}], [{ cutDown: "It ran 8." }], "incomparable", "incomplete", /shortened/],
     ["a limited eval", [gsm8k(0.9)], [gsm8k(0.9, { limit: 8, samples: 8 })], "incomparable", "incomplete", /8 eval/],
-    ["against a smoke run", [{ size: 8 }], [{}], "incomparable", "incomplete", /base's run is cut-down/],
+    ["against a smoke run", [{ size: 8 }], [{}], "incomparable", "incomplete", /base's run is shortened/],
     ["first run", [], [SLOWER], "new", "pass", /no run of this case on GB300/],
     ["first sound run", [FAILED, INVALID], [SLOWER], "new", "pass", /only failed and invalid runs/],
-    ["first run, failed", [], [FAILED], "new", "incomplete", /out of memory/],
+    ["first run, failed", [], [FAILED], "failed", "incomplete", /out of memory/],
     ["first run, invalid", [], [INVALID], "new", "incomplete", /aborted/],
-    ["first run, cut-down", [], [{ cutDown: "It ran 8." }], "new", "incomplete", /cut-down/],
+    ["first run, shortened", [], [{ cutDown: "It ran 8." }], "new", "incomplete", /shortened/],
     ["faster", [{}], [at(1300)], "improved", "pass", /rose 30%/],
     ["within noise", [{}], [at(990)], "steady", "pass", /^$/],
     ["no settings recorded", [long], [{}], "steady", "pass", /^$/],
-    ["a profile that the base also has", [long, { ...short, ...at(2000) }], [long], "steady", "pass", /^$/],
+    [
+      "both of the base's settings",
+      [long, { ...short, ...at(2000) }],
+      [long, { ...short, ...at(2000) }],
+      "steady",
+      "pass",
+      /^$/,
+    ],
+    ["one of the base's two settings", [long, short], [long], "missing", "incomplete", /with max_seq_len 16384/],
+    [
+      "one of two settings timed out",
+      [long, short],
+      [long, { ...short, ...INVALID }],
+      "invalid",
+      "incomplete",
+      /^With max_seq_len 16384: The load/,
+    ],
+    [
+      "one of two settings shortened",
+      [long, short],
+      [long, { ...short, size: 8 }],
+      "incomparable",
+      "incomplete",
+      /16384/,
+    ],
+    ["two settings, against a head that records none", [long, short], [{}], "missing", "incomplete", /49152/],
+    [
+      "settings that failed in the base, then dropped",
+      [long, { ...short, ...FAILED }],
+      [long],
+      "missing",
+      "incomplete",
+      /16384/,
+    ],
+    [
+      "a base's crash that recorded only some settings",
+      [long, { profile: { tp: 8 }, ...FAILED }],
+      [long],
+      "steady",
+      "pass",
+      /^$/,
+    ],
     ["an invalid run beside a sound one", [{}], [{ ...INVALID, ...SLOWER }, {}], "steady", "pass", /1 invalid/],
     [
       "a smoke run beside a full one",
@@ -82,9 +130,9 @@ describe("a case's status, and the verdict that follows", () => {
       "a score of one of the base's two tasks",
       [gsm8k(0.9), gsm8k(0.5, { task: "mmlu" })],
       [gsm8k(0.9)],
-      "steady",
-      "pass",
-      /^$/,
+      "invalid",
+      "incomplete",
+      /Accuracy on mmlu/,
     ],
     [
       "a limited eval beside a full one",
@@ -192,12 +240,12 @@ describe("the verdict", () => {
     [
       [run("a"), run("b"), run("a", { hardware: "B200", ...FAILED })],
       {},
-      "The evidence for build 1.1 is incomplete: of 3 cases, 1 is new and did not pass in full on B200.",
+      "The evidence for build 1.1 is incomplete: of 3 cases, 1 failed on B200.",
     ],
     [
       [run("a"), run("a", { hardware: "B200", ...FAILED })],
       {},
-      "The evidence for build 1.1 is incomplete: of 3 cases, 1 did not run and 1 is new and did not pass in full.",
+      "The evidence for build 1.1 is incomplete: of 3 cases, 1 failed and 1 did not run.",
     ],
   ])("is told in one sentence: %#", (head, more, summary) => {
     expect(compared([run("a"), run("b")], head, more).summary).toBe(summary);
@@ -263,6 +311,7 @@ describe("the verdict", () => {
       { narrowing: { hardware: "GB300" }, planned: { tests: [], emptySelections: [null] } },
     ],
     ["no runs at all", [], [], {}],
+    ["only a new case's waived crash", [], [run("a", FAILED)], { waivers: [waiver({ test: testOf("a") })] }],
     ["only new cases", [], [run("a")], {}],
     ["only a waived absence", [run("a")], [run("b")], { waivers: [waiver({ test: testOf("a") })] }],
     ["a filter that matches nothing", [run("a")], [run("a")], { narrowing: { hardware: "H200" } }],
@@ -394,6 +443,43 @@ describe("matching", () => {
   });
 });
 
+describe("several tests in one case", () => {
+  const [A, B, C] = ["a", "b", "c"].map((name) => ({ test: testOf(name) }));
+  const nameless = { test: null };
+
+  test.each([
+    ["both run", [A, { ...B, ...SLOWER }], [A, { ...B, ...SLOWER }], "pass", ["a steady", "b steady"]],
+    ["one is absent", [A, B], [A], "incomplete", ["b missing", "a steady"]],
+    ["one timed out", [A, B], [A, { ...B, ...INVALID }], "incomplete", ["b invalid", "a steady"]],
+    ["one is shortened", [A, B], [A, { ...B, size: 8 }], "incomplete", ["b incomparable", "a steady"]],
+    ["one is slower among repeats", [A, B], [A, A, { ...B, ...SLOWER }], "fail", ["b regressed", "a steady"]],
+    ["an added one timed out", [A], [A, { ...B, ...INVALID }], "incomplete", ["b invalid", "a steady"]],
+    ["an added one has its own settings", [{ ...A, ...long }], [A, { ...B, ...short }], "pass", ["b new", "a steady"]],
+    ["a smoke test is added", [A], [A, { ...B, size: 8 }], "pass", ["b steady"]],
+    ["the only one is renamed", [A], [B], "pass", ["b steady"]],
+    ["the only one is renamed and slower", [A], [{ ...B, ...SLOWER }], "fail", ["b regressed"]],
+    ["one of two is replaced", [A, B], [A, C], "incomplete", ["b missing", "c new", "a steady"]],
+    ["the base has no ids", [nameless], [A, B], "pass", ["a steady", "b steady"]],
+    [
+      "the base has no ids, and other settings",
+      [{ ...nameless, ...long }],
+      [
+        { ...A, ...short },
+        { ...B, ...short },
+      ],
+      "incomplete",
+      ["- missing", "a new", "b new"],
+    ],
+    ["the head has no ids", [A, B], [nameless, nameless], "pass", ["b steady"]],
+    ["the head has no ids, and too few runs", [A, B], [nameless], "incomplete", ["a missing", "b missing", "- new"]],
+  ])("%s", (_name, base, head, verdict, rows) => {
+    const found = compared(...[base, head].map((side) => side.map((fields) => run("a", fields))));
+    expect(found.cases.map(({ test, status }) => `${test?.at(-2) ?? "-"} ${status}`)).toEqual(rows);
+    expect(found.verdict).toBe(verdict);
+    expect(new Set(found.cases.map(({ label }) => label)).size).toBe(rows.length);
+  });
+});
+
 describe("waivers", () => {
   const onB200 = (typed: string) => ({ hardware: "B200", hardwareAsTyped: typed, ...FAILED });
   const byTest = (more = {}) => ({ waivers: [waiver({ test: testOf("a"), ...more })] });
@@ -429,6 +515,23 @@ describe("waivers", () => {
     const other = { test: testOf("renamed") };
     expect(judged([{}], [FAILED, { ...other, ...SLOWER }], byTest()).verdict).toBe("fail");
     expect(judged([{}], [FAILED, other], byTest()).verdict).toBe("pass");
+  });
+
+  test.each([
+    [["failed"], [{}], [FAILED], true],
+    [["failed"], [{}], [SLOWER], false],
+    [["failed"], [{}], [FAILED, SLOWER], false],
+    [["failed", "regressed"], [{}], [FAILED, SLOWER], true],
+    [["failed"], [{}], [FAILED, { size: 8 }], true],
+    [["failed"], [long, short], [{ ...long, ...FAILED }], false],
+    [["regressed"], [{}], [FAILED], false],
+    [["regressed"], [{}], [{ metrics: { output_throughput: 800 } }], false],
+    [["missing"], [{}], [SKIPPED], true],
+    [["missing"], [{}], [INVALID], false],
+  ])("one for %j covers only that: %#", (covers, base, head, waived) => {
+    const found = judged(base, head, byTest({ covers }));
+    expect([found.waived, found.verdict === "pass"]).toEqual([waived, waived]);
+    expect(/^Its waiver is for .*, and does not cover/.test(found.reasons.at(-1))).toBe(!waived);
   });
 
   test("by test or platform covers no run that lacks one", () => {

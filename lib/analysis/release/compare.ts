@@ -3,6 +3,7 @@
 import { pick, uniq, uniqBy } from "es-toolkit";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import {
   type ComparedCase,
   type Comparison,
@@ -13,6 +14,7 @@ import {
 import { blocks, excessOf } from "@/lib/domain/release/comparison-terms";
 import { CASE_STATUSES, COVERAGE_STATES } from "@/lib/domain/release/constants";
 import type { PlannedTests } from "@/lib/domain/release/plans";
+import { hasExpired } from "@/lib/domain/release/waivers";
 import { counts } from "@/lib/domain/runs/counting";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { parseTestId } from "@/lib/domain/runs/test-id";
@@ -23,10 +25,10 @@ import { compareNaturally } from "@/lib/util/text";
 import { comparedCaseOf, excuseOf } from "./cases";
 import { byTestName, type Covered, coverageOf } from "./coverage";
 import { curvesOf, type Drawn } from "./curves";
-import { judgePair, shortenedAgainst } from "./judge-pair";
+import { judgePair } from "./judge-pair";
 import { fitsHardware, fitsLabels, hardwareNamed, isNarrowed, type Narrowing } from "./narrow";
 import { type Pair, pairRuns } from "./pair";
-import { withSmokeRunsMarked } from "./references";
+import { shortenedAgainst, withSmokeRunsMarked } from "./references";
 import { type PlanInUse, placeNamed, requirementsOf } from "./requirements";
 import { type RulingSources, Rulings } from "./rulings";
 import type { Place } from "./scope";
@@ -34,7 +36,7 @@ import { comparesAnything, summaryOf, verdictOf } from "./summary";
 
 export interface SideRuns {
   side: Side;
-  runs: RunSummary[];
+  runs: ReleaseRun[];
   notes: string[];
 }
 
@@ -84,7 +86,7 @@ function hardwareInPlay({ base, head, planned, narrowing }: CompareInput): Place
 
 function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase[], excused: ExcusedCase[]): Covered[] {
   const { base, head, pairs, plan, planned, narrowing } = input;
-  const runsOf = byTestName([...head.runs, ...base.runs, ...input.lastSeen]);
+  const runsOf = byTestName<RunSummary>([...head.runs, ...base.runs, ...input.lastSeen]);
   const fits = (test: string): boolean =>
     runsOf(test).length > 0
       ? runsOf(test).some((run) => fitsLabels(narrowing, { model: run.model ?? undefined, kind: run.kind }))
@@ -92,10 +94,10 @@ function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase
   const requirements = requirementsOf(plan, planned.tests, hardwareInPlay(input), input.hardware).filter(
     ({ test, hardware }) => (hardware === null || fitsHardware(narrowing, hardware)) && fits(test),
   );
-  const cutDown = pairs.flatMap((pair) =>
+  const shortened = pairs.flatMap((pair) =>
     pair.head.filter((run) => shortenedAgainst(run, pair.base.filter(counts("baseline")))),
   );
-  const shortenedIds = new Set(cutDown.map(({ id }) => id));
+  const shortenedIds = new Set(shortened.map(({ id }) => id));
   return coverageOf(requirements, { head: head.runs, cases, excused, shortenedIds, rulings });
 }
 
@@ -105,8 +107,8 @@ function gapsOf(
   emptySelections: (string | null)[],
 ): string[] {
   const why = isNarrowed(narrowing)
-    ? "no case that matches the filter has a sound run on both sides"
-    : "no case has a sound run on both sides";
+    ? "no case that matches the filter has a valid, full run on both sides"
+    : "no case has a valid, full run on both sides";
   return [
     head.runs.length === 0 ? "It has no runs, so nothing was compared" : null,
     ...emptySelections.map((hardware) => `A job${hardware ? ` on ${hardware}` : ""} selected no tests`),
@@ -114,11 +116,13 @@ function gapsOf(
   ].filter(isPresent);
 }
 
-function notesOf({ base, head, plan }: CompareInput, cases: ComparedCase[]): string[] {
+function notesOf({ base, head, plan, now }: CompareInput, cases: ComparedCase[]): string[] {
   const baseIds = new Set(base.runs.map(({ id }) => id));
   const shared = head.runs.filter(({ id }) => baseIds.has(id)).length;
   const needless = cases.filter(({ waiver, effect }) => waiver && effect === "none").length;
-  const expired = cases.filter((each) => each.waiver && blocks(each)).length;
+  const unexcused = cases.filter(blocks).flatMap(({ waiver }) => waiver ?? []);
+  const expired = unexcused.filter((waiver) => hasExpired(waiver, now)).length;
+  const uncovered = unexcused.length - expired;
   return [
     ...base.notes,
     ...head.notes,
@@ -127,6 +131,7 @@ function notesOf({ base, head, plan }: CompareInput, cases: ComparedCase[]): str
       : null,
     shared > 0 && shared < head.runs.length ? `${plural(shared, "run is", "runs are")} on both sides` : null,
     expired > 0 ? `The waiver of ${plural(expired, "case")} has expired` : null,
+    uncovered > 0 ? `The waiver of ${plural(uncovered, "case")} is for another kind of problem` : null,
     needless > 0 ? `${plural(needless, "waived case passes", "waived cases pass")} again` : null,
     plan && plan.left.length > 0 ? `${plural(plan.left.length, "test")} left the plan in its latest revision` : null,
   ].filter(isPresent);

@@ -50,6 +50,14 @@ describe("a planned test", () => {
       ["missing on B200"],
       "incomplete",
     ],
+    [
+      "is for a capability, on hardware that has none set",
+      `full:sm100/${B}`,
+      [],
+      { hardware: ["X900"] },
+      ["missing on X900"],
+      "incomplete",
+    ],
     ["is for this capability and another", `full:sm90/${B}\nfull:sm103/${B}`, [{}], {}, ["ran on GB300"], "pass"],
     ["is for anywhere and another capability", `full:sm90/${B}\n${B}`, [], {}, ["missing on any"], "incomplete"],
     [

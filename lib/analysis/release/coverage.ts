@@ -1,8 +1,8 @@
 /** Planned against ran. */
 
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedCase, CoverageRow, ExcusedCase } from "@/lib/domain/release/comparison";
 import { blocks } from "@/lib/domain/release/comparison-terms";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { testKey } from "@/lib/domain/runs/test-name";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import type { Requirement } from "./requirements";
@@ -18,10 +18,10 @@ export function byTestName<T extends { test: string | null }>(items: T[]): (name
 }
 
 export interface CoverageSources {
-  head: RunSummary[];
+  head: ReleaseRun[];
   cases: ComparedCase[];
   excused: ExcusedCase[];
-  /** Runs that turned out to be cut down only beside the base. */
+  /** Runs that turned out to be shortened only beside the base. */
   shortenedIds: Set<string>;
   rulings: Rulings;
 }
@@ -35,17 +35,17 @@ export interface Covered {
 const NOWHERE: Place = { hardware: null, typed: null };
 const NOT_RUN = "It is planned, but was not run";
 
-function shortfallOf(runs: RunSummary[]): Pick<CoverageRow, "state" | "reason" | "runId"> {
+function shortfallOf(runs: ReleaseRun[]): Pick<CoverageRow, "state" | "reason" | "runId"> {
   const run = runs.findLast(({ outcome }) => outcome !== "skipped") ?? runs.at(-1);
   if (!run) return { state: "missing", reason: NOT_RUN, runId: null };
   if (run.outcome === "skipped") return { state: "skipped", reason: run.summary, runId: run.id };
   const reason =
-    run.verdict === "invalid" ? `Its run is invalid: ${run.summary}` : "Its run is cut-down, which satisfies no plan";
+    run.verdict === "invalid" ? `Its run is invalid: ${run.summary}` : "Its run is shortened, which satisfies no plan";
   return { state: "missing", reason, runId: run.id };
 }
 
 function missingCase(
-  { test, hardware }: Requirement,
+  { test, hardware, doubt }: Requirement,
   row: CoverageRow,
   targets: Target[],
   rulings: Rulings,
@@ -55,16 +55,17 @@ function missingCase(
       ...subjectOfTest(test, hardware),
       status: "missing",
       effect: "incomplete",
-      reasons: [row.reason ?? NOT_RUN],
+      reasons: [row.reason ?? NOT_RUN, doubt].filter(isPresent),
       metrics: [],
       accuracy: null,
       differences: [],
       cutDown: false,
+      sharesCase: false,
       skipped: row.state === "skipped",
       baseRunIds: [],
       headRunIds: [row.runId].filter(isPresent),
     },
-    targets,
+    targets.map((target) => ({ kind: "missing", target })),
     rulings,
   );
 }
@@ -80,7 +81,7 @@ export function coverageOf(requirements: Requirement[], sources: CoverageSources
   const { rulings, shortenedIds } = sources;
   const [runsOf, casesOf] = [byTestName(sources.head), byTestName(sources.cases)];
   const excusedOf = groupBy(sources.excused, ({ test }) => testKey(test ?? ""));
-  const satisfies = (run: RunSummary): boolean =>
+  const satisfies = (run: ReleaseRun): boolean =>
     run.verdict !== "invalid" && run.cutDown === null && !shortenedIds.has(run.id);
 
   const covered = requirements.map((requirement): Covered => {

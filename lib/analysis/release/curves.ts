@@ -1,17 +1,17 @@
 /** Each side's numbers along a concurrency sweep, to be drawn over one another. */
 
 import { pick } from "es-toolkit";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedMetric, Curve } from "@/lib/domain/release/comparison";
 import { CURVE_METRICS } from "@/lib/domain/release/constants";
 import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { metricValue } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { groupBy, isPresent, known } from "@/lib/util/collections";
 import { median } from "@/lib/util/statistics";
 import type { Sides } from "./metrics";
 
-function pooled(runs: RunSummary[]): Curve["points"][number]["base"] {
+function pooled(runs: ReleaseRun[]): Curve["points"][number]["base"] {
   const medianOf = (metric: string): number | null => {
     const values = runs.map(({ metrics }) => metricValue(metrics, metric)).filter(isPresent);
     return values.length > 0 ? median(values) : null;
@@ -20,7 +20,7 @@ function pooled(runs: RunSummary[]): Curve["points"][number]["base"] {
 }
 
 export interface Drawn {
-  shown: RunSummary;
+  shown: ReleaseRun;
   sides: Sides;
   metrics: ComparedMetric[];
 }

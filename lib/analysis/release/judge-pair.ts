@@ -1,40 +1,42 @@
 /** The status of one case, and what it does to the verdict. */
 
-import { uniq, uniqBy } from "es-toolkit";
-import { whyShortened } from "@/lib/analysis/regressions/detector/shortened";
-import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { uniq } from "es-toolkit";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedMetric, Effect } from "@/lib/domain/release/comparison";
 import { excessOf } from "@/lib/domain/release/comparison-terms";
-import type { CaseStatus } from "@/lib/domain/release/constants";
-import { counts } from "@/lib/domain/runs/counting";
-import { metricInfo } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
-import {
-  describeDifference,
-  hasServingSettings,
-  profileKey,
-  settingsConflicts,
-} from "@/lib/domain/runs/serving-settings";
+import { CASE_STATUSES, type CaseStatus, type ProblemKind } from "@/lib/domain/release/constants";
+import { counts, whyNotCounted } from "@/lib/domain/runs/counting";
+import { shortTestName, testKey } from "@/lib/domain/runs/test-name";
 import { isPresent } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
+import {
+  bySettings,
+  nameOfSettings,
+  recordsSettings,
+  settingsAgree,
+  settingsChange,
+  settingsNotRun,
+} from "./by-settings";
 import { atSharedLoad, describeChange, measure, type Sides } from "./metrics";
 import type { Pair } from "./pair";
-import { leftOutAs } from "./references";
+import { isOwed, shortenedAgainst } from "./references";
 
 export interface PairFinding {
   status: CaseStatus;
   effect: Effect;
   reasons: string[];
   metrics: ComparedMetric[];
-  /** The runs that the status is about. A waiver must cover each of them. */
-  telling: RunSummary[];
+  /** The runs that the status is about. */
+  telling: ReleaseRun[];
   /** The runs whose numbers stand for each side. */
   sides: Sides;
+  /** All that is wrong, of which the status names only the worst. A waiver must cover each, in each of its runs. */
+  problems: { kind: ProblemKind; runs: ReleaseRun[] }[];
 }
 
-type Finding = Pick<PairFinding, "status" | "reasons" | "telling"> & Partial<Pick<PairFinding, "metrics" | "sides">>;
+type Finding = Omit<PairFinding, "effect" | "metrics" | "sides"> & Partial<Pick<PairFinding, "metrics" | "sides">>;
 
 const EFFECT_OF: Record<CaseStatus, Effect> = {
   failed: "fail",
@@ -47,35 +49,16 @@ const EFFECT_OF: Record<CaseStatus, Effect> = {
   steady: "none",
 };
 
-const summariesOf = (runs: RunSummary[]): string[] => uniq(runs.map(({ summary }) => summary)).slice(0, 3);
+const summariesOf = (runs: ReleaseRun[]): string[] => uniq(runs.map(({ summary }) => summary)).slice(0, 3);
 const asClause = (sentence: string): string => sentence.replace(/^It /, "it ").replace(/\.$/, "");
 
-/** A stress stage sizes itself by its concurrency, so its request count is held only against the same one. */
-export function shortenedAgainst(run: RunSummary, others: RunSummary[]): string | null {
-  const sized = others.map((other) =>
-    toHistoryRun(other.concurrency === run.concurrency ? other : { ...other, size: null }),
-  );
-  return run.cutDown ?? whyShortened(toHistoryRun(run), sized);
+export function isSkip({ outcome, verdict }: ReleaseRun): boolean {
+  return outcome === "skipped" && verdict === "invalid";
 }
 
-/** The two sides under each profile that the head ran with. A run with no settings contradicts none. */
-function byProfile({ base, head }: Sides): Sides[] {
-  const recorded = (runs: RunSummary[]): RunSummary[] => runs.filter(({ profile }) => hasServingSettings(profile));
-  const ofHead = uniqBy(recorded(head), ({ profile }) => profileKey(profile));
-  const profiles = ofHead.length > 0 ? ofHead.map(({ profile }) => profile) : [recorded(base).at(-1)?.profile ?? {}];
-  return profiles.map((profile) => {
-    const fitting = (runs: RunSummary[]): RunSummary[] =>
-      runs.filter((run) => settingsConflicts(profile, run.profile).length === 0);
-    // Once the base has said what its profile is, its silent runs do not vouch for another.
-    const vouched = recorded(base).length === 0 || recorded(fitting(base)).length > 0;
-    return { base: vouched ? fitting(base) : [], head: fitting(head) };
-  });
-}
-
-function settingsChange(base: RunSummary[], head: RunSummary[]): string {
-  const latest = (runs: RunSummary[]): RunSummary["profile"] =>
-    runs.findLast((run) => hasServingSettings(run.profile))?.profile ?? {};
-  return listInWords(settingsConflicts(latest(base), latest(head)).map(describeDifference), 6);
+function wrong(status: ProblemKind, reasons: string[], runs: ReleaseRun[]): Finding {
+  // To a waiver, a test that was skipped did not run.
+  return { status, reasons, telling: runs, problems: [{ kind: runs.every(isSkip) ? "missing" : status, runs }] };
 }
 
 function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Finding {
@@ -86,66 +69,106 @@ function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Fi
       .sort((a, b) => excessOf(b) - excessOf(a))
       .map(describeChange);
   const [worse, better] = [moved("regressed"), moved("improved")];
-  const lacks = listInWords(lacking.map((metric) => metricInfo(metric).label));
   const stageMoved = isStage && atSharedLoad(sides).head.length === 0;
   const reasons = [
     ...worse,
-    lacks ? `It lacks what the base has: ${lacks}` : null,
+    lacking.length > 0 ? `It lacks what the base has: ${listInWords(lacking)}` : null,
     ...better,
     stageMoved
       ? `The stress stage moved from concurrency ${sides.base.at(-1)?.concurrency ?? "unknown"} to ${sides.head.at(-1)?.concurrency ?? "unknown"}, so its throughput and latency are not compared`
       : null,
   ].filter(isPresent);
-  const status = worse.length > 0 ? "regressed" : lacks ? "invalid" : better.length > 0 ? "improved" : "steady";
-  return { status, reasons, metrics, telling: sides.head, sides };
+  const kinds = [worse.length > 0 ? "regressed" : null, lacking.length > 0 ? "invalid" : null] as const;
+  const problems = kinds.filter(isPresent).map((kind) => ({ kind, runs: sides.head }));
+  const status = problems[0]?.kind ?? (better.length > 0 ? "improved" : "steady");
+  return { status, reasons, metrics, telling: sides.head, sides, problems };
 }
 
-const WORST_NUMBERS_FIRST: CaseStatus[] = ["regressed", "invalid", "improved", "steady"];
+/** For runs of which none is both valid and full. */
+function judgeUnusable(runs: ReleaseRun[], references: ReleaseRun[]): Finding {
+  const valid = runs.filter(counts("numbers"));
+  if (valid.length === 0) return wrong("invalid", summariesOf(runs), runs);
+  const why = uniq(valid.map((run) => `The run is shortened: ${asClause(shortenedAgainst(run, references) ?? "")}`));
+  return wrong("incomparable", why.slice(0, 3), valid);
+}
+
+/** Each of the base's serving settings is owed, even where the head passes under another. */
+function judgeSettingsNotRun({ base, head }: Pair, ran: ReleaseRun[], references: ReleaseRun[]): Finding[] {
+  return settingsNotRun(base, ran).flatMap((set) => {
+    const tried = head.filter((run) => recordsSettings(run) && settingsAgree(set, run));
+    if (tried.some(({ verdict }) => verdict === "fail")) return [];
+    const name = nameOfSettings(set, base);
+    if (tried.length === 0) return wrong("missing", [`The base also ran it with ${name}, and the head did not`], [set]);
+    const found = judgeUnusable(tried, references);
+    return { ...found, reasons: found.reasons.map((reason) => `With ${name}: ${reason}`) };
+  });
+}
 
 /** What the head's runs show against the base's references, leaving its failed runs aside. */
-function judgeSoundRuns({ head, isStage }: Pair, references: RunSummary[], history: HistoryRun[]): Finding {
-  const sound = head.filter(counts("numbers"));
-  if (sound.length === 0) return { status: "invalid", reasons: summariesOf(head), telling: head };
-  const full = sound.filter((run) => shortenedAgainst(run, references) === null);
+function judgeOtherRuns(pair: Pair, references: ReleaseRun[], history: HistoryRun[]): Finding {
+  const { head, isStage } = pair;
+  const full = head.filter(counts("numbers")).filter((run) => shortenedAgainst(run, references) === null);
   if (full.length === 0) {
-    const why = uniq(sound.map((run) => `The run is cut-down: ${asClause(shortenedAgainst(run, references) ?? "")}`));
-    return { status: "incomparable", reasons: why.slice(0, 3), telling: sound };
+    const unusable = judgeUnusable(head, references);
+    const absent = head.some(recordsSettings) ? judgeSettingsNotRun(pair, head, references) : [];
+    const all = [unusable, ...absent];
+    return {
+      ...unusable,
+      reasons: all.flatMap((each) => each.reasons),
+      problems: all.flatMap((each) => each.problems),
+    };
   }
-  if (references.length === 0) return { status: "new", reasons: [], telling: full, sides: { base: [], head: full } };
+  if (references.length === 0)
+    return { status: "new", reasons: [], telling: full, sides: { base: [], head: full }, problems: [] };
   const base = references.filter((run) => shortenedAgainst(run, full) === null);
   if (base.length === 0) {
     const why = asClause(references.map((run) => shortenedAgainst(run, full)).find(isPresent) ?? "");
-    return { status: "incomparable", reasons: [`The base's run is cut-down: ${why}`], telling: full };
+    return wrong("incomparable", [`The base's run is shortened: ${why}`], full);
   }
-  const profiles = byProfile({ base, head: full });
-  const [worst] = profiles
+  const sets = bySettings({ base, head: full });
+  const worstFirst = (a: Finding, b: Finding): number =>
+    CASE_STATUSES.indexOf(a.status) - CASE_STATUSES.indexOf(b.status);
+  const [shown, ...others] = sets
     .filter((sides) => sides.base.length > 0)
     .map((sides) => judgeNumbers(sides, isStage, history))
-    .sort((a, b) => WORST_NUMBERS_FIRST.indexOf(a.status) - WORST_NUMBERS_FIRST.indexOf(b.status));
-  if (!worst)
-    return { status: "incomparable", reasons: [`The profile differs: ${settingsChange(base, full)}`], telling: full };
-  const others = profiles
-    .filter((sides) => sides.base.length === 0)
-    .map((sides) => `Runs with another profile are not compared: ${settingsChange(base, sides.head)}`);
+    .sort(worstFirst);
+  if (!shown) return wrong("incomparable", [`The serving settings differ: ${settingsChange(base, full)}`], full);
+  const troubled = [...others, ...judgeSettingsNotRun(pair, full, references)].filter((each) => each.problems[0]);
+  const all = [shown, ...troubled].sort(worstFirst);
   const unused = head.filter((run) => run.verdict !== "fail").length - full.length;
-  const aside =
-    unused > 0 ? [`${plural(unused, "invalid or cut-down run is", "invalid or cut-down runs are")} left out`] : [];
-  return { ...worst, reasons: [...worst.reasons, ...others, ...aside] };
+  const reasons = [
+    ...all.flatMap((each) => each.reasons),
+    ...sets
+      .filter((sides) => sides.base.length === 0)
+      .map((sides) => `Runs with other serving settings are not compared: ${settingsChange(base, sides.head)}`),
+    ...(unused > 0
+      ? [`${plural(unused, "invalid or shortened run is", "invalid or shortened runs are")} left out`]
+      : []),
+  ];
+  return { ...shown, ...all[0], reasons, problems: all.flatMap(({ problems }) => problems) };
 }
 
-function judgeFailure(pair: Pair, failed: RunSummary[], rest: Finding): Finding {
-  const passed = pair.head.filter(counts("numbers")).length;
+function judgeFailure({ head }: Pair, failed: ReleaseRun[], rest: Finding): Finding {
+  const passed = head.filter(counts("numbers")).length;
   const retry = `${plural(failed.length, "run")} failed and ${passed} did not: a passing retry does not clear a failure`;
-  const also = passed === 0 ? [] : [retry, ...(rest.status === "regressed" ? rest.reasons : [])];
-  // A waiver of the failure must not hide a regression of another test in the same case.
-  const telling = rest.status === "regressed" ? [...failed, ...rest.telling] : failed;
-  return { ...rest, status: "failed", reasons: [...summariesOf(failed), ...also], telling };
+  // A failure explains why there are no numbers. Nothing else that is wrong may hide behind its waiver.
+  const hidden = rest.sides ? rest.problems : rest.problems.slice(1);
+  const reasons = [...summariesOf(failed), ...(passed > 0 ? [retry] : []), ...(hidden.length > 0 ? rest.reasons : [])];
+  const failure = wrong("failed", uniq(reasons), failed);
+  return { ...rest, ...failure, problems: [...failure.problems, ...hidden] };
 }
 
-function whyNew({ base, shown }: Pair): string {
-  const aside = uniq(base.map((run) => leftOutAs(run)?.as).filter(isPresent));
+function whyNew({ base, shown, sharesCase }: Pair): string {
+  const aside = uniq(base.map((run) => whyNotCounted("baseline", run)).filter(isPresent));
   if (aside.length > 0) return `The base has only ${listInWords(aside)} runs of this case, which give no reference`;
-  return `The base has no run of this case${shown.hardware ? ` on ${shown.hardware}` : ""}`;
+  return `The base has no run of this ${sharesCase ? "test" : "case"}${shown.hardware ? ` on ${shown.hardware}` : ""}`;
+}
+
+function borrowedFrom({ test }: Pair, references: ReleaseRun[]): string[] {
+  const other = references.at(-1)?.test;
+  if (!test || !other || test === other || references.some((run) => testKey(run.test ?? "") === testKey(test)))
+    return [];
+  return [`The base ran this case as another test, ${shortTestName(other)}`];
 }
 
 /** Null for a case that is owed nothing: the base has only a smoke run of it, and the head none. */
@@ -158,15 +181,18 @@ export function judgePair(pair: Pair, history: HistoryRun[]): PairFinding | null
     effect,
   });
   if (pair.head.length === 0) {
-    const owed = pair.base.filter((run) => leftOutAs(run)?.as !== "cut-down");
-    if (owed.length === 0) return null;
-    return complete({ status: "missing", reasons: ["It is in the base, but was not run"], telling: owed.slice(-1) });
+    const owed = pair.base.filter(isOwed).slice(-1);
+    return owed.length > 0 ? complete(wrong("missing", ["It is in the base, but was not run"], owed)) : null;
   }
   const failed = pair.head.filter(({ verdict }) => verdict === "fail");
-  const sound = judgeSoundRuns(pair, references, history);
-  const finding = failed.length > 0 ? judgeFailure(pair, failed, sound) : sound;
+  const rest = judgeOtherRuns(pair, references, history);
+  const finding = failed.length > 0 ? judgeFailure(pair, failed, rest) : rest;
   const failedAgain = failed.length > 0 && pair.base.some(({ verdict }) => verdict === "fail");
-  if (references.length > 0 || pair.overwritten || failedAgain) return complete(finding);
-  const reasons = [...finding.reasons, whyNew(pair)];
-  return complete({ ...finding, status: "new", reasons }, finding.status === "new" ? "none" : "incomplete");
+  if (references.length > 0 || pair.overwritten || failedAgain)
+    return complete({ ...finding, reasons: [...finding.reasons, ...borrowedFrom(pair, references)] });
+  // With no base, a failure does not show that the build got worse, so it leaves the verdict incomplete.
+  return complete(
+    { ...finding, status: failed.length > 0 ? "failed" : "new", reasons: [...finding.reasons, whyNew(pair)] },
+    finding.status === "new" ? "none" : "incomplete",
+  );
 }

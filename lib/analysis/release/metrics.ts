@@ -1,32 +1,34 @@
 /** The numbers of one case's two sides, pooled over repeats and held to the detector's limits. */
 
 import { maxBy, uniq } from "es-toolkit";
-import { headlineMetrics, readingsOf } from "@/lib/analysis/regressions/detector/headline";
+import { headlineMetrics, readingsOf, runValue } from "@/lib/analysis/regressions/detector/headline";
 import { comparerOf } from "@/lib/analysis/regressions/detector/limit";
+import { byPosition } from "@/lib/analysis/regressions/detector/reference";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { accuracyMetricOf, scoreLabel } from "@/lib/domain/accuracy/score-name";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedMetric } from "@/lib/domain/release/comparison";
-import { formatMetric } from "@/lib/domain/release/comparison-terms";
-import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
-import { isPresent } from "@/lib/util/collections";
+import { comparedInfo, formatMetric } from "@/lib/domain/release/comparison-terms";
+import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { formatPercent } from "@/lib/util/display";
+import { compareTasks } from "./task-scores";
 
 export interface Sides {
-  base: RunSummary[];
-  head: RunSummary[];
+  base: ReleaseRun[];
+  head: ReleaseRun[];
 }
 
 export interface Measured {
   metrics: ComparedMetric[];
-  /** Headline metrics that only the base has. */
+  /** The headline metrics and the tasks that only the base has, in words. */
   lacking: string[];
 }
 
 /** Throughput and latency at two different concurrencies say nothing of the build. */
 export function atSharedLoad({ base, head }: Sides): Sides {
   const shared = head.findLast((run) => base.some((other) => other.concurrency === run.concurrency));
-  const atIt = (runs: RunSummary[]): RunSummary[] => runs.filter((run) => run.concurrency === shared?.concurrency);
+  const atIt = (runs: ReleaseRun[]): ReleaseRun[] => runs.filter((run) => run.concurrency === shared?.concurrency);
   return { base: atIt(base), head: atIt(head) };
 }
 
@@ -39,19 +41,30 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   const sized = (run: HistoryRun): HistoryRun =>
     headSize === null ? run : { ...run, requests: Math.min(run.requests ?? headSize, headSize) };
   const wanted = uniq(base.flatMap((run) => headlineMetrics(sized(run))));
-  const lacking = wanted.filter((metric) =>
-    base.every((run) => readingsOf([run], metric, run).length === 0 || readingsOf(head, metric, run).length === 0),
+  const lacking = wanted.filter(
+    (metric) => metric !== SCORE_KEY && head.every((run) => runValue(run, metric) === null),
   );
   const [compareScore, compareAtLoad] = [comparerOf(base, head, history), comparerOf(loadedBase, loadedHead, history)];
-  const metrics = wanted.map((metric) => {
+  const metrics = wanted.flatMap((metric) => {
     const values = (metric === SCORE_KEY ? compareScore : compareAtLoad)(metric);
-    return values && { metric, ...values };
+    return values ? [{ metric, ...values }] : [];
   });
-  return { metrics: metrics.filter(isPresent), lacking };
+  const gated = head
+    .toSorted(byPosition)
+    .find((run) => run.score && readingsOf(base, SCORE_KEY, run).length > 0)?.score;
+  const regressed = metrics.some(({ metric, status }) => metric === SCORE_KEY && status === "regressed");
+  const tasks = compareTasks(sides.base, sides.head, gated ? { name: accuracyMetricOf(gated), regressed } : null);
+  return {
+    metrics: [...metrics, ...tasks.metrics],
+    lacking: [
+      ...lacking.map((metric) => comparedInfo(metric).label),
+      ...tasks.lacking.map((task) => `Accuracy on ${scoreLabel(task)}`),
+    ],
+  };
 }
 
 export function describeChange({ metric, base, head, change, limit }: ComparedMetric): string {
-  const { label, unit } = metricInfo(metric);
+  const { label, unit } = comparedInfo(metric);
   const size = change === null ? "" : ` ${formatPercent(Math.abs(change))}`;
   const values = `from ${formatMetric(metric, base)} to ${formatMetric(metric, head)}${unit && ` ${unit}`}`;
   return `${label} ${head < base ? "fell" : "rose"}${size}, ${values}, beyond its limit of ${formatPercent(limit)}`;

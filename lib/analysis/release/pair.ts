@@ -1,41 +1,48 @@
 /** Which runs of the base stand against which runs of the head. */
 import { uniq } from "es-toolkit";
-import type { RunSummary } from "@/lib/domain/runs/run";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import { parseTestId } from "@/lib/domain/runs/test-id";
 import { testKey } from "@/lib/domain/runs/test-name";
 import { groupBy } from "@/lib/util/collections";
 import { compareText } from "@/lib/util/text";
+import { byTest } from "./by-test";
+import type { Sides } from "./metrics";
 
 export interface Pair {
   key: string;
   /** More than one where a stress stage moved, or a crash did not find its case. */
   caseIds: string[];
   /** Oldest first. */
-  base: RunSummary[];
+  base: ReleaseRun[];
   /** Oldest first. */
-  head: RunSummary[];
+  head: ReleaseRun[];
   /** The run that best names the case. */
-  shown: RunSummary;
+  shown: ReleaseRun;
+  /** The test that it is about, or else the last that either side named. */
+  test: string | null;
+  /** Whether its case has other tests, each in a pair of its own. */
+  sharesCase: boolean;
   isStage: boolean;
   /** A sweep point that one side lacks, because that side's stress stage wrote over its folder. */
   overwritten: boolean;
 }
 
-const inSingleServerTest = (run: RunSummary): boolean => parseTestId(run.test).workflow === "single-server";
-const isStage = (run: RunSummary): boolean => run.stressStage || (run.kind === "stress" && inSingleServerTest(run));
-const isSweepPoint = (run: RunSummary): boolean => run.sweepPoint || (run.kind === "perf" && inSingleServerTest(run));
+const inSingleServerTest = (run: ReleaseRun): boolean => parseTestId(run.test).workflow === "single-server";
+const isStage = (run: ReleaseRun): boolean => run.stressStage || (run.kind === "stress" && inSingleServerTest(run));
+const isSweepPoint = (run: ReleaseRun): boolean => run.sweepPoint || (run.kind === "perf" && inSingleServerTest(run));
 
 /** A crash or a skip: a test id, and nothing measured. */
-function isBare(run: RunSummary): boolean {
-  return run.test !== null && !run.hasLoad && run.gatedScore === null && Object.keys(run.metrics).length === 0;
+function isBare(run: ReleaseRun): boolean {
+  const isScored = run.gatedScore !== null || run.scores.length > 0;
+  return run.test !== null && !run.hasLoad && !isScored && Object.keys(run.metrics).length === 0;
 }
 
-function placeOf(run: RunSummary): string {
+function placeOf(run: ReleaseRun): string {
   return JSON.stringify([testKey(run.test ?? ""), run.hardware?.toLowerCase()]);
 }
 
 /** By case id, the key of the pair that it belongs to, where that is not its own id. */
-function joinedCases(runs: RunSummary[]): Map<string, string> {
+function joinedCases(runs: ReleaseRun[]): Map<string, string> {
   const keys = new Map<string, string>();
   const tested = runs.filter((run) => run.test !== null);
   for (const stages of groupBy(tested.filter(isStage), placeOf).values()) {
@@ -52,29 +59,37 @@ function joinedCases(runs: RunSummary[]): Map<string, string> {
   return keys;
 }
 
-function oldestFirst(runs: RunSummary[]): RunSummary[] {
+function oldestFirst(runs: ReleaseRun[]): ReleaseRun[] {
   return runs.toSorted((a, b) => compareText(a.startedAt, b.startedAt) || compareText(a.id, b.id));
 }
 
-export function pairRuns(baseRuns: RunSummary[], headRuns: RunSummary[]): Pair[] {
+export function pairRuns(baseRuns: ReleaseRun[], headRuns: ReleaseRun[]): Pair[] {
   const sides = { base: oldestFirst(baseRuns), head: oldestFirst(headRuns) };
   const joined = joinedCases([...sides.base, ...sides.head]);
-  const keyOf = ({ caseId }: RunSummary): string => joined.get(caseId) ?? caseId;
-  const folderOf = (run: RunSummary): string => `${placeOf(run)} ${run.concurrency}`;
-  const indexed = (runs: RunSummary[]): { byKey: Map<string, RunSummary[]>; stageFolders: Set<string> } => ({
+  const keyOf = ({ caseId }: ReleaseRun): string => joined.get(caseId) ?? caseId;
+  const folderOf = (run: ReleaseRun): string => `${placeOf(run)} ${run.concurrency}`;
+  const indexed = (runs: ReleaseRun[]): { byKey: Map<string, ReleaseRun[]>; stageFolders: Set<string> } => ({
     byKey: groupBy(runs, keyOf),
     stageFolders: new Set(runs.filter((run) => isStage(run) && !isBare(run)).map(folderOf)),
   });
   const [ofBase, ofHead] = [indexed(sides.base), indexed(sides.head)];
 
-  return uniq([...ofBase.byKey.keys(), ...ofHead.byKey.keys()]).flatMap((key) => {
-    const [base, head] = [ofBase.byKey.get(key) ?? [], ofHead.byKey.get(key) ?? []];
+  const pairOf = (key: string, { base, head }: Sides, sharesCase: boolean): Pair[] => {
     const runs = [...base, ...head];
     const shown = runs.findLast((run) => !isBare(run)) ?? runs.at(-1);
     if (!shown) return [];
     const lacking = base.length === 0 ? ofBase : head.length === 0 ? ofHead : null;
     const overwritten = lacking !== null && isSweepPoint(shown) && lacking.stageFolders.has(folderOf(shown));
     const caseIds = uniq(runs.map(({ caseId }) => caseId));
-    return [{ key, caseIds, base, head, shown, isStage: runs.some(isStage), overwritten }];
+    const test = runs.findLast((run) => run.test !== null)?.test ?? null;
+    return [{ key, caseIds, base, head, shown, test, sharesCase, isStage: runs.some(isStage), overwritten }];
+  };
+  return uniq([...ofBase.byKey.keys(), ...ofHead.byKey.keys()]).flatMap((key) => {
+    const ofCase = { base: ofBase.byKey.get(key) ?? [], head: ofHead.byKey.get(key) ?? [] };
+    const tests = byTest(ofCase);
+    if (!tests) return pairOf(key, ofCase, false);
+    return tests.length === 1
+      ? tests.flatMap((only) => pairOf(key, only, false))
+      : tests.flatMap((each) => pairOf(`${key} ${each.test}${each.head.length > 0 ? "" : " absent"}`, each, true));
   });
 }

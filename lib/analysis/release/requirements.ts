@@ -3,8 +3,9 @@ import { uniqBy } from "es-toolkit";
 import type { ListEntry, Plan, PlannedTests } from "@/lib/domain/release/plans";
 import { normaliseHardware } from "@/lib/domain/runs/names";
 import type { HardwareFacts } from "@/lib/domain/settings/settings";
+import { isPresent } from "@/lib/util/collections";
 import { matchesGpu } from "./conditions";
-import { capabilityOf, onPlatform, type Place, sameHardware } from "./scope";
+import { capabilityOf, factsOf, onPlatform, type Place, sameHardware } from "./scope";
 
 export interface Requirement {
   test: string;
@@ -14,6 +15,8 @@ export interface Requirement {
   places: Place[];
   /** Set when it is for hardware that the comparison has nothing to do with. */
   elsewhere?: string;
+  /** Set when it is asked for only because its hardware may be the one that is meant. */
+  doubt?: string;
 }
 
 export type PlanInUse = Pick<Plan, "name" | "revision" | "hardware" | "entries" | "left">;
@@ -25,7 +28,7 @@ export function placeNamed(typed: string): Place {
 const at = (test: string, place: Place): Requirement => ({ test, hardware: place.hardware, places: [place] });
 
 function requirementsOfEntry(
-  { test, platform, condition }: ListEntry,
+  { test, platform, marker, condition }: ListEntry,
   named: Place[],
   inPlay: Place[],
   known: HardwareFacts[],
@@ -36,11 +39,18 @@ function requirementsOfEntry(
     const elsewhere = offered.length > 0 ? `It is for ${wanted}, which is none of this hardware` : undefined;
     return [{ test, hardware: null, places: [], elsewhere }];
   };
-  if (platform !== null && capabilityOf(platform) !== null)
-    return onEach(
-      offered.filter((place) => onPlatform(platform, place, known)),
-      platform,
+  if (platform !== null && capabilityOf(platform) !== null) {
+    // A fact that Settings lacks excuses nothing.
+    const unknown = offered.filter(
+      ({ hardware }) => marker !== "SKIP" && !isPresent(factsOf(hardware, known)?.computeCapability),
     );
+    const matching = offered.filter((place) => onPlatform(platform, place, known));
+    return onEach([...matching, ...unknown], platform).map((each) =>
+      unknown.some(({ hardware }) => hardware === each.hardware)
+        ? { ...each, doubt: `It is for ${platform}, and Settings has no compute capability for ${each.hardware}` }
+        : each,
+    );
+  }
   if (platform !== null) {
     const place = placeNamed(platform);
     const asked = named.length === 0 || named.some(({ hardware }) => sameHardware(hardware, place.hardware));

@@ -54,6 +54,7 @@ export function reviewOf(comparison: Comparison, view: ReviewView): Review {
   return {
     ...pick(comparison, ["verdict", "summary", "base", "head", "gaps", "notes", "digest", "emptySelections"]),
     caseCount: all.length,
+    regressedCount: all.filter(({ problems }) => problems.includes("regressed")).length,
     offered: {
       statuses: { ...comparison.counts, waived: comparison.waived, "needs-baseline": all.filter(needsBaseline).length },
       hardware: uniq(all.map(({ hardware }) => hardware).filter(isPresent)).sort(compareHardware),

@@ -1,6 +1,9 @@
 /** What reviewers and the plan have said about a case or a test. */
 
+import { partition } from "es-toolkit";
 import type { ComparedCase } from "@/lib/domain/release/comparison";
+import { describeProblems, PROBLEM_NAMES } from "@/lib/domain/release/comparison-terms";
+import { PROBLEMS, type ProblemKind } from "@/lib/domain/release/constants";
 import type { ListEntry } from "@/lib/domain/release/plans";
 import { type Exemption, hasExpired, type Waiver } from "@/lib/domain/release/waivers";
 import type { HardwareFacts } from "@/lib/domain/settings/settings";
@@ -27,13 +30,12 @@ export class Rulings {
     this.entriesByTest = groupBy(entries, ({ test }) => test);
   }
 
-  /** A case is waived only if every one of `targets` is. The waiver given is the one to show. */
-  waiverOf(targets: Target[]): { waiver: Waiver | null; inForce: boolean } {
+  /** Those that name a target, whatever they are for, the longest-lasting first. */
+  waiversOf(target: Target): { inForce: Waiver[]; expired: Waiver[] } {
     const { waivers, hardware, now } = this.sources;
-    const covering = targets.map((target) => waivers.filter((waiver) => covers(waiver, target, hardware)));
-    const current = covering.map((each) => each.find((waiver) => !hasExpired(waiver, now)));
-    if (current[0] && current.every(isPresent)) return { waiver: current[0], inForce: true };
-    return { waiver: covering.flat().find((waiver) => hasExpired(waiver, now)) ?? null, inForce: false };
+    const naming = waivers.filter((waiver) => covers(waiver, target, hardware));
+    const [expired, inForce] = partition(naming, (waiver) => hasExpired(waiver, now));
+    return { inForce, expired };
   }
 
   exemptionOf(target: Target): { why: Exemption["kind"]; reason: string } | null {
@@ -70,18 +72,40 @@ export class Rulings {
   }
 }
 
-/** Applies whatever waiver covers a case, and points out one that has expired or is no longer needed. */
+/**
+ * A case is waived only if each of its problems is. One that passes gives its targets with no kind. A waiver that has
+ * expired, is for something else or is no longer needed is pointed out.
+ */
 export function withWaiver(
-  judged: Omit<ComparedCase, "waived" | "waiver">,
-  targets: Target[],
+  judged: Omit<ComparedCase, "problems" | "waived" | "waiver">,
+  found: { kind?: ProblemKind; target: Target }[],
   rulings: Rulings,
 ): ComparedCase {
-  const { waiver, inForce } = rulings.waiverOf(targets);
-  const troubled = judged.effect !== "none";
-  if (!waiver || (!troubled && !inForce)) return { ...judged, waived: false, waiver: null };
-  if (troubled && inForce) return { ...judged, waived: true, waiver };
-  const note = troubled
-    ? `Its waiver expired on ${formatDate(waiver.expiresAt)}`
-    : "It passes again, so its waiver can be withdrawn";
-  return { ...judged, waived: false, waiver, reasons: [...judged.reasons, note] };
+  const problems = PROBLEMS.filter((each) => found.some(({ kind }) => kind === each));
+  const unwaived = (waiver: Waiver | null, ...note: string[]): ComparedCase => ({
+    ...judged,
+    problems,
+    waived: false,
+    waiver,
+    reasons: [...judged.reasons, ...note],
+  });
+  const rulingsOnEach = found.map(({ kind, target }) => {
+    const { inForce, expired } = rulings.waiversOf(target);
+    const fits = (waiver: Waiver): boolean => !kind || waiver.covers.includes(kind);
+    return { kind, current: inForce.find(fits), lapsed: expired.find(fits), other: inForce[0] };
+  });
+  const open = rulingsOnEach.filter(({ current }) => !current);
+  const waiver = open.length === 0 && rulingsOnEach[0]?.current;
+  if (problems.length === 0)
+    return waiver ? unwaived(waiver, "It passes again, so its waiver can be withdrawn") : unwaived(null);
+  if (waiver) return { ...unwaived(waiver), waived: true };
+  for (const { kind, lapsed, other } of open) {
+    if (lapsed) return unwaived(lapsed, `Its waiver expired on ${formatDate(lapsed.expiresAt)}`);
+    if (other && kind)
+      return unwaived(
+        other,
+        `Its waiver is for ${describeProblems(other.covers)}, and does not cover ${PROBLEM_NAMES[kind]}`,
+      );
+  }
+  return unwaived(null);
 }

@@ -9,13 +9,13 @@ import type { Pair } from "./pair";
 
 const functionOf = (test: string): string => test.split("[", 1)[0]?.split("::").at(-1) ?? test;
 
-export function subjectOfPair({ key, shown, base, head }: Pair): Subject {
-  const named = { ...shown, test: [...base, ...head].findLast(({ test }) => test !== null)?.test ?? null };
+export function subjectOfPair({ key, shown, sharesCase, ...pair }: Pair): Subject {
+  const named = { ...shown, test: pair.test };
   const detail = caseDetail(named);
   // Functional tests differ in nothing but their ids, of which the title has at most the parameters.
   const isFunctional = !shown.hasLoad && shown.concurrency === null && Object.keys(shown.metrics).length === 0;
-  const name =
-    isFunctional && named.test ? (named.model ? named.test.split("::").at(-1) : functionOf(named.test)) : null;
+  const needsName = isFunctional || sharesCase;
+  const name = needsName && named.test ? (named.model ? named.test.split("::").at(-1) : functionOf(named.test)) : null;
   const test = name && name !== caseTitle(named) ? [name] : [];
   return {
     key,

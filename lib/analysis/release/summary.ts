@@ -8,8 +8,6 @@ import { capitalised, listInWords } from "@/lib/util/text";
 
 type Judged = Pick<Comparison, "base" | "head" | "cases" | "gaps">;
 
-const COMPARED: CaseStatus[] = ["failed", "regressed", "improved", "steady"];
-
 /** For one case, and for several. */
 const WORDS: Record<CaseStatus, [one: string, many: string]> = {
   failed: ["failed", "failed"],
@@ -23,7 +21,10 @@ const WORDS: Record<CaseStatus, [one: string, many: string]> = {
 };
 
 export function comparesAnything(cases: ComparedCase[]): boolean {
-  return cases.some(({ status }) => COMPARED.includes(status));
+  return cases.some(
+    ({ status, effect, metrics }) =>
+      effect === "fail" || status === "improved" || status === "steady" || (status === "missing" && metrics.length > 0),
+  );
 }
 
 export function verdictOf({ cases, gaps }: Judged): Comparison["verdict"] {

@@ -73,6 +73,7 @@ async function signRelease(client: DemoClient, today: number): Promise<void> {
     decision: "approved",
     comment: "Muse is about 5% slower, which is the accepted cost of the MoE router fix. Everything else holds.",
     promoteTo: "1.3.0rc3",
+    acceptRegressions: true,
   });
   for (const { id } of waivers) await client.send("DELETE", `/waivers/${id}`);
 }

@@ -7,7 +7,12 @@ import type { LocalFile } from "./files";
 const ENTRY = /\.stressboard\.json$/;
 const LEFTOVER = /\.stressboard\.(?:json|tar\.gz|part)$/;
 
-const plannedSchema = z.object({ build: z.string(), hardware: z.string().nullable(), tests: z.array(z.string()) });
+const plannedSchema = z.object({
+  build: z.string(),
+  hardware: z.string().nullable(),
+  branch: z.string().nullish(),
+  tests: z.array(z.string()),
+});
 const entrySchema = z.union([
   z.object({ planned: plannedSchema }),
   z.object({ fields: z.record(z.string(), z.string()) }),

@@ -40,9 +40,9 @@ async function send({ files, fields }: LocalUpload, options: PushOptions): Promi
   return answer as Pushed;
 }
 
-async function sendPlan({ build, hardware, tests }: Planned, options: PushOptions): Promise<void> {
+async function sendPlan({ build, hardware, branch, tests }: Planned, options: PushOptions): Promise<void> {
   const route = `/builds/${encodeURIComponent(build)}/planned-tests`;
-  const body = jsonBody({ hardware: hardware ?? undefined, tests });
+  const body = jsonBody({ hardware: hardware ?? undefined, branch: branch ?? undefined, tests });
   await call(options, { method: "POST", route, body, answer: z.object({}).optional() });
   note(`Added ${plural(tests.length, "planned test")} to build ${build}.`);
 }

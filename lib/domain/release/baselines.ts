@@ -1,7 +1,13 @@
 import { z } from "zod";
+import { anyOf, pageQuery } from "@/lib/domain/api/queries";
 import { BRANCH_ROLES } from "@/lib/domain/runs/branches";
 import { longText, shortText } from "@/lib/domain/runs/fields";
-import { caseFieldsSchema } from "@/lib/domain/runs/run";
+import { caseFieldsSchema, type RunSummary, type Score } from "@/lib/domain/runs/run";
+
+/** A run as a comparison reads it and a baseline freezes it. */
+export interface ReleaseRun extends RunSummary {
+  scores: Score[];
+}
 
 const maybeText = z.string().nullable();
 const ids = z.array(shortText, "must be a list of ids").min(1, "must not be empty").max(20_000);
@@ -80,3 +86,8 @@ export const buildSchema = z.object({
   lastAt: maybeText.describe("When its latest run started. Null for a build that has only planned tests"),
 });
 export type Build = z.infer<typeof buildSchema>;
+
+export const buildQuerySchema = pageQuery.extend({
+  branchRole: anyOf(BRANCH_ROLES).optional().describe("Only builds of such branches, with commas"),
+});
+export type BuildQuery = z.infer<typeof buildQuerySchema>;

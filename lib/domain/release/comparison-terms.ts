@@ -1,8 +1,11 @@
 /** Apart from the schemas of `comparison.ts`, so that a page can use these without loading zod. */
 import { maxBy } from "es-toolkit";
-import { SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { scoreLabel } from "@/lib/domain/accuracy/score-name";
+import { type MetricInfo, metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { formatNumber, formatScore } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import type { ComparedCase, ComparedMetric, CompareQuery, Side } from "./comparison";
+import type { ProblemKind } from "./constants";
 
 export function sideLabel({ kind, name, revision }: Side): string {
   return `${kind} ${name}${revision !== null && revision > 1 ? ` (revision ${revision})` : ""}`;
@@ -12,9 +15,32 @@ export function blocks({ effect, waived }: Pick<ComparedCase, "effect" | "waived
   return effect !== "none" && !waived;
 }
 
-/** A sound first run, or a run under another serving profile: it has numbers, and nothing to hold them against. */
-export function needsBaseline({ status, effect, cutDown }: ComparedCase): boolean {
-  return (status === "new" && effect === "none") || (status === "incomparable" && !cutDown);
+/** It has numbers that the base has nothing to hold against: a first run, or one with other serving settings. */
+export function needsBaseline({ status, effect, cutDown, metrics }: ComparedCase): boolean {
+  const droppedSettings = status === "missing" && metrics.length > 0;
+  return (status === "new" && effect === "none") || (status === "incomparable" && !cutDown) || droppedSettings;
+}
+
+export const PROBLEM_NAMES: Record<ProblemKind, string> = {
+  failed: "a failure",
+  regressed: "a regression",
+  invalid: "missing evidence",
+  missing: "not running",
+  incomparable: "a run that cannot be compared",
+};
+
+export function describeProblems(kinds: readonly ProblemKind[]): string {
+  const names = kinds.map((kind) => PROBLEM_NAMES[kind]);
+  return listInWords(names, names.length);
+}
+
+/** Begins the key of a score that is not the gated one. */
+export const TASK_SCORE = `${SCORE_KEY}.`;
+
+/** As `metricInfo`, and for any task's score too. */
+export function comparedInfo(metric: string): MetricInfo {
+  if (!metric.startsWith(TASK_SCORE)) return metricInfo(metric);
+  return { ...metricInfo(SCORE_KEY), label: `Score of ${scoreLabel(metric.slice(TASK_SCORE.length))}` };
 }
 
 /** How many times its limit a change is. */
@@ -29,7 +55,7 @@ export function mostMoved({ metrics }: Pick<ComparedCase, "metrics">): ComparedM
 }
 
 export function formatMetric(metric: string, value: number): string {
-  return metric === SCORE_KEY ? formatScore(value) : formatNumber(value);
+  return comparedInfo(metric).family === SCORE_KEY ? formatScore(value) : formatNumber(value);
 }
 
 /** The page that shows a comparison. */

@@ -6,7 +6,7 @@ import { differenceSchema } from "@/lib/domain/regressions/trends";
 import { KINDS } from "@/lib/domain/runs/fields";
 import { caseFilterSchema } from "@/lib/domain/runs/filters";
 import { caseFieldsSchema } from "@/lib/domain/runs/run";
-import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS } from "./constants";
+import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS, PROBLEMS } from "./constants";
 import { waiverSchema } from "./waivers";
 
 const maybeText = z.string().nullable();
@@ -52,7 +52,7 @@ const sideSchema = z.object({
 export type Side = z.infer<typeof sideSchema>;
 
 const comparedMetricSchema = z.object({
-  metric: z.string(),
+  metric: z.string().describe("A metric's key, score for the gated score, or score.TASK/FILTER/METRIC for another"),
   base: z.number(),
   head: z.number(),
   change: maybeNumber.describe("Null when the base is zero"),
@@ -68,7 +68,7 @@ const subjectSchema = caseFieldsSchema.extend({
   kind: z.enum(KINDS).nullable(),
   test: maybeText,
   title: z.string().describe("The model, or else the test's short name"),
-  detail: z.string().describe("The load and the setup"),
+  detail: z.string().describe("The load and the deployment"),
   label: z.string().describe("Title, hardware and detail in one line"),
 });
 export type Subject = z.infer<typeof subjectSchema>;
@@ -77,15 +77,19 @@ const comparedCaseSchema = subjectSchema
   .extend({
     status: z.enum(CASE_STATUSES),
     effect: z.enum(EFFECTS).describe("What it does to the verdict unless it is waived"),
+    problems: z.array(z.enum(PROBLEMS)).describe("Each kind that it has, worst first. A waiver must cover them all"),
+    sharesCase: z.boolean().describe("Whether its case has other tests, each in a row of its own"),
     waived: z.boolean(),
-    waiver: waiverSchema.nullable().describe("Also set, with waived false, when it has expired or the case passes"),
+    waiver: waiverSchema
+      .nullable()
+      .describe("Also set, with waived false, when it has expired, is for another kind of problem, or the case passes"),
     reasons: z.array(z.string()).describe("The main one first"),
     metrics: z.array(comparedMetricSchema),
     accuracy: z
       .object({ task: z.string(), base: maybeNumber, head: z.number(), stderr: maybeNumber, threshold: maybeNumber })
       .nullable(),
     differences: z.array(differenceSchema),
-    cutDown: z.boolean().describe("Whether every run of the head is cut-down"),
+    cutDown: z.boolean().describe("Whether every run of the head is shortened"),
     skipped: z.boolean().describe("Whether every run of the head was skipped"),
     baseRunIds: z.array(z.string()),
     headRunIds: z.array(z.string()).describe("The most telling first"),

@@ -56,6 +56,9 @@ export const revisionQuerySchema = z.object({ revision: queryWhole(1).optional()
 
 export const newPlannedTestsSchema = z.strictObject({
   hardware: shortText.nullish().describe("Left out, any hardware will do"),
+  branch: shortText
+    .nullish()
+    .describe("A plan of a branch that is not the build's own is ignored. Left out, it counts"),
   tests: z
     .array(testId, "must be a list of test ids")
     .max(20_000, "must be 20,000 tests at most")

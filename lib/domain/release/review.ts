@@ -68,6 +68,7 @@ export const reviewSchema = comparisonSchema
   })
   .extend({
     caseCount: z.number(),
+    regressedCount: z.number().describe("Cases with a regression, waived or not"),
     offered: z.object({
       statuses: z.record(z.enum(REVIEW_STATUSES), z.number()),
       hardware: z.array(z.string()),

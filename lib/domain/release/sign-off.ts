@@ -16,6 +16,12 @@ export const newSignOffSchema = z.strictObject({
   decision,
   comment: longText.nullish().describe("Needed to approve anything but a pass"),
   promoteTo: baselineName.nullish().describe("Freezes an approved build as a new baseline of this name"),
+  acceptRegressions: z
+    .boolean("must be true or false")
+    .optional()
+    .describe(
+      "Whether regressed numbers are promoted. Left out, a waived regression keeps the base's. One that was accepted on Trends is always promoted",
+    ),
   digest: shortText.optional().describe("Of the comparison that was read. If it has changed since, the answer is 409"),
 });
 export type NewSignOff = z.infer<typeof newSignOffSchema>;

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { listOf, pageQuery, queryFlag, queryUntil } from "@/lib/domain/api/queries";
 import { longText, shortText, testId, webLink } from "@/lib/domain/runs/fields";
-import { USUAL_WAIVER_DAYS, WAIVER_STATES } from "./constants";
+import { PROBLEMS, USUAL_WAIVER_DAYS, WAIVER_STATES } from "./constants";
 
 const maybeText = z.string().nullable();
 
@@ -26,6 +26,11 @@ export interface Scope {
 export const newWaiverSchema = z
   .strictObject({
     ...newScopeShape,
+    covers: z
+      .array(z.enum(PROBLEMS, `must be one of ${PROBLEMS.join(", ")}`), "must be a list of kinds of problem")
+      .min(1, "must name at least one kind of problem")
+      .optional()
+      .describe("Defaults to what is wrong with the case or test now"),
     bug: webLink,
     reason: longText,
     owner: shortText.optional().describe("Defaults to the token's name"),
@@ -39,6 +44,7 @@ export const waiverSchema = z
     id: z.string(),
     ...scopeShape,
     platform: maybeText.describe("From an imported list: the hardware exactly as CI's stage names it"),
+    covers: z.array(z.enum(PROBLEMS)).describe("The kinds of problem that it excuses"),
     bug: maybeText,
     reason: z.string(),
     owner: z.string(),

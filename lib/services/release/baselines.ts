@@ -2,24 +2,24 @@ import { pick, uniq } from "es-toolkit";
 import { type Frozen, freeze, revise } from "@/lib/analysis/release/baseline";
 import { leftOutAs } from "@/lib/analysis/release/references";
 import type { User } from "@/lib/domain/access/tokens";
-import type { Baseline, FrozenRun, NewBaseline, NewRevision } from "@/lib/domain/release/baselines";
+import type { Baseline, FrozenRun, NewBaseline, NewRevision, ReleaseRun } from "@/lib/domain/release/baselines";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { toRow } from "@/lib/services/runs/runs";
 import { recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { baselineRevisions, findBaseline, insertBaseline, type StoredBaseline } from "@/lib/store/release/baselines";
-import { runsOfBuild, summariesWithIds } from "@/lib/store/release/runs";
+import { runsWithIds } from "@/lib/store/release/runs";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { compareNaturally } from "@/lib/util/text";
+import { readBuild } from "./builds";
 import { inCurrentCases, withCurrentCaseIds } from "./merged-cases";
 
 export { listBaselines } from "@/lib/store/release/baselines";
 
-const NO_NUMBERS = "Every one of these runs failed, is invalid or is cut-down, so none gives reference numbers.";
+const NO_NUMBERS = "Every one of these runs failed, is invalid or is shortened, so none gives reference numbers.";
 
-function shown(run: RunSummary): FrozenRun {
+function shown(run: ReleaseRun): FrozenRun {
   return {
     ...pick(run, [...CASE_FIELDS, "id", "caseId", "test", "build", "startedAt"]),
     metrics: toRow(run).metrics,
@@ -30,7 +30,7 @@ function shown(run: RunSummary): FrozenRun {
 export async function getBaseline(name: string, revision?: number): Promise<Baseline> {
   const what = `${revision ? `revision ${revision} of ` : ""}baseline ${name}`;
   const { runs, leftOut, ...row } = orNotFound(await findBaseline(name, revision), what);
-  const inOrder = (all: RunSummary[]): RunSummary[] =>
+  const inOrder = (all: ReleaseRun[]): ReleaseRun[] =>
     all.toSorted((a, b) => compareNaturally(caseLabel(a), caseLabel(b)));
   return {
     ...row,
@@ -43,13 +43,21 @@ export async function getBaseline(name: string, revision?: number): Promise<Base
   };
 }
 
-async function chosenRuns({ build, runIds = [] }: Pick<NewBaseline, "build" | "runIds">): Promise<RunSummary[]> {
+/** The note is the author's, followed by what was left out of a build. */
+async function chosenRuns({
+  build,
+  runIds = [],
+  note,
+}: Omit<NewBaseline, "name">): Promise<{ runs: ReleaseRun[]; note: string | null }> {
   if (build) {
-    const runs = await runsOfBuild(build);
+    const { runs, notes } = await readBuild(build);
     if (runs.length === 0) throw new Problem(422, `build ${build} has no runs. Trials and excluded runs do not count.`);
-    return runs;
+    return {
+      runs,
+      note: [note, ...notes.map((each) => (note ? `(${each})` : each))].filter(Boolean).join(" ") || null,
+    };
   }
-  const runs = await summariesWithIds(runIds);
+  const runs = await runsWithIds(runIds);
   const byId = new Map(runs.map((run) => [run.id, run]));
   for (const id of runIds) {
     const run = byId.get(id);
@@ -62,7 +70,7 @@ async function chosenRuns({ build, runIds = [] }: Pick<NewBaseline, "build" | "r
           : null;
     if (fault) throw new Problem(422, `runIds names run ${id}, which ${fault}.`);
   }
-  return runs;
+  return { runs, note: note ?? null };
 }
 
 export async function saveBaseline(
@@ -88,21 +96,17 @@ export async function saveBaseline(
   });
 }
 
-export async function createBaseline({ name, note, ...source }: NewBaseline, user: User): Promise<Baseline> {
-  const runs = await chosenRuns(source);
+export async function createBaseline({ name, ...source }: NewBaseline, user: User): Promise<Baseline> {
+  const { runs, note } = await chosenRuns(source);
   const builds = uniq(runs.map(({ build }) => build));
-  const row = { name, revision: 1, build: builds.length === 1 ? (builds[0] ?? null) : null, note: note ?? null };
+  const row = { name, revision: 1, build: builds.length === 1 ? (builds[0] ?? null) : null, note };
   await transaction((tx) => saveBaseline(tx, row, freeze(runs), user));
   return getBaseline(name, 1);
 }
 
-export async function reviseBaseline(
-  name: string,
-  { note, caseIds, ...source }: NewRevision,
-  user: User,
-): Promise<Baseline> {
+export async function reviseBaseline(name: string, { caseIds, ...source }: NewRevision, user: User): Promise<Baseline> {
   const current = orNotFound(await findBaseline(name), `baseline ${name}`);
-  const runs = await chosenRuns(source);
+  const { runs, note } = await chosenRuns(source);
   const wanted = new Set(
     (await withCurrentCaseIds((caseIds ?? []).map((caseId) => ({ caseId })))).map(({ caseId }) => caseId),
   );

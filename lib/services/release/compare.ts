@@ -5,15 +5,15 @@ import type { Pair } from "@/lib/analysis/release/pair";
 import type { CompareQuery, Comparison } from "@/lib/domain/release/comparison";
 import { counts, countsFor } from "@/lib/domain/runs/counting";
 import type { RunSummary } from "@/lib/domain/runs/run";
-import { plannedTestsOf } from "@/lib/store/release/plans";
 import { lastRunsOfTests } from "@/lib/store/release/runs";
-import { standingExemptions, standingWaivers } from "@/lib/store/release/waivers";
+import { standingExemptions } from "@/lib/store/release/waivers";
 import { historyWindows } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings/settings";
 import { Problem } from "@/lib/util/problem";
 import { withCurrentCaseIds } from "./merged-cases";
 import { getPlan } from "./plans";
 import { loadSide } from "./sides";
+import { standingWaivers } from "./waiver-covers";
 
 /** Only for runs that were judged without their noise being kept. */
 async function historyOf(pairs: Pair[]): Promise<RunSummary[]> {
@@ -35,8 +35,7 @@ export async function compareInFull(query: CompareQuery): Promise<{ comparison: 
   const narrowing = pick(query, ["hardware", "model", "kind"]);
   const pairs = pairsOf(base, head, narrowing);
   const plan = query.plan ? await getPlan(query.plan) : null;
-  const planned =
-    head.side.kind === "build" ? await plannedTestsOf(head.side.name) : { tests: [], emptySelections: [] };
+  const planned = head.planned ?? { tests: [], emptySelections: [] };
   const tests = uniq([...(plan?.entries ?? []), ...planned.tests].map(({ test }) => test));
   const comparison = compareSides({
     base,
@@ -47,7 +46,7 @@ export async function compareInFull(query: CompareQuery): Promise<{ comparison: 
     planned,
     history: await historyOf(pairs),
     lastSeen: query.model || query.kind ? await lastRunsOfTests(tests) : [],
-    waivers: await withCurrentCaseIds(await standingWaivers()),
+    waivers: await standingWaivers(),
     exemptions: await withCurrentCaseIds(await standingExemptions()),
     hardware: (await readSettings()).hardware,
     now: Date.now(),

@@ -1,5 +1,6 @@
 import { uniqBy } from "es-toolkit";
 import { capabilityOf } from "@/lib/analysis/release/scope";
+import { NO_RESULT } from "@/lib/analysis/release/waiver-defaults";
 import type { User } from "@/lib/domain/access/tokens";
 import { USUAL_WAIVER_DAYS } from "@/lib/domain/release/constants";
 import type { ListEntry } from "@/lib/domain/release/plans";
@@ -8,7 +9,13 @@ import { webLink } from "@/lib/domain/runs/fields";
 import { normaliseHardware } from "@/lib/domain/runs/names";
 import { audited } from "@/lib/store/access/audit";
 import { type Db, lock } from "@/lib/store/db";
-import { importedAmong, insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
+import {
+  importedAmong,
+  insertWaivers,
+  revokeWaivers,
+  type StoredWaiver,
+  storedWaivers,
+} from "@/lib/store/release/waivers";
 import { isPresent } from "@/lib/util/collections";
 import { DAY_MS, plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
@@ -25,6 +32,7 @@ function waiverOfEntry({ test, platform, marker, reason }: ListEntry, query: Wai
     test,
     hardware: platform && capabilityOf(platform) === null ? normaliseHardware(platform) : null,
     platform,
+    covers: NO_RESULT,
     bug,
     reason: words || `Marked ${marker} in an imported list`,
     owner: query.owner,
@@ -33,36 +41,39 @@ function waiverOfEntry({ test, platform, marker, reason }: ListEntry, query: Wai
 }
 
 const waives = ({ marker }: ListEntry): boolean => marker !== null && marker !== "TIMEOUT";
-const scopeKey = ({ test, platform, hardware }: Waiver): string => JSON.stringify([test, platform ?? hardware]);
+const scopeKey = ({ test, platform, hardware }: StoredWaiver): string => JSON.stringify([test, platform ?? hardware]);
 
-const named = (waivers: Waiver[]): string =>
+const named = (waivers: StoredWaiver[]): string =>
   listInWords(
     waivers.map(({ test }) => test ?? ""),
     10,
   );
-const counted = (waivers: Waiver[]): string =>
+const counted = (waivers: StoredWaiver[]): string =>
   [plural(waivers.length, "waiver"), named(waivers)].filter(Boolean).join(": ");
 
 interface Applied {
   fresh: Waiver[];
   lapsed: number;
   /** Imported earlier, and not in this list. */
-  left: Waiver[];
+  left: StoredWaiver[];
 }
 
 /** A line that is waived already is left as it is, so importing every night extends no expiry. */
 async function apply(tx: Db, listed: Waiver[], { expiresAt, replace }: WaiverImportQuery): Promise<Applied> {
   await lock(tx, ["waiver import"]);
-  const standing = await standingWaivers(tx);
+  // A test that is waived for a regression is not waived as a list would waive it.
+  const standing = (await storedWaivers(tx)).filter(({ covers }) =>
+    NO_RESULT.every((kind) => covers?.includes(kind) ?? true),
+  );
   const current = standing.filter((waiver) => !hasExpired(waiver, Date.now()));
-  const keysOf = (waivers: Waiver[]): Set<string> => new Set(waivers.map(scopeKey));
+  const keysOf = (waivers: StoredWaiver[]): Set<string> => new Set(waivers.map(scopeKey));
   const [inForce, inList] = [keysOf(current), keysOf(listed)];
   // Renewing an expired waiver takes someone's choice of a new date.
   const taken = expiresAt ? inForce : keysOf(standing);
   const fresh = listed.filter((waiver) => !taken.has(scopeKey(waiver)));
   const left = await importedAmong(
-    tx,
     (replace ? standing : current).filter((waiver) => !inList.has(scopeKey(waiver))),
+    tx,
   );
   await insertWaivers(tx, fresh);
   if (replace)

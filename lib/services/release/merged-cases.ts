@@ -1,7 +1,7 @@
 /** Baselines and waivers keep the case ids that they were made with. These bring them up to date as they are read. */
 import { pick, uniq } from "es-toolkit";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { fieldsOfCases } from "@/lib/store/release/runs";
 import { mergedCaseIds } from "@/lib/store/runs/cases";
 import { isPresent } from "@/lib/util/collections";
@@ -14,7 +14,7 @@ export async function withCurrentCaseIds<T extends { caseId: string | null }>(it
 }
 
 /** The labels follow too, so that a filter by a model's new name still finds its frozen runs. */
-export async function inCurrentCases(frozen: RunSummary[]): Promise<RunSummary[]> {
+export async function inCurrentCases(frozen: ReleaseRun[]): Promise<ReleaseRun[]> {
   const runs = await withCurrentCaseIds(frozen);
   const moved = new Set(runs.filter((run, at) => run.caseId !== frozen[at]?.caseId));
   if (moved.size === 0) return runs;

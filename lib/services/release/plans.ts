@@ -16,15 +16,15 @@ import {
   insertPlan,
   insertPlannedTests,
   type PlanContent,
-  plannedTestsOf,
   planRevisions,
 } from "@/lib/store/release/plans";
 import { plural } from "@/lib/util/display";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { canonicalJson, listInWords } from "@/lib/util/text";
+import { plannedTestsOf } from "./builds";
 import { readListOrRefuse } from "./read-list";
 
-export { listPlans, plannedTestsOf } from "@/lib/store/release/plans";
+export { listPlans } from "@/lib/store/release/plans";
 
 const checkedName = (name: string): string => parseOrRefuse(z.object({ name: shortText }), { name }).name;
 
@@ -103,9 +103,13 @@ export async function savePlan(given: string, source: string, hardware: string |
   return getPlan(name, revision);
 }
 
-export async function addPlannedTests(given: string, { hardware, tests }: NewPlannedTests): Promise<PlannedTests> {
+export async function addPlannedTests(
+  given: string,
+  { hardware, branch, tests }: NewPlannedTests,
+): Promise<PlannedTests> {
   const build = checkedName(given);
-  await insertPlannedTests(build, hardware ?? null, uniq(tests.map((test) => maskName(testKey(test) || test))));
+  const keys = uniq(tests.map((test) => maskName(testKey(test) || test)));
+  await insertPlannedTests(build, hardware ?? null, keys, branch ?? "");
   return plannedTestsOf(build);
 }
 

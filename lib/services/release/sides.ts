@@ -1,12 +1,15 @@
 import type { SideRuns } from "@/lib/analysis/release/compare";
 import { parseRef, type RefKind, type Side } from "@/lib/domain/release/comparison";
+import type { PlannedTests } from "@/lib/domain/release/plans";
 import { findBaseline } from "@/lib/store/release/baselines";
-import { countExcluded, runsOfBuild, summariesWithIds } from "@/lib/store/release/runs";
+import { countExcluded, runsWithIds } from "@/lib/store/release/runs";
 import { plural } from "@/lib/util/display";
 import { orNotFound } from "@/lib/util/problem";
+import { readBuild } from "./builds";
 import { inCurrentCases } from "./merged-cases";
 
-type Loaded = Omit<SideRuns, "side"> & Pick<Side, "name" | "revision" | "build">;
+type LoadedSide = SideRuns & { planned?: PlannedTests };
+type Loaded = Omit<LoadedSide, "side"> & Pick<Side, "name" | "revision" | "build">;
 
 async function loadBaseline(given: string): Promise<Loaded> {
   const [, name = given, revision] = /^(.+)@(\d{1,9})$/s.exec(given) ?? [];
@@ -24,14 +27,14 @@ async function loadBaseline(given: string): Promise<Loaded> {
 }
 
 async function loadRun(id: string): Promise<Loaded> {
-  const run = orNotFound((await summariesWithIds([id]))[0], `run ${id}`);
+  const run = orNotFound((await runsWithIds([id]))[0], `run ${id}`);
   const counted = run.excluded === null;
   const notes = counted ? [] : [`Run ${id} is excluded: ${run.excluded}`];
   return { name: id, revision: null, build: run.build, runs: counted ? [run] : [], notes };
 }
 
 async function loadBuild(name: string): Promise<Loaded> {
-  return { name, revision: null, build: name, runs: await runsOfBuild(name), notes: [] };
+  return { name, revision: null, build: name, ...(await readBuild(name)) };
 }
 
 const LOADERS: Record<RefKind, (name: string) => Promise<Loaded>> = {
@@ -41,8 +44,8 @@ const LOADERS: Record<RefKind, (name: string) => Promise<Loaded>> = {
 };
 
 /** A build is only a name, so one that posted nothing is a side with no runs. */
-export async function loadSide(ref: string): Promise<SideRuns> {
+export async function loadSide(ref: string): Promise<LoadedSide> {
   const { kind, name } = parseRef(ref);
-  const { runs, notes, ...named } = await LOADERS[kind](name);
-  return { side: { ref: `${kind}:${name}`, kind, ...named, runs: runs.length }, runs, notes };
+  const { runs, notes, planned, ...named } = await LOADERS[kind](name);
+  return { side: { ref: `${kind}:${name}`, kind, ...named, runs: runs.length }, runs, notes, planned };
 }

@@ -1,9 +1,12 @@
-import { promote } from "@/lib/analysis/release/baseline";
+import { isAcceptedOnTrends } from "@/lib/analysis/release/accepted";
+import { type Frozen, promote } from "@/lib/analysis/release/baseline";
+import type { Pair } from "@/lib/analysis/release/pair";
 import type { User } from "@/lib/domain/access/tokens";
-import type { Comparison } from "@/lib/domain/release/comparison";
+import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
 import type { NewSignOff, SignOff } from "@/lib/domain/release/sign-off";
 import { announceSignOff } from "@/lib/services/webhooks/announce";
 import { audited } from "@/lib/store/access/audit";
+import { acceptedRegressionsOf } from "@/lib/store/release/accepted-regressions";
 import { findSignOff, insertSignOff } from "@/lib/store/release/sign-offs";
 import { newId } from "@/lib/util/ids";
 import { orNotFound, Problem } from "@/lib/util/problem";
@@ -27,10 +30,23 @@ function checkDecision({ decision, comment, promoteTo, digest }: NewSignOff, com
   if (decision === "rejected" && promoteTo) throw new Problem(422, "promoteTo is only for a build that is approved.");
 }
 
+/** Approving a regression that nothing waives takes a written reason, and so accepts it unless the signer says not. */
+async function promotionOf(pairs: Pair[], comparison: Comparison, acceptRegressions?: boolean): Promise<Frozen> {
+  const regressed = comparison.cases.filter(({ problems }) => problems.includes("regressed"));
+  const onTrends = await acceptedRegressionsOf(regressed.flatMap(({ caseId }) => caseId ?? []));
+  const heads = new Map(pairs.flatMap(({ head }) => head.map((run) => [run.id, run])));
+  const isAccepted = (of: ComparedCase): boolean => {
+    const head = heads.get(of.headRunIds[0] ?? "");
+    return (acceptRegressions ?? !of.waived) || (head !== undefined && isAcceptedOnTrends(of, head, onTrends));
+  };
+  return promote(pairs, { ...comparison, isAccepted });
+}
+
 export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
-  const { build, base, plan, decision, comment, promoteTo } = given;
+  const { build, base, plan, decision, comment, promoteTo, acceptRegressions } = given;
   const { comparison, pairs } = await compareInFull({ base, head: `build:${build}`, plan: plan ?? undefined });
   checkDecision(given, comparison);
+  const promoted = promoteTo && (await promotionOf(pairs, comparison, acceptRegressions));
   const signed: SignOff = {
     id: newId(),
     build,
@@ -46,9 +62,10 @@ export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
     async (tx) => {
       await insertSignOff(tx, signed);
       await announceSignOff(signed, tx);
-      if (!promoteTo) return;
-      const row = { name: promoteTo, revision: 1, build, note: `Promoted by the sign-off of build ${build}` };
-      await saveBaseline(tx, row, promote(pairs, comparison), user);
+      if (!promoted) return;
+      const note = `Promoted by the sign-off of build ${build}${acceptRegressions ? ", which accepted its regressions" : ""}`;
+      const row = { name: promoteTo, revision: 1, build, note };
+      await saveBaseline(tx, row, promoted, user);
     },
     {
       by: user.name,

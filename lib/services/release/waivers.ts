@@ -2,27 +2,31 @@ import { covers, targetOf } from "@/lib/analysis/release/scope";
 import type { User } from "@/lib/domain/access/tokens";
 import { pageOf } from "@/lib/domain/api/paging";
 import type { PageQuery } from "@/lib/domain/api/queries";
-import { WAIVER_STATES, type WaiverState } from "@/lib/domain/release/constants";
+import { describeProblems } from "@/lib/domain/release/comparison-terms";
+import { PROBLEMS, WAIVER_STATES, type WaiverState } from "@/lib/domain/release/constants";
 import { hasExpired, type NewWaiver, type Waiver, type WaiverList, type WaiverRow } from "@/lib/domain/release/waivers";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { audited } from "@/lib/store/access/audit";
 import { latestRunsIn } from "@/lib/store/release/runs";
-import { insertWaivers, revokeWaivers, standingWaivers } from "@/lib/store/release/waivers";
+import { insertWaivers, revokeWaivers } from "@/lib/store/release/waivers";
 import { readSettings } from "@/lib/store/settings/settings";
 import { countBy, isPresent } from "@/lib/util/collections";
 import { formatDate } from "@/lib/util/display";
 import { newId } from "@/lib/util/ids";
 import { orNotFound } from "@/lib/util/problem";
 import { compareText } from "@/lib/util/text";
-import { withCurrentCaseIds } from "./merged-cases";
 import { checkedScope, describeScope, withLabels } from "./scopes";
+import { defaultCovers, standingWaivers } from "./waiver-covers";
 
 async function waiverRows(): Promise<WaiverRow[]> {
-  const waivers = await withLabels(await withCurrentCaseIds(await standingWaivers()));
+  const waivers = await withLabels(await standingWaivers());
   const [now, { hardware }] = [Date.now(), await readSettings()];
   const current = waivers.filter((waiver) => !hasExpired(waiver, now));
   const named = (key: "caseId" | "test"): string[] => current.map((waiver) => waiver[key]).filter(isPresent);
-  const latest = (await latestRunsIn(named("caseId"), named("test"))).map((run) => ({ run, target: targetOf(run) }));
+  const latest = (await latestRunsIn({ caseIds: named("caseId"), tests: named("test") })).map((run) => ({
+    run,
+    target: targetOf(run),
+  }));
   return waivers.map((waiver) => {
     if (hasExpired(waiver, now)) return { ...waiver, state: "expired", passingRunId: null };
     const runs = latest.filter(({ target }) => covers(waiver, target, hardware)).map(({ run }) => run);
@@ -60,12 +64,19 @@ export function waiverBy(
 }
 
 export async function createWaiver(given: NewWaiver, user: User): Promise<Waiver> {
-  const waiver = waiverBy(user, { ...given, ...(await checkedScope(given)), platform: null });
+  const scope = await checkedScope(given);
+  const kinds = given.covers ?? (await defaultCovers(scope, new Date().toISOString()));
+  const waiver = waiverBy(user, {
+    ...given,
+    ...scope,
+    platform: null,
+    covers: PROBLEMS.filter((kind) => kinds.includes(kind)),
+  });
   await audited((tx) => insertWaivers(tx, [waiver]), {
     by: user.name,
     action: "waiver.created",
     subject: waiver.id,
-    detail: `${await describeScope(waiver)}, until ${formatDate(waiver.expiresAt)}, owned by ${waiver.owner}: ${waiver.reason} (${waiver.bug})`,
+    detail: `${await describeScope(waiver)}, for ${describeProblems(waiver.covers)}, until ${formatDate(waiver.expiresAt)}, owned by ${waiver.owner}: ${waiver.reason} (${waiver.bug})`,
   });
   return waiver;
 }

@@ -1,20 +1,35 @@
+import { sql } from "kysely";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { JudgedRun, Run } from "@/lib/domain/runs/run";
-import { db } from "@/lib/store/db";
+import { anyOf, query, rowsOf } from "@/lib/store/query";
 
-type Columns = Pick<Run, "id" | "caseId" | "excluded" | "cutDown"> & { inputs: RunInputs };
+type Trial = JudgedRun & Pick<Run, "id" | "caseId" | "excluded" | "cutDown"> & { inputs: RunInputs };
 
 /** The most recently tried first. */
 export async function experimentNames(): Promise<string[]> {
-  const rows = await db().$queryRaw<{ name: string }[]>`
-    SELECT experiment AS name FROM "Run" WHERE experiment IS NOT NULL GROUP BY experiment ORDER BY max("startedAt") DESC, experiment`;
-  return rows.map(({ name }) => name);
+  const rows = await rowsOf(
+    query
+      .selectFrom("Run")
+      .select("experiment")
+      .where("experiment", "is not", null)
+      .groupBy("experiment")
+      .orderBy(({ fn }) => fn.max("startedAt"), "desc")
+      .orderBy("experiment"),
+  );
+  return rows.flatMap(({ experiment }) => experiment ?? []);
 }
 
 /** In the order that they ran. Trials posted together with no times keep their folders' order. */
-export async function trialsOf(names: string[]): Promise<(JudgedRun & Columns)[]> {
-  const rows = await db().$queryRaw<(Columns & { detail: JudgedRun })[]>`
-    SELECT id, "caseId", excluded, "cutDown", basis AS inputs, detail FROM "Run" WHERE experiment = ANY(${names}::text[])
-    ORDER BY "startedAt", "receivedAt", substring(slot FROM '[0-9]{1,9}')::int, slot`;
+export async function trialsOf(names: string[]): Promise<Trial[]> {
+  const rows = await rowsOf(
+    query
+      .selectFrom("Run")
+      .select(["id", "caseId", "excluded", "cutDown", "basis as inputs", "detail"])
+      .where("experiment", "=", anyOf(names))
+      .orderBy("startedAt")
+      .orderBy("receivedAt")
+      .orderBy(sql`substring(slot FROM '[0-9]{1,9}')::int`)
+      .orderBy("slot"),
+  );
   return rows.map(({ detail, ...columns }) => ({ ...detail, ...columns }));
 }

@@ -1,11 +1,14 @@
-import type { BaselineRow } from "@/lib/domain/release/baselines";
-import type { RunSummary } from "@/lib/domain/runs/run";
+import type { BaselineRow, ReleaseRun } from "@/lib/domain/release/baselines";
+import { roleOfBranch } from "@/lib/domain/runs/branches";
+import { positionOf } from "@/lib/domain/runs/position";
 import { type Db, db, fromJson, toJson } from "@/lib/store/db";
+import { readSettings } from "@/lib/store/settings/settings";
 import { groupBy } from "@/lib/util/collections";
+import { scoresOfRuns } from "./runs";
 
 export interface StoredBaseline extends BaselineRow {
-  runs: RunSummary[];
-  leftOut: RunSummary[];
+  runs: ReleaseRun[];
+  leftOut: ReleaseRun[];
 }
 
 const ROW = { name: true, revision: true, build: true, author: true, note: true, createdAt: true, summary: true };
@@ -35,11 +38,28 @@ export async function baselineRevisions(name: string): Promise<BaselineRow[]> {
   );
 }
 
+type AddedSince = "scores" | "position" | "branchRole";
+type StoredRun = Omit<ReleaseRun, AddedSince> & Partial<Pick<ReleaseRun, AddedSince>>;
+
+const isComplete = (run: StoredRun): run is ReleaseRun => Boolean(run.scores && run.position && run.branchRole);
+
+/** A baseline from before schema 006 froze only the gated score, so the others are read from its runs. */
+async function completed(runs: StoredRun[]): Promise<ReleaseRun[]> {
+  if (runs.every(isComplete)) return runs;
+  const [scores, { branches }] = [await scoresOfRuns(runs.map(({ id }) => id)), await readSettings()];
+  return runs.map((run) => ({
+    scores: scores.get(run.id) ?? [],
+    position: positionOf(run.startedAt),
+    branchRole: roleOfBranch(run.branch, branches),
+    ...run,
+  }));
+}
+
 export async function findBaseline(name: string, revision?: number): Promise<StoredBaseline | null> {
   const found = await db().baselineRevision.findFirst({ where: { name, revision }, orderBy: { revision: "desc" } });
   if (!found) return null;
   const { runs, leftOut, ...row } = found;
-  return { ...toRow(row), runs: fromJson(runs), leftOut: fromJson(leftOut) };
+  return { ...toRow(row), runs: await completed(fromJson(runs)), leftOut: await completed(fromJson(leftOut)) };
 }
 
 /** False if that revision exists already. */

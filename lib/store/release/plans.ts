@@ -1,6 +1,8 @@
-import type { ListEntry, PlannedTests, PlanRow } from "@/lib/domain/release/plans";
-import { type Db, db, fromJson, type Sql, sql, toJson, transaction } from "@/lib/store/db";
-import { execute, insertRows } from "@/lib/store/query";
+import { sql } from "kysely";
+import type { ListEntry, PlanRow } from "@/lib/domain/release/plans";
+import { type Db, db, fromJson, toJson, transaction } from "@/lib/store/db";
+import { execute, insertRows, query, rowsOf } from "@/lib/store/query";
+import type { Tables } from "@/lib/store/tables";
 
 export interface PlanContent {
   hardware: string[];
@@ -11,21 +13,33 @@ export interface StoredPlan extends PlanContent, Omit<PlanRow, "tests"> {
   source: string;
 }
 
-async function planRows(condition: Sql): Promise<PlanRow[]> {
-  const rows = await db().$queryRaw<(Omit<PlanRow, "createdAt"> & { createdAt: Date })[]>`
-    SELECT name, revision, author, "createdAt", entries -> 'hardware' AS hardware,
-      (SELECT count(DISTINCT entry ->> 'test')::int FROM jsonb_array_elements(entries -> 'entries') entry) AS tests
-    FROM "PlanRevision" plan WHERE ${condition} ORDER BY "createdAt" DESC, revision DESC`;
+const plans = query.selectFrom("PlanRevision as plan");
+const TEST_COUNT = sql<number>`(SELECT count(DISTINCT entry ->> 'test')::int FROM jsonb_array_elements(entries -> 'entries') entry)`;
+
+async function planRows(chosen: typeof plans): Promise<PlanRow[]> {
+  const rows = await rowsOf(
+    chosen
+      .select(["name", "revision", "author", "createdAt", TEST_COUNT.as("tests")])
+      .select(({ ref }) => ref("entries", "->").key("hardware").as("hardware"))
+      .orderBy("createdAt", "desc")
+      .orderBy("revision", "desc"),
+  );
   return rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() }));
 }
 
 /** Each at its latest revision, the most recently changed first. */
 export function listPlans(): Promise<PlanRow[]> {
-  return planRows(sql`revision = (SELECT max(revision) FROM "PlanRevision" WHERE name = plan.name)`);
+  return planRows(
+    plans.where("revision", "=", ({ selectFrom }) =>
+      selectFrom("PlanRevision")
+        .select(({ fn }) => fn.max("revision").as("latest"))
+        .whereRef("name", "=", "plan.name"),
+    ),
+  );
 }
 
 export function planRevisions(name: string): Promise<PlanRow[]> {
-  return planRows(sql`name = ${name}`);
+  return planRows(plans.where("name", "=", name));
 }
 
 export async function findPlan(name: string, revision?: number, tx: Db = db()): Promise<StoredPlan | null> {
@@ -42,7 +56,7 @@ export function insertPlannedTests(
   build: string,
   hardware: string | null,
   tests: string[],
-  branch = "",
+  branch: string,
 ): Promise<void> {
   const shared = { build, hardware: hardware ?? "", branch, plannedAt: new Date() };
   const rows = (tests.length > 0 ? tests : [""]).map((testKey) => ({ testKey, ...shared }));
@@ -55,17 +69,9 @@ export function insertPlannedTests(
   });
 }
 
-export async function plannedTestsOf(build: string): Promise<PlannedTests> {
-  const rows = await db().plannedTest.findMany({
-    where: { build },
-    orderBy: [{ hardware: "asc" }, { testKey: "asc" }],
-  });
-  const all = rows.map(({ testKey, hardware }) => ({ test: testKey, hardware: hardware || null }));
-  return {
-    build,
-    tests: all.filter(({ test }) => test !== ""),
-    emptySelections: all.filter(({ test }) => test === "").map(({ hardware }) => hardware),
-  };
+/** On every branch. A row with no test is a job that selected nothing. */
+export function plannedRowsOf(build: string): Promise<Tables["PlannedTest"][]> {
+  return db().plannedTest.findMany({ where: { build }, orderBy: [{ hardware: "asc" }, { testKey: "asc" }] });
 }
 
 export async function deleteEmptySelections(tx: Db, build: string): Promise<number> {

@@ -1,54 +1,109 @@
 /** The runs that comparisons, baselines and waivers look at. */
+import { sql } from "kysely";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
+import { BRANCH_ROLES } from "@/lib/domain/runs/branches";
+import type { RunSummary, Score } from "@/lib/domain/runs/run";
+import { allOf, anyIn, anyOf, type Condition, count, firstOf, listOf, query, rowsOf } from "@/lib/store/query";
+import { counted, run } from "@/lib/store/runs/counting";
+import { summaries, summariesOf, toSummary } from "@/lib/store/runs/rows";
+import type { Tables } from "@/lib/store/tables";
 
-import type { CaseFields, RunSummary } from "@/lib/domain/runs/run";
-import { db, type Sql, sql } from "@/lib/store/db";
-import { COUNTED, LEGACY_COLUMNS } from "@/lib/store/runs/legacy";
-import { type SummaryRow, toSummary } from "@/lib/store/runs/rows";
+/** Only a scored run's detail is opened, since it is many times the size of its summary. */
+const SCORES = sql<Score[]>`CASE WHEN scored THEN detail -> 'scores' ELSE '[]' END`.as("scores");
 
-async function summariesWhere(condition: Sql): Promise<RunSummary[]> {
-  const rows = await db().$queryRaw<
-    SummaryRow[]
-  >`SELECT ${LEGACY_COLUMNS}, "peerNoise", noise FROM "Run" WHERE ${condition}`;
-  return rows.map(toSummary);
+async function runsWhere(condition: Condition): Promise<ReleaseRun[]> {
+  const rows = await rowsOf(summaries.select(["peerNoise", "noise", SCORES]).where(condition));
+  return rows.map((row) => Object.assign(toSummary(row), { scores: row.scores }));
 }
 
-export function runsOfBuild(build: string): Promise<RunSummary[]> {
-  return summariesWhere(sql`build = ${build} AND ${COUNTED}`);
+/** On every branch. */
+export function runsOfBuild(build: string): Promise<ReleaseRun[]> {
+  return runsWhere(allOf([run("build", "=", build), counted("build")]));
 }
 
-export function summariesWithIds(ids: string[]): Promise<RunSummary[]> {
-  return summariesWhere(sql`id = ANY(${ids}::text[])`);
+/** Each branch that a build has runs on, and when they began. */
+export async function branchesOfBuild(
+  build: string,
+): Promise<Pick<RunSummary, "branch" | "branchRole" | "startedAt">[]> {
+  const rows = await rowsOf(
+    query
+      .selectFrom("Run")
+      .select(({ fn }) => ["branch", "branchRole", fn.min("startedAt").as("startedAt")])
+      .where("build", "=", build)
+      .where(counted("build"))
+      .groupBy(["branch", "branchRole"]),
+  );
+  return rows.map((row) => ({ ...row, startedAt: row.startedAt.toISOString() }));
+}
+
+export function runsWithIds(ids: string[]): Promise<ReleaseRun[]> {
+  return runsWhere(run("id", "=", anyOf(ids)));
+}
+
+export async function scoresOfRuns(ids: string[]): Promise<Map<string, Score[]>> {
+  const rows = await rowsOf(query.selectFrom("Run").select(["id", SCORES]).where("id", "=", anyOf(ids)));
+  return new Map(rows.map(({ id, scores }) => [id, scores]));
 }
 
 export function lastRunsOfTests(tests: string[]): Promise<RunSummary[]> {
-  return summariesWhere(sql`id = ANY(ARRAY(
-    SELECT latest.id FROM unnest(${tests}::text[]) wanted,
-    LATERAL (SELECT id FROM "Run" WHERE "testKey" = wanted AND "namesCase" ORDER BY "startedAt" DESC LIMIT 1) latest))`);
+  const latest = query
+    .selectFrom("Run")
+    .select("id")
+    .where("testKey", "=", sql.ref<string>("test.value"))
+    .where("namesCase", "=", true)
+    .where(counted("tally"))
+    .orderBy("startedAt", "desc")
+    .limit(1);
+  const ids = query.selectFrom(listOf(tests).as("test")).crossJoinLateral(latest.as("latest")).select("id");
+  return summariesOf(summaries.where("id", "=", anyIn(ids)));
 }
 
-/** The latest counted run of each of these cases, and of each case of these tests or of any test under them. */
-export async function latestRunsIn(
-  caseIds: string[],
-  tests: string[],
-): Promise<(RunSummary & { receivedAt: string })[]> {
-  const rows = await db().$queryRaw<(SummaryRow & { receivedAt: Date })[]>`
-    WITH wanted AS (
-      SELECT unnest(${caseIds}::text[]) AS case_id
-      UNION SELECT id FROM "CaseSummary", unnest(tests) test WHERE ${tests.length > 0} AND test ^@ ANY(${tests}::text[]))
-    SELECT latest.* FROM wanted, LATERAL (
-      SELECT ${LEGACY_COLUMNS}, "receivedAt" FROM "Run" WHERE "caseId" = case_id AND ${COUNTED} ORDER BY "startedAt" DESC, id DESC LIMIT 1) latest`;
+export interface CasesOrTests {
+  caseIds: string[];
+  /** Each stands for any test under it too. */
+  tests: string[];
+}
+
+/** The ids of the latest runs that meet a condition, in each of these cases and each case of these tests. */
+function latestIdsIn({ caseIds, tests }: CasesOrTests, condition: Condition, limit: number) {
+  const ofTests = query
+    .selectFrom("CaseSummary")
+    .select("id as value")
+    .where(sql.lit(tests.length > 0))
+    .where(sql<boolean>`EXISTS (SELECT FROM unnest(tests) test WHERE test ^@ ${anyOf(tests)})`);
+  const cases = query.selectFrom(listOf(caseIds).as("given")).select("value").union(ofTests);
+  const latest = query
+    .selectFrom("Run")
+    .select("id")
+    .where("caseId", "=", sql.ref<string>("wanted.value"))
+    .where(condition)
+    .orderBy("position", "desc")
+    .orderBy("id", "desc")
+    .limit(limit);
+  return anyIn(query.selectFrom(cases.as("wanted")).crossJoinLateral(latest.as("latest")).select("id"));
+}
+
+export async function latestRunsIn(scope: CasesOrTests): Promise<(RunSummary & { receivedAt: string })[]> {
+  const rows = await rowsOf(summaries.select("receivedAt").where("id", "=", latestIdsIn(scope, counted("tally"), 1)));
   return rows.map((row) => ({ ...toSummary(row), receivedAt: row.receivedAt.toISOString() }));
 }
 
-export function countExcluded(ids: string[]): Promise<number> {
-  return db().$queryRaw<{ count: number }[]>`
-    SELECT count(*)::int AS count FROM "Run" WHERE id = ANY(${ids}::text[]) AND excluded IS NOT NULL`.then(
-    ([row]) => row?.count ?? 0,
-  );
+/** The latest runs that the board had at a time: up to `limit` for each case and role of branch. */
+export async function recentRunsIn(scope: CasesOrTests, at: string, limit: number): Promise<ReleaseRun[]> {
+  const found: ReleaseRun[][] = [];
+  for (const role of BRANCH_ROLES) {
+    const condition = allOf([counted("build"), run("branchRole", "=", role), run("receivedAt", "<=", new Date(at))]);
+    found.push(await runsWhere(run("id", "=", latestIdsIn(scope, condition, limit))));
+  }
+  return found.flat();
 }
 
-export async function fieldsOfCases(ids: string[]): Promise<Map<string, CaseFields & { test: string | null }>> {
-  const rows = await db().$queryRaw<{ id: string; fields: CaseFields & { test: string | null } }[]>`
-    SELECT id, fields FROM "Case" WHERE id = ANY(${ids}::text[])`;
+export async function countExcluded(ids: string[]): Promise<number> {
+  const excluded = query.selectFrom("Run").where("id", "=", anyOf(ids)).where("excluded", "is not", null);
+  return (await firstOf(excluded.select(count().as("runs"))))?.runs ?? 0;
+}
+
+export async function fieldsOfCases(ids: string[]): Promise<Map<string, Tables["Case"]["fields"]>> {
+  const rows = await rowsOf(query.selectFrom("Case").select(["id", "fields"]).where("id", "=", anyOf(ids)));
   return new Map(rows.map(({ id, fields }) => [id, fields]));
 }

@@ -74,7 +74,7 @@ class Reporter:
         tests = [item.nodeid for item in session.items]
         try:
             if build:
-                self.waiting.append(self.spool.keep_plan(build, fields.get("hardware"), tests))
+                self.waiting.append(self.spool.keep_plan(build, fields.get("hardware"), fields.get("branch"), tests))
             else:
                 self.lines.append("No tests were planned, since no build is named. Add --stressboard-field build=NAME.")
         except OSError as error:

@@ -63,8 +63,9 @@ class Spool:
         partial.write_text(json.dumps(content), encoding="utf-8")
         return partial.replace(entry)
 
-    def keep_plan(self, build: str, hardware: str | None, tests: Sequence[str]) -> Path:
-        return self._commit(self._new_entry(), {"planned": {"build": build, "hardware": hardware, "tests": tests}})
+    def keep_plan(self, build: str, hardware: str | None, branch: str | None, tests: Sequence[str]) -> Path:
+        planned = {"build": build, "hardware": hardware, "branch": branch or None, "tests": tests}
+        return self._commit(self._new_entry(), {"planned": planned})
 
     def keep_upload(self, fields: Mapping[str, str], texts: Mapping[str, str], paths: Sequence[Path]) -> Path:
         entry = self._new_entry()

@@ -1,9 +1,8 @@
 /** The wording that the reports share. */
 
 import type { ComparedCase, ComparedMetric, Comparison } from "@/lib/domain/release/comparison";
-import { formatMetric, sideLabel } from "@/lib/domain/release/comparison-terms";
+import { comparedInfo, formatMetric, sideLabel } from "@/lib/domain/release/comparison-terms";
 import { CASE_STATUSES, COVERAGE_STATES } from "@/lib/domain/release/constants";
-import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatCount, formatDate, formatPercent } from "@/lib/util/display";
 
 export interface ReportContext {
@@ -61,7 +60,7 @@ export function movedMetrics({ metrics }: ComparedCase): ComparedMetric[] {
 
 /** The metric's name, then a cell under each of METRIC_HEADERS. */
 export function metricCells({ metric, base, head, change, limit }: ComparedMetric): string[] {
-  const { label, unit } = metricInfo(metric);
+  const { label, unit } = comparedInfo(metric);
   return [
     unit ? `${label} (${unit})` : label,
     formatMetric(metric, base),

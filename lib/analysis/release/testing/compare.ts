@@ -1,14 +1,15 @@
 import { type CompareInput, compareSides, pairsOf, type SideRuns } from "@/lib/analysis/release/compare";
+import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { Comparison } from "@/lib/domain/release/comparison";
+import { PROBLEMS } from "@/lib/domain/release/constants";
 import type { Exemption, Waiver } from "@/lib/domain/release/waivers";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { DEFAULT_SETTINGS } from "@/lib/domain/settings/settings";
 
 const NOW = Date.UTC(2026, 5, 1);
 let made = 0;
 
 /** A passing run of case `name` on GB300, later than every one made before it. */
-export function run(name: string, fields: Partial<RunSummary> = {}): RunSummary {
+export function run(name: string, fields: Partial<ReleaseRun> = {}): ReleaseRun {
   const hardware = fields.hardware ?? "GB300";
   return {
     id: `run-${++made}`,
@@ -40,6 +41,7 @@ export function run(name: string, fields: Partial<RunSummary> = {}): RunSummary 
       profile: {},
       env: {},
     },
+    scores: [],
     fullSize: { requests: null, samples: null },
     ...fields,
   };
@@ -63,14 +65,22 @@ const MADE = {
 };
 
 export function waiver(fields: Partial<Waiver>): Waiver {
-  return { ...MADE, platform: null, bug: null, owner: "qa", expiresAt: "2026-07-01T00:00:00Z", ...fields };
+  return {
+    ...MADE,
+    covers: [...PROBLEMS],
+    platform: null,
+    bug: null,
+    owner: "qa",
+    expiresAt: "2026-07-01T00:00:00Z",
+    ...fields,
+  };
 }
 
 export function exemption(fields: Partial<Exemption>): Exemption {
   return { ...MADE, kind: "retired", ...fields };
 }
 
-export function side(name: string, runs: RunSummary[]): SideRuns {
+export function side(name: string, runs: ReleaseRun[]): SideRuns {
   return {
     side: { ref: `build:${name}`, kind: "build", name, revision: null, build: name, runs: runs.length },
     runs,
@@ -78,7 +88,7 @@ export function side(name: string, runs: RunSummary[]): SideRuns {
   };
 }
 
-export function compared(baseRuns: RunSummary[], headRuns: RunSummary[], more: Partial<CompareInput> = {}): Comparison {
+export function compared(baseRuns: ReleaseRun[], headRuns: ReleaseRun[], more: Partial<CompareInput> = {}): Comparison {
   const [base, head, narrowing] = [side("1.0", baseRuns), side("1.1", headRuns), more.narrowing ?? {}];
   return compareSides({
     base,

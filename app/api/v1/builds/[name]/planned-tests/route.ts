@@ -1,6 +1,7 @@
 import { newPlannedTestsSchema, plannedTestsSchema } from "@/lib/domain/release/plans";
 import { route } from "@/lib/http/route";
-import { addPlannedTests, plannedTestsOf } from "@/lib/services/release/plans";
+import { plannedTestsOf } from "@/lib/services/release/builds";
+import { addPlannedTests } from "@/lib/services/release/plans";
 
 export const GET = route(
   { summary: "What a build's jobs planned to run", role: "read", response: plannedTestsSchema },
