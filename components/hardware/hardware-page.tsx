@@ -63,7 +63,12 @@ export function HardwarePage(): ReactNode {
         }
       : false,
   );
-  const scope = { model: data?.model, ...lengthParams(data?.lengths) };
+  const scope = {
+    ...pick(state, ["precision", "framework"]),
+    to: data?.asOf,
+    model: data?.model,
+    ...lengthParams(data?.lengths),
+  };
   const { leftOut } = useBranches(scope, "Main", Boolean(data?.model));
   const onlyElsewhere = !state.branch && data?.curves.length === 0 && data.cautions.length === 0 && leftOut.length > 0;
   const target =

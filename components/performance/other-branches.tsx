@@ -21,7 +21,8 @@ export function OtherBranches({ workload, branches, onChoose }: OtherBranchesPro
   return (
     <Card>
       <Empty title={`${workload} has runs on ${listInWords(branches)}`}>
-        Charts show the main branch unless you choose another. If your team develops on one of these,{" "}
+        Charts show the main branch unless you choose another. If your team develops on{" "}
+        {branches.length > 1 ? "one of these" : "this one"},{" "}
         <Link className="link" href="/settings?section=branches">
           make it main in Settings
         </Link>

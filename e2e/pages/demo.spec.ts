@@ -53,7 +53,7 @@ test("the hang fails, and is told in words, though no line of its logs is fatal"
   await expect(page.getByText(/KV-cache use on gen_0 drifted upward/)).toBeInViewport();
 });
 
-test("every page is sound, accessible and labelled synthetic", async ({ page }) => {
+test("every page is well formed, accessible and labelled synthetic", async ({ page }) => {
   const [run, perf, api] = [await crash(), await firstRun("kind=perf&regressed=true"), apiOf(board.url)];
   const [[signOff], [experiment]] = [(await api.get("/sign-offs")).items, (await api.get("/experiments")).items];
   const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/runs/${perf.id}`, `/cases/${perf.caseId}`];

@@ -74,7 +74,7 @@ test("a chart of runs that were not streamed says why it is empty", async ({ pag
   await expect(page.getByText("These runs were not streamed, so they have no TTFT").first()).toBeVisible();
 });
 
-test("a missing label is mended on the run's page, and hostile text stays text", async ({ page }) => {
+test("a missing label is edited on the run's page, and hostile text stays text", async ({ page }) => {
   const model = '<img src=x onerror="alert(1)">';
   const [run] = await own.api.runs({ "run.json": JSON.stringify({ model, metrics: { output_throughput: 800 } }) });
   await page.goto(run.url);

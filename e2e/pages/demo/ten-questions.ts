@@ -85,7 +85,8 @@ const QUESTIONS: Record<string, Question> = {
         /gen_0 · rank 2/,
         /LLM is shutting down'/,
         "Recurring failure",
-        /4 runs since nightly/,
+        // Two trials hit it too, and are not counted.
+        /2 runs since nightly/,
         /Errors began at 25 min/,
       ])
         await expect(page.getByText(text).first()).toBeInViewport();
@@ -130,7 +131,7 @@ const QUESTIONS: Record<string, Question> = {
       );
     },
   },
-  "How does a new model, or a changed serving profile, get its baseline?": {
+  "How does a new model, or one with changed serving settings, get its baseline?": {
     clicks: (page) => [asking(page, "needs a baseline")],
     address: PINNED,
     async answer(page) {
