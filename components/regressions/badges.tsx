@@ -20,12 +20,18 @@ const STATES: Record<TriageState, Look> = {
   recovered: { tone: "good", icon: RotateCcw },
 };
 
-/** Grey for a run that is not sound: a crash that dropped its slow requests has not improved. */
+export const statusLabel = (status: PointStatus): string =>
+  status === "unjudged" ? "No history" : capitalised(status);
+
+/** Why a run is left out of the reference. The API keeps its released word for a shortened run. */
+export const asideLabel = (aside: string): string => (aside === "cut-down" ? "shortened" : aside);
+
+/** Grey for a failed or invalid run: a crash that dropped its slow requests has not improved. */
 export function PointStatusBadge({ status, run }: { status: PointStatus; run: { verdict: Verdict } }): ReactNode {
   const { tone, icon } = POINT_LOOKS[status];
   return (
     <Badge tone={countsFor("numbers", run) ? tone : "neutral"} icon={icon}>
-      {capitalised(status)}
+      {statusLabel(status)}
     </Badge>
   );
 }

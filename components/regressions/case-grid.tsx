@@ -9,12 +9,14 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Empty } from "@/components/ui/states";
-import { caseLink } from "@/lib/client/links";
+import { LookBadge, VERDICT_LOOKS } from "@/components/ui/status";
+import { caseLink, runLink } from "@/lib/client/links";
 import type { Trend, Trends } from "@/lib/domain/regressions/trends";
 import { caseDetail, caseLabel, caseTitle } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, plural } from "@/lib/util/display";
 import { StateBadge } from "./badges";
+import { settingsStory } from "./case-headline";
 import { BAND_COLOR, bandExtent, NoiseBand, trendSeries } from "./trend-plot";
 
 export function TrendKeys({ hardware }: { hardware: string | null }): ReactNode {
@@ -28,7 +30,7 @@ export function TrendKeys({ hardware }: { hardware: string | null }): ReactNode 
 }
 
 function TrendCard({
-  trend: { case: of, metric, points, state, change },
+  trend: { case: of, metric, points, state, change, regression, latestFailure },
   chosen,
 }: {
   trend: Trend;
@@ -37,9 +39,21 @@ function TrendCard({
   const { label, unit, better } = metricInfo(metric);
   return (
     <article className="flex min-w-0 flex-col rounded-lg border bg-surface px-3 pt-3 pb-1">
-      <div className="flex h-5 items-center justify-between gap-2 px-1">
+      <div className="flex min-h-5 items-center justify-between gap-2 px-1">
         <HardwareName name={of.hardware} />
-        {state && <StateBadge state={state}> {formatChange(change)}</StateBadge>}
+        <span className="flex flex-wrap justify-end gap-1">
+          {latestFailure && (
+            <Link href={runLink(latestFailure.runId)} className="flex">
+              <LookBadge
+                look={{
+                  ...VERDICT_LOOKS[latestFailure.verdict],
+                  label: latestFailure.verdict === "fail" ? "Latest run failed" : "Latest run invalid",
+                }}
+              />
+            </Link>
+          )}
+          {state && <StateBadge state={state}> {formatChange(change)}</StateBadge>}
+        </span>
       </div>
       <h2 className="px-1 font-medium [overflow-wrap:anywhere]">
         <Link href={caseLink(of.id, { metric })} className="hover:text-accent hover:underline">
@@ -47,6 +61,7 @@ function TrendCard({
         </Link>
       </h2>
       <p className="px-1 text-muted text-xs [overflow-wrap:anywhere]">{caseDetail(of)}</p>
+      {regression && <p className="px-1 text-xs [overflow-wrap:anywhere] empty:hidden">{settingsStory(regression)}</p>}
       <p className={clsx("mt-auto px-1 pt-2 text-xs", points.length === 0 && !chosen && "invisible")}>
         {label} <span className="text-muted">{axisNote(unit, better)}</span>
       </p>
@@ -58,7 +73,13 @@ function TrendCard({
         <Plot
           label={`${label} of ${caseLabel(of)}`}
           height={140}
-          series={trendSeries(of, metric, points, (run) => caseLink(of.id, { metric, run }))}
+          series={trendSeries(
+            of,
+            metric,
+            points,
+            (run) => caseLink(of.id, { metric, run }),
+            regression ? [regression] : [],
+          )}
           x={{ scale: "time" }}
           y={{ scale: "linear", include: bandExtent(points) }}
         >

@@ -40,17 +40,15 @@ function CaseView({
   state: Filters<Name>;
   set: SetFilters<Name>;
 }): ReactNode {
-  const { case: of, metric, changePoints, markers } = history;
+  const { case: of, metric, changePoints, markers, latestFailure } = history;
   const { label, unit, better } = metricInfo(metric);
-  const points = history.points.filter(
-    ({ startedAt }) => startedAt >= (state.from ?? "") && startedAt <= (state.to ?? "9"),
-  );
-  const chosen = pointInQuestion(history.points, state.run);
-  const headline = chosen && caseHeadline(history, chosen);
+  const points = history.points.filter(({ drawnAt }) => drawnAt >= (state.from ?? "") && drawnAt <= (state.to ?? "9"));
+  const chosen = pointInQuestion(history, state.run);
+  const headline = caseHeadline(history, state.run);
   const timeOf = (runId: string): number[] =>
-    points.filter((point) => point.runId === runId).map(({ startedAt }) => Date.parse(startedAt));
+    points.filter((point) => point.runId === runId).map(({ drawnAt }) => Date.parse(drawnAt));
   const limits = [
-    { steps: points.map((point) => ({ x: Date.parse(point.startedAt), y: point.value, limits: point.limits })) },
+    { steps: points.map((point) => ({ x: Date.parse(point.drawnAt), y: point.value, limits: point.limits })) },
   ];
   const options = history.metrics
     .map((value) => ({ value, label: metricInfo(value).label }))
@@ -64,10 +62,17 @@ function CaseView({
         }
         detail={headline?.detail}
         actions={
-          <Link className={buttonClass()} href={runsLink({ caseId: of.id })}>
-            <List size={14} aria-hidden />
-            All its runs
-          </Link>
+          <>
+            {latestFailure && (
+              <Link className={buttonClass()} href={runLink(latestFailure.runId)}>
+                Open the latest run
+              </Link>
+            )}
+            <Link className={buttonClass()} href={runsLink({ caseId: of.id })}>
+              <List size={14} aria-hidden />
+              All its runs
+            </Link>
+          </>
         }
       />
       <OtherRegressions of={of} metric={metric} />
@@ -86,7 +91,7 @@ function CaseView({
         note={axisNote(unit, better)}
         subject={caseLabel(of)}
         height={340}
-        series={trendSeries(of, metric, points, runLink)}
+        series={trendSeries(of, metric, points, runLink, history.onsets)}
         x={{ scale: "time" }}
         y={{ scale: "linear", include: bandExtent(points) }}
         limits={limits}
@@ -103,7 +108,7 @@ function CaseView({
             <TrendKeys hardware={of.hardware} />
             <LimitKeys tracks={limits} hardware={of.hardware} />
             <Key sample={<Rule color="var(--accent)" upright />}>Lasting shift</Key>
-            <Key sample={<Rule color="var(--muted)" dash="2 3" upright />}>Image, profile or dependency changed</Key>
+            <Key sample={<Rule color="var(--muted)" dash="2 3" upright />}>Image, setting or dependency changed</Key>
           </Legend>
         }
       >

@@ -15,7 +15,7 @@ export function BuildLink({ run }: { run: RunRef | null }): ReactNode {
   );
 }
 
-export function CommitRange({ onset: { lastGood, firstBad, commitRange } }: { onset: FirstBadBuild }): ReactNode {
+export function CommitRange({ of: { lastGood, firstBad, commitRange } }: { of: FirstBadBuild }): ReactNode {
   if (!lastGood?.commit || !firstBad.commit) return <span className="text-muted">No commits were posted</span>;
   if (lastGood.commit === firstBad.commit) return <span className="text-muted">Both ran the same commit</span>;
   const range = (

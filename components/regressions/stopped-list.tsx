@@ -12,20 +12,20 @@ const COLUMNS: Column<StoppedCase>[] = [
   { header: "Case", wide: true, cell: (each) => <CaseName of={each.case} href={caseLink(each.case.id)} /> },
   hardwareColumn((each) => each.case.hardware),
   { header: "Ran every", numeric: true, cell: ({ usualDays }) => plural(Math.round(usualDays), "day") },
-  { header: "Silent for", numeric: true, cell: ({ silentDays }) => plural(silentDays, "day") },
+  { header: "No run for", numeric: true, cell: ({ silentDays }) => plural(silentDays, "day") },
   { header: "Last run", cell: ({ lastAt }) => formatDate(lastAt) },
 ];
 
 export function StoppedList({ items }: { items: StoppedCase[] }): ReactNode {
   const note =
-    "A case is silent when it reported at a steady pace and has missed three turns, counted to the board's latest run.";
+    "A case has stopped reporting when it ran at a steady pace and has missed three turns, counted to the board's latest run.";
   return items.length > 0 ? (
-    <Card flush title="Silent cases" note={note}>
-      <Table label="Silent cases" columns={COLUMNS} rows={items} keyOf={(each) => each.case.id} />
+    <Card flush title="Stopped reporting" note={note}>
+      <Table label="Cases that stopped reporting" columns={COLUMNS} rows={items} keyOf={(each) => each.case.id} />
     </Card>
   ) : (
     <Card>
-      <Empty title="No silent cases">{note}</Empty>
+      <Empty title="No case has stopped reporting">{note}</Empty>
     </Card>
   );
 }

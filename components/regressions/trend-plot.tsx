@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import { Area } from "recharts";
 import { limitRows, type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
 import { breachesAny, type Limit } from "@/lib/domain/gates/metric-limits";
-import type { Case, TrendPoint } from "@/lib/domain/regressions/trends";
+import type { Case, FirstBadBuild, TrendPoint } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatPercent } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
+import { asideLabel, statusLabel } from "./badges";
 
 type Plotted = TrendPoint & { limits?: Limit[] };
 
@@ -15,18 +16,21 @@ export function trendSeries(
   metric: string,
   points: Plotted[],
   hrefOf: (runId: string) => string,
+  regressions: FirstBadBuild[],
 ): PlotSeries[] {
   const { label, unit } = metricInfo(metric);
   const toPoint = ({ limits = [], ...point }: Plotted): PlotPoint => {
     const judged =
       point.status === "unjudged"
-        ? "Unjudged"
+        ? statusLabel(point.status)
         : `${capitalised(point.status)}: ${formatChange(point.change)}, noise limit ${formatPercent(point.limit)}`;
-    const standing = point.aside ? "aside" : point.status === "regressed" ? "bad" : undefined;
+    // The first run with new settings has no history of its own, and can still begin a regression.
+    const isBad = point.status === "regressed" || regressions.some(({ firstBad }) => firstBad.runId === point.runId);
+    const standing = point.aside ? "aside" : isBad ? "bad" : undefined;
     return {
       id: point.runId,
       href: hrefOf(point.runId),
-      x: Date.parse(point.startedAt),
+      x: Date.parse(point.drawnAt),
       y: point.value,
       mark: breachesAny(point.value, limits) ? "breach" : standing,
       rows: [
@@ -41,7 +45,7 @@ export function trendSeries(
     .filter(({ aside }) => aside)
     .map((point) => ({
       key: point.runId,
-      label: capitalised(point.aside ?? ""),
+      label: capitalised(asideLabel(point.aside ?? "")),
       hardware: of.hardware,
       points: [toPoint(point)],
     }));
@@ -60,8 +64,8 @@ export function trendSeries(
 function bandOf(points: TrendPoint[]): { x: number; band: [number, number] | null }[] {
   return points
     .filter(({ aside }) => !aside)
-    .map(({ startedAt, reference, limit }) => ({
-      x: Date.parse(startedAt),
+    .map(({ drawnAt, reference, limit }) => ({
+      x: Date.parse(drawnAt),
       band:
         reference === null || limit === null ? null : [Math.max(0, reference * (1 - limit)), reference * (1 + limit)],
     }));

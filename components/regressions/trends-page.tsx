@@ -23,7 +23,7 @@ import { FIRST_CASES, TriageList } from "./triage-list";
 const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "precision", "framework"] as const;
 const FILTERS = [...MENUS, "metric", "state", "from"] as const;
 const STATE = [...FILTERS, "view", "item", "cursor"] as const;
-const VIEWS = { cases: "Cases", regressions: "Regressions", silent: "Silent" };
+const VIEWS = { cases: "Cases", regressions: "Regressions", silent: "Stopped reporting" };
 const DETAILS = {
   cases: "A run outside its grey band moved by more than that case's noise. Open a case to see whether it lasted.",
   regressions: "Grouped by the build in which they began, and ranked by size against noise.",
@@ -59,7 +59,7 @@ function regressionsAnswer(counts: Triage["counts"], from: string | null): strin
 }
 
 const stoppedAnswer = (total: number): string =>
-  `${total === 0 ? "No case has" : plural(total, "case has", "cases have")} gone silent`;
+  `${total === 0 ? "No case has" : plural(total, "case has", "cases have")} stopped reporting`;
 
 export function TrendsPage(): ReactNode {
   const [state, setState] = useFilters(STATE);
@@ -78,12 +78,12 @@ export function TrendsPage(): ReactNode {
     query: { ...scope, state: state.state, from: state.from, cursor, limit: ROWS_A_PAGE, cases: FIRST_CASES },
     enabled: view === "regressions",
   });
-  const silent = useApi("/silent-cases", { query: { ...scope, cursor }, enabled: view === "silent" });
+  const stopped = useApi("/silent-cases", { query: { ...scope, cursor }, enabled: view === "silent" });
   const counts = triage.data?.counts;
   const answers = {
     cases: trends.data && casesAnswer(trends.data),
     regressions: counts && regressionsAnswer(counts, state.from),
-    silent: silent.data && stoppedAnswer(silent.data.total),
+    silent: stopped.data && stoppedAnswer(stopped.data.total),
   };
   return (
     <>
@@ -140,10 +140,10 @@ export function TrendsPage(): ReactNode {
           {({ items }) => <TriageList items={items} chosen={state.item} scope={scope} />}
         </Loaded>
       )}
-      {view === "silent" && <Loaded query={silent}>{({ items }) => <StoppedList items={items} />}</Loaded>}
+      {view === "silent" && <Loaded query={stopped}>{({ items }) => <StoppedList items={items} />}</Loaded>}
       <Pager
         cursor={cursor}
-        nextCursor={{ cases: trends, regressions: triage, silent }[view].data?.nextCursor ?? null}
+        nextCursor={{ cases: trends, regressions: triage, silent: stopped }[view].data?.nextCursor ?? null}
         onChange={(next) => setState({ cursor: next, item: null })}
       />
     </>

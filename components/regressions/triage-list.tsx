@@ -1,6 +1,6 @@
 "use client";
 
-import { uniqBy } from "es-toolkit";
+import { partition, uniqBy } from "es-toolkit";
 import { ChevronRight, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CaseName } from "@/components/ui/case-name";
@@ -18,14 +18,41 @@ import type { QueryOf } from "@/lib/client/routes";
 import type { RegressedCase, TriageItem } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { describeDifference } from "@/lib/domain/runs/serving-settings";
+import { isPresent } from "@/lib/util/collections";
 import { formatChange, formatCount, formatDate, plural } from "@/lib/util/display";
+import { listInWords } from "@/lib/util/text";
 import { StateBadge } from "./badges";
+import { describeSettings } from "./case-headline";
 import { BuildLink, CommitRange } from "./first-bad-build";
 
 const MOST_METRICS = 4;
-/** Of an item, while it is closed and once it is opened. */
+/** Of a regression, while it is closed and once it is opened. */
 export const FIRST_CASES = 1;
 const MOST_CASES = 200;
+
+/** While a case is still worse, the metrics that are back are named apart, so that none is read as worse. */
+function MetricChanges({ of: { metrics, state } }: { of: RegressedCase }): ReactNode {
+  const [back, worse] = partition(metrics, ({ recovered }) => recovered && state !== "recovered");
+  const shown = worse
+    .toSorted((a, b) => Number(b.metric === "output_throughput") - Number(a.metric === "output_throughput"))
+    .slice(0, worse.length > MOST_METRICS ? MOST_METRICS - 1 : undefined);
+  return (
+    <ul className="text-xs leading-5">
+      {shown.map(({ metric, change }) => (
+        <li key={metric} className="flex justify-between gap-3">
+          <span className="text-muted">{metricInfo(metric).label}</span>
+          <span className="font-medium tabular-nums">{formatChange(change)}</span>
+        </li>
+      ))}
+      {worse.length > shown.length && <li className="text-muted">and {worse.length - shown.length} more</li>}
+      {back.length > 0 && (
+        <li className="max-w-56 whitespace-normal text-muted">
+          Recovered: {listInWords(back.map(({ metric }) => metricInfo(metric).label))}
+        </li>
+      )}
+    </ul>
+  );
+}
 
 const COLUMNS: Column<RegressedCase>[] = [
   {
@@ -39,23 +66,7 @@ const COLUMNS: Column<RegressedCase>[] = [
     ),
   },
   hardwareColumn((each) => each.case.hardware),
-  {
-    header: "Change",
-    cell: ({ metrics }) => (
-      <ul className="text-xs leading-5">
-        {metrics
-          .toSorted((a, b) => Number(b.metric === "output_throughput") - Number(a.metric === "output_throughput"))
-          .slice(0, metrics.length > MOST_METRICS ? MOST_METRICS - 1 : undefined)
-          .map(({ metric, change }) => (
-            <li key={metric} className="flex justify-between gap-3">
-              <span className="text-muted">{metricInfo(metric).label}</span>
-              <span className="font-medium tabular-nums">{formatChange(change)}</span>
-            </li>
-          ))}
-        {metrics.length > MOST_METRICS && <li className="text-muted">and {metrics.length - MOST_METRICS + 1} more</li>}
-      </ul>
-    ),
-  },
+  { header: "Change", cell: (each) => <MetricChanges of={each} /> },
   {
     header: "Last good and first bad",
     cell: (each) => (
@@ -63,7 +74,7 @@ const COLUMNS: Column<RegressedCase>[] = [
         <BuildLink run={each.lastGood} /> → <BuildLink run={each.firstBad} />
         {each.firstBad.commit && (
           <div className="text-xs">
-            <CommitRange onset={each} />
+            <CommitRange of={each} />
           </div>
         )}
       </>
@@ -71,10 +82,13 @@ const COLUMNS: Column<RegressedCase>[] = [
   },
   {
     header: "Since then",
-    cell: ({ recoveredIn, runsSince }) =>
+    cell: ({ recoveredIn, recoveredWith, runsSince }) =>
       recoveredIn ? (
         <>
           Back in <BuildLink run={recoveredIn} />
+          {recoveredWith.length > 0 && (
+            <div className="max-w-64 whitespace-normal text-muted text-xs">with {describeSettings(recoveredWith)}</div>
+          )}
         </>
       ) : (
         <span className="text-muted">
@@ -88,21 +102,20 @@ type Scope = QueryOf<"/regressions/{id}/acceptance", "PUT">;
 
 function Decision({ item, scope }: { item: TriageItem; scope: Scope }): ReactNode {
   const target = { path: { id: item.id }, query: scope };
-  if (item.state === "recovered") return null;
+  if (item.state === "recovered" && !item.acceptance) return null;
+  const decisions = [item, ...item.cases].map(({ acceptance }) => acceptance).filter(isPresent);
   return (
     <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2.5">
-      <p className="min-w-0 flex-1 basis-64 text-muted [overflow-wrap:anywhere]">
-        {item.acceptance ? (
-          <>
-            Accepted by {item.acceptance.by} on {formatDate(item.acceptance.at)}:{" "}
-            <span className="text-ink">{item.acceptance.reason}</span>{" "}
-            {item.acceptance.bug && <OutsideLink href={item.acceptance.bug} />}
-          </>
-        ) : (
-          "It closes by itself when the values come back."
-        )}
-      </p>
-      {item.acceptance ? (
+      <div className="min-w-0 flex-1 basis-64 text-muted [overflow-wrap:anywhere]">
+        {uniqBy(decisions, ({ at }) => at).map(({ by, at, reason, bug }) => (
+          <p key={at}>
+            Accepted by {by} on {formatDate(at)}: <span className="text-ink">{reason}</span>{" "}
+            {bug && <OutsideLink href={bug} />}
+          </p>
+        ))}
+        {item.state === "open" && "It closes by itself when the values come back, and reopens if they do not stay."}
+      </div>
+      {item.state === "accepted" && (
         <Action
           label="Reopen"
           title="Reopen this regression"
@@ -110,7 +123,8 @@ function Decision({ item, scope }: { item: TriageItem; scope: Scope }): ReactNod
           submit="Reopen"
           onSubmit={() => send("DELETE", "/regressions/{id}/acceptance", target)}
         />
-      ) : (
+      )}
+      {item.state === "open" && (
         <Action
           label="Accept as the new level"
           needs="review"
@@ -119,7 +133,7 @@ function Decision({ item, scope }: { item: TriageItem; scope: Scope }): ReactNod
             send("PUT", "/regressions/{id}/acceptance", { ...target, body: { reason, bug } })
           }
         >
-          <p className="text-muted">{item.summary}. A further fall will still be flagged.</p>
+          <p className="text-muted">{item.summary}. A further drop will still be flagged.</p>
           <Field label="Why" name="reason" required rows={3} />
           <Field label="Bug link" name="bug" type="url" />
         </Action>
@@ -134,14 +148,22 @@ function between({ build, startedAt, cases }: TriageItem): string {
   return lastGood ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
 }
 
-function Item({ item: brief, startsOpen, scope }: { item: TriageItem; startsOpen: boolean; scope: Scope }): ReactNode {
+function Regression({
+  item: listed,
+  startsOpen,
+  scope,
+}: {
+  item: TriageItem;
+  startsOpen: boolean;
+  scope: Scope;
+}): ReactNode {
   const [open, setOpen] = useState(startsOpen);
-  const hasMore = brief.caseCount > brief.cases.length;
+  const hasMore = listed.caseCount > listed.cases.length;
   const whole = useApi("/regressions", {
-    query: { ...scope, id: brief.id, cases: MOST_CASES },
+    query: { ...scope, id: listed.id, cases: MOST_CASES },
     enabled: open && hasMore,
   });
-  const item = (hasMore && !whole.isPlaceholderData && whole.data?.items[0]) || brief;
+  const item = (hasMore && !whole.isPlaceholderData && whole.data?.items[0]) || listed;
   const differences = uniqBy(
     item.cases.flatMap((each) => each.differences),
     describeDifference,
@@ -199,13 +221,14 @@ export function TriageList({
   chosen: string | null;
   scope: Scope;
 }): ReactNode {
-  // A link's item comes first, from whichever page it is on.
+  // A link's regression comes first, from whichever page it is on.
   const listed = items.find(({ id }) => id === chosen);
   const elsewhere = chosen !== null && !listed;
   const fetched = useApi("/regressions", { query: { ...scope, id: chosen, cases: FIRST_CASES }, enabled: elsewhere });
-  const linked = listed ?? fetched.data?.items.find(({ id }) => id === chosen);
+  // An older link finds its regression under the id that it has now.
+  const linked = listed ?? (elsewhere && !fetched.isPlaceholderData ? fetched.data?.items[0] : undefined);
   if (elsewhere && !linked && fetched.isFetching && !fetched.isFetched) return <Skeleton height={480} />;
-  const shown = linked ? [linked, ...items.filter((item) => item !== linked)] : items;
+  const shown = linked ? [linked, ...items.filter(({ id }) => id !== linked.id)] : items;
   if (shown.length === 0)
     return (
       <Card>
@@ -222,7 +245,7 @@ export function TriageList({
         </Notice>
       )}
       {shown.map((item, index) => (
-        <Item key={item.id} item={item} startsOpen={index === 0} scope={scope} />
+        <Regression key={item.id} item={item} startsOpen={index === 0} scope={scope} />
       ))}
     </div>
   );

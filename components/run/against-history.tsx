@@ -50,7 +50,7 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
       title="Against its history"
       note={
         !countsFor("numbers", run)
-          ? "This run is not sound: its numbers are of the requests that finished, and count toward no reference."
+          ? "This run did not pass: its numbers are of the requests that finished, and count toward no reference."
           : "A change for the worse beyond the case's own noise limit is a regression."
       }
     >

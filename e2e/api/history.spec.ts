@@ -34,7 +34,7 @@ for (const [name, aside] of Object.entries({
   trial: { experiment: "aside", arm: "control" },
   failed: { outcome: "failed" },
   invalid: { outcome: "timeout" },
-  "cut-down": { requests: { planned: 8, ok: 8, errored: 0 } },
+  shortened: { requests: { planned: 8, ok: 8, errored: 0 } },
 })) {
   test(`a ${name} run never shapes the reference`, async ({ api }) => {
     const full = { requests: { planned: 640, ok: 640, errored: 0 } };
@@ -44,11 +44,11 @@ for (const [name, aside] of Object.entries({
       ),
     );
     expect(runs.at(-1).judgements[0]).toMatchObject({ status: "steady", basis: 5 });
-    expect(runs[6].cutDown !== null).toBe(name === "cut-down");
+    expect(runs[6].cutDown !== null).toBe(name === "shortened");
   });
 }
 
-test("a new profile is judged afresh, and one that returns resumes its history", async ({ api }) => {
+test("new serving settings are judged afresh, and those that return resume their history", async ({ api }) => {
   const runs = await api.history(
     nightlies("profile", [...steady(6), 3000, 3000, 3000], (night) => ({
       profile: { max_seq_len: night === 6 || night === 7 ? 16_384 : 49_152 },
@@ -73,7 +73,7 @@ test("any metric has a history, and a missing value is no point", async ({ api }
   expect(history.points.at(-1).status).toBe("regressed");
 });
 
-test("a lasting fall is one open item with its builds, until it is accepted; a further fall is a new one", async ({
+test("a lasting drop is one open regression with its builds, until it is accepted; a further drop is a new one", async ({
   api,
 }) => {
   const model = "lasting";

@@ -23,7 +23,7 @@ test("regressions followed post by post, in any order, are those of the whole hi
   expect(await casesOf(api, "piecemeal")).toEqual(whole);
 });
 
-test("a mended run takes its regression, its build and its test out of the lists", async ({ api }) => {
+test("an edited run takes its regression, its build and its test out of the lists", async ({ api }) => {
   const runs = await api.history(
     nightlies("moved", [...steady(6), 2000], (night) => ({ test: `t.py::moved_${night}` })),
   );
@@ -36,7 +36,7 @@ test("a mended run takes its regression, its build and its test out of the lists
   expect(await listed()).toEqual([0]);
 });
 
-test("a word finds its runs on any day, however late they come and after a mend", async ({ api }) => {
+test("a word finds its runs on any day, however late they come and after an edit", async ({ api }) => {
   const at = (startedAt, image) => nightly("worded", 0, 4000, { startedAt, image, build: "worded" });
   const starts = async (query) => {
     const { items } = await api.get(`/runs?model=worded&${query}`);
@@ -65,7 +65,7 @@ test("text that is part of thousands of words still finds every run", async ({ a
   expect((await api.get("/run-rows?q=ticket-")).total).toBe(45);
 });
 
-test("an item says how many cases it has when it lists only the worst, and the grid is paged by model", async ({
+test("a regression says how many cases it has when it lists only the worst, and the grid is paged by model", async ({
   api,
 }) => {
   const scope = { isl: 777, osl: 7 };
@@ -96,7 +96,7 @@ test("an item says how many cases it has when it lists only the worst, and the g
   ]);
 });
 
-test("a nightly that stopped is silent until it is retired", async ({ api }) => {
+test("a nightly that stopped reporting is listed until it is retired", async ({ api }) => {
   const daysAgo = (days) => ({ startedAt: new Date(Date.now() - days * 86_400_000).toISOString() });
   const [run] = await api.history([
     ...nightlies("stopped", steady(5), (night) => daysAgo(10 - night)),

@@ -24,7 +24,7 @@ test("the GB300 GSM8K failure is plain to see", async ({ page }) => {
   await expect(page.locator("[data-mark=bad]")).toBeInViewport();
 });
 
-test("the falls of May 2026 are recovered items, with the image change beside them", async () => {
+test("the drops of May 2026 are recovered regressions, with the image change beside them", async () => {
   const { items } = await own.api.get("/regressions?state=recovered&isl=8192&osl=1024&framework=sglang&precision=fp8");
   for (const [build, hardware, concurrency, fall] of [
     ["nightly-2026-05-13", "H200", 64, -0.79],
@@ -88,7 +88,7 @@ test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", as
   ).toBeVisible();
 });
 
-test("the pages that a long history crowds are sound", async ({ page }) => {
+test("the pages that a long history crowds are well formed", async ({ page }) => {
   const pages = ["/", "/trends", "/performance", "/accuracy", "/hardware", "/release"];
   await expectWellFormedPages(page, own.board.url, pages);
 });

@@ -2,6 +2,7 @@
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
+import type { Worsening } from "@/lib/domain/regressions/regression";
 import type { Case } from "@/lib/domain/regressions/trends";
 import type { ListEntry } from "@/lib/domain/release/plans";
 import type { BranchRole } from "@/lib/domain/runs/branches";
@@ -32,7 +33,7 @@ export interface Tables {
   PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;
   Regression: Holding<
     Model.Regression,
-    { episodes: { metric: string; lastGoodId?: string; recoveredInId?: string }[] }
+    { episodes: (Worsening & { metric: string; lastGoodId?: string; recoveredInId?: string })[] }
   >;
   Run: Holding<
     Model.Run,

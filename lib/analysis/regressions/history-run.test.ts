@@ -18,6 +18,6 @@ test.each([
   expect(countsFor("history", toHistoryRun(run))).toBe(reason === null);
 });
 
-test("a cut-down run is aside too", () => {
+test("a shortened run is aside too", () => {
   expect(asideReason({ ...USUAL, cutDown: "8 of 60,000 requests" })).toBe("cut-down");
 });

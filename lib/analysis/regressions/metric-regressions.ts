@@ -1,56 +1,129 @@
 import type { Judgement } from "@/lib/domain/regressions/judgement";
-import type { MetricRegression } from "@/lib/domain/regressions/regression";
+import { type MetricRegression, NEARBY_RUNS, type Worsening } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { type Difference, differences, settingsConflicts } from "@/lib/domain/runs/serving-settings";
-import { betterDirection, measureAlike, runValue } from "./detector/headline";
+import { measureAlike, runValue } from "./detector/headline";
+import { judgeRun } from "./detector/judge";
+import { LEVEL_RUNS, RUNS_TO_SETTLE } from "./detector/levels";
+import { toHistoryRun } from "./history-run";
+import { SettingsChanges } from "./settings-changes";
 
-/** Where a case stood before some of its runs, so that its episodes can be followed on without reading it all again. */
-export interface Earlier {
-  /** The latest usable runs, oldest first. */
-  runs: RunSummary[];
-  /** The episodes that had not recovered, oldest first. */
-  standing: MetricRegression[];
+/** One run proves a recovery if it wins back this share of what was lost. One that only scrapes inside the limit does not. */
+const CLEAR_RETURN = 0.75;
+
+const scored = ({ metrics, gatedScore: score }: RunSummary) => ({ metrics, score });
+
+function worseningIn(judgement: Judgement | undefined): Worsening | undefined {
+  if (judgement?.status !== "regressed") return undefined;
+  const { value, reference, change, limit } = judgement;
+  return reference === null || change === null || limit === null ? undefined : { value, reference, change, limit };
 }
 
-const scored = (run: RunSummary): { metrics: RunSummary["metrics"]; score: RunSummary["gatedScore"] } => ({
-  metrics: run.metrics,
-  score: run.gatedScore,
-});
+function isWorse(value: number, { reference, change, limit }: Omit<Worsening, "value">): boolean {
+  return Math.sign(change) * (value / reference - 1) > limit;
+}
 
-/**
- * `runs` are one case's usable runs, oldest first. A lasting fall is flagged on several nights until the reference
- * follows it, and is still one episode. It ends only when the value is back, however far the reference has moved.
- */
-export function metricRegressionsOf(
-  runs: RunSummary[],
-  metric: string,
-  judgementOf: (run: RunSummary) => Judgement | undefined,
-  earlier: Earlier = { runs: [], standing: [] },
-): MetricRegression[] {
-  const episodes = earlier.standing.filter((episode) => episode.metric === metric).map((episode) => ({ ...episode }));
-  let previous = earlier.runs.findLast((run) => runValue(scored(run), metric) !== null) ?? null;
-  for (const run of runs) {
-    const value = runValue(scored(run), metric);
-    if (value === null) continue;
-    const sign = betterDirection(scored(run), metric) === "lower" ? 1 : -1;
-    const isWorseThan = (level: number | null, limit: number | null): boolean =>
-      sign * (value / (level ?? value) - 1) > (limit ?? 0);
-    const comparable = ({ firstBad }: MetricRegression): boolean =>
-      settingsConflicts(firstBad.profile, run.profile).length === 0 &&
-      measureAlike(scored(firstBad), scored(run), metric);
-    const open = episodes.filter((episode) => !episode.recoveredIn && comparable(episode));
-    for (const episode of open)
-      if (!isWorseThan(episode.judgement.reference, episode.judgement.limit)) episode.recoveredIn = run;
-    const current = open.findLast((episode) => !episode.recoveredIn);
-    const judgement = judgementOf(run);
-    const fellFurther = !current || isWorseThan(current.judgement.value, judgement?.limit ?? null);
-    if (judgement?.status === "regressed" && fellFurther)
-      episodes.push({ metric, lastGood: previous, firstBad: run, judgement, runIds: [run.id], recoveredIn: null });
-    else current?.runIds.push(run.id);
-    previous = run;
+const shareRegained = (now: number, { value, reference }: Worsening): number => (now - value) / (reference - value);
+
+const differInSettings = (a: RunSummary, b: RunSummary): boolean => settingsConflicts(a.profile, b.profile).length > 0;
+
+/** The runs that count in one case, oldest first, through which each metric's regressions are followed. */
+export class CaseHistory {
+  private readonly settings: SettingsChanges;
+  /** The detector has no history for new settings, so their first runs are held against the settings before them. */
+  private readonly againstReplaced = new Map<RunSummary, { lastGood: RunSummary; judgements: Judgement[] }>();
+
+  /** The runs before the index `start` are only looked back at. */
+  constructor(
+    private readonly runs: RunSummary[],
+    private readonly start = 0,
+  ) {
+    this.settings = new SettingsChanges(runs);
+    for (const [at, run] of runs.entries()) {
+      const lastGood = at >= start && this.settings.replacedBy(at);
+      if (!lastGood) continue;
+      const asBefore = { ...toHistoryRun(run), profile: lastGood.profile, peerNoise: null };
+      const { judgements } = judgeRun(asBefore, this.before(at).map(toHistoryRun));
+      this.againstReplaced.set(run, { lastGood, judgements });
+    }
   }
-  return episodes;
+
+  /** With repeats. */
+  regressedMetrics(): string[] {
+    return [...this.runs.slice(this.start), ...this.againstReplaced.values()].flatMap(({ judgements }) =>
+      judgements.filter(({ status }) => status === "regressed").map(({ metric }) => metric),
+    );
+  }
+
+  /**
+   * A lasting drop is flagged on several nights until the reference follows it, and is still one regression. It ends
+   * only when the value is back, however far the reference has moved. `standing` are those that were open at the start.
+   */
+  follow(metric: string, standing: MetricRegression[] = []) {
+    const regressions = standing.map((each): MetricRegression => ({ ...each, recoveredIn: null }));
+    const regressionOfRun = new Map<string, MetricRegression>();
+    for (const [at, run] of this.runs.entries()) {
+      if (at < this.start || runValue(scored(run), metric) === null) continue;
+      const open = regressions.filter((each) => !each.recoveredIn && this.valueFor(each, at) !== null);
+      for (const each of open) if (this.recoversAt(each, at)) each.recoveredIn = run;
+      const current = open.findLast(({ recoveredIn }) => !recoveredIn);
+      const begun = this.beginningAt(at, run, metric, current);
+      if (begun) regressions.push(begun);
+      const own = begun ?? current;
+      if (own) regressionOfRun.set(run.id, own);
+    }
+    return { regressions, regressionOfRun };
+  }
+
+  private before(at: number): RunSummary[] {
+    return this.runs.slice(Math.max(0, at - NEARBY_RUNS), at);
+  }
+
+  private beginningAt(at: number, run: RunSummary, metric: string, current?: MetricRegression) {
+    const replaced = this.againstReplaced.get(run);
+    const [own, withSettings] = [run, replaced].map((each) => worseningIn(judgementOn(metric, each)));
+    const found = own ?? withSettings;
+    if (!found) return undefined;
+    const continues = current && !(own && differInSettings(current.firstBad, run));
+    if (continues && !isWorse(found.value, { ...found, reference: current.value })) return undefined;
+    const isAlike = (other: RunSummary): boolean =>
+      runValue(scored(other), metric) !== null && !differInSettings(other, run);
+    const lastGood = (own ? this.before(at).findLast(isAlike) : replaced?.lastGood) ?? null;
+    return { ...found, metric, lastGood, firstBad: run, recoveredIn: null } satisfies MetricRegression;
+  }
+
+  /** Null where the run says nothing of the regression. `seenFrom` is the run whose surroundings decide that. */
+  private valueFor({ metric, firstBad }: MetricRegression, at: number, seenFrom = at): number | null {
+    const run = this.runs[at];
+    if (!run || !measureAlike(scored(firstBad), scored(run), metric)) return null;
+    const isApart = this.settings.takesTurns(at, firstBad.profile, seenFrom);
+    return isApart ? null : runValue(scored(run), metric);
+  }
+
+  /**
+   * Whether the value is back at this run, and the runs after it bear that out. Until the detector's reference is back
+   * at the old level too, it would take a relapse for a steady run, so a relapse undoes the recovery instead.
+   */
+  private recoversAt(regression: MetricRegression, from: number): boolean {
+    const back: number[] = [];
+    for (let at = from; at <= from + NEARBY_RUNS && back.length < LEVEL_RUNS; at++) {
+      const value = this.valueFor(regression, at, from);
+      if (value === null) continue;
+      if (!isWorse(value, regression)) {
+        back.push(value);
+        continue;
+      }
+      const flagged = worseningIn(judgementOn(regression.metric, this.runs[at]));
+      if (flagged && !isWorse(flagged.reference, regression)) break;
+      if (back.length < RUNS_TO_SETTLE || shareRegained(value, regression) < 0.5) return false;
+    }
+    return back.length >= RUNS_TO_SETTLE || back.some((value) => shareRegained(value, regression) >= CLEAR_RETURN);
+  }
+}
+
+function judgementOn(metric: string, judged?: { judgements: Judgement[] }): Judgement | undefined {
+  return judged?.judgements.find((each) => each.metric === metric);
 }
 
 export function runRef({ id, build, commit, startedAt }: RunSummary): RunRef {
@@ -71,7 +144,7 @@ export function whatDiffers(
 }
 
 export function firstBadBuildOf(
-  { lastGood, firstBad }: Pick<MetricRegression, "lastGood" | "firstBad">,
+  { lastGood, firstBad, recoveredIn }: Pick<MetricRegression, "lastGood" | "firstBad" | "recoveredIn">,
   repositoryUrl: string | null,
 ): FirstBadBuild {
   const [from, to] = [lastGood?.commit, firstBad.commit];
@@ -85,5 +158,8 @@ export function firstBadBuildOf(
     firstBad: runRef(firstBad),
     commitRange,
     differences: lastGood ? whatDiffers(lastGood, firstBad) : [],
+    recoveredIn: recoveredIn && runRef(recoveredIn),
+    changedSettings: lastGood ? settingsConflicts(lastGood.profile, firstBad.profile) : [],
+    recoveredWith: recoveredIn ? settingsConflicts(firstBad.profile, recoveredIn.profile) : [],
   };
 }

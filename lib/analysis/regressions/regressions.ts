@@ -3,49 +3,59 @@ import type { MetricRegression, Regression, RegressionRank, Stretch } from "@/li
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import { formatDate } from "@/lib/util/display";
-import { metricRegressionsOf } from "./metric-regressions";
+import { HEADLINE_KEYS } from "./detector/headline";
+import { CaseHistory } from "./metric-regressions";
 
 /** The change, in multiples of its noise limit. */
-export function sizeOf({ judgement }: MetricRegression): number {
-  return Math.abs(judgement.change ?? 0) / (judgement.limit || 1);
+function sizeOf({ change, limit }: MetricRegression): number {
+  return Math.abs(change) / (limit || 1);
+}
+
+/** Those that are still worse come first, so that a metric that is back never stands for an open regression. */
+function worstFirst(metrics: MetricRegression[]): MetricRegression[] {
+  return sortBy(metrics, [
+    ({ recoveredIn }) => Number(recoveredIn !== null),
+    (each) => -sizeOf(each),
+    ({ metric }) => HEADLINE_KEYS.indexOf(metric),
+  ]);
 }
 
 /** The run by which every metric was back. */
-export function recoveryOf(episodes: MetricRegression[]): RunSummary | undefined {
-  const runs = episodes.map(({ recoveredIn }) => recoveredIn);
-  return runs.every(isPresent) ? sortBy(runs, ["position"]).at(-1) : undefined;
+export function recoveryOf(metrics: MetricRegression[]): RunSummary | null {
+  const runs = metrics.map(({ recoveredIn }) => recoveredIn);
+  return runs.every(isPresent) ? (sortBy(runs, ["position"]).at(-1) ?? null) : null;
 }
 
-export function rankOf({ firstBad, episodes }: Regression): RegressionRank {
+export function rankOf({ firstBad, metrics }: Regression): RegressionRank {
+  const [worst] = metrics;
   return {
-    onset: firstBad.build ?? formatDate(firstBad.startedAt),
-    size: Math.max(...episodes.map(sizeOf)),
-    recoveredAt: recoveryOf(episodes)?.position ?? null,
+    firstBadBuild: firstBad.build ?? formatDate(firstBad.startedAt),
+    size: worst ? sizeOf(worst) : 0,
+    recoveredAt: recoveryOf(metrics)?.position ?? null,
   };
 }
 
 /** The standing regressions as they are after a stretch, and those that began in it. */
-export function followRegressions({ since, runs: all, usableBefore, standing }: Stretch): Regression[] {
+export function followRegressions({ since, runs, runsBefore, standing }: Stretch): Regression[] {
   const isBefore = (run: RunSummary | null): boolean => run !== null && run.position < since;
-  const runs = all.filter((run) => !isBefore(run));
-  const known = standing.flatMap(({ episodes }) => episodes);
-  const earlier = {
-    runs: all.filter(isBefore),
-    // A recovery inside the stretch may no longer hold.
-    standing: known.filter(({ recoveredIn }) => !isBefore(recoveredIn)).map((each) => ({ ...each, recoveredIn: null })),
-  };
-  const flagged = runs.flatMap((run) => run.judgements.filter(({ status }) => status === "regressed"));
-  const episodes = uniq([...earlier.standing, ...flagged].map(({ metric }) => metric)).flatMap((metric) =>
-    metricRegressionsOf(runs, metric, (run) => run.judgements.find((each) => each.metric === metric), earlier),
+  const start = runs.filter(isBefore).length;
+  const history = new CaseHistory(runs, start);
+  const known = standing.flatMap(({ metrics }) => metrics);
+  const settled = known.filter(({ recoveredIn }) => isBefore(recoveredIn));
+  const open = groupBy(
+    known.filter(({ recoveredIn }) => !isBefore(recoveredIn)),
+    ({ metric }) => metric,
+  );
+  const followed = uniq([...open.keys(), ...history.regressedMetrics()]).flatMap(
+    (metric) => history.follow(metric, open.get(metric)).regressions,
   );
   const places = new Map([
-    ...standing.map(({ firstBad, runsBefore }) => [firstBad.id, runsBefore] as const),
-    ...runs.map((run, index) => [run.id, usableBefore + index] as const),
+    ...runs.map(({ id }, at) => [id, runsBefore + at - start] as const),
+    ...standing.map((each) => [each.firstBad.id, each.runsBefore] as const),
   ]);
-  const settled = known.filter(({ recoveredIn }) => isBefore(recoveredIn));
-  return [...groupBy([...settled, ...episodes], ({ firstBad }) => firstBad)].map(([firstBad, own]) => ({
+  return [...groupBy([...settled, ...followed], ({ firstBad }) => firstBad)].map(([firstBad, metrics]) => ({
     firstBad,
-    episodes: own.sort((a, b) => firstBad.judgements.indexOf(a.judgement) - firstBad.judgements.indexOf(b.judgement)),
-    runsBefore: places.get(firstBad.id) ?? usableBefore,
+    metrics: worstFirst(metrics),
+    runsBefore: places.get(firstBad.id) ?? runsBefore,
   }));
 }

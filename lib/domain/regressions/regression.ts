@@ -1,60 +1,77 @@
 /** Regressions as they are followed through a case's history. */
-
 import type { RunSummary } from "@/lib/domain/runs/run";
-import type { Judgement } from "./judgement";
 import type { TriageState } from "./trends";
 
-/** One fall in one metric of one case, from its first bad run until it is made good. */
-export interface MetricRegression {
+/**
+ * What a run means for a regression is decided from this many runs on either side of it, and no others. So a change
+ * to a history alters nothing further back than this, and the rest need not be read again.
+ */
+export const NEARBY_RUNS = 20;
+
+/** A value that is worse than its reference by more than its limit. */
+export interface Worsening {
+  value: number;
+  reference: number;
+  change: number;
+  limit: number;
+}
+
+/** A regression in one metric of one case, from its first bad run until it recovers. */
+export interface MetricRegression extends Worsening {
   metric: string;
   lastGood: RunSummary | null;
   firstBad: RunSummary;
-  judgement: Judgement;
-  /** Of the runs that were walked, those that stayed down. */
-  runIds: string[];
   recoveredIn: RunSummary | null;
 }
 
-/** The episodes that began with one run. */
+/** The metrics that regressed in one run. */
 export interface Regression {
   firstBad: RunSummary;
-  episodes: MetricRegression[];
-  /** How many usable runs of the case came before it. */
+  /** Those that are still worse first, then by size. */
+  metrics: MetricRegression[];
+  /** How many of the case's runs that count came before it. */
   runsBefore: number;
+}
+
+export interface ListedRegression extends Regression {
+  state: TriageState;
+  runsSince: number;
 }
 
 /** What lists of regressions are grouped and ordered by. */
 export interface RegressionRank {
-  /** Its build, or its day where it has none. */
-  onset: string;
+  /** Its day, where it has no build. */
+  firstBadBuild: string;
   size: number;
   /** The position of the run by which every metric was back. */
   recoveredAt: string | null;
 }
 
-/** The regressions of one onset in one state, without their cases. */
-export interface ItemHead extends Pick<RegressionRank, "onset" | "size"> {
+/** The regressions that share a first bad build and a state. One cause moves many cases, so they are triaged together. */
+export interface RegressionGroup extends Pick<RegressionRank, "firstBadBuild" | "size"> {
   state: TriageState;
   startedAt: string;
 }
 
-/** What is true of all of an item's cases, however few of them are listed. */
-export interface ItemExtent {
+/** What is true of all of a group's cases, however few of them are listed. */
+export interface GroupExtent {
   caseCount: number;
   /** In both, that of the worst case comes first. */
   hardware: string[];
   /** The first few. */
   models: string[];
   modelCount: number;
+  /** The first bad run of its worst case that a reviewer has accepted. */
+  acceptedId: string | null;
 }
 
-/** A stretch of one case's usable runs, up to its latest, and what it takes to follow regressions through it. */
+/** A stretch of the runs that count in one case, up to its latest, and what it takes to follow regressions through it. */
 export interface Stretch {
-  /** A position. */
+  /** A position, at least `NEARBY_RUNS` before the first run that changed. */
   since: string;
-  /** Oldest first, with the last few before `since`. */
+  /** Oldest first, with the `NEARBY_RUNS` before `since`. */
   runs: RunSummary[];
-  usableBefore: number;
-  /** Those that began before `since` and had not recovered by then. */
+  runsBefore: number;
+  /** Those that began before `since` and had not recovered by then, oldest first. */
   standing: Regression[];
 }

@@ -1,4 +1,4 @@
-/** Histories, regressions grouped for triage, and cases that have gone silent. */
+/** Histories, regressions grouped for triage, and cases that stopped reporting. */
 import { z } from "zod";
 import { listOf, pageQuery, queryText, queryWhole } from "@/lib/domain/api/queries";
 import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
@@ -25,12 +25,16 @@ const firstBadBuildSchema = z.object({
   firstBad: runRefSchema,
   commitRange: maybeText.describe("A link, when both runs have commits and Settings has the repository"),
   differences: z.array(differenceSchema),
+  changedSettings: z.array(differenceSchema).describe("The serving settings that changed in the first bad run"),
+  recoveredIn: runRefSchema.nullable(),
+  recoveredWith: z.array(differenceSchema).describe("The serving settings that had changed when it recovered"),
 });
 export type FirstBadBuild = z.infer<typeof firstBadBuildSchema>;
 
 const trendPointSchema = z.object({
   runId: z.string(),
   startedAt: z.string(),
+  drawnAt: z.string().describe("When it started; for a late run of an old build, when that build was tested"),
   build: maybeText,
   value: z.number(),
   status: z.enum(POINT_STATUSES),
@@ -41,6 +45,12 @@ const trendPointSchema = z.object({
   aside: maybeText.describe("Why it shapes no reference: a branch, a trial, a failure"),
 });
 export type TrendPoint = z.infer<typeof trendPointSchema>;
+
+const latestFailureSchema = runRefSchema
+  .omit({ commit: true })
+  .extend({ verdict: verdictSchema })
+  .nullable()
+  .describe("The case's latest run, if it failed or is invalid");
 
 export const historyQuerySchema = runFilterSchema
   .pick({ from: true, to: true })
@@ -59,8 +69,12 @@ export const historySchema = z.object({
   changePoints: z.array(z.object({ runId: z.string(), change: z.number() })),
   markers: z
     .array(z.object({ runId: z.string(), differences: z.array(differenceSchema) }))
-    .describe("Where the image, profile or a dependency changed"),
-  onsets: z.array(firstBadBuildSchema),
+    .describe("Where the image, a serving setting or a dependency changed"),
+  onsets: z
+    .array(firstBadBuildSchema.extend({ change: z.number(), limit: z.number() }))
+    .describe("This metric's regressions, oldest first"),
+  latestFailure: latestFailureSchema,
+  failedInARow: z.number().describe("How many of its latest runs failed or are invalid"),
   truncated: z.boolean(),
 });
 export type History = z.infer<typeof historySchema>;
@@ -76,20 +90,22 @@ const regressedCaseSchema = firstBadBuildSchema.extend({
   case: caseSchema,
   state: z.enum(TRIAGE_STATES),
   size: z.number().describe("The worst change, in multiples of its noise limit"),
-  recoveredIn: runRefSchema.nullable(),
   runsSince: z.number(),
-  metrics: z.array(z.object({ metric: z.string(), change: z.number(), limit: z.number(), recovered: z.boolean() })),
+  acceptance: acceptanceSchema.nullable(),
+  metrics: z
+    .array(z.object({ metric: z.string(), change: z.number(), limit: z.number(), recovered: z.boolean() }))
+    .describe("Those that are still worse first, then by size"),
 });
 export type RegressedCase = z.infer<typeof regressedCaseSchema>;
 
 export const triageItemSchema = z.object({
-  id: z.string(),
+  id: z.string().describe("It stays the same when the regression is accepted or recovers"),
   build: maybeText,
   startedAt: z.string(),
   state: z.enum(TRIAGE_STATES),
   size: z.number(),
   summary: z.string(),
-  acceptance: acceptanceSchema.nullable(),
+  acceptance: acceptanceSchema.nullable().describe("That of its worst accepted case. It stays after recovery"),
   subject: z.string().describe("The models of all its cases, in words"),
   caseCount: z.number(),
   cases: z.array(regressedCaseSchema).describe("The worst first"),
@@ -102,8 +118,8 @@ export type TriageFilter = z.infer<typeof triageFilterSchema>;
 export const triageQuerySchema = triageFilterSchema.extend({
   ...runFilterSchema.pick({ from: true, to: true }).shape,
   ...pageQuery.shape,
-  cases: queryWhole(1).optional().describe("At most this many cases of each item"),
-  id: queryText.optional().describe("Only this item"),
+  cases: queryWhole(1).optional().describe("At most this many cases of each regression"),
+  id: queryText.optional().describe("Only this regression"),
   state: z.enum(TRIAGE_STATES, `must be one of ${TRIAGE_STATES.join(", ")}`).optional(),
 });
 export type TriageQuery = z.infer<typeof triageQuerySchema>;
@@ -118,7 +134,7 @@ export const stoppedCaseSchema = z.object({
 });
 export type StoppedCase = z.infer<typeof stoppedCaseSchema>;
 
-/** When a case that may be silent last ran, in epoch milliseconds. */
+/** When a case that may have stopped reporting last ran, in epoch milliseconds. */
 export interface QuietSpan {
   from: number;
   to: number;
@@ -136,6 +152,8 @@ const trendSchema = z.object({
   metric: z.string(),
   state: z.enum(TRIAGE_STATES).nullable(),
   change: maybeNumber,
+  regression: firstBadBuildSchema.nullable().describe("The one that `state` and `change` are of"),
+  latestFailure: latestFailureSchema,
   points: z.array(trendPointSchema),
 });
 export type Trend = z.infer<typeof trendSchema>;

@@ -5,3 +5,7 @@
 export function positionOf(startedAt: string, buildFirstAt: string = startedAt): string {
   return (buildFirstAt < startedAt ? buildFirstAt : startedAt) + startedAt;
 }
+
+export function timesIn(position: string): { buildFirstAt: string; startedAt: string } {
+  return { buildFirstAt: position.slice(0, position.length / 2), startedAt: position.slice(position.length / 2) };
+}

@@ -6,14 +6,12 @@ import type { List, PageQuery } from "@/lib/domain/api/queries";
 import type { StoppedCase } from "@/lib/domain/regressions/trends";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
 import { withCurrentCaseIds } from "@/lib/services/release/merged-cases";
-import { lastStartOf } from "@/lib/store/overview/overview";
+import { casesLastSeen, casesOfTests, lastStart } from "@/lib/store/regressions/trends";
 import { standingExemptions } from "@/lib/store/release/waivers";
-import { casesLastSeen, casesOfTests } from "@/lib/store/runs/cases";
 
 /** A case that a reviewer has retired is not missed. */
 export async function listStoppedCases(query: CaseFilter & PageQuery): Promise<List<StoppedCase> & { total: number }> {
-  const lastStart = await lastStartOf({});
-  const now = Math.min(Date.now(), lastStart ? Date.parse(lastStart) : Date.now());
+  const now = Math.min(Date.now(), (await lastStart())?.getTime() ?? Date.now());
   const seen = await casesLastSeen(query, quietSpan(now));
   const moving = uniq(seen.map((each) => each.case.test)).filter(movesBetweenCases);
   const siblings = moving.length > 0 ? await casesOfTests(query, moving) : [];
@@ -23,9 +21,9 @@ export async function listStoppedCases(query: CaseFilter & PageQuery): Promise<L
   );
   const exemptions = quiet.length > 0 ? await withCurrentCaseIds(await standingExemptions()) : [];
   const retired = exemptions.filter(({ kind }) => kind === "retired");
-  const silent = quiet.filter(({ case: { id, test, hardware } }) => {
+  const stopped = quiet.filter(({ case: { id, test, hardware } }) => {
     const target = { caseIds: [id], names: namesOf(test), hardware, typed: null };
     return !retired.some((scope) => covers(scope, target, []));
   });
-  return { ...pageOf(silent, query), total: silent.length };
+  return { ...pageOf(stopped, query), total: stopped.length };
 }

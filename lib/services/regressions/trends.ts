@@ -1,10 +1,16 @@
-import { leadingMetric, regressedCase } from "@/lib/analysis/regressions/items";
+import { firstBadBuildOf } from "@/lib/analysis/regressions/metric-regressions";
+import { latestFailures, trendPoints, usualMetric } from "@/lib/analysis/regressions/trend-points";
+import { leadingMetric, regressedCase } from "@/lib/analysis/regressions/triage";
 import { offsetOf } from "@/lib/domain/api/paging";
-import type { Trend, Trends, TrendsQuery } from "@/lib/domain/regressions/trends";
-import { rankedCases } from "@/lib/store/regressions/triage";
-import { lastMeasuredOf, trendRunsOf } from "@/lib/store/runs/charts";
-import { groupBy } from "@/lib/util/collections";
-import { trendPoint, usualMetric } from "./history";
+import type { Trends, TrendsQuery } from "@/lib/domain/regressions/trends";
+import { timesIn } from "@/lib/domain/runs/position";
+import {
+  casesWithIds,
+  lastMetricsOf,
+  rankedCases,
+  trendRunsOf,
+  worstRegressionsOf,
+} from "@/lib/store/regressions/trends";
 
 const POINTS_EACH = 60;
 /** What is true of every run of a trend. */
@@ -12,24 +18,36 @@ const ON_MAIN = { branch: "main", branchRole: "main", experiment: null, excluded
 
 export async function listTrends(query: TrendsQuery): Promise<Trends> {
   const offset = offsetOf(query.cursor);
-  const { cases, ...counts } = await rankedCases(query, offset, query.limit);
-  const caseIds = cases.map((each) => each.case.id);
-  const measured = groupBy(query.metric ? [] : await lastMeasuredOf(caseIds, POINTS_EACH), (run) => run.caseId);
-  const trends = cases.map(({ case: shown, worst }): Omit<Trend, "points"> => {
-    const regression = worst && regressedCase(worst, worst.state, null);
-    const lead =
-      regression &&
-      (query.metric ? regression.metrics.find(({ metric }) => metric === query.metric) : leadingMetric(regression));
-    const metric = query.metric ?? lead?.metric ?? usualMetric(measured.get(shown.id) ?? []);
-    return { case: shown, metric, state: regression?.state ?? null, change: lead?.change ?? null };
+  const { caseIds, ...counts } = await rankedCases(query, offset);
+  const [cases, regressions, measured] = await Promise.all([
+    casesWithIds(caseIds),
+    worstRegressionsOf(caseIds, query.metric),
+    query.metric ? undefined : lastMetricsOf(caseIds, POINTS_EACH),
+  ]);
+  const trends = cases.map((shown) => {
+    const worst = regressions.get(shown.id);
+    const led = query.metric ?? (worst && leadingMetric(regressedCase(worst))?.metric);
+    const lead = worst?.metrics.find(({ metric }) => metric === led);
+    return {
+      case: shown,
+      metric: led ?? usualMetric(measured?.get(shown.id)),
+      state: worst?.state ?? null,
+      change: lead?.change ?? null,
+      regression: lead ? firstBadBuildOf(lead, null) : null,
+    };
   });
-  const runs = await trendRunsOf(
+  const runsOf = await trendRunsOf(
     trends.map(({ case: { id }, metric }) => ({ caseId: id, metric })),
     POINTS_EACH,
   );
-  const items = trends.map((trend, at) => ({
-    ...trend,
-    points: (runs[at] ?? []).map((run) => trendPoint({ ...run, ...ON_MAIN }, run.judgement)),
-  }));
+  const items = trends.map((trend) => {
+    const runs = (runsOf.get(trend.case.id) ?? []).map((run) => ({
+      ...run,
+      ...ON_MAIN,
+      startedAt: timesIn(run.position).startedAt,
+    }));
+    const judged = runs.flatMap((run) => (run.judgement ? [{ run, judgement: run.judgement }] : []));
+    return { ...trend, latestFailure: latestFailures(runs).latestFailure, points: trendPoints(judged) };
+  });
   return { items, nextCursor: offset + query.limit < counts.total ? String(offset + query.limit) : null, ...counts };
 }

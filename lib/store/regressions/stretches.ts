@@ -1,59 +1,93 @@
 import { sql } from "kysely";
-import type { Stretch } from "@/lib/domain/regressions/regression";
+import { NEARBY_RUNS, type Stretch } from "@/lib/domain/regressions/regression";
 import type { Db } from "@/lib/store/db";
-import { anyIn, bracketed, query, rowsOf } from "@/lib/store/query";
-import { counted } from "@/lib/store/runs/counting";
-import { summariesOf } from "@/lib/store/runs/rows";
+import { anyIn, bracketed, count, query, rowsOf } from "@/lib/store/query";
+import { counted, run } from "@/lib/store/runs/counting";
+import { summaries, summariesOf } from "@/lib/store/runs/rows";
 import type { SummarisedCase } from "@/lib/store/summaries/cases";
-import { changedTable } from "@/lib/store/summaries/changes";
+import { type ChangedCase, changedTable } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
-import { judgedSummaries, withRuns } from "./rows";
+import { withRuns } from "./rows";
 
-/** The last good run is sought among this many, since the latest may lack the metric. */
-const RUNS_BEFORE = 10;
+const SINCE = sql.ref<string>("changed.since");
+const ownRuns = query
+  .selectFrom("Run")
+  .where("caseId", "=", sql.ref<string>("changed.caseId"))
+  .where(counted("reference"));
+const runsBefore = ownRuns.where("position", "<", SINCE).orderBy("position", "desc").orderBy("id", "desc");
 
-/** Removes the regressions that the changes may alter, and gives what is needed to find them again. */
-export async function takeStretches(tx: Db, cases: SummarisedCase[]): Promise<Stretch[]> {
-  const removed = await rowsOf(
+/** For each case, the position `NEARBY_RUNS` before its change, and what the runs from there on are like. */
+function stepBack(tx: Db, cases: ChangedCase[]) {
+  const positionBack = (runs: number) =>
+    sql<string>`coalesce(${runsBefore
+      .select("position")
+      .offset(runs - 1)
+      .limit(1)}, '')`;
+  const marks = query.selectNoFrom([positionBack(NEARBY_RUNS).as("start"), positionBack(2 * NEARBY_RUNS).as("edge")]);
+  const start = sql.ref<string>("start");
+  const nearby = ownRuns
+    .select(count(run.and([run("position", ">=", start), run("position", "<", SINCE)])).as("stepped"))
+    .select(sql<boolean | null>`min("profileKey") <> max("profileKey")`.as("settingsVary"))
+    .where("position", ">=", sql.ref<string>("edge"));
+  return rowsOf(
     query
-      .with("removed", (statement) =>
-        statement
-          .deleteFrom("Regression")
-          .where(({ exists, selectFrom }) =>
-            exists(
-              selectFrom(changedTable(cases))
-                .select("since")
-                .whereRef("changed.caseId", "=", "Regression.caseId")
-                .where((row) => row("recoveredAt", "is", null).or("recoveredAt", ">=", row.ref("since"))),
-            ),
-          )
-          .returningAll(),
-      )
+      .selectFrom(changedTable(cases))
+      // OFFSET 0 has each position looked up once, and not wherever it is used.
+      .crossJoinLateral(marks.offset(0).as("marks"))
+      .crossJoinLateral(nearby.as("nearby"))
+      .select(["caseId", "start as since", "stepped", "settingsVary"]),
+    tx,
+  );
+}
+
+/** Removes the regressions that had not recovered by each case's position, and resolves to them, oldest first. */
+function removeUnsettled(tx: Db, cases: ChangedCase[]) {
+  const removing = query
+    .deleteFrom("Regression")
+    .using(changedTable(cases))
+    .whereRef("changed.caseId", "=", "Regression.caseId")
+    .where((row) => row("recoveredAt", "is", null).or("recoveredAt", ">=", SINCE))
+    .returning(["Regression.caseId", "firstBadId", "runsBefore", "episodes", "position", "since"]);
+  return rowsOf(
+    query
+      .with("removed", () => removing)
       .selectFrom("removed")
-      .innerJoin(changedTable(cases), "changed.caseId", "removed.caseId")
-      .selectAll("removed")
-      .whereRef("position", "<", "since")
+      .selectAll()
       .orderBy("runsBefore"),
     tx,
   );
-  const standing = groupBy(await withRuns(tx, removed), ({ caseId }) => caseId);
-  const followed = cases.filter(({ caseId, regressedSince }) => regressedSince || standing.has(caseId));
-  if (followed.length === 0) return [];
-  const since = sql.ref<string>("since");
-  const own = query
-    .selectFrom("Run")
+}
+
+function runsFrom(tx: Db, cases: ChangedCase[]) {
+  const stretch = ownRuns
     .select("id")
-    .where("caseId", "=", sql.ref<string>("changed.caseId"))
-    .where(counted("reference"));
-  const before = own.where("position", "<", since).orderBy("position", "desc").orderBy("id", "desc").limit(RUNS_BEFORE);
-  const stretch = own.where("position", ">=", since).unionAll(bracketed(before));
-  const ids = query.selectFrom(changedTable(followed)).crossJoinLateral(stretch.as("own")).select("id");
-  const all = await summariesOf(judgedSummaries.where("id", "=", anyIn(ids)).orderBy("position").orderBy("id"), tx);
-  const runs = groupBy(all, ({ caseId }) => caseId);
-  return followed.map(({ caseId, since, referencesBefore }) => ({
+    .where("position", ">=", SINCE)
+    .unionAll(bracketed(runsBefore.select("id").limit(NEARBY_RUNS)));
+  const ids = query.selectFrom(changedTable(cases)).crossJoinLateral(stretch.as("own")).select("id");
+  // Only a regressed run's judgements are needed, and they are most of a row.
+  const judged = summaries.select((row) =>
+    row.case().when("regressed", "=", true).then(row.ref("judgements")).end().as("judgements"),
+  );
+  return summariesOf(judged.where("id", "=", anyIn(ids)).orderBy("position").orderBy("id"), tx);
+}
+
+/** Removes the regressions that the changes may alter, and gives what is needed to find them again. */
+export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<Stretch[]> {
+  const summaryOf = new Map(changed.map((each) => [each.caseId, each]));
+  const cases = await stepBack(tx, changed);
+  const removed = await removeUnsettled(tx, cases);
+  const unsettled = new Set(removed.map(({ caseId }) => caseId));
+  const followed = cases.filter(
+    ({ caseId, settingsVary }) => settingsVary || unsettled.has(caseId) || summaryOf.get(caseId)?.regressedSince,
+  );
+  if (followed.length === 0) return [];
+  const begunBefore = removed.filter(({ position, since }) => position < since);
+  const standing = groupBy(await withRuns(begunBefore, tx), ({ caseId }) => caseId);
+  const runs = groupBy(await runsFrom(tx, followed), ({ caseId }) => caseId);
+  return followed.map(({ caseId, since, stepped }) => ({
     since,
     runs: runs.get(caseId) ?? [],
-    usableBefore: referencesBefore,
+    runsBefore: (summaryOf.get(caseId)?.referencesBefore ?? 0) - stepped,
     standing: standing.get(caseId) ?? [],
   }));
 }

@@ -1,126 +1,157 @@
-/** Stored regressions as Trends lists them: by onset, and by case. */
-
-import type { ItemExtent, ItemHead, Regression } from "@/lib/domain/regressions/regression";
-import { type Case, TRIAGE_STATES, type TriageFilter, type TriageState } from "@/lib/domain/regressions/trends";
-import type { CaseFilter } from "@/lib/domain/runs/filters";
-import { db, type Sql, sql } from "@/lib/store/db";
-import { type CaseRow, toCase } from "@/lib/store/runs/cases";
-import { allOf, CURRENT, caseConditions, MODEL_NAME, restricts, SUMMARISED_CASES } from "@/lib/store/runs/legacy";
+/** Stored regressions, grouped by their first bad build and their state. */
+import { sumBy } from "es-toolkit";
+import { type Expression, sql } from "kysely";
+import type { GroupExtent, ListedRegression, RegressionGroup } from "@/lib/domain/regressions/regression";
+import { TRIAGE_STATES, type TriageFilter, type TriageState } from "@/lib/domain/regressions/trends";
+import { allOf, anyOf, type Condition, count, query, rowsOf, tableOf } from "@/lib/store/query";
+import { caseConditions } from "@/lib/store/runs/filter";
 import { isPresent } from "@/lib/util/collections";
-import { REGRESSION_COLUMNS, type RegressionRow, withRuns } from "./rows";
-
-/** A state's place in `TRIAGE_STATES`. */
-const RANK = sql`CASE WHEN "recoveredAt" IS NOT NULL THEN 3 WHEN "firstBadId" IN (SELECT unnest("runIds") FROM "Acceptance") THEN 2 ELSE 1 END`;
-const stateOf = (rank: Sql): Sql => sql`(${TRIAGE_STATES}::text[])[${rank}]`;
-
-const ofCases = (filter: TriageFilter): Sql =>
-  allOf([caseConditions(filter), filter.caseId && sql`id = ${filter.caseId}`]);
-
-function inCases(filter: TriageFilter): Sql {
-  const conditions = ofCases(filter);
-  return allOf([restricts(conditions) && sql`"caseId" IN (SELECT id FROM "Case" WHERE ${conditions})`]);
-}
-
-/** Open ones first, then accepted and recovered ones, each by size. */
-export async function itemHeads(filter: TriageFilter): Promise<ItemHead[]> {
-  const rows = await db().$queryRaw<(Omit<ItemHead, "startedAt"> & { at: Date })[]>`
-    SELECT ${stateOf(sql`rank`)} AS state, onset, max(size) AS size, min("startedAt") AS at
-    FROM (SELECT ${RANK} AS rank, onset, size, "startedAt" FROM "Regression" WHERE ${inCases(filter)}) ranked
-    GROUP BY rank, onset ORDER BY rank, size DESC, onset`;
-  return rows.map(({ at, ...head }) => ({ ...head, startedAt: at.toISOString() }));
-}
-
-export interface ListedRegression extends Regression {
-  state: TriageState;
-  runsSince: number;
-}
-
-async function regressionsOfRuns(runs: { caseId: string; id: string }[]): Promise<ListedRegression[]> {
-  if (runs.length === 0) return [];
-  const rows = await db().$queryRaw<(RegressionRow & Omit<ListedRegression, keyof Regression>)[]>`
-    SELECT ${REGRESSION_COLUMNS}, ${stateOf(RANK)} AS state, (SELECT "usableRuns" FROM "CaseSummary" WHERE id = "caseId") - "runsBefore" - 1 AS "runsSince"
-    FROM unnest(${runs.map(({ caseId }) => caseId)}::text[], ${runs.map(({ id }) => id)}::text[]) wanted("caseId", "firstBadId")
-    JOIN "Regression" USING ("caseId", "firstBadId")`;
-  return withRuns(db(), rows);
-}
+import { REGRESSION_COLUMNS, withRuns } from "./rows";
 
 const NAMED_MODELS = 3;
 
-/** Each item with its worst regressions, or with all of them. */
-export async function itemsWithCases(
-  heads: ItemHead[],
+const IS_ACCEPTED = sql<boolean>`"firstBadId" IN (SELECT unnest("runIds") FROM "Acceptance")`;
+
+/** With a metric, a regression in which that metric is back is recovered, whatever its others do. */
+function stateOf(metric?: string): Expression<TriageState> {
+  const isBack = metric
+    ? sql`jsonb_path_exists(episodes, '$[*] ? (@.metric == $metric).recoveredInId', ${JSON.stringify({ metric })}::jsonb)`
+    : sql`"recoveredAt" IS NOT NULL`;
+  return sql`CASE WHEN ${isBack} THEN 'recovered' WHEN ${IS_ACCEPTED} THEN 'accepted' ELSE 'open' END`;
+}
+
+/** Open, then accepted, then recovered. */
+export const STATE_ORDER = sql<number>`array_position(${TRIAGE_STATES}::text[], state)`;
+
+/** The regressions of the matching cases, with their states, as a table named `regression`. */
+export function regressionsMatching(filter: TriageFilter & { metric?: string }, also?: Condition) {
+  const ofCases = caseConditions(filter);
+  const conditions = allOf([
+    ofCases.length > 0 && sql<boolean>`"caseId" IN ${query.selectFrom("Case").select("id").where(allOf(ofCases))}`,
+    filter.caseId && sql<boolean>`"caseId" = ${filter.caseId}`,
+    filter.metric && sql<boolean>`episodes @> ${JSON.stringify([{ metric: filter.metric }])}::jsonb`,
+    also,
+  ]);
+  return query.selectFrom(
+    query
+      .selectFrom("Regression")
+      .selectAll()
+      .select(sql<TriageState>`${stateOf(filter.metric)}`.as("state"))
+      .where(conditions)
+      .as("regression"),
+  );
+}
+
+/** What `withRuns` makes a `ListedRegression` of. */
+export const LISTED_COLUMNS = [
+  ...REGRESSION_COLUMNS,
+  "state",
+  sql<number>`(SELECT "usableRuns" FROM "CaseSummary" WHERE id = "caseId") - "runsBefore" - 1`.as("runsSince"),
+] as const;
+
+/** By state, then by size. */
+export async function regressionGroups(filter: TriageFilter): Promise<RegressionGroup[]> {
+  const rows = await rowsOf(
+    regressionsMatching(filter)
+      .select(["state", "onset as firstBadBuild"])
+      .select(({ fn }) => [fn.max("size").as("size"), fn.min("startedAt").as("startedAt")])
+      .groupBy(["state", "onset"])
+      .orderBy(STATE_ORDER)
+      .orderBy("size", "desc")
+      .orderBy("onset"),
+  );
+  return rows.map((row) => ({ ...row, startedAt: row.startedAt.toISOString() }));
+}
+
+function casesIn(groups: RegressionGroup[], filter: TriageFilter) {
+  const builds = anyOf(groups.map(({ firstBadBuild }) => firstBadBuild));
+  return regressionsMatching(filter, sql<boolean>`onset = ${builds}`).innerJoin("Case", "Case.id", "caseId");
+}
+
+/** The worst first. */
+function hardwareOf(groups: RegressionGroup[], filter: TriageFilter) {
+  return rowsOf(
+    casesIn(groups, filter)
+      .select(["state", "onset", "hardware", count().as("cases")])
+      .groupBy(["state", "onset", "hardware"])
+      .orderBy(({ fn }) => fn.max("size"), "desc")
+      .orderBy("hardware"),
+  );
+}
+
+/** A group can have hundreds of models, so they are counted here, and only the worst few are named. */
+function modelsOf(groups: RegressionGroup[], filter: TriageFilter) {
+  const eachModel = casesIn(groups, filter)
+    .select(({ fn }) => ["state", "onset", "modelKey", fn.max("size").as("size")])
+    .where("modelKey", "is not", null)
+    .groupBy(["state", "onset", "modelKey"]);
+  const worstKeys = sql`(array_agg("modelKey" ORDER BY size DESC, "modelKey" COLLATE "C"))[1:${sql.lit(NAMED_MODELS)}]`;
+  const eachGroup = query
+    .selectFrom(eachModel.as("model"))
+    .select(["state", "onset", count().as("modelCount"), worstKeys.as("keys")])
+    .groupBy(["state", "onset"]);
+  const name = query
+    .selectFrom("Case")
+    .select(sql`min((fields ->> 'model') COLLATE "C")`.as("name"))
+    .where("modelKey", "=", sql.ref<string>("key"))
+    .where("mergedInto", "is", null);
+  return rowsOf(
+    query
+      .selectFrom(eachGroup.as("grouped"))
+      .select([
+        "state",
+        "onset",
+        "modelCount",
+        sql<string[]>`ARRAY(SELECT ${name} FROM unnest(keys) key)`.as("models"),
+      ]),
+  );
+}
+
+/** Each group's worst regressions, or all of them; or else its worst among those that meet a condition. */
+function worstOf(groups: RegressionGroup[], filter: TriageFilter, most?: number, among?: Condition) {
+  const worst = regressionsMatching(filter, among)
+    .select([...LISTED_COLUMNS, "onset", "size", "startedAt"])
+    .where("onset", "=", sql.ref<string>("wanted.firstBadBuild"))
+    .where("state", "=", sql.ref<TriageState>("wanted.state"))
+    .orderBy("size", "desc")
+    .orderBy("startedAt")
+    .orderBy("firstBadId")
+    .limit(most ?? null);
+  return rowsOf(
+    query
+      .selectFrom(tableOf(groups, { firstBadBuild: "text", state: "text" }).as("wanted"))
+      .crossJoinLateral(worst.as("worst"))
+      .selectAll("worst")
+      .orderBy("size", "desc")
+      .orderBy("startedAt")
+      .orderBy("firstBadId"),
+  );
+}
+
+/** Each group with its `most` worst regressions, or with all of them. */
+export async function groupsWithCases(
+  groups: RegressionGroup[],
   filter: TriageFilter,
   most?: number,
-): Promise<(ItemHead & ItemExtent & { regressions: ListedRegression[] })[]> {
-  const onsets = heads.map(({ onset }) => onset);
-  // An item can have hundreds of cases, so they are joined once and counted here, and only the worst are sent.
-  const items = await db().$queryRaw<(ItemExtent & { place: number; worst: { caseId: string; id: string }[] })[]>`
-    WITH own AS MATERIALIZED (
-      SELECT onset, ${RANK} AS rank, size, hardware, "modelKey" FROM "Regression" JOIN "Case" ON id = "caseId"
-      WHERE onset = ANY(${onsets}::text[]) AND ${ofCases(filter)}),
-    by_hardware AS (
-      SELECT onset, rank, sum(cases)::int AS cases, array_remove(array_agg(hardware ORDER BY size DESC, hardware), NULL) AS hardware
-      FROM (SELECT onset, rank, hardware, count(*) AS cases, max(size) AS size FROM own GROUP BY 1, 2, 3) each GROUP BY 1, 2),
-    by_model AS (
-      SELECT onset, rank, array_agg("modelKey" ORDER BY size DESC, "modelKey" COLLATE "C") AS keys
-      FROM (SELECT onset, rank, "modelKey", max(size) AS size FROM own WHERE "modelKey" IS NOT NULL GROUP BY 1, 2, 3) each GROUP BY 1, 2)
-    SELECT place::int, cases AS "caseCount", hardware, coalesce(cardinality(keys), 0) AS "modelCount",
-      ARRAY(SELECT (SELECT ${MODEL_NAME} FROM "Case" WHERE "modelKey" = key AND ${CURRENT}) FROM unnest(keys[1:${NAMED_MODELS}::int]) key) AS models,
-      to_json(ARRAY(
-        SELECT json_build_object('caseId', "caseId", 'id', "firstBadId") FROM (
-          SELECT "caseId", "firstBadId" FROM "Regression" WHERE onset = item.onset AND ${RANK} = item.rank AND ${inCases(filter)}
-          ORDER BY size DESC, "startedAt", "firstBadId" LIMIT ${most ?? null}::int) first)) AS worst
-    FROM unnest(${onsets}::text[], ${heads.map(({ state }) => TRIAGE_STATES.indexOf(state) + 1)}::int[]) WITH ORDINALITY item(onset, rank, place)
-    JOIN by_hardware USING (onset, rank) LEFT JOIN by_model USING (onset, rank) ORDER BY place`;
-  const listed = await regressionsOfRuns(items.flatMap(({ worst }) => worst));
-  const found = new Map(listed.map((each) => [each.firstBad.id, each]));
-  return items.flatMap(({ place, worst, ...extent }) => {
-    const [head, regressions] = [heads[place - 1], worst.map(({ id }) => found.get(id)).filter(isPresent)];
-    return head && regressions.length > 0 ? [{ ...head, ...extent, regressions }] : [];
+): Promise<(RegressionGroup & GroupExtent & { regressions: ListedRegression[] })[]> {
+  const triaged = groups.filter(({ state }) => state !== "open");
+  const [hardware, models, worst, accepted] = await Promise.all([
+    hardwareOf(groups, filter),
+    modelsOf(groups, filter),
+    worstOf(groups, filter, most).then(withRuns),
+    triaged.length > 0 ? worstOf(triaged, filter, 1, IS_ACCEPTED) : [],
+  ]);
+  return groups.flatMap((group) => {
+    const isOwn = ({ state, onset }: { state: TriageState; onset: string }): boolean =>
+      state === group.state && onset === group.firstBadBuild;
+    const [ownHardware, ownModels, regressions] = [hardware.filter(isOwn), models.find(isOwn), worst.filter(isOwn)];
+    const extent = {
+      caseCount: sumBy(ownHardware, ({ cases }) => cases),
+      hardware: ownHardware.map((each) => each.hardware).filter(isPresent),
+      models: ownModels?.models ?? [],
+      modelCount: ownModels?.modelCount ?? 0,
+      acceptedId: accepted.find(isOwn)?.firstBadId ?? null,
+    };
+    return regressions.length > 0 ? [{ ...group, ...extent, regressions }] : [];
   });
-}
-
-export interface RankedCases {
-  cases: { case: Case; worst?: ListedRegression }[];
-  total: number;
-  open: number;
-  single: number;
-}
-
-/** A longer history than this does not move a case up the list. */
-const ENOUGH_RUNS = 8;
-
-/** Cases with an open regression first, then accepted and recovered ones, each by size against noise; then the rest. */
-export async function rankedCases(
-  filter: CaseFilter & { metric?: string },
-  offset: number,
-  limit: number,
-): Promise<RankedCases> {
-  const ofMetric = filter.metric && sql`episodes @> ${JSON.stringify([{ metric: filter.metric }])}::jsonb`;
-  const [row] = await db().$queryRaw<
-    (Omit<RankedCases, "cases"> & { page: (CaseRow & { worstId: string | null })[] })[]
-  >`
-    WITH worst AS (
-      SELECT "caseId" AS id, min(ARRAY[rank, -size]) AS place FROM (
-        SELECT "caseId", size, ${RANK} AS rank FROM "Regression" WHERE ${allOf([inCases(filter), ofMetric])}) ranked GROUP BY 1),
-    listed AS (
-      SELECT id, place, least(cardinality(recent), ${ENOUGH_RUNS}) AS runs, recent[1] AS at FROM ${SUMMARISED_CASES} LEFT JOIN worst USING (id)
-      WHERE ${CURRENT} AND ${caseConditions(filter)} AND recent <> '{}')
-    SELECT count(*) FILTER (WHERE runs > 1)::int AS total, count(*) FILTER (WHERE place[1] = 1)::int AS open, count(*) FILTER (WHERE runs = 1)::int AS single,
-      to_jsonb(ARRAY(
-        SELECT jsonb_build_object('id', id, 'fields', (SELECT fields FROM "Case" WHERE id = shown.id), 'worstId',
-          (SELECT "firstBadId" FROM "Regression" WHERE ${allOf([sql`"caseId" = shown.id`, ofMetric])} ORDER BY ${RANK}, size DESC LIMIT 1))
-        FROM (SELECT id FROM listed WHERE runs > 1 ORDER BY place, runs DESC, at DESC, id OFFSET ${offset} LIMIT ${limit}) shown)) AS page
-    FROM listed`;
-  const { page, ...counts } = row ?? { page: [], total: 0, open: 0, single: 0 };
-  const worst = await regressionsOfRuns(
-    page.flatMap(({ id, worstId }) => (worstId ? [{ caseId: id, id: worstId }] : [])),
-  );
-  return {
-    ...counts,
-    cases: page.map((each) => ({
-      case: toCase(each),
-      worst: worst.find(({ firstBad }) => firstBad.id === each.worstId),
-    })),
-  };
 }

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { Db } from "@/lib/store/db";
 import { failingRunsOf } from "@/lib/store/failures/unresolved";
 import { count, query, rowsOf } from "@/lib/store/query";
+import { IN_TREND } from "@/lib/store/regressions/trends";
 import { counted, run } from "@/lib/store/runs/counting";
 import { type ChangedCase, changedTable } from "./changes";
 
@@ -26,7 +27,7 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
     sql<string[]>`coalesce(array_agg(DISTINCT "testKey") FILTER (WHERE "testKey" IS NOT NULL), '{}')`.as("tests"),
   ]);
   const latest = own.orderBy("startedAt", "desc");
-  const recent = latest.select(sql`extract(epoch FROM "startedAt") * 1000`.as("at")).where(counted("chart"));
+  const recent = latest.select(sql`extract(epoch FROM "startedAt") * 1000`.as("at")).where(IN_TREND);
   const loads = latest.select("startedAt").where(counted("build")).where(sql<boolean>`(brief ->> 'hasLoad')::boolean`);
   const columns = ["usableRuns", "tests", "scored", "search", "recent", "lastLoadAt", "failing"] as const;
   return rowsOf(

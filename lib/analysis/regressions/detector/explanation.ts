@@ -38,19 +38,19 @@ export function explainJudged(finding: Finding, source: Noise["leansOn"] | "stan
 }
 
 export function explainNoHistory(metric: string, value: number, why: string): string {
-  return `${subject(metric, value)}, and is unjudged because ${why}.`;
+  return `${subject(metric, value)}, and is not compared because ${why}.`;
 }
 
 export function shortenedClause(reason: string): string {
-  return `the run is cut-down: ${reason.charAt(0).toLowerCase()}${reason.slice(1, -1)}`;
+  return `the run is shortened: ${reason.charAt(0).toLowerCase()}${reason.slice(1, -1)}`;
 }
 
 export function whyNoHistory(run: HistoryRun, metric: string, { runs, candidates, switchedFrom }: Reference): string {
   if (runs.length > 0)
     return `no earlier run has ${metric === SCORE_KEY ? "a score of this task, filter and metric" : "it"}`;
-  if (candidates > 0) return "the earlier runs are cut-down beside this one";
-  if (!switchedFrom) return "there is no usable earlier run on the main branch";
+  if (candidates > 0) return "the earlier runs are shortened beside this one";
+  if (!switchedFrom) return "no earlier run on the main branch counts";
   const changes = settingsConflicts(switchedFrom, run.profile).map(describeDifference);
   const more = changes.length > SETTINGS_NAMED ? ` and ${changes.length - SETTINGS_NAMED} more` : "";
-  return `the profile changed (${changes.slice(0, SETTINGS_NAMED).join(", ")}${more})`;
+  return `the serving settings changed (${changes.slice(0, SETTINGS_NAMED).join(", ")}${more})`;
 }

@@ -115,18 +115,18 @@ describe("what shapes a reference", () => {
     expect(judge(500, history, { verdict: "fail", branchRole: "other" })?.status).toBe("regressed");
   });
 
-  it("does not judge a cut-down run", () => {
+  it("does not judge a shortened run", () => {
     const run = nightly(9, { metrics: { [THROUGHPUT]: 10 }, requests: 8 });
     const { cutDown, judgements } = judgeRun(run, nightlies(quiet(5), full));
     expect(cutDown).toContain("8 requests");
-    expect(judgements).toMatchObject([{ status: "unjudged", explanation: expect.stringContaining("cut-down") }]);
+    expect(judgements).toMatchObject([{ status: "unjudged", explanation: expect.stringContaining("shortened") }]);
   });
 
   it("does not hold the first full run against smoke runs", () => {
     expect(judge(500, nightlies(quiet(5), { requests: 8 }), full)?.status).toBe("unjudged");
   });
 
-  it("starts afresh with a new profile, and resumes one that returns", () => {
+  it("starts afresh with new serving settings, and resumes those that return", () => {
     const [long, short] = [{ profile: { max_seq_len: 49152 } }, { profile: { max_seq_len: 16384 } }];
     const before = [...nightlies(quiet(3)), ...nightlies(quiet(5), long, 3)];
     expect(judge(500, before, short)).toMatchObject({

@@ -9,7 +9,7 @@ import { levelGap, noiseOf, SELF_SUFFICIENT_RUNS } from "./noise";
 import { type Reference, referenceOf } from "./reference";
 import { toleranceOf } from "./tolerances";
 
-function unjudged(metric: string, value: number, why: string): Judgement {
+function noHistory(metric: string, value: number, why: string): Judgement {
   const explanation = explainNoHistory(metric, value, why);
   return { metric, status: "unjudged", value, reference: null, change: null, limit: null, basis: 0, explanation };
 }
@@ -19,10 +19,10 @@ export function judgeAgainst(run: HistoryRun, earlier: Reference, metric: string
   const value = runValue(run, metric);
   if (value === null) return null;
   const better = betterDirection(run, metric);
-  if (!better) return unjudged(metric, value, "neither higher nor lower is better");
-  if (earlier.cutDown) return unjudged(metric, value, shortenedClause(earlier.cutDown));
+  if (!better) return noHistory(metric, value, "neither higher nor lower is better");
+  if (earlier.cutDown) return noHistory(metric, value, shortenedClause(earlier.cutDown));
   const readings = readingsOf(earlier.runs, metric, run);
-  if (readings.length === 0) return unjudged(metric, value, whyNoHistory(run, metric, earlier));
+  if (readings.length === 0) return noHistory(metric, value, whyNoHistory(run, metric, earlier));
 
   const values = readings.map((reading) => reading.value);
   const noise = noiseOf(values, metric, run.peerNoise);
@@ -30,7 +30,7 @@ export function judgeAgainst(run: HistoryRun, earlier: Reference, metric: string
   const base = readings.slice(levelStarts(values.map(logOf), () => gap).at(-1)).slice(-LEVEL_RUNS);
   const reference = median(base.map((reading) => reading.value));
   const change = changeOf(value, reference);
-  if (change === null) return unjudged(metric, value, "its reference is not above zero");
+  if (change === null) return noHistory(metric, value, "its reference is not above zero");
 
   const { limit, usesStandardError } = marginOf({ metric, better, reference, base, head: [{ run, value }] }, noise);
   const finding = { metric, value, reference, change, limit, basis: readings.length };

@@ -1,7 +1,7 @@
 import { median } from "@/lib/util/statistics";
 
 /** This many runs in a row make a new level. Fewer are a blip. */
-const RUNS_TO_SETTLE = 3;
+export const RUNS_TO_SETTLE = 3;
 
 /** A level is read from at most this many runs, so that it follows changes too small to count as a shift. */
 export const LEVEL_RUNS = 10;

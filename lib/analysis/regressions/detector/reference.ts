@@ -5,7 +5,7 @@ import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { compareText } from "@/lib/util/text";
 import { whyShortened } from "./shortened";
 
-/** A judgement needs only this many of the latest earlier candidates of each profile, "none recorded" being one. */
+/** A judgement needs only this many of the latest earlier candidates of each set of serving settings, "none recorded" being one. */
 export const HISTORY_WINDOW = 40;
 
 export function byPosition(a: HistoryRun, b: HistoryRun): number {
@@ -14,12 +14,12 @@ export function byPosition(a: HistoryRun, b: HistoryRun): number {
 
 /** What a run is held against. */
 export interface Reference {
-  /** Full-size candidates of the run's profile, oldest first. */
+  /** Full-size candidates with the run's serving settings, oldest first. */
   runs: HistoryRun[];
   cutDown: string | null;
-  /** How many candidates of the profile there were, cut-down ones included. */
+  /** How many candidates had those settings, shortened ones included. */
   candidates: number;
-  /** The profile that the case last ran with, when the run's is another. */
+  /** The settings that the case last ran with, when the run's are others. */
   switchedFrom: SettingsMap | null;
 }
 
@@ -50,10 +50,10 @@ function isWrittenAlike(a: SettingsMap, b: SettingsMap): boolean {
 
 /** The candidates of one case, added oldest first, from which the reference of a later run is drawn. */
 export class Candidates {
-  private readonly byProfile = new Map<string, HistoryRun[]>();
+  private readonly bySettings = new Map<string, HistoryRun[]>();
   private lastKeyed: { key: string; profile: SettingsMap } | null = null;
   private latest: { key: string; profile: SettingsMap } | null = null;
-  /** Runs with no settings are taken to share the profile in force, and are forgotten when it changes. */
+  /** Runs with no settings are taken to share those in force, and are forgotten when they change. */
   private unrecorded: HistoryRun[] = [];
 
   add(run: HistoryRun): void {
@@ -65,15 +65,15 @@ export class Candidates {
     }
     if (this.latest && this.latest.key !== key) this.unrecorded = [];
     this.latest = { key, profile: run.profile };
-    const runs = this.byProfile.get(key) ?? [];
+    const runs = this.bySettings.get(key) ?? [];
     runs.push(run);
-    this.byProfile.set(key, runs);
+    this.bySettings.set(key, runs);
   }
 
   referenceFor(run: HistoryRun): Reference {
     const key = this.keyOf(run.profile) || (this.latest?.key ?? "");
     const switchedFrom = this.latest && this.latest.key !== key ? this.latest.profile : null;
-    const window = (this.byProfile.get(key) ?? [])
+    const window = (this.bySettings.get(key) ?? [])
       .slice(-HISTORY_WINDOW)
       .concat(switchedFrom ? [] : this.unrecorded.slice(-HISTORY_WINDOW))
       .sort(byPosition)
