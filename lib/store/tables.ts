@@ -1,4 +1,5 @@
 /** The tables as Prisma generates them, with what each JSON or text column holds. Queries take their types from here. */
+import type { Role } from "@/lib/domain/access/roles";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
@@ -52,6 +53,7 @@ export interface Tables {
   >;
   Setting: Model.Setting;
   SignOff: Model.SignOff;
+  Token: Holding<Model.Token, { role: Role }>;
   Upload: Holding<Model.Upload, Pick<Upload, "fields" | "limits" | "files" | "answer">>;
   Webhook: Model.Webhook;
   Word: Model.Word;
