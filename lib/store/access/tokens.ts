@@ -1,6 +1,7 @@
 import type { Token, User } from "@/lib/domain/access/tokens";
 import { type Db, db, fromJson } from "@/lib/store/db";
 import type { Token as TokenRow } from "@/lib/store/generated/client";
+import { query, rowsOf } from "@/lib/store/query";
 import { newId } from "@/lib/util/ids";
 
 function toToken({ id, name, role, createdAt, revokedAt }: TokenRow): Token {
@@ -13,10 +14,10 @@ function toToken({ id, name, role, createdAt, revokedAt }: TokenRow): Token {
   };
 }
 
+/** Every post asks this, and Prisma's `findFirst` costs several times as much. */
 export async function userWithTokenHash(hash: string): Promise<User | null> {
-  const [user] = await db().$queryRaw<
-    User[]
-  >`SELECT name, role FROM "Token" WHERE hash = ${hash} AND "revokedAt" IS NULL`;
+  const live = query.selectFrom("Token").select(["name", "role"]).where("revokedAt", "is", null);
+  const [user] = await rowsOf(live.where("hash", "=", hash), db(), { plannedOnce: true });
   return user ?? null;
 }
 

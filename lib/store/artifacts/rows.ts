@@ -1,5 +1,7 @@
 /** What the database knows of stored files. */
+import type { NotNull } from "kysely";
 import { type Db, db } from "@/lib/store/db";
+import { anyOf, query, rowsOf } from "@/lib/store/query";
 
 export interface ArtifactRow {
   sha256: string;
@@ -22,8 +24,14 @@ export async function artifactsAfter(cursor: string, limit: number): Promise<Art
 /** When each was dropped, for those that were. */
 export async function droppedAmong(hashes: string[]): Promise<Map<string, Date>> {
   if (hashes.length === 0) return new Map();
-  const rows = await db().$queryRaw<{ sha256: string; droppedAt: Date }[]>`
-    SELECT sha256, "droppedAt" FROM "Artifact" WHERE sha256 = ANY(${hashes}::text[]) AND "droppedAt" IS NOT NULL`;
+  const rows = await rowsOf(
+    query
+      .selectFrom("Artifact")
+      .select(["sha256", "droppedAt"])
+      .where("sha256", "=", anyOf(hashes))
+      .where("droppedAt", "is not", null)
+      .$narrowType<{ droppedAt: NotNull }>(),
+  );
   return new Map(rows.map(({ sha256, droppedAt }) => [sha256, droppedAt]));
 }
 
@@ -35,9 +43,18 @@ export async function setDropped(tx: Db, hashes: string[], droppedAt: Date | nul
 export async function renewArtifacts(hashes: string[]): Promise<string[]> {
   if (hashes.length === 0) return [];
   // In one order, so that two uploads with the same files cannot deadlock.
-  const rows = await db().$queryRaw<{ sha256: string; dropped: boolean }[]>`
-    UPDATE "Artifact" SET "createdAt" = ${new Date()}
-    WHERE sha256 IN (SELECT sha256 FROM "Artifact" WHERE sha256 = ANY(${hashes}::text[]) ORDER BY sha256 FOR UPDATE)
-    RETURNING sha256, "droppedAt" IS NOT NULL AS dropped`;
-  return rows.filter(({ dropped }) => dropped).map(({ sha256 }) => sha256);
+  const locked = query
+    .selectFrom("Artifact")
+    .select("sha256")
+    .where("sha256", "=", anyOf(hashes))
+    .orderBy("sha256")
+    .forUpdate();
+  const rows = await rowsOf(
+    query
+      .updateTable("Artifact")
+      .set({ createdAt: new Date() })
+      .where("sha256", "in", locked)
+      .returning(["sha256", "droppedAt"]),
+  );
+  return rows.filter(({ droppedAt }) => droppedAt).map(({ sha256 }) => sha256);
 }

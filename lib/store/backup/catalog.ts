@@ -1,5 +1,9 @@
 /** Tables are read from the database's own catalog, so that a new one cannot be left out of a backup. */
+import { sql } from "kysely";
 import type { Db } from "@/lib/store/db";
+import { firstOf, rowsOf } from "@/lib/store/query";
+import { CURRENT_SCHEMA, ownTables, system } from "@/lib/store/system-tables";
+import { groupBy } from "@/lib/util/collections";
 
 export interface Column {
   name: string;
@@ -20,22 +24,36 @@ export const literal = (text: string): string => `'${text.replaceAll("'", "''")}
 
 /** Those of the first schema on the search path, less the migrator's own. */
 export async function tablesOf(tx: Db): Promise<Table[]> {
-  return tx.$queryRaw<Table[]>`
-    SELECT relname::text AS name, json_agg(json_build_object('name', attname, 'type', format_type(atttypid, NULL)) ORDER BY attnum) AS columns
-    FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
-    WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND relkind = 'r'
-      AND relname <> 'schemaversion' AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
-    GROUP BY relname ORDER BY relname`;
+  const columns = await rowsOf(
+    ownTables
+      .innerJoin("pg_attribute", "attrelid", "pg_class.oid")
+      .select(({ cast }) => [
+        cast<string>("attname", "text").as("column"),
+        sql<string>`format_type(atttypid, NULL)`.as("type"),
+      ])
+      .where("relname", "!=", "schemaversion")
+      .where("attnum", ">", 0)
+      .where("attisdropped", "=", false)
+      .where("attgenerated", "=", sql.lit(""))
+      .orderBy("relname")
+      .orderBy("attnum"),
+    tx,
+  );
+  return [...groupBy(columns, ({ name }) => name)].map(([name, own]) => ({
+    name,
+    columns: own.map(({ column, type }) => ({ name: column, type })),
+  }));
 }
 
 export async function schemaVersion(tx: Db): Promise<number> {
-  const [row] = await tx.$queryRaw<{ version: number }[]>`SELECT max(version)::int AS version FROM schemaversion`;
-  return row?.version ?? 0;
+  const latest = system
+    .selectFrom("schemaversion")
+    .select(({ cast, fn }) => cast<number | null>(fn.max("version"), "integer").as("version"));
+  return (await firstOf(latest, tx))?.version ?? 0;
 }
 
 export async function currentSchema(tx: Db): Promise<string> {
-  const [row] = await tx.$queryRaw<{ name: string }[]>`SELECT current_schema()::text AS name`;
-  return row?.name ?? "";
+  return (await firstOf(system.selectNoFrom(CURRENT_SCHEMA.as("name")), tx))?.name ?? "";
 }
 
 /** SQL for a row as JSON text. A NULL column is left out, which keeps it apart from one that holds JSON's null. */

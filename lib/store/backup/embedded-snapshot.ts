@@ -5,13 +5,18 @@
  * is not changed never moves, so both kinds are paged through by their place in the table's file.
  */
 
+import { sql } from "kysely";
+import { z } from "zod";
 import { type Db, db, transaction } from "@/lib/store/db";
+import { firstOf, query, rowsOf } from "@/lib/store/query";
+import { BLOCKS, ownTables } from "@/lib/store/system-tables";
 import { Problem } from "@/lib/util/problem";
 import { identifier, literal, rowAsJson, runScript, schemaVersion, type Table, tablesOf } from "./catalog";
 import { FIRST_PAGE_ROWS, nextPageRows, type Snapshot } from "./pages";
 
 const SCHEMA = "backup_snapshot";
 const BLOCKS_AT_ONCE = 64;
+const pageSchema = z.array(z.object({ at: z.string(), line: z.string() }));
 const shared = globalThis as { stressboardBackingUp?: boolean };
 
 /** The triggers go with it. A killed server leaves them, so this runs at start too. */
@@ -22,7 +27,7 @@ export async function dropEmbeddedSnapshot(tx: Db = db()): Promise<void> {
 async function begin(tx: Db): Promise<Snapshot> {
   await dropEmbeddedSnapshot(tx);
   const [version, tables] = [await schemaVersion(tx), await tablesOf(tx)];
-  const [start] = await tx.$queryRaw<{ id: string }[]>`SELECT pg_current_xact_id()::xid::text AS id`;
+  const start = await firstOf(query.selectNoFrom(sql<string>`pg_current_xact_id()::xid::text`.as("id")), tx);
   const predates = (xmin: string): string => `age(${xmin}) > age('${start?.id}'::xid)`;
   const triggers = tables.map(
     ({ name }) =>
@@ -39,8 +44,7 @@ async function begin(tx: Db): Promise<Snapshot> {
     ${triggers.join("\n")}`,
   );
   // Measured now, since a vacuum may later cut off blocks whose rows were copied aside.
-  const sizes = await tx.$queryRaw<{ name: string; blocks: number }[]>`
-    SELECT name, (pg_relation_size(quote_ident(name)::regclass) / 8192)::int AS blocks FROM unnest(${tables.map(({ name }) => name)}::text[]) name`;
+  const sizes = await rowsOf(ownTables.select(BLOCKS.as("blocks")), tx);
   const blocksOf = new Map(sizes.map(({ name, blocks }) => [name, blocks]));
   return { version, tables, pages: (table) => pagesOf(table, blocksOf.get(table.name) ?? 0, predates("xmin")) };
 }
@@ -50,7 +54,7 @@ async function* pagesOf(table: Table, blocks: number, isOld: string): AsyncGener
   let [count, after, end] = [FIRST_PAGE_ROWS, "(0,0)", BLOCKS_AT_ONCE];
   while (end - BLOCKS_AT_ONCE < blocks) {
     const inRange = (place: string): string => `${place} > '${after}' AND ${place} < '(${end},0)'`;
-    const rows = await db().$queryRawUnsafe<{ at: string; line: string }[]>(`
+    const page = await db().$queryRawUnsafe(`
       SELECT _place::text AS at, ${rowAsJson(table)} AS line FROM (
         SELECT ctid AS _place, * FROM ${name} WHERE ${inRange("ctid")} AND ${isOld}
         UNION ALL
@@ -59,6 +63,7 @@ async function* pagesOf(table: Table, blocks: number, isOld: string): AsyncGener
           WHERE source = ${literal(table.name)} AND ${inRange("place")} ORDER BY place LIMIT ${count}) changed
         ORDER BY 1 LIMIT ${count}) page
       ORDER BY _place`);
+    const rows = pageSchema.parse(page);
     const lines = rows.map(({ line }) => line);
     yield lines;
     if (rows.length < count) [after, end] = [`(${end},0)`, end + BLOCKS_AT_ONCE];

@@ -3,8 +3,11 @@
  * So the board keeps answering, and a restore that fails has changed none of its tables.
  */
 
+import { sql } from "kysely";
 import { type Db, db, lock, transaction } from "@/lib/store/db";
+import { firstOf, query, rowsOf } from "@/lib/store/query";
 import { forgetSettings } from "@/lib/store/settings/settings";
+import { CURRENT_NAMESPACE, system } from "@/lib/store/system-tables";
 import { newId } from "@/lib/util/ids";
 import { messageOf, Problem } from "@/lib/util/problem";
 import { listInWords } from "@/lib/util/text";
@@ -29,7 +32,7 @@ export interface Scratch {
 async function refuseUnlessEmpty(tx: Db, tables: Table[]): Promise<void> {
   const filled: string[] = [];
   for (const { name } of tables.filter((table) => isLasting(table) && !CARRIED_OVER.includes(table.name)))
-    if ((await tx.$queryRawUnsafe<unknown[]>(`SELECT 1 FROM ${identifier(name)} LIMIT 1`)).length > 0)
+    if (await firstOf(query.selectFrom(sql.id(name).as("any")).select(sql.lit(1).as("found")).limit(1), tx))
       filled.push(name);
   if (filled.length > 0)
     throw new Problem(
@@ -40,16 +43,30 @@ async function refuseUnlessEmpty(tx: Db, tables: Table[]): Promise<void> {
 
 /** What a killed server left, or another restore that is still going, which then fails. */
 export async function dropScratchSchemas(tx: Db = db()): Promise<void> {
-  const schemas = await tx.$queryRaw<{ name: string }[]>`
-    SELECT nspname::text AS name FROM pg_namespace WHERE nspname ~ ${`^${PREFIX}[0-9a-f]{20}$`}`;
+  const schemas = await rowsOf(
+    system
+      .selectFrom("pg_namespace")
+      .select(({ cast }) => cast<string>("nspname", "text").as("name"))
+      .where("nspname", "~", sql<string>`${`^${PREFIX}[0-9a-f]{20}$`}::text`),
+    tx,
+  );
   for (const { name } of schemas) await tx.$executeRawUnsafe(`DROP SCHEMA ${name} CASCADE`);
 }
 
 /** Tables come in any order, so foreign keys are taken off. Resolves to the statements that put them back. */
 async function liftForeignKeys(tx: Db): Promise<string[]> {
-  const keys = await tx.$queryRaw<{ owner: string; name: string; definition: string }[]>`
-    SELECT conrelid::regclass::text AS owner, quote_ident(conname) AS name, pg_get_constraintdef(oid) AS definition
-    FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace`;
+  const keys = await rowsOf(
+    system
+      .selectFrom("pg_constraint")
+      .select([
+        sql<string>`conrelid::regclass::text`.as("owner"),
+        sql<string>`quote_ident(conname)`.as("name"),
+        sql<string>`pg_get_constraintdef(oid)`.as("definition"),
+      ])
+      .where("contype", "=", sql.lit("f"))
+      .where("connamespace", "=", CURRENT_NAMESPACE),
+    tx,
+  );
   for (const { owner, name } of keys) await tx.$executeRawUnsafe(`ALTER TABLE ${owner} DROP CONSTRAINT ${name}`);
   return keys.map(({ owner, name, definition }) => `ALTER TABLE ${owner} ADD CONSTRAINT ${name} ${definition}`);
 }
@@ -57,8 +74,8 @@ async function liftForeignKeys(tx: Db): Promise<string[]> {
 async function advanceSequences(tx: Db, tables: Table[]): Promise<void> {
   for (const table of tables)
     for (const column of table.columns.filter(({ type }) => /^(?:integer|bigint)$/.test(type))) {
-      const [found] = await tx.$queryRaw<{ sequence: string | null }[]>`
-        SELECT pg_get_serial_sequence(${identifier(table.name)}, ${column.name}) AS sequence`;
+      const sequence = sql<string | null>`pg_get_serial_sequence(${identifier(table.name)}, ${column.name})`;
+      const found = await firstOf(query.selectNoFrom(sequence.as("sequence")), tx);
       if (found?.sequence)
         await tx.$executeRawUnsafe(
           `SELECT setval($1::text::regclass, max(${identifier(column.name)})) FROM ${identifier(table.name)}`,

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Db, isEmbedded, transaction } from "@/lib/store/db";
 import { identifier, rowAsJson, schemaVersion, type Table, tablesOf } from "./catalog";
 import { withEmbeddedSnapshot } from "./embedded-snapshot";
@@ -6,12 +7,14 @@ import { FIRST_PAGE_ROWS, nextPageRows, type Snapshot } from "./pages";
 /** The longest that a timer can wait. */
 export const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 
+const linesSchema = z.array(z.object({ line: z.string() }));
+
 async function* fromCursor(tx: Db, table: Table): AsyncGenerator<string[]> {
   await tx.$executeRawUnsafe(
     `DECLARE backup NO SCROLL CURSOR FOR SELECT ${rowAsJson(table)} AS line FROM ${identifier(table.name)}`,
   );
   for (let count = FIRST_PAGE_ROWS; ; ) {
-    const rows = (await tx.$queryRawUnsafe<{ line: string }[]>(`FETCH ${count} FROM backup`)).map(({ line }) => line);
+    const rows = linesSchema.parse(await tx.$queryRawUnsafe(`FETCH ${count} FROM backup`)).map(({ line }) => line);
     yield rows;
     if (rows.length < count) break;
     count = nextPageRows(count, rows);

@@ -1,4 +1,7 @@
+import { sql } from "kysely";
 import { db, isEmbedded } from "@/lib/store/db";
+import { rowsOf } from "@/lib/store/query";
+import { BLOCKS, ownTables } from "@/lib/store/system-tables";
 
 const CHECKPOINT_EVERY_MS = 60_000;
 const last = { checkpoint: 0 };
@@ -6,8 +9,7 @@ const last = { checkpoint: 0 };
 /** The embedded database has no background workers: left alone, its log grows without end and its plans go stale. */
 export async function tidyEmbedded(): Promise<void> {
   if (!isEmbedded()) return;
-  const grown = await db().$queryRaw<{ name: string }[]>`
-    SELECT relname::text AS name FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND pg_relation_size(oid) / 8192 > relpages * 1.2 + 8`;
+  const grown = await rowsOf(ownTables.where(BLOCKS, ">", sql<number>`relpages * 1.2 + 8`));
   for (const { name } of grown) await db().$executeRawUnsafe(`VACUUM (ANALYZE) "${name}"`);
   if (grown.length === 0 && Date.now() - last.checkpoint < CHECKPOINT_EVERY_MS) return;
   last.checkpoint = Date.now();

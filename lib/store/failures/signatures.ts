@@ -1,14 +1,15 @@
 /** What is stored when findings get other signatures: the runs' own, their bugs, and where old signatures went. */
 import { uniq } from "es-toolkit";
-import type { Finding } from "@/lib/domain/runs/run";
+import { sql } from "kysely";
+import type { Finding, JudgedRun } from "@/lib/domain/runs/run";
 import { recordAudit } from "@/lib/store/access/audit";
-import { asIsoTime, type Db, db, fromJson, lock, type Sql, sql, toJson } from "@/lib/store/db";
+import { type Db, db, fromJson, lock, toJson } from "@/lib/store/db";
+import { Prisma } from "@/lib/store/generated/client";
+import { allOf, execute, firstOf, query } from "@/lib/store/query";
+import { IS_FAILURE, SUCCESSORS } from "./findings";
 
-/** A run's first finding, unless it is only noise after a shutdown. `failureOf` says the same. */
-export const TELLING = sql`leads AND (severity = 'fatal' OR role = 'cause')`;
-
-/** Two rows of "Setting" that the board keeps for itself. */
-const [PROGRESS, SUCCESSORS] = ["signatureProgress", "signatureSuccessors"];
+/** A row of "Setting" that the board keeps for itself. */
+const PROGRESS = "signatureProgress";
 
 /** How far the failed runs that were stored `until` then have been given today's signatures. */
 export interface Progress {
@@ -31,28 +32,30 @@ export const readProgress = (tx: Db = db()): Promise<Progress | null> => readRow
 export const writeProgress = (tx: Db, progress: Progress): Promise<void> => writeRow(tx, PROGRESS, progress);
 export const lockProgress = (tx: Db): Promise<void> => lock(tx, [PROGRESS]);
 
+const failedRuns = query.selectFrom("Finding").innerJoin("Run", "id", "runId").where(IS_FAILURE);
+
 export async function lastFailureReceivedAt(): Promise<string | null> {
-  const [row] = await db().$queryRaw<{ at: string | null }[]>`
-    SELECT ${asIsoTime(sql`max("receivedAt")`)} AS at
-    FROM "Finding" JOIN "Run" ON id = "runId"
-    WHERE ${TELLING}`;
-  return row?.at ?? null;
+  const last = await firstOf(failedRuns.select(({ fn }) => fn.max<Date | null>("receivedAt").as("at")));
+  return last?.at?.toISOString() ?? null;
 }
 
 export async function nextFailedUploadId({ until, pass, afterUploadId }: Progress): Promise<string | null> {
-  const [row] = await db().$queryRaw<{ id: string | null }[]>`
-    SELECT min("uploadId") AS id
-    FROM "Finding" JOIN "Run" ON id = "runId"
-    WHERE ${TELLING} AND "uploadId" > ${afterUploadId} AND "receivedAt" <= ${until}::timestamp
-      AND (${pass === "all"} OR signature IN (SELECT signature FROM "FailureNote"))`;
-  return row?.id ?? null;
+  const linked = query.selectFrom("FailureNote").select("signature");
+  const next = await firstOf(
+    failedRuns
+      .select(({ fn }) => fn.min<string | null>("uploadId").as("id"))
+      .where("uploadId", ">", afterUploadId)
+      .where("receivedAt", "<=", new Date(until))
+      .where((finding) => allOf([pass !== "all" && finding("signature", "in", linked)])),
+  );
+  return next?.id ?? null;
 }
 
 /** Changes nothing of a run but its findings' signatures, one for each of `before`. */
 export async function replaceSignatures(tx: Db, runId: string, before: Finding[], signatures: string[]): Promise<void> {
   const after = before.map((finding, index) => ({ ...finding, signature: signatures[index] ?? finding.signature }));
-  await tx.$executeRaw`
-    UPDATE "Run" SET detail = jsonb_set(detail, '{findings}', ${JSON.stringify(after)}::jsonb) WHERE id = ${runId}`;
+  const detail = sql<JudgedRun>`jsonb_set(detail, '{findings}', ${JSON.stringify(after)}::jsonb)`;
+  await execute(query.updateTable("Run").set({ detail }).where("id", "=", runId), tx);
   const now = new Map(before.map(({ signature }, index) => [signature, signatures[index]]));
   // Of two findings that are now one, the leading one stays.
   const rows = await tx.finding.findMany({ where: { runId }, orderBy: { leads: "desc" } });
@@ -85,9 +88,14 @@ export async function moveFailure(tx: Db, from: string, to: string): Promise<voi
   const note = await tx.failureNote.findUnique({ where: { signature: from } });
   if (!note) return;
   await tx.failureNote.createMany({ data: { ...note, signature: to }, skipDuplicates: true });
-  const left = await tx.$executeRaw`
-    DELETE FROM "FailureNote"
-    WHERE signature = ${from} AND NOT EXISTS (SELECT FROM "Finding" WHERE signature = ${from} AND ${TELLING})`;
+  const inUse = query.selectFrom("Finding").select("runId").where("signature", "=", from).where(IS_FAILURE);
+  const left = await execute(
+    query
+      .deleteFrom("FailureNote")
+      .where("signature", "=", from)
+      .where(({ not, exists }) => not(exists(inUse))),
+    tx,
+  );
   const kept = await tx.failureNote.findUnique({ where: { signature: to } });
   if (left > 0 && kept?.bug !== note.bug) {
     const detail = `It now takes in failure ${from}, whose bug was ${note.bug}. It keeps ${kept?.bug}.`;
@@ -95,9 +103,12 @@ export async function moveFailure(tx: Db, from: string, to: string): Promise<voi
   }
 }
 
+/** A run's first finding, unless it is only noise after a shutdown. `failureOf` says the same. */
+export const TELLING = Prisma.sql`leads AND (severity = 'fatal' OR role = 'cause')`;
+
 /** A condition on "Finding". A signature that no failure has any longer stands for those that its runs have now. */
-export function hasSignature(signature: string): Sql {
-  return sql`signature = ANY(ARRAY(
+export function hasSignature(signature: string): Prisma.Sql {
+  return Prisma.sql`signature = ANY(ARRAY(
     SELECT ${signature}::text
     UNION ALL
     SELECT jsonb_array_elements_text(value -> ${signature}::text) FROM "Setting"

@@ -1,7 +1,9 @@
 /** The queries behind retention. Each is bounded, since the embedded database runs one at a time. */
 import { chunk } from "es-toolkit";
+import { sql } from "kysely";
 import { dropArtifact } from "@/lib/store/artifacts/files";
 import { type Db, db, transaction } from "@/lib/store/db";
+import { anyOf, firstOf, listOf, query, rowsOf } from "@/lib/store/query";
 
 export interface BulkyUse {
   id: string;
@@ -13,17 +15,41 @@ export interface BulkyUse {
 
 /** A page of uploads, each with only its files of at least that size. */
 export function bulkyUsesAfter(cursor: string, minBytes: number): Promise<BulkyUse[]> {
-  return db().$queryRaw<BulkyUse[]>`
-    SELECT id, "lateFor", "receivedAt", (
-      SELECT coalesce(jsonb_agg(jsonb_build_object('sha256', file -> 'sha256', 'formats',
-        jsonb_path_query_array(answer::jsonb, '$.files[*] ? (@.name == $path && @.format != null).format', file))), '[]')
-      FROM jsonb_array_elements(files::jsonb) file WHERE (file -> 'bytes')::numeric >= ${minBytes}) AS files
-    FROM "Upload" WHERE id > ${cursor} ORDER BY id LIMIT 500`;
+  const files = sql<BulkyUse["files"]>`(
+    SELECT coalesce(jsonb_agg(jsonb_build_object('sha256', file -> 'sha256', 'formats',
+      jsonb_path_query_array(answer, '$.files[*] ? (@.name == $path && @.format != null).format', file))), '[]')
+    FROM jsonb_array_elements(files) file WHERE (file -> 'bytes')::numeric >= ${minBytes})`;
+  return rowsOf(
+    query
+      .selectFrom("Upload")
+      .select(["id", "lateFor", "receivedAt", files.as("files")])
+      .where("id", ">", cursor)
+      .orderBy("id")
+      .limit(500),
+  );
 }
 
 /** Neither a revision nor a sign-off is ever changed or deleted, so this changes whenever what they rest on does. */
 export async function countDecisions(tx: Db = db()): Promise<number> {
   return (await tx.baselineRevision.count()) + (await tx.signOff.count());
+}
+
+function runsInBaseline(name: string, revision: number) {
+  return query
+    .selectFrom("BaselineRevision")
+    .select(sql<string | null>`jsonb_array_elements(runs || "leftOut") ->> 'id'`.as("id"))
+    .where("name", "=", name)
+    .where("revision", "=", revision);
+}
+
+function runsSignedOff(id: string, build: string) {
+  const paths = ["$.cases[*].baseRunIds[*]", "$.cases[*].headRunIds[*]", "$.coverage.tests[*].runId"];
+  return query
+    .selectFrom("SignOff")
+    .crossJoin(listOf(paths).as("paths"))
+    .select(sql<string | null>`jsonb_path_query(comparison, paths.value::jsonpath) #>> '{}'`.as("id"))
+    .where("id", "=", id)
+    .union(query.selectFrom("Run").select("id").where("build", "=", build));
 }
 
 /** The runs in any revision of any baseline, in a signed comparison, or of a signed build; and their uploads. */
@@ -33,20 +59,9 @@ export async function decidedOn(): Promise<{ runIds: Set<string>; uploadIds: Set
     for (const { id } of rows) if (id) runIds.add(id);
   };
   for (const { name, revision } of await db().baselineRevision.findMany({ select: { name: true, revision: true } }))
-    add(
-      await db().$queryRaw`
-        SELECT run ->> 'id' AS id FROM "BaselineRevision", jsonb_array_elements(runs::jsonb || "leftOut"::jsonb) run
-        WHERE name = ${name} AND revision = ${revision}`,
-    );
+    add(await rowsOf(runsInBaseline(name, revision)));
   for (const { id, build } of await db().signOff.findMany({ select: { id: true, build: true } }))
-    add(
-      await db().$queryRaw`
-        SELECT run #>> '{}' AS id FROM "SignOff",
-          unnest(ARRAY['$.cases[*].baseRunIds[*]', '$.cases[*].headRunIds[*]', '$.coverage.tests[*].runId']::jsonpath[]) path,
-          jsonb_path_query(comparison::jsonb, path) run
-        WHERE id = ${id}
-        UNION SELECT id FROM "Run" WHERE build = ${build}`,
-    );
+    add(await rowsOf(runsSignedOff(id, build)));
   for (const batch of chunk([...runIds], 1000))
     for (const { uploadId } of await db().run.findMany({ where: { id: { in: batch } }, select: { uploadId: true } }))
       uploadIds.add(uploadId);
@@ -61,11 +76,16 @@ export function markDropped(hashes: string[], cutoff: Date, decisions: number): 
   return transaction(async (tx) => {
     await tx.$executeRaw`LOCK "SignOff", "BaselineRevision" IN SHARE MODE`;
     if ((await countDecisions(tx)) !== decisions) return null;
-    const rows = await tx.$queryRaw<{ sha256: string }[]>`
-      UPDATE "Artifact" SET "droppedAt" = ${new Date()} WHERE sha256 IN (
-        SELECT sha256 FROM "Artifact" WHERE sha256 = ANY(${hashes}::text[]) AND "droppedAt" IS NULL AND "createdAt" < ${cutoff}
-        FOR UPDATE SKIP LOCKED)
-      RETURNING sha256`;
+    const unused = query
+      .selectFrom("Artifact")
+      .select("sha256")
+      .where("sha256", "=", anyOf(hashes))
+      .where("droppedAt", "is", null)
+      .where("createdAt", "<", cutoff)
+      .forUpdate()
+      .skipLocked();
+    const marking = query.updateTable("Artifact").set({ droppedAt: new Date() }).where("sha256", "in", unused);
+    const rows = await rowsOf(marking.returning("sha256"), tx);
     return rows.map(({ sha256 }) => sha256);
   });
 }
@@ -73,8 +93,11 @@ export function markDropped(hashes: string[], cutoff: Date, decisions: number): 
 /** Erases a marked file under its row's lock. An upload takes that lock first, so what it then stores is never erased. */
 export function eraseDropped(sha256: string): Promise<void> {
   return transaction(async (tx) => {
-    const rows = await tx.$queryRaw<unknown[]>`
-      SELECT 1 FROM "Artifact" WHERE sha256 = ${sha256} AND "droppedAt" > "createdAt" FOR UPDATE`;
-    if (rows.length > 0) await dropArtifact(sha256);
+    const dropped = query
+      .selectFrom("Artifact")
+      .select("sha256")
+      .where("sha256", "=", sha256)
+      .whereRef("droppedAt", ">", "createdAt");
+    if (await firstOf(dropped.forUpdate(), tx)) await dropArtifact(sha256);
   });
 }

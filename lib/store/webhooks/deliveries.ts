@@ -41,11 +41,13 @@ export async function gatherRuns(
   const open = await tx.delivery.findFirst({ where: { ...where, attempts: 0 } });
   if (open) {
     const dueAt = Math.max(Number(open.dueAt), Math.min(quietAt, Number(open.createdAt) + pace.longestMs));
-    const payload = JSON.stringify({ runIds: uniq([...fromJson<Gathered>(open.payload).runIds, ...runIds]) });
+    const payload = { runIds: uniq([...fromJson<Gathered>(open.payload).runIds, ...runIds]) };
     // It may have been claimed since it was read.
-    const added = await tx.$executeRaw`
-      UPDATE "Delivery" SET payload = ${payload}::jsonb, "dueAt" = ${new Date(dueAt)} WHERE id = ${open.id} AND attempts = 0`;
-    if (added > 0) return;
+    const added = await tx.delivery.updateMany({
+      where: { id: open.id, attempts: 0 },
+      data: { payload, dueAt: new Date(dueAt) },
+    });
+    if (added.count > 0) return;
   }
   const told = await tx.delivery.findFirst({
     where: { ...where, payload: { path: ["event"], equals: "build" } },
@@ -57,8 +59,12 @@ export async function gatherRuns(
 
 /** First tries come before retries, so that a dead receiver's backlog holds up nobody else. */
 export async function dueDeliveryIds(most: number): Promise<string[]> {
-  const rows = await db().$queryRaw<{ id: string }[]>`
-    SELECT id FROM "Delivery" WHERE "dueAt" <= ${new Date()} ORDER BY attempts, "dueAt" LIMIT ${most}`;
+  const rows = await db().delivery.findMany({
+    select: { id: true },
+    where: { dueAt: { lte: new Date() } },
+    orderBy: [{ attempts: "asc" }, { dueAt: "asc" }],
+    take: most,
+  });
   return rows.map(({ id }) => id);
 }
 
@@ -68,9 +74,10 @@ export async function dueDeliveryIds(most: number): Promise<string[]> {
  */
 export async function claimDelivery(id: string, leaseMs: number): Promise<ClaimedDelivery | null> {
   const now = new Date();
-  const taken = await db().$executeRaw`
-    UPDATE "Delivery" SET "dueAt" = ${new Date(Number(now) + leaseMs)}, attempts = attempts + 1
-    WHERE id = ${id} AND "dueAt" <= ${now}`;
+  const { count: taken } = await db().delivery.updateMany({
+    where: { id, dueAt: { lte: now } },
+    data: { dueAt: new Date(Number(now) + leaseMs), attempts: { increment: 1 } },
+  });
   return taken > 0 ? fromJson(await db().delivery.findUnique({ where: { id }, include: { webhook: true } })) : null;
 }
 

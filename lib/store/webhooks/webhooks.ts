@@ -1,6 +1,8 @@
+import { sql } from "kysely";
 import type { DeliveryState, NewWebhook, Webhook, WebhookEvent } from "@/lib/domain/webhooks/webhook";
 import { type Db, db, fromJson } from "@/lib/store/db";
 import type { Delivery, Webhook as WebhookRow } from "@/lib/store/generated/client";
+import { query, rowsOf } from "@/lib/store/query";
 import { newId } from "@/lib/util/ids";
 
 function stateOf({ createdAt, deliveredAt, dueAt, attempts, lastError }: Delivery): DeliveryState {
@@ -43,9 +45,8 @@ export async function findWebhook(id: string): Promise<Webhook | null> {
 
 /** Each is kept from deletion until the transaction ends, so that queueing for it cannot fail an upload. */
 export async function webhookIdsFor(tx: Db, events: WebhookEvent[]): Promise<string[]> {
-  const rows = await tx.$queryRaw<
-    { id: string }[]
-  >`SELECT id FROM "Webhook" WHERE events && ${events}::text[] ORDER BY id FOR KEY SHARE`;
+  const subscribed = query.selectFrom("Webhook").select("id").where("events", "&&", sql<string[]>`${events}::text[]`);
+  const rows = await rowsOf(subscribed.orderBy("id").forKeyShare(), tx);
   return rows.map(({ id }) => id);
 }
 
