@@ -16,14 +16,15 @@ interface Axes {
 
 const EXPORTED_DETAILS = ["Build", "Date", "Concurrency", "Deployment"];
 
-export function csvRows(axes: Axes, series: PlotSeries[], origin: string): Record<string, unknown>[] {
+function csvRows(axes: Axes, series: PlotSeries[], origin: string): Record<string, unknown>[] {
   return series.flatMap(({ hardware, label, points }) =>
     points
       .filter(({ y }) => y !== null)
       .map(({ x, y, rows: details, href, run }) => ({
         hardware,
         series: label,
-        [axes.x]: axes.xIsTime ? new Date(x).toISOString() : x,
+        // A late run of an old build is drawn beside that build, and not when it started.
+        [axes.x]: axes.xIsTime ? new Date(run?.startedAt ?? x).toISOString() : x,
         [axes.y]: y,
         ...Object.fromEntries(details.filter(([name]) => EXPORTED_DETAILS.includes(name) && name !== axes.x)),
         run: href && origin + href,

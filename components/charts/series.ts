@@ -5,7 +5,7 @@ import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/util/display
 
 /** The run behind a point. An export has a column for each of these, so that no bad run passes for a good one. */
 export type PointRun = Pick<RunRow, "id"> &
-  Partial<Pick<RunRow, "verdict" | "cutDown" | "excluded" | "experiment" | "branch">>;
+  Partial<Pick<RunRow, "startedAt" | "verdict" | "cutDown" | "excluded" | "experiment" | "branch">>;
 
 export interface PlotPoint {
   x: number;

@@ -1,6 +1,13 @@
 import type { ReactNode } from "react";
 import { Area } from "recharts";
-import { limitRows, type PlotPoint, type PlotSeries, provenanceRows, withUnit } from "@/components/charts/series";
+import {
+  limitRows,
+  type PlotPoint,
+  type PlotSeries,
+  type PointRun,
+  provenanceRows,
+  withUnit,
+} from "@/components/charts/series";
 import { breachesAny, type Limit } from "@/lib/domain/gates/metric-limits";
 import type { Case, FirstBadBuild, TrendPoint } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
@@ -9,6 +16,20 @@ import { capitalised } from "@/lib/util/text";
 import { asideLabel, statusLabel } from "./badges";
 
 type Plotted = TrendPoint & { limits?: Limit[] };
+
+/** A point has only the first reason that its run is set aside for. */
+function runOf({ runId, startedAt, verdict, aside }: TrendPoint): PointRun {
+  const marked = (reason: string): string | null => (aside === reason ? "yes" : null);
+  return {
+    id: runId,
+    startedAt,
+    verdict,
+    cutDown: marked("cut-down"),
+    excluded: marked("excluded"),
+    experiment: marked("experiment trial"),
+    branch: /^branch (.+)/.exec(aside ?? "")?.[1],
+  };
+}
 
 /** The line joins the runs that shape the reference. The others stand beside it, hollow. */
 export function trendSeries(
@@ -29,6 +50,7 @@ export function trendSeries(
     const standing = point.aside ? "aside" : isBad ? "bad" : undefined;
     return {
       id: point.runId,
+      run: runOf(point),
       href: hrefOf(point.runId),
       x: Date.parse(point.drawnAt),
       y: point.value,

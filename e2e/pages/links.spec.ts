@@ -88,7 +88,7 @@ test("runs that are only on another branch are offered, and that branch can be m
   await expect(page.getByText("B200 gives")).toBeVisible();
 });
 
-test("a chart's export marks a failed run", async ({ page }) => {
+test("a chart's export marks the runs that do not count", async ({ page }) => {
   const [, failed] = await own.api.history([
     nightly("Marked", 0, 900),
     nightly("Marked", 1, 500, { outcome: "failed" }),
@@ -98,6 +98,21 @@ test("a chart's export marks a failed run", async ({ page }) => {
   await settled(page);
   const rows = await savedCsv(page, page.getByRole("button", { name: "Save Output throughput as CSV" }).last());
   expect(rows).toMatchObject([{ verdict: "no checks" }, { runId: failed.id, verdict: "fail", branch: "main" }]);
+
+  const [excluded] = await own.api.history([
+    nightly("Marked", 2, 901),
+    nightly("Marked", 3, 902, { experiment: "revert", arm: "control" }),
+    nightly("Marked", 4, 903, { branch: "fix" }),
+  ]);
+  await own.api.write("PUT", `/runs/${excluded.id}/exclusion`, { reason: "A bad node" });
+  await page.goto(at(`/cases/${failed.caseId}?metric=output_throughput`));
+  expect(await savedCsv(page, page.getByRole("button", { name: /as CSV/ }))).toMatchObject([
+    { excluded: "", trial: "", branch: "" },
+    { verdict: "fail" },
+    { runId: excluded.id, excluded: "yes" },
+    { trial: "yes" },
+    { branch: "fix" },
+  ]);
 });
 
 test("runs are filtered, sorted, grouped and exported by a label, a setting and a metric", async ({ page }) => {
