@@ -99,6 +99,18 @@ test("a case, a test or a task that stopped running while below stays red", asyn
   }
 });
 
+test("another score is drawn when asked for, without the gated one's threshold", async ({ api }) => {
+  const scores = [gsm8k(0.95), gsm8k(0.6, { task: "mmlu", metric: "acc" })];
+  await api.history([0, 1].map((night) => evaluated("tasks", night, 0, { scores })));
+  expect(await api.get("/accuracy?model=tasks&score=mmlu/acc")).toMatchObject({
+    scoreNames: ["gsm8k/exact_match", "mmlu/acc"],
+    counts: { ungated: 1, meets: 0 },
+    models: [{ score: "mmlu/acc", panels: [{ points: [{ value: 0.6, threshold: null }, { value: 0.6 }] }] }],
+  });
+  await crash(api, "tasks", 2);
+  expect(await standings(api, "tasks&score=mmlu/acc")).toEqual(["main failed"]);
+});
+
 test("two models that share a test are judged apart", async ({ api }) => {
   const shared = { test: "test_eval.py::test_any_model" };
   await api.history([evaluated("twin-a", 0, 0.8, shared), evaluated("twin-b", 1, 0.95, shared)]);

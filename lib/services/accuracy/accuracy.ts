@@ -14,7 +14,7 @@ import { groupBy } from "@/lib/util/collections";
 
 /** The charts share this many points, unless that would leave a series fewer than `LEAST_POINTS`. */
 const MOST_POINTS = 1000;
-const LEAST_POINTS = 4;
+const LEAST_POINTS = 2;
 const MOST_SCORE_NAMES = 300;
 
 const seriesOf = ({ caseId, series }: EvalRun): string => caseId + series;
@@ -43,7 +43,8 @@ async function viewOf(
   most: number,
 ): Promise<Omit<Accuracy, "onOtherBranches">> {
   const read = (runs: EvalRun[]): Eval[] => runs.map((run) => evalOf(run, filter.score));
-  const latest = read(latestRuns);
+  const hasScore = ({ scores }: EvalRun): boolean => scores.some((score) => scoreName(score) === filter.score);
+  const latest = read(filter.score ? latestRuns.filter(hasScore) : latestRuns);
   const scored = standingEvals(latest).flatMap(({ run, measure }) => (measure ? [run] : []));
   const unscored = read(await unscoredRunsAfter(scored, filter));
   const standing = standingEvals(uniqBy([...latest, ...unscored], ({ run }) => run.id));
@@ -75,8 +76,5 @@ export async function accuracyView({ models, ...asked }: AccuracyQuery): Promise
   const triesOthers = runs.length === 0 && !asked.branch && !asked.branchRole && !asked.build;
   const filter = triesOthers ? { ...asked, branchRole: "other" } : asked;
   const shown = triesOthers ? await latestEvals(filter) : runs;
-  const view = await viewOf(shown, filter, models);
-  // The menu of scores offers the others too, whichever one is chosen.
-  const { scoreNames } = asked.score ? await accuracyView({ ...asked, score: undefined, models: 0 }) : view;
-  return { ...view, scoreNames, onOtherBranches: triesOthers && shown.length > 0 };
+  return { ...(await viewOf(shown, filter, models)), onOtherBranches: triesOthers && shown.length > 0 };
 }

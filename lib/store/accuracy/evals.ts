@@ -37,20 +37,11 @@ function matching(filter: EvalFilter): Condition {
   ]);
 }
 
-function hasScore(name: string | undefined): Condition {
-  return allOf([
-    name &&
-      sql<boolean>`EXISTS (SELECT FROM jsonb_array_elements(detail -> 'scores') score
-        WHERE concat_ws('/', score ->> 'task', nullif(score ->> 'filter', ''), score ->> 'metric') = ${name})`,
-  ]);
-}
-
 function latestOfSeries(filter: EvalFilter, series: string, limit: number) {
   return evalsOfWanted
     .select("id")
     .where(SERIES, "=", sql.ref<string>(series))
     .where(matching(filter))
-    .where(hasScore(filter.score))
     .orderBy("position", "desc")
     .orderBy("id", "desc")
     .limit(limit);
@@ -115,7 +106,7 @@ export function latestEvals(filter: EvalFilter): Promise<EvalRun[]> {
     .selectFrom("Run")
     .select("id")
     .where("id", "=", anyIn(cases.select(sql<string>`unnest(failing)`.as("id"))))
-    .where(allOf([IS_EVAL, matching(filter), hasScore(filter.score)]))
+    .where(allOf([IS_EVAL, matching(filter)]))
     .offset(0);
   const ids = query
     .selectFrom(wanted.as("wanted"))
