@@ -28,7 +28,7 @@ export function accountingGate({ run, inputs, workflow }: GateInput): GateResult
   const { planned } = run.requests;
   const leavesRecords = run.kind === "stress" && workflow !== "marathon" && workflow !== "mixed";
   const { unrecorded = 0 } = inputs;
-  // An aborted, self-contradicting or cut load is never sound, whether or not a count was planned.
+  // An aborted, self-contradicting or cut load never passes, whether or not a count was planned.
   if (planned === null && !leavesRecords && !inputs.aborted && !inputs.disagreement && unrecorded === 0) return null;
   const limit = run.minAccounted ?? DEFAULT_LIMITS.minAccounted;
   const recorded = recordedOf(run.requests);

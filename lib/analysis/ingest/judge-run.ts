@@ -24,7 +24,7 @@ export interface JudgeContext {
 
 type Scalars = { [K in ScalarField]: NonNullable<Fields[K]> | null };
 
-/** A registered size stands in for a planned count, unless the run is so small that it is plainly a cut-down one. */
+/** A registered size stands in for a planned count, unless the run is so small that it is plainly a shortened one. */
 function plannedCount({ inputs }: DraftRun, { fields, parsed }: SettledFields): number | null {
   if (fields.plannedRequests !== undefined || !inputs.counts) return fields.plannedRequests ?? null;
   const registered = inputs.fullSize?.requests ?? null;

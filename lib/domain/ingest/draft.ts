@@ -7,7 +7,7 @@ import type { FileFacts } from "./file-facts";
 /** The fields of a late upload, or of a `run.json` in one. */
 export interface LateFields {
   fields: Fields;
-  /** The run had regressed when they came, and in another case or profile it would have no history to show that. */
+  /** The run had regressed when they came, and with another case or serving settings it would have no history to show that. */
   staysInCase?: boolean;
 }
 

@@ -1,5 +1,5 @@
 /** A sticky pattern, and the one to three characters that each of its matches can begin with, in either case. */
-export interface OpenedTrigger {
+export interface TriggerWithOpenings {
   trigger: RegExp;
   openings: string[];
 }
@@ -30,7 +30,7 @@ function pairsLike(first: string | undefined, second: string | undefined): numbe
  * An opening lies within two pairs, from the first byte or the second. So each trigger has two bits, which are set in the
  * low half for a pair that can come first, and in the high half for one that can follow.
  */
-function tableOf(triggers: OpenedTrigger[]): Int32Array {
+function tableOf(triggers: TriggerWithOpenings[]): Int32Array {
   if (triggers.length > 8) throw new Error("The table has room for eight triggers.");
   const table = new Int32Array(0x6000);
   const mark = (fitting: number[], bit: number): void => {
@@ -61,7 +61,7 @@ function nextOpening(table: Int32Array, from: number, end: number): number {
  * Finds what `matchAll` would find for each of up to eight triggers, in one pass over the text instead of one for each.
  * A trigger is tried only where one of its openings may stand.
  */
-export function triggerFinder<T extends OpenedTrigger>(triggers: T[]): (text: string) => [T, RegExpExecArray][] {
+export function triggerFinder<T extends TriggerWithOpenings>(triggers: T[]): (text: string) => [T, RegExpExecArray][] {
   const table = tableOf(triggers);
   return (text) => {
     const found: [T, RegExpExecArray][] = [];

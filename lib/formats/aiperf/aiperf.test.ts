@@ -45,7 +45,7 @@ test("a 499 is an error where no cancellation rate was set", async () => {
 
 test.each([
   ["no request_count is no success", summaryJson({ ok: 0, errored: 12 }), "fail"],
-  ["an aborted run is not sound", summaryJson({}, { was_cancelled: true }), "invalid"],
+  ["an aborted run is invalid", summaryJson({}, { was_cancelled: true }), "invalid"],
   ["fewer requests than planned are not enough", summaryJson({ ok: 12, planned: 16 }), "invalid"],
   ["exactly 5% errors pass", summaryJson({ ok: 19, errored: 1 }), "pass"],
 ])("%s", async (_title, summary, verdict) => expect((await runOf(summary)).verdict).toBe(verdict));

@@ -11,7 +11,7 @@ const OF_THE_CLIENT =
 
 export const isWarmup = (result: unknown): boolean => (numberAt(result, "run_number") ?? 0) < 0;
 
-function asProfile(settings: Record<string, unknown>): Fields {
+function asServingSettings(settings: Record<string, unknown>): Fields {
   return Object.keys(settings).length > 0 ? plausibleFields({ profile: flattenSettings(settings) }) : {};
 }
 
@@ -21,7 +21,7 @@ export function sweptSettings(result: Record<string, unknown>): Fields {
   const appended = entries.findIndex(([key]) => key === "run_number");
   return appended < 0
     ? {}
-    : asProfile(Object.fromEntries(entries.slice(appended + 1).filter(([key]) => !OF_THE_CLIENT.test(key))));
+    : asServingSettings(Object.fromEntries(entries.slice(appended + 1).filter(([key]) => !OF_THE_CLIENT.test(key))));
 }
 
 export const sweepFailure: DocumentFormat = {
@@ -32,7 +32,7 @@ export const sweepFailure: DocumentFormat = {
     const cause = `${textAt(failure, "error_type")}: ${clip(textAt(failure, "error") ?? "", 300)}`;
     if (isWarmup(failure)) return { warnings: [`The warm-up failed with ${cause}.`] };
     const label = baseName(source.path).replace(/[.-]failure\.json$/, "");
-    const fields = isRecord(failure.serve_overrides) ? asProfile(failure.serve_overrides) : {};
+    const fields = isRecord(failure.serve_overrides) ? asServingSettings(failure.serve_overrides) : {};
     return { lostLoads: [{ label, reason: `vLLM's sweep says that ${label} failed with ${cause}`, fields }] };
   },
 };

@@ -141,7 +141,7 @@ function parseCases(xml: string): { cases: TestCase[]; damage?: string } {
 }
 
 /** A long pytest message is the test's source, and then what went wrong on lines that begin with E. */
-function briefMessage(message: string): string {
+function shortMessage(message: string): string {
   // Where a report has bare line feeds in an attribute, XML reads them as spaces.
   const lines = message.includes("\n") ? message : message.replace(/ (?=E {3})/g, "\n");
   const raised = lines.match(/^[ \t]*E {3}.*/gm)?.map((line) => line.trim().slice(1).trim());
@@ -169,7 +169,7 @@ export const junit: DocumentFormat = {
       const hasOutput = /\S/.test(text.slice(0, 4096).replace(/^-+ Captured \w+ -+$/gm, "")) || text.length > 4096;
       tests.push({
         ...test,
-        message: test.message && briefMessage(test.message),
+        message: test.message && shortMessage(test.message),
         captured: first && hasOutput ? await scan(text, first.line) : undefined,
       });
     }

@@ -18,9 +18,9 @@ function examplesOf(pattern) {
     .filter((text) => pattern.test(text) && !/[\r\n]/.test(text));
 }
 
-async function unseen(triggers, lines) {
+async function unseen(keywords, lines) {
   const seen = new Set();
-  await scanChunks([{ triggers, busy: () => false, line: ({ text }) => seen.add(text) }], lines, 1);
+  await scanChunks([{ triggers: keywords, busy: () => false, line: ({ text }) => seen.add(text) }], lines, 1);
   return [...new Set(lines)].filter((line) => !seen.has(line));
 }
 
@@ -37,10 +37,10 @@ test.each([
     pattern,
     SCAN_KEYWORDS,
   ]),
-])("the triggers wake the scan on %s", async (pattern, triggers) => {
+])("the keywords wake the scan on %s", async (pattern, keywords) => {
   const examples = examplesOf(pattern);
   expect(examples.length).toBeGreaterThan(50);
-  expect(await unseen(triggers, examples)).toEqual([]);
+  expect(await unseen(keywords, examples)).toEqual([]);
 });
 
 test("a word trigger finds what a plain search finds", () => {

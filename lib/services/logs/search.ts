@@ -26,7 +26,7 @@ async function openForScan(sha256: string): Promise<BlockFile> {
   return { ...file, block };
 }
 
-/** Visits the triggered lines of one block. The start of the next is added, so that its last line is whole. */
+/** Visits a block's lines that match a trigger. The start of the next is added, so that its last line is whole. */
 async function scanBlock(
   file: BlockFile,
   block: number,

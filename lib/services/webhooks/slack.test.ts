@@ -19,6 +19,6 @@ test.each([
   ["invalid", "*invalid*: why"],
   ["pass", ""],
   ["unjudged", ""],
-])("only a run that is not sound gives its summary: %s", (verdict, told) => {
+])("only a failed or invalid run gives its summary: %s", (verdict, told) => {
   expect(lineFor({ verdict })).toBe(`<u|case>\n${told}`);
 });

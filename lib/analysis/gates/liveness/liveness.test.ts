@@ -52,7 +52,11 @@ describe("a timed load", () => {
       "fail",
       timedLoad({ wedgeAt: 540, latency: (start) => (start > 100 && start < 300 ? 301 - start : 4) }),
     ],
-    ["whose last seconds are silent", "unknown", timedLoad({ seconds: 20, grace: 0, wedgeAt: 14, latency: () => 0.5 })],
+    [
+      "with no answer in its last seconds",
+      "unknown",
+      timedLoad({ seconds: 20, grace: 0, wedgeAt: 14, latency: () => 0.5 }),
+    ],
     [
       "on a saturated server",
       "pass",

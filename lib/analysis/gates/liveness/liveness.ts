@@ -18,7 +18,7 @@ import {
   silenceAtEnd,
   timeoutsAtEnd,
 } from "./load-signs";
-import { type LoadTime, neverReady, refusalsAtEnd, silentGeneration, stalledLog, stalledQueue } from "./server-signs";
+import { type LoadTime, neverReady, refusalsAtEnd, stalledLog, stalledQueue, stoppedGeneration } from "./server-signs";
 import type { Sign } from "./sign";
 
 export interface LivenessInput {
@@ -81,7 +81,7 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
     timeoutsAtEnd(load, course),
     cancellationsAtEnd(course, generating),
     ...read.map((log) => stalledLog(log, load, course, loadTime)),
-    silentGeneration(read),
+    stoppedGeneration(read),
     course.finished ? null : refusalsAtEnd(read),
     lostRequests(load, course),
     stalledQueue(medianQueue, load, course),

@@ -87,7 +87,7 @@ export function stalledLog(log: NamedLog, load: JoinedLoad, course: LoadCourse, 
 }
 
 /** A context worker goes on with new prompts when no generation worker takes them over. */
-export function silentGeneration(logs: NamedLog[]): Sign | null {
+export function stoppedGeneration(logs: NamedLog[]): Sign | null {
   const times = logs.filter(({ role }) => role === "generation").flatMap(({ lastWorkTime }) => lastWorkTime ?? []);
   const stopped = times.length > 0 ? Math.max(...times) : null;
   const goesOn = (time: number | null = null): boolean => between(stopped, time) >= LASTING_AFTER_LOAD_SECONDS;

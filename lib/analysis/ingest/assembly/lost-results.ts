@@ -104,17 +104,17 @@ export function lostResult(
   files: ReadFile[],
   has: { load: boolean; scores: boolean; outcome: boolean },
 ): string | null {
-  const silent = files.filter(isUnknown);
+  const unknown = files.filter(isUnknown);
   const namedFor = (tool: RegExp): ReadFile | undefined =>
-    silent.find(({ name }) => tool.test(baseName(name)) && OUTPUT_NAME.test(baseName(name)));
-  const evaluation = has.scores ? undefined : (namedFor(EVALUATION) ?? silent.find(isEmptyEvaluation));
+    unknown.find(({ name }) => tool.test(baseName(name)) && OUTPUT_NAME.test(baseName(name)));
+  const evaluation = has.scores ? undefined : (namedFor(EVALUATION) ?? unknown.find(isEmptyEvaluation));
   if (evaluation)
     return `${evaluation.name} ${evaluation.bytes === 0 ? "is empty" : "has no scores"}, so that evaluation is lost`;
   if (has.load || has.outcome) return null;
   const ofClient = ({ evidence }: ReadFile): boolean =>
     !has.scores && (evidence.unread === "empty" || evidence.log?.source === "client");
-  const emptied = silent.find(ofClient);
-  const unread = silent.filter(({ evidence, format }) =>
+  const emptied = unknown.find(ofClient);
+  const unread = unknown.filter(({ evidence, format }) =>
     // An evaluation's own log and reports speak of rates too.
     has.scores
       ? evidence.unread === "load" && format === null

@@ -35,7 +35,7 @@ interface Subject {
 }
 
 const isLabel = ({ field }: SingleField): boolean => !(field in gateShape || field in limitShape);
-const together = (fields: SingleField[]): Fields => mergeFields(...fields.map(({ alone }) => alone));
+const merged = (fields: SingleField[]): Fields => mergeFields(...fields.map(({ alone }) => alone));
 
 export const notUsed = (field: SingleField, reason: string): string =>
   `The late ${spelt(field)} was not used: ${reason}.`;
@@ -79,12 +79,12 @@ class Weighing {
   /** A new label may bring another rule. The run then keeps each limit that this rule would loosen. */
   private async takeLabels(labels: SingleField[], staysInCase: boolean | undefined): Promise<string | null> {
     const before = this.run;
-    const { judged } = await this.subject.runWith(mergeFields(together(labels), this.fields));
+    const { judged } = await this.subject.runWith(mergeFields(merged(labels), this.fields));
     const kept = numericLimitsOf(before.judged).filter(({ field, value, valueIn }) =>
       isLooser(field, valueIn(judged), value),
     );
     const reason = await this.take(
-      together([...labels, ...kept]),
+      merged([...labels, ...kept]),
       (run) =>
         toGreenerGates(before.judged.gates, run.judged.gates) ?? (staysInCase ? toLeavingCase(before, run) : null),
     );
@@ -112,7 +112,7 @@ class Weighing {
   async limits(offered: SingleField[]): Promise<void> {
     const tighter = this.without(offered, (each) => toLimit(each, this.run));
     for (const ofField of groupBy(tighter, ({ field }) => field).values())
-      await this.takeOrWarn(ofField, together(ofField));
+      await this.takeOrWarn(ofField, merged(ofField));
   }
 
   /** They add to those expected already. An expected file counts as a server's log, so it must not fill in for one. */

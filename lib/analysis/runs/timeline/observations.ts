@@ -90,7 +90,7 @@ export function recordsStop(last: number, missing: number, logsEnd: number | nul
   return { kind: "stall", text, from: last, to: quiet ? logsEnd : null };
 }
 
-export function errorOnset(answers: Answer[]): Observation | null {
+export function startOfErrors(answers: Answer[]): Observation | null {
   const first = answers.findIndex(({ failed }) => failed);
   if (first < 0) return null;
   // The storm is the stretch in which failures most outnumber successes.

@@ -9,7 +9,7 @@ import { baseName } from "@/lib/util/paths";
 import { sortedFinite } from "@/lib/util/statistics";
 import { clip } from "@/lib/util/text";
 import { fitLogClock, type LogClock } from "./log-clock";
-import { answersOf, driftingWorkers, errorOnset, kvDrift, latencyDrift, recordsStop, stall } from "./observations";
+import { answersOf, driftingWorkers, kvDrift, latencyDrift, recordsStop, stall, startOfErrors } from "./observations";
 import { type Axis, latencyHistogram, requestBuckets, rounded, slotOf } from "./requests";
 
 interface TimelineInput {
@@ -132,7 +132,7 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
     .map((marker) => ({ ...marker, at: Math.min(shown, Math.max(0, marker.at)) }));
   const answers = records ? answersOf(records, span.from) : [];
   const mostInFlight = Math.max(...buckets.map(({ inFlight }) => inFlight ?? 0));
-  const errors = errorOnset(answers);
+  const errors = startOfErrors(answers);
   // Where a storm runs to the last record, the harness gave up on a dead server, which is no stall.
   const endsInStorm = Boolean(errors?.to) && errors?.to === answers.at(-1)?.end;
   const stopped = records && !endsInStorm ? recordsStop(seconds, missing, logsEnd) : null;
