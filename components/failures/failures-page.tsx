@@ -24,8 +24,8 @@ import { listInWords } from "@/lib/util/text";
 import { BugLink } from "./bug-link";
 import { FAILURE_LOOKS } from "./looks";
 
-const MENUS = ["model", "hardware"] as const;
-const FILTERS = [...MENUS, "from"] as const;
+const MENUS = ["model", "hardware", "branch"] as const;
+const FILTERS = [...MENUS, "branchRole", "from"] as const;
 const STATE = [...FILTERS, "cursor"] as const;
 const ROWS_A_PAGE = 20;
 
@@ -140,7 +140,7 @@ export function FailuresPage(): ReactNode {
         detail="Each run's most telling log finding, grouped whatever its ids, addresses, ranks and times. A failure is known once a bug is linked."
       />
       <FilterBar hidden={empty} onClear={Object.values(filters).some(Boolean) && (() => set(cleared(FILTERS)))}>
-        <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} />
+        <FacetFilters names={MENUS} values={state} onChange={set} scope={filters} usualBranches="Main and releases" />
         <InputFilter label="From" type="date" value={state.from} onChange={(from) => set({ from })} />
       </FilterBar>
       <PagedTable query={failures} label="Failures" columns={FAILURE_COLUMNS} keyOf={({ signature }) => signature}>

@@ -8,7 +8,7 @@ export type Followed = Partial<
 
 const TAKEN: Partial<Record<string, (keyof Followed)[]>> = {
   "/runs": ["model", "hardware", "lengths", "branch", "from"],
-  "/failures": ["model", "hardware", "from"],
+  "/failures": ["model", "hardware", "branch", "from"],
   "/trends": ["model", "hardware", "lengths", "precision", "framework", "from"],
   "/performance": ["model", "hardware", "lengths", "precision", "framework", "branch"],
   "/accuracy": ["model", "hardware", "precision", "framework", "branch", "from"],

@@ -1,12 +1,10 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import type { ClientBase } from "pg";
 import { storableDeep } from "@/lib/util/text";
-import { Prisma, PrismaClient } from "./generated/client";
+import { type Prisma, PrismaClient } from "./generated/client";
 import { CONNECT_MS, watchedSocket } from "./watched-socket";
 
 export type Db = Prisma.TransactionClient;
-export type Sql = Prisma.Sql;
-export const { sql, raw, join, empty } = Prisma;
 
 const shared = globalThis as { stressboardDb?: PrismaClient };
 
@@ -73,10 +71,6 @@ export async function lock(tx: Db, names: string[]): Promise<void> {
 /** Any number of transactions can hold it at once, but none while another holds `lock` of the same name. */
 export async function lockShared(tx: Db, name: string): Promise<void> {
   if (!isEmbedded()) await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${name}, 0))`;
-}
-
-export function asIsoTime(column: Sql): Sql {
-  return sql`to_char(${column}, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 }
 
 export function toJson(value: unknown): Prisma.InputJsonValue {

@@ -1,3 +1,4 @@
+import { countsFor } from "@/lib/domain/runs/counting";
 import type { JudgedRun } from "@/lib/domain/runs/run";
 import type { SignOffNews } from "@/lib/domain/webhooks/webhook";
 import { type Db, lock, transaction } from "@/lib/store/db";
@@ -23,7 +24,7 @@ function pace(): Pace {
 export async function announceRuns(tx: Db, runs: { id: string; judged: JudgedRun }[]): Promise<void> {
   // A trial says nothing about its build, and an experiment's control arm is meant to fail.
   const topics = groupBy(
-    runs.filter(({ judged }) => !judged.experiment),
+    runs.filter(({ judged }) => countsFor("build", { experiment: judged.experiment, excluded: null })),
     ({ judged }) => `build ${judged.build ?? ""}`,
   );
   const webhookIds = topics.size > 0 ? await webhookIdsFor(tx, ["failure", "regression"]) : [];

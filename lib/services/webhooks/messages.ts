@@ -1,5 +1,6 @@
 import { pick } from "es-toolkit";
 import { caseLabel } from "@/lib/domain/runs/case-label";
+import { counts } from "@/lib/domain/runs/counting";
 import type { AnnouncedRun, Message, SignOffNews, WebhookEvent } from "@/lib/domain/webhooks/webhook";
 import { regressedBefore } from "@/lib/store/regressions/previous-run";
 import { runsWithIds } from "@/lib/store/runs/read";
@@ -40,7 +41,7 @@ async function announced(run: StoredRun, wantsRegressions: boolean): Promise<Ann
 
 /** What there is to tell of one build's runs as they now stand, or null if there is nothing. */
 export async function buildMessage(runIds: string[], events: WebhookEvent[]): Promise<Message | null> {
-  const stored = (await runsWithIds(runIds)).filter(({ excluded }) => !excluded);
+  const stored = (await runsWithIds(runIds)).filter(counts("build"));
   const all: AnnouncedRun[] = [];
   for (const run of stored) all.push(await announced(run, events.includes("regression")));
   const failures = events.includes("failure") ? all : [];

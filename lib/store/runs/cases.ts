@@ -1,11 +1,9 @@
 import { sql } from "kysely";
-import type { Case, QuietSpan } from "@/lib/domain/regressions/trends";
+import type { Case } from "@/lib/domain/regressions/trends";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
-import { db, sql as psql, type Sql } from "@/lib/store/db";
 import { allOf, anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
 import { caseConditions } from "./filter";
-import { CURRENT, caseConditions as oldConditions, SUMMARISED_CASES } from "./legacy";
 
 export type CaseRow = Pick<Tables["Case"], "id" | "fields">;
 
@@ -49,29 +47,4 @@ export async function mergedCaseIds(ids: string[]): Promise<Map<string, string>>
 export async function hardwareOfCases(): Promise<(string | null)[]> {
   const rows = await rowsOf(casesMatching().select("hardware").distinct().orderBy("hardware"));
   return rows.map(({ hardware }) => hardware);
-}
-
-//LEGACY
-export interface CaseActivity {
-  case: Case;
-  /** When its latest runs on the main branch started, latest first, in epoch milliseconds. */
-  times: number[];
-}
-
-async function activityWhere(filter: CaseFilter, condition: Sql): Promise<CaseActivity[]> {
-  const rows = await db().$queryRaw<(CaseRow & { recent: number[] })[]>`
-    SELECT id, fields, to_json(recent) AS recent FROM ${SUMMARISED_CASES} WHERE ${CURRENT} AND ${oldConditions(filter)} AND recent <> '{}' AND ${condition}`;
-  return rows.map((row) => ({ case: toCase(row), times: row.recent }));
-}
-
-/** The cases that last ran in a span of time, or before it by no more than some multiples of their own recent span. */
-export function casesLastSeen(filter: CaseFilter, { from, to, spans }: QuietSpan): Promise<CaseActivity[]> {
-  return activityWhere(
-    filter,
-    psql`recent[1] BETWEEN ${from}::float8 - ${spans}::float8 * (recent[1] - recent[cardinality(recent)]) AND ${to}::float8`,
-  );
-}
-
-export function casesOfTests(filter: CaseFilter, tests: string[]): Promise<CaseActivity[]> {
-  return activityWhere(filter, psql`fields ->> 'test' = ANY(${tests}::text[])`);
 }
