@@ -1,5 +1,6 @@
 /** Cases as Trends lists them, and their latest runs. */
 import { sql } from "kysely";
+import { jsonArrayFrom } from "kysely/helpers/postgres";
 import type { Judgement } from "@/lib/domain/regressions/judgement";
 import type { ListedRegression } from "@/lib/domain/regressions/regression";
 import type { Case, QuietSpan, TrendsQuery } from "@/lib/domain/regressions/trends";
@@ -8,7 +9,6 @@ import type { RunSummary } from "@/lib/domain/runs/run";
 import { allOf, anyOf, type Condition, count, firstOf, listOf, query, rowsOf, tableOf } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { caseConditions } from "@/lib/store/runs/filter";
-import { groupBy } from "@/lib/util/collections";
 import { withRuns } from "./rows";
 import { LISTED_COLUMNS, regressionsMatching, STATE_ORDER } from "./triage";
 
@@ -109,16 +109,13 @@ export async function trendRunsOf(wanted: { caseId: string; metric: string }[], 
   const latest = latestRunsOf("wanted.caseId", counted("chart"), each)
     .select(["id", "position", "build", "verdict", "cutDown"])
     .select(judgement.as("judgement"));
+  // As JSON, since Prisma is slow to decode a thousand rows.
   const rows = await rowsOf(
     query
       .selectFrom(tableOf(wanted, { caseId: "text", metric: "text" }).as("wanted"))
-      .crossJoinLateral(latest.as("latest"))
-      .selectAll("latest")
-      .select("caseId")
-      .orderBy("position")
-      .orderBy("id"),
+      .select(["caseId", jsonArrayFrom(latest).as("runs")]),
   );
-  return groupBy(rows, ({ caseId }) => caseId);
+  return new Map(rows.map(({ caseId, runs }) => [caseId, runs.reverse()]));
 }
 
 /** When the board's latest run started. */
