@@ -1,0 +1,38 @@
+/** What tells some runs apart, and what they all share: the columns of a table of them, and its caption. */
+import { uniq } from "es-toolkit";
+import { compareNaturally } from "@/lib/util/text";
+import { type Dimension, dimensionOf, MAPS, type Value, valueIn } from "./dimensions";
+
+/** What was tested comes first, and the load last. */
+const DEPLOYMENT = ["kind", "model", "hardware", "gpus", "framework", "loadTool", "precision", "topology", "variant"];
+const PROVENANCE = ["build", "branch", "image", "experiment", "arm", "test"];
+const LOAD = ["streaming", "isl", "osl", "requestRate", "concurrency"];
+
+export interface RunDifferences {
+  /** A run that lacks a value differs from one that has it. */
+  differing: Dimension[];
+  /** Without what no run has. */
+  shared: { dimension: Dimension; value: NonNullable<Value> }[];
+}
+
+function keysOfMap(runs: object[], prefix: "label" | "profile" | "env"): string[] {
+  const keys = runs.flatMap((run) => Object.keys(Reflect.get(run, MAPS[prefix]) ?? {}));
+  return uniq(keys)
+    .sort(compareNaturally)
+    .map((key) => `${prefix}.${key}`);
+}
+
+/** A setting is 8 in one file and "8" in the next. */
+const spelt = (value: Value): string | null => (value === null ? null : String(value));
+
+/** Of fields, labels, serving settings and environment. It takes whole runs, or any part of them. */
+export function differencesAmong(runs: object[]): RunDifferences {
+  const maps = (["label", "profile", "env"] as const).flatMap((prefix) => keysOfMap(runs, prefix));
+  const found: RunDifferences = { differing: [], shared: [] };
+  for (const dimension of [...DEPLOYMENT, ...maps, ...PROVENANCE, ...LOAD].flatMap((key) => dimensionOf(key) ?? [])) {
+    const [value = null, ...others] = runs.map((run) => valueIn(run, dimension));
+    if (others.some((other) => spelt(other) !== spelt(value))) found.differing.push(dimension);
+    else if (value !== null) found.shared.push({ dimension, value });
+  }
+  return found;
+}
