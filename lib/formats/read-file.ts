@@ -10,7 +10,7 @@ import { isJsonRecord } from "./server-log/json-record";
 import { isPlatformStatus } from "./server-log/platform";
 import { serverLog, unreadLog } from "./server-log/server-log";
 import type { TeamPatterns } from "./server-log/team-patterns";
-import { looksLikeJson } from "./text/json";
+import { decorationDamage, looksLikeJson, notJson, withoutDecoration } from "./text/json";
 import { scanChunks } from "./text/scan";
 import { isBinary, type OpenBytes, openSource } from "./text/source";
 import { unreadKind } from "./unread-results";
@@ -65,6 +65,22 @@ async function scan(
   return { format: primary?.format ?? null, evidence: withoutImpossibleLoads(evidence) };
 }
 
+/** Results with a code fence or a comment may be recognised by no reader, and would be kept as an attachment. */
+async function readDecorated(source: Source, team: TeamPatterns): Promise<Reading | null> {
+  const { path, head, bytes } = source;
+  const mayBe =
+    /^\s*(?:```|\/[/*]|#|\{)/.test(head) && !isLogName(path) && bytes < 16 << 20 && !PROSE.test(baseName(path));
+  if (!mayBe || !notJson(head.slice(0, 1 << 14)) || !looksLikeJson(withoutDecoration(head.slice(0, 1 << 14))))
+    return null;
+  const text = await source.text();
+  const damage = decorationDamage(text);
+  const bare = Buffer.from(withoutDecoration(text));
+  const read = damage ? await readFile(path, bare.length, () => [bare], team) : null;
+  const { loads, scoreSets, history, manifest } = read?.evidence ?? {};
+  const holdsResults = loads?.length || scoreSets?.length || history || manifest?.load || manifest?.scores.length;
+  return read && holdsResults ? { format: read.format, evidence: { damage } } : null;
+}
+
 async function readSource(source: Source, team: TeamPatterns): Promise<Reading> {
   const blank = source.bytes < 1 << 16 && source.head.trim() === "";
   const readable = !blank && !isBinary(source);
@@ -80,6 +96,8 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
       return { format: format.name, evidence: { damage: error.message } };
     }
   }
+  const decorated = readable && (await readDecorated(source, team));
+  if (decorated) return decorated;
   const name = baseName(source.path);
   const expected = usualFormatOf(name);
   if (expected)

@@ -5,6 +5,8 @@ export class Problem extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    /** Further members of the answer, from which a page can offer the remedy. */
+    readonly members?: object,
   ) {
     super(detail);
   }

@@ -28,7 +28,7 @@ export async function judgeLocally(form: FieldEntries, sent: Part[]): Promise<Pr
     const upload = { read, id: "dry-run", receivedAt: new Date().toISOString() };
     const runs = (await runsOfUpload(upload, DEFAULT_SETTINGS, async () => [])).map((run) => run.judged);
     const warnings = warningsOf(posted.warnings, staged.warnings, read.warnings, ...runs.map((run) => run.warnings));
-    return { runs, files: read.files, warnings };
+    return { runs, files: read.files, tables: read.tables, warnings };
   } finally {
     await fs.rm(folder, { recursive: true, force: true });
   }

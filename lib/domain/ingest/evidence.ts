@@ -2,6 +2,7 @@
 import type { Fields, Outcome } from "@/lib/domain/runs/fields";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import type { Artifact, ErrorGroup, HarnessHit, LogSummary, Marathon, Score } from "@/lib/domain/runs/run";
+import type { TableMapping } from "./table";
 
 export interface Counts {
   ok: number | null;
@@ -237,6 +238,8 @@ export interface Evidence {
   log?: LogReport;
   manifest?: Manifest;
   history?: Manifest[];
+  /** From a `run.json`. */
+  tableMappings?: TableMapping[];
   /** A serving configuration. */
   config?: Fields;
   telemetry?: Telemetry;

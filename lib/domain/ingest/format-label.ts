@@ -13,6 +13,7 @@ const SPELLINGS: Record<string, string> = {
   "run-yaml": "run.yaml",
   "runs-jsonl": "History",
   ab: "A/B",
+  "table-summary": "Summary table",
 };
 
 /** A format's name as people write it, from the name alone, so that a new format needs no entry. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { foundTableSchema } from "@/lib/domain/ingest/table";
 import { judgementSchema, type KnownNoise, type PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { BranchRole } from "./branches";
 import { caseShape, gateShape, limitShape, mapShape, nullable, provenanceShape } from "./fields";
@@ -192,7 +193,10 @@ export const postAnswerSchema = z.object({
   warnings: z.array(z.string()),
 });
 
-export const previewSchema = postAnswerSchema.extend({ runs: z.array(judgedRunSchema) });
+export const previewSchema = postAnswerSchema.extend({
+  runs: z.array(judgedRunSchema),
+  tables: z.array(foundTableSchema),
+});
 export type Preview = z.infer<typeof previewSchema>;
 
 /** A run as lists and charts need it. */

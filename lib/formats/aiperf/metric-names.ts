@@ -15,7 +15,7 @@ export const DISTRIBUTIONS = new Map([
   ["output_sequence_length", "output_tokens"],
 ]);
 
-const SCALARS = new Map([
+export const SCALARS = new Map([
   ["output_token_throughput", "output_throughput"],
   ["total_token_throughput", "total_throughput"],
   ["request_throughput", "request_throughput"],

@@ -5,7 +5,7 @@ import { printedNumber } from "@/lib/formats/text/numbers";
 import { loadFromResult } from "./result";
 
 /** Whole labels only: `Peak output token throughput` contains an ordinary one. */
-const KEYS = new Map([
+export const KEYS = new Map([
   ["successful requests", "completed"],
   ["failed requests", "failed"],
   ["total requests", "num_prompts"],

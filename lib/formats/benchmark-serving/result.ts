@@ -8,7 +8,7 @@ import { known } from "@/lib/util/collections";
 import { sweptSettings } from "./sweep";
 
 /** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */
-const FAMILIES = new Map([
+export const FAMILIES = new Map([
   ["ttft", "ttft"],
   ["tpot", "tpot"],
   ["itl", "chunk_latency"],

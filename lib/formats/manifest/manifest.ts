@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { checkLimit, limitOf } from "@/lib/domain/api/limits";
 import type { Evidence, Load, Manifest } from "@/lib/domain/ingest/evidence";
+import { tableMappingsSchema } from "@/lib/domain/ingest/table";
 import { shortText, wholeCount } from "@/lib/domain/runs/fields";
 import { type Metrics, metricInfo } from "@/lib/domain/runs/metrics";
 import { isFieldName, parseOrRefuse, readFields } from "@/lib/domain/runs/read-fields";
 import type { DocumentFormat, Source } from "@/lib/formats/format";
 import { isBounded } from "@/lib/formats/lm-eval/scale";
-import { looksLikeJson, parseLine, parseObject } from "@/lib/formats/text/json";
+import { asNumber, looksLikeJson, notJson, parseLine, parseObject } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
 import { parseYamlMap } from "@/lib/formats/text/yaml";
 import { known } from "@/lib/util/collections";
@@ -14,12 +15,20 @@ import { baseName } from "@/lib/util/paths";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { isRecord } from "@/lib/util/text";
 
-const amount = z.number("must be a number").min(-1e30).max(1e30);
-const count = wholeCount.nullish();
+/** Scripts quote their numbers, and leave a blank for one that they lack. Other text is left for the schema to refuse. */
+function fromText(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  return /^\s*(?:n\/?a|nan|null|none)?\s*$/i.test(value) ? null : (asNumber(value) ?? value);
+}
+
+const number = z.number("must be a number").min(-1e30).max(1e30);
+const amount = z.preprocess(fromText, number.nullable());
+const optional = (type: z.ZodNumber) => z.preprocess(fromText, type.nullable()).optional();
+const count = optional(wholeCount);
 const RESULT_KEYS = ["metrics", "requests", "scores"];
 
 const resultsSchema = z.object({
-  metrics: z.record(z.string().min(1).max(200), amount.nullable()).nullish(),
+  metrics: z.record(z.string().min(1).max(200), amount).nullish(),
   requests: z.strictObject({ planned: count, ok: count, cancelled: count, errored: count, missing: count }).nullish(),
   scores: z
     .array(
@@ -27,11 +36,11 @@ const resultsSchema = z.object({
         task: shortText,
         filter: shortText.nullish(),
         metric: shortText.default("score"),
-        value: amount.nullable(),
-        stderr: amount.min(0, "must not be negative").nullish(),
+        value: amount,
+        stderr: optional(number.min(0, "must not be negative")),
         samples: count,
         phase: z.enum(["before", "after"], "must be before or after").nullish(),
-        limit: amount.positive().nullish(),
+        limit: optional(number.positive()),
         fullSamples: count,
         lowerIsBetter: z.boolean().nullish(),
       }),
@@ -83,10 +92,20 @@ function toManifest(object: Record<string, unknown>, where: string): { manifest:
   };
 }
 
+const tablesSchema = z.object({ tables: tableMappingsSchema.optional() });
+
+/** A `run.json` or `run.yaml`, which unlike a line of a history can map tables. */
+function toManifestFile({ tables, ...object }: Record<string, unknown>, path: string): Evidence {
+  const tableMappings = parseOrRefuse(tablesSchema, known({ tables }), `${path}: `).tables;
+  return { ...toManifest(object, path), ...known({ tableMappings }) };
+}
+
 /** Without its usual name, an object is a manifest if its keys are ours: other tools' files have a `model` too. */
 function isManifest(value: unknown): value is Record<string, unknown> {
   if (!isRecord(value)) return false;
   const names = Object.keys(value);
+  const mapsTables = Array.isArray(value.tables) && value.tables.length > 0 && tablesSchema.safeParse(value).success;
+  if (mapsTables) return true;
   const ours = names.filter((name) => isFieldName(name, value[name]) || RESULT_KEYS.includes(name));
   const ownMetrics = isRecord(value.metrics) && Object.keys(value.metrics).some((key) => metricInfo(key).unit);
   const hasResults = ownMetrics || isRecord(value.requests) || Array.isArray(value.scores) || "outcome" in value;
@@ -96,7 +115,7 @@ function isManifest(value: unknown): value is Record<string, unknown> {
 /** A file that only looks like a manifest may be another tool's, so a bad value in it turns no upload away. */
 function toUnnamedManifest(object: Record<string, unknown>, path: string): Evidence {
   try {
-    return toManifest(object, path);
+    return toManifestFile(object, path);
   } catch (error) {
     if (!isProblem(error)) throw error;
     const reason = error.message.slice(`${path}: `.length).replace(/\.$/, "");
@@ -106,7 +125,7 @@ function toUnnamedManifest(object: Record<string, unknown>, path: string): Evide
 }
 
 const isNamed = ({ path }: Source, name: RegExp): boolean => name.test(baseName(path));
-const HAS_OUR_KEY = /(?:^|["\s])(?:hardware|build|outcome|metrics|scores|requests|test|model)"?\s*:/;
+const HAS_OUR_KEY = /(?:^|["\s])(?:hardware|build|outcome|metrics|scores|requests|test|model|tables)"?\s*:/;
 const HISTORY_NAME = /^(?:.+\.)?runs\.jsonl$/i;
 const JSON_NAME = /^run\.json$/i;
 const YAML_NAME = /^run\.ya?ml$/i;
@@ -126,7 +145,10 @@ export const history: DocumentFormat = {
     await forEachLine(source, (text, line) => {
       const [value, where] = [parseLine(text), `${source.path} line ${line}`];
       if (!isRecord(value))
-        throw new Problem(422, `${where} is not a JSON object. RunEdits or remove it, and post the file again.`);
+        throw new Problem(
+          422,
+          `${where} ${notJson(text) ? `has ${notJson(text)?.what}, which JSON does not allow. Remove it` : "is not a JSON object. Edit or remove it"}, and post the file again.`,
+        );
       const read = toManifest(value, where);
       if (!read.manifest.load && read.manifest.scores.length === 0 && !read.manifest.fields.outcome)
         throw new Problem(422, `${where} has no metrics, requests, scores or outcome.`);
@@ -145,7 +167,7 @@ export const manifestJson: DocumentFormat = {
     (source.bytes < 16 << 20 && looksLikeJson(source.head) && HAS_OUR_KEY.test(source.head)),
   async read(source) {
     const text = await source.text();
-    if (isNamed(source, JSON_NAME)) return toManifest(parseObject(text), source.path);
+    if (isNamed(source, JSON_NAME)) return toManifestFile(parseObject(text), source.path);
     return isManifest(parseLine(text)) ? toUnnamedManifest(parseObject(text), source.path) : null;
   },
 };
@@ -175,7 +197,7 @@ export const manifestYaml: DocumentFormat = {
   async read(source) {
     const text = await source.text();
     if (isNamed(source, YAML_NAME))
-      return withCutWarning(toManifest(yamlManifest(text), source.path), text, source.path);
+      return withCutWarning(toManifestFile(yamlManifest(text), source.path), text, source.path);
     try {
       if (!isManifest(parseYamlMap(text))) return null;
     } catch {

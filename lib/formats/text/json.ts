@@ -54,8 +54,38 @@ function splitDocuments(text: string): { json: string; offset: number }[] {
   return documents;
 }
 
+/** Strings come first, so that the `//` of an address is passed over. */
+const DECORATION = /"(?:[^"\\\n]|\\.){0,100000}"|^[ \t]*```.*|\/\/.*|\/\*[\s\S]{0,10000}?\*\/|(?<=^|[\s,])#.*/gm;
+
+/** What a chat, a README or an editor adds to JSON, and JSON does not allow. */
+export function notJson(text: string): { what: string; line: number } | null {
+  for (const { 0: found, index } of text.matchAll(DECORATION))
+    if (!found.startsWith('"'))
+      return {
+        what: /^\s*`/.test(found) ? "a code fence (```)" : "a comment",
+        line: 1 + countLineFeeds(text, 0, index),
+      };
+  return null;
+}
+
+export function withoutDecoration(text: string): string {
+  return text.replace(DECORATION, (found) => (found.startsWith('"') ? found : ""));
+}
+
+/** Set only where that is all that is wrong: the cut end of a string can hold any sign. */
+export function decorationDamage(text: string): string | undefined {
+  const found = text.length < LONG_LINE * 16 ? notJson(text) : null;
+  if (!found || parseStrictly(withoutDecoration(text)).damage) return undefined;
+  return `it has ${found.what} at line ${found.line}, which JSON does not allow; remove it`;
+}
+
 /** Every document in the text. `damage` tells of the first that could not be read, and the rest are still returned. */
 export function parseDocuments(text: string): { values: unknown[]; damage?: string } {
+  const { values, damage } = parseStrictly(text);
+  return { values, damage: damage && (decorationDamage(text) ?? damage) };
+}
+
+function parseStrictly(text: string): { values: unknown[]; damage?: string } {
   const values: unknown[] = [];
   let damage: string | undefined;
   for (const { json, offset } of splitDocuments(text)) {

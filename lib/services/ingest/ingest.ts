@@ -90,6 +90,7 @@ interface Judged extends Pick<Upload, "limits" | "answer"> {
   runs: RunToWrite[];
   fresh: RunToWrite[];
   aliases: Alias[];
+  tables: Preview["tables"];
 }
 
 async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged): Promise<Judged> {
@@ -102,6 +103,7 @@ async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged):
     runs,
     fresh: runs.filter(({ draft }) => !imported.has(draft.slot)),
     aliases: settings.aliases,
+    tables: read.tables,
     limits: { revision: settings.gateRuleRevision },
     answer: { runIds: runs.map((run) => run.id), files: read.files, warnings: warningsOf(warnings, read.warnings) },
   };
@@ -117,7 +119,7 @@ async function answerIfRetry({ id, files }: Staged): Promise<Posted | null> {
 }
 
 async function storeStaged(staged: Staged, user: User): Promise<Posted> {
-  const { runs, fresh, aliases, ...judged } = await judgeStaged(staged);
+  const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged);
   const { id, fields, receivedAt } = staged;
   const upload: Upload = {
     id,
@@ -153,10 +155,8 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
 /** What a post would give, with nothing stored. */
 export function preview(receive: Receive): Promise<Preview> {
   return withStaged(receive, null, async (staged) => {
-    const { runs, answer } = await judgeStaged(staged);
-    return answerWith(
-      answer,
-      runs.map(({ judged }) => judged),
-    );
+    const { runs, answer, tables } = await judgeStaged(staged);
+    const judged = runs.map((run) => run.judged);
+    return { ...answerWith(answer, judged), tables };
   });
 }

@@ -1,7 +1,6 @@
 import { uniq, uniqBy } from "es-toolkit";
 import { aliasesOf } from "@/lib/analysis/ingest/settle-fields";
 import type { Fields } from "@/lib/domain/runs/fields";
-import type { PostedFile } from "@/lib/domain/runs/run";
 import type { Settings } from "@/lib/domain/settings/settings";
 import type { RunToWrite } from "@/lib/store/runs/rows";
 import { sha256 } from "@/lib/util/ids";
@@ -26,11 +25,16 @@ export function retryKey(files: StagedFile[], fields: Fields, lateFor: string | 
   return `v1-${sha256(canonicalJson([files.map(({ originalPath, originalSha256 }) => [originalPath, originalSha256]), fields, lateFor]))}`;
 }
 
-function nothingToStore(files: PostedFile[]): Problem {
+function nothingToStore({ files, tables }: ReadUpload): Problem {
   const damaged = files
     .filter(({ error }) => error)
     .slice(0, 3)
     .map(({ name, error }) => `${name} cannot be read: ${error}.`);
+  const unmapped = tables.flatMap(({ file, state, note }) =>
+    state === "unread" ? [`${file} is a table that was not read. ${note}`] : [],
+  );
+  if (damaged.length === 0 && unmapped.length > 0)
+    return new Problem(422, `${unmapped.slice(0, 3).join(" ")} Nothing was stored.`, { files, tables });
   const seen =
     files.length === 0
       ? "No file was sent."
@@ -38,6 +42,7 @@ function nothingToStore(files: PostedFile[]): Problem {
   return new Problem(
     422,
     `${damaged.join(" ") || seen} Post AIPerf, benchmark or lm-eval output, a server log, a JUnit report or a run.json, or give an outcome. Nothing was stored.`,
+    { files, tables },
   );
 }
 
@@ -57,7 +62,7 @@ export async function runsOfUpload(
   { aliases, gateRules }: Pick<Settings, "aliases" | "gateRules">,
   casesSeen: CasesSeen,
 ): Promise<RunToWrite[]> {
-  if (read.runs.length === 0) throw nothingToStore(read.files);
+  if (read.runs.length === 0) throw nothingToStore(read);
   const board = { aliases: aliasesOf(aliases), rules: gateRules, casesSeen };
   const runs: RunToWrite[] = [];
   for (const assembled of read.runs) {

@@ -2,15 +2,18 @@ import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
 import { assembleWithLate } from "@/lib/analysis/ingest/assembly/assemble-late";
 import { type LateUpload, lateFieldsOf } from "@/lib/analysis/ingest/assembly/late-files";
 import type { LogPattern, ReadFile } from "@/lib/domain/ingest/evidence";
+import type { FoundTable } from "@/lib/domain/ingest/table";
 import type { UploadedFile } from "@/lib/domain/ingest/upload";
 import type { Fields } from "@/lib/domain/runs/fields";
 import type { PostedFile } from "@/lib/domain/runs/run";
+import type { Source } from "@/lib/formats/format";
 import { readFile } from "@/lib/formats/read-file";
 import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
-import type { OpenBytes } from "@/lib/formats/text/source";
+import { type OpenBytes, openSource } from "@/lib/formats/text/source";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
 import { fromDisk } from "./from-disk";
+import { withTables } from "./read-tables";
 import type { StagedFile } from "./stage";
 
 /** `file` is set while it is staged. Otherwise it is read from the store. */
@@ -27,6 +30,7 @@ export interface ReadUpload {
   runs: AssembledRun[];
   /** Of the latest late upload, if there is one. */
   files: PostedFile[];
+  tables: FoundTable[];
   lateFields: Fields[];
   warnings: string[];
 }
@@ -37,7 +41,7 @@ async function openerOf({ sha256, file, asSent }: FileToRead): Promise<OpenBytes
   return () => stored.blocksFrom(0);
 }
 
-async function readAll(files: FileToRead[], team: TeamPatterns): Promise<ReadFile[]> {
+async function readAll(files: FileToRead[], team: TeamPatterns, earlier?: ReadFile[]): ReturnType<typeof withTables> {
   const read: ReadFile[] = [];
   for (const file of files) {
     const { path, sha256, bytes, damage } = file;
@@ -46,18 +50,21 @@ async function readAll(files: FileToRead[], team: TeamPatterns): Promise<ReadFil
       : await readFile(path, bytes, await openerOf(file), team);
     read.push({ name: path, sha256, bytes, ...reading });
   }
-  return read;
+  const open = async (at: number): Promise<Source | null> =>
+    files[at] ? openSource(files[at].path, files[at].bytes, await openerOf(files[at])) : null;
+  return withTables(read, open, earlier);
 }
 
 /** Reads an upload's files, with any added late, into runs. */
 export async function readUpload({ files, fields, late, patterns }: ReadRequest): Promise<ReadUpload> {
   const team = compileTeamPatterns(patterns);
-  const read = await readAll(files, team);
+  const { files: read, tables } = await readAll(files, team);
   const added = [];
-  for (const upload of late) added.push({ ...upload, files: await readAll(upload.files, team) });
+  for (const upload of late) added.push({ ...upload, files: (await readAll(upload.files, team, read)).files });
   const latest = added.at(-1)?.files ?? read;
   return {
     ...assembleWithLate(read, fields, added),
+    tables,
     lateFields: added
       .slice(-1)
       .flatMap(lateFieldsOf)
