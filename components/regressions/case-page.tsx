@@ -1,5 +1,6 @@
 "use client";
 
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import { List, ZoomOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReferenceLine } from "recharts";
@@ -21,7 +22,7 @@ import type { History } from "@/lib/domain/regressions/trends";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange } from "@/lib/util/display";
-import { compareNaturally } from "@/lib/util/text";
+import { compareNaturally, listInWords } from "@/lib/util/text";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
 import { caseHeadline, pointInQuestion } from "./case-headline";
@@ -76,6 +77,12 @@ function CaseView({
         }
       />
       <OtherRegressions of={of} metric={metric} />
+      {history.tests.length > 0 && (
+        <p className="text-muted text-sm">
+          The chart joins the runs of {listInWords(history.tests.map(shortTestName))}. Each is judged against its own
+          test's history.
+        </p>
+      )}
       <FilterBar>
         <Select label="Metric" required value={metric} options={options} onChange={(value) => set({ metric: value })} />
         {state.from || state.to ? (

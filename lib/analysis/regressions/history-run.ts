@@ -11,6 +11,7 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
   return {
     id,
     position,
+    test: run.test,
     branchRole,
     excluded,
     experiment,

@@ -1,3 +1,5 @@
+import { byPosition } from "./detector/reference";
+import { isOfOtherTest } from "./detector/other-tests";
 import type { Judgement } from "@/lib/domain/regressions/judgement";
 import { type MetricRegression, NEARBY_RUNS, type Worsening } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
@@ -87,8 +89,9 @@ export class CaseHistory {
     if (!found) return undefined;
     const continues = current && !(own && differInSettings(current.firstBad, run));
     if (continues && !isWorse(found.value, { ...found, reference: current.value })) return undefined;
+    const isApart = isOfOtherTest(run, [...this.before(at), run]);
     const isAlike = (other: RunSummary): boolean =>
-      runValue(scored(other), metric) !== null && !differInSettings(other, run);
+      runValue(scored(other), metric) !== null && !differInSettings(other, run) && !isApart(other);
     const lastGood = (own ? this.before(at).findLast(isAlike) : replaced?.lastGood) ?? null;
     return { ...found, metric, lastGood, firstBad: run, recoveredIn: null } satisfies MetricRegression;
   }
@@ -97,7 +100,10 @@ export class CaseHistory {
   private valueFor({ metric, firstBad }: MetricRegression, at: number, seenFrom = at): number | null {
     const run = this.runs[at];
     if (!run || !measureAlike(scored(firstBad), scored(run), metric)) return null;
-    const isApart = this.settings.takesTurns(at, firstBad.profile, seenFrom);
+    const nearby = (): RunSummary[] => this.runs.slice(Math.max(0, seenFrom - NEARBY_RUNS), seenFrom + NEARBY_RUNS + 1);
+    const isApart =
+      this.settings.takesTurns(at, firstBad.profile, seenFrom) ||
+      (run.test !== firstBad.test && isOfOtherTest(firstBad, [firstBad, ...nearby()].sort(byPosition))(run));
     return isApart ? null : runValue(scored(run), metric);
   }
 

@@ -1,6 +1,6 @@
 /** The status of one case, and what it does to the verdict. */
 
-import { uniq } from "es-toolkit";
+import { partition, uniq } from "es-toolkit";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedMetric, Effect } from "@/lib/domain/release/comparison";
@@ -86,8 +86,9 @@ function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Fi
 
 /** For runs of which none is both valid and full. */
 function judgeUnusable(runs: ReleaseRun[], references: ReleaseRun[]): Finding {
-  const valid = runs.filter(counts("numbers"));
-  if (valid.length === 0) return wrong("invalid", summariesOf(runs), runs);
+  const [valid, others] = partition(runs, counts("numbers"));
+  if (valid.length === 0 || others.some(({ verdict }) => verdict === "invalid"))
+    return wrong("invalid", summariesOf(others), others);
   const why = uniq(valid.map((run) => `The run is shortened: ${asClause(shortenedAgainst(run, references) ?? "")}`));
   return wrong("incomparable", why.slice(0, 3), valid);
 }

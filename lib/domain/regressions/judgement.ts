@@ -39,6 +39,7 @@ export interface HistoryRun extends StandingFor<"history"> {
   id: string;
   /** See `positionOf`. */
   position: string;
+  test?: string | null;
   profile: SettingsMap;
   metrics: Metrics;
   /** The gated score. It is judged under the metric key `score`. */

@@ -1,3 +1,6 @@
+import { uniq } from "es-toolkit";
+import { isOfOtherTest } from "@/lib/analysis/regressions/detector/other-tests";
+import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { judgeSeries } from "@/lib/analysis/regressions/detector/series";
 import { asideReason, toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { CaseHistory, firstBadBuildOf, whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
@@ -32,6 +35,12 @@ function markersOf(runs: RunSummary[]): History["markers"] {
     };
     return differences.length > 0 ? [{ runId: run.id, differences }] : [];
   });
+}
+
+function testsSideBySide(runs: RunSummary[]): string[] {
+  const latest = runs.findLast(({ test }) => test);
+  const others = latest ? runs.filter(isOfOtherTest(latest, runs)) : [];
+  return others.length > 0 ? uniq([latest, ...others].flatMap((run) => run?.test ?? [])) : [];
 }
 
 export async function caseHistory(
@@ -78,6 +87,7 @@ export async function caseHistory(
       change: each.change,
       limit: each.limit,
     })),
+    tests: testsSideBySide(inTrend.slice(-HISTORY_WINDOW)),
     ...latestFailures(runs),
     truncated: runs.length === MOST_POINTS,
   };

@@ -1,3 +1,4 @@
+import { isOfOtherTest } from "./other-tests";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import { countsFor } from "@/lib/domain/runs/counting";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
@@ -8,13 +9,15 @@ import { whyShortened } from "./shortened";
 /** A judgement needs only this many of the latest earlier candidates of each set of serving settings, "none recorded" being one. */
 export const HISTORY_WINDOW = 40;
 
-export function byPosition(a: HistoryRun, b: HistoryRun): number {
+type Placed = Pick<HistoryRun, "id" | "position">;
+
+export function byPosition(a: Placed, b: Placed): number {
   return compareText(a.position, b.position) || compareText(a.id, b.id);
 }
 
 /** What a run is held against. */
 export interface Reference {
-  /** Full-size candidates with the run's serving settings, oldest first. */
+  /** Full-size candidates with the run's test and serving settings, oldest first. */
   runs: HistoryRun[];
   cutDown: string | null;
   /** How many candidates had those settings, shortened ones included. */
@@ -23,7 +26,7 @@ export interface Reference {
   switchedFrom: SettingsMap | null;
 }
 
-/** The usual history, in which nothing is cut down, is told without holding each run against all before it. */
+/** The usual history, in which nothing is shortened, is told without holding each run against all before it. */
 function areOfOneSize(runs: HistoryRun[]): boolean {
   const [first] = runs;
   return runs.every(
@@ -79,8 +82,9 @@ export class Candidates {
       .sort(byPosition)
       .slice(-HISTORY_WINDOW);
     const full = fullSized(window);
+    const isApart = isOfOtherTest(run, [...full, run]);
     // A history that opens with smoke runs shows them as such only once a full run comes.
-    const runs = full.filter((earlier) => whyShortened(earlier, [run]) === null);
+    const runs = full.filter((earlier) => !isApart(earlier) && whyShortened(earlier, [run]) === null);
     return { runs, cutDown: whyShortened(run, full), candidates: window.length, switchedFrom };
   }
 

@@ -5,6 +5,8 @@ import { measureAlike, type Reading } from "./headline";
 import { judgeAgainst } from "./judge";
 import { withReferences } from "./walk";
 
+const MOST_TESTS = 8;
+
 export interface JudgedSeries {
   points: { run: HistoryRun; judgement: Judgement }[];
   changePoints: ChangePoint[];
@@ -22,7 +24,10 @@ export function judgeSeries(runs: HistoryRun[], metric: string): JudgedSeries {
     if (!countsFor("history", run)) continue;
     settingsChanged ||= reference.switchedFrom !== null;
     if (!judgement || reference.cutDown) continue;
-    const stretch = stretches.at(-1);
+    // Tests that share a case take turns, and each goes on with its own stretch.
+    const previous = reference.runs.at(-1);
+    const isOwn = (stretch: Reading[]): boolean => stretch.at(-1)?.run === previous;
+    const stretch = (previous?.test && stretches.slice(-MOST_TESTS).findLast(isOwn)) || stretches.at(-1);
     const last = stretch?.at(-1)?.run;
     const continues = last && !settingsChanged && reference.runs.length > 0 && measureAlike(last, run, metric);
     if (continues) stretch?.push({ run, value: judgement.value });
