@@ -34,6 +34,7 @@ function csvRows(axes: Axes, series: PlotSeries[], origin: string): Record<strin
         excluded: run?.excluded,
         trial: run?.experiment,
         branch: run?.branch,
+        study: run?.study,
       })),
   );
 }

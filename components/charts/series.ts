@@ -5,7 +5,9 @@ import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/util/display
 
 /** The run behind a point. An export has a column for each of these, so that no bad run passes for a good one. */
 export type PointRun = Pick<RunRow, "id"> &
-  Partial<Pick<RunRow, "startedAt" | "verdict" | "cutDown" | "excluded" | "experiment" | "branch">>;
+  Partial<
+    Pick<RunRow, "startedAt" | "verdict" | "cutDown" | "excluded" | "experiment" | "study" | "branch" | "loadTool">
+  >;
 
 export interface PlotPoint {
   x: number;

@@ -1,6 +1,5 @@
 "use client";
 
-import { shortTestName } from "@/lib/domain/runs/test-name";
 import { List, ZoomOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReferenceLine } from "recharts";
@@ -21,6 +20,7 @@ import { runLink, runsLink } from "@/lib/client/links";
 import type { History } from "@/lib/domain/regressions/trends";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import { formatChange } from "@/lib/util/display";
 import { compareNaturally, listInWords } from "@/lib/util/text";
 import { Changes, ChosenRun } from "./case-details";

@@ -27,6 +27,7 @@ function runOf({ runId, startedAt, verdict, aside }: TrendPoint): PointRun {
     cutDown: marked("cut-down"),
     excluded: marked("excluded"),
     experiment: marked("experiment trial"),
+    study: marked("study"),
     branch: /^branch (.+)/.exec(aside ?? "")?.[1],
   };
 }

@@ -3,7 +3,7 @@ import { kindLabel } from "@/components/ui/facet-filters";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
-import { runsLink } from "@/lib/client/links";
+import { runsLink, studyLink } from "@/lib/client/links";
 import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import type { Run } from "@/lib/domain/runs/run";
@@ -47,7 +47,7 @@ function CaseFacts({ run }: { run: Run }): ReactNode {
         ["Topology", run.topology],
         ["Variant", run.variant],
         ["Kind", kindLabel(run.kind)],
-        ["ISL/OSL", lengthsLabel(run)],
+        ["ISL/OSL", run.lengthsMeasured ? `About ${lengthsLabel(run)}, as measured` : lengthsLabel(run)],
         ["Concurrency", run.concurrency && formatCount(run.concurrency)],
         ["Request rate", run.requestRate && `${run.requestRate} requests/s`],
         ["Streamed", run.streaming === null ? null : run.streaming ? "Yes" : "No"],
@@ -89,6 +89,16 @@ function Provenance({ run }: { run: Run }): ReactNode {
             </Link>
           ),
         ],
+        [
+          "Study",
+          run.study && (
+            <Link key="study" className="link" href={studyLink(run.study)}>
+              {run.study}
+            </Link>
+          ),
+        ],
+        ["Path", run.source],
+        ["Load tool", run.loadTool],
         ["CI job", run.ciUrl && <OutsideLink key="job" href={run.ciUrl} />],
         ["Started", formatTime(run.startedAt)],
         ["Received", formatTime(run.receivedAt)],

@@ -96,7 +96,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 export function RunBadges({
   run,
 }: {
-  run: Pick<Run, "verdict" | "cutDown" | "excluded" | "experiment"> & { regressed: boolean };
+  run: Pick<Run, "verdict" | "cutDown" | "excluded" | "experiment" | "study"> & { regressed: boolean };
 }): ReactNode {
   return (
     <>
@@ -122,6 +122,11 @@ export function RunBadges({
       {run.experiment && (
         <Badge tone="accent" title={run.experiment}>
           Trial
+        </Badge>
+      )}
+      {run.study && (
+        <Badge tone="accent" title={run.study}>
+          Study
         </Badge>
       )}
     </>

@@ -5,3 +5,5 @@ export const runsLink = (filters: Params): string => withParams("/runs", filters
 export const caseLink = (id: string, params?: Params): string => withParams(`/cases/${id}`, params);
 export const logLink = (runId: string, file: string, line?: number | null): string =>
   withParams(`/runs/${runId}/logs`, { file, line });
+
+export const studyLink = (name: string): string => `/studies/${encodeURIComponent(name)}`;

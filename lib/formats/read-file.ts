@@ -58,6 +58,7 @@ async function scan(
   const evidence: Evidence = Object.assign({ log: logged?.log }, ...found, {
     loads: found.flatMap((each) => each.loads ?? []),
     scoreSets: found.flatMap((each) => each.scoreSets ?? []),
+    launch: PROSE.test(baseName(path)) ? undefined : found.find(({ launch }) => launch)?.launch,
     warnings: found.flatMap((each) => each.warnings ?? []),
     damage: found.map((each) => each.damage).find(Boolean),
   });

@@ -15,6 +15,7 @@ import { junit } from "./junit/junit";
 import { lmEvalResults, lmEvalSamples } from "./lm-eval/results";
 import { lmEvalTable } from "./lm-eval/table";
 import { history, manifestJson, manifestYaml } from "./manifest/manifest";
+import { serverLaunch } from "./server-log/launch";
 import { trtllmBenchJson } from "./trtllm/bench-report";
 import { trtllmBenchText } from "./trtllm/bench-text";
 import { harnessOutput } from "./trtllm/harness-output";
@@ -54,4 +55,5 @@ export const SCANNERS: (() => Scanner)[] = [
   trtllmBenchText,
   lmEvalTable,
   harnessOutput,
+  serverLaunch,
 ];

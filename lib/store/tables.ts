@@ -7,8 +7,8 @@ import type { Worsening } from "@/lib/domain/regressions/regression";
 import type { Case } from "@/lib/domain/regressions/trends";
 import type { ListEntry } from "@/lib/domain/release/plans";
 import type { BranchRole } from "@/lib/domain/runs/branches";
-import type { RunEdits } from "@/lib/domain/runs/fields";
-import type { JudgedRun, RunSummary, Verdict } from "@/lib/domain/runs/run";
+import type { CaseField, RunEdits } from "@/lib/domain/runs/fields";
+import type { CaseFields, JudgedRun, RunSummary, Verdict } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import type * as Model from "./generated/client";
 
@@ -22,7 +22,10 @@ export interface Tables {
   Artifact: Model.Artifact;
   BaselineRevision: Model.BaselineRevision;
   Build: Holding<Model.Build, { branchRole: BranchRole; gaps: { hardware: string | null; planned: number }[] }>;
-  Case: Holding<Model.Case, { fields: Omit<Case, "id"> }>;
+  Case: Holding<
+    Model.Case,
+    { fields: Omit<Case, "id">; inferred: CaseField[] | null; readAs: Partial<CaseFields> | null }
+  >;
   CaseSummary: Model.CaseSummary;
   Change: Model.Change;
   Delivery: Model.Delivery;

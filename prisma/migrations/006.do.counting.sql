@@ -1,5 +1,5 @@
 -- Each run's branch role, by the default settings, and its position in its case's history
-ALTER TABLE "Run" ADD COLUMN "branchRole" TEXT, ADD COLUMN "position" TEXT;
+ALTER TABLE "Run" ADD COLUMN "branchRole" TEXT, ADD COLUMN "position" TEXT, ADD COLUMN "study" TEXT;
 DROP INDEX "Run_caseId_startedAt_id_idx", "Run_caseId_profileKey_startedAt_id_idx", "Run_counted_in_build",
   "Run_scored_startedAt_idx", "Run_family_leansOnPeers_startedAt_idx", "Run_regressed_startedAt_idx",
   "Run_stale_caseId_idx", "Run_experiment_idx";
@@ -29,18 +29,23 @@ CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "start
 
 -- Each of these holds only the runs that its queries ask for, which in all but the first are few
 CREATE INDEX "Run_counted_in_build" ON "Run" (build, hardware, verdict) INCLUDE (regressed, "branchRole", branch, "cutDown", "startedAt")
-  WHERE experiment IS NULL AND excluded IS NULL;
+  WHERE experiment IS NULL AND study IS NULL AND excluded IS NULL;
 CREATE INDEX "Run_stale" ON "Run" ("caseId") WHERE stale;
 CREATE INDEX "Run_leaning_on_peers" ON "Run" (family, "startedAt") WHERE "leansOnPeers";
 CREATE INDEX "Run_regressed" ON "Run" ("startedAt") WHERE regressed;
 CREATE INDEX "Run_trials" ON "Run" (experiment) WHERE experiment IS NOT NULL;
-CREATE INDEX "Run_in_no_tally" ON "Run" (id) WHERE excluded IS NOT NULL OR experiment IS NOT NULL
+CREATE INDEX "Run_in_studies" ON "Run" (study, "startedAt") WHERE study IS NOT NULL;
+CREATE INDEX "Run_in_no_tally" ON "Run" (id) WHERE excluded IS NOT NULL OR experiment IS NOT NULL OR study IS NOT NULL
   OR ("cutDown" IS NOT NULL AND verdict IN ('pass', 'unjudged')) OR "branchRole" IN ('other');
 
 ALTER TABLE "PlannedTest" DROP CONSTRAINT "PlannedTest_pkey",
   ADD COLUMN "branch" TEXT NOT NULL DEFAULT '',
   ADD COLUMN "plannedAt" TIMESTAMP(3),
   ADD CONSTRAINT "PlannedTest_pkey" PRIMARY KEY ("build", "hardware", "testKey", "branch");
+
+-- More is now read from the same files, and a history that began before that must not split
+ALTER TABLE "Case" ADD COLUMN "study" TEXT, ADD COLUMN "inferred" JSONB, ADD COLUMN "readAs" JSONB;
+UPDATE "Case" SET "readAs" = '{}';
 
 ALTER TABLE "Waiver" ADD COLUMN "covers" JSONB;
 

@@ -1,9 +1,10 @@
-import { pick } from "es-toolkit";
+import { omitBy, pick } from "es-toolkit";
 import { applyGates } from "@/lib/analysis/gates/apply-gates";
 import { chooseScore } from "@/lib/analysis/gates/choose-score";
 import type { Ungated } from "@/lib/analysis/gates/gate";
 import { accountFor, recordedOf } from "@/lib/analysis/gates/requests";
 import { type DraftRun, READ_FROM_FILES } from "@/lib/domain/ingest/draft";
+import { nameOfParts, namesRepeat, pathPartsOf } from "@/lib/domain/ingest/path-parts";
 import { CASE_FIELDS, type Fields, type RunEdits, SCALAR_FIELDS, type ScalarField } from "@/lib/domain/runs/fields";
 import { withDerivedMetrics } from "@/lib/domain/runs/metrics";
 import { modelKey } from "@/lib/domain/runs/names";
@@ -38,9 +39,16 @@ export function judgeDraft(draft: DraftRun, { edits, aliases, receivedAt }: Judg
   const { fields, parsed } = settled;
   const planned = plannedCount(draft, settled);
   const start = startOf(fields.startedAt, inputs.found.startedAt, receivedAt);
+  const own = Object.fromEntries(SCALAR_FIELDS.map((name) => [name, fields[name] ?? null])) as Scalars;
+  const scalars = { ...own, kind: fields.kind, ...inputs.joins };
+  const parts = pathPartsOf(settled.match?.rest ?? inputs.path?.source ?? "", { ...own, kind: fields.kind });
   const run: Ungated = {
-    ...(Object.fromEntries(SCALAR_FIELDS.map((name) => [name, fields[name] ?? null])) as Scalars),
-    kind: fields.kind,
+    ...scalars,
+    variant: scalars.variant ?? ((scalars.study && edits.variant !== null && nameOfParts(parts)) || null),
+    source: inputs.path?.source ?? null,
+    pathParts: Object.fromEntries(parts.map((part, at) => [at + 1, part])),
+    loadTool: inputs.loadTool ?? null,
+    lengthsMeasured: settled.inferred.includes("isl") && scalars.isl !== null,
     branch: fields.branch ?? "main",
     startedAt: start.time,
     plannedRequests: planned,
@@ -50,7 +58,7 @@ export function judgeDraft(draft: DraftRun, { edits, aliases, receivedAt }: Judg
     labels: fields.labels ?? {},
     max: fields.max ?? {},
     min: fields.min ?? {},
-    metrics: withDerivedMetrics(draft.measured, fields.gpus ?? null, inputs.powerGpus),
+    metrics: withDerivedMetrics(draft.measured, scalars.gpus, inputs.powerGpus),
     requests: { ...accountFor(inputs.counts, planned, inputs.cancels), ...known({ unanswered: inputs.unanswered }) },
     stressStage: inputs.part === "stage",
     fullSize: inputs.fullSize ?? { requests: null, samples: null },
@@ -61,12 +69,18 @@ export function judgeDraft(draft: DraftRun, { edits, aliases, receivedAt }: Judg
     ...run,
     gatedScore: chooseScore(run.scores, run.accuracyMetric, "final").score,
     ...applyGates(input),
-    warnings: runWarnings(input, settled.stated, start, aliases),
+    warnings: runWarnings(input, settled, start, aliases),
   };
 }
 
 /** What makes runs one case. It is hashed into the case's id, so its form must never change. */
 export function caseKey(run: JudgedRun, hasLoad: boolean): string {
+  const { study, pathParts, loadTool } = run;
+  const labels = omitBy(run.labels, (_, key) => namesRepeat(key));
+  return keyOfFields(run, hasLoad) + (study ? canonicalJson([study, pathParts, labels, loadTool]) : "");
+}
+
+function keyOfFields(run: JudgedRun, hasLoad: boolean): string {
   const { workflow } = parseTestId(run.test);
   const load = pick(run, ["isl", "osl", "concurrency", "requestRate"]);
   const loaded = hasLoad || Object.values(load).some((value) => value !== null);

@@ -1,13 +1,15 @@
 /** A run's warnings follow from its present fields, so an edit or an alias can add one or end it. */
+
 import { uniq } from "es-toolkit";
 import type { GateInput, Ungated } from "@/lib/analysis/gates/gate";
 import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "@/lib/analysis/gates/logs";
 import { type Fields, SCALAR_FIELDS } from "@/lib/domain/runs/fields";
+import { chipOf } from "@/lib/domain/runs/names";
 import { differences } from "@/lib/domain/runs/serving-settings";
 import { isPresent } from "@/lib/util/collections";
 import { DAY_MS, formatCount, formatTime } from "@/lib/util/display";
 import { clip, listInWords } from "@/lib/util/text";
-import { type Aliases, comparable } from "./settle-fields";
+import { type Aliases, comparable, type SettledFields } from "./settle-fields";
 import type { Start } from "./start-time";
 
 const ASKS_FOR_START = /\bgive startedAt\b/i;
@@ -28,6 +30,7 @@ function contradictions(stated: Fields, found: Fields, start: Start, aliases: Al
       if (name === "startedAt")
         return !start.ahead && Math.abs(Date.parse(start.time) - Date.parse(found.startedAt ?? "")) > DAY_MS;
       const [a, b] = [comparable(name, stated[name], aliases), comparable(name, found[name], aliases)];
+      if (name === "hardware" && a === chipOf(b).toLowerCase()) return false;
       return name === "test" ? !a.endsWith(b) && !b.endsWith(a) && !b.endsWith(`[${a}]`) : a !== b;
     },
   );
@@ -49,6 +52,10 @@ function startWarnings({ ahead, isArrival }: Start, stated: Fields): string[] {
   return [
     `${source} is ${formatTime(ahead)}, which is in the future: over a day after the run arrived. ${used} was used. Check the node's clock, or edit the run's startedAt.`,
   ];
+}
+
+function unmatchedWarning({ pathPattern, source }: Ungated): string {
+  return `pathPattern ${pathPattern} does not match ${source ?? "a run with no path"}, which took no field from it. A pattern begins at the top of the upload, and **/ stands for any folders.`;
 }
 
 function labelWarnings(run: Ungated): string[] {
@@ -77,9 +84,10 @@ function scoredModelWarnings({ run, inputs }: GateInput, aliases: Aliases): stri
 /** Lengths far from their setting mean another workload than the case names, or streams that were cut short. */
 function lengthWarnings({ run, inputs }: GateInput): string[] {
   const { forcedOutputTokens, drawsShorterLengths = true } = inputs;
-  const targets = drawsShorterLengths
-    ? { osl: forcedOutputTokens }
-    : { isl: run.isl, osl: forcedOutputTokens ?? run.osl };
+  const targets =
+    drawsShorterLengths || run.lengthsMeasured
+      ? { osl: forcedOutputTokens }
+      : { isl: run.isl, osl: forcedOutputTokens ?? run.osl };
   return Object.entries(targets).flatMap(([name, target]) => {
     const measured = run.metrics[name === "isl" ? "input_tokens.mean" : "output_tokens.mean"];
     if (!target || measured === undefined || Math.abs(measured - target) <= Math.max(16, target * 0.25)) return [];
@@ -93,11 +101,17 @@ function lengthWarnings({ run, inputs }: GateInput): string[] {
   });
 }
 
-export function runWarnings(input: GateInput, stated: Fields, start: Start, aliases: Aliases): string[] {
+export function runWarnings(
+  input: GateInput,
+  { stated, match }: SettledFields,
+  start: Start,
+  aliases: Aliases,
+): string[] {
   const { run, inputs } = input;
   return uniq([
     ...startWarnings(start, stated),
     ...contradictions(stated, inputs.found, start, aliases),
+    ...(run.pathPattern && !match ? [unmatchedWarning(run)] : []),
     ...labelWarnings(run),
     ...scoredModelWarnings(input, aliases),
     ...lengthWarnings(input),

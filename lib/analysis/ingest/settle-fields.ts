@@ -1,8 +1,17 @@
-import { pick } from "es-toolkit";
+import { omit, pick } from "es-toolkit";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
-import { CASE_FIELDS, type Fields, type Kind, mergeFields, type RunEdits } from "@/lib/domain/runs/fields";
-import { modelKey, normaliseHardware, normaliseModel } from "@/lib/domain/runs/names";
+import { matchPath, type PathMatch } from "@/lib/domain/ingest/path-pattern";
+import {
+  CASE_FIELDS,
+  type CaseField,
+  type Fields,
+  type Kind,
+  mergeFields,
+  type RunEdits,
+} from "@/lib/domain/runs/fields";
+import { chipOf, modelKey, normaliseHardware, normaliseModel } from "@/lib/domain/runs/names";
 import type { CaseFields } from "@/lib/domain/runs/run";
+import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
 import { type ParsedTestId, parseTestId } from "@/lib/domain/runs/test-id";
 import { testKey } from "@/lib/domain/runs/test-name";
 import { gpusOf } from "@/lib/domain/runs/topology";
@@ -14,8 +23,11 @@ export type Aliases = ReadonlyMap<string, string>;
 
 export interface SettledFields {
   fields: Fields & { kind: Kind };
-  /** Those that a person gave: in an edit, late, or with the post. */
+  /** Those that a person gave: in an edit, late, with the post, or by its path pattern. */
   stated: Fields;
+  /** Those that only a server's log or the measured lengths give, and that a run which broke may therefore lack. */
+  inferred: CaseField[];
+  match: PathMatch | null;
   hardwareAsTyped: string | null;
   parsed: ParsedTestId;
 }
@@ -49,37 +61,58 @@ function statedFields({ inputs }: DraftRun, edits: RunEdits): Fields {
   return stated;
 }
 
-/** Strongest first: an edit, the late fields that are used, the post, the artifacts, the test id, the folder, Settings. */
+/** What the server's arguments and the measured lengths add, where nothing else says. */
+function lastResort({ inputs }: DraftRun, told: Fields, edits: RunEdits): Fields {
+  const { launched = {}, guessed, measuredLengths, nearLengths } = inputs;
+  const { profile, ...layout } = launched;
+  const said = { ...guessed, ...told };
+  const hasLengths = (said.isl ?? said.osl) !== undefined || edits.isl === null || edits.osl === null;
+  return {
+    ...omit(layout, Object.keys({ ...pick(guessed, ["model", "gpus"]), ...told }) as (keyof typeof layout)[]),
+    // Added to the settings that a team records, they would make a new set of them, with no history.
+    ...(profile && !hasServingSettings(told.profile ?? {}) ? { profile } : {}),
+    ...(measuredLengths && !hasLengths ? pick(nearLengths ?? measuredLengths, ["isl", "osl"]) : {}),
+  };
+}
+
+/**
+ * Strongest first: an edit, the late fields that are used, the post, its path pattern, the artifacts, the test id, the
+ * server's arguments, the names in the path, Settings.
+ */
 export function settleFields(draft: DraftRun, edits: RunEdits, aliases: Aliases): SettledFields {
   const { inputs } = draft;
-  const stated = statedFields(draft, edits);
+  const outright = statedFields(draft, edits);
+  const match = outright.pathPattern && inputs.path ? matchPath(outright.pathPattern, inputs.path) : null;
+  const stated = match ? mergeFields(outright, match.fields) : outright;
   const parsed = parseTestId(edits.test === null ? null : (stated.test ?? inputs.found.test));
-  const inferred = mergeFields(
-    inputs.found,
-    { kind: kindOf(draft, parsed) },
-    parsed.fields,
-    inputs.guessed,
-    inputs.defaults ?? {},
-  );
-  const typed = stated.hardware ?? inferred.hardware ?? null;
-  const fields: Fields = mergeFields(stated, inferred);
+  const read = mergeFields(inputs.found, { kind: kindOf(draft, parsed) }, parsed.fields);
+  const added = lastResort(draft, mergeFields(stated, read), edits);
+  const fields: Fields = mergeFields(stated, read, added, inputs.guessed, inputs.defaults ?? {});
+  const typed = fields.hardware ?? null;
   const cleared = Object.entries({ ...inputs.inherited, ...edits }).filter(
-    ([name, value]) => value === null && !(name in stated),
+    ([name, value]) => value === null && !(name in outright),
   );
   Object.assign(fields, known(inputs.inherited ?? {}), pick(stated, CASE_FIELDS));
-  for (const [name] of cleared) Reflect.deleteProperty(fields, name);
+  for (const [name] of cleared) if (name in edits || !(name in stated)) Reflect.deleteProperty(fields, name);
+  // A run that was stored before a chip's forms were told apart keeps the chip's name.
+  const nameHardware = inputs.path === undefined && !edits.hardware ? chipOf : normaliseHardware;
   const derived = known({
     model: fields.model && resolveModel(fields.model, aliases),
-    hardware: fields.hardware && normaliseHardware(fields.hardware),
+    hardware: fields.hardware && nameHardware(fields.hardware),
     gpus:
       inputs.inherited || edits.gpus === null
         ? fields.gpus
         : (stated.gpus ?? gpusOf(stated.topology ?? null) ?? fields.gpus ?? gpusOf(fields.topology ?? null)),
     build: fields.build ?? fields.commit,
   });
+  const inferred = CASE_FIELDS.filter(
+    (name) => name in added || (name === "gpus" && "topology" in added && !fields.gpus),
+  );
   return {
     fields: { ...fields, ...derived, kind: fields.kind ?? kindOf(draft, parsed) },
     stated,
+    inferred: inputs.inherited ? [] : inferred,
+    match,
     hardwareAsTyped: fields.hardware ? typed : null,
     parsed,
   };
@@ -89,6 +122,7 @@ export function settleFields(draft: DraftRun, edits: RunEdits, aliases: Aliases)
 export function needsLastCase(draft: DraftRun, { fields, parsed }: SettledFields): boolean {
   return (
     fields.test !== undefined &&
+    fields.study === undefined &&
     draft.inputs.load !== "described" &&
     parsed.workflow !== "marathon" &&
     parsed.workflow !== "mixed"

@@ -15,6 +15,7 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
     branchRole,
     excluded,
     experiment,
+    study: run.study,
     verdict,
     profile,
     metrics,

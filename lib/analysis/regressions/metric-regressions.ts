@@ -1,5 +1,3 @@
-import { byPosition } from "./detector/reference";
-import { isOfOtherTest } from "./detector/other-tests";
 import type { Judgement } from "@/lib/domain/regressions/judgement";
 import { type MetricRegression, NEARBY_RUNS, type Worsening } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
@@ -8,6 +6,8 @@ import { type Difference, differences, settingsConflicts } from "@/lib/domain/ru
 import { measureAlike, runValue } from "./detector/headline";
 import { judgeRun } from "./detector/judge";
 import { LEVEL_RUNS, RUNS_TO_SETTLE } from "./detector/levels";
+import { isOfOtherTest } from "./detector/other-tests";
+import { byPosition } from "./detector/reference";
 import { toHistoryRun } from "./history-run";
 import { SettingsChanges } from "./settings-changes";
 

@@ -7,7 +7,7 @@ import { testKey } from "@/lib/domain/runs/test-name";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import type { Requirement } from "./requirements";
 import { type Rulings, withWaiver } from "./rulings";
-import { namesOf, type Place, sameHardware, type Target } from "./scope";
+import { isOn, namesOf, type Place, sameHardware, type Target } from "./scope";
 import { subjectOfTest } from "./subjects";
 
 /** Things by every name that a list could give their tests. */
@@ -90,8 +90,8 @@ export function coverageOf(requirements: Requirement[], sources: CoverageSources
       row: { test, hardware, state, reason, runId },
       missing: null,
     });
-    const isHere = (each: { hardware: string | null }): boolean =>
-      hardware === null || sameHardware(each.hardware, hardware);
+    const isHere = (each: { hardware: string | null; hardwareAsTyped?: string | null }): boolean =>
+      hardware === null || isOn(hardware, { hardware: each.hardware, typed: each.hardwareAsTyped ?? null });
     const ran = runsOf(test).filter(isHere).filter(satisfies);
     const shown = ran.find(({ verdict }) => verdict === "fail") ?? ran.at(-1);
     if (shown) return settled("ran", shown.verdict === "fail" ? `It failed: ${shown.summary}` : null, shown.id);

@@ -1,7 +1,7 @@
 /** What a waiver, an exemption or a line of a list covers. */
 
 import type { Scope } from "@/lib/domain/release/waivers";
-import { normaliseHardware } from "@/lib/domain/runs/names";
+import { chipOf, normaliseHardware } from "@/lib/domain/runs/names";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { testKey } from "@/lib/domain/runs/test-name";
 import type { HardwareFacts } from "@/lib/domain/settings/settings";
@@ -39,8 +39,18 @@ export function sameHardware(a: string | null, b: string | null): boolean {
   return a?.toLowerCase() === b?.toLowerCase();
 }
 
+/** A history that began before a chip's forms were told apart has the chip's name, whatever form CI names. */
+export function isOn(hardware: string | null, place: Place): boolean {
+  return sameHardware(hardware, place.hardware) || sameHardware(hardware, normaliseHardware(place.typed ?? ""));
+}
+
+/** A form of a chip that Settings lacks has at least that chip's compute capability. */
 export function factsOf(hardware: string | null, known: HardwareFacts[]): HardwareFacts | undefined {
-  return known.find(({ name }) => sameHardware(name, hardware));
+  const named = (wanted: string | null) => known.find(({ name }) => sameHardware(name, wanted));
+  const chip = hardware ? named(chipOf(hardware)) : undefined;
+  return (
+    named(hardware) ?? (chip && hardware ? { name: hardware, computeCapability: chip.computeCapability } : undefined)
+  );
 }
 
 /** `sm100` is compute capability 10.0. Null for a platform that is a name. */
@@ -59,12 +69,12 @@ export function onPlatform(platform: string, { hardware, typed }: Place, known: 
   const spelled = typed ?? hardware;
   if (spelled === null) return false;
   if (sameHardware(platform, spelled.replace(/^nvidia[\s_-]+/i, "").replace(/[\s-]+/g, "_"))) return true;
-  return /^nvidia[\s-]/i.test(spelled) && sameHardware(platform, normaliseHardware(spelled));
+  return /^nvidia[\s-]/i.test(spelled) && sameHardware(platform, chipOf(spelled));
 }
 
 export function covers(scope: Scope, target: Target, known: HardwareFacts[]): boolean {
   const named = scope.caseId ? target.caseIds.includes(scope.caseId) : target.names.has(scope.test ?? "");
   if (!named) return false;
   if (scope.platform) return onPlatform(scope.platform, target, known);
-  return scope.hardware === null || sameHardware(scope.hardware, target.hardware);
+  return scope.hardware === null || isOn(scope.hardware, target);
 }

@@ -3,6 +3,7 @@ import type { Metrics } from "@/lib/domain/runs/metrics";
 import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
 import type { Counts } from "./evidence";
 import type { FileFacts } from "./file-facts";
+import type { RunPath } from "./path-pattern";
 
 /** The fields of a late upload, or of a `run.json` in one. */
 export interface LateFields {
@@ -11,14 +12,30 @@ export interface LateFields {
   staysInCase?: boolean;
 }
 
+export interface Lengths {
+  isl: number;
+  osl: number;
+}
+
 /** What a run's fields and gates are worked out from. It is stored, so a label can be edited without the files. */
 export interface RunInputs extends Partial<FileFacts> {
   /** From the post and its `run.json` files. */
   given: Fields;
   /** From the artifacts. */
   found: Fields;
-  /** From the folder's name. */
+  /** From the names in its path. */
   guessed: Fields;
+  /** Absent for a run that was stored before paths were kept, until it is reparsed. */
+  path?: RunPath | null;
+  /** From the server's command line or logged arguments. */
+  launched?: Fields;
+  loadTool?: string;
+  /** Its mean lengths, rounded, and the ratio within which other lengths are the same workload. */
+  measuredLengths?: Lengths & { within: number };
+  /** The nearest measured lengths that the board already has, if they are near enough. */
+  nearLengths?: Lengths;
+  /** A case that the run is part of, though its own files say more or less than that case's fields do. */
+  joins?: CaseFields;
   /** As they came, oldest first. */
   late?: LateFields[];
   /** What the run takes from `late`, and why it leaves the rest. */

@@ -242,6 +242,8 @@ export interface Evidence {
   tableMappings?: TableMapping[];
   /** A serving configuration. */
   config?: Fields;
+  /** How a server was started. `logged` where the server says so itself, and not the command that started it. */
+  launch?: { fields: Fields; logged: boolean };
   telemetry?: Telemetry;
   trial?: Trial;
   marathon?: Marathon;
@@ -253,6 +255,7 @@ export interface Evidence {
 
 export interface ReadFile extends Omit<Artifact, "error"> {
   evidence: Evidence;
+  isWarmUp?: true;
 }
 
 /** A team's own log pattern, in RE2 syntax. */

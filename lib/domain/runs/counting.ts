@@ -8,6 +8,7 @@ import type { BranchRole } from "./branches";
 export interface Standing {
   excluded: string | null;
   experiment: string | null;
+  study: string | null;
   verdict: "pass" | "fail" | "invalid" | "unjudged";
   cutDown: string | null;
   branchRole: BranchRole;
@@ -19,6 +20,7 @@ export type Test = { [Field in keyof Standing]?: "set" | readonly Standing[Field
 export const REASONS = {
   excluded: { excluded: "set" },
   trial: { experiment: "set" },
+  study: { study: "set" },
   failed: { verdict: ["fail"] },
   invalid: { verdict: ["invalid"] },
   // A crash ends a run early too, and that must not make it a smoke run.
@@ -28,6 +30,7 @@ export const REASONS = {
 } as const satisfies Record<string, Test>;
 export type Reason = keyof typeof REASONS;
 
+const ONE_OFF = ["trial", "study"] as const;
 const OFF_MAIN = ["release-branch", "other-branch"] as const;
 
 /** What keeps a run out of each purpose. */
@@ -37,17 +40,17 @@ const PURPOSES = {
   /** Its numbers may stand for its case, on one side of a comparison or on a frontier. */
   baseline: ["failed", "invalid", "shortened"],
   /** A build's verdict. Of these runs, `onOwnBranch` keeps those of one branch. */
-  build: ["excluded", "trial"],
+  build: ["excluded", ...ONE_OFF],
   /** The counts and lists of the Overview and Failures. */
-  tally: ["excluded", "trial", "shortened", "other-branch"],
+  tally: ["excluded", ...ONE_OFF, "shortened", "other-branch"],
   /** Accuracy, which draws each branch apart and marks a shortened run. */
-  scores: ["excluded", "trial", "other-branch"],
+  scores: ["excluded", ...ONE_OFF, "other-branch"],
   /** A line through a case's runs, which marks a failed or shortened one. */
-  chart: ["excluded", "trial", ...OFF_MAIN],
+  chart: ["excluded", ...ONE_OFF, ...OFF_MAIN],
   /** What the detector reads. It is from these that it finds which runs are shortened. */
-  history: ["excluded", "trial", "failed", "invalid", ...OFF_MAIN],
+  history: ["excluded", ...ONE_OFF, "failed", "invalid", ...OFF_MAIN],
   /** The level that later runs are held against. */
-  reference: ["excluded", "trial", "failed", "invalid", "shortened", ...OFF_MAIN],
+  reference: ["excluded", ...ONE_OFF, "failed", "invalid", "shortened", ...OFF_MAIN],
 } as const satisfies Record<string, readonly Reason[]>;
 export type Purpose = keyof typeof PURPOSES;
 export const PURPOSE_NAMES = Object.keys(PURPOSES) as Purpose[];

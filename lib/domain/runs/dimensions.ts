@@ -74,6 +74,10 @@ const FIELDS = {
   excluded: { label: "Excluded", type: "text", column: "excluded" },
   experiment: { label: "Experiment", type: "text", column: "experiment" },
   arm: { label: "Arm", type: "text" },
+  study: { label: "Study", type: "text", column: "study" },
+  source: { label: "Path", type: "text" },
+  pathPattern: { label: "Path pattern", type: "text" },
+  loadTool: { label: "Load tool", type: "text" },
   ciUrl: { label: "CI job", type: "text" },
   receivedAt: { label: "Received", type: "time", column: "receivedAt" },
   testSeconds: { label: "Test duration", type: "number", unit: "s" },
@@ -85,7 +89,7 @@ const FIELDS = {
 } satisfies Record<string, Row>;
 
 /** By the prefix of their keys. `metrics.` is for a team's own, since a built-in metric needs none. */
-export const MAPS = { profile: "profile", env: "env", label: "labels", metrics: "metrics" };
+export const MAPS = { profile: "profile", env: "env", label: "labels", path: "pathParts", metrics: "metrics" };
 
 export const FIELD_DIMENSIONS: Dimension[] = Object.entries<Row>(FIELDS).map(([key, row]) => ({
   key,
@@ -109,7 +113,8 @@ export function dimensionOf(key: string): Dimension | null {
   if (family) return Boolean(family.distribution) === Boolean(name) ? metric(key, key) : null;
   const map = MAP_OF.get(prefix);
   if (!map || !name) return null;
-  return map === "metrics" ? metric(key, name) : { key, label: name, type: "mixed", path: [map, name] };
+  if (map === "metrics") return metric(key, name);
+  return { key, label: prefix === "path" ? `Path part ${name}` : name, type: "mixed", path: [map, name] };
 }
 
 export function dimensionsIn(keys: string | undefined): Dimension[] {

@@ -1,3 +1,4 @@
+import { isEqual, pickBy } from "es-toolkit";
 import { z } from "zod";
 
 export const KINDS = ["perf", "stress", "accuracy"] as const;
@@ -62,7 +63,7 @@ export const caseShape = {
   streaming: z.boolean("must be true or false").describe("whether responses were streamed"),
 };
 
-export const provenanceShape = {
+const originShape = {
   build: shortText.describe("the software under test; defaults to the commit"),
   commit: shortText.describe("the commit under test"),
   branch: shortText.describe("defaults to main"),
@@ -73,6 +74,25 @@ export const provenanceShape = {
   experiment: shortText.describe("the A/B experiment that this is a trial of"),
   arm: oneOf(ARMS).describe("control or treatment"),
   varies: textList.describe("what may differ between arms: image, env.KEY, profile.KEY"),
+  study: shortText.describe("the one-off study that this is part of; it then counts toward no build or history"),
+};
+
+const isPathField = (name: string): boolean =>
+  Object.hasOwn({ ...caseShape, ...originShape }, name) || /^(?:labels?|profile|env)\../.test(name);
+
+const pathPattern = testId.superRefine((pattern, context) => {
+  const named = [...pattern.matchAll(/\{([^{}/]*)\}|[{}]/g)];
+  const wrong = named.find(([, name]) => !isPathField(name ?? ""))?.[0];
+  if (wrong || named.length === 0)
+    context.addIssue({
+      code: "custom",
+      message: `must name fields in braces, as in N{gpus}/{label.engine}/**${wrong ? `, and ${wrong} names none` : ""}`,
+    });
+});
+
+export const provenanceShape = {
+  ...originShape,
+  pathPattern: pathPattern.describe("takes fields from each run's path, such as N{gpus}/{variant}/**"),
 };
 
 export const gateShape = {
@@ -127,4 +147,9 @@ export function mergeFields(...layers: Fields[]): Fields {
     if (merged[name]) merged[name] = Object.assign({}, ...weakestFirst.map((layer) => layer[name]));
   }
   return merged;
+}
+
+/** The fields that all of these have alike. */
+export function agreedFields(all: Fields[]): Fields {
+  return pickBy(all[0] ?? {}, (value, name) => all.every((other) => isEqual(other[name], value)));
 }

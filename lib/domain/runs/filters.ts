@@ -53,6 +53,7 @@ export const runFilterSchema = caseFilterSchema.extend(
       caseId: queryText,
       test: queryText,
       experiment: queryText,
+      study: queryText,
       signature: queryText.describe("Runs with this log finding"),
       failure: queryText.describe("Runs whose failure has this signature"),
       regressed: queryFlag,

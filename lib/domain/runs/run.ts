@@ -143,6 +143,12 @@ const judgedRunSchema = caseFieldsSchema.extend({
   branch: provenanceShape.branch,
   startedAt: z.string(),
   hardwareAsTyped: maybeText,
+  source: maybeText.describe("The path, within its upload, of its folder or result file"),
+  pathParts: z
+    .record(z.string(), z.string())
+    .describe("By number, each part of that path, less what names a field or a repeat"),
+  loadTool: maybeText.describe("The tool that sent the load"),
+  lengthsMeasured: z.boolean().describe("Whether isl and osl are rounded means, since none were configured"),
   metrics: z.record(z.string(), z.number()),
   requests: requestsSchema,
   errors: z.array(errorGroupSchema),
@@ -213,6 +219,9 @@ export const runRowSchema = runSchema
     outcome: true,
     experiment: true,
     arm: true,
+    study: true,
+    source: true,
+    loadTool: true,
     verdict: true,
     summary: true,
     cutDown: true,

@@ -12,6 +12,14 @@ export function topologyOf({ tp, pp, cp, ep, attentionDp }: Parallelism): string
   return [`tp${tp}`, ...extras, ...(attentionDp ? ["dp"] : [])].join("-");
 }
 
+/** From whichever sizes are known. Unless they tell how many GPUs there are, it is in a form that `gpusOf` refuses. */
+export function topologyOfSizes({ tp, pp, dp, ep }: Partial<Parallelism & { dp: number }>): string | undefined {
+  if (tp && (dp ?? 1) === 1 && (ep ?? 1) <= tp) return topologyOf({ tp, pp, ep });
+  if (!tp && !ep && !dp) return undefined;
+  const sizes = Object.entries({ dp, ep, tp, pp }).filter(([name, size]) => (size ?? 0) > (name === "tp" ? 0 : 1));
+  return sizes.map(([name, size]) => `${name}${size}`).join("-") || undefined;
+}
+
 const WORKERS = /(ctx|gen)(\d+)x/g;
 
 export function workerCounts(topology: string | null): { context: number; generation: number } | null {

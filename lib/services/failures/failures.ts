@@ -23,9 +23,9 @@ const MOST_SUCCESSORS = 200;
 /** A board that has nothing on main or a release branch would otherwise seem to have no failures. */
 async function tallied(filter: RunFilter): Promise<RunFilter> {
   const needsAll = !filter.branch && !filter.branchRole && !filter.build && !(await hasRunsOnReleaseLines());
-  // Naming an experiment asks for its trials.
+  // Naming an experiment or a study asks for its runs.
   return {
-    countsFor: filter.experiment ? undefined : "tally",
+    countsFor: filter.experiment || filter.study ? undefined : "tally",
     ...filter,
     ...(needsAll && { branchRole: BRANCH_ROLES.join() }),
   };

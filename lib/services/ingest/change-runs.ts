@@ -15,13 +15,14 @@ import { type AuditEntry, recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { gateRuleChangesUpTo, gateRulesAt } from "@/lib/store/gates/gate-rules";
 import { insertUploads } from "@/lib/store/ingest/uploads";
-import { areCurrent, casesSeenFor, type RecordScope, runRecords } from "@/lib/store/runs/read";
+import { areCurrent, type RecordScope, runRecords } from "@/lib/store/runs/read";
 import { familyOf, type RunRecord, type RunToWrite } from "@/lib/store/runs/rows";
 import { insertRuns, lockFamilies, type Replacement, replaceRuns } from "@/lib/store/runs/write";
 import { readAliases } from "@/lib/store/settings/settings";
 import { orNotFound } from "@/lib/util/problem";
 import { canonicalJson } from "@/lib/util/text";
 import { deriveRun, newRun, type RunFacts } from "./derive";
+import { knownCases } from "./known-cases";
 
 export interface Change {
   /** Each run with its new facts, if it has any: its files as they now read, its edits, or its exclusion. */
@@ -56,12 +57,12 @@ async function rulesAtPost(inForce: RulesInForce, receivedAt: string): Promise<G
 }
 
 async function deriveAll({ runs, found }: Change, aliasList: Alias[]): Promise<Omit<Changed, "records">> {
-  const [aliases, known] = [aliasesOf(aliasList), new Map<string, GateRule[]>()];
+  const [aliases, known, cases] = [aliasesOf(aliasList), new Map<string, GateRule[]>(), knownCases()];
   async function derive(facts: RunFacts, inForce: RulesInForce): Promise<RunToWrite> {
     const key = JSON.stringify("revision" in inForce ? inForce : [inForce, facts.receivedAt]);
     const rules = known.get(key) ?? (await rulesAtPost(inForce, facts.receivedAt));
     known.set(key, rules);
-    return deriveRun(facts, { aliases, rules, casesSeen: casesSeenFor });
+    return deriveRun(facts, { aliases, rules, cases });
   }
   const [replacements, added]: [Replacement[], RunToWrite[]] = [[], []];
   for (const { assembled, ...run } of runs) {

@@ -1,13 +1,23 @@
 /** The one way from a run's facts to its case and verdict. It stores nothing. */
 
+import { memoize, omit, pick } from "es-toolkit";
 import { applyRules } from "@/lib/analysis/gates/rules/apply-rules";
 import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
+import { brokeIn, continues, type KnownCase, mayContinue } from "@/lib/analysis/ingest/existing-case";
 import { caseKey, judgeDraft } from "@/lib/analysis/ingest/judge-run";
 import { weighLateFields } from "@/lib/analysis/ingest/late-fields/weigh";
-import { type Aliases, chooseLastCase, needsLastCase, settleFields } from "@/lib/analysis/ingest/settle-fields";
+import { nearestLengths } from "@/lib/analysis/ingest/measured-lengths";
+import {
+  type Aliases,
+  chooseLastCase,
+  needsLastCase,
+  type SettledFields,
+  settleFields,
+} from "@/lib/analysis/ingest/settle-fields";
 import type { GateRule } from "@/lib/domain/gates/gate-rule";
-import type { DraftRun, RunInputs } from "@/lib/domain/ingest/draft";
+import type { DraftRun, Lengths, RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
+import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import type { CaseFields } from "@/lib/domain/runs/run";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
@@ -15,7 +25,28 @@ import { testKey } from "@/lib/domain/runs/test-name";
 import type { RunRecord, RunToWrite } from "@/lib/store/runs/rows";
 import { idFor } from "@/lib/util/ids";
 
-export type CasesSeen = (test: string, hardware: string | null) => Promise<CaseFields[]>;
+export interface KnownCases {
+  seenFor(test: string, hardware: string | null): Promise<CaseFields[]>;
+  /** The same list each time, so that the runs of one upload can add to it. */
+  measuredLengths(model: string | null, study: string | null): Promise<Lengths[]>;
+  like(run: CaseFields): Promise<KnownCase[]>;
+  hasEarlier(): Promise<boolean>;
+  /** Stores and gives an earlier case's `readAs`. If its files are gone, it is taken to read as `failing` does. */
+  readAgain(caseId: string, failing: CaseFields): Promise<CaseFields>;
+}
+
+/** For a dry run, which has no board. */
+export function noKnownCases(): KnownCases {
+  const none = async (): Promise<never[]> => [];
+  const measuredLengths = memoize(none);
+  return {
+    seenFor: none,
+    measuredLengths,
+    like: none,
+    hasEarlier: async () => false,
+    readAgain: async (_caseId, failing) => failing,
+  };
+}
 
 export interface RunFacts extends Pick<RunToWrite, "id" | "draft" | "timeline"> {
   edits: RunEdits;
@@ -29,7 +60,7 @@ export interface Board {
   aliases: Aliases;
   /** Those in force when the run was posted. */
   rules: GateRule[];
-  casesSeen: CasesSeen;
+  cases: KnownCases;
 }
 
 export function newRun(
@@ -39,6 +70,8 @@ export function newRun(
   const id = idFor(identity ?? `${upload.id} ${draft.slot}`);
   return { id, draft, timeline, edits: {}, receivedAt: upload.receivedAt };
 }
+
+const DERIVED_INPUTS = ["inherited", "nearLengths", "joins", "defaults", "fullSize"] as const;
 
 const withInputs = (draft: DraftRun, more: Partial<RunInputs>): DraftRun => ({
   ...draft,
@@ -52,7 +85,7 @@ const withInputs = (draft: DraftRun, more: Partial<RunInputs>): DraftRun => ({
 async function lastCaseOf(
   draft: DraftRun,
   { edits, before }: RunFacts,
-  { aliases, casesSeen }: Board,
+  { aliases, cases }: Board,
 ): Promise<CaseFields | undefined> {
   const settled = settleFields(draft, edits, aliases);
   const { test, hardware = null } = settled.fields;
@@ -63,19 +96,62 @@ async function lastCaseOf(
   const isAsBefore = isSameTest && CASE_FIELDS.every((name) => (fields[name] ?? null) === before?.judged[name]);
   if (isAsBefore && (!joined || before?.caseIsNamed)) return joined;
   const preferred = !isAsBefore && isSameTest && joined?.hardware === hardware ? [joined] : [];
-  return chooseLastCase(draft, settled, [...preferred, ...(await casesSeen(testKey(test), hardware))], aliases);
+  return chooseLastCase(draft, settled, [...preferred, ...(await cases.seenFor(testKey(test), hardware))], aliases);
+}
+
+/** Means differ a little from night to night, and that must not make a new case of each. */
+async function nearLengthsOf(draft: DraftRun, { edits, before }: RunFacts, board: Board): Promise<Lengths | undefined> {
+  const own = draft.inputs.measuredLengths;
+  const { fields, inferred } = settleFields(draft, edits, board.aliases);
+  if (!own || !inferred.includes("isl")) return undefined;
+  const seen = await board.cases.measuredLengths(fields.model ?? null, fields.study ?? null);
+  const { isl, osl, lengthsMeasured } = before?.judged ?? {};
+  const near = nearestLengths(own, lengthsMeasured && isl && osl ? [{ isl, osl }] : []) ?? nearestLengths(own, seen);
+  if (!near) seen.push(own);
+  return near;
+}
+
+/** The case that the run belongs to in place of a new one. */
+async function existingCaseOf(
+  { caseId, judged }: RunToWrite,
+  settled: SettledFields,
+  { edits }: RunFacts,
+  { cases }: Board,
+): Promise<KnownCase | undefined> {
+  const broke = !countsFor("numbers", judged);
+  if (judged.study || !(broke || (await cases.hasEarlier()))) return undefined;
+  const isAsEdited = ({ fields }: KnownCase): boolean =>
+    CASE_FIELDS.every((name) => !(name in edits) || name === "model" || fields[name] === judged[name]);
+  const like = (await cases.like(judged)).filter(isAsEdited);
+  if (like.some(({ id }) => id === caseId)) return undefined;
+  for (const known of like.filter((each) => mayContinue(judged, settled, each))) {
+    if (!known.readAs?.kind) known.readAs = await cases.readAgain(known.id, judged);
+    if (continues(judged, known)) return known;
+  }
+  const homes = broke ? like.filter((each) => brokeIn(judged, settled, each)) : [];
+  return homes.length === 1 ? homes[0] : undefined;
 }
 
 async function deriveWith(fromLate: RunInputs["fromLate"], facts: RunFacts, board: Board): Promise<RunToWrite> {
   const { id, edits, receivedAt, timeline } = facts;
   const { aliases, rules } = board;
   // Nothing that was derived before may count as a fact.
-  const bare = withInputs(facts.draft, { fromLate, inherited: undefined, defaults: undefined, fullSize: undefined });
-  const placed = withInputs(bare, { inherited: await lastCaseOf(bare, facts, board) });
-  const draft = withInputs(placed, applyRules(placed, settleFields(placed, edits, aliases), rules, aliases));
-  const judged = judgeDraft(draft, { edits, aliases, receivedAt });
-  const caseId = idFor(caseKey(judged, draft.inputs.load !== null || draft.inputs.inherited !== undefined));
-  return { id, caseId, profileKey: idFor(profileKey(judged.profile)), draft, judged, timeline };
+  const bare = { ...facts.draft, inputs: { ...omit(facts.draft.inputs, DERIVED_INPUTS), fromLate } };
+  const inherited = await lastCaseOf(bare, facts, board);
+  const placed = withInputs(bare, { inherited, nearLengths: await nearLengthsOf(bare, facts, board) });
+  const settled = settleFields(placed, edits, aliases);
+  const ruled = withInputs(placed, applyRules(placed, settled, rules, aliases));
+  const judge = (draft: DraftRun): RunToWrite => {
+    const judged = judgeDraft(draft, { edits, aliases, receivedAt });
+    const caseId = idFor(caseKey(judged, draft.inputs.load !== null || inherited !== undefined));
+    const { inferred } = settled;
+    return { id, caseId, profileKey: idFor(profileKey(judged.profile)), inferred, draft, judged, timeline };
+  };
+  const own = judge(ruled);
+  const existing = await existingCaseOf(own, settled, facts, board);
+  const joined = existing && judge(withInputs(ruled, { joins: pick(existing.fields, CASE_FIELDS) }));
+  // A case that is known by its test is joined only by that test, and joining must not change what the run proves.
+  return joined?.caseId === existing?.id && joined?.judged.verdict === own.judged.verdict ? joined : own;
 }
 
 export async function deriveRun(facts: RunFacts, board: Board): Promise<RunToWrite> {

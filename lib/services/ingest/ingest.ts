@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { dependsOnFields } from "@/lib/analysis/ingest/run-warnings";
+import { unlikePathWarnings } from "@/lib/analysis/ingest/unlike-paths";
 import type { User } from "@/lib/domain/access/tokens";
 import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
@@ -10,13 +11,14 @@ import { inWorker } from "@/lib/services/worker/pool";
 import { keepArtifacts } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
 import { findUpload } from "@/lib/store/ingest/uploads";
-import { casesSeenFor, runsWithIds } from "@/lib/store/runs/read";
+import { runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings/settings";
 import { known } from "@/lib/util/collections";
 import { isProblem, orNotFound, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
+import { knownCases } from "./known-cases";
 import { readPostedFields } from "./posted-fields";
 import { type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
@@ -79,7 +81,7 @@ function answerWith<Run extends JudgedRun>(
   runs: Run[],
 ): Omit<Posted, "created" | "runs"> & { runs: Run[] } {
   const own = warnings.filter((warning) => !dependsOnFields(warning));
-  return { runs, files, warnings: warningsOf(own, ...runs.map((run) => run.warnings)) };
+  return { runs, files, warnings: warningsOf(own, unlikePathWarnings(runs), ...runs.map((run) => run.warnings)) };
 }
 
 async function answerToRetry({ answer }: Upload): Promise<Posted> {
@@ -96,7 +98,7 @@ interface Judged extends Pick<Upload, "limits" | "answer"> {
 async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged): Promise<Judged> {
   const settings = await readSettings();
   const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
-  const runs = await runsOfUpload({ read, id, receivedAt }, settings, casesSeenFor);
+  const runs = await runsOfUpload({ read, id, receivedAt }, settings, knownCases());
   // The lines of an imported history are not news.
   const imported = new Set(read.runs.filter(({ identity }) => identity).map(({ draft }) => draft.slot));
   return {

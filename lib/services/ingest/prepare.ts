@@ -1,4 +1,4 @@
-import { uniq, uniqBy } from "es-toolkit";
+import { sortBy, uniq, uniqBy } from "es-toolkit";
 import { aliasesOf } from "@/lib/analysis/ingest/settle-fields";
 import type { Fields } from "@/lib/domain/runs/fields";
 import type { Settings } from "@/lib/domain/settings/settings";
@@ -6,7 +6,7 @@ import type { RunToWrite } from "@/lib/store/runs/rows";
 import { sha256 } from "@/lib/util/ids";
 import { Problem } from "@/lib/util/problem";
 import { canonicalJson, listInWords } from "@/lib/util/text";
-import { type CasesSeen, deriveRun, newRun } from "./derive";
+import { deriveRun, type KnownCases, newRun } from "./derive";
 import type { FieldEntries } from "./posted-fields";
 import type { ReadUpload } from "./read-upload";
 import type { ReceivedPart, StagedFile } from "./stage";
@@ -60,15 +60,17 @@ interface NewUpload {
 export async function runsOfUpload(
   { read, ...upload }: NewUpload,
   { aliases, gateRules }: Pick<Settings, "aliases" | "gateRules">,
-  casesSeen: CasesSeen,
+  cases: KnownCases,
 ): Promise<RunToWrite[]> {
   if (read.runs.length === 0) throw nothingToStore(read);
-  const board = { aliases: aliasesOf(aliases), rules: gateRules, casesSeen };
+  const board = { aliases: aliasesOf(aliases), rules: gateRules, cases };
   const runs: RunToWrite[] = [];
-  for (const assembled of read.runs) {
-    runs.push(await deriveRun(newRun(assembled, upload), board));
+  // The largest load has the surest mean lengths, so it names the workload.
+  const largestFirst = sortBy([...read.runs.entries()], [([, { draft }]) => -(draft.inputs.counts?.ok ?? 0)]);
+  for (const [done, [at, assembled]] of largestFirst.entries()) {
+    runs[at] = await deriveRun(newRun(assembled, upload), board);
     // A long history must not keep pages waiting.
-    if (runs.length % 100 === 0) await new Promise(setImmediate);
+    if (done % 100 === 99) await new Promise(setImmediate);
   }
   return uniqBy(runs, ({ id }) => id);
 }

@@ -4,6 +4,7 @@ import { leftOutAs } from "@/lib/analysis/release/references";
 import type { User } from "@/lib/domain/access/tokens";
 import type { Baseline, FrozenRun, NewBaseline, NewRevision, ReleaseRun } from "@/lib/domain/release/baselines";
 import { caseLabel } from "@/lib/domain/runs/case-label";
+import { type Reason, whyNotCounted } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { toRow } from "@/lib/services/runs/runs";
 import { recordAudit } from "@/lib/store/access/audit";
@@ -18,6 +19,12 @@ import { inCurrentCases, withCurrentCaseIds } from "./merged-cases";
 export { listBaselines } from "@/lib/store/release/baselines";
 
 const NO_NUMBERS = "Every one of these runs failed, is invalid or is shortened, so none gives reference numbers.";
+
+const FAULTS = new Map<Reason | null, string>([
+  ["trial", "is an experiment's trial"],
+  ["study", "is in a study"],
+  ["excluded", "is excluded"],
+]);
 
 function shown(run: ReleaseRun): FrozenRun {
   return {
@@ -61,13 +68,7 @@ async function chosenRuns({
   const byId = new Map(runs.map((run) => [run.id, run]));
   for (const id of runIds) {
     const run = byId.get(id);
-    const fault = !run
-      ? "does not exist"
-      : run.experiment
-        ? "is an experiment's trial"
-        : run.excluded
-          ? "is excluded"
-          : null;
+    const fault = run ? FAULTS.get(whyNotCounted("build", run)) : "does not exist";
     if (fault) throw new Problem(422, `runIds names run ${id}, which ${fault}.`);
   }
   return { runs, note: note ?? null };

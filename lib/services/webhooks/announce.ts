@@ -24,7 +24,7 @@ function pace(): Pace {
 export async function announceRuns(tx: Db, runs: { id: string; judged: JudgedRun }[]): Promise<void> {
   // A trial says nothing about its build, and an experiment's control arm is meant to fail.
   const topics = groupBy(
-    runs.filter(({ judged }) => countsFor("build", { experiment: judged.experiment, excluded: null })),
+    runs.filter(({ judged }) => countsFor("build", { ...judged, excluded: null })),
     ({ judged }) => `build ${judged.build ?? ""}`,
   );
   const webhookIds = topics.size > 0 ? await webhookIdsFor(tx, ["failure", "regression"]) : [];

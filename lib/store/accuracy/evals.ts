@@ -79,7 +79,8 @@ async function evalsAmong(
 }
 
 function rolesUnder({ branchRole, branch, build }: EvalFilter): string[] {
-  const byDefault = (role: BranchRole) => countsFor("scores", { excluded: null, experiment: null, branchRole: role });
+  const byDefault = (role: BranchRole) =>
+    countsFor("scores", { excluded: null, experiment: null, study: null, branchRole: role });
   return branchRole?.split(",") ?? BRANCH_ROLES.filter((role) => branch || build || byDefault(role));
 }
 

@@ -9,6 +9,7 @@ import { counted } from "./counting";
 const VALUES = {
   excluded: [null, "bad node"],
   experiment: [null, "revert"],
+  study: [null, "tuning"],
   cutDown: [null, "10 requests"],
   verdict: VERDICTS,
   branchRole: BRANCH_ROLES,

@@ -43,7 +43,7 @@ function firstStartsOf(groups: BuildGroup[]) {
     );
 }
 
-type NewRun = BuildGroup & { startedAt: string; experiment: string | null };
+type NewRun = BuildGroup & { startedAt: string; experiment: string | null; study: string | null };
 
 /** Gives new runs their positions. `moved` has the builds that they show to be older than was known. */
 export async function withPositions<Run extends NewRun>(
@@ -53,7 +53,7 @@ export async function withPositions<Run extends NewRun>(
   const stored = await rowsOf(firstStartsOf(runs), tx, { plannedOnce: true });
   const known = new Map(stored.map((group) => [keyOf(group), group.firstAt?.toISOString()]));
   const moved: BuildGroup[] = [];
-  const counting = runs.filter(({ build, experiment }) => build && countsFor("build", { experiment, excluded: null }));
+  const counting = runs.filter((run) => run.build && countsFor("build", { ...run, excluded: null }));
   for (const [key, own] of groupBy(counting, keyOf)) {
     const [first, before] = [minBy(own, ({ startedAt }) => Date.parse(startedAt)), known.get(key)];
     if (!first || (before && before <= first.startedAt)) continue;

@@ -1,13 +1,10 @@
 import { chunk, pick } from "es-toolkit";
 import { sql } from "kysely";
 import { READ_FROM_FILES } from "@/lib/domain/ingest/draft";
-import { CASE_FIELDS } from "@/lib/domain/runs/fields";
-import type { CaseFields } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import type { Db } from "@/lib/store/db";
 import { anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
 import { isPresent } from "@/lib/util/collections";
-import { storable } from "@/lib/util/text";
 import { run } from "./counting";
 import { FULL_COLUMNS, type FullRow, type RunRecord, type StoredRun, toJudged, toRun } from "./rows";
 
@@ -73,18 +70,4 @@ export async function areCurrent(tx: Db, records: RunRecord[]): Promise<boolean>
   const rows = await rowsOf(runs.select(["id", VERSION]).where("id", "=", anyOf(records.map(({ id }) => id))), tx);
   const versions = new Map(rows.map(({ id, version }) => [id, version]));
   return records.every(({ id, version }) => versions.get(id) === version);
-}
-
-/** The cases that a test has lately had on this hardware, latest first. */
-export async function casesSeenFor(test: string, hardware: string | null): Promise<CaseFields[]> {
-  const rows = await rowsOf(
-    runs
-      .select("brief")
-      .where("testKey", "=", storable(test))
-      .where("hardware", hardware === null ? "is" : "=", hardware)
-      .where("namesCase", "=", true)
-      .orderBy("startedAt", "desc")
-      .limit(40),
-  );
-  return rows.map(({ brief }) => pick(brief, CASE_FIELDS));
 }

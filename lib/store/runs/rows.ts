@@ -4,7 +4,7 @@ import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { RulesInForce } from "@/lib/domain/ingest/upload";
 import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { countsFor } from "@/lib/domain/runs/counting";
-import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
+import { CASE_FIELDS, type CaseField, type RunEdits } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
 import type { CaseFields, JudgedRun, Run, RunSummary } from "@/lib/domain/runs/run";
 import { testKey } from "@/lib/domain/runs/test-name";
@@ -24,6 +24,8 @@ export interface RunToWrite {
   draft: DraftRun;
   judged: JudgedRun;
   profileKey: string;
+  /** See `SettledFields`. */
+  inferred: CaseField[];
   /** Left out where the files were not read again. */
   timeline?: Timeline | null;
 }
@@ -60,6 +62,9 @@ export const SUMMARY_FIELDS = [
   "outcome",
   "experiment",
   "arm",
+  "study",
+  "source",
+  "loadTool",
   "verdict",
   "summary",
   "accuracyThreshold",
@@ -122,6 +127,7 @@ export function derivedColumns(
         "image",
         "test",
         "experiment",
+        "study",
       ]),
     ),
     ...Object.entries(judged.labels).map(([key, value]) => `${key}=${value}`),
@@ -138,7 +144,7 @@ export function derivedColumns(
     startedAt: judged.startedAt,
     ...caseColumns(judged),
     ...storableDeep({
-      ...pick(judged, ["build", "branch", "experiment", "verdict"]),
+      ...pick(judged, ["build", "branch", "experiment", "study", "verdict"]),
       testKey: judged.test && testKey(judged.test),
       search: clip(searched.filter(isPresent).join(" ").toLowerCase(), 4000),
       family: familyOf(judged),
@@ -174,7 +180,13 @@ export const summaries = query.selectFrom("Run").select(SUMMARY_COLUMNS);
 export function toSummary(row: SummaryRow): RunSummary {
   const { id, caseId, cutDown, excluded, regressed, branchRole, position, judgements, peerNoise, noise } = row;
   const judged = { judgements: judgements ?? [], peerNoise: peerNoise ?? null, noise: noise ?? undefined };
-  return Object.assign(row.brief, { id, caseId, cutDown, excluded, regressed, branchRole, position }, judged);
+  const { study = null, source = null, loadTool = null } = row.brief;
+  return Object.assign(
+    row.brief,
+    { study, source, loadTool },
+    { id, caseId, cutDown, excluded, regressed, branchRole, position },
+    judged,
+  );
 }
 
 export async function summariesOf(built: Query<SummaryRow>, tx?: Db): Promise<RunSummary[]> {
@@ -184,8 +196,10 @@ export async function summariesOf(built: Query<SummaryRow>, tx?: Db): Promise<Ru
 export const FULL_COLUMNS = ["id", "caseId", "receivedAt", "detail", "judgements", "cutDown", "excluded"] as const;
 export type FullRow = Pick<Tables["Run"], (typeof FULL_COLUMNS)[number]>;
 
-/** The first release stored no limits on metrics. */
-export const toJudged = (detail: JudgedRun): JudgedRun => ({ ...detail, max: detail.max ?? {}, min: detail.min ?? {} });
+/** The first release stored none of these. */
+const ADDED_SINCE = { study: null, source: null, pathPattern: null, loadTool: null, lengthsMeasured: false };
+export const toJudged = (detail: JudgedRun): JudgedRun =>
+  Object.assign({ max: {}, min: {}, pathParts: {} }, ADDED_SINCE, detail);
 
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
   return {

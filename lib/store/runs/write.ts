@@ -17,7 +17,7 @@ import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite 
 const placeOf = ({ caseId, judged }: RunToWrite) => ({
   caseId,
   family: storable(familyOf(judged)),
-  ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment"])),
+  ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment", "study"])),
 });
 
 /**
@@ -35,8 +35,10 @@ export async function lockFamilies(tx: Db, families: string[]): Promise<void> {
 const ALL_FAMILIES = "all families";
 
 function addingCases(runs: RunToWrite[]) {
-  const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged }) => ({
+  const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged, inferred }) => ({
     id: caseId,
+    study: judged.study,
+    inferred,
     fields: { ...pick(judged, CASE_FIELDS), test: judged.test },
     ...caseColumns(judged),
   }));

@@ -5,19 +5,25 @@ import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
 import type { DraftRun, RunInputs } from "@/lib/domain/ingest/draft";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import { metricValue, SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { chipOf, normaliseHardware } from "@/lib/domain/runs/names";
 import { testKey } from "@/lib/domain/runs/test-name";
 
-/** The rules that fit a run, the most specific last. */
-function rulesFor(fields: Fields, rules: GateRule[], aliases: Aliases): GateRule[] {
+/** The rules that fit a run, the most specific last. A rule for a chip is for each of its forms. */
+function rulesFor({ fields, hardwareAsTyped }: SettledFields, rules: GateRule[], aliases: Aliases): GateRule[] {
+  const isOneOf = (name: string, wanted: string | undefined, values: (string | null | undefined)[]): boolean =>
+    wanted === undefined ||
+    values.some((value) => value && comparable(name, wanted, aliases) === comparable(name, value, aliases));
   const fits = (rule: GateRule): boolean =>
-    (["model", "hardware"] as const).every(
-      (name) =>
-        rule[name] === undefined ||
-        (fields[name] !== undefined &&
-          comparable(name, rule[name], aliases) === comparable(name, fields[name], aliases)),
-    ) &&
+    isOneOf("model", rule.model, [fields.model]) &&
+    isOneOf("hardware", rule.hardware, [
+      fields.hardware,
+      hardwareAsTyped,
+      fields.hardware && chipOf(fields.hardware),
+    ]) &&
     (rule.test === undefined || testKey(fields.test ?? "").includes(testKey(rule.test)));
-  const specificity = (rule: GateRule): number => (rule.test ? 4 : 0) + (rule.model ? 2 : 0) + (rule.hardware ? 1 : 0);
+  const ofHardware = ({ hardware }: GateRule): number =>
+    hardware ? 1 + Number(chipOf(hardware) !== normaliseHardware(hardware)) : 0;
+  const specificity = (rule: GateRule): number => (rule.test ? 8 : 0) + (rule.model ? 4 : 0) + ofHardware(rule);
   return rules.filter(fits).sort((a, b) => specificity(a) - specificity(b));
 }
 
@@ -61,7 +67,7 @@ export function applyRules(
   rules: GateRule[],
   aliases: Aliases,
 ): Pick<RunInputs, "defaults" | "fullSize"> {
-  const fitting = rulesFor(settled.fields, rules, aliases).reverse();
+  const fitting = rulesFor(settled, rules, aliases).reverse();
   if (fitting.length === 0) return {};
   const size = (name: "fullRequests" | "fullSamples"): number | null =>
     fitting.find((rule) => rule[name] !== undefined)?.[name] ?? null;

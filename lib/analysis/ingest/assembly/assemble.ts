@@ -15,6 +15,7 @@ import { addListedFailures, addLostSiblings } from "./lost-results";
 import { addLoadlessPoints, addManifestLoads, attachFiles } from "./place-files";
 import { emptyPoint, givenFields, type Point } from "./point";
 import { markStressStages } from "./stress-stage";
+import { withoutWarmUps } from "./warm-ups";
 
 export interface AssembledRun extends Drafted {
   /** Set for a line of a history, which is the same run in whichever upload it comes. */
@@ -93,7 +94,7 @@ export function assembleRuns(
   posted: Fields,
   late: LateUpload[] = [],
 ): { runs: AssembledRun[]; warnings: string[] } {
-  const all = uploaded.toSorted((a, b) => compareNaturally(a.name, b.name));
+  const { files: all, warnings } = withoutWarmUps(uploaded.toSorted((a, b) => compareNaturally(a.name, b.name)));
   const files = all.filter(({ evidence }) => !evidence.history);
   const placed = findLoadPoints(files);
   checkLimit("runs", placed.length);
@@ -143,5 +144,5 @@ export function assembleRuns(
   const fieldWarnings = all.flatMap(({ evidence }) =>
     evidence.manifest || evidence.history ? (evidence.warnings ?? []) : [],
   );
-  return { runs, warnings: [...fieldWarnings, ...joined.warnings] };
+  return { runs, warnings: [...fieldWarnings, ...joined.warnings, ...warnings] };
 }

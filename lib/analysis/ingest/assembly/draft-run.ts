@@ -2,6 +2,7 @@ import { pick, uniq, uniqBy } from "es-toolkit";
 import { diagnose, startupSeconds } from "@/lib/analysis/failures/diagnose";
 import type { NamedLog } from "@/lib/analysis/failures/events";
 import { judgeLiveness } from "@/lib/analysis/gates/liveness/liveness";
+import { measuredLengths } from "@/lib/analysis/ingest/measured-lengths";
 import { buildTimeline } from "@/lib/analysis/runs/timeline/timeline";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { Evidence, ScoreSet } from "@/lib/domain/ingest/evidence";
@@ -13,7 +14,6 @@ import { parseTestId } from "@/lib/domain/runs/test-id";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import { isPresent, known } from "@/lib/util/collections";
 import { baseName, isWithin } from "@/lib/util/paths";
-import { fieldsFromFolder } from "./folder-name";
 import type { FollowedLoad } from "./follow-load";
 import { joinConfigs } from "./join-configs";
 import type { JoinedLoad } from "./join-loads";
@@ -22,6 +22,7 @@ import { loadWarnings } from "./load-warnings";
 import { loadsSeenBy } from "./loads-seen";
 import { lostResult } from "./lost-results";
 import { givenFields, type Point, startsLoad } from "./point";
+import { sourceOf } from "./run-source";
 
 export interface Drafted {
   draft: DraftRun;
@@ -152,12 +153,18 @@ export function draftRun(
   const described =
     point.loads.some(({ source }) => source !== "records" && source !== "harness") &&
     (Object.keys(load.metrics).length > 0 || load.fields.concurrency !== undefined);
+  const loadTool = point.loads.find(({ tool }) => tool !== "manifest" && tool !== "harness")?.tool;
   const draft: DraftRun = {
     slot: point.slot,
     inputs: {
       given,
       found,
-      guessed: point.loads.length > 0 || !point.part ? fieldsFromFolder(point.folder) : {},
+      ...sourceOf(
+        point,
+        told.map(({ evidence }) => evidence),
+      ),
+      loadTool,
+      measuredLengths: loadTool ? measuredLengths(load.metrics, load.counts?.ok) : undefined,
       load: point.loads.length === 0 ? null : described ? "described" : "bare",
       part: point.part ?? null,
       ...pick(load, ["counts", "cancels", "disagreement"]),
@@ -197,7 +204,10 @@ export function draftRun(
     marathon: marathonOf(point, told, given.test ?? found.test),
     outcomeMessage: point.test?.message ?? (trial?.invalid ? null : trial?.reason) ?? null,
     testSeconds: point.test?.seconds ?? null,
-    artifacts: point.files.map(({ evidence, ...artifact }) => ({ ...artifact, error: evidence.damage ?? null })),
+    artifacts: point.files.map(({ evidence, isWarmUp: _isWarmUp, ...artifact }) => ({
+      ...artifact,
+      error: evidence.damage ?? null,
+    })),
   };
   return { draft, timeline };
 }

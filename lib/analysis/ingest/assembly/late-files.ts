@@ -61,6 +61,8 @@ function joinLateTest(point: Point, files: ReadFile[], posted: Fields): void {
   if (!showsFailure(point)) point.test = own.find((test) => test.reported) ?? own[0] ?? point.test;
 }
 
+const withoutLaunch = (file: ReadFile): ReadFile => ({ ...file, evidence: { ...file.evidence, launch: undefined } });
+
 /** A late file can stand in for one that could not be read. It never displaces evidence that could. */
 export function addLateFiles(point: Point, late: LateUpload, posted: Fields): void {
   const { added, replaced } = nameLateFiles(late.files, point);
@@ -82,7 +84,7 @@ export function addLateFiles(point: Point, late: LateUpload, posted: Fields): vo
   point.files = point.files.filter((old) => !replaced.includes(old));
   addLateToolFiles(
     point,
-    added.filter(({ evidence }) => !evidence.manifest),
+    added.filter(({ evidence }) => !evidence.manifest).map((file) => (late.staysInCase ? withoutLaunch(file) : file)),
     posted,
   );
   addLateLoads(point, loadPoints[0]?.loads ?? []);

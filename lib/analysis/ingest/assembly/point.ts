@@ -33,12 +33,19 @@ export function emptyPoint(slot: string, folder: string): Point {
   return { slot, folder, loads: [], files: [] };
 }
 
+/** The pattern in a `run.json` is of the paths below that file. */
+function fieldsOfManifest({ name, evidence }: ReadFile): Fields[] {
+  const fields = evidence.manifest?.fields;
+  if (!fields?.pathPattern) return fields ? [fields] : [];
+  return [{ ...fields, pathPattern: "*/".repeat(depthOf(folderOf(name))) + fields.pathPattern.replace(/^\.?\//, "") }];
+}
+
 /** The post's fields, then those of each `run.json` from the run's folder upward. */
 export function givenFields(point: Point, posted: Fields): Fields {
   const manifests = point.files
     .filter((file) => isWithin(point.folder, folderOf(file.name)))
     .sort((a, b) => depthOf(folderOf(b.name)) - depthOf(folderOf(a.name)))
-    .flatMap((file) => file.evidence.manifest?.fields ?? []);
+    .flatMap(fieldsOfManifest);
   const given = mergeFields(posted, point.line?.fields ?? {}, ...manifests, point.lateFields ?? {});
   // Only a plan that is higher than any before it is kept as a late one.
   if (point.lateFields?.plannedRequests) given.plannedRequests = point.lateFields.plannedRequests;
@@ -53,8 +60,8 @@ export function testIdOf(point: Point, posted: Fields): string | undefined {
 }
 
 /** What AIPerf writes before it sends a request. */
-export function startsLoad({ name, format }: ReadFile): boolean {
-  return format === "aiperf-inputs" || baseName(name) === "aiperf.log";
+export function startsLoad({ name, format, isWarmUp }: ReadFile): boolean {
+  return !isWarmUp && (format === "aiperf-inputs" || baseName(name) === "aiperf.log");
 }
 
 /** The model that a point's load was sent to, as a key. */

@@ -1,9 +1,9 @@
-import { isOfOtherTest } from "./other-tests";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import { countsFor } from "@/lib/domain/runs/counting";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { compareText } from "@/lib/util/text";
+import { isOfOtherTest } from "./other-tests";
 import { whyShortened } from "./shortened";
 
 /** A judgement needs only this many of the latest earlier candidates of each set of serving settings, "none recorded" being one. */

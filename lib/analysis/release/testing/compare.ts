@@ -31,7 +31,17 @@ export function run(name: string, fields: Partial<ReleaseRun> = {}): ReleaseRun 
     hasLoad: true,
     ...{ gpus: null, framework: null, precision: null, topology: null, variant: null, isl: null, osl: null },
     ...{ requestRate: null, streaming: null, build: null, commit: null, image: null, ciUrl: null, outcome: null },
-    ...{ experiment: null, arm: null, cutDown: null, excluded: null, accuracyThreshold: null, gatedScore: null },
+    ...{
+      experiment: null,
+      study: null,
+      source: null,
+      loadTool: null,
+      arm: null,
+      cutDown: null,
+      excluded: null,
+      accuracyThreshold: null,
+      gatedScore: null,
+    },
     ...{
       regressed: false,
       stressStage: false,

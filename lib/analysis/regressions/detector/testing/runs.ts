@@ -12,6 +12,7 @@ export function nightly(night: number, fields: Partial<HistoryRun> = {}): Histor
     verdict: "pass",
     excluded: null,
     experiment: null,
+    study: null,
     profile: {},
     metrics: {},
     score: null,

@@ -1,0 +1,54 @@
+/** What a run's path says that its fields do not. Runs that differ in it are not repeats of one another. */
+import { escapeRegExp } from "es-toolkit";
+import { normaliseHardware } from "@/lib/domain/runs/names";
+import type { CaseFields } from "@/lib/domain/runs/run";
+import { readName, withoutExtension, words } from "./path-names";
+
+const REPEAT = "run|rerun|trial|rep|repeat|repetition|iter|iteration|attempt|round|try|retry|seed";
+const DATE = String.raw`20\d\d~[01]\d~[0-3]\d(?:[-_T ]?[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d(?:[.,]\d+)?)?Z?)?`;
+/** A repeat's number, a stage of a sweep, a time, or an id that a tool or CI made up. */
+const INCIDENTAL = words(
+  [
+    String.raw`(?:${REPEAT}|stage|job|slurm)~\d+`,
+    DATE,
+    String.raw`1[6-9]\d{8}(?:\d{3}|\.\d+)?`,
+    String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+    "infqps|(?:request~)?rate~inf|(?:multi-)?openai-(?:chat|completions)|profile_runs",
+  ].join("|"),
+);
+const LOAD = words(String.raw`(c|u|users|rate|r)~(\d+(?:\.\d+)?)|(\d+)~users`);
+const SAYS_NOTHING = /^(?:results?|outputs?|out|artifacts?|bench(?:marks?)?|summary|reports?|runs?|data|logs?)$/i;
+
+export const namesRepeat = (key: string): boolean => new RegExp(`^(?:${REPEAT})$`, "i").test(key);
+
+const tidy = (name: string): string => name.replace(/([-_ ])[-_ ]+/g, "$1").replace(/^[-_ .]+|[-_ .]+$/g, "");
+
+function isSaidBy(run: CaseFields, [name, value]: [string, unknown]): boolean {
+  const layout = (run.topology ?? "").toLowerCase();
+  if (name === "workers") return layout === value;
+  if (name === "hardware") return normaliseHardware(String(value)) === run.hardware;
+  if (name in run) return String(Reflect.get(run, name)).toLowerCase() === String(value);
+  const size = new RegExp(`(?:^|-)${name}(\\d+)`).exec(layout)?.[1];
+  return layout !== "" && Number(size ?? 1) === value;
+}
+
+/** Each part of a path, less whatever names one of the run's fields or only counts its repeats. Empty parts are left out. */
+export function pathPartsOf(path: string, run: CaseFields): string[] {
+  const model = run.model && words(run.model.split(/[-_]/).map(escapeRegExp).join("~"));
+  const isLoad = (number: string): boolean => [run.concurrency, run.requestRate].includes(Number(number));
+  return withoutExtension(path)
+    .split("/")
+    .map((name) => {
+      const rest = readName((model ? name.replace(model, "_") : name).replace(INCIDENTAL, "_"), (said) =>
+        Object.entries(said).every((each) => isSaidBy(run, each)),
+      );
+      return tidy(rest.replace(LOAD, (whole, _word, after, before) => (isLoad(after ?? before) ? "_" : whole)));
+    })
+    .filter((rest) => rest !== "" && !isLoad(rest));
+}
+
+/** The parts as a name for people to read. */
+export function nameOfParts(parts: string[]): string | undefined {
+  const telling = parts.filter((part) => !SAYS_NOTHING.test(part));
+  return telling.join("/").slice(-200) || undefined;
+}
