@@ -7,10 +7,11 @@ import { DASHES, isHollow, isRinged, type PlotPoint, type PlotSeries } from "./s
 
 export function LineSample({
   hardware,
+  look: place,
   line,
   mark,
-}: Pick<PlotSeries, "hardware" | "line"> & Pick<PlotPoint, "mark">): ReactNode {
-  const look = useHardwareLooks()(hardware);
+}: Pick<PlotSeries, "hardware" | "look" | "line"> & Pick<PlotPoint, "mark">): ReactNode {
+  const look = useHardwareLooks()(hardware, place);
   const half = line === undefined ? 8 : 17;
   return (
     <svg width={half * 2} height="16" viewBox={`${-half} -8 ${half * 2} 16`} className="shrink-0" aria-hidden="true">
@@ -57,9 +58,10 @@ export function Legend({
     <ul aria-label="Legend" className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
       {series
         .filter(({ dim }) => !dim)
-        .map(({ key, hardware, line, label }) => (
-          <Key key={key} sample={<LineSample hardware={hardware} line={line} />}>
-            <span className="font-medium text-ink">{hardware ?? NO_HARDWARE}</span> {label}
+        .map(({ key, hardware, look, line, label }) => (
+          <Key key={key} sample={<LineSample hardware={hardware} look={look} line={line} />}>
+            <span className="font-medium text-ink">{look === undefined ? (hardware ?? NO_HARDWARE) : label}</span>
+            {look === undefined && ` ${label}`}
           </Key>
         ))}
       {children}

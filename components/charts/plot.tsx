@@ -10,7 +10,7 @@ import { LimitLayer } from "./limit-layer";
 import { type LimitTrack, limitsToReach } from "./limit-lines";
 import { type Placed, PointLayer } from "./point-layer";
 import { type ScaleKind, scaleFor } from "./scales";
-import { DASHES, type PlotPoint, type PlotSeries } from "./series";
+import { barOf, DASHES, type PlotPoint, type PlotSeries } from "./series";
 import { TooltipBox } from "./tooltip";
 import { usePointing } from "./use-pointing";
 import { useWidth } from "./use-width";
@@ -64,9 +64,7 @@ const Drawing = memo(function Drawing({
     [...points.map((point) => point.x), ...(x.include ?? [])],
     Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 44 : 64))),
   );
-  const heights = points.flatMap((point) =>
-    point.y === null ? [] : [point.y - (point.error ?? 0), point.y + (point.error ?? 0)],
-  );
+  const heights = points.flatMap((point) => barOf(point) ?? point.y ?? []);
   const extent = [...heights, ...(y.include ?? [])];
   const up = scaleFor(
     y.scale,
@@ -106,12 +104,12 @@ const Drawing = memo(function Drawing({
       {series
         // Recharts gives a line of one point a dot of its own, which would blot the marker.
         .filter(({ line, points: own }) => line !== undefined && own.length > 1)
-        .map(({ key, hardware, line = 0, points: own }) => (
+        .map(({ key, hardware, look, line = 0, points: own }) => (
           <Line
             key={key}
             data={own}
             dataKey="y"
-            stroke={lookOf(hardware).color}
+            stroke={lookOf(hardware, look).color}
             strokeWidth={1.6}
             strokeDasharray={DASHES[line % DASHES.length]}
             dot={false}
@@ -172,10 +170,14 @@ export function Plot({ label, height = 240, onSelect, onZoom, ...drawing }: Plot
               style={beside}
               rows={active.point.rows}
               title={
-                <>
-                  <HardwareName name={active.series.hardware} />
-                  <div className="font-normal text-muted">{active.series.label}</div>
-                </>
+                active.series.look === undefined ? (
+                  <>
+                    <HardwareName name={active.series.hardware} />
+                    <div className="font-normal text-muted">{active.series.label}</div>
+                  </>
+                ) : (
+                  active.series.label
+                )
               }
             />
           </>

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect } from "react";
 import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { Dot } from "./dot";
-import { isRinged, type PlotPoint, type PlotSeries } from "./series";
+import { barOf, isRinged, type PlotPoint, type PlotSeries } from "./series";
 
 export interface Placed {
   left: number;
@@ -65,11 +65,11 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
       {placed
         .toSorted((a, b) => Number(isRinged(a.point)) - Number(isRinged(b.point)))
         .map(({ left, top, point, series: own }, index) => {
-          const look = lookOf(own.hardware);
-          const [low, high] = [-1, 1].map((side) => yScale?.((point.y ?? 0) + side * (point.error ?? 0)));
+          const look = lookOf(own.hardware, own.look);
+          const [low, high] = barOf(point)?.map((end) => yScale?.(end)) ?? [];
           return (
             <g key={index} fillOpacity={own.dim ? 0.3 : 1} strokeOpacity={own.dim ? 0.3 : 1}>
-              {Boolean(point.error) && (
+              {low !== high && (
                 <path
                   d={`M${left} ${low}V${high}M${left - 2} ${low}h4M${left - 2} ${high}h4`}
                   stroke={look.color}

@@ -23,6 +23,8 @@ export interface PlotPoint {
   mark?: "bad" | "aside" | "breach";
   /** Half the length of its error bar. */
   error?: number | null;
+  /** The ends of a bar that is not centred on it, such as the least and most of some repeats. */
+  range?: [number, number];
   /** Printed beside it, where there is room. */
   label?: string;
 }
@@ -31,6 +33,8 @@ export interface PlotSeries {
   key: string;
   label: string;
   hardware: string | null;
+  /** Its place among the colours and markers, where hardware is not what tells the series apart. */
+  look?: number;
   /** Which of its hardware's lines it is, for the dash. Absent for points that are not joined. */
   line?: number;
   /** Background: small, pale and not in the legend. */
@@ -42,6 +46,10 @@ export const DASHES = [undefined, "6 3", "1.5 3", "9 3 2 3", "3 3", "12 4", "1.5
 
 export function axisNote(unit: string, better: Better | null): string {
   return [unit, better && `${better} is better`].filter(Boolean).join(" · ");
+}
+
+export function barOf({ y, error, range }: PlotPoint): [number, number] | null {
+  return range ?? (y !== null && error ? [y - error, y + error] : null);
 }
 
 export const isRinged = ({ mark }: Pick<PlotPoint, "mark">): boolean => mark === "bad" || mark === "breach";

@@ -1,20 +1,22 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { STUDY_CURSOR, StudyList } from "@/components/studies/study-list";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
-import { PageHeader } from "@/components/ui/page";
+import { PageHeader, Section } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
 import { Empty } from "@/components/ui/states";
 import { Answer, Badge, LookBadge, VERDICT_LOOKS } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
+import { useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
 import { experimentLink, useExperiments } from "@/lib/client/release";
 import type { ExperimentRow } from "@/lib/domain/experiments/experiments";
 import { formatDate } from "@/lib/util/display";
 import { CONCLUSION_LOOKS } from "./looks";
 
-const STATE = ["cursor"] as const;
+const STATE = ["cursor", STUDY_CURSOR] as const;
 const MOST_TRIALS = 8;
 const LETTERS = { control: "A", treatment: "B" };
 
@@ -58,20 +60,23 @@ const COLUMNS: Column<ExperimentRow>[] = [
 ];
 
 export function ExperimentsPage(): ReactNode {
-  const [{ cursor }] = useFilters(STATE);
+  const [{ cursor, [STUDY_CURSOR]: studyCursor }] = useFilters(STATE);
+  const studies = useApi("/studies", { query: { cursor: studyCursor, limit: 10 } });
   const query = useExperiments(cursor);
   const latest = cursor || query.isPlaceholderData ? undefined : query.data?.items[0];
+  const latestStudy = studyCursor ? undefined : studies.data?.items[0];
   return (
     <>
       <PageHeader
-        title="Experiments"
+        title="Experiments and studies"
         answer={
           latest ? (
             <Answer look={CONCLUSION_LOOKS[latest.conclusion]}>{latest.summary}</Answer>
           ) : cursor ? (
             "Earlier experiments"
           ) : (
-            query.data?.items.length === 0 && "No experiment has been run yet"
+            query.data?.items.length === 0 &&
+            (latestStudy ? `The latest study is ${latestStudy.name}` : "No experiment has been run yet")
           )
         }
         detail={latest && `That is the latest experiment, ${latest.name}.`}
@@ -85,6 +90,9 @@ export function ExperimentsPage(): ReactNode {
           <Code>{"-F experiment=revert-kv-change \\\n-F arm=control"}</Code>
         </Empty>
       </PagedTable>
+      <Section title="Studies" note="One-off comparisons of configurations.">
+        <StudyList query={studies} />
+      </Section>
     </>
   );
 }

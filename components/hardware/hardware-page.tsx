@@ -5,12 +5,12 @@ import type { ReactNode } from "react";
 import { NOTHING_ON_MAIN, OtherBranches } from "@/components/performance/other-branches";
 import { describeWorkload, WorkloadFilters } from "@/components/performance/workload-filters";
 import { BranchFilter, useBranches } from "@/components/ui/branch-filter";
+import { Cautions } from "@/components/ui/cautions";
 import { FacetFilters, lengthParams } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, Segmented, Select } from "@/components/ui/filters";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Loaded } from "@/components/ui/states";
-import { Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { cleared, useFilters } from "@/lib/client/filters";
 import { usePinned } from "@/lib/client/pinned";
@@ -145,13 +145,7 @@ export function HardwarePage(): ReactNode {
             />
           ) : loaded.model ? (
             <>
-              {loaded.cautions.length > 0 && loaded.curves.length > 0 && (
-                <Notice tone="warn">
-                  {loaded.cautions.map((caution) => (
-                    <p key={caution}>{caution}</p>
-                  ))}
-                </Notice>
-              )}
+              {loaded.curves.length > 0 && <Cautions notes={loaded.cautions} />}
               <FrontierChart frontier={loaded} axis={axis} target={positive(at)} />
               {loaded.at.length > 0 && (
                 <TargetTable

@@ -36,7 +36,7 @@ export const DESTINATIONS: Destination[][] = [
   ],
   [
     { href: "/release", label: "Release", icon: ShipWheel, also: "/sign-offs" },
-    { href: "/experiments", label: "Experiments", icon: FlaskConical },
+    { href: "/experiments", label: "Experiments", icon: FlaskConical, also: "/studies" },
   ],
   [
     { href: "/upload", label: "Upload", icon: Upload },

@@ -5,6 +5,7 @@ import { LimitKeys } from "@/components/charts/limit-layer";
 import { suitedScale } from "@/components/charts/scales";
 import { axisNote } from "@/components/charts/series";
 import type { PerformanceCurve } from "@/lib/domain/performance/performance";
+import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { curveLimits, curveSeries, isShown, type View, whyEmpty } from "./curve-series";
 
@@ -48,6 +49,7 @@ export function CurveLegend({
   const shown = curves.filter((curve) => isShown(curve, view));
   const points = metrics.flatMap((metric) => curveSeries(shown, metric, view)).flatMap((each) => each.points);
   const hasUncounted = points.some(({ mark }) => mark === "aside");
+  const toolsNote = loadToolsNote(curves.flatMap((curve) => curve[view]));
   const partsOf = ({ label }: PerformanceCurve): string[] => label.split(" · ");
   const [first, ...others] = shown.map(partsOf);
   const shared = others.length > 0 ? (first ?? []).filter((part) => others.every((own) => own.includes(part))) : [];
@@ -69,6 +71,7 @@ export function CurveLegend({
           Other curves
         </Key>
       )}
+      {toolsNote && <Key sample={null}>{toolsNote}</Key>}
       {hasUncounted && <Key sample={<LineSample hardware={null} mark="aside" />}>Failed, invalid or shortened</Key>}
       <LimitKeys tracks={metrics.flatMap((metric) => curveLimits(curves, metric, view))} hardware={null} />
     </Legend>

@@ -9,6 +9,7 @@ import { LimitKeys } from "@/components/charts/limit-layer";
 import { axisNote } from "@/components/charts/series";
 import { RunTitle } from "@/components/run/run-title";
 import { Button, buttonClass } from "@/components/ui/button";
+import { Cautions } from "@/components/ui/cautions";
 import { FilterBar, Select } from "@/components/ui/filters";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
@@ -20,9 +21,8 @@ import { runLink, runsLink } from "@/lib/client/links";
 import type { History } from "@/lib/domain/regressions/trends";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { shortTestName } from "@/lib/domain/runs/test-name";
 import { formatChange } from "@/lib/util/display";
-import { compareNaturally, listInWords } from "@/lib/util/text";
+import { compareNaturally } from "@/lib/util/text";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
 import { caseHeadline, pointInQuestion } from "./case-headline";
@@ -77,12 +77,7 @@ function CaseView({
         }
       />
       <OtherRegressions of={of} metric={metric} />
-      {history.tests.length > 0 && (
-        <p className="text-muted text-sm">
-          The chart joins the runs of {listInWords(history.tests.map(shortTestName))}. Each is judged against its own
-          test's history.
-        </p>
-      )}
+      <Cautions notes={history.cautions} />
       <FilterBar>
         <Select label="Metric" required value={metric} options={options} onChange={(value) => set({ metric: value })} />
         {state.from || state.to ? (

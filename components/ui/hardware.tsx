@@ -23,10 +23,10 @@ const MARKERS = [
 ];
 
 /** Each hardware has one colour and one marker everywhere. The last pair is for a run with no hardware. */
-export function useHardwareLooks(): (hardware: string | null) => HardwareLook {
+export function useHardwareLooks(): (hardware: string | null, ownPlace?: number) => HardwareLook {
   const names = useBoard().data?.hardware ?? [];
-  return (hardware) => {
-    const place = hardware === null ? -1 : names.indexOf(hardware);
+  return (hardware, ownPlace) => {
+    const place = ownPlace ?? (hardware === null ? -1 : names.indexOf(hardware));
     const spare = MARKERS.length - 1;
     // Past the first seven, colours come round again with other markers.
     const [color, marker] = place < 0 ? [spare, spare] : [place % spare, (place + Math.floor(place / spare)) % spare];

@@ -10,20 +10,28 @@ import { Table, type TableProps } from "./table";
 interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
   /** Of the page that the URL's `cursor` names. */
   query: UseQueryResult<List<Row>>;
+  /** For a second table on a page, the parameter that it has in place of `cursor`. */
+  cursorName?: string;
   /** For an order of the page's own. */
   arrange?(rows: Row[]): Row[];
   /** What is shown when there are no rows. */
   children: ReactNode;
 }
 
-export function PagedTable<Row>({ query, arrange, children, ...table }: PagedTableProps<Row>): ReactNode {
-  const [{ cursor }, set] = useFilters(["cursor"]);
+export function PagedTable<Row>({
+  query,
+  cursorName = "cursor",
+  arrange,
+  children,
+  ...table
+}: PagedTableProps<Row>): ReactNode {
+  const [{ [cursorName]: cursor = null }, set] = useFilters([cursorName]);
   return (
     <Loaded query={query}>
       {({ items, nextCursor }) => (
         <>
           <Card flush>{items.length > 0 ? <Table {...table} rows={arrange?.(items) ?? items} /> : children}</Card>
-          <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ cursor: to })} />
+          <Pager cursor={cursor} nextCursor={nextCursor} onChange={(to) => set({ [cursorName]: to })} />
         </>
       )}
     </Loaded>

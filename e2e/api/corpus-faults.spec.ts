@@ -43,6 +43,11 @@ const RUNS = {
   "rocm-abort-reason": [fail("(server.log line 9)")],
   "password-in-server-metrics-csv": [pass],
   "pytest-xdist-console": [pass, { verdict: "fail" }],
+  "tp-sweep-one-case": [{ gpus: 2 }, { gpus: 4 }, { gpus: 8, precision: "fp8", topology: "tp8" }],
+  "vllm-json-lengths": [
+    { isl: 8192, lengthsMeasured: true },
+    { isl: 1024, osl: 100 },
+  ],
   "genai-perf-goodput": [{ metrics: { goodput: 7 } }],
 };
 

@@ -1,4 +1,4 @@
-/** Law 3: a run that is excluded, shortened, a trial or on another branch changes nothing about the rest. */
+/** Law 3: a run that is excluded, shortened, a trial, in a study or on another branch changes nothing about the rest. */
 import { pick } from "es-toolkit";
 import fc from "fast-check";
 import { expect, ownBoard, test } from "../support/test";

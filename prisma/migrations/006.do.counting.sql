@@ -30,6 +30,10 @@ CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "start
 -- Each of these holds only the runs that its queries ask for, which in all but the first are few
 CREATE INDEX "Run_counted_in_build" ON "Run" (build, hardware, verdict) INCLUDE (regressed, "branchRole", branch, "cutDown", "startedAt")
   WHERE experiment IS NULL AND study IS NULL AND excluded IS NULL;
+CREATE INDEX "Run_evals" ON "Run" ("caseId", "branchRole", md5(branch || ' ' || coalesce("testKey", '') || ' ' || coalesce("modelKey", '')
+  || ' ' || coalesce(precision, '') || ' ' || coalesce(framework, '') || ' ' || scored::text
+  || coalesce(brief #>> '{gatedScore,task}', '') || '/' || coalesce(brief #>> '{gatedScore,filter}', '')
+  || '/' || coalesce(brief #>> '{gatedScore,metric}', '')), position, id) WHERE scored OR kind = 'accuracy';
 CREATE INDEX "Run_stale" ON "Run" ("caseId") WHERE stale;
 CREATE INDEX "Run_leaning_on_peers" ON "Run" (family, "startedAt") WHERE "leansOnPeers";
 CREATE INDEX "Run_regressed" ON "Run" ("startedAt") WHERE regressed;

@@ -70,6 +70,8 @@ export interface Routes {
   "/sign-offs/{id}": typeof import("./sign-offs/[id]/route");
   "/sign-offs/{id}/review": typeof import("./sign-offs/[id]/review/route");
   "/silent-cases": typeof import("./silent-cases/route");
+  "/studies": typeof import("./studies/route");
+  "/studies/{name}": typeof import("./studies/[name]/route");
   "/tokens": typeof import("./tokens/route");
   "/tokens/{id}": typeof import("./tokens/[id]/route");
   "/trends": typeof import("./trends/route");

@@ -4,6 +4,7 @@ import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import type { Workload } from "@/lib/domain/performance/performance";
 import { deploymentLabel } from "@/lib/domain/runs/case-label";
 import { countsFor } from "@/lib/domain/runs/counting";
+import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import { normaliseHardware } from "@/lib/domain/runs/names";
 import type { RunSummary } from "@/lib/domain/runs/run";
@@ -44,6 +45,7 @@ function cautionsFor(usable: RunSummary[], onFront: RunSummary[], axis: Frontier
   const unplaced = usable.filter((run) => xOf(run.metrics, axis) === undefined).length;
   return [
     ...mixed,
+    ...[loadToolsNote(usable)].filter(isPresent),
     ...(uncounted > 0
       ? [`${plural(uncounted, "case is", "cases are")} left out for lacking hardware or a GPU count.`]
       : []),

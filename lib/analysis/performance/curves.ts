@@ -29,6 +29,7 @@ export function plotted(run: RunSummary): PlottedRun {
       "verdict",
       "cutDown",
       "regressed",
+      "loadTool",
       "metrics",
     ]),
     limits: limitsOf(run).filter(({ metric }) => Object.hasOwn(run.metrics, metric)),

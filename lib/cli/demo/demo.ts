@@ -8,6 +8,7 @@ import { Problem } from "@/lib/util/problem";
 import { ACCEPTED_NIGHT, postsOf } from "./nightlies";
 import { DemoClient, NIGHTS, nightOf } from "./post";
 import { tellReleaseStory } from "./release-story";
+import { routerStudy } from "./study";
 
 const MARKER = "demo.json";
 const INVENTED_PRICES = { GB300: 6.5, B200: 4.8, H200: 3.1 };
@@ -31,6 +32,7 @@ async function seed(client: DemoClient, today: number): Promise<void> {
     await client.send("PUT", `/settings/hardware/${name}`, { pricePerHour });
   await client.send("PUT", "/settings/general", { repositoryUrl: "https://git.example/synthetic/serving" });
   await tellReleaseStory(client, today);
+  await client.post(routerStudy(today));
 }
 
 /** Synthetic runs must never land among real ones, so the demo takes only a new folder or one of its own. */

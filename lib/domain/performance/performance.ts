@@ -15,6 +15,7 @@ const plottedRunSchema = runRowSchema
     verdict: true,
     cutDown: true,
     regressed: true,
+    loadTool: true,
     metrics: true,
   })
   .extend({ limits: z.array(metricLimitSchema).describe("Its limits on those metrics") });

@@ -73,7 +73,7 @@ export const historySchema = z.object({
   onsets: z
     .array(firstBadBuildSchema.extend({ change: z.number(), limit: z.number() }))
     .describe("This metric's regressions, oldest first"),
-  tests: z.array(z.string()).describe("Its tests, if it has several. Each run is judged against its own test's runs"),
+  cautions: z.array(z.string()).describe("Where the history joins runs of several tests or load tools"),
   latestFailure: latestFailureSchema,
   failedInARow: z.number().describe("How many of its latest runs failed or are invalid"),
   truncated: z.boolean(),

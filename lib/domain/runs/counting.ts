@@ -39,6 +39,8 @@ const PURPOSES = {
   numbers: ["failed", "invalid"],
   /** Its numbers may stand for its case, on one side of a comparison or on a frontier. */
   baseline: ["failed", "invalid", "shortened"],
+  /** A study's medians and charts. */
+  study: ["excluded", "failed", "invalid", "shortened"],
   /** A build's verdict. Of these runs, `onOwnBranch` keeps those of one branch. */
   build: ["excluded", ...ONE_OFF],
   /** The counts and lists of the Overview and Failures. */

@@ -29,7 +29,7 @@ const GROUPS: Record<string, string[]> = {
     "experiments",
   ],
   History: ["cases", "trends", "regressions", "grid", "flaky-cases", "silent-cases", "failures"],
-  Charts: ["board", "overview", "performance", "accuracy", "frontier"],
+  Charts: ["board", "overview", "performance", "accuracy", "frontier", "studies"],
   Settings: ["settings", "webhooks"],
   Access: ["session", "tokens", "audit"],
   Server: ["health", "metrics", "backup", "restore", "verify", "prune", "openapi"],

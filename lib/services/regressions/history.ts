@@ -7,14 +7,18 @@ import { CaseHistory, firstBadBuildOf, whatDiffers } from "@/lib/analysis/regres
 import { isInTrend, latestFailures, trendPoints, usualMetric } from "@/lib/analysis/regressions/trend-points";
 import { limitsOn, type MetricLimit, scoreThreshold } from "@/lib/domain/gates/metric-limits";
 import type { History } from "@/lib/domain/regressions/trends";
+import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import { findCase } from "@/lib/store/runs/cases";
 import { caseRuns } from "@/lib/store/runs/history";
 import { runsWithIds } from "@/lib/store/runs/read";
 import { readSettings } from "@/lib/store/settings/settings";
+import { isPresent } from "@/lib/util/collections";
 import { orNotFound } from "@/lib/util/problem";
+import { listInWords } from "@/lib/util/text";
 
 const MOST_POINTS = 5000;
 
@@ -37,10 +41,11 @@ function markersOf(runs: RunSummary[]): History["markers"] {
   });
 }
 
-function testsSideBySide(runs: RunSummary[]): string[] {
+function testsNote(runs: RunSummary[]): string | null {
   const latest = runs.findLast(({ test }) => test);
   const others = latest ? runs.filter(isOfOtherTest(latest, runs)) : [];
-  return others.length > 0 ? uniq([latest, ...others].flatMap((run) => run?.test ?? [])) : [];
+  const names = listInWords(uniq([latest, ...others].flatMap((run) => run?.test ?? [])).map(shortTestName));
+  return others.length > 0 ? `The chart joins the runs of ${names}. Each is judged against its own test's.` : null;
 }
 
 export async function caseHistory(
@@ -87,7 +92,7 @@ export async function caseHistory(
       change: each.change,
       limit: each.limit,
     })),
-    tests: testsSideBySide(inTrend.slice(-HISTORY_WINDOW)),
+    cautions: [testsNote(inTrend.slice(-HISTORY_WINDOW)), loadToolsNote(runs)].filter(isPresent),
     ...latestFailures(runs),
     truncated: runs.length === MOST_POINTS,
   };
