@@ -15,7 +15,7 @@ export interface RunDifferences {
   shared: { dimension: Dimension; value: NonNullable<Value> }[];
 }
 
-function keysOfMap(runs: object[], prefix: "label" | "profile" | "env"): string[] {
+function keysOfMap(runs: object[], prefix: "path" | "label" | "profile" | "env"): string[] {
   const keys = runs.flatMap((run) => Object.keys(Reflect.get(run, MAPS[prefix]) ?? {}));
   return uniq(keys)
     .sort(compareNaturally)
@@ -25,9 +25,9 @@ function keysOfMap(runs: object[], prefix: "label" | "profile" | "env"): string[
 /** A setting is 8 in one file and "8" in the next. */
 const spelt = (value: Value): string | null => (value === null ? null : String(value));
 
-/** Of fields, labels, serving settings and environment. It takes whole runs, or any part of them. */
+/** Of fields, path parts, labels, serving settings and environment. It takes whole runs, or any part of them. */
 export function differencesAmong(runs: object[]): RunDifferences {
-  const maps = (["label", "profile", "env"] as const).flatMap((prefix) => keysOfMap(runs, prefix));
+  const maps = (["path", "label", "profile", "env"] as const).flatMap((prefix) => keysOfMap(runs, prefix));
   const found: RunDifferences = { differing: [], shared: [] };
   for (const dimension of [...DEPLOYMENT, ...maps, ...PROVENANCE, ...LOAD].flatMap((key) => dimensionOf(key) ?? [])) {
     const [value = null, ...others] = runs.map((run) => valueIn(run, dimension));
