@@ -21,7 +21,7 @@ test.describe("nightlies with telling names", () => {
     expect(other).toMatchObject({ gpus: 8, hardware: "H200", regressions: [] });
     expect(other.caseId).not.toBe(await caseOf("named"));
 
-    await own.api.write("PUT", `/builds/night-${NIGHTS}/planned-tests`, {
+    await own.api.write("POST", `/builds/night-${NIGHTS}/planned-tests`, {
       hardware: "NVIDIA H100 PCIe",
       tests: ["test_perf.py::test_form"],
     });

@@ -89,15 +89,6 @@ export function usualAxis(choices: Dimension[], workloads: StudyRun[][], differi
   return best?.x ?? null;
 }
 
-/** The fewest of these, taken in order, that tell the groups apart. */
-export function tellingApart(groups: StudyRun[][], dimensions: Dimension[]): Dimension[] {
-  const firsts = groups.flatMap((group) => group.slice(0, 1));
-  const told = (used: Dimension[]): number => uniqBy(firsts, (run) => keyIn(run, used)).length;
-  const used: Dimension[] = [];
-  for (const each of dimensions) if (told([...used, each]) > told(used)) used.push(each);
-  return used;
-}
-
 /** The runs of each configuration. */
 export function repeatsIn(runs: StudyRun[], differing: Dimension[]): StudyRun[][] {
   return [...groupBy(runs, (run) => run.caseId + keyIn(run, differing)).values()];

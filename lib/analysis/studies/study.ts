@@ -1,4 +1,5 @@
 /** A study as its page shows it: what differs, what to chart that against, and each configuration's medians. */
+
 import { pick, sortBy, uniq } from "es-toolkit";
 import { nameOfParts, namesRepeat } from "@/lib/domain/ingest/path-parts";
 import { LATENCY_STATS } from "@/lib/domain/performance/performance";
@@ -13,7 +14,8 @@ import { groupBy, isPresent } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
 import { median } from "@/lib/util/statistics";
 import { compareNaturally, listInWords } from "@/lib/util/text";
-import { type Curves, curvesAlong, isNumeric, numberIn, repeatsIn, tellingApart, usualAxis } from "./curves";
+import { type Curves, curvesAlong, isNumeric, numberIn, repeatsIn, usualAxis } from "./curves";
+import { labelsOf } from "./labels";
 
 const LENGTHS = ["isl", "osl"];
 const LATENCIES = ["ttft", "tpot", "e2e"];
@@ -31,19 +33,6 @@ function workloadOf(run: StudyRun, byLengths: boolean): string {
   if (run.kind === "accuracy") return run.gatedScore?.task ?? "Accuracy";
   const lengths = byLengths && lengthsLabel(run);
   return lengths ? `${run.lengthsMeasured ? "About " : ""}${lengths}` : "";
-}
-
-function nameOfValue(run: StudyRun, dimension: Dimension, withoutNumber: boolean): string | null {
-  const { key, label, path, type } = dimension;
-  const value = valueIn(run, dimension);
-  if (value === null) return type === "mixed" && path[0] !== "pathParts" ? `${label} unset` : null;
-  if (withoutNumber) return String(value).replace(/[-_]?\d+(?:\.\d+)?/g, "") || null;
-  if (key === "gpus") return `${value} GPU${value === 1 ? "" : "s"}`;
-  const speaksForItself =
-    type === "text" ||
-    path[0] === "pathParts" ||
-    (path[0] === "labels" && numberIn(value) === null && !/^(?:true|false|on|off|yes|no)$/i.test(String(value)));
-  return speaksForItself ? String(value) : `${label} ${value}`;
 }
 
 function pointOf(repeats: StudyRun[], x: Dimension | null, differing: Dimension[], charted: string[]): StudyPoint {
@@ -121,13 +110,11 @@ export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery)
     : [...split(true).values()].every((own) => repeatsIn(own, differing).length === 1);
   const sorted = [...split(!comparesLengths)].map(([label, own]) => ({ label, ...curvesAlong(x, own, differing) }));
 
-  const curvesOf = ({ groups, apart, following }: Curves): StudyCurve[] => {
-    const naming = tellingApart(groups, apart);
-    return groups.flatMap((group) =>
+  const curvesOf = (curves: Curves): StudyCurve[] => {
+    const labels = labelsOf(curves);
+    return curves.groups.flatMap((group, at) =>
       group.slice(0, 1).map((first) => ({
-        label:
-          naming.flatMap((each) => nameOfValue(first, each, following.includes(each)) ?? []).join(" · ") ||
-          (groups.length > 1 ? "default" : row.name),
+        label: labels[at] || (labels.length > 1 ? "default" : row.name),
         hardware: first.hardware,
         points: sortBy(
           repeatsIn(group, differing).map((repeats) => pointOf(repeats, x, differing, metrics.charted)),
