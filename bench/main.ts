@@ -3,6 +3,7 @@ import { formatBytes } from "@/lib/util/display";
 import { benchDetector } from "./detector";
 import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
 import { benchPages } from "./pages";
+import { benchRepair } from "./repair";
 import { benchResponsiveness } from "./responsiveness";
 import { benchLogs, benchRecords } from "./scale";
 import { benchSideBySide } from "./side-by-side";
@@ -16,6 +17,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   "records-tenfold": () => benchRecords([10]),
   logs: benchLogs,
   responsiveness: benchResponsiveness,
+  repair: benchRepair,
   detector: benchDetector,
 };
 

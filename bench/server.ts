@@ -47,6 +47,8 @@ function usage(pid: number): { memory: number; cpuSeconds: number } | null {
   };
 }
 
+export const cpuSecondsOf = ({ pid }: Board): number | null => usage(pid)?.cpuSeconds ?? null;
+
 async function send(board: Board, file: string, model = "bench"): Promise<Run> {
   const request = http.request(
     `${board.url}/api/v1/runs?filename=${path.basename(file)}&model=${model}&hardware=B200`,

@@ -41,7 +41,11 @@ test("its schemas are the routes' own, and every reference resolves", async ({ a
 
 test("a method that a route lacks, and a broken escape, are answered with problems", async ({ api, board }) => {
   const wrong = await api.send("DELETE", "/runs");
-  expect([wrong.status, wrong.headers.get("allow"), wrong.body.status]).toEqual([405, "GET, POST, HEAD, OPTIONS", 405]);
+  expect([wrong.status, wrong.headers.get("allow"), wrong.body.status]).toEqual([
+    405,
+    "GET, POST, PATCH, HEAD, OPTIONS",
+    405,
+  ]);
   const [traced] = await once(http.request(`${board.url}/api/v1/runs/x`, { method: "TRACE" }).end(), "response");
   expect(traced.resume().statusCode).toBe(405);
   expect((await api.send("GET", "/runs/%ff")).body).toMatchObject({

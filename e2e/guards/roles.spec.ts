@@ -15,6 +15,7 @@ const secrets = [ADMIN_TOKEN];
 const NEEDED: [RegExp, string][] = [
   [/^GET \/(?:health|openapi\.json)$|^\w+ \/session$/, "open"],
   [/^\w+ \/(?:tokens|webhooks|backup|restore|verify|prune|reparse)\b|^(?!GET)\w+ \/settings\b/, "admin"],
+  [/^DELETE \/runs\/\{id\}$|^POST \/run-deletions$/, "admin"],
   [/^GET /, "read"],
   [/^POST \/(?:runs|previews|runs\/\{id\}\/artifacts|builds\/\{name\}\/planned-tests)$/, "upload"],
   [/^/, "review"],

@@ -18,7 +18,7 @@ export function useMistakes(id: string): void {
   // @ts-expect-error this route takes no query
   useApi("/board", { query: { model: "Qwen" } });
   // @ts-expect-error wrong method
-  send("DELETE", "/runs/{id}", { path: { id } });
+  send("PUT", "/runs/{id}", { path: { id } });
   // @ts-expect-error no body
   send("PUT", "/runs/{id}/exclusion", { path: { id } });
   // @ts-expect-error wrong type in the body

@@ -1,4 +1,5 @@
 import { sweepArtifactStore } from "@/lib/store/artifacts/files";
+import { eraseFreed } from "@/lib/store/artifacts/freed";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { sweepBackupLeftovers } from "@/lib/store/backup/leftovers";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
@@ -41,6 +42,7 @@ export function startBackgroundWork(): void {
   repeat("forgetting old deliveries", HOUR_MS, forgetOldDeliveries);
   repeat("sweeping the staging folder", HOUR_MS, () => sweepStaging({ alone: false }));
   repeat("sweeping the artifact store", HOUR_MS, sweepArtifactStore);
+  repeat("erasing the files of deleted runs", HOUR_MS, eraseFreed);
   repeat("dropping old files", 2000, pruneIfDue);
   beforeExit(finishDeliveries);
 }

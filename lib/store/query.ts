@@ -101,3 +101,17 @@ export function insertRows<Table extends keyof Tables>(
     .columns(columns)
     .expression(sql`SELECT ${sql.join(columns.map((name) => sql.id(name)))} FROM ${given} ORDER BY 1`);
 }
+
+/** Sets the columns that these rows have, by `id`. They are given as for `insertRows`. */
+export function updateRows<Table extends keyof Tables>(
+  table: Table,
+  rows: ({ id: string } & { [Column in keyof Tables[Table]]?: unknown })[],
+): Compilable {
+  const columns = Object.keys(rows[0] ?? {}).filter((name) => name !== "id");
+  const own = sql.table(table);
+  // The planner cannot tell how few rows the JSON has, so it is given their ids as well.
+  const statement = sql`UPDATE ${own} SET ${sql.join(columns.map((name) => sql`${sql.id(name)} = new.${sql.id(name)}`))}
+    FROM jsonb_populate_recordset(NULL::${own}, ${JSON.stringify(rows)}::jsonb) new
+    WHERE ${own}.id = new.id AND ${own}.id = ${anyOf(rows.map(({ id }) => id))}`;
+  return { compile: () => statement.compile(query) };
+}

@@ -43,7 +43,11 @@ export interface Routes {
   "/reparse": typeof import("./reparse/route");
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");
+  "/run-deletions": typeof import("./run-deletions/route");
+  "/run-exclusions": typeof import("./run-exclusions/route");
+  "/run-fields": typeof import("./run-fields/route");
   "/run-groups": typeof import("./run-groups/route");
+  "/run-ids": typeof import("./run-ids/route");
   "/run-rows": typeof import("./run-rows/route");
   "/runs": typeof import("./runs/route");
   "/runs.csv": typeof import("./runs.csv/route");

@@ -5,6 +5,7 @@ import type { Ungated } from "@/lib/analysis/gates/gate";
 import { accountFor, recordedOf } from "@/lib/analysis/gates/requests";
 import { type DraftRun, READ_FROM_FILES } from "@/lib/domain/ingest/draft";
 import { nameOfParts, namesRepeat, pathPartsOf } from "@/lib/domain/ingest/path-parts";
+import { withoutCleared } from "@/lib/domain/runs/edits";
 import { CASE_FIELDS, type Fields, type RunEdits, SCALAR_FIELDS, type ScalarField } from "@/lib/domain/runs/fields";
 import { withDerivedMetrics } from "@/lib/domain/runs/metrics";
 import { modelKey } from "@/lib/domain/runs/names";
@@ -53,9 +54,9 @@ export function judgeDraft(draft: DraftRun, { edits, aliases, receivedAt }: Judg
     startedAt: start.time,
     plannedRequests: planned,
     hardwareAsTyped: settled.hardwareAsTyped,
-    profile: fields.profile ?? {},
-    env: fields.env ?? {},
-    labels: fields.labels ?? {},
+    profile: withoutCleared(fields, "profile", edits),
+    env: withoutCleared(fields, "env", edits),
+    labels: withoutCleared(fields, "labels", edits),
     max: fields.max ?? {},
     min: fields.min ?? {},
     metrics: withDerivedMetrics(draft.measured, scalars.gpus, inputs.powerGpus),

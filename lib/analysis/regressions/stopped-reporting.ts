@@ -4,6 +4,7 @@ import { parseTestId } from "@/lib/domain/runs/test-id";
 import { groupBy } from "@/lib/util/collections";
 import { DAY_MS } from "@/lib/util/display";
 import { median } from "@/lib/util/statistics";
+import { compareText } from "@/lib/util/text";
 
 const LEAST_DAYS_REPORTED = 4;
 const MISSED_TURNS = 3;
@@ -53,5 +54,5 @@ export function stoppedCases(activity: { case: Case; times: number[] }[], now: n
         ? [{ case: shown.case, lastAt: new Date(last).toISOString(), usualDays, silentDays }]
         : [];
     })
-    .sort((a, b) => a.silentDays - b.silentDays);
+    .sort((a, b) => a.silentDays - b.silentDays || compareText(a.case.id, b.case.id));
 }

@@ -10,6 +10,8 @@ export interface LateFields {
   fields: Fields;
   /** The run had regressed when they came, and with another case or serving settings it would have no history to show that. */
   staysInCase?: boolean;
+  /** They are the limits and outcome of a reviewer's edits. */
+  edited?: boolean;
 }
 
 export interface Lengths {

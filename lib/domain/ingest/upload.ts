@@ -26,6 +26,12 @@ export interface Upload {
   limits: RulesInForce & Pick<LateFields, "staysInCase">;
   files: UploadedFile[];
   /** Its warnings are those about the upload itself. A run's own change with the run. */
-  answer: { runIds: string[]; files: PostedFile[]; warnings: string[] };
+  answer: {
+    runIds: string[];
+    files: PostedFile[];
+    warnings: string[];
+    /** Set while some of its runs are deleted. `files` then lacks those that only they needed. */
+    lostRuns?: true;
+  };
   lateFor: string | null;
 }

@@ -133,11 +133,15 @@ export function nullable<T extends Record<string, z.ZodType>>(shape: T): Nullabl
   return Object.fromEntries(Object.entries(shape).map(([name, type]) => [name, type.nullable()])) as NullableShape<T>;
 }
 
-/** Labels can be edited. Limits and outcomes cannot. */
-export const runEditsSchema = z
-  .strictObject({ ...nullable({ ...caseShape, ...provenanceShape }), labels: settingsMap })
-  .partial();
-export type RunEdits = z.infer<typeof runEditsSchema>;
+type EditedLabels = NullableShape<typeof caseShape & typeof provenanceShape>;
+
+/** A run's edits, as they are stored. Null clears a field. */
+export type RunEdits = { [Name in keyof EditedLabels]?: z.infer<EditedLabels[Name]> } & Pick<Fields, MapField> & {
+    /** Keys of the maps, as they are posted: `profile.tp`. */
+    cleared?: string[];
+    /** Limits and an outcome. Each is used only while it makes the run no greener. */
+    gating?: Fields;
+  };
 
 /** Layers of fields, strongest first. The maps merge key by key. */
 export function mergeFields(...layers: Fields[]): Fields {

@@ -110,5 +110,12 @@ export const FACETS = [
   "lengths",
 ] as const;
 export type Facet = (typeof FACETS)[number];
-export const facetsSchema = z.record(z.enum(FACETS), z.array(z.string()));
+
+/** The fields whose menus also offer the runs that have none. A run is of little use until it has both. */
+export const OFTEN_UNSET = ["model", "hardware"] as const;
+
+export const facetsSchema = z.record(
+  z.enum([...FACETS, "without"]).describe("without lists those of model and hardware that some run lacks"),
+  z.array(z.string()),
+);
 export type Facets = z.infer<typeof facetsSchema>;

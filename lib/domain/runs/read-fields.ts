@@ -20,7 +20,7 @@ const MAP_PREFIXES = new Map<string, MapField>([
   ["label", "labels"],
   ["labels", "labels"],
 ]);
-const MOST_KEYS = 1000;
+export const MOST_KEYS = 1000;
 const MOST_WARNINGS = 20;
 const LIKE_A_LIMIT = /^(?:[Mm](?:ax|in)(?:imum)?(?![a-z])|M(?:AX|IN)_)/;
 const HOW_TO_LIMIT =
@@ -42,7 +42,14 @@ export function isFieldName(name: string, value?: unknown): boolean {
   return key.length > 0 || (isRecord(value) && dottedEntries(value).some(([metric]) => isCatalogMetric(metric)));
 }
 
-function dottedEntries(source: Record<string, unknown>, prefix = ""): [string, unknown][] {
+export const isScalarField = (name: string): name is ScalarField => Object.hasOwn(scalarShape, name);
+
+/** The map that a name such as `label.team` or `max.ttft.p99` begins with. */
+export function mapNamed(prefix: string): MapField | LimitSide | undefined {
+  return isLimitSide(prefix) ? prefix : MAP_PREFIXES.get(prefix);
+}
+
+export function dottedEntries(source: Record<string, unknown>, prefix = ""): [string, unknown][] {
   return Object.entries(source).flatMap(([key, value]): [string, unknown][] =>
     isRecord(value) ? dottedEntries(value, `${prefix}${key}.`) : [[prefix + key, value]],
   );
@@ -64,7 +71,7 @@ export function flattenSettings(source: Record<string, unknown>, prefix = ""): S
 const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && value.trim() === "");
 
 /** Text that is no number is left for the schema to refuse. */
-const asNumber = (value: unknown): unknown =>
+export const asNumber = (value: unknown): unknown =>
   typeof value === "string" && DECIMAL.test(value.trim()) ? Number(value) : value;
 
 function flattenLimits(source: Record<string, unknown>): Record<string, unknown> {
@@ -86,7 +93,7 @@ export function completeTime(text: string): string {
 }
 
 /** Forms and query strings carry only text, and YAML turns a build named 123 into a number. */
-function asFieldType(name: ScalarField, value: unknown): unknown {
+export function asFieldType(name: ScalarField, value: unknown): unknown {
   const type = scalarShape[name];
   if (typeof value === "number" && type instanceof z.ZodString) return String(value);
   if (typeof value !== "string") return value;
@@ -104,7 +111,8 @@ function asFieldType(name: ScalarField, value: unknown): unknown {
   return text;
 }
 
-function unknownFieldWarning(name: string, where: string): string {
+/** A sentence on what an unknown name may have been meant as. */
+export function fieldLike(name: string): string {
   const names = [
     ...SCALAR_FIELDS,
     ...["profile", "env", "label"].map((prefix) => `${prefix}.${name.split(".").slice(1).join(".") || "KEY"}`),
@@ -116,12 +124,12 @@ function unknownFieldWarning(name: string, where: string): string {
   const asField = (mostSlips: number): string | undefined =>
     slips <= mostSlips ? `Did you mean ${suggestion}?` : undefined;
   // The likeliest reading first: maxErrorRat is a field misspelt, and maxLatency a limit.
-  const hint =
+  return (
     asField(2) ??
     suggestLimit(name) ??
     (LIKE_A_LIMIT.test(name) ? (asField(nearest.length / 3) ?? HOW_TO_LIMIT) : asField(nearest.length / 2)) ??
-    `The nearest field is ${suggestion}; a free tag is label.KEY.`;
-  return `${where}Unknown field "${clip(name, 80)}" was ignored. ${hint}`;
+    `The nearest field is ${suggestion}; a free tag is label.KEY.`
+  );
 }
 
 /** Such a limit is kept, since it may be on a team's own metric, and a run that lacks the metric does not pass. */
@@ -170,7 +178,7 @@ export function readFields(
   for (const [name, value] of storableDeep([...entries])) {
     if (isBlank(value)) continue;
     const [prefix = "", ...key] = name.split(".");
-    const map = isLimitSide(prefix) ? prefix : MAP_PREFIXES.get(prefix);
+    const map = mapNamed(prefix);
     if (map) {
       const given = key.length > 0 ? { [key.join(".")]: value } : value;
       const [flatten, form] = isLimitSide(map) ? [flattenLimits, "METRIC=NUMBER"] : [flattenSettings, "KEY=VALUE"];
@@ -179,10 +187,11 @@ export function readFields(
       maps[map] = { ...maps[map], ...flatten(given) };
       if (Object.keys(maps[map]).length > MOST_KEYS)
         throw new Problem(422, `${where}${prefix} has over ${MOST_KEYS} keys.`);
-    } else if (Object.hasOwn(scalarShape, name)) {
-      const converted = asFieldType(name as ScalarField, value);
+    } else if (isScalarField(name)) {
+      const converted = asFieldType(name, value);
       if (converted !== undefined) typed[name] = converted;
-    } else if (warnings.length < MOST_WARNINGS) warnings.push(unknownFieldWarning(name, where));
+    } else if (warnings.length < MOST_WARNINGS)
+      warnings.push(`${where}Unknown field "${clip(name, 80)}" was ignored. ${fieldLike(name)}`);
   }
   const fields = parseOrRefuse(fieldsSchema, { ...typed, ...maps }, where);
   if (fields.startedAt) fields.startedAt = new Date(fields.startedAt).toISOString();

@@ -6,19 +6,19 @@ import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
 import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
-import { anyDropped, storingAnew } from "@/lib/services/upkeep/dropped";
+import { anyDropped, despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
-import { keepArtifacts } from "@/lib/store/artifacts/files";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
 import { findUpload } from "@/lib/store/ingest/uploads";
 import { runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings/settings";
 import { known } from "@/lib/util/collections";
-import { isProblem, orNotFound, Problem } from "@/lib/util/problem";
+import { isProblem, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
 import { knownCases } from "./known-cases";
+import { postAgain } from "./post-again";
 import { readPostedFields } from "./posted-fields";
 import { type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
@@ -71,7 +71,7 @@ export async function withStaged<T>(
 
 /** Files go to disk before their rows, so that a stored run never lacks one. */
 export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
-  await storingAnew(files, () => keepArtifacts(files));
+  await storingAnew(files);
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
 }
 
@@ -84,8 +84,17 @@ function answerWith<Run extends JudgedRun>(
   return { runs, files, warnings: warningsOf(own, unlikePathWarnings(runs), ...runs.map((run) => run.warnings)) };
 }
 
-async function answerToRetry({ answer }: Upload): Promise<Posted> {
-  return { created: false, ...answerWith(answer, await runsWithIds(answer.runIds)) };
+/** Null if the upload is no longer there. Runs of it that were deleted come back. */
+async function answerToRetry(staged: Staged, user: User, created = false): Promise<Posted | null> {
+  const earlier = await findUpload(staged.id);
+  if (!earlier) return null;
+  const { answer } = earlier;
+  const runs = await runsWithIds(answer.runIds);
+  if (await anyDropped(staged.files)) await keepFiles(staged.files);
+  if (!answer.lostRuns && runs.length === answer.runIds.length) return { created, ...answerWith(answer, runs) };
+  const files = await keepFiles(staged.files);
+  await despiteErasure(staged.files, () => postAgain(staged, files, user));
+  return answerToRetry(staged, user, true);
 }
 
 interface Judged extends Pick<Upload, "limits" | "answer"> {
@@ -114,12 +123,6 @@ async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged):
 /** Reading less than this again costs less than asking whether it came before. The commit tells that anyway. */
 const WORTH_A_LOOK_UP_BYTES = 50_000;
 
-async function answerIfRetry({ id, files }: Staged): Promise<Posted | null> {
-  const earlier = await findUpload(id);
-  if (earlier && (await anyDropped(files))) await keepFiles(files);
-  return earlier && answerToRetry(earlier);
-}
-
 async function storeStaged(staged: Staged, user: User): Promise<Posted> {
   const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged);
   const { id, fields, receivedAt } = staged;
@@ -132,8 +135,8 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
     files: await keepFiles(staged.files),
     ...judged,
   };
-  const { outcome, runs: stored } = await commit({ upload, runs, fresh });
-  if (outcome === "retry") return answerToRetry(orNotFound(await findUpload(id), "such upload"));
+  const { outcome, runs: stored } = await despiteErasure(staged.files, () => commit({ upload, runs, fresh }));
+  if (outcome === "retry") return (await answerToRetry(staged, user)) ?? storeStaged(staged, user);
   const { runIds } = upload.answer;
   const present = (await followAliases(aliases, runIds, user)) ? await runsWithIds(runIds) : stored;
   return { created: outcome === "new", ...answerWith(upload.answer, present) };
@@ -143,11 +146,11 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
 export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
     if (sumBy(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES)
-      return (await answerIfRetry(staged)) ?? storeStaged(staged, user);
+      return (await answerToRetry(staged, user)) ?? storeStaged(staged, user);
     // What was once stored is still answered, though a lower limit or a stricter parser would refuse it now.
     return storeStaged(staged, user).catch(async (error: unknown) => {
       const isRefusal = isProblem(error) && error.status < 500;
-      const earlier = isRefusal ? await answerIfRetry(staged) : null;
+      const earlier = isRefusal ? await answerToRetry(staged, user) : null;
       if (!earlier) throw error;
       return earlier;
     });

@@ -3,7 +3,9 @@ import { isInEffect, type SingleField, singleFields, spelt } from "@/lib/analysi
 import { notUsed } from "@/lib/analysis/ingest/late-fields/weigh";
 import { type Aliases, aliasesOf } from "@/lib/analysis/ingest/settle-fields";
 import type { User } from "@/lib/domain/access/tokens";
+import { postedEntries } from "@/lib/domain/runs/edits";
 import { getRun } from "@/lib/services/runs/runs";
+import { despiteErasure } from "@/lib/services/upkeep/dropped";
 import { findUpload, lateUploadsOf } from "@/lib/store/ingest/uploads";
 import type { RunRecord, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings/settings";
@@ -32,8 +34,9 @@ function auditOf(paths: string[], fields: SingleField[], aliases: Aliases): Chan
 
 /** An edit settles a field, so the run itself does not go on warning of what came late for it. */
 function overruledByEdits(fields: SingleField[], { edits, judged }: RunRecord, aliases: Aliases): string[] {
+  const settled = new Set([...postedEntries(edits).map(([name]) => name), ...(edits.cleared ?? [])]);
   return fields
-    .filter((each) => each.field !== "labels" && each.field in edits && !isInEffect(each, judged, aliases))
+    .filter((each) => settled.has(each.name) && !isInEffect(each, judged, aliases))
     .map((each) => notUsed(each, `a reviewer has edited the run's ${each.name}`));
 }
 
@@ -46,8 +49,6 @@ async function addingFiles(before: RunRecord, staged: Staged, user: User): Promi
   const assembled = read.runs.find(({ draft }) => draft.slot === before.draft.slot);
   if (!assembled) throw new Problem(409, "This run's own files now read differently. Reparse it, and then add these.");
   const files = await keepFiles(staged.files);
-  // From here the files are in the store, and a second try reads them there.
-  staged.files = staged.files.map((file) => ({ ...file, file: "" }));
   const [fields, aliases] = [read.lateFields.flatMap(singleFields), aliasesOf(settings.aliases)];
   const warnings = warningsOf(staged.warnings, overruledByEdits(fields, before, aliases));
   // A reparse takes late uploads by their times, so these must rise in the order of storing.
@@ -78,7 +79,7 @@ export async function addLateFiles(runId: string, receive: Receive, user: User):
   return withStaged(receive, runId, async (staged) => {
     if (staged.files.length === 0 && !staged.fields.outcome)
       throw new Problem(422, "No file was sent. Send the late files as multipart parts, or one as the body.");
-    await changeRun(runId, user, (before) => addingFiles(before, staged, user));
+    await despiteErasure(staged.files, () => changeRun(runId, user, (before) => addingFiles(before, staged, user)));
     const [run, upload] = [await getRun(runId), await findUpload(staged.id)];
     return { ...run, warnings: warningsOf(upload?.answer.warnings ?? [], run.warnings) };
   });

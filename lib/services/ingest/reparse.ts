@@ -11,7 +11,7 @@ import { changeRuns, newVerdicts } from "./change-runs";
 import { reread } from "./rebuild";
 
 /** A better reader may draw a run from another of its files. It is still that run if nothing else could be. */
-function pairUp(records: RunRecord[], runs: AssembledRun[]): Map<AssembledRun, RunRecord | undefined> {
+export function pairUp(records: RunRecord[], runs: AssembledRun[]): Map<AssembledRun, RunRecord | undefined> {
   const bySlot = new Map(records.map((record) => [record.draft.slot, record]));
   const pairs = new Map(runs.map((run) => [run, bySlot.get(run.draft.slot)]));
   const slots = new Set(runs.map(({ draft }) => draft.slot));
@@ -25,14 +25,20 @@ function pairUp(records: RunRecord[], runs: AssembledRun[]): Map<AssembledRun, R
 }
 
 async function reparseUpload(uploadId: string, user: User, result: Reparsed): Promise<void> {
-  const upload = orNotFound(await findUpload(uploadId), "such upload");
   const { records, replacements, added } = await changeRuns({ uploadId }, user, async (records) => {
+    const upload = await findUpload(uploadId);
+    // Its runs were deleted meanwhile.
+    if (!upload) return { runs: [], audit: () => [] };
     const late = await lateUploadsOf(records.map(({ id }) => id));
     const pairs = [...pairUp(records, (await reread(upload, records, late, await readSettings())).runs)];
     return {
       runs: pairs.flatMap(([assembled, before]) => (before ? [{ before, assembled }] : [])),
-      // A history's line that is not this upload's run is a repeat, stored with an earlier one.
-      found: { upload, runs: pairs.flatMap(([run, before]) => (before || run.identity ? [] : [run])) },
+      // A history's line that is not this upload's run is a repeat, stored with an earlier one. And once runs have been
+      // deleted, a new one could be any of them under another name.
+      found: {
+        upload,
+        runs: pairs.flatMap(([run, before]) => (before || run.identity || upload.answer.lostRuns ? [] : [run])),
+      },
       audit: newVerdicts("run.reparsed"),
       keepsBugs: true,
     };

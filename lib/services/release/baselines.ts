@@ -10,6 +10,7 @@ import { toRow } from "@/lib/services/runs/runs";
 import { recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { baselineRevisions, findBaseline, insertBaseline, type StoredBaseline } from "@/lib/store/release/baselines";
+import { refuseIfDeleted } from "@/lib/store/release/decisions";
 import { runsWithIds } from "@/lib/store/release/runs";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { compareNaturally } from "@/lib/util/text";
@@ -89,6 +90,10 @@ export async function saveBaseline(
         ? `There is already a baseline ${row.name}, and it is frozen. Choose another name, or add a revision to it.`
         : `Baseline ${row.name} was revised by someone else just now. Look at it, and try again.`,
     );
+  await refuseIfDeleted(
+    tx,
+    [...frozen.runs, ...frozen.leftOut].map(({ id }) => id),
+  );
   await recordAudit(tx, {
     by: user.name,
     action: isFirst ? "baseline.created" : "baseline.revised",

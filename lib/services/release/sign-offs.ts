@@ -7,6 +7,7 @@ import type { NewSignOff, SignOff } from "@/lib/domain/release/sign-off";
 import { announceSignOff } from "@/lib/services/webhooks/announce";
 import { audited } from "@/lib/store/access/audit";
 import { acceptedRegressionsOf } from "@/lib/store/release/accepted-regressions";
+import { refuseIfDeleted } from "@/lib/store/release/decisions";
 import { findSignOff, insertSignOff } from "@/lib/store/release/sign-offs";
 import { newId } from "@/lib/util/ids";
 import { orNotFound, Problem } from "@/lib/util/problem";
@@ -61,6 +62,10 @@ export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
   await audited(
     async (tx) => {
       await insertSignOff(tx, signed);
+      await refuseIfDeleted(
+        tx,
+        comparison.cases.flatMap(({ baseRunIds, headRunIds }) => [...baseRunIds, ...headRunIds]),
+      );
       await announceSignOff(signed, tx);
       if (!promoted) return;
       const note = `Promoted by the sign-off of build ${build}${acceptRegressions ? ", which accepted its regressions" : ""}`;

@@ -6,7 +6,8 @@ import { metrics } from "@/lib/services/metrics";
 import { recordAudit } from "@/lib/store/access/audit";
 import { artifactsAfter } from "@/lib/store/artifacts/rows";
 import { db } from "@/lib/store/db";
-import { bulkyUsesAfter, countDecisions, decidedOn, eraseDropped, markDropped } from "@/lib/store/upkeep/retention";
+import { countDecisions } from "@/lib/store/release/decisions";
+import { bulkyUsesAfter, decidedOn, eraseDropped, markDropped } from "@/lib/store/upkeep/retention";
 import { DAY_MS, formatBytes, plural } from "@/lib/util/display";
 
 /** Logs, per-request records, telemetry and what could not be unpacked. Any other format holds results, and is kept. */

@@ -1,3 +1,4 @@
+import { chunk } from "es-toolkit";
 import type { AuditEvent } from "@/lib/domain/access/tokens";
 import { offsetOf } from "@/lib/domain/api/paging";
 import type { List, PageQuery } from "@/lib/domain/api/queries";
@@ -6,10 +7,11 @@ import { clip, storableDeep } from "@/lib/util/text";
 
 export type AuditEntry = Pick<AuditEvent, "by" | "action" | "subject" | "detail">;
 
-export async function recordAudit(tx: Db, entry: AuditEntry): Promise<void> {
-  await tx.auditEvent.createMany({
-    data: storableDeep({ ...entry, subject: clip(entry.subject, 600), detail: clip(entry.detail, 4000) }),
-  });
+export async function recordAudit(tx: Db, entries: AuditEntry | AuditEntry[]): Promise<void> {
+  const rows = [entries]
+    .flat()
+    .map((entry) => ({ ...entry, subject: clip(entry.subject, 600), detail: clip(entry.detail, 4000) }));
+  for (const data of chunk(storableDeep(rows), 1000)) await tx.auditEvent.createMany({ data });
 }
 
 /** A change and its entry in the audit trail are stored together or not at all. */

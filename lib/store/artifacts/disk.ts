@@ -26,7 +26,13 @@ export const disk: Backend = {
   async put(sha256, stagedFile) {
     const location = locationOf(sha256);
     await makeFolder(path.dirname(location));
+    // Linking a second name takes no room. Where the disk has no links, it is a copy.
+    const spare = `${stagedFile}.spare`;
+    await fs.link(stagedFile, spare).catch(() => fs.copyFile(stagedFile, spare).then(() => syncToDisk(spare)));
     await fs.rename(stagedFile, location);
+    await fs.rename(spare, stagedFile);
+    // Renaming one name of a file to another does nothing, as when it is put a second time.
+    await fs.rm(spare, { force: true });
     await syncToDisk(path.dirname(location));
   },
   open: (sha256) => bytesOnDisk(locationOf(sha256)).catch(nullIfAbsent),

@@ -52,7 +52,7 @@ export async function sweepArtifactStore(): Promise<void> {
 
 /**
  * Stores a block file, replacing any under that hash. It is durable when this resolves. The file must be synced and in
- * a staging folder, and may be gone afterwards.
+ * a staging folder, and stays there, so that it can be stored again if a deletion erases it.
  */
 export async function keepArtifact(sha256: string, stagedFile: string): Promise<void> {
   await (await backend()).put(sha256, stagedFile);

@@ -1,6 +1,8 @@
 import { uniqBy } from "es-toolkit";
+import { sql } from "kysely";
 import type { Upload } from "@/lib/domain/ingest/upload";
-import { type Db, db, fromJson } from "@/lib/store/db";
+import { erasure } from "@/lib/store/artifacts/rows";
+import { type Db, db, fromJson, toJson } from "@/lib/store/db";
 import type { Upload as UploadRow } from "@/lib/store/generated/client";
 import { firstOf, insertRows, query, rowsOf } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
@@ -15,6 +17,10 @@ export async function findUpload(id: string): Promise<Upload | null> {
   const row = await firstOf(query.selectFrom("Upload").selectAll().where("id", "=", id));
   return row ? toUpload(row) : null;
 }
+
+/** A look-up for each file of the upload that a statement returns. */
+const LACKS_A_FILE = sql<boolean>`EXISTS (SELECT FROM jsonb_array_elements("Upload".files) file
+  WHERE (SELECT "droppedAt" FROM "Artifact" WHERE sha256 = file ->> 'sha256') IS NOT NULL)`.as("lacksAFile");
 
 /** Resolves to the ids that were new. The others are already stored, as when two retries race. */
 export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<string>> {
@@ -35,9 +41,21 @@ export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<stri
     artifacts.length > 0 ? query.with("files", () => adding) : query,
   )
     .onConflict((conflict) => conflict.doNothing())
-    .returning("id");
+    .returning(["id", LACKS_A_FILE]);
   const rows = await rowsOf(statement, tx, { plannedOnce: true });
+  if (rows.some(({ lacksAFile }) => lacksAFile)) throw erasure();
   return new Set(rows.map(({ id }) => id));
+}
+
+/** Gives an upload that had lost runs its files and its answer back. False if it is no longer there. */
+export async function restoreUpload(tx: Db, { id, files, answer }: Upload): Promise<boolean> {
+  if (
+    (await tx.upload.updateMany({ where: { id }, data: { files: toJson(files), answer: toJson(answer) } })).count === 0
+  )
+    return false;
+  if ((await firstOf(query.selectFrom("Upload").select(LACKS_A_FILE).where("id", "=", id), tx))?.lacksAFile)
+    throw erasure();
+  return true;
 }
 
 export async function lateUploadsOf(runIds: string[]): Promise<Upload[]> {

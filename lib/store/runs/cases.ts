@@ -1,7 +1,9 @@
 import { sql } from "kysely";
 import type { Case } from "@/lib/domain/regressions/trends";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
-import { allOf, anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
+import type { Db } from "@/lib/store/db";
+import { allOf, anyOf, execute, firstOf, query, rowsOf } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
 import { caseConditions } from "./filter";
 
@@ -47,4 +49,42 @@ export async function mergedCaseIds(ids: string[]): Promise<Map<string, string>>
 export async function hardwareOfCases(): Promise<(string | null)[]> {
   const rows = await rowsOf(casesMatching().select("hardware").distinct().orderBy("hardware"));
   return rows.map(({ hardware }) => hardware);
+}
+
+export const CASE_COLUMNS = [
+  "modelKey",
+  "hardware",
+  "kind",
+  "concurrency",
+  "precision",
+  "framework",
+  "isl",
+  "osl",
+] as const;
+
+/** A case has the spellings and the test of its first run. Where no run has those now, it takes the next one's. */
+export async function renameCases(tx: Db, ids: string[]): Promise<void> {
+  const own = query.selectFrom("Run").where("caseId", "=", sql.ref<string>("outdated.id"));
+  const names = [...CASE_FIELDS, "test"].map((name) => sql`${sql.lit(name)}, brief -> ${sql.lit(name)}`);
+  const first = own
+    .select([...CASE_COLUMNS, sql<CaseRow["fields"]>`jsonb_build_object(${sql.join(names)})`.as("fields")])
+    .orderBy("receivedAt")
+    .orderBy("position")
+    .limit(1);
+  const renamed = query
+    .selectFrom("Case as outdated")
+    .crossJoinLateral(first.as("first"))
+    .select("outdated.id")
+    .selectAll("first")
+    .where("outdated.id", "=", anyOf(ids))
+    // LIMIT has the planner look each case's runs up, and stop at the first that fits.
+    .where(sql<boolean>`${own.select("id").where(sql<boolean>`brief @> outdated.fields`).limit(1)} IS NULL`);
+  await execute(
+    query
+      .updateTable("Case")
+      .from(renamed.as("new"))
+      .set(Object.fromEntries([...CASE_COLUMNS, "fields"].map((name) => [name, sql.ref(`new.${name}`)])))
+      .whereRef("Case.id", "=", "new.id"),
+    tx,
+  );
 }

@@ -98,3 +98,11 @@ export async function countRuns(filter: RunFilter): Promise<number> {
     .limit(MOST_COUNTED + 1);
   return (await firstOf(query.selectFrom(some.as("matching")).select(count().as("runs"))))?.runs ?? 0;
 }
+
+/** Latest first. */
+export async function idsMatching(filter: RunFilter, limit: number): Promise<string[]> {
+  const rows = await rowsOf(
+    runsMatching(filter).select("id").orderBy("startedAt", "desc").orderBy("id", "desc").limit(limit),
+  );
+  return rows.map(({ id }) => id);
+}

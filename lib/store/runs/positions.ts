@@ -22,6 +22,9 @@ export interface Place {
   startedAt: string | Date;
 }
 
+/** A run's place and its build's group. */
+export const PLACE_COLUMNS = ["caseId", "family", "build", "branch", "startedAt", "position"] as const;
+
 const keyOf = ({ family, build, branch }: BuildGroup): string => JSON.stringify([family, build, branch]);
 
 function firstStartsOf(groups: BuildGroup[]) {

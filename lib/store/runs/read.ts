@@ -1,6 +1,8 @@
-import { chunk, pick } from "es-toolkit";
+import { chunk, pick, uniq } from "es-toolkit";
 import { sql } from "kysely";
 import { READ_FROM_FILES } from "@/lib/domain/ingest/draft";
+import type { Edit } from "@/lib/domain/runs/edits";
+import { MERGED_BY_KEY, SCALAR_FIELDS } from "@/lib/domain/runs/fields";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import type { Db } from "@/lib/store/db";
 import { anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
@@ -44,7 +46,7 @@ export async function runRecords(scope: RecordScope): Promise<RunRecord[]> {
   const records = runs
     .innerJoin("Upload", "Upload.id", "uploadId")
     .select(["Run.id", "caseId", "uploadId", "family", "slot", "Run.receivedAt", "detail", "basis", "regressed"])
-    .select(["mend as edits", "limits as rulesInForce", VERSION, CASE_IS_NAMED.as("caseIsNamed")]);
+    .select(["mend as edits", "excluded", "limits as rulesInForce", VERSION, CASE_IS_NAMED.as("caseIsNamed")]);
   const rows = await rowsOf(
     "ids" in scope
       ? records.where("Run.id", "=", anyOf(scope.ids))
@@ -70,4 +72,36 @@ export async function areCurrent(tx: Db, records: RunRecord[]): Promise<boolean>
   const rows = await rowsOf(runs.select(["id", VERSION]).where("id", "=", anyOf(records.map(({ id }) => id))), tx);
   const versions = new Map(rows.map(({ id, version }) => [id, version]));
   return records.every(({ id, version }) => versions.get(id) === version);
+}
+
+/** The runs that joined one of these cases, and are in it with no run that names it. */
+export async function runsLeftInUnnamedCases(caseIds: string[]): Promise<string[]> {
+  const joined = runs
+    .select("id")
+    .where("caseId", "=", anyOf(caseIds))
+    .where("namesCase", "=", false)
+    .where(sql<boolean>`basis -> 'inherited' IS NOT NULL AND NOT ${CASE_IS_NAMED}`);
+  return (await rowsOf(joined)).map(({ id }) => id);
+}
+
+/** For each upload of these runs that has other runs too, the paths that those list. */
+export function filesOfOtherRuns(records: RunRecord[]): Promise<{ uploadId: string; paths: string[] }[]> {
+  return rowsOf(
+    runs
+      .crossJoinLateral(
+        sql<{ path: string }>`(SELECT jsonb_array_elements(detail -> 'artifacts') ->> 'name' AS path)`.as("files"),
+      )
+      .select(["uploadId", sql<string[]>`array_agg(DISTINCT path)`.as("paths")])
+      .where("uploadId", "=", anyOf(records.map(({ uploadId }) => uploadId)))
+      .where(run.not(run("id", "=", anyOf(records.map(({ id }) => id)))))
+      .groupBy("uploadId"),
+  );
+}
+
+/** Each run's fields, without the rest of its document. */
+export async function* fieldsOfRuns(ids: string[]): AsyncGenerator<Edit> {
+  const names = [...SCALAR_FIELDS, ...MERGED_BY_KEY];
+  const fields = sql<Edit>`(SELECT jsonb_object_agg(key, value) FROM jsonb_each(detail) WHERE key = ${anyOf(names)})`;
+  for (const batch of chunk(uniq(ids), 500))
+    for (const row of await rowsOf(runs.select(fields.as("fields")).where("id", "=", anyOf(batch)))) yield row.fields;
 }

@@ -40,6 +40,7 @@ export interface RunRecord {
   draft: DraftRun;
   judged: JudgedRun;
   edits: RunEdits;
+  excluded: string | null;
   regressed: boolean;
   rulesInForce: RulesInForce;
   /** For a run that joined its test's last case: whether a run that names that case is still in it. */

@@ -1,16 +1,17 @@
-import { chunk, pick, uniqBy } from "es-toolkit";
+import { chunk, omitBy, pick, uniq, uniqBy } from "es-toolkit";
 import { sql } from "kysely";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import { positionOf } from "@/lib/domain/runs/position";
 import { type Db, lock, lockShared, toJson } from "@/lib/store/db";
-import { Prisma } from "@/lib/store/generated/client";
-import { anyOf, execute, insertRows, query, rowsOf, tableOf } from "@/lib/store/query";
+import { anyOf, execute, insertRows, query, rowsOf, tableOf, updateRows } from "@/lib/store/query";
 import { readBranches } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
+import { groupBy } from "@/lib/util/collections";
 import { storable, storableDeep } from "@/lib/util/text";
-import { markingLaterRuns, type Place, reposition, withPositions } from "./positions";
+import { renameCases } from "./cases";
+import { markingLaterRuns, PLACE_COLUMNS, type Place, reposition, withPositions } from "./positions";
 import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite } from "./rows";
 
 /** What the judgements of later runs depend on. */
@@ -34,6 +35,11 @@ export async function lockFamilies(tx: Db, families: string[]): Promise<void> {
 
 const ALL_FAMILIES = "all families";
 
+/** In place of `lockFamilies`. It waits for the writers at work, and holds off the next. */
+export function lockAllFamilies(tx: Db): Promise<void> {
+  return lock(tx, [ALL_FAMILIES]);
+}
+
 function addingCases(runs: RunToWrite[]) {
   const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged, inferred }) => ({
     id: caseId,
@@ -49,7 +55,7 @@ function addingCases(runs: RunToWrite[]) {
 }
 
 /** Marks the runs that a change at these places puts in doubt, and queues their summaries. */
-async function noteChangesAt(tx: Db, places: (Place & { build: string | null })[]): Promise<void> {
+export async function noteChangesAt(tx: Db, places: (Place & { build: string | null })[]): Promise<void> {
   if (places.length === 0) return;
   await execute(markingLaterRuns(places), tx);
   await execute(notingChanges(tableOf(places, { caseId: "text", build: "text", position: "text" })), tx);
@@ -129,54 +135,78 @@ export interface Replacement {
   excluded?: string | null;
 }
 
-/** Rewrites what is derived, keeping ids and people's decisions. A case left empty points to where its runs went. */
+async function updateRuns(tx: Db, replacements: Replacement[]): Promise<void> {
+  const branches = await readBranches(tx);
+  for (const batch of chunk(replacements, 200)) {
+    const rows = batch.map(({ after, edits, excluded }) => ({
+      id: after.id,
+      ...derivedColumns(after, branches),
+      position: positionOf(after.judged.startedAt),
+      slot: storable(after.draft.slot),
+      // What is undefined stays as it is.
+      ...omitBy(storableDeep({ timeline: after.timeline, mend: edits, excluded }), (value) => value === undefined),
+    }));
+    for (const alike of groupBy(rows, (row) => Object.keys(row).join()).values())
+      await execute(updateRows("Run", alike), tx);
+  }
+}
+
+/** A case left empty points to where its runs went, and so do those that pointed to it. */
+async function mergeEmptiedCases(tx: Db, replacements: Replacement[]): Promise<void> {
+  const moves = uniqBy(
+    replacements
+      .map(({ before, after }) => ({ left: before.caseId, joined: after.caseId }))
+      .filter(({ left, joined }) => left !== joined),
+    ({ left }) => left,
+  );
+  if (moves.length === 0) return;
+  const anyRun = query.selectFrom("Run").select("id").where("caseId", "=", sql.ref<string>("moves.left")).limit(1);
+  const emptied = await rowsOf(
+    query
+      .selectFrom(tableOf(moves, { left: "text", joined: "text" }).as("moves"))
+      .selectAll()
+      .where(sql<boolean>`${anyRun} IS NULL`),
+    tx,
+  );
+  for (const column of ["Case.mergedInto", "Case.id"] as const)
+    await execute(
+      query
+        .updateTable("Case")
+        .from(tableOf(emptied, { left: "text", joined: "text" }).as("moves"))
+        .set(({ ref }) => ({ mergedInto: ref("joined") }))
+        .whereRef(column, "=", "left")
+        .where(column, "=", anyOf(emptied.map(({ left }) => left))),
+      tx,
+    );
+}
+
+/** Rewrites what is derived, keeping ids and people's decisions. */
 export async function replaceRuns(tx: Db, replacements: Replacement[]): Promise<void> {
   if (replacements.length === 0) return;
   const written = replacements.map(({ after }) => after);
+  const ids = new Set(written.map(({ id }) => id));
   const placesNow = () =>
     rowsOf(
       query
         .selectFrom("Run")
-        .select(["caseId", "family", "build", "branch", "startedAt", "position"])
-        .where("id", "=", anyOf(written.map(({ id }) => id))),
+        .select(PLACE_COLUMNS)
+        .where("id", "=", anyOf([...ids])),
       tx,
     );
-  const [were, branches] = [await placesNow(), await readBranches(tx)];
+  const were = await placesNow();
   await execute(addingCases(written), tx);
-  for (const { after, edits, excluded } of replacements) {
-    const timeline = after.timeline === undefined ? undefined : after.timeline ? toJson(after.timeline) : Prisma.DbNull;
-    await tx.run.updateMany({
-      where: { id: after.id },
-      data: {
-        ...derivedColumns(after, branches),
-        position: positionOf(after.judged.startedAt),
-        slot: after.draft.slot,
-        timeline,
-        mend: edits && toJson(edits),
-        excluded,
-      },
-    });
-  }
-  await tx.finding.deleteMany({ where: { runId: { in: written.map(({ id }) => id) } } });
+  await updateRuns(tx, replacements);
+  await execute(query.deleteFrom("Finding").where("runId", "=", anyOf([...ids])), tx);
   await insertFindings(tx, written);
   const moved = await reposition(tx, [...were, ...written.map(placeOf)]);
-  const others = moved.filter(({ id }) => !written.some((run) => run.id === id));
-  await noteChangesAt(tx, [...were, ...others, ...(await placesNow())]);
-  for (const { before, after } of uniqBy(
-    replacements.filter((each) => each.before.caseId !== each.after.caseId),
-    (each) => each.before.caseId,
-  )) {
-    if (await tx.run.findFirst({ where: { caseId: before.caseId }, select: { id: true } })) continue;
-    await tx.case.updateMany({
-      where: { OR: [{ id: before.caseId }, { mergedInto: before.caseId }] },
-      data: { mergedInto: after.caseId },
-    });
-  }
+  await noteChangesAt(tx, [...were, ...moved.filter(({ id }) => !ids.has(id)), ...(await placesNow())]);
+  await mergeEmptiedCases(tx, replacements);
+  await renameCases(tx, uniq([...were, ...written].map(({ caseId }) => caseId)));
 }
 
-/** Gives every run the role that its branch now has. It waits for the writers at work, and holds off the next. */
+/** Gives every run the role that its branch now has. */
 export async function applyBranchRoles(tx: Db, branches: BranchSettings): Promise<void> {
-  await lock(tx, [ALL_FAMILIES]);
+  await lockAllFamilies(tx);
   for (const { branch, branchRole } of await tx.run.groupBy({ by: ["branch", "branchRole"] })) {
     const role = roleOfBranch(branch, branches);
     if (role === branchRole) continue;

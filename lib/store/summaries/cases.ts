@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Db } from "@/lib/store/db";
 import { failingRunsOf } from "@/lib/store/failures/unresolved";
-import { count, query, rowsOf } from "@/lib/store/query";
+import { anyOf, count, query, rowsOf } from "@/lib/store/query";
 import { IN_TREND } from "@/lib/store/regressions/trends";
 import { counted, run } from "@/lib/store/runs/counting";
 import { type ChangedCase, changedTable } from "./changes";
@@ -14,6 +14,14 @@ const SEARCHED = sql<string>`lower(concat_ws(' ', id, fields ->> 'model', hardwa
 export interface SummarisedCase extends ChangedCase {
   referencesBefore: number;
   regressedSince: boolean;
+}
+
+/** A case goes with its last run when that is deleted. */
+function forgettingDeleted(cases: ChangedCase[]) {
+  return query
+    .deleteFrom("CaseSummary")
+    .where("id", "=", anyOf(cases.map(({ caseId }) => caseId)))
+    .where(sql<boolean>`(SELECT id FROM "Case" WHERE id = "CaseSummary".id) IS NULL`);
 }
 
 export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<SummarisedCase[]> {
@@ -32,6 +40,7 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
   const columns = ["usableRuns", "tests", "scored", "search", "recent", "lastLoadAt", "failing"] as const;
   return rowsOf(
     query
+      .with("forgotten", () => forgettingDeleted(cases))
       .with("tallied", () => query.selectFrom(changedTable(cases)).crossJoinLateral(tally.as("own")).selectAll())
       .with("saved", (statement) =>
         statement

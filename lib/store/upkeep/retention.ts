@@ -2,8 +2,9 @@
 import { chunk } from "es-toolkit";
 import { sql } from "kysely";
 import { dropArtifact } from "@/lib/store/artifacts/files";
-import { type Db, db, transaction } from "@/lib/store/db";
-import { anyOf, firstOf, listOf, query, rowsOf } from "@/lib/store/query";
+import { db, transaction } from "@/lib/store/db";
+import { anyOf, firstOf, query, rowsOf } from "@/lib/store/query";
+import { decisions, holdDecisions } from "@/lib/store/release/decisions";
 
 export interface BulkyUse {
   id: string;
@@ -29,39 +30,10 @@ export function bulkyUsesAfter(cursor: string, minBytes: number): Promise<BulkyU
   );
 }
 
-/** Neither a revision nor a sign-off is ever changed or deleted, so this changes whenever what they rest on does. */
-export async function countDecisions(tx: Db = db()): Promise<number> {
-  return (await tx.baselineRevision.count()) + (await tx.signOff.count());
-}
-
-function runsInBaseline(name: string, revision: number) {
-  return query
-    .selectFrom("BaselineRevision")
-    .select(sql<string | null>`jsonb_array_elements(runs || "leftOut") ->> 'id'`.as("id"))
-    .where("name", "=", name)
-    .where("revision", "=", revision);
-}
-
-function runsSignedOff(id: string, build: string) {
-  const paths = ["$.cases[*].baseRunIds[*]", "$.cases[*].headRunIds[*]", "$.coverage.tests[*].runId"];
-  return query
-    .selectFrom("SignOff")
-    .crossJoin(listOf(paths).as("paths"))
-    .select(sql<string | null>`jsonb_path_query(comparison, paths.value::jsonpath) #>> '{}'`.as("id"))
-    .where("id", "=", id)
-    .union(query.selectFrom("Run").select("id").where("build", "=", build));
-}
-
 /** The runs in any revision of any baseline, in a signed comparison, or of a signed build; and their uploads. */
 export async function decidedOn(): Promise<{ runIds: Set<string>; uploadIds: Set<string> }> {
   const [runIds, uploadIds] = [new Set<string>(), new Set<string>()];
-  const add = (rows: { id: string | null }[]): void => {
-    for (const { id } of rows) if (id) runIds.add(id);
-  };
-  for (const { name, revision } of await db().baselineRevision.findMany({ select: { name: true, revision: true } }))
-    add(await rowsOf(runsInBaseline(name, revision)));
-  for (const { id, build } of await db().signOff.findMany({ select: { id: true, build: true } }))
-    add(await rowsOf(runsSignedOff(id, build)));
+  for await (const decision of decisions()) for (const id of decision.runIds) runIds.add(id);
   for (const batch of chunk([...runIds], 1000))
     for (const { uploadId } of await db().run.findMany({ where: { id: { in: batch } }, select: { uploadId: true } }))
       uploadIds.add(uploadId);
@@ -70,12 +42,11 @@ export async function decidedOn(): Promise<{ runIds: Set<string>; uploadIds: Set
 
 /**
  * Marks those that have not been stored again since the cutoff. Null, with none marked, if there has been a new
- * baseline or sign-off since `decisions` was counted.
+ * baseline or sign-off since they were `counted`.
  */
-export function markDropped(hashes: string[], cutoff: Date, decisions: number): Promise<string[] | null> {
+export function markDropped(hashes: string[], cutoff: Date, counted: number): Promise<string[] | null> {
   return transaction(async (tx) => {
-    await tx.$executeRaw`LOCK "SignOff", "BaselineRevision" IN SHARE MODE`;
-    if ((await countDecisions(tx)) !== decisions) return null;
+    if (!(await holdDecisions(tx, counted))) return null;
     const unused = query
       .selectFrom("Artifact")
       .select("sha256")

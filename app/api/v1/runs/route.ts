@@ -1,11 +1,13 @@
 import { listOf } from "@/lib/domain/api/queries";
 import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
 import { postAnswerSchema, runSchema } from "@/lib/domain/runs/run";
+import { bulkEditSchema, changedRunsSchema } from "@/lib/domain/runs/selection";
 import { withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
 import { metrics } from "@/lib/services/metrics";
+import { editRuns } from "@/lib/services/runs/edit";
 import { listRuns } from "@/lib/services/runs/runs";
 
 export const GET = route(
@@ -36,4 +38,14 @@ export const POST = route(
     for (const { verdict } of created ? runs : []) metrics.runs.inc({ verdict });
     return Response.json({ runs: runs.map((run) => withUrl(run, origin)), ...rest }, { status: created ? 201 : 200 });
   },
+);
+
+export const PATCH = route(
+  {
+    summary: "Edit many runs, and judge them again: all or none",
+    role: "review",
+    body: bulkEditSchema,
+    response: changedRunsSchema,
+  },
+  ({ body, user }) => editRuns(body.ids, body.fields, user),
 );

@@ -4,6 +4,7 @@ import { pick } from "es-toolkit";
 import { DEFAULT_LIMITS } from "@/lib/analysis/gates/gate";
 import { sameTest } from "@/lib/analysis/ingest/assembly/join-tests";
 import { type Aliases, comparable } from "@/lib/analysis/ingest/settle-fields";
+import { postedName } from "@/lib/domain/runs/edits";
 import { type Fields, MERGED_BY_KEY, SCALAR_FIELDS } from "@/lib/domain/runs/fields";
 import type { JudgedRun } from "@/lib/domain/runs/run";
 import { known } from "@/lib/util/collections";
@@ -18,6 +19,8 @@ export interface SingleField {
   alone: Fields;
   /** What a run has in its place, a default included, or null. */
   valueIn(run: JudgedRun): unknown;
+  /** It comes from an edit, and not from a late upload. */
+  edited?: boolean;
 }
 
 export function singleFields(fields: Fields): SingleField[] {
@@ -34,7 +37,7 @@ export function singleFields(fields: Fields): SingleField[] {
     Object.entries(fields[field] ?? {}).map(
       ([key, value]): SingleField => ({
         field,
-        name: `${field === "labels" ? "label" : field}.${key}`,
+        name: postedName(field, key),
         value,
         alone: { [field]: { [key]: value } },
         valueIn: (run) => (Object.hasOwn(run[field], key) ? run[field][key] : null),

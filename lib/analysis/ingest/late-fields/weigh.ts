@@ -7,7 +7,7 @@ import { uniq } from "es-toolkit";
 import type { Aliases } from "@/lib/analysis/ingest/settle-fields";
 import { accuracyMetricOf } from "@/lib/domain/accuracy/score-name";
 import type { LateFields } from "@/lib/domain/ingest/draft";
-import { type Fields, gateShape, limitShape, mergeFields } from "@/lib/domain/runs/fields";
+import { type Fields, gateShape, limitShape, mapShape, mergeFields } from "@/lib/domain/runs/fields";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import { listInWords } from "@/lib/util/text";
 import { type DerivedRun, toGreenerGates, toLabel, toLeavingCase, toLimit, toOutcome } from "./objections";
@@ -27,7 +27,7 @@ const MOST_WARNINGS = 30;
 const MOST_SCORES_TRIED = 50;
 
 interface Subject {
-  /** The fields that a reviewer has edited, which no late one bears on. */
+  /** The fields that a reviewer has edited, which no late one bears on. A map is edited key by key. */
   edited: string[];
   aliases: Aliases;
   /** The run as it would be with these late fields. */
@@ -37,8 +37,14 @@ interface Subject {
 const isLabel = ({ field }: SingleField): boolean => !(field in gateShape || field in limitShape);
 const merged = (fields: SingleField[]): Fields => mergeFields(...fields.map(({ alone }) => alone));
 
-export const notUsed = (field: SingleField, reason: string): string =>
-  `The late ${spelt(field)} was not used: ${reason}.`;
+const openingOf = (field: SingleField): string =>
+  `The ${field.edited ? "edited" : "late"} ${spelt(field)} was not used: `;
+
+export const notUsed = (field: SingleField, reason: string): string => `${openingOf(field)}${reason}.`;
+
+export function whyNotUsed(field: SingleField, warnings: string[]): string | undefined {
+  return warnings.find((warning) => warning.startsWith(openingOf(field)))?.slice(openingOf(field).length);
+}
 
 class Weighing {
   fields: Fields = {};
@@ -99,7 +105,7 @@ class Weighing {
     const { judged } = this.run;
     const offered = singleFields(fields).filter(
       (each) =>
-        isLabel(each) && this.isNew(each) && (each.field === "labels" || !this.subject.edited.includes(each.field)),
+        isLabel(each) && this.isNew(each) && (each.field in mapShape || !this.subject.edited.includes(each.field)),
     );
     const gaps = this.without(offered, (each) => toLabel(each, judged));
     if (gaps.length === 0 || !(await this.takeLabels(gaps, staysInCase))) return;
@@ -154,7 +160,7 @@ export async function weighLateFields(
   subject: Subject,
 ): Promise<{ fields: Fields; warnings: string[] }> {
   const weighing = new Weighing(subject, await subject.runWith({}));
-  const uploads = late.map(({ fields }) => singleFields(fields));
+  const uploads = late.map(({ fields, edited }) => singleFields(fields).map((field) => ({ ...field, edited })));
   const named = (name: keyof Fields): SingleField[] => uploads.flat().filter(({ field }) => field === name);
   const isPassed = ({ value }: SingleField): number => Number(value === "passed");
   for (const each of late) await weighing.labels(each);

@@ -1,8 +1,10 @@
-import { runEditsSchema } from "@/lib/domain/runs/fields";
+import { editSchema } from "@/lib/domain/runs/edits";
 import { runSchema } from "@/lib/domain/runs/run";
 import { withUrl } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
-import { editRun, getRun } from "@/lib/services/runs/runs";
+import { deleteRuns } from "@/lib/services/runs/delete";
+import { editRuns } from "@/lib/services/runs/edit";
+import { getRun } from "@/lib/services/runs/runs";
 import { withDropsMarked } from "@/lib/services/upkeep/dropped";
 
 export const GET = route(
@@ -11,6 +13,14 @@ export const GET = route(
 );
 
 export const PATCH = route(
-  { summary: "Edit a run's labels, and judge it again", role: "review", body: runEditsSchema, response: runSchema },
-  async ({ param, body, user, origin }) => withUrl(await editRun(param("id"), body, user), origin),
+  { summary: "Edit a run's fields, and judge it again", role: "review", body: editSchema, response: runSchema },
+  async ({ param, body, user, origin }) => {
+    await editRuns([param("id")], body, user);
+    return withUrl(await getRun(param("id")), origin);
+  },
+);
+
+export const DELETE = route(
+  { summary: "Delete a run and the files that only it uses, unless a baseline or sign-off holds it", role: "admin" },
+  async ({ param, user }) => void (await deleteRuns([param("id")], user)),
 );
