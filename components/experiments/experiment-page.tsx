@@ -12,7 +12,7 @@ import type { Experiment, MetricDifference } from "@/lib/domain/experiments/expe
 import { formatMetric } from "@/lib/domain/release/comparison-terms";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatNumber } from "@/lib/util/display";
-import { CONCLUSION_LOOKS } from "./looks";
+import { HEADLINE_LOOKS } from "./looks";
 import { Provenance } from "./provenance";
 import { TrialCard } from "./trial-card";
 
@@ -26,7 +26,7 @@ function Sentences({ of }: { of: string[] }): ReactNode {
   );
 }
 
-function rowOf({ metric, control, treatment, change, interval, status }: MetricDifference): SpanRow[] {
+function rowOf({ metric, control, treatment, change, interval, status, evidence }: MetricDifference): SpanRow[] {
   if (change === null) return [];
   const { label, unit } = metricInfo(metric);
   const range = interval
@@ -45,16 +45,41 @@ function rowOf({ metric, control, treatment, change, interval, status }: MetricD
       key: metric,
       label: name,
       value: change,
-      tone: POINT_LOOKS[status].tone,
+      tone:
+        evidence === "confirmed" ? POINT_LOOKS[status].tone : evidence && status === "regressed" ? "warn" : "neutral",
       band: interval && [interval.low, interval.high],
       text: formatChange(change),
     },
   ];
 }
 
+function Differences({ of }: { of: MetricDifference[] }): ReactNode {
+  const rank = ({ evidence, status }: MetricDifference): number => (evidence ? (status === "regressed" ? 0 : 1) : 2);
+  const rows = of.toSorted((a, b) => rank(a) - rank(b)).flatMap(rowOf);
+  return (
+    rows.length > 0 && (
+      <Card
+        title="Treatment against control"
+        note="Means, with 95% intervals. Red and green are beyond chance, allowing for all these metrics, and amber may not be. A failed trial's numbers are of the requests that finished"
+      >
+        <SpanChart
+          label="Treatment against control"
+          rows={rows}
+          origin={0}
+          format={(tick) => formatChange(tick).replace(/\.0%$/, "%")}
+          title="Change from the control"
+        />
+      </Card>
+    )
+  );
+}
+
 function Findings({ experiment }: { experiment: Experiment }): ReactNode {
-  const { name, conclusion, summary, subject, reasons, fisher, trials, arms, differences } = experiment;
-  const rows = differences.flatMap(rowOf);
+  const { name, conclusion, headline, summary, subject, reasons, fisher, trials, arms, differences } = experiment;
+  const failed = arms.some((arm) => arm.failed > 0);
+  const isAboutMetrics = headline === "regressed" || headline === "may-have-regressed" || headline === "improved";
+  // Where no trial failed, the numbers are all that tells the arms apart.
+  const leadsWithChart = isAboutMetrics || (!failed && conclusion !== "invalid");
   return (
     <>
       <PageHeader
@@ -66,14 +91,15 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
             / {name}
           </>
         }
-        answer={<Answer look={CONCLUSION_LOOKS[conclusion]}>{summary}</Answer>}
+        answer={<Answer look={HEADLINE_LOOKS[headline]}>{summary}</Answer>}
         detail={subject}
       />
+      {leadsWithChart && <Differences of={differences} />}
       <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
         <Card title={conclusion === "invalid" ? "What is wrong" : "What happened"}>
           <Sentences of={reasons} />
         </Card>
-        {fisher && (
+        {fisher && (failed || !isAboutMetrics) && (
           <Card title={`How sure: Fisher's exact p = ${formatNumber(fisher.p)}, two-sided`}>
             <Sentences of={fisher.meaning} />
           </Card>
@@ -86,21 +112,8 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
           ))}
         </div>
       </Section>
+      {!leadsWithChart && <Differences of={differences} />}
       <Provenance arms={arms} />
-      {rows.length > 0 && (
-        <Card
-          title="Treatment against control"
-          note="Means, with 95% intervals. One that crosses zero shows no difference. A failed trial's numbers are of the requests that finished"
-        >
-          <SpanChart
-            label="Treatment against control"
-            rows={rows}
-            origin={0}
-            format={(tick) => formatChange(tick).replace(/\.0%$/, "%")}
-            title="Change from the control"
-          />
-        </Card>
-      )}
     </>
   );
 }

@@ -14,7 +14,7 @@ import { useFilters } from "@/lib/client/filters";
 import { experimentLink, useExperiments } from "@/lib/client/release";
 import type { ExperimentRow } from "@/lib/domain/experiments/experiments";
 import { formatDate } from "@/lib/util/display";
-import { CONCLUSION_LOOKS } from "./looks";
+import { HEADLINE_LOOKS } from "./looks";
 
 const STATE = ["cursor", STUDY_CURSOR] as const;
 const MOST_TRIALS = 8;
@@ -54,7 +54,7 @@ const COLUMNS: Column<ExperimentRow>[] = [
       </div>
     ),
   },
-  { header: "Conclusion", bare: true, cell: ({ conclusion }) => <LookBadge look={CONCLUSION_LOOKS[conclusion]} /> },
+  { header: "Conclusion", bare: true, cell: ({ headline }) => <LookBadge look={HEADLINE_LOOKS[headline]} /> },
   { header: "Trials", unit: "A control, B treatment", cell: ({ trials }) => <Sequence trials={trials} /> },
   { header: "Last trial", cell: ({ lastAt }) => formatDate(lastAt) },
 ];
@@ -71,7 +71,7 @@ export function ExperimentsPage(): ReactNode {
         title="Experiments and studies"
         answer={
           latest ? (
-            <Answer look={CONCLUSION_LOOKS[latest.conclusion]}>{latest.summary}</Answer>
+            <Answer look={HEADLINE_LOOKS[latest.headline]}>{latest.summary}</Answer>
           ) : cursor ? (
             "Earlier experiments"
           ) : (

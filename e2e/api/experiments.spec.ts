@@ -1,3 +1,4 @@
+import { resultOf } from "../support/command";
 import { closedLoop, gsm8kTable, junit, records } from "../support/harness";
 import { expect, test } from "../support/test";
 
@@ -91,3 +92,18 @@ for (const [name, trials, conclusion, reason] of STORIES) {
       expect(found.fisher).toMatchObject({ p: expect.closeTo(1 / 3), trialsNeeded: 4 });
   });
 }
+
+test("a slower treatment is the headline, and the conclusion is still about failures", async ({ api }) => {
+  await api.history(
+    [200, 268, 270, 201].map((ttft, at) =>
+      resultOf("slower", 1000 + at, { experiment: "slower", arm: ABBA[at], metrics: { "ttft.p50": ttft } }),
+    ),
+  );
+  const told = {
+    conclusion: "not-reproduced",
+    headline: "regressed",
+    summary: expect.stringContaining("TTFT p50 +34.2%"),
+  };
+  expect(await api.get("/experiments/slower")).toMatchObject(told);
+  expect((await api.get("/experiments")).items.find(({ name }) => name === "slower")).toMatchObject(told);
+});

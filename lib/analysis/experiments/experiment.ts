@@ -1,15 +1,14 @@
 /** What a set of trials allows one to conclude. */
 
 import { pick, uniq, uniqBy } from "es-toolkit";
-import { HEADLINE_KEYS, headlineMetrics, measureAlike, runValue } from "@/lib/analysis/regressions/detector/headline";
-import type { Arm, Conclusion, Experiment, MetricDifference, Trial } from "@/lib/domain/experiments/experiments";
+import type { Arm, Conclusion, Experiment, Trial } from "@/lib/domain/experiments/experiments";
 import { caseLabel } from "@/lib/domain/runs/case-label";
-import { ARMS } from "@/lib/domain/runs/fields";
-import { groupBy, isPresent, known } from "@/lib/util/collections";
+import { groupBy, known } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { clip, compareNaturally, listInWords } from "@/lib/util/text";
+import { differencesOf } from "./differences";
 import { fisherExact, fisherOf, isChance } from "./fisher";
-import { differenceOf } from "./interval";
+import { headlineOf } from "./headline";
 import { flawsOf, mismatchesOf, type TrialRun } from "./validity";
 
 type Concluded = Pick<Experiment, "summary" | "reasons"> & { conclusion: Conclusion };
@@ -117,26 +116,6 @@ function conclude(control: Arm, treatment: Arm, counted: TrialRun[]): Concluded 
   return says("inconclusive", `${why}, so nothing can be concluded yet.`);
 }
 
-function differencesOf(runs: TrialRun[]): MetricDifference[] {
-  const measured = runs.map((run) => ({
-    arm: run.arm,
-    metrics: run.metrics,
-    score: run.gatedScore,
-    requests: run.requests.planned ?? run.requests.ok,
-  }));
-  const headline = new Set(measured.flatMap(headlineMetrics));
-  return HEADLINE_KEYS.filter((metric) => headline.has(metric)).flatMap((metric) => {
-    const having = measured.filter((run) => runValue(run, metric) !== null);
-    const [control = [], treatment = []] = ARMS.map((arm) =>
-      having
-        .filter((run) => run.arm === arm && measureAlike(run, having[0] ?? run, metric))
-        .map((run) => runValue(run, metric))
-        .filter(isPresent),
-    );
-    return control.length > 0 && treatment.length > 0 ? [differenceOf(metric, control, treatment)] : [];
-  });
-}
-
 /** `inOrder` is every trial, as they ran. An excluded one is shown, and counts for nothing. */
 export function experimentOf(name: string, inOrder: Omit<TrialRun, "number">[]): Experiment {
   const runs = inOrder.map((run, at) => ({ ...run, number: at + 1 }));
@@ -153,13 +132,17 @@ export function experimentOf(name: string, inOrder: Omit<TrialRun, "number">[]):
   const concluded: Concluded = faults[0]
     ? { conclusion: "invalid", summary: `Nothing can be concluded. ${faults[0]}.`, reasons: faults }
     : conclude(control, treatment, counted);
+  const flawless = counted.filter(({ number }) => trials[number - 1]?.flaws.length === 0);
+  const differences = mismatches.length > 0 ? [] : differencesOf(flawless);
+  const told = headlineOf(concluded, [control, treatment], differences);
   const excluded = runs.length - counted.length;
   const shown = counted[0] ?? runs[0];
   return {
     name,
-    ...concluded,
+    conclusion: concluded.conclusion,
+    ...told,
     reasons: [
-      ...concluded.reasons,
+      ...told.reasons,
       ...(excluded > 0 ? [`${plural(excluded, "trial is", "trials are")} excluded by a reviewer`] : []),
     ],
     subject: shown ? caseLabel(shown) : "",
@@ -168,9 +151,6 @@ export function experimentOf(name: string, inOrder: Omit<TrialRun, "number">[]):
     arms: [control, treatment],
     trials,
     fisher: faults.length > 0 ? null : fisherOf(control, treatment),
-    differences:
-      mismatches.length > 0
-        ? []
-        : differencesOf(counted.filter(({ number }) => trials[number - 1]?.flaws.length === 0)),
+    differences,
   };
 }

@@ -9,6 +9,9 @@ const maybeNumber = z.number().nullable();
 const CONCLUSIONS = ["effect-supported", "not-reproduced", "no-effect", "inconclusive", "invalid"] as const;
 export type Conclusion = (typeof CONCLUSIONS)[number];
 
+const HEADLINES = [...CONCLUSIONS, "treatment-fails", "regressed", "may-have-regressed", "improved"] as const;
+export type Headline = (typeof HEADLINES)[number];
+
 const trialSchema = runSchema
   .pick({
     id: true,
@@ -55,6 +58,12 @@ const differenceSchema = z.object({
     .nullable()
     .describe("95%, by Welch's t. Null with under two trials an arm"),
   status: z.enum(POINT_STATUSES).describe("Of the treatment: steady where the interval holds zero"),
+  evidence: z
+    .enum(["confirmed", "suggestive"])
+    .nullable()
+    .describe(
+      "confirmed: beyond chance, allowing for all the metrics compared. suggestive: large, but only beyond its own interval",
+    ),
 });
 export type MetricDifference = z.infer<typeof differenceSchema>;
 
@@ -69,8 +78,9 @@ export type Fisher = z.infer<typeof fisherSchema>;
 export const experimentSchema = z
   .object({
     name: z.string(),
-    conclusion: z.enum(CONCLUSIONS),
-    summary: z.string(),
+    conclusion: z.enum(CONCLUSIONS).describe("Of the trials' passes and failures alone"),
+    headline: z.enum(HEADLINES).describe("The worst true thing, whether of failures, accuracy or speed"),
+    summary: z.string().describe("It begins with the headline, in words"),
     reasons: z.array(z.string()),
     subject: z.string().describe("The case that was tried, in words"),
     lastAt: z.string(),
@@ -84,6 +94,6 @@ export const experimentSchema = z
 export type Experiment = z.infer<typeof experimentSchema>;
 
 export const experimentRowSchema = experimentSchema
-  .pick({ name: true, conclusion: true, summary: true, subject: true, lastAt: true })
+  .pick({ name: true, conclusion: true, headline: true, summary: true, subject: true, lastAt: true })
   .extend({ trials: z.array(trialSchema.pick({ id: true, number: true, arm: true, verdict: true, excluded: true })) });
 export type ExperimentRow = z.infer<typeof experimentRowSchema>;

@@ -1,8 +1,7 @@
 import { sumBy } from "es-toolkit";
-import type { Noise } from "@/lib/domain/regressions/judgement";
+import type { HistoryRun, Noise } from "@/lib/domain/regressions/judgement";
 import { type Better, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { isPresent } from "@/lib/util/collections";
-import type { Reading } from "./headline";
 import { toleranceOf } from "./tolerances";
 
 const DEVIATIONS = 3.2;
@@ -18,6 +17,11 @@ export interface Margin {
   limit: number;
   /** Whether the scores' standard errors went into it. */
   usesStandardError: boolean;
+}
+
+interface Reading {
+  run: Pick<HistoryRun, "score">;
+  value: number;
 }
 
 export interface Sides {
