@@ -9,7 +9,7 @@ test.each([
   ["gpus=4..8&output_throughput=0..", ["GPUs 4 to 8", "Output throughput ≥ 0 tokens/s"]],
   ["label.team=x&profile.tp=4..", ["Label team = x", "Setting tp ≥ 4"]],
   ["streaming=false&isl=1024", ["Streaming: no", "ISL 1,024 tokens"]],
-  ["without=hardware,excluded", ["Hardware not set", "Not excluded"]],
+  ["without=hardware,gpus,excluded", ["GPUs not set", "Not excluded"]],
   ["countsFor=tally", ["No excluded, trial, study, shortened or other-branch runs"]],
   ["countsFor=chart", ["No excluded, trial or study runs, main only"]],
   ["countsFor=chart&branchRole=main,release", ["No excluded, trial or study runs", "On main or a release branch"]],

@@ -4,6 +4,8 @@ import { type Dimension, dimensionsIn } from "@/lib/domain/runs/dimensions";
 import { absenceInWords, filterInWords, type Given } from "./dimension-words";
 
 export const MENUS = ["model", "hardware", "lengths", "concurrency", "kind", "build", "branch", "verdict"] as const;
+/** Their menus also offer the runs that have none. */
+const IN_MENUS = ["model", "hardware"];
 const DATES = ["from", "to"] as const;
 type DateFilter = (typeof DATES)[number];
 const VIEW = ["sort", "order", "cursor", "columns", "by"];
@@ -63,10 +65,12 @@ export function readAddress(address: Given): RunsAddress {
     filterNames: Object.keys(except(given, ignored)),
     chips: [
       ...others.flatMap(({ name, label }) => (label ? { label, removal: { [name]: null } } : [])),
-      ...without.map((key) => ({
-        label: absenceInWords(key),
-        removal: { without: without.filter((each) => each !== key).join() || null },
-      })),
+      ...without
+        .filter((key) => !IN_MENUS.includes(key) || given[key])
+        .map((key) => ({
+          label: absenceInWords(key),
+          removal: { without: without.filter((each) => each !== key).join() || null },
+        })),
     ],
     dates,
     ignored,

@@ -11,6 +11,7 @@ import { ErrorLine } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { PagedTable } from "@/components/ui/paged-table";
+import { useSelection, useTickColumn } from "@/components/ui/selection";
 import { Empty, NO_RUNS } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import type { Sorting } from "@/components/ui/table";
@@ -18,7 +19,8 @@ import { apiUrl, useApi } from "@/lib/client/api";
 import { changeFilters, cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
-import { plural } from "@/lib/util/display";
+import { caseLabel } from "@/lib/domain/runs/case-label";
+import { formatTime, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
 import { AddFilter } from "./add-filter";
 import { DimensionPicker } from "./dimension-picker";
@@ -26,6 +28,7 @@ import { isMeasured } from "./dimension-words";
 import { hasOwnColumn, runColumns, shownColumns } from "./run-columns";
 import { exportGroups, RunGroups } from "./run-groups";
 import { keysOf, MENUS, readAddress, unusualAmong } from "./runs-address";
+import { SelectedRuns } from "./selected-runs";
 
 const set = (changes: Partial<Record<string, string | null>>): void => changeFilters({ ...changes, cursor: null });
 
@@ -41,6 +44,14 @@ export function RunsPage(): ReactNode {
   const runs = useApi("/run-rows", {
     query: grouped ? { where: filters, limit: 1 } : { ...listed, cursor: given.cursor },
   });
+  const selection = useSelection(JSON.stringify([filters, grouped]));
+  // Rows that are about to be replaced may not match the new filters.
+  const shown = runs.isPlaceholderData ? undefined : runs.data;
+  const ticks = useTickColumn(
+    selection,
+    shown?.items ?? [],
+    (run) => `${caseLabel(run)}, ${formatTime(run.startedAt)}`,
+  );
   const groupsExport = useMutation({ mutationFn: exportGroups });
   const [sort, descending] = [address.sort ?? (grouped ? "" : "startedAt"), given.order !== "asc"];
   const sorting: Sorting = {
@@ -117,7 +128,13 @@ export function RunsPage(): ReactNode {
         }
       />
       <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(filterNames)))}>
-        <FacetFilters names={MENUS} values={state} onChange={set} scope={{ where: filters }} />
+        <FacetFilters
+          names={MENUS}
+          values={state}
+          onChange={set}
+          scope={{ where: filters }}
+          without={given.without?.split(",").filter(Boolean) ?? []}
+        />
         {address.dates.map((name) => (
           <InputFilter
             key={name}
@@ -143,10 +160,17 @@ export function RunsPage(): ReactNode {
           {none}
         </RunGroups>
       ) : (
-        <PagedTable query={runs} label="Runs" columns={runColumns(columns)} keyOf={({ id }) => id} sorting={sorting}>
+        <PagedTable
+          query={runs}
+          label="Runs"
+          columns={[ticks, ...runColumns(columns)]}
+          keyOf={({ id }) => id}
+          sorting={sorting}
+        >
           {none}
         </PagedTable>
       )}
+      <SelectedRuns selection={selection} filters={filters} matching={shown} />
     </>
   );
 }

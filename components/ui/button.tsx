@@ -2,10 +2,11 @@ import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 
-export type ButtonLook = "primary" | "plain" | "quiet";
+export type ButtonLook = "primary" | "danger" | "plain" | "quiet";
 
 const LOOKS: Record<ButtonLook, string> = {
   primary: "h-8 bg-accent px-3 text-on-accent enabled:hover:opacity-90",
+  danger: "h-8 bg-bad px-3 text-on-accent enabled:hover:opacity-90",
   plain: "h-8 border bg-surface px-2.5 not-disabled:hover:bg-raised",
   quiet: "h-7 px-1.5 text-muted not-disabled:hover:bg-raised not-disabled:hover:text-ink",
 };

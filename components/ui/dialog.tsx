@@ -43,7 +43,7 @@ export function Dialog({
   );
 }
 
-interface ActionProps<Result> extends Omit<FormProps<Result>, "onCancel"> {
+interface DialogButtonProps {
   /** The button's text. */
   label: string;
   title?: string;
@@ -51,19 +51,19 @@ interface ActionProps<Result> extends Omit<FormProps<Result>, "onCancel"> {
   icon?: LucideIcon;
   look?: ButtonLook;
   wide?: boolean;
+  children(close: () => void): ReactNode;
 }
 
-/** A button that opens a form. Someone without the role is asked to sign in first, and then goes on. */
-export function Action<Result>({
+/** A button that opens a dialog. Someone without the role is asked to sign in first, and then goes on. */
+export function DialogButton({
   label,
   title = label,
   needs,
   icon,
   look,
   wide,
-  onDone,
-  ...form
-}: ActionProps<Result>): ReactNode {
+  children,
+}: DialogButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (
@@ -74,17 +74,39 @@ export function Action<Result>({
       {open && (
         <Dialog title={title} wide={wide} onClose={close}>
           <WithRole needs={needs} onCancel={close}>
-            <Form
-              {...form}
-              onCancel={close}
-              onDone={(result) => {
-                close();
-                onDone?.(result);
-              }}
-            />
+            {children(close)}
           </WithRole>
         </Dialog>
       )}
     </>
+  );
+}
+
+type ActionProps<Result> = Omit<DialogButtonProps, "children"> & Omit<FormProps<Result>, "onCancel">;
+
+/** The same, for a dialog that is one form. */
+export function Action<Result>({
+  label,
+  title,
+  needs,
+  icon,
+  look,
+  wide,
+  onDone,
+  ...form
+}: ActionProps<Result>): ReactNode {
+  return (
+    <DialogButton {...{ label, title, needs, icon, look, wide }}>
+      {(close) => (
+        <Form
+          {...form}
+          onCancel={close}
+          onDone={(result) => {
+            close();
+            onDone?.(result);
+          }}
+        />
+      )}
+    </DialogButton>
   );
 }

@@ -40,6 +40,9 @@ export function lengthParams(lengths: string | null | undefined): { isl?: string
   return { isl, osl };
 }
 
+/** No field can have this value, since each is trimmed. */
+const UNSET = " unset";
+
 interface FacetFiltersProps<Name extends Facet> {
   names: readonly Name[];
   values: Record<NoInfer<Name>, string | null> & Partial<BranchChoice>;
@@ -50,6 +53,8 @@ interface FacetFiltersProps<Name extends Facet> {
   hideSingle?: boolean;
   /** What the Branch menu's blank choice means on this page. */
   usualBranches?: UsualBranches;
+  /** Given where the page can list the runs that have no model or hardware: the keys that it now asks to be unset. */
+  without?: string[];
 }
 
 /** Menus that offer only values with data under the other filters. */
@@ -60,10 +65,34 @@ export function FacetFilters<Name extends Facet>({
   scope,
   hideSingle,
   usualBranches = "All",
+  without,
 }: FacetFiltersProps<Name>): ReactNode {
   const facets = useApi("/facets", { query: scope }).data;
   const useful = (name: Name): boolean => !hideSingle || values[name] !== null || (facets?.[name].length ?? 0) > 1;
   const change = (changes: object): void => onChange(changes);
+  function menu(name: Name): ReactNode {
+    const isUnset = without?.includes(name) && (name === "model" || name === "hardware");
+    const offersUnset = without && (isUnset || facets?.without.includes(name));
+    const others = without?.filter((key) => key !== name) ?? [];
+    const known = uniq<string | null>([...(facets?.[name] ?? []), values[name]]).filter(isPresent);
+    return (
+      <Select
+        key={name}
+        label={LABELS[name]}
+        value={values[name] ?? (isUnset ? UNSET : null)}
+        options={[
+          ...(offersUnset ? [{ value: UNSET, label: `No ${name}` }] : []),
+          ...known.map((value) => ({ value, label: valueLabel(name, value) })),
+        ]}
+        onChange={(value) =>
+          change({
+            [name]: value === UNSET ? null : value,
+            ...(without && { without: (value === UNSET ? [...others, name] : others).join() || null }),
+          })
+        }
+      />
+    );
+  }
   return names.map((name) =>
     name === "branch" ? (
       <BranchFilter
@@ -74,17 +103,7 @@ export function FacetFilters<Name extends Facet>({
         usual={usualBranches}
       />
     ) : (
-      useful(name) && (
-        <Select
-          key={name}
-          label={LABELS[name]}
-          value={values[name]}
-          options={uniq<string | null>([...(facets?.[name] ?? []), values[name]])
-            .filter(isPresent)
-            .map((value) => ({ value, label: valueLabel(name, value) }))}
-          onChange={(value) => change({ [name]: value })}
-        />
-      )
+      useful(name) && menu(name)
     ),
   );
 }

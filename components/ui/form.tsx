@@ -2,7 +2,7 @@
 
 import { type ComponentProps, type FormEvent, type ReactNode, useId } from "react";
 import { useWrite } from "@/lib/client/api";
-import { Button } from "./button";
+import { Button, type ButtonLook } from "./button";
 import { asOption, type Option } from "./filters";
 import { Notice } from "./status";
 
@@ -93,6 +93,9 @@ export function ErrorLine({ error }: { error: Error | null }): ReactNode {
 
 export interface FormProps<Result> {
   submit: string;
+  submitLook?: ButtonLook;
+  /** There is nothing to send yet. */
+  disabled?: boolean;
   onSubmit(values: Values): Promise<Result>;
   onDone?(result: Result): void;
   onCancel?(): void;
@@ -100,7 +103,15 @@ export interface FormProps<Result> {
 }
 
 /** Sends itself, shows the server's refusal in place, and refreshes the page's data on success. */
-export function Form<Result>({ submit, onSubmit, onDone, onCancel, children }: FormProps<Result>): ReactNode {
+export function Form<Result>({
+  submit,
+  submitLook = "primary",
+  disabled,
+  onSubmit,
+  onDone,
+  onCancel,
+  children,
+}: FormProps<Result>): ReactNode {
   const write = useWrite(onSubmit);
   function send(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -112,7 +123,7 @@ export function Form<Result>({ submit, onSubmit, onDone, onCancel, children }: F
       <ErrorLine error={write.error} />
       <div className="mt-1 flex justify-end gap-2">
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <Button type="submit" look="primary" disabled={write.isPending}>
+        <Button type="submit" look={submitLook} disabled={disabled || write.isPending}>
           {submit}
         </Button>
       </div>

@@ -17,6 +17,8 @@ export interface Column<Row> {
   /** For a column of buttons. */
   hideHeader?: boolean;
   sortKey?: string;
+  /** In place of the header's text, such as a box that ticks every row. */
+  control?: ReactNode;
 }
 
 export interface Sorting {
@@ -26,10 +28,10 @@ export interface Sorting {
 }
 
 function Header<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorting }): ReactNode {
-  const { header, unit, sortKey, numeric, hideHeader } = column;
+  const { header, unit, sortKey, numeric, hideHeader, control } = column;
   const sorted = sorting !== undefined && sortKey === sorting.key;
   const Arrow = sorting?.descending ? ArrowDown : ArrowUp;
-  const text = (
+  const text = control ?? (
     <span className={hideHeader ? "sr-only" : undefined}>
       {header}
       {unit && <span className="unit block font-normal">{unit}</span>}

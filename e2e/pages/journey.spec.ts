@@ -78,7 +78,7 @@ test("a missing label is edited on the run's page, and hostile text stays text",
   const model = '<img src=x onerror="alert(1)">';
   const [run] = await own.api.runs({ "run.json": JSON.stringify({ model, metrics: { output_throughput: 800 } }) });
   await page.goto(run.url);
-  await page.getByRole("button", { name: "Edit labels" }).click();
+  await page.getByRole("button", { name: "Edit" }).click();
   const dialog = page.getByRole("dialog");
   await signInThrough(dialog);
   await dialog.getByLabel("Hardware").fill("NVIDIA B200-SXM-180GB");
