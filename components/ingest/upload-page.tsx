@@ -1,29 +1,40 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { sumBy, uniq } from "es-toolkit";
-import { Info } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { LabelFields, type LabelName } from "@/components/run/label-fields";
+import clsx from "clsx";
+import { isEqual, sumBy, uniq } from "es-toolkit";
+import { Download, Info } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { ErrorLine, Field, valuesOf } from "@/components/ui/form";
+import { ErrorLine, type Values, valuesOf } from "@/components/ui/form";
 import { Card, PageHeader } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
 import { Notice } from "@/components/ui/status";
-import { ApiError, useWrite } from "@/lib/client/api";
-import { type Choice, withChoices } from "@/lib/client/chosen-files";
+import { noteDeparture } from "@/lib/client/address";
+import { ApiError } from "@/lib/client/api";
+import { studyLink } from "@/lib/client/links";
+import { fieldsToSave, runJsonFor, topFolder } from "@/lib/client/run-json";
+import { saveFile } from "@/lib/client/save-file";
 import { useRole } from "@/lib/client/session";
-import { type ChosenFile, filesToPreview, sendFiles } from "@/lib/client/upload";
-import { isPresent } from "@/lib/util/collections";
+import type { ChosenFile } from "@/lib/client/upload";
+import { type Upload, useUpload } from "@/lib/client/use-upload";
+import { templateOf } from "@/lib/domain/ingest/path-template";
+import { type JudgedRun, VERDICTS } from "@/lib/domain/runs/run";
+import { countBy } from "@/lib/util/collections";
 import { formatBytes, plural } from "@/lib/util/display";
-import { compareNaturally } from "@/lib/util/text";
 import { DropZone } from "./drop-zone";
-import { LimitFields } from "./limit-fields";
-import { type Answer, Recognised } from "./recognised";
+import { FoundFiles } from "./found-files";
+import { FoundRuns, Warnings } from "./found-runs";
+import { PathNaming } from "./path-naming";
+import { TableMappings } from "./table-mapping";
+import { UploadFields } from "./upload-fields";
+
+const sizeOf = (files: ChosenFile[]): string => formatBytes(sumBy(files, ({ file }) => file.size));
 
 function Progress({ fraction }: { fraction: number }): ReactNode {
   return (
-    <label className="flex items-center gap-3 text-muted">
+    <label className="flex basis-full items-center gap-3 text-muted">
       <progress
         value={fraction}
         className="h-1.5 flex-1 overflow-hidden rounded-full [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
@@ -33,50 +44,119 @@ function Progress({ fraction }: { fraction: number }): ReactNode {
   );
 }
 
-function Uploader(): ReactNode {
-  const form = useRef<HTMLFormElement>(null);
-  const [files, setFiles] = useState<ChosenFile[]>([]);
-  const [progress, setProgress] = useState(0);
-  const sendTo =
-    (route: "/previews" | "/runs") =>
-    (chosen: ChosenFile[]): Promise<Answer> => {
-      setProgress(0);
-      return sendFiles(route, {
-        files: chosen,
-        fields: form.current ? valuesOf(form.current) : {},
-        onProgress: setProgress,
-      });
-    };
-  const preview = useMutation({ mutationFn: sendTo("/previews") });
-  const small = filesToPreview(files);
-  const unread = files.length - small.length;
-  const post = useWrite(sendTo("/runs"));
+function studyOf(runs: JudgedRun[]): string | null {
+  const [study = null, ...others] = uniq(runs.map((run) => run.study));
+  return others.length === 0 ? study : null;
+}
 
-  // Telling files apart takes time, so choices queue, and each is added to what the last one left.
-  const latest = useRef(files);
-  const choose = useMutation({
-    scope: { id: "choosing files" },
-    async mutationFn(choices: Choice[]) {
-      show(await withChoices(latest.current, choices));
-      const toRead = filesToPreview(latest.current);
-      if (toRead.length > 0) preview.mutate(toRead);
+function headline({ files, large, preview, reading }: Upload): string {
+  if (files.length === 0) return "Add a results folder as the test left it";
+  if (reading && !preview) return `Reading ${plural(files.length, "file")}…`;
+  const runs = large.length === 0 ? (preview?.runs ?? []) : [];
+  const { fail, invalid } = countBy(runs, VERDICTS, ({ verdict }) => verdict);
+  const wrong = [fail > 0 && `${fail} failed`, invalid > 0 && `${invalid} invalid`].filter(Boolean).join(" and ");
+  const found = runs.length > 0 ? `${plural(runs.length, "run")} found` : plural(files.length, "file");
+  return `${found} in ${sizeOf(files)}${wrong && `, ${wrong}`}. Nothing is stored yet`;
+}
+
+interface SendBarProps {
+  upload: Upload;
+  /** The id of the form that its field and its button belong to. */
+  form: string;
+  error: Error | null;
+  onSave(): void;
+  onStartOver(): void;
+}
+
+function SendBar({
+  upload: { files, preview, post, choose, progress },
+  form,
+  error,
+  onSave,
+  onStartOver,
+}: SendBarProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="sticky bottom-2 z-10 flex flex-wrap items-center gap-x-3 gap-y-2 rounded-lg border bg-surface px-4 py-3 shadow-lg">
+      {post.isPending && <Progress fraction={progress} />}
+      {error && (
+        <div className="max-h-32 basis-full overflow-y-auto">
+          <ErrorLine error={error} />
+        </div>
+      )}
+      <label htmlFor={id} className="font-medium">
+        Study
+      </label>
+      <input
+        id={id}
+        form={form}
+        name="study"
+        list={`${id}-names`}
+        aria-describedby={`${id}-hint`}
+        placeholder={studyOf(preview?.runs ?? []) ?? "A name, for one-off work"}
+        className="control min-w-0 flex-1 sm:w-52 sm:flex-none"
+      />
+      <datalist id={`${id}-names`}>{topFolder(files) && <option value={topFolder(files)} />}</datalist>
+      <p id={`${id}-hint`} className="min-w-0 flex-1 basis-40 text-muted text-xs max-md:sr-only">
+        A study has its own page and chart, and stays out of builds and alarms.
+      </p>
+      <div className="ml-auto flex items-center gap-2 max-sm:basis-full max-sm:justify-between">
+        <Button look="quiet" onClick={onStartOver} disabled={post.isPending}>
+          Start over
+        </Button>
+        <Button
+          icon={Download}
+          title="Put it in the folder, and stressboard push gives these runs too"
+          aria-label="Download run.json"
+          onClick={onSave}
+        >
+          run.json
+        </Button>
+        <Button
+          type="submit"
+          form={form}
+          look="primary"
+          className="min-w-20"
+          disabled={post.isPending || choose.isPending}
+        >
+          Send
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Uploader({ onStartOver }: { onStartOver(): void }): ReactNode {
+  const [formId, form, router] = [useId(), useRef<HTMLFormElement>(null), useRouter()];
+  const [typed, setTyped] = useState<Values>({});
+  const [pathPattern, setPathPattern] = useState("");
+  const withPattern = (values: Values): Values => (pathPattern ? { ...values, pathPattern } : values);
+  const readForm = (): Values => (form.current ? valuesOf(form.current) : {});
+  const upload = useUpload(withPattern(typed));
+  const { files, large, preview, mappings, choose, post, reading } = upload;
+  const save = useMutation({
+    async mutationFn() {
+      const { file } = await runJsonFor(
+        files,
+        mappings,
+        fieldsToSave(files, withPattern(readForm()), preview?.runs ?? []),
+      );
+      saveFile(file.name, file);
     },
   });
-  const busy = choose.isPending || preview.isPending || post.isPending;
 
-  function show(all: ChosenFile[]): void {
-    latest.current = all;
-    setFiles(all);
-    preview.reset();
-    post.reset();
+  function noteFields(): void {
+    if (!isEqual(typed, readForm())) setTyped(readForm());
   }
-  function startOver(): void {
-    show([]);
-    choose.reset();
-  }
-  function inferred(name: LabelName | "accuracyThreshold" | "plannedRequests" | "test"): string {
-    const values = uniq(preview.data?.runs.map((run) => run[name]).filter(isPresent) ?? []);
-    return values.length > 3 ? "differs by run" : values.join(", ");
+  function send(): void {
+    post.mutate(withPattern(readForm()), {
+      onSuccess({ runs }) {
+        const study = studyOf(runs);
+        if (!study) return;
+        noteDeparture(studyLink(study));
+        router.push(studyLink(study));
+      },
+    });
   }
 
   if (post.data) {
@@ -85,91 +165,90 @@ function Uploader(): ReactNode {
         <PageHeader
           title="Upload"
           answer={`${plural(post.data.runs.length, "run is", "runs are")} stored`}
-          actions={<Button onClick={startOver}>Upload more</Button>}
+          actions={<Button onClick={onStartOver}>Upload more</Button>}
         />
-        <Recognised answer={post.data} />
+        <FoundRuns runs={post.data.runs} />
+        <Warnings warnings={post.data.warnings} />
+        <FoundFiles files={post.data.files} />
       </>
     );
   }
-  const sizeOf = (chosen: ChosenFile[]): number => sumBy(chosen, ({ file }) => file.size);
-  const what =
-    preview.data && unread === 0 ? `${plural(preview.data.runs.length, "run")} found` : plural(files.length, "file");
-  const found = files.length > 0 ? `${what} in ${formatBytes(sizeOf(files))}. Nothing is stored yet` : null;
-  const metrics = uniq(preview.data?.runs.flatMap((run) => Object.keys(run.metrics)) ?? []);
-  // The small files alone may hold no result, which says nothing of the whole.
-  const excusable = unread > 0 && preview.error instanceof ApiError && preview.error.status === 422;
+  const { runs = [], tables = [], refusal = null } = preview ?? {};
+  const template = templateOf(runs.flatMap(({ source }) => source ?? []));
+  const pathsDiffer = template.names.flat().some(({ values }) => values.length > 1);
+  // The small files alone may hold no result, which says nothing of the whole. And a table asks its own questions.
+  const foundNothing = refusal instanceof ApiError && refusal.status === 422 && Boolean(preview?.files.length);
+  const excusable = foundNothing && (large.length > 0 || tables.some(({ state }) => state === "unread"));
   return (
     <>
       <PageHeader
         title="Upload"
-        answer={found ?? "Add a results folder as the test left it"}
-        detail="AIPerf, benchmark and lm-eval output, server logs, JUnit reports and serving YAML are recognised by content. Secrets are masked, and inputs.json is left out."
+        answer={headline(upload)}
+        detail={
+          files.length === 0 &&
+          "Load tools' output, evaluations, server logs, JUnit reports and your own CSV tables are recognised by content. Secrets are masked, and inputs.json is left out."
+        }
       />
       <DropZone compact={files.length > 0} onChoose={choose.mutate} />
-      {busy && <Progress fraction={choose.isPending ? 1 : progress} />}
-      <ErrorLine error={post.error ?? choose.error ?? (excusable ? null : preview.error)} />
+      <ErrorLine error={choose.error} />
       {files.length > 0 && (
-        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
-          <div className="flex min-w-0 flex-col gap-4">
-            {unread > 0 && (
-              <Notice tone="neutral" icon={Info}>
-                {plural(unread, "large file is", "large files are")} not previewed (
-                {formatBytes(sizeOf(files) - sizeOf(small))}), so as to be sent only once. Verdicts, and any further
-                runs, come after Send.
-              </Notice>
-            )}
-            {preview.data && <Recognised answer={preview.data} partial={unread > 0} />}
-          </div>
-          <Card title="Fields" note="Grey values were inferred. Type over one to correct it for every run.">
-            <form
-              ref={form}
-              className="grid grid-cols-2 gap-3"
-              onSubmit={(event) => {
-                event.preventDefault();
-                post.mutate(files);
-              }}
+        <>
+          {large.length > 0 && (
+            <Notice tone="neutral" icon={Info}>
+              {plural(large.length, "large file is", "large files are")} not previewed ({sizeOf(large)}), so as to be
+              sent only once. Verdicts, and any further runs, come after Send.
+            </Notice>
+          )}
+          <TableMappings tables={tables} mappings={mappings} hasRuns={runs.length > 0} onChange={upload.map} />
+          {(pathsDiffer || pathPattern) && (
+            <PathNaming template={template} pattern={pathPattern} onPattern={setPathPattern} />
+          )}
+          {runs.length > 0 && (
+            <div
+              aria-busy={reading}
+              className={clsx("flex flex-col gap-4 transition-opacity delay-150", reading && "opacity-60")}
             >
-              <LabelFields placeholderOf={inferred} />
-              <Field
-                label="Accuracy threshold"
-                name="accuracyThreshold"
-                type="number"
-                placeholder={inferred("accuracyThreshold")}
+              {large.length === 0 && <Warnings warnings={preview?.warnings ?? []} />}
+              <FoundRuns runs={runs} partial={large.length > 0} />
+            </div>
+          )}
+          {/* biome-ignore lint/a11y: it only hears a field being left or a limit being removed, to preview again */}
+          <div className="contents" onBlur={noteFields} onClick={() => setTimeout(noteFields)}>
+            <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_26rem]">
+              <FoundFiles
+                files={preview?.files ?? []}
+                chosen={preview || !reading ? files : []}
+                onRemove={upload.remove}
               />
-              <Field
-                label="Planned requests"
-                name="plannedRequests"
-                type="number"
-                placeholder={inferred("plannedRequests")}
-              />
-              <div className="col-span-2">
-                <Field label="Test id" name="test" placeholder={inferred("test")} />
-              </div>
-              <div className="col-span-2">
-                <LimitFields metrics={metrics.sort(compareNaturally)} />
-              </div>
-              <div className="col-span-2 flex flex-wrap justify-end gap-2">
-                <Button look="quiet" className="mr-auto self-center" onClick={startOver} disabled={busy}>
-                  Start over
-                </Button>
-                <Button onClick={() => preview.mutate(small)} disabled={busy || small.length === 0}>
-                  Check again
-                </Button>
-                <Button type="submit" look="primary" disabled={busy}>
-                  Send
-                </Button>
-              </div>
-            </form>
-          </Card>
-        </div>
+              <form
+                id={formId}
+                ref={form}
+                onSubmit={(event) => {
+                  event.preventDefault();
+                  send();
+                }}
+              >
+                <UploadFields runs={runs} />
+              </form>
+            </div>
+            <SendBar
+              upload={upload}
+              form={formId}
+              error={post.error ?? save.error ?? (excusable ? null : refusal)}
+              onSave={() => save.mutate()}
+              onStartOver={onStartOver}
+            />
+          </div>
+        </>
       )}
     </>
   );
 }
 
 export function UploadPage(): ReactNode {
+  const [attempt, setAttempt] = useState(0);
   return useRole("upload") ? (
-    <Uploader />
+    <Uploader key={attempt} onStartOver={() => setAttempt(attempt + 1)} />
   ) : (
     <>
       <PageHeader title="Upload" answer="Sign in to upload results" />

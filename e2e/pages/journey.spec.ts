@@ -113,10 +113,8 @@ test("a folder is previewed, corrected and sent from the Upload page, its large 
   await page.getByLabel("Choose a folder").setInputFiles(folder);
   await expect(page.getByText("1 large file is not previewed (17.6 MB)")).toBeVisible();
   await expect(page.getByRole("table", { name: "Files found" })).not.toContainText("server.log");
-  await expect(page.getByRole("table", { name: "Runs found" }).getByRole("columnheader")).toHaveText([
-    "Run",
-    "Hardware",
-  ]);
+  await expect(page.getByRole("table", { name: "Runs found" })).toContainText("Concurrency");
+  await expect(page.getByRole("columnheader", { name: "Verdict" })).toHaveCount(0);
   await page.getByRole("button", { name: "Send" }).click();
   await expect(page.getByRole("table", { name: "Files found" })).toContainText("server.log");
   fs.rmSync(folder, { recursive: true });

@@ -13,6 +13,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    /** The whole answer, where it may have more members than a problem's own. */
+    readonly body?: object,
   ) {
     super(detail);
   }

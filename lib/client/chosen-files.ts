@@ -39,12 +39,19 @@ async function newFilesOf(choice: Choice, held: Map<string, ChosenFile[]>, attem
   return added;
 }
 
+/** The page's download may replace a `run.json`, and a browser will not read a file that changed after it was chosen. */
+async function keptIfRunJson({ file, path }: ChosenFile): Promise<ChosenFile> {
+  const isKept = baseName(path) === "run.json" && file.size < COMPARED_AT_ONCE;
+  return { path, file: isKept ? new File([await file.arrayBuffer()], file.name) : file };
+}
+
 export async function withChoices(files: ChosenFile[], choices: Choice[]): Promise<ChosenFile[]> {
   const held = groupBy(files, ({ path }) => path);
   for (const choice of choices) {
     // AIPerf's prompt pool can be gigabytes, and is no result.
     const results = choice.filter(({ path }) => baseName(path) !== "inputs.json");
-    for (const added of await newFilesOf(results, held)) held.set(added.path, [...(held.get(added.path) ?? []), added]);
+    for (const added of await newFilesOf(await Promise.all(results.map(keptIfRunJson)), held))
+      held.set(added.path, [...(held.get(added.path) ?? []), added]);
   }
   return [...held.values()].flat();
 }

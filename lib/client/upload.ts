@@ -26,12 +26,13 @@ interface Upload {
   files: ChosenFile[];
   fields?: Partial<Record<string, string>>;
   onProgress?(fraction: number): void;
+  signal?: AbortSignal;
 }
 
 /** Through XMLHttpRequest, since fetch does not tell how much has been sent. */
 export function sendFiles<R extends UploadRoute>(
   route: R,
-  { path, files, fields = {}, onProgress }: PathOf<R> & Upload,
+  { path, files, fields = {}, onProgress, signal }: PathOf<R> & Upload,
 ): Promise<AnswerOf<R, "POST">> {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.append(name, value ?? "");
@@ -43,7 +44,15 @@ export function sendFiles<R extends UploadRoute>(
     request.onload = () =>
       request.status < 300
         ? resolve(request.response)
-        : reject(new ApiError(request.status, request.response?.detail ?? `The server answered ${request.status}.`));
+        : reject(
+            new ApiError(
+              request.status,
+              request.response?.detail ?? `The server answered ${request.status}.`,
+              request.response,
+            ),
+          );
+    request.onabort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", () => request.abort());
     request.open("POST", urlOf(route, { path }));
     request.send(form);
   });

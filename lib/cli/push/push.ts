@@ -12,7 +12,7 @@ import { type FieldOptions, fieldsGiven } from "./field-flags";
 import { findFiles } from "./files";
 import { type LocalUpload, type Planned, separateKept } from "./kept";
 import { multipartOf, partsOf } from "./pack";
-import { type PushedRun, runLines, tallyOf } from "./print-runs";
+import { type PushedRun, runLines, tableLines, tallyOf } from "./print-runs";
 import { progressBar } from "./progress";
 
 export type PushOptions = ClientOptions &
@@ -85,7 +85,8 @@ export async function push(paths: string[], options: PushOptions): Promise<void>
     try {
       const answer = await send(upload, options);
       answers.push(answer);
-      if (!options.json) console.log(answer.runs.flatMap(runLines).join("\n"));
+      const asTable = options.dryRun && answer.runs.length > 1;
+      if (!options.json) console.log((asTable ? tableLines(answer.runs) : answer.runs.flatMap(runLines)).join("\n"));
     } catch (error) {
       // One kept upload with a wrong field must not strand those after it.
       if (uploads.length === 1 || !isProblem(error) || ![413, 422].includes(error.status)) throw error;

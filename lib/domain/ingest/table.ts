@@ -4,6 +4,7 @@ import { SCALAR_FIELDS } from "@/lib/domain/runs/fields";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 
 export const IGNORE = "ignore";
+export const TOO_SMALL_FOR_MS = "Its latencies are too small to be in ms, as their headers say.";
 export const COUNTS = ["requests.ok", "requests.errored", "requests.cancelled", "requests.planned"];
 /** Over all requests. The mean lengths follow from them. */
 export const TOKEN_TOTALS = ["total_input_tokens", "total_output_tokens"];
@@ -84,6 +85,7 @@ const tableColumnSchema = z.object({
   as: z.string().describe("What it is read as. With `needs`, the nearest that its header tells"),
   unit: z.string().nullable(),
   needs: z.enum(["meaning", "unit"]).nullable().describe("What must be given before it is read"),
+  doubted: z.boolean().optional().describe("Its header has a unit that the table's figures cannot be in"),
 });
 export type TableColumn = z.infer<typeof tableColumnSchema>;
 

@@ -29,3 +29,9 @@ test("one run shares everything, and no runs share nothing", () => {
   expect(keysOf([{ model: "m", streaming: false }])).toEqual([[], ["model=m", "streaming=false"]]);
   expect(keysOf([])).toEqual([[], []]);
 });
+
+test("a variant that only spells out labels is no column, unless it says more than they do", () => {
+  const run = (tp: number, more = "") => ({ variant: `tp=${tp}${more}`, labels: { tp } });
+  expect(keysOf([run(2), run(4)])).toEqual([["label.tp"], []]);
+  expect(keysOf([run(2), run(2, " eager")])).toEqual([["variant"], ["label.tp=2"]]);
+});

@@ -1,6 +1,6 @@
 /** What tells some runs apart, and what they all share: the columns of a table of them, and its caption. */
-import { uniq } from "es-toolkit";
-import { compareNaturally } from "@/lib/util/text";
+import { uniq, uniqBy } from "es-toolkit";
+import { canonicalJson, compareNaturally } from "@/lib/util/text";
 import { type Dimension, dimensionOf, MAPS, type Value, valueIn } from "./dimensions";
 
 /** What was tested comes first, and the load last. */
@@ -25,11 +25,26 @@ function keysOfMap(runs: object[], prefix: "path" | "label" | "profile" | "env")
 /** A setting is 8 in one file and "8" in the next. */
 const spelt = (value: Value): string | null => (value === null ? null : String(value));
 
+/** A table's variant, such as `tp=4 router=kv`, says no more than those labels, and a chart can run along `tp` alone. */
+function spellsLabels(run: { variant?: unknown; labels?: object }): boolean {
+  const { variant, labels = {} } = run;
+  return typeof variant === "string" && Object.keys(labels).some((key) => variant.startsWith(`${key}=`));
+}
+
+function tellsNothing(dimension: Dimension, runs: object[]): boolean {
+  if (dimension.key !== "variant") return false;
+  const ofLabels = (run: object): string => canonicalJson(Reflect.get(run, "labels"));
+  const spelling = runs.filter((run) => valueIn(run, dimension) !== null);
+  const pairs = uniqBy(runs, (run) => ofLabels(run) + valueIn(run, dimension));
+  return spelling.length > 0 && spelling.every(spellsLabels) && uniqBy(pairs, ofLabels).length === pairs.length;
+}
+
 /** Of fields, path parts, labels, serving settings and environment. It takes whole runs, or any part of them. */
 export function differencesAmong(runs: object[]): RunDifferences {
   const maps = (["path", "label", "profile", "env"] as const).flatMap((prefix) => keysOfMap(runs, prefix));
   const found: RunDifferences = { differing: [], shared: [] };
   for (const dimension of [...DEPLOYMENT, ...maps, ...PROVENANCE, ...LOAD].flatMap((key) => dimensionOf(key) ?? [])) {
+    if (tellsNothing(dimension, runs)) continue;
     const [value = null, ...others] = runs.map((run) => valueIn(run, dimension));
     if (others.some((other) => spelt(other) !== spelt(value))) found.differing.push(dimension);
     else if (value !== null) found.shared.push({ dimension, value });

@@ -11,6 +11,7 @@ import {
   unitsOf,
 } from "@/lib/domain/ingest/table";
 import { metricInfo } from "@/lib/domain/runs/metrics";
+import { wallClock } from "@/lib/formats/text/time";
 import { clip } from "@/lib/util/text";
 import { asField, isBlank, isNumericField, looksNumeric, splitUnit } from "./cells";
 import type { Grid } from "./grid";
@@ -25,8 +26,6 @@ export interface Column extends TableColumn {
   mapped: boolean;
   /** The author's own name for a field stays a label too, since a field's value is normalised. */
   alsoLabel?: boolean;
-  /** Its header has a unit that the table's figures cannot be in. */
-  doubted?: boolean;
 }
 
 type Meaning = Pick<Column, "as" | "alsoLabel"> & Partial<Pick<Column, "unit" | "needs">>;
@@ -107,7 +106,8 @@ function byHeader(column: Candidate, all: Candidate[]): Meaning {
   if (map)
     return map === "metrics" && metricInfo(name).unit ? { as: IGNORE } : { as: text.replace(/^labels/, "label") };
   const { target } = header;
-  if (!target) return asOwn(column);
+  const holdsTimes = cells.length > 0 && cells.every((cell) => wallClock(cell) !== undefined);
+  if (!target) return holdsTimes && !has(all, "startedAt") ? { as: "startedAt" } : asOwn(column);
   if (metricInfo(target).unit) return asMetric(target, column, all);
   if (COUNTS.includes(target) || TOKEN_TOTALS.includes(target)) {
     // With no count of what came back, a plan would make every row look lost.

@@ -238,6 +238,18 @@ describe("unlike rows stay apart", () => {
     expect(await variantsOf(header, ...rows)).toEqual(variants);
   });
 
+  test("what was measured, timed or numbered is no label, since a study would take it for a setting", async () => {
+    const runs = await runsOf(
+      "concurrency,run_id,ts,cache_hit_rate,kv_share,output_throughput",
+      "8,1,2026-05-01 10:00:00,0.5,0.9,500",
+      "16,2,2026-05-01 11:00:00,0.25,0.9,700",
+    );
+    expect(runs.map(({ labels, metrics, startedAt }) => [labels, metrics.cache_hit_rate, startedAt])).toEqual([
+      [{ run: 1, kv_share: 0.9 }, 0.5, "2026-05-01T10:00:00.000Z"],
+      [{ run: 2, kv_share: 0.9 }, 0.25, "2026-05-01T11:00:00.000Z"],
+    ]);
+  });
+
   test("rows under headings", async () => {
     const runs = await runsOf("concurrency,output_throughput", "fp8,", "8,500", "bf16,", "8,400");
     expect(runs.map(({ variant }) => variant)).toEqual(["section=fp8", "section=bf16"]);

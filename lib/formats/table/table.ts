@@ -2,7 +2,13 @@
 import { pick } from "es-toolkit";
 import { checkLimit } from "@/lib/domain/api/limits";
 import type { Evidence, Load } from "@/lib/domain/ingest/evidence";
-import { type ColumnMapping, isMetricTarget, type TableColumn, unitsOf } from "@/lib/domain/ingest/table";
+import {
+  type ColumnMapping,
+  isMetricTarget,
+  type TableColumn,
+  TOO_SMALL_FOR_MS,
+  unitsOf,
+} from "@/lib/domain/ingest/table";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { DamagedFile, type Source } from "@/lib/formats/format";
 import { looksLikeJson } from "@/lib/formats/text/json";
@@ -42,7 +48,7 @@ function questionsAbout(columns: Column[]): string[] {
   const [units, meanings] = [asking("unit"), asking("meaning")];
   const choices = [...unitsOf(units[0]?.as ?? "").keys()].join(", ");
   return [
-    units.some(({ doubted }) => doubted) && "Its latencies are too small to be in ms, as their headers say.",
+    units.some(({ doubted }) => doubted) && TOO_SMALL_FOR_MS,
     units.length > 0 && `The unit of ${named(units)} is not known (${choices}).`,
     meanings.length > 0 &&
       `It is not known which metric, statistic and unit ${named(meanings)} ${meanings.length === 1 ? "is" : "are"}.`,
@@ -104,7 +110,7 @@ export async function readTable(source: Source, mapping: ColumnMapping[] | undef
   const mappings = [...(mapping ?? []), ...(isBoardExport(sample) ? exportMapping(sample) : [])];
   let columns = settleColumns(sample, mappings);
   const answer = (notes: string[], evidence?: Evidence): Table => ({
-    columns: columns.map((column) => pick(column, ["header", "examples", "as", "unit", "needs"])),
+    columns: columns.map((column) => pick(column, ["header", "examples", "as", "unit", "needs", "doubted"])),
     evidence,
     note: notes.length > 0 ? notes.join(" ") : null,
   });

@@ -1,9 +1,11 @@
 /** A label is no part of a case. So the author's columns that tell rows apart are written into each row's variant. */
 import { omit, pick, sortBy, uniq } from "es-toolkit";
 import type { Load } from "@/lib/domain/ingest/evidence";
-import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import { namesRepeat } from "@/lib/domain/ingest/path-parts";
+import { CASE_FIELDS, type Fields } from "@/lib/domain/runs/fields";
+import { metricInfo } from "@/lib/domain/runs/metrics";
 import { wallClock } from "@/lib/formats/text/time";
-import { groupBy } from "@/lib/util/collections";
+import { groupBy, known } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { sha256 } from "@/lib/util/ids";
 import { canonicalJson, listInWords } from "@/lib/util/text";
@@ -15,6 +17,8 @@ const OF_A_REPEAT =
 const OF_AN_OUTCOME =
   /^(?:date|time|ts|timestamp|datetime|(?:start|end)(?:ed)?_(?:time|at)|(?:\w+_)?status|state|verdict|success|passed|ok|errors?|tokenizer_id)$/;
 
+const OF_A_FIGURE =
+  /(?:^|_)(?:rate|ratio|util|utili[sz]ation|usage|used|hits?|completed|failed|running|waiting|speedup|power|temp|cost|pct|perc|steady)(?:_|$)/;
 const PARALLELISM = /^(?:[tped]p(?:_size)?|\w+_parallel(?:ism|_size)?)$/;
 
 const labelOf = ({ fields }: Load, key: string): string => String(fields.labels?.[key] ?? "");
@@ -47,6 +51,22 @@ function variantOf(load: Load, keys: string[]): string | undefined {
   return text.length > 200 ? `${text.slice(0, 190).toWellFormed()}… ${sha256(text).slice(0, 8)}` : text || undefined;
 }
 
+/**
+ * In a study, runs with other labels are on other curves. So a figure that changes along a curve becomes the team's own
+ * metric, and a repeat's number takes the name that a study knows.
+ */
+function withoutFalseLabels(load: Load, measured: string[], repeat: string | undefined): Load {
+  const { labels } = load.fields;
+  if (!labels || (measured.length === 0 && !repeat)) return load;
+  const figures = measured.flatMap((key) => (typeof labels[key] === "number" ? [[key, labels[key]]] : []));
+  const renamed = repeat === undefined ? {} : known({ run: labels[repeat] });
+  return {
+    ...load,
+    fields: { ...load.fields, labels: { ...omit(labels, [...measured, repeat ?? ""]), ...renamed } },
+    metrics: { ...Object.fromEntries(figures), ...load.metrics },
+  };
+}
+
 export interface Separated {
   loads: Load[];
   warnings: string[];
@@ -56,19 +76,23 @@ export interface Separated {
 
 export function separateUnlikeRows(loads: Load[]): Separated {
   const valuesOf = (key: string): string[] => loads.map((load) => settingOf(load, key));
-  const labels = uniq(loads.flatMap(({ fields }) => Object.keys(fields.labels ?? {})))
+  const allKeys = uniq(loads.flatMap(({ fields }) => Object.keys(fields.labels ?? {})));
+  const labels = allKeys
     .map((key) => ({ key, values: valuesOf(key), distinct: uniq(valuesOf(key)).length }))
     .filter(({ key, values, distinct }) => distinct > 1 && !isRepeatKey(key, values));
-  const caseOf = ({ fields }: Load): object => pick(fields, [...CASE_FIELDS, "build", "commit", "profile"]);
+  const caseOf = ({ fields }: Load): Fields => pick(fields, [...CASE_FIELDS, "build", "commit", "profile"]);
   let points = loads.map((load) => canonicalJson(caseOf(load)));
-  let curves = loads.map((load) => canonicalJson(omit(caseOf(load), ["concurrency", "requestRate"] as never[])));
+  let curves = loads.map((load) => canonicalJson(omit(caseOf(load), ["concurrency", "requestRate"])));
   const load = loads.map(({ fields }) => `${fields.concurrency} ${fields.requestRate}`);
   const splits = (groups: string[], values: string[]): boolean =>
     uniq(groups.map((group, row) => `${group}\n${values[row]}`)).length > uniq(groups).length;
 
   const chosen: string[] = [];
-  // The fewest values first: a column that follows from those before it adds nothing.
-  for (const { key, values, distinct } of sortBy(labels, [({ distinct }) => distinct])) {
+  // Likely settings first, and of those the fewest values: a column that follows from those before it adds nothing.
+  for (const { key, values, distinct } of sortBy(labels, [
+    ({ key }) => Number(OF_A_FIGURE.test(wordsOf(key))),
+    ({ distinct }) => distinct,
+  ])) {
     if (looksMeasured(values)) continue;
     // Text that is shared by several loads is a configuration even where no two rows have the same load.
     const isText = values.some((value) => Number.isNaN(Number(value))) && !values.includes("");
@@ -84,9 +108,18 @@ export function separateUnlikeRows(loads: Load[]): Separated {
   const joined = labels.filter(({ values }) => splits(points, values)).map(({ key }) => key);
   const repeats = [...groupBy(points, (point) => point).values()].map(({ length }) => length);
   const pooled = repeats.filter((count) => count > 1).reduce((sum, count) => sum + count, 0);
+  const measured = labels
+    .filter(({ key, values }) => splits(curves, values) && (looksMeasured(values) || OF_A_FIGURE.test(wordsOf(key))))
+    .filter(
+      ({ key, values }) => !metricInfo(key).unit && values.every((value) => Number(value) >= 0 && Number(value) < 1e30),
+    )
+    .map(({ key }) => key);
+  const repeat = allKeys.includes("run")
+    ? undefined
+    : allKeys.find((key) => !namesRepeat(key) && OF_A_REPEAT.test(wordsOf(key)) && splits(curves, valuesOf(key)));
   return {
-    loads: loads.map((each) => {
-      const variant = variantOf(each, keys);
+    loads: loads.map((row) => {
+      const [variant, each] = [variantOf(row, keys), withoutFalseLabels(row, measured, repeat)];
       return variant ? { ...each, fields: { ...each.fields, variant } } : each;
     }),
     warnings:
