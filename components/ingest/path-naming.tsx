@@ -25,7 +25,7 @@ function Part({
   open: boolean;
   onClick(): void;
 }): ReactNode {
-  const [first, ...others] = part.values;
+  const others = part.values.length - 1;
   return (
     <span className="flex min-w-0 items-start">
       <button
@@ -40,16 +40,16 @@ function Part({
             "flex h-7 max-w-full items-center justify-center rounded-md border font-mono text-xs group-hover:border-accent",
             field
               ? "border-accent bg-accent/10 px-1.5 text-accent"
-              : others.length > 0
+              : others > 0
                 ? "border-muted/60 border-dashed bg-raised px-1.5"
                 : "border-transparent px-0.5 text-muted",
             open && "border-accent! border-solid",
           )}
         >
-          <span className="max-w-64 truncate">{first}</span>
+          <span className="max-w-64 truncate">{part.example}</span>
         </span>
         <span className={clsx("h-4 px-0.5 text-[11px] leading-5", field ? "font-medium text-accent" : "text-muted")}>
-          {field ? labelOf(field) : others.length > 0 && `+${others.length}`}
+          {field ? labelOf(field) : others > 0 && `+${others}`}
         </span>
       </button>
       <span className="font-mono text-muted text-xs leading-7">{part.after}</span>

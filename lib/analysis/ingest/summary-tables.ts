@@ -2,6 +2,8 @@
 import { sortBy, sortedIndexBy } from "es-toolkit/compat";
 import type { Load } from "@/lib/domain/ingest/evidence";
 import { metricInfo } from "@/lib/domain/runs/metrics";
+import { plural } from "@/lib/util/display";
+import { baseName } from "@/lib/util/paths";
 
 const SETTINGS = ["concurrency", "requestRate", "isl", "osl"] as const;
 /** Steady from one repeat to the next, the steadiest first. */
@@ -9,17 +11,15 @@ const STEADY =
   /^(?:output_throughput|total_throughput|request_throughput|(?:tpot|e2e|chunk_latency|ttft)\.(?:mean|p50))$/;
 /** How far a repeat may lie from the average of several. */
 const SPREAD = 0.25;
+/** Three significant digits. */
+const ROUGHLY = 0.005;
 
 const resultsOf = ({ metrics }: Load): string[] =>
   Object.keys(metrics).filter((key) => metricInfo(key).better && metrics[key]);
 
 /** Half of the last digit that was written, or of the two decimals that a console prints. */
 function roundingOf(value: number): number {
-  const digits = String(value).split(".")[1]?.length;
-  const step = digits
-    ? 10 ** -digits
-    : Math.min(10 ** (/0*$/.exec(String(value))?.[0].length ?? 0), Math.max(1, value / 50));
-  return Math.max(0.0051, step * 0.51);
+  return Math.max(0.0051, 0.51 * 10 ** -(String(value).split(".")[1]?.length ?? 0));
 }
 
 const hasSameSettings = (a: Load, b: Load): boolean =>
@@ -29,7 +29,7 @@ const hasSameSettings = (a: Load, b: Load): boolean =>
 export class Measurements {
   private readonly sorted = new Map<string, Load[]>();
 
-  constructor(private readonly loads: Load[]) {}
+  constructor(readonly loads: Load[]) {}
 
   private near(key: string, value: number, margin: number): Load[] {
     const valueIn = (load: Pick<Load, "metrics">): number => load.metrics[key] ?? 0;
@@ -41,7 +41,7 @@ export class Measurements {
   }
 
   /** Whether a row has the figures of one load. People mislabel a column or derive their own, so most must agree. */
-  has(row: Load): boolean {
+  has(row: Load, leastFigures = 1): boolean {
     const keys = resultsOf(row);
     const agrees = (load: Load, key: string): boolean =>
       Math.abs((load.metrics[key] ?? Number.NaN) - (row.metrics[key] ?? 0)) <= roundingOf(row.metrics[key] ?? 0);
@@ -51,14 +51,15 @@ export class Measurements {
         const agreeing = shared.filter((each) => agrees(load, each)).length;
         return (
           hasSameSettings(row, load) &&
+          agreeing >= leastFigures &&
           (agreeing === shared.length || (agreeing >= 2 && agreeing * 3 >= shared.length * 2))
         );
       }),
     );
   }
 
-  /** Whether a row lies among the repeats of a load, as their mean or median would. */
-  averagesTo(row: Load): boolean {
+  /** Whether a row lies among the repeats of a load, as their mean would, or is one load roughly rounded. */
+  resembles(row: Load): boolean {
     const keys = resultsOf(row).filter((key) => STEADY.test(key));
     const repeats = keys
       .map((key) =>
@@ -66,12 +67,12 @@ export class Measurements {
           hasSameSettings(row, load),
         ),
       )
-      .find((found) => found.length > 1);
+      .find((found) => found.length > (keys.length > 1 ? 0 : 1));
     return (
       repeats !== undefined &&
       keys.every((key) => {
         const [value, values] = [row.metrics[key] ?? 0, repeats.flatMap(({ metrics }) => metrics[key] ?? [])];
-        const margin = roundingOf(value);
+        const margin = Math.max(roundingOf(value), value * ROUGHLY);
         return (
           values.length === 0 ||
           (values.some((each) => each <= value + margin) && values.some((each) => each >= value - margin))
@@ -86,9 +87,51 @@ export class Measurements {
   }
 }
 
-/** The rows that repeat other files. One that only looks like an average counts if half of its table does. */
-export function rowsRepeating(rows: Load[], others: Measurements): Set<Load> {
-  const copies = rows.filter((row) => others.has(row));
-  const alike = new Set([...copies, ...rows.filter((row) => others.averagesTo(row))]);
-  return copies.length > 0 || alike.size * 2 >= rows.length ? alike : new Set();
+/** Beside a tool's results, such a table is what they are held against. */
+const REFERENCE_NAME = /baseline|reference|expected|threshold|target|golden|previous|history/i;
+/** Among tables alone, one configuration's may well lie between those of others, so the name must tell too. */
+const SUMMARY_NAME = /summar|average|avg|mean|median|agg/i;
+const HOW_TO_READ = 'post it by itself, or list it under "tables" in a run.json';
+/** Two tables of one study can agree on a figure or two by chance. */
+const FIGURES_OF_A_COPY = 3;
+
+export interface TableRows {
+  path: string;
+  rows: Load[];
+  damage?: string;
+  /** Whether a `run.json` names it, and so asks for its rows. */
+  listed: boolean;
+}
+
+/** A summary gives no runs, and has a warning unless every row is surely another file's. Any other table loses its copies. */
+export type Weighed = { summary: true; warning: string | null } | { summary: false; copies: Set<Load> };
+
+/** `tools` are the loads of the upload's result files, and `tables` the rows that were taken before. */
+export function weighTable(
+  { path, rows, damage, listed }: TableRows,
+  tools: Measurements,
+  tables: Measurements,
+): Weighed {
+  const summary = (warning: string | null): Weighed => ({ summary: true, warning });
+  const ofTools = new Set(rows.filter((row) => tools.has(row)));
+  if (rows.length > 0 && rows.every((row) => ofTools.has(row) || tables.has(row))) return summary(null);
+  const own: Weighed = {
+    summary: false,
+    copies: new Set(rows.filter((row) => ofTools.has(row) || tables.has(row, FIGURES_OF_A_COPY))),
+  };
+  if (listed) return own;
+  if (ofTools.size > 0)
+    return summary(
+      `It sums up other files, so it gives no runs. To read the ${plural(rows.length - ofTools.size, "row")} that none of them has, ${HOW_TO_READ}.`,
+    );
+  const ifOthers = `so it gives no runs. If its rows are other runs, ${HOW_TO_READ}.`;
+  const isAverage =
+    rows.filter((row) => tools.resembles(row)).length * 2 >= rows.length ||
+    (SUMMARY_NAME.test(baseName(path)) && rows.every((row) => tables.resembles(row)));
+  if (rows.length > 0 && isAverage) return summary(`It seems to average other files, ${ifOthers}`);
+  if (tools.loads.length === 0) return own;
+  if (damage) return summary(`It was not read, since ${damage}.`);
+  const namesLoads = rows.some(({ fields }) => fields.concurrency ?? fields.requestRate);
+  const isOwn = namesLoads && rows.some((row) => tools.canCheck(row)) && !REFERENCE_NAME.test(baseName(path));
+  return isOwn ? own : summary(`It stands beside a tool's results, ${ifOthers}`);
 }

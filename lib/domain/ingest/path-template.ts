@@ -9,6 +9,8 @@ export interface PathPart {
   id: string;
   /** What it is in each path, each text once. */
   values: string[];
+  /** What it is in the first path. */
+  example: string;
   /** The separator or extension after it. */
   after: string;
   /** Set where every value is a number between the same letters, as in `tp4` and `tp8`. */
@@ -39,7 +41,7 @@ function partOf(texts: string[], after: string): Omit<PathPart, "id"> {
   );
   const [before = "", behind = ""] = around[0] ?? [];
   const isNumbered = around.every(Boolean) && areAlike(around.map(String));
-  return { values, after, aroundNumber: isNumbered ? [before, behind] : undefined };
+  return { values, example: texts[0] ?? "", after, aroundNumber: isNumbered ? [before, behind] : undefined };
 }
 
 /** Word by word from both ends, for as long as the names line up. What is left between is one part. */

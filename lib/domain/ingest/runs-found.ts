@@ -8,7 +8,7 @@ import { nameOfParts } from "./path-parts";
 const MOST_COLUMNS = 10;
 /** Enough to see that the numbers were read right. Of each list, the first that a run has. */
 const FIGURES = [
-  ["output_throughput", "total_throughput", "request_throughput"],
+  ["output_throughput", "output_throughput_per_gpu", "total_throughput", "request_throughput"],
   ["ttft.p50", "ttft.mean", "ttft.p99"],
   ["tpot.p50", "tpot.mean", "tpot.p99", "e2e.p50", "e2e.mean"],
   ["score.value"],

@@ -359,6 +359,12 @@ describe("beside the files that it was made from", () => {
     expect(runs.map(({ concurrency }) => concurrency)).toEqual([8, 8, 64, 64, 128]);
   });
 
+  test("a table that only looks like an average says so, and is read once it is listed", async () => {
+    const files = { ...FILES, "sweep.csv": csv(HEADER, "8,510,42") };
+    expect((await judgeFiles(files))[0].warnings).toContainEqual(expect.stringContaining("seems to average"));
+    expect(await judgeFiles({ ...files, "run.json": mapping([]) })).toHaveLength(5);
+  });
+
   test("a table of other runs is read, unless it is named as a reference", async () => {
     const other = csv(HEADER, "8,300,70", "64,1500,300");
     expect(await judgeFiles({ ...FILES, "sglang/results.csv": other })).toHaveLength(6);
@@ -374,8 +380,16 @@ describe("beside the files that it was made from", () => {
     expect(runs.map(({ variant }) => variant)).toEqual(["engine=a", "engine=b"]);
   });
 
+  test.each([
+    ["b/pareto.csv", 3],
+    ["means.csv", 2],
+  ])("%s, which lies between the rows of another table, leaves %i runs", async (name, count) => {
+    const files = { "a/pareto.csv": csv(HEADER, "8,300,70", "8,340,80"), [name]: csv(HEADER, "8,320,75") };
+    expect(await judgeFiles(files)).toHaveLength(count);
+  });
+
   test("two tables of like settings and other figures are both read", async () => {
-    const files = { "a.csv": csv(HEADER, "8,300,70", "16,350,80"), "b.csv": csv(HEADER, "8,310,71", "16,340,80") };
+    const files = { "a.csv": csv(HEADER, "8,300,70", "16,350,80"), "b.csv": csv(HEADER, "8,300,70", "16,340,80") };
     expect(await judgeFiles(files)).toHaveLength(4);
   });
 });
