@@ -18,6 +18,7 @@ import { listInWords } from "@/lib/util/text";
 export type FoundRun = JudgedRun & { url?: string };
 
 const FIRST_ROWS = 12;
+const FITTING_COLUMNS = 8;
 const FIRST_WARNINGS = 4;
 
 const VERDICT: Column<FoundRun> = {
@@ -62,11 +63,12 @@ export function FoundRuns({ runs, partial }: { runs: FoundRun[]; partial?: boole
   const tops = uniq(runs.map(({ source }) => /^[^/]*\//.exec(source ?? "")?.[0] ?? ""));
   const nameOf = (run: FoundRun): string =>
     run.source?.slice(tops.length === 1 ? tops[0]?.length : 0) ?? caseTitle(run);
+  const values = [...columns.map((each) => columnOf(each, false)), ...figures.map((each) => columnOf(each, true))];
+  const source = sourceColumn(!partial, nameOf);
+  // It holds the reason for a failure, which must not be scrolled out of sight.
   const all = [
     ...(partial ? [] : [VERDICT]),
-    ...columns.map((each) => columnOf(each, false)),
-    ...figures.map((each) => columnOf(each, true)),
-    sourceColumn(!partial, nameOf),
+    ...(values.length > FITTING_COLUMNS ? [source, ...values] : [...values, source]),
   ];
   const note = (
     <>

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { sortBy, uniq } from "es-toolkit";
+import { sortBy, sumBy, uniq } from "es-toolkit";
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
@@ -22,6 +22,7 @@ import {
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { METRIC_FAMILIES, metricInfo } from "@/lib/domain/runs/metrics";
+import { groupBy } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 
 type Choices = [value: string, label: string][];
@@ -151,6 +152,8 @@ function ReadAs({
 
 interface TableMappingProps {
   table: FoundTable;
+  /** How many other tables have the same headers, and take the same mapping. */
+  alike: number;
   /** Undefined until the reader has chosen something. */
   mapping: ColumnMapping[] | undefined;
   /** Whether the upload has runs from other files. Its other tables are then seldom what the reader came for. */
@@ -160,6 +163,7 @@ interface TableMappingProps {
 
 function TableMapping({
   table: { file, state, note, columns },
+  alike,
   mapping,
   aside,
   onChange,
@@ -208,6 +212,7 @@ function TableMapping({
       title={
         <span className="flex flex-wrap items-center gap-2">
           <span className="font-mono">{file}</span>
+          {alike > 0 && <span className="font-normal text-muted">and {alike} more with the same columns</span>}
           {asks && <Badge tone="warn">Needs a mapping</Badge>}
         </span>
       }
@@ -245,32 +250,41 @@ interface TableMappingsProps {
   mappings: Mappings;
   /** Whether the upload has runs. */
   hasRuns: boolean;
-  onChange(file: string, mapping: ColumnMapping[]): void;
+  onChange(files: string[], mapping: ColumnMapping[]): void;
 }
 
 /** Beside runs, the tables that give none wait behind one line: a folder may have a GPU's samples for every load. */
 export function TableMappings({ tables, mappings, hasRuns, onChange }: TableMappingsProps): ReactNode {
   const [all, setAll] = useState(false);
-  const first = tables
-    .filter(({ state, note }) => (state === "summary" ? note !== null : state === "read" || !hasRuns))
+  // One script wrote them, so they are mapped once.
+  const kinds = groupBy(tables, ({ state, note, columns }) =>
+    JSON.stringify([state === "summary" && [note === null], columns.map(({ header }) => header)]),
+  );
+  const groups = [...kinds.values()].flatMap(([table, ...others]) =>
+    table ? [{ table, alike: others.map(({ file }) => file) }] : [],
+  );
+  const first = groups
+    .filter(({ table: { state, note } }) => (state === "summary" ? note !== null : state === "read" || !hasRuns))
     .slice(0, FIRST_TABLES);
-  const shown = tables.filter((table) => all || first.includes(table) || mappings.has(table.file));
-  const hidden = tables.filter((table) => !shown.includes(table));
+  const shown = groups.filter((group) => all || first.includes(group) || mappings.has(group.table.file));
+  const hidden = groups.filter((group) => !shown.includes(group));
+  const count = sumBy(hidden, ({ alike }) => alike.length + 1);
   return (
     <>
-      {shown.map((table) => (
+      {shown.map(({ table, alike }, at) => (
         <TableMapping
           key={table.file}
           table={table}
+          alike={alike.length}
           mapping={mappings.get(table.file)}
-          aside={hasRuns || table !== shown[0]}
-          onChange={(mapping) => onChange(table.file, mapping)}
+          aside={hasRuns || at > 0}
+          onChange={(mapping) => onChange([table.file, ...alike], mapping)}
         />
       ))}
-      {hidden.length > 0 && (
+      {count > 0 && (
         <Button look="quiet" icon={ChevronDown} className="-my-2 self-start" onClick={() => setAll(true)}>
-          Show {plural(hidden.length, shown.length > 0 ? "more table" : "table")}
-          {hidden.every(({ state }) => state !== "read") && ` that ${hidden.length === 1 ? "gives" : "give"} no runs`}
+          Show {plural(count, shown.length > 0 ? "more table" : "table")}
+          {hidden.every(({ table }) => table.state !== "read") && ` that ${count === 1 ? "gives" : "give"} no runs`}
         </Button>
       )}
     </>

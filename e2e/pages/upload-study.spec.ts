@@ -89,7 +89,8 @@ test("a table's columns and units are asked for, and the run.json gives push the
   board,
 }) => {
   const folder = await drop(page, board.url, {
-    "sweep.csv": "users,mean_ttft,speed,batch\n8,0.25,500,16\n8,0.5,700,32\n8,0.75,800,64\n",
+    "sweep.csv": "users,mean_ttft,speed,batch\n8,0.25,500,16\n8,0.5,700,32\n",
+    "sweep_run2.csv": "users,mean_ttft,speed,batch\n8,0.75,800,64\n",
     "run.json": JSON.stringify({ model: "mapped-here" }),
   });
   await expect(page.getByText("Needs a mapping")).toBeVisible();
@@ -102,7 +103,9 @@ test("a table's columns and units are asked for, and the run.json gives push the
   await expect(rows).toHaveCount(3);
   await expect(page.getByRole("columnheader", { name: "TTFT" })).toHaveCount(0);
   await page.getByLabel("Unit of mean_ttft").selectOption("s");
-  await expect(rows.first()).toContainText("250.0");
+  for (const ttft of ["250.0", "500.0", "750.0"])
+    await expect(rows.filter({ hasText: new RegExp(`${ttft}sweep`) })).toHaveCount(1);
+  await expect(page.getByText("and 1 more with the same columns")).toBeVisible();
 
   await page.getByLabel("Study", { exact: true }).fill("batches");
   await downloadInto(page, folder);

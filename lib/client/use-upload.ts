@@ -26,7 +26,7 @@ export interface Upload {
   choose: UseMutationResult<void, Error, Choice[]>;
   post: UseMutationResult<AnswerOf<"/runs", "POST">, Error, Values>;
   remove(file: ChosenFile): void;
-  map(table: string, columns: ColumnMapping[]): void;
+  map(tables: string[], columns: ColumnMapping[]): void;
 }
 
 const NOTHING: Preview = { runs: [], files: [], tables: [], warnings: [] };
@@ -90,6 +90,6 @@ export function useUpload(fields: Values): Upload {
       setMappings(new Map([...mappings].filter(([table]) => table !== file.path)));
       show(latest.current.filter((each) => each !== file));
     },
-    map: (table, columns) => setMappings(new Map(mappings).set(table, columns)),
+    map: (tables, columns) => setMappings(new Map([...mappings, ...tables.map((table) => [table, columns] as const)])),
   };
 }

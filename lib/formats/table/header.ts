@@ -78,8 +78,10 @@ const SPELLINGS: Record<string, string> = {
   hardware: "gpu gpu_type gpu_name gpu_model",
   gpus: "num_gpus gpu_count n_gpus",
   startedAt: "date timestamp start_time",
-  "requests.ok": "request_count success successful succeeded successes success_count num_success completed_requests ok",
-  "requests.errored": "error_request_count errors failures error_count failed_count fail_count num_errors num_failed",
+  "requests.ok":
+    "request_count success successful succeeded successes success_count num_success completed_requests completed_turns ok",
+  "requests.errored":
+    "error_request_count errors failures error_count failed_count fail_count num_errors num_failed failed_turns",
   "requests.planned": "planned_requests num_requests",
 };
 
