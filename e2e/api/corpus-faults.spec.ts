@@ -48,6 +48,14 @@ const RUNS = {
     { isl: 8192, lengthsMeasured: true },
     { isl: 1024, osl: 100 },
   ],
+  "aiperf-yaml-fixed-isl": [128, 8192].map((isl) => ({ isl, osl: 100 })),
+  "aiperf-multi-phase": [
+    { concurrency: 256, metrics: { output_throughput: 9000 } },
+    { concurrency: 8, metrics: { output_throughput: 1000 } },
+  ],
+  "vllm-input-len": [{ isl: 8192, osl: 1000 }],
+  "sglang-range-ratio": [{ variant: "range-ratio-0" }, { variant: null }],
+  "trtllm-bench-concurrency": [1, 256].map((concurrency) => ({ concurrency, metrics: { "user_throughput.mean": 80 } })),
   "genai-perf-goodput": [{ metrics: { goodput: 7 } }],
 };
 

@@ -214,7 +214,7 @@ describe("a cut or mangled file", () => {
 
 test("every format that gives evidence has a fixture", () => {
   const covered = Object.keys(FIXTURES).map((name) => name.split(".")[0]);
-  const keptUnread = /^aiperf-(?:warmup|server-metrics|phases|raw-records)$/;
+  const keptUnread = /^aiperf-(?:warmup|server-metrics|phases|raw-records)$|^(?:evalscope|inspect)-samples$/;
   expect(
     DOCUMENT_FORMATS.map(({ name }) => name).filter((name) => !covered.includes(name) && !keptUnread.test(name)),
   ).toEqual([]);

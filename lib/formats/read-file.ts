@@ -49,7 +49,7 @@ async function scan(
   capturedAt?: number,
 ): Promise<Reading> {
   const log = serverLog(path, team, capturedAt !== undefined);
-  const results = SCANNERS.map((create) => create());
+  const results = SCANNERS.map((create) => create(path));
   const lines = await scanChunks([...results, log], chunks, capturedAt ?? 1);
   const [logged, found] = [
     PROSE.test(baseName(path)) ? null : log.finish(lines),

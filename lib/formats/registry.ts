@@ -10,11 +10,19 @@ import { gpuTelemetry } from "./aiperf/telemetry";
 import { benchmarkServingConsole } from "./benchmark-serving/console";
 import { benchmarkServingJson } from "./benchmark-serving/json";
 import { sweepFailure } from "./benchmark-serving/sweep";
+import { evalscopeReport } from "./evalscope/report";
+import { evalscopeArguments, evalscopePercentiles, evalscopeSamples } from "./evalscope/side-files";
+import { evalscopeSummary } from "./evalscope/summary";
 import type { DocumentFormat, Scanner } from "./format";
+import { inferencexAggregate } from "./inferencex/aggregate";
+import { inspectLog, inspectSideFiles } from "./inspect/log";
 import { junit } from "./junit/junit";
 import { lmEvalResults, lmEvalSamples } from "./lm-eval/results";
 import { lmEvalTable } from "./lm-eval/table";
 import { history, manifestJson, manifestYaml } from "./manifest/manifest";
+import { mlperfAccuracy } from "./mlperf/accuracy";
+import { mlperfAnswers, mlperfDetail, mlperfSystem } from "./mlperf/side-files";
+import { mlperfConsole, mlperfSummary } from "./mlperf/summary";
 import { serverLaunch } from "./server-log/launch";
 import { trtllmBenchJson } from "./trtllm/bench-report";
 import { trtllmBenchText } from "./trtllm/bench-text";
@@ -22,20 +30,36 @@ import { harnessOutput } from "./trtllm/harness-output";
 import { perfCsv } from "./trtllm/perf-csv";
 import { servingConfig } from "./trtllm/serving-config";
 import { trialResult } from "./trtllm/trial-result";
+import { vllmOfflineConsole } from "./vllm-offline/console";
+import { vllmOfflineFormats } from "./vllm-offline/json";
 
 /** Tried in order, and the first that reads a file has it. Look-alikes come before what they resemble. */
 export const DOCUMENT_FORMATS: DocumentFormat[] = [
+  inspectSideFiles,
+  inspectLog,
+  evalscopeSamples,
   ...aiperfSideFiles,
   aiperfAggregate,
   aiperfServerMetrics,
   lmEvalSamples,
   history,
   gpuTelemetry,
+  inferencexAggregate,
+  evalscopeSummary,
+  evalscopePercentiles,
+  evalscopeArguments,
+  evalscopeReport,
   aiperfRecords,
   aiperfSummary,
   genaiPerfSummary,
   lmEvalResults,
   trtllmBenchJson,
+  mlperfSummary,
+  mlperfDetail,
+  mlperfSystem,
+  mlperfAnswers,
+  mlperfAccuracy,
+  ...vllmOfflineFormats,
   sweepFailure,
   benchmarkServingJson,
   trialResult,
@@ -48,11 +72,13 @@ export const DOCUMENT_FORMATS: DocumentFormat[] = [
 ];
 
 /** All of these read any other text, since one log can hold several of them. */
-export const SCANNERS: (() => Scanner)[] = [
+export const SCANNERS: ((path: string) => Scanner)[] = [
   aiperfConsole,
   aiperfPhaseLog,
   benchmarkServingConsole,
   trtllmBenchText,
+  vllmOfflineConsole,
+  mlperfConsole,
   lmEvalTable,
   harnessOutput,
   serverLaunch,

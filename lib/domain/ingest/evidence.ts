@@ -58,7 +58,7 @@ export interface LostLoad {
 }
 
 /** Sources of one load point, most precise first. */
-export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "harness"] as const;
+export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "aggregate", "harness"] as const;
 type LoadSource = (typeof LOAD_SOURCES)[number];
 
 export interface Load {
@@ -83,6 +83,16 @@ export interface Load {
   drawsShorterLengths?: boolean;
   /** Its number among the repeats of a sweep, by which a second file that lists it is known. */
   repeat?: number;
+  /** Its name, where it is one of several measured phases of a run. */
+  phase?: string;
+  /** The phases that its numbers are over, where there are several. */
+  pools?: string[];
+  /** The mean number of requests in flight, from a tool that does not report its setting. */
+  meanConcurrency?: number;
+  /** Families of metrics that its tool's side files have, but that mean something else in this run. */
+  unmeasured?: string[];
+  /** Whether the tool prints measures that its file leaves out, so that the console adds to it. */
+  printsMore?: boolean;
   /** Whether requests were set to be cancelled; absent where the source does not say. */
   cancels?: boolean;
   aborted?: boolean;
@@ -91,6 +101,13 @@ export interface Load {
   /** A start time that could not be read, as it was written. */
   unreadStart?: string;
   power?: Power;
+}
+
+/** What one of a tool's files adds to a load that another describes. It is never a run by itself. */
+export interface LoadDetails extends Partial<Pick<Load, "fields" | "metrics" | "counts" | "incomplete" | "aborted">> {
+  tool: string;
+  /** The path of the result file, or of a folder for all the loads in it. */
+  of: string;
 }
 
 export interface Power {
@@ -109,6 +126,10 @@ export interface ScoreSet {
   source: "manifest" | "results" | "table" | "harness";
   fields: Fields;
   scores: Score[];
+  /** The tool's id for the evaluation, which a retry shares. */
+  id?: string;
+  /** Why the tool says that it did not finish. */
+  incomplete?: string;
 }
 
 export interface TestResult {
@@ -227,6 +248,7 @@ interface Trial {
 
 export interface Evidence {
   loads?: Load[];
+  loadDetails?: LoadDetails[];
   lostLoads?: LostLoad[];
   phases?: LoggedPhase[];
   /** The median number of requests running and waiting, from the server's metrics. */

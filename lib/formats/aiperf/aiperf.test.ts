@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { FIXTURES } from "@/lib/formats/testing/fixtures";
 import { recordsJsonl, summaryJson } from "@/lib/formats/testing/samples";
 import { judgeFiles, readContent } from "@/lib/services/ingest/testing/judge-files";
@@ -218,4 +218,73 @@ test("GenAI-Perf's goodput is read", async () => {
     request_goodput: { unit: "requests/sec", avg: 4 },
   };
   expect((await runOf(JSON.stringify(summary))).metrics.goodput).toBe(4);
+});
+
+const phasedSummary = (prompts: object, phases: object[], load = {}, more = {}): string =>
+  summaryJson(load, {
+    input_config: { models: ["acme/Tiny-1B"], datasets: [{ type: "synthetic", prompts }], phases },
+    ...more,
+  });
+
+test.each([
+  [{ isl: { value: 300 }, osl: 20 }, [300, 20, null]],
+  [{ isl: { mean: 300, median: 200 }, osl: { p50: 100, p99: 100 } }, [300, 100, null]],
+  [{ isl: { points: [{ value: 100, weight: 3 }, { value: 500 }] }, osl: 20 }, [200, 20, "mixed-lengths"]],
+  [{ isl: { peaks: [{ distribution: { mean: 100 } }, { value: 500 }] }, osl: 20 }, [300, 20, "mixed-lengths"]],
+  [{ isl: 1, sequence_distribution: "100|5,10:25;500,50|2:75" }, [400, 40, "mixed-lengths"]],
+  [{ sequence_distribution: [{ isl: { mean: 100 }, osl: { value: 10 }, probability: 100 }] }, [100, 10, null]],
+  [{ isl: 300, osl: 20, random_range_ratio: "0.0" }, [300, 20, null]],
+  [{ isl: 300, osl: 20, random_range_ratio: "0.0", random_corpus_style: "sglang" }, [300, 20, "range-ratio-0"]],
+])("the lengths of %j", async (prompts, wanted) => {
+  const { isl, osl, variant } = await runOf(phasedSummary(prompts, [{ concurrency: 8 }]));
+  expect([isl, osl, variant]).toEqual(wanted);
+});
+
+describe("several measured phases", () => {
+  const phases = [
+    { name: "prime", kind: "warmup", concurrency: 1, requests: 3 },
+    { name: "calm", kind: "profiling", concurrency: 2, requests: 10 },
+    { name: "rush", kind: "profiling", concurrency: 64, requests: 20 },
+  ];
+  const summary = (load: object, more = {}): string => phasedSummary({ isl: 64 }, phases, load, more);
+  const [calm, rush] = [
+    { ok: 10, latency: 100 },
+    { ok: 15, errored: 5, latency: 900 },
+  ];
+  const inPhase = (name: string, load: object): string =>
+    recordsJsonl(load).replaceAll('"session_num"', `"x_request_id":"${name}","phase_name":"${name}","session_num"`);
+  const pooled = { "profile_export_aiperf.json": summary({ ok: 25, errored: 5 }) };
+  const records = { "profile_export.jsonl": inPhase("calm", calm) + inPhase("rush", rush) };
+  const own = {
+    "phases/prime/profile_export_aiperf.json": summary({ ok: 2 }),
+    "phases/calm/profile_export_aiperf.json": summary(calm),
+    "phases/rush/profile_export_aiperf.json": summary(rush),
+  };
+
+  test.each([{ ...pooled, ...own, ...records }, { ...pooled, ...records }, { ...pooled, ...own }, own])(
+    "are a run each (%#)",
+    async (files) => {
+      expect(await judgeFiles(files)).toMatchObject([
+        { concurrency: 2, isl: 64, verdict: "pass", requests: { planned: 10, ok: 10 }, metrics: { "e2e.mean": 100 } },
+        { concurrency: 64, verdict: "fail", requests: { planned: 20, errored: 5 }, metrics: { "e2e.mean": 900 } },
+      ]);
+    },
+  );
+
+  test("stay pooled, with a warning, where one has no files of its own", async () => {
+    const { "phases/rush/profile_export_aiperf.json": _lost, ...rest } = own;
+    expect(await judgeFiles({ ...pooled, ...rest })).toMatchObject([
+      { concurrency: 2 },
+      {
+        concurrency: null,
+        verdict: "fail",
+        warnings: expect.arrayContaining([expect.stringContaining("calm and rush")]),
+      },
+    ]);
+  });
+
+  test("share the whole run's verdict on itself", async () => {
+    const files = { "profile_export_aiperf.json": summary({ ok: 25, errored: 5 }, { is_complete: false }), ...own };
+    expect((await judgeFiles(files))[0].verdict).toBe("invalid");
+  });
 });

@@ -3,6 +3,7 @@ import type { LoadTiming } from "@/lib/domain/ingest/evidence";
 import type { Fields } from "@/lib/domain/runs/fields";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { listAt, numberAt, textAt, valueAt } from "@/lib/formats/text/json";
+import { setLengths } from "./lengths";
 
 export interface LoadConfig {
   fields: Fields;
@@ -14,7 +15,6 @@ export interface LoadConfig {
   fewestRequests?: number;
 }
 
-const DEFAULT_ISL = 550;
 const DEFAULT_GRACE_SECONDS = 30;
 const rounded = (value: number | undefined): number | undefined =>
   value === undefined ? undefined : Math.round(value);
@@ -26,12 +26,23 @@ function fewest(source: unknown, sessions: string, requests: string): number | u
   return count && Math.min(count, numberAt(source, requests) ?? count);
 }
 
+const isWarmup = (phase: unknown): boolean =>
+  valueAt(phase, "exclude_from_results") === true || textAt(phase, "kind") === "warmup";
+
+export function phaseNames(config: unknown): { measured: string[]; warmups: string[] } {
+  const named = (warmup: boolean): string[] =>
+    listAt(config, "phases").flatMap((phase) => (isWarmup(phase) === warmup && textAt(phase, "name")) || []);
+  return { measured: named(false), warmups: named(true) };
+}
+
 /** From 0.10: a list of phases, the warm-up first. */
-function phased(config: unknown): LoadConfig {
-  const phases = listAt(config, "phases");
-  const isWarmup = (phase: unknown): boolean =>
-    valueAt(phase, "exclude_from_results") === true || textAt(phase, "kind") === "warmup";
+function phased(config: unknown, only: string | undefined): LoadConfig {
+  const phases = listAt(config, "phases").filter((phase) => !only || textAt(phase, "name") === only);
   const measured = phases.filter((phase) => !isWarmup(phase));
+  const prompts = (key: string): unknown => valueAt(config, `datasets.0.prompts.${key}`);
+  // The ratio of a fixed length is 1 in SGLang's way of drawing, and 0 in vLLM's.
+  const fixedAt = prompts("random_corpus_style") === "sglang" ? 1 : 0;
+  const rangeRatio = Number(prompts("random_range_ratio")) === fixedAt ? undefined : prompts("random_range_ratio");
   const agreed = (path: string): number | undefined =>
     new Set(measured.map((phase) => numberAt(phase, path))).size === 1 ? numberAt(measured[0], path) : undefined;
   // With a duration or a number of sessions too, a request count is only a cap.
@@ -47,10 +58,10 @@ function phased(config: unknown): LoadConfig {
         (measured.length === 1 && textAt(measured[0], "type") === "concurrency" ? 1 : undefined),
       requestRate: agreed("rate"),
       plannedRequests: planned.reduce((sum, count) => sum + count, 0),
-      isl:
-        rounded(numberAt(config, "datasets.0.prompts.isl.mean", "datasets.0.prompts.isl")) ??
-        (synthetic && !isSet(config, "datasets.0.prompts.sequence_distribution") ? DEFAULT_ISL : undefined),
-      osl: rounded(numberAt(config, "datasets.0.prompts.osl.mean", "datasets.0.prompts.osl")),
+      ...setLengths(
+        { isl: prompts("isl"), osl: prompts("osl"), mix: prompts("sequence_distribution"), rangeRatio },
+        synthetic,
+      ),
     }),
     cancels: measured.some((phase) => isSet(phase, "cancellation.rate")),
     timing: {
@@ -79,6 +90,7 @@ function loadgen(config: unknown, sessionsEndIt: boolean): LoadConfig {
     "input.custom_dataset_type",
   );
   const concurrency = numberAt(config, "loadgen.concurrency") ?? (requestRate || replayed ? undefined : 1);
+  const prompt = (key: string): unknown => valueAt(config, `input.prompt.${key}`);
   const timed = isSet(config, "loadgen.benchmark_duration");
   const bySessions = isSet(config, "input.conversation.num", "loadgen.num_sessions");
   const sizedOtherwise = replayed || !concurrency || bySessions;
@@ -91,10 +103,10 @@ function loadgen(config: unknown, sessionsEndIt: boolean): LoadConfig {
         timed || (bySessions && sessionsEndIt)
           ? undefined
           : (numberAt(config, "loadgen.request_count") ?? (sizedOtherwise ? undefined : defaultRequests(concurrency))),
-      isl:
-        rounded(numberAt(config, "input.prompt.input_tokens.mean")) ??
-        (replayed || isSet(config, "input.prompt.sequence_distribution") ? undefined : DEFAULT_ISL),
-      osl: rounded(numberAt(config, "input.prompt.output_tokens.mean")),
+      ...setLengths(
+        { isl: prompt("input_tokens.mean"), osl: prompt("output_tokens.mean"), mix: prompt("sequence_distribution") },
+        !replayed,
+      ),
     }),
     cancels: isSet(config, "loadgen.request_cancellation_rate"),
     timing: {
@@ -109,9 +121,9 @@ function loadgen(config: unknown, sessionsEndIt: boolean): LoadConfig {
 }
 
 /** Before schema 1.1, a number of conversations was the size of the data set, and did not end the load. */
-export function readAiperfConfig(config: unknown, schemaVersion: string | undefined): LoadConfig {
+export function readAiperfConfig(config: unknown, schemaVersion: string | undefined, phase?: string): LoadConfig {
   const read = Array.isArray(valueAt(config, "phases"))
-    ? phased(config)
+    ? phased(config, phase)
     : loadgen(config, (schemaVersion ?? "1.0") !== "1.0");
   return { ...read, fields: { ...read.fields, streaming: valueAt(config, "endpoint.streaming") === true } };
 }

@@ -1,4 +1,5 @@
 import { sumBy } from "es-toolkit";
+import { checkLimit } from "@/lib/domain/api/limits";
 import {
   type Load,
   REQUEST_CANCELLED,
@@ -201,7 +202,7 @@ export const aiperfRecords: DocumentFormat = {
       !/^\s*\{\s*$/m.test(head.slice(0, 80))) ||
     (path.endsWith("profile_export.jsonl") && /"(?:metrics|error)"\s*:/.test(head)),
   async read(source) {
-    const tally = new RecordTally();
+    const tallies = new Map<string | undefined, RecordTally>();
     const bad = { count: 0, firstLine: 0 };
     const seen = new Set<string>();
     let [warmups, repeats] = [0, 0];
@@ -216,6 +217,9 @@ export const aiperfRecords: DocumentFormat = {
       else if (identity !== null && seen.has(identity)) repeats++;
       else {
         if (identity !== null) seen.add(identity);
+        const phase = asText(metadata.phase_name);
+        const tally = tallies.get(phase) ?? new RecordTally();
+        checkLimit("runs", tallies.set(phase, tally).size);
         tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics));
       }
     });
@@ -223,8 +227,12 @@ export const aiperfRecords: DocumentFormat = {
       bad.count > 0
         ? `${plural(bad.count, "line is", "lines are")} not JSON, the first being line ${bad.firstLine}`
         : undefined;
-    if (tally.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
+    if (tallies.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
     const repeated = `${plural(repeats, "line repeats", "lines repeat")} an earlier record in ${baseName(source.path)}. Each request is counted once.`;
-    return { loads: [tally.toLoad()], damage, warnings: repeats > 0 ? [repeated] : [] };
+    const loads =
+      tallies.size > 1
+        ? [...tallies].map(([phase, tally]) => ({ ...tally.toLoad(), phase }))
+        : [([...tallies.values()][0] ?? new RecordTally()).toLoad()];
+    return { loads, damage, warnings: repeats > 0 ? [repeated] : [] };
   },
 };

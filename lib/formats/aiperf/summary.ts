@@ -1,5 +1,5 @@
 import { sumBy, uniqBy } from "es-toolkit";
-import type { Evidence, Load, Power } from "@/lib/domain/ingest/evidence";
+import type { Evidence, Load, LoadDetails, Power } from "@/lib/domain/ingest/evidence";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import {
@@ -17,8 +17,9 @@ import {
 import { checkedCount } from "@/lib/formats/text/numbers";
 import { startOf, wallClock } from "@/lib/formats/text/time";
 import { isPresent } from "@/lib/util/collections";
+import { folderOf, joinPath } from "@/lib/util/paths";
 import { clip, isRecord } from "@/lib/util/text";
-import { readAiperfConfig, readGenaiPerfConfig } from "./config";
+import { phaseNames, readAiperfConfig, readGenaiPerfConfig } from "./config";
 import { errorGroup, splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-names";
 
@@ -60,10 +61,26 @@ function ownVerdict(summary: Summary): string | undefined {
   return holder ? `AIPerf calls its own run invalid: ${clip(reasons, 300)}` : undefined;
 }
 
-function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
+/** What a summary over several phases knows of each: its settings, and how the whole run ended. */
+function detailsOfPhases(summary: Summary, path: string, { pools = [], incomplete, aborted }: Load): LoadDetails[] {
+  return pools.map((phase) => ({
+    tool: "aiperf",
+    of: joinPath(folderOf(path), `phases/${phase}`),
+    fields: readAiperfConfig(summary.input_config, undefined, phase).fields,
+    incomplete,
+    aborted,
+  }));
+}
+
+function readSummary(summary: Summary, rows: MetricRow[], path: string): Evidence {
   const metrics = metricsFromRows(rows);
+  // A phase's own summary has the config of the whole run, so only its folder tells which it is of.
+  const { measured, warmups } = phaseNames(summary.input_config);
+  const folder = /(?:^|\/)phases\/([^/]+)\/[^/]+$/.exec(path)?.[1] ?? "";
+  if (warmups.includes(folder)) return {};
+  const phase = measured.length > 1 && measured.includes(folder) ? folder : undefined;
   const config = isRecord(summary.input_config)
-    ? readAiperfConfig(summary.input_config, textAt(summary, "schema_version"))
+    ? readAiperfConfig(summary.input_config, textAt(summary, "schema_version"), phase)
     : null;
   const succeeded = checkedCount(scalarOf(rows, "request_count"), "request_count");
   // No request_count means no successes, which cannot be so beside a latency.
@@ -115,8 +132,10 @@ function readSummary(summary: Summary, rows: MetricRow[]): Evidence {
     timing: { ...config?.timing, elapsedSeconds: elapsed ? (end - (start.localStart ?? 0)) / 1000 : undefined },
     ...start,
     power: gpu.power,
+    phase,
+    pools: measured.length > 1 && !phase ? measured : undefined,
   };
-  return { loads: [load] };
+  return { loads: [load], ...(load.pools && { loadDetails: detailsOfPhases(summary, path, load) }) };
 }
 
 const METRIC_OBJECT =
@@ -134,7 +153,7 @@ export const aiperfSummary: DocumentFormat = {
   async read(source) {
     const summary = parseObject(await source.text());
     const rows = metricRows(summary);
-    return rows.length > 0 || Array.isArray(summary.error_summary) ? readSummary(summary, rows) : null;
+    return rows.length > 0 || Array.isArray(summary.error_summary) ? readSummary(summary, rows, source.path) : null;
   },
 };
 

@@ -96,3 +96,23 @@ test("streams that end far short of a forced length get a warning", async () => 
   expect(await warningsAt(60)).toContain("OSL was set to 500 but measured 60");
   expect(await warningsAt(499)).not.toContain("OSL");
 });
+
+test.each([
+  ["dataset_name='random', input_len=4000, output_len=None, random_input_len=1024, random_output_len=128", [4000, 128]],
+  ["dataset_name='random', input_len=None, output_len=50, random_input_len=1024, random_output_len=128", [1024, 50]],
+  ["dataset_name='sharegpt', input_len=4000, random_input_len=1024, random_output_len=128", [null, null]],
+])("the lengths of %s", async (settings, wanted) => {
+  const [{ isl, osl }] = await judgeFiles({ upload: `Namespace(${settings})\n${BLOCK}` });
+  expect([isl, osl]).toEqual(wanted);
+});
+
+test.each([
+  ["SGLang's 0", { random_range_ratio: 0, server_info: {} }, "range-ratio-0"],
+  ["SGLang's 1", { random_range_ratio: 1, server_info: {} }, null],
+  ["vLLM's 0", { random_range_ratio: 0 }, null],
+  ["an early vLLM's 0", { random_range_ratio: 0, total_input_tokens: 460 }, "range-ratio-0"],
+  ["anyone's 0.8", { random_range_ratio: 0.8 }, "range-ratio-0.8"],
+])("lengths that are drawn from a range are another case: %s", async (_name, settings, variant) => {
+  const result = { ...RESULT, dataset_name: "random", random_input_len: 30, ...settings };
+  expect(await judgeFiles({ upload: JSON.stringify(result) })).toMatchObject([{ isl: 30, variant }]);
+});

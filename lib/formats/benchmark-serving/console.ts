@@ -2,6 +2,7 @@ import type { Load } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { withoutPrefix } from "@/lib/formats/text/line-prefix";
 import { printedNumber } from "@/lib/formats/text/numbers";
+import { argumentReader } from "@/lib/formats/text/python-arguments";
 import { loadFromResult } from "./result";
 
 /** Whole labels only: `Peak output token throughput` contains an ordinary one. */
@@ -25,8 +26,11 @@ export const KEYS = new Map([
 ]);
 const LATENCY_LABEL = /^(mean|median|std dev|min|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$/;
 const ROW = /(?:^|[\]:)] )[\s#>*]*([A-Za-z][\w .()/]{3,50}):\s+(\S+)[\s·]*$/;
-const ARGUMENT =
-  /[( ](model|num_prompts|dataset_name|random_input_len|random_output_len|random_range_ratio|ignore_eos)=('[^']*'|[\d.]+|True)/g;
+/** The block names no model or lengths, but the client prints its arguments above it. */
+const readArguments = argumentReader(
+  ...["model", "num_prompts", "dataset_name", "(?:random_)?(?:in|out)put_len", "random_range_ratio"],
+  "(?:disable_)?ignore_eos",
+);
 const ARGUMENTS_LINE = /Namespace\(|TrafficArgs\(/;
 /** The client's progress bar has no label, unlike those of a tokenizer or a download. */
 const PROGRESS_BAR = /^\s*\d+%\|[^|]*\| *\d+\/(\d+) \[/;
@@ -45,16 +49,6 @@ function readRow(text: string, result: Result): void {
     : KEYS.get(label);
   const value = printedNumber(cell);
   if (key && value !== undefined) result[key] = value;
-}
-
-/** The block names no model or lengths, but the client prints its arguments above it. */
-function readArguments(text: string): Result {
-  return Object.fromEntries(
-    [...text.matchAll(ARGUMENT)].map(([, name, value = ""]) => [
-      name === "model" ? "model_id" : name,
-      value.startsWith("'") ? value.slice(1, -1) : value === "True" || Number(value),
-    ]),
-  );
 }
 
 /** The total of the last progress bar above a block, which is how many requests were sent. */

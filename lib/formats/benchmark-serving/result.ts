@@ -5,6 +5,7 @@ import { asNumber, numberAt, textAt } from "@/lib/formats/text/json";
 import { checkedCount } from "@/lib/formats/text/numbers";
 import { startOf } from "@/lib/formats/text/time";
 import { known } from "@/lib/util/collections";
+import { setLengths } from "./lengths";
 import { sweptSettings } from "./sweep";
 
 /** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */
@@ -58,19 +59,20 @@ function unlisted({ errors }: Record<string, unknown>, completed: number | undef
 export function loadFromResult(result: Record<string, unknown>, source: "summary" | "console"): Load {
   const completed = checkedCount(numberAt(result, "completed"), "count of successful requests");
   const failed = checkedCount(numberAt(result, "failed"), "count of failed requests") ?? unlisted(result, completed);
-  const random = textAt(result, "dataset_name")?.startsWith("random");
+  const { isl, osl, variant, ...lengths } = setLengths(result);
   return {
     tool: "benchmark-serving",
     source,
     fields: plausibleFields({
       ...sweptSettings(result),
-      model: textAt(result, "model_id", "server_info.model_path"),
+      model: textAt(result, "model_id", "server_info.model_path", "model"),
       // SGLang's `concurrency` is a measured mean, not the setting.
       concurrency: numberAt(result, "max_concurrency"),
       requestRate: numberAt(result, "request_rate"),
       plannedRequests: numberAt(result, "num_prompts"),
-      isl: random ? numberAt(result, "random_input_len") : undefined,
-      osl: random ? numberAt(result, "random_output_len") : undefined,
+      isl,
+      osl,
+      variant,
     }),
     metrics: completed === 0 ? {} : metricsOf(result, completed),
     counts:
@@ -78,8 +80,7 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
         ? null
         : { ok: completed, cancelled: failed === undefined ? null : 0, errored: failed ?? null },
     cancels: false,
-    forcedOutputTokens: result.ignore_eos === true ? numberAt(result, "random_output_len") : undefined,
-    drawsShorterLengths: random && (numberAt(result, "random_range_ratio") ?? 0) < 0.8,
+    ...lengths,
     repeat: numberAt(result, "run_number"),
     ...startOf(result.date),
     timing: { stampedAtEnd: true },

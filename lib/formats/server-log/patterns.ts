@@ -40,7 +40,8 @@ export const KNOWN_PATTERNS: KnownPattern[] = [
   // Whoever looks for a process that was killed. The death itself shows elsewhere.
   { match: /NoSuchProcess|ZombieProcess|ProcessLookupError/, class: "degraded", fatal: "never", sign: "kill" },
   {
-    match: /[Oo]ut of memory|: Out Of Memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable)/,
+    match:
+      /[Oo]ut of memory|: Out Of Memory|OutOfMemoryError|OUT_OF_MEMORY|std::bad_alloc|oom[-_]kill(?!_disable|_allocating_task)/,
     class: "initiating",
     fatal: "usually",
     outlastsShutdown: true,

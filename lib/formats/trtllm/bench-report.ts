@@ -16,6 +16,7 @@ const PERCENTILE_SECTIONS = {
   e2e: "performance.request_latency_percentiles_ms",
   ttft: "streaming_metrics.ttft_percentiles",
   tpot: "streaming_metrics.tpot_percentiles",
+  user_throughput: "streaming_metrics.gen_tps_percentiles",
 };
 
 function metricsOf(report: unknown): Metrics {
@@ -27,6 +28,7 @@ function metricsOf(report: unknown): Metrics {
     output_throughput: numberAt(report, "performance.system_output_throughput_tok_s"),
     total_throughput: numberAt(report, "performance.system_total_throughput_tok_s"),
     "user_e2e_throughput.mean": numberAt(report, "performance.output_throughput_per_user_tok_s"),
+    "user_throughput.mean": numberAt(report, "streaming_metrics.token_output_speed_tok_s"),
     "e2e.mean": numberAt(report, "performance.avg_request_latency_ms"),
     "ttft.mean": numberAt(report, "streaming_metrics.avg_ttft_ms"),
     "tpot.mean": numberAt(report, "streaming_metrics.avg_tpot_ms"),
@@ -74,6 +76,7 @@ export function loadFromReport(report: unknown, source: "summary" | "console"): 
     // These versions record no error count.
     counts: requests === undefined ? null : { ok: requests, cancelled: null, errored: null },
     cancels: false,
+    meanConcurrency: numberAt(report, "request_info.avg_num_concurrent_requests"),
   };
 }
 

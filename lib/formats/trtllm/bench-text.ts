@@ -10,6 +10,7 @@ const ROWS: [RegExp, string, string][] = [
   [/^TensorRT.LLM Version$/, "engine", "version"],
   [/^Quantization$/, "engine", "quantization"],
   [/^Number of requests$/, "request_info", "num_requests"],
+  [/^Number of concurrent requests$/, "request_info", "avg_num_concurrent_requests"],
   [/^Average Input Length/, "request_info", "avg_input_length"],
   [/^Average Output Length/, "request_info", "avg_output_length"],
   [/^TP Size$/, "world_info", "tp_size"],
@@ -25,6 +26,7 @@ const ROWS: [RegExp, string, string][] = [
   [/^Total Latency/, "performance", "total_latency_ms"],
   [/^Average request latency/, "performance", "avg_request_latency_ms"],
   [/^Per User Output Throughput/, "performance", "output_throughput_per_user_tok_s"],
+  [/^Per User Output Speed/, "streaming_metrics", "token_output_speed_tok_s"],
   [/^Average time-to-first-token/, "streaming_metrics", "avg_ttft_ms"],
   [/^Average time-per-output-token/, "streaming_metrics", "avg_tpot_ms"],
 ];
@@ -32,6 +34,7 @@ const PERCENTILE_ROWS = new Map([
   ["Latency", ["performance", "request_latency_percentiles_ms"]],
   ["TTFT", ["streaming_metrics", "ttft_percentiles"]],
   ["TPOT", ["streaming_metrics", "tpot_percentiles"]],
+  ["GTPS", ["streaming_metrics", "gen_tps_percentiles"]],
 ]);
 const OPENING = /= (?:PYTORCH BACKEND|ENGINE DETAILS|AUTODEPLOY BACKEND)/;
 const MOST_LINES = 150;

@@ -33,8 +33,9 @@ test("trtllm-bench's text and JSON give the same run, with throughput for the wh
   };
   for (const files of [{ text }, { json }, { text, json }])
     expect(await judgeFiles(files)).toMatchObject([
-      { model: "Tiny-1B", gpus: 2, precision: "fp8", isl: 128, osl: 256, concurrency: null, metrics },
+      { model: "Tiny-1B", gpus: 2, precision: "fp8", isl: 128, osl: 256, metrics },
     ]);
+  expect(await judgeFiles({ text, json })).toMatchObject([{ concurrency: 128 }]);
 });
 
 test("in 0.16's report, Token Throughput is output only", async () => {
@@ -114,5 +115,47 @@ test("pytest-xdist's results are read, with or without its percentages", async (
     "t.py::b[x y] failed",
     "t.py::a passed",
     "t.py::c skipped",
+  ]);
+});
+
+const reportAt = (mean: number, requests: number): string =>
+  JSON.stringify({
+    engine: {},
+    world_info: { max_batch_size: 2048 },
+    request_info: { num_requests: requests, avg_num_concurrent_requests: mean },
+    streaming_metrics: { token_output_speed_tok_s: 75, gen_tps_percentiles: { p50: 70 } },
+  });
+
+test.each([
+  [0.998, 10, 1],
+  [2.97, 30, 3],
+  [47.1, 480, 48],
+  [246.2, 2560, 256],
+  [252.9, 2560, 256],
+  [98.5, 1000, 100],
+  [61.3, 1000, 64],
+  [7.9, 8, 8],
+  [5230, 10_000, null],
+])("a mean of %d in flight over %d requests is a concurrency of %s", async (mean, requests, concurrency) => {
+  expect(await judgeFiles({ upload: reportAt(mean, requests) })).toMatchObject([
+    { concurrency, metrics: { "user_throughput.mean": 75, "user_throughput.p50": 70 } },
+  ]);
+});
+
+test("a concurrency that is named or given is taken with no guess", async () => {
+  const runs = [
+    ...(await judgeFiles({ "conc250.json": reportAt(247, 2560) })),
+    ...(await judgeFiles({ upload: reportAt(247, 2560) }, { concurrency: 250 })),
+  ];
+  for (const run of runs) expect([run.concurrency, /concurrency/.test(run.warnings.join())]).toEqual([250, false]);
+});
+
+test("trtllm-bench's printed report has both too", async () => {
+  const printed = FIXTURES["trtllm-bench-text.txt"]
+    .replace(/^Number of concurrent requests.*\n/m, "")
+    .replace(/^Number of requests.*$/m, "Number of requests: 640\nNumber of concurrent requests:  63.2110")
+    .replace(/^Total Latency.*$/m, "$&\nPer User Output Speed (tps/user):   75.5000");
+  expect(await judgeFiles({ upload: printed })).toMatchObject([
+    { concurrency: 64, metrics: { "user_throughput.mean": 75.5 } },
   ]);
 });

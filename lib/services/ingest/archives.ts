@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { crc32, createGunzip, type ZlibOptions } from "node:zlib";
 import tar from "tar-stream";
 import yauzl from "yauzl";
+import { unzstdInTurn } from "./zstd";
 
 export type Compression = "gzip" | "zstd" | "xz";
 export type Packing = Compression | "tar" | "zip" | "bzip2" | "7z";
@@ -98,7 +99,15 @@ export async function* tarEntries(chunks: AsyncIterable<Buffer>, check?: EntryCh
 const FILE_TYPE = 0o170000;
 const REGULAR_FILE = 0o100000;
 
-export async function* zipEntries(file: string, check?: EntryCheck): AsyncGenerator<Entry> {
+/** The zip format's number for it. The library itself knows only deflate. */
+const ZSTD_METHOD = 93;
+
+/** `wanted` is asked of each file in turn, with its place among them. */
+export async function* zipEntries(
+  file: string,
+  check?: EntryCheck,
+  wanted: (name: string, index: number) => boolean = () => true,
+): AsyncGenerator<Entry> {
   // Names are decoded here, since the library would refuse the whole archive for one name that climbs out.
   const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file, {
     lazyEntries: true,
@@ -114,29 +123,23 @@ export async function* zipEntries(file: string, check?: EntryCheck): AsyncGenera
         .on("error", reject)
         .readEntry();
     });
+  const unzstd = unzstdInTurn();
+  async function contentOf(entry: yauzl.Entry): Promise<AsyncIterable<Buffer>> {
+    const isZstd = entry.compressionMethod === ZSTD_METHOD;
+    const stream = await zip.openReadStreamPromise(entry, isZstd ? { decodeFileData: false } : {});
+    return checked(isZstd ? unzstd(stream) : stream, entry.crc32);
+  }
+  let files = 0;
   try {
     for (let entry = await next(); entry; entry = await next()) {
       const name = Buffer.from(entry.fileName).toString().replaceAll("\\", "/");
       const type = (entry.externalFileAttributes >>> 16) & FILE_TYPE;
       check?.({ bytes: entry.uncompressedSize, isFolder: name.endsWith("/") });
-      if (name.endsWith("/")) continue;
+      if (name.endsWith("/") || !wanted(name, files++)) continue;
       if (entry.isEncrypted()) throw new Error("it is encrypted");
       // Zip marks a file read from standard input as a pipe, though its content is there.
       const hasContent = type === 0 || type === REGULAR_FILE || name === "-";
-      yield {
-        name,
-        content: hasContent
-          ? checked(
-              await promisify(
-                zip.openReadStream.bind(zip) as (
-                  entry: yauzl.Entry,
-                  done: (error: Error | null, stream: Readable) => void,
-                ) => void,
-              )(entry),
-              entry.crc32,
-            )
-          : null,
-      };
+      yield { name, content: hasContent ? await contentOf(entry) : null };
     }
   } finally {
     zip.close();

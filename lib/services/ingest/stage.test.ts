@@ -2,6 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { compressed, tarOf, zipOf } from "@/e2e/support/packing";
@@ -133,4 +134,42 @@ test("names that differ only in a secret stay apart, and no warning tells it", a
   expect(new Set(files.map((file) => file.path)).size).toBe(2);
   expect(warnings).toHaveLength(2);
   expect([...warnings, ...files.map((file) => file.path)].join()).not.toContain("hunter");
+});
+
+/** No zip library here writes zstd, so each file is stored compressed, and its method and checksum are then put right. */
+async function zstdZipOf(files: Record<string, string>): Promise<Buffer> {
+  const packed = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, compressed("zstd", text)]));
+  const zip = await zipOf(packed, { compress: false });
+  let at = 0;
+  for (const text of Object.values(files)) {
+    at = zip.indexOf("PK\x01\x02", at + 1, "latin1");
+    zip.writeUInt16LE(93, at + 10);
+    zip.writeUInt32LE(crc32(text), at + 16);
+    zip.writeUInt32LE(text.length, at + 24);
+  }
+  return zip;
+}
+
+test.each([zipOf, zstdZipOf])("an Inspect log is a folder, with its samples in one masked file (%#)", async (pack) => {
+  const zip = await pack({
+    "samples/1_epoch_1.json": '{"id": 1}',
+    "_journal/summaries/1.json": "[]",
+    "samples/2_epoch_1.json": '{"id": 2, "password": "hunter2"}',
+    "summaries.json": "[]",
+  });
+  const { files, text } = await staged("gsm8k.eval", zip);
+  expect(files.map((file) => file.path)).toEqual(["gsm8k.eval/samples.jsonl", "gsm8k.eval/summaries.json"]);
+  expect(text).toBe('{"id": 1}\n{"id": 2, "password": "<redacted>"}\n');
+});
+
+test("of two headers in an Inspect log, the later is read", async () => {
+  const zip = await zipOf({ "header.json": "first", "heXder.json": "edited" });
+  const twice = Buffer.from(zip.toString("latin1").replaceAll("heXder", "header"), "latin1");
+  expect(await staged("gsm8k.eval", twice)).toMatchObject({ files: [{}], text: "edited" });
+});
+
+test("a zip's zstd file that fails its checksum is damaged", async () => {
+  const zip = await zstdZipOf({ "a.log": "one\n" });
+  zip.writeUInt32LE(1, zip.indexOf("PK\x01\x02", 0, "latin1") + 16);
+  expect((await staged("job.zip", zip)).files[0].damage).toContain("checksum");
 });

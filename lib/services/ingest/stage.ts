@@ -17,6 +17,7 @@ import { checkUnpacked, declaredSizeCheck, refuseBomb } from "./bombs";
 import { decompressed, isSystemFault, salvaged } from "./compression";
 import { archiveStem, climbsOut, isLitter, isZippedDocument, tidyPath, withDistinctPaths } from "./file-names";
 import { fromDisk } from "./from-disk";
+import { inspectEntries, isInspectArchive } from "./inspect-archive";
 import { maskSecrets } from "./mask";
 import { salvagedZip } from "./salvage-zip";
 
@@ -146,6 +147,10 @@ class Stager {
       await refuseBomb(packing, file, this.sentBytes);
       const inner = decompressed(packing, file);
       return this.unpack(withoutCompressionEnding(name), inner, null, depth, layers + 1).finally(() => inner.return());
+    }
+    if (packing === "zip" && isInspectArchive(name)) {
+      const entries = inspectEntries(onDisk ?? (await this.spool(content)), declaredSizeCheck(this.sentBytes));
+      return this.entries(entries, name, depth + 1);
     }
     // What was posted is only the wrapping. An archive inside it stands for a folder.
     const folder = joinPath(folderOf(name), depth === 0 ? "" : archiveStem(name));

@@ -33,7 +33,21 @@ function isBetweenFrames(decoder: ZstdDecoder): boolean {
 }
 
 export async function* unzstd(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const decoder = await newDecoder();
+  yield* decoded(await newDecoder(), chunks);
+}
+
+/** For a zip's files, one after another. Making a decoder for each would take longer than reading a small one. */
+export function unzstdInTurn(): (chunks: AsyncIterable<Buffer>) => AsyncGenerator<Buffer> {
+  let idle: ZstdDecoder | undefined;
+  return async function* (chunks) {
+    const decoder = idle ?? (await newDecoder());
+    idle = undefined;
+    yield* decoded(decoder, chunks);
+    idle = decoder;
+  };
+}
+
+async function* decoded(decoder: ZstdDecoder, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const pieces: Buffer[] = [];
   const total = { unpacked: 0, given: 0 };
   const keep = (piece: Uint8Array): void => {

@@ -3,7 +3,10 @@ import type { Fields } from "@/lib/domain/runs/fields";
 import { isPresent } from "@/lib/util/collections";
 import { folderOf, joinPath } from "@/lib/util/paths";
 import { type JoinedLoad, joinLoads } from "./join-loads";
+import { withLikelyConcurrency } from "./likely-concurrency";
+import { withDetails } from "./load-details";
 import { givenFields, type Point, recordedRequests } from "./point";
+import { unfinishedEvaluation } from "./unfinished-evaluations";
 
 export interface FollowedLoad {
   load: JoinedLoad;
@@ -15,7 +18,8 @@ export interface FollowedLoad {
 /** A point's load, joined from its files, with how it went. */
 export function followLoad(point: Point, posted: Fields): FollowedLoad {
   const files = point.line ? [] : point.files;
-  const joined = joinLoads(point.loads, files.map(({ evidence }) => evidence.telemetry).find(isPresent));
+  const telemetry = files.map(({ evidence }) => evidence.telemetry).find(isPresent);
+  const joined = withLikelyConcurrency(joinLoads(withDetails(point), telemetry), point, posted);
   const isOwn = (name: string): boolean =>
     folderOf(name) === joinPath(point.folder, "logs") || (point.loads.length === 0 && folderOf(name) === point.folder);
   const phase = phaseOf(
@@ -25,7 +29,12 @@ export function followLoad(point: Point, posted: Fields): FollowedLoad {
   );
   const given = point.part === "sweep-point" ? undefined : givenFields(point, posted).plannedRequests;
   const planned = given ?? joined.fields.plannedRequests;
-  const load = { ...joined, aborted: joined.aborted || Boolean(phase?.aborted), planned: planned ?? null };
+  const load = {
+    ...joined,
+    aborted: joined.aborted || Boolean(phase?.aborted),
+    planned: planned ?? null,
+    incomplete: joined.incomplete ?? unfinishedEvaluation(files, point.onlyModel),
+  };
   // Where only successes are counted, the rest failed.
   const countsFailures = load.counts?.errored !== null || load.counts.unsplit !== undefined;
   const missing =

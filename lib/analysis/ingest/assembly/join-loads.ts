@@ -9,7 +9,10 @@ import { baseName } from "@/lib/util/paths";
 import type { SourcedLoad } from "./point";
 
 export interface JoinedLoad
-  extends Pick<Load, "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart"> {
+  extends Pick<
+    Load,
+    "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart" | "pools" | "meanConcurrency"
+  > {
   drawsShorterLengths: boolean;
   recordsPath: string | undefined;
   /** Whether the tool wrote its results, as it does only at the end. Records grow while it runs. */
@@ -27,6 +30,8 @@ export interface JoinedLoad
   unrecorded: number | undefined;
   localStart: number | undefined;
   power: Power | undefined;
+  /** Whether its concurrency was worked out from the mean. */
+  inferredConcurrency?: boolean;
 }
 
 const failedOf = (counts: Counts): number | null =>
@@ -95,18 +100,22 @@ function powerDuring(telemetry: Telemetry | undefined, from: number, seconds: nu
 export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefined): JoinedLoad {
   const cancels = sources.map((load) => load.cancels).find(isPresent);
   const loads = cancels === false ? sources.map(withoutCancellations) : sources;
-  const counted = loads.flatMap((load) => (load.counts ? [{ load, counts: load.counts }] : []));
+  // An aggregate's row is made from the tool's own files: it knows the deployment better, and the requests less well.
+  const rows = loads.filter(({ source }) => source === "aggregate");
+  const own = loads.filter((load) => load.counts && !rows.includes(load));
+  const counted = (own.length > 0 ? own : rows).flatMap((load) => (load.counts ? [{ load, counts: load.counts }] : []));
   const chosen =
     counted.find(({ counts }) => isSplit(counts)) ?? counted.find(({ counts }) => counts.unsplit) ?? counted[0];
   const dissenter = counted.find(({ counts }) => chosen && contradict(counts, chosen.counts));
   const first = <K extends keyof Load>(key: K): Load[K] | undefined => loads.map((load) => load[key]).find(isPresent);
   const recorded = loads.find((load) => load.records);
-  const fields = mergeFields(...loads.map((load) => load.fields));
+  const fields = mergeFields(...[...rows, ...loads].map((load) => load.fields));
   const fromTool = loads.find(
     (load) => load.tool !== "manifest" && load.tool !== "harness" && Object.keys(load.metrics).length > 0,
   );
   const ofTool = (tool: string): Metrics => loads.find((load) => load.tool === tool)?.metrics ?? {};
-  const measured = { ...ofTool("harness"), ...fromTool?.metrics, ...ofTool("manifest") };
+  const printed = fromTool?.printsMore ? loads.find((load) => load.source === "console")?.metrics : {};
+  const measured = { ...ofTool("harness"), ...printed, ...fromTool?.metrics, ...ofTool("manifest") };
   const power = first("power") ?? powerDuring(telemetry, Date.parse(fields.startedAt ?? ""), measured.duration);
   // With no success there is nothing to have measured, whatever zeros a tool wrote.
   const metrics = chosen?.counts.ok === 0 ? {} : { ...measured, ...(power ? { gpu_power: power.watts } : {}) };
@@ -131,6 +140,8 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
     unreadStart: first("unreadStart"),
     incomplete: first("incomplete"),
     forcedOutputTokens: first("forcedOutputTokens"),
+    pools: first("pools"),
+    meanConcurrency: first("meanConcurrency"),
     power,
   };
 }

@@ -1,5 +1,6 @@
 import type { ScoreSet } from "@/lib/domain/ingest/evidence";
 import type { Score } from "@/lib/domain/runs/run";
+import { lastAttempts } from "./unfinished-evaluations";
 
 export interface SourcedScores extends ScoreSet {
   path: string;
@@ -64,7 +65,7 @@ function sameResult(precise: Score, printed: Score, fromHarness: boolean): boole
 
 /** One list, in which a result that is both saved and printed appears once, with the phase that either gives it. */
 export function joinScores(sets: SourcedScores[], runFolder: string): Score[] {
-  const ranked = withPhasesFromNames(sets, runFolder).sort(
+  const ranked = withPhasesFromNames(lastAttempts(sets), runFolder).sort(
     (a, b) => PRECISION.indexOf(a.source) - PRECISION.indexOf(b.source),
   );
   const joined: { score: Score; toldBy: Set<string> }[] = [];

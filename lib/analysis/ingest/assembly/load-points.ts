@@ -1,11 +1,16 @@
 import { LOAD_SOURCES, type Load, type ReadFile } from "@/lib/domain/ingest/evidence";
-import { baseName, folderOf, isWithin } from "@/lib/util/paths";
+import { baseName, folderOf, isWithin, joinPath } from "@/lib/util/paths";
+import { pointOfRow } from "./aggregate-rows";
 import { emptyPoint, type Point, recordedRequests, type SourcedLoad } from "./point";
 
 const PHASE_COPY = /(?:^|\/)phases\/[^/]+$/;
 
 export const byPrecision = (a: Load, b: Load): number =>
   LOAD_SOURCES.indexOf(a.source) - LOAD_SOURCES.indexOf(b.source);
+
+/** One file has the records of all of AIPerf's phases. Each phase's go with its own summary. */
+const homeOf = ({ path, source, phase }: SourcedLoad): string =>
+  joinPath(folderOf(path), phase && source === "records" ? `phases/${phase}` : "");
 
 /** Printed figures have two decimals. */
 const agree = (a: number, b: number): boolean => Math.abs(a - b) <= Math.max(0.006, Math.abs(a) * 1e-6);
@@ -34,7 +39,7 @@ const isPrinted = (load: Load): boolean =>
 const lacks = (point: Point, load: Load): boolean => point.loads.every((other) => other.source !== load.source);
 
 function pointFor(load: SourcedLoad, points: Point[], all: SourcedLoad[]): Point | undefined {
-  const folder = folderOf(load.path);
+  const folder = homeOf(load);
   const open = points.filter(
     (point) =>
       point.loads.every((other) => other.path !== load.path || other.source !== load.source) &&
@@ -56,7 +61,7 @@ function pointFor(load: SourcedLoad, points: Point[], all: SourcedLoad[]): Point
   }
   const beside = exports.filter((point) => point.folder === folder);
   const named = beside.find((point) => exportName(point.loads[0]?.path ?? "") === exportName(load.path));
-  const alone = all.filter((other) => other.source === load.source && folderOf(other.path) === folder).length === 1;
+  const alone = all.filter((other) => other.source === load.source && homeOf(other) === folder).length === 1;
   return named ?? (alone && beside.length === 1 && load.source !== "console" ? beside[0] : undefined);
 }
 
@@ -67,13 +72,24 @@ function loadsOf({ name, evidence }: ReadFile): SourcedLoad[] {
   return [...(evidence.loads ?? []), ...captured].map((load) => ({ ...load, path: name }));
 }
 
+/** Numbers over several phases describe no load. They stay where a phase has no others, or it would be lost. */
+function withoutPooled(points: Point[]): Point[] {
+  const folders = new Set(points.map(({ folder }) => folder));
+  return points.filter(
+    ({ folder, loads }) => !loads[0]?.pools?.every((phase) => folders.has(joinPath(folder, `phases/${phase}`))),
+  );
+}
+
 /** One point for each measurement, however many files describe it. */
 export function findLoadPoints(files: ReadFile[]): Point[] {
   const all = files.flatMap(loadsOf);
   const folders = new Set(all.map((load) => folderOf(load.path)));
-  // AIPerf 0.12 copies the run's own summary under phases/.
+  const ofPhases = new Set(all.filter(({ phase, source }) => phase && source === "summary").map(homeOf));
+  // With one measured phase, AIPerf 0.12 copies the run's own summary under phases/.
   const isCopy = (load: SourcedLoad): boolean =>
-    PHASE_COPY.test(folderOf(load.path)) && folders.has(folderOf(folderOf(folderOf(load.path))));
+    PHASE_COPY.test(folderOf(load.path)) &&
+    !ofPhases.has(folderOf(load.path)) &&
+    folders.has(folderOf(folderOf(folderOf(load.path))));
   // vLLM's sweep lists its runs again in a summary.json.
   const repeatOf = ({ path, repeat }: SourcedLoad): string => `${folderOf(path)} ${repeat}`;
   const inList = (load: SourcedLoad): boolean => load.repeat !== undefined && baseName(load.path) === "summary.json";
@@ -87,9 +103,14 @@ export function findLoadPoints(files: ReadFile[]): Point[] {
   });
   for (const { load, slot } of slotted.sort((a, b) => byPrecision(a.load, b.load))) {
     // Every summary is a run, which also keeps a file of thousands from being compared with itself.
-    const point = load.source === "summary" ? undefined : pointFor(load, points, loads);
+    const point =
+      load.source === "summary"
+        ? undefined
+        : load.source === "aggregate"
+          ? pointOfRow(load, points)
+          : pointFor(load, points, loads);
     if (point) point.loads.push(load);
-    else points.push({ ...emptyPoint(slot, folderOf(load.path)), loads: [load] });
+    else points.push({ ...emptyPoint(slot, homeOf(load)), loads: [load] });
   }
-  return points;
+  return withoutPooled(points);
 }

@@ -1,7 +1,8 @@
 import type { LoadCourse } from "@/lib/analysis/gates/liveness/load-course";
 import type { Fields } from "@/lib/domain/runs/fields";
-import { plural } from "@/lib/util/display";
+import { formatCount, formatNumber, plural } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
+import { listInWords } from "@/lib/util/text";
 import type { JoinedLoad } from "./join-loads";
 
 const ZONE_ASSUMED =
@@ -23,6 +24,15 @@ function gapWarning({ unrecorded, recordsPath = "" }: JoinedLoad, { setSeconds }
   ];
 }
 
+function settingWarnings({ pools, inferredConcurrency, meanConcurrency, fields }: JoinedLoad): string[] {
+  return [
+    pools &&
+      `Its numbers are over the phases ${listInWords(pools)} together. Post AIPerf's phases folder or its per-request records for a run of each.`,
+    inferredConcurrency &&
+      `The report has only the mean concurrency, ${formatNumber(meanConcurrency)}, so the setting was taken to be ${formatCount(fields.concurrency)}. Give concurrency to be exact.`,
+  ].filter((warning) => typeof warning === "string");
+}
+
 export function loadWarnings(load: JoinedLoad, course: LoadCourse, given: Fields): string[] {
-  return [...startWarning(load, given), ...gapWarning(load, course)];
+  return [...startWarning(load, given), ...gapWarning(load, course), ...settingWarnings(load)];
 }

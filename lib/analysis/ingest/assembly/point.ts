@@ -59,9 +59,9 @@ export function testIdOf(point: Point, posted: Fields): string | undefined {
   );
 }
 
-/** What AIPerf writes before it sends a request. */
+/** What AIPerf and EvalScope write before they send a request. */
 export function startsLoad({ name, format, isWarmUp }: ReadFile): boolean {
-  return !isWarmUp && (format === "aiperf-inputs" || baseName(name) === "aiperf.log");
+  return !isWarmUp && (format === "aiperf-inputs" || ["aiperf.log", "benchmark_data.db"].includes(baseName(name)));
 }
 
 /** The model that a point's load was sent to, as a key. */

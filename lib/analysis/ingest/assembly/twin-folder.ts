@@ -1,4 +1,4 @@
-import { baseName, folderOf } from "@/lib/util/paths";
+import { baseName, folderOf, joinPath } from "@/lib/util/paths";
 
 /** Words that say which of a job's artifacts a folder holds, and not which job it was. */
 const KIND_OF_ARTIFACT =
@@ -18,6 +18,9 @@ const jobOf = (folder: string): string =>
  * Gives the one among `withRuns` that a folder belongs to.
  */
 export function twinOf(folder: string, withRuns: string[]): string | undefined {
+  // InferenceX stores a job's row in `bmk_NAME`, beside the rest of its files in `NAME`.
+  const ofRow = joinPath(folderOf(folder), `bmk_${baseName(folder)}`);
+  if (withRuns.includes(ofRow)) return ofRow;
   const job = jobOf(folder);
   if (!job || job === wordsOf(folder).join(" ")) return undefined;
   const beside = withRuns.filter((other) => folderOf(other) === folderOf(folder));
