@@ -84,10 +84,12 @@ export function TimelineCard({ run, timeline }: { run: Run; timeline: Timeline }
   const [width, measured] = useWidth();
   const strips = stripsOf(timeline, run);
   const hasLimit = strips.some((strip) => strip.limits?.some(({ limits }) => limits.length > 0));
+  // Some tools time their requests by a clock that starts with the machine.
+  const isDated = timeline.startedAt > "2001";
   return (
     <Card
       title="Timeline"
-      note={`From ${formatTime(timeline.startedAt)}, in steps of ${formatDuration(timeline.stepSeconds)}. ${hasLimit ? "A limit is on the whole run, so one step may be past it. " : ""}${timeline.clock ?? ""}`}
+      note={`${isDated ? `From ${formatTime(timeline.startedAt)}, in` : "In"} steps of ${formatDuration(timeline.stepSeconds)}. ${hasLimit ? "A limit is on the whole run, so one step may be past it. " : ""}${timeline.clock ?? ""}`}
     >
       {timeline.markers.length > 0 && (
         <ul aria-label="First errors" className="mb-3 flex flex-col gap-0.5 text-xs">

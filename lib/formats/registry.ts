@@ -14,9 +14,20 @@ import { evalscopeReport } from "./evalscope/report";
 import { evalscopeArguments, evalscopePercentiles, evalscopeSamples } from "./evalscope/side-files";
 import { evalscopeSummary } from "./evalscope/summary";
 import type { DocumentFormat, Scanner } from "./format";
+import { genaiBenchMetadata } from "./genai-bench/metadata";
+import { genaiBenchResult } from "./genai-bench/result";
+import { guidellmCsv } from "./guidellm/csv";
+import { guidellmJson, guidellmYaml } from "./guidellm/report";
+import { inferencePerfConfig } from "./inference-perf/config";
+import { inferencePerfRequests } from "./inference-perf/requests";
+import { inferencePerfSideFiles, inferencePerfStage, inferencePerfSummary } from "./inference-perf/stage";
+import { inferencePerfValidation } from "./inference-perf/validation";
 import { inferencexAggregate } from "./inferencex/aggregate";
 import { inspectLog, inspectSideFiles } from "./inspect/log";
 import { junit } from "./junit/junit";
+import { llmdReport } from "./llm-d/report";
+import { llmperfResponses } from "./llmperf/responses";
+import { llmperfSummary } from "./llmperf/summary";
 import { lmEvalResults, lmEvalSamples } from "./lm-eval/results";
 import { lmEvalTable } from "./lm-eval/table";
 import { history, manifestJson, manifestYaml } from "./manifest/manifest";
@@ -35,6 +46,20 @@ import { vllmOfflineFormats } from "./vllm-offline/json";
 
 /** Tried in order, and the first that reads a file has it. Look-alikes come before what they resemble. */
 export const DOCUMENT_FORMATS: DocumentFormat[] = [
+  guidellmJson,
+  guidellmYaml,
+  guidellmCsv,
+  llmdReport,
+  inferencePerfSideFiles,
+  inferencePerfStage,
+  inferencePerfSummary,
+  inferencePerfRequests,
+  inferencePerfValidation,
+  inferencePerfConfig,
+  llmperfSummary,
+  llmperfResponses,
+  genaiBenchResult,
+  genaiBenchMetadata,
   inspectSideFiles,
   inspectLog,
   evalscopeSamples,

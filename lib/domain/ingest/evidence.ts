@@ -37,6 +37,16 @@ export interface LoadTiming {
   elapsedSeconds?: number;
   /** Requests still in flight then. */
   cutOff?: number;
+  /** How long they had been waiting, on average. */
+  meanWaitSeconds?: number;
+  /** For a fixed number of users, how much of the load each spent on no request that was answered. */
+  unansweredSeconds?: number;
+  /** When a request that was cut off last got a token. */
+  lastTokenSeconds?: number;
+  /** The latest that a request can have succeeded, where the load's duration also covers its failures. */
+  lastSuccessSeconds?: number;
+  /** From the first request's start to the last one's. */
+  sendSeconds?: number;
   /** Whether the tool's one time stamp is of when it finished. */
   stampedAtEnd?: boolean;
 }
@@ -58,7 +68,16 @@ export interface LostLoad {
 }
 
 /** Sources of one load point, most precise first. */
-export const LOAD_SOURCES = ["manifest", "summary", "records", "csv", "console", "aggregate", "harness"] as const;
+export const LOAD_SOURCES = [
+  "manifest",
+  "summary",
+  "records",
+  "csv",
+  "console",
+  "copy",
+  "aggregate",
+  "harness",
+] as const;
 type LoadSource = (typeof LOAD_SOURCES)[number];
 
 export interface Load {
@@ -100,6 +119,8 @@ export interface Load {
   localStart?: number;
   /** A start time that could not be read, as it was written. */
   unreadStart?: string;
+  /** Those that are about this load alone, in a file that may have several. */
+  warnings?: string[];
   power?: Power;
 }
 
@@ -108,6 +129,9 @@ export interface LoadDetails extends Partial<Pick<Load, "fields" | "metrics" | "
   tool: string;
   /** The path of the result file, or of a folder for all the loads in it. */
   of: string;
+  timing?: LoadTiming;
+  /** The requests of all those loads, with nothing to say which is whose. */
+  allRecords?: RequestRecords;
 }
 
 export interface Power {
@@ -250,6 +274,10 @@ export interface Evidence {
   loads?: Load[];
   loadDetails?: LoadDetails[];
   lostLoads?: LostLoad[];
+  /** The loads that a tool was set to run in this folder. */
+  plannedLoads?: { label: string; fields: Fields }[];
+  /** Why this file of a load tool gives no run, in words that follow its name. Its other files are needed. */
+  lacksLoad?: string;
   phases?: LoggedPhase[];
   /** The median number of requests running and waiting, from the server's metrics. */
   medianQueue?: { running: number; waiting: number };

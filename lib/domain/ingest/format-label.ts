@@ -3,6 +3,11 @@ import { capitalised } from "@/lib/util/text";
 const SPELLINGS: Record<string, string> = {
   aiperf: "AIPerf",
   "genai-perf": "GenAI-Perf",
+  "genai-bench": "genai-bench",
+  guidellm: "GuideLLM",
+  "inference-perf": "inference-perf",
+  "llm-d": "llm-d",
+  llmperf: "LLMPerf",
   "lm-eval": "lm-eval",
   "trtllm-bench": "trtllm-bench",
   trtllm: "TensorRT-LLM",
@@ -27,6 +32,6 @@ export function formatLabel(format: string | null): string {
   const rest = format
     .slice(tool?.length ?? 0)
     .replaceAll("-", " ")
-    .replace(/\b(?:csv|json|gpu)\b/g, (word) => word.toUpperCase());
+    .replace(/\b(?:csv|json|yaml|gpu)\b/g, (word) => word.toUpperCase());
   return tool ? SPELLINGS[tool] + rest : capitalised(rest);
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 const maybe = z.number().nullable();
 
 export const timelineSchema = z.object({
-  startedAt: z.string(),
+  startedAt: z.string().describe("Before 2001 where the load tool's clock has no date"),
   stepSeconds: z.number(),
   buckets: z.array(
     z.object({

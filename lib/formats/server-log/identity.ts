@@ -5,7 +5,7 @@ const SERVER_MARK =
   /\[TRT-LLM\]|\[TensorRT-LLM\]|\((?:APIServer|EngineCore|Worker|VllmWorker)[\w =]*pid=\d+\)|INFO: {4,}(?:Started server|Application startup|Uvicorn running|\S+ - ")|(?:INFO|WARNING|ERROR) \d\d-\d\d [\d:]{8} \[?(?:api_server|core|loggers|launcher|multiproc_executor|gpu_\w+|async_llm\w*|llm_engine|metrics)\.py|server_args=(?:ServerArgs|\{)|"name": ?"vllm\.|\bsrv +(?:load_model|update_slots): |\] (?:Decode|Prefill) batch|fired up and ready|\d\d:\d\d (?:[A-Z]{2}\d+ ?)+\] |Z +(?:INFO|WARN|ERROR) dynamo|"target":"dynamo_/;
 const PYTEST_MARK = /= test session starts =|^-+ Captured (?:stdout|stderr|log|Out|Err|Log)|\.py::test\w+/m;
 const CLIENT_MARK =
-  /Starting AIPerf System|NVIDIA (?:AIPerf|GenAI-Perf) \||\((?:system_controller|cli_runner|records_manager)\.py:\d+\)|- aiperf\.|lm[-_]eval| - evalscope - |Serving Benchmark Result|Starting main benchmark run|Traffic request rate: /;
+  /Starting AIPerf System|NVIDIA (?:AIPerf|GenAI-Perf) \||\((?:system_controller|cli_runner|records_manager)\.py:\d+\)|- aiperf\.|lm[-_]eval| - evalscope - |Serving Benchmark Result|Starting main benchmark run|Traffic request rate: |[ -]inference_perf\.\w|\bguidellm[./]\w|Backend backend validated|^Benchmarks Metadata:|Creating backend\.\.\.|Results for token benchmark|\bgenai_bench[./]\w/m;
 const LOG_NAME =
   /\.(?:log|out|err)(?:\.\d+)?$|(?:^|[._-])(?:log|stdout|stderr)(?:[._-].*)?\.txt$|^(?:stdout|stderr|consoleText)$/i;
 const SERVER_NAME = /server|serve\b|worker|engine|trtllm|vllm|sglang|dynamo/i;

@@ -197,14 +197,14 @@ export const FATAL_HEADER =
   /EngineCore (?:encountered a fatal error|failed to start)|WorkerProc (?:failed|hit an exception)|(?:Scheduler|Client|Manager|Controller|Router|Worker) hit an exception|AsyncLLM output_handler failed|Engine background task failed|^Process [\w:-]+:$/;
 /** What follows one of these failed a single request. */
 export const REQUEST_HEADER =
-  /Exception in ASGI application|Error in (?:chat completion|completion|preprocessing)|error (?:when|while) (?:fetching new|processing|handling) request|\bRequestError\b|[Rr]equest \S+ failed|BadRequest|ValidationError/;
+  /Exception in ASGI application|Error in (?:chat completion|completion|preprocessing)|error (?:when|while) (?:fetching new|processing|handling) request|\bRequestError\b|[Rr]equest \S+ failed|BadRequest|ValidationError|^(?:[Rr]equest timed out|(?:Client |Unexpected )?error (?:occured )?during request(?: processing)?):$/;
 export const IGNORED_HEADER =
   /Exception ignored (?:in|on)|--- Logging error ---|Ignore import error|\[Autotuner\].*(?:[Ff]ailed|failure|[Ee]rror|xception)/;
 export const UNCAUGHT_HEADER = /^Exception in thread /;
 export const REQUEST_FRAME =
   /\/(?:starlette|fastapi)\/(?!.*lifespan)|(?:openai_server|openai_disagg_\w+|openai_client|serving_\w+|\/serving)\.py", line \d+, in (?!__init__|__call__|lifespan)/;
 export const CLIENT_FRAME =
-  /\/(?:aiperf|lm_eval|genai_perf|_pytest|vllm\/benchmarks)\/|\/(?:bench(?:mark)?_serving\w*|unittest\/case)\.py/;
+  /\/(?:aiperf|lm_eval|genai_perf|guidellm|inference_perf|llmperf|genai_bench|_pytest|vllm\/benchmarks)\/|\/(?:bench(?:mark)?_serving\w*|unittest\/case)\.py/;
 export const ENGINE_FRAME =
   /, in (?:_executor_loop\w*|_event_loop_wrapper|_forward_step|run_engine_core|run_engine_loop|run_busy_loop|worker_busy_loop|event_loop_\w+|forward_thread_func|worker_main|run_scheduler_process)\b/;
 /** Helpers whose death the server does not notice. */

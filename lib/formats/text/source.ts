@@ -67,6 +67,15 @@ export async function openSource(path: string, bytes: number, open: OpenBytes): 
   };
 }
 
+/** The pieces of a document, less any time stamp that CI put before every line. */
+export async function* bareChunks(source: Source): AsyncGenerator<string> {
+  let prefixed: boolean | undefined;
+  for await (const chunk of source.chunks()) {
+    prefixed ??= everyLineIsPrefixed(chunk);
+    yield prefixed ? withoutPrefixes(chunk) : chunk;
+  }
+}
+
 /** Zeros alone do not count: a crash on a network file system leaves runs of them in a log. */
 export function isBinary({ head }: Source): boolean {
   const sample = head.replaceAll("\0", "").slice(0, 4096);

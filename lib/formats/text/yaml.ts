@@ -1,9 +1,14 @@
 import { parse, YAMLError } from "yaml";
 import { describeLimit, limitOf } from "@/lib/domain/api/limits";
-import { DamagedFile } from "@/lib/formats/format";
+import { DamagedFile, type Source } from "@/lib/formats/format";
 import { countLineFeeds } from "@/lib/util/encoding";
 import { messageOf } from "@/lib/util/problem";
 import { clip, isRecord } from "@/lib/util/text";
+
+/** Whether a file opens with a key. A log that prints a document among its other lines does not. */
+export function looksLikeYaml({ head, path }: Source): boolean {
+  return /^(?:[ \t]*(?:#.*|---)?\r?\n)*[a-z_]+:/.test(head.slice(0, 4096)) && !/\.(?:log|out)$/.test(path);
+}
 
 function checkDepth(value: unknown, depth: number): void {
   // An alias can point at its own parent, which is depth without end.

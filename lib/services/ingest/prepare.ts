@@ -25,7 +25,7 @@ export function retryKey(files: StagedFile[], fields: Fields, lateFor: string | 
   return `v1-${sha256(canonicalJson([files.map(({ originalPath, originalSha256 }) => [originalPath, originalSha256]), fields, lateFor]))}`;
 }
 
-function nothingToStore({ files, tables }: ReadUpload): Problem {
+function nothingToStore({ files, tables, partial }: ReadUpload): Problem {
   const damaged = files
     .filter(({ error }) => error)
     .slice(0, 3)
@@ -35,6 +35,8 @@ function nothingToStore({ files, tables }: ReadUpload): Problem {
   );
   if (damaged.length === 0 && unmapped.length > 0)
     return new Problem(422, `${unmapped.slice(0, 3).join(" ")} Nothing was stored.`, { files, tables });
+  if (damaged.length === 0 && partial[0])
+    return new Problem(422, `${partial[0]} Nothing was stored.`, { files, tables });
   const seen =
     files.length === 0
       ? "No file was sent."

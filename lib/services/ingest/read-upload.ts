@@ -31,6 +31,8 @@ export interface ReadUpload {
   /** Of the latest late upload, if there is one. */
   files: PostedFile[];
   tables: FoundTable[];
+  /** Why files of a load tool gave no run. */
+  partial: string[];
   lateFields: Fields[];
   warnings: string[];
 }
@@ -65,6 +67,7 @@ export async function readUpload({ files, fields, late, patterns }: ReadRequest)
   return {
     ...assembleWithLate(read, fields, added),
     tables,
+    partial: read.flatMap(({ name, evidence }) => (evidence.lacksLoad ? [`${name} ${evidence.lacksLoad}.`] : [])),
     lateFields: added
       .slice(-1)
       .flatMap(lateFieldsOf)

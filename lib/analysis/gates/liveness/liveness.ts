@@ -12,6 +12,7 @@ import {
   endedEarly,
   failuresAtEnd,
   type Generating,
+  longWaitAtEnd,
   lostRequests,
   noTokens,
   nothingReturned,
@@ -68,7 +69,8 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   // A test's own outcome speaks for the output that it captured.
   const ofServer = read.filter(({ source }) => source === "server" || (source === "captured" && !hasOutcome));
   const loadTime = loadTimeOf(read, course);
-  const generating = generatingIn(read, loadTime);
+  const logged = generatingIn(read, loadTime);
+  const generating: Generating = (from, to) => (course.lastTokenSeconds ?? 0) > from || logged(from, to);
   const served = servedLoad(load, course);
   const measured = scored || Object.keys(load.metrics).length > 0;
   const aborted = load.aborted && describeAbort(load.counts ? recordedOf(load.counts) : 0, load.planned);
@@ -76,6 +78,7 @@ export function judgeLiveness({ load, course, logs, medianQueue, scored, hasOutc
   const signs = [
     ownVerdict ? ({ status: "unknown", reason: ownVerdict } satisfies Sign) : endedEarly(course),
     load.aborted ? null : silenceAtEnd(load, course, generating),
+    longWaitAtEnd(course, generating),
     nothingReturned(course, generating),
     failuresAtEnd(load, course),
     timeoutsAtEnd(load, course),

@@ -89,7 +89,10 @@ export function loadCourse(load: JoinedLoad, phase: LoggedPhase | undefined, mis
     answers,
     cancellations: records && from !== undefined && counts?.cancelled ? cancellationsOf(records, from) : [],
     noneSucceeded: (counts?.ok ?? phase?.returned) === 0,
-    lastSuccess: answers.length > 0 ? (answers.findLast(({ failed }) => !failed)?.end ?? null) : span,
+    lastSuccess:
+      answers.length > 0
+        ? (answers.findLast(({ failed }) => !failed)?.end ?? null)
+        : (timing.lastSuccessSeconds ?? span),
     usualSilence: answers.length > 0 ? longestOrdinaryGap(answers) : estimatedGap(metrics),
     longestLatency: seconds(metrics, "max", "p99", "mean"),
     finished:

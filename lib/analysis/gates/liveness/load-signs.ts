@@ -68,6 +68,25 @@ export function silenceAtEnd(load: JoinedLoad, course: LoadCourse, generating: G
     : null;
 }
 
+/** Without records: the requests that were open when time ran out had waited far longer than any other took. */
+export function longWaitAtEnd(course: LoadCourse, generating: Generating): Sign | null {
+  const { answers, meanWaitSeconds, elapsedSeconds: end, setSeconds = 0, longestLatency, cutOff } = course;
+  const wait = meanWaitSeconds ?? course.unansweredSeconds;
+  if (answers.length > 0 || !wait || end === undefined || end < setSeconds || longestLatency === null) return null;
+  if (!exceeds(wait, longestLatency, generating(end - wait / 2, end) ? LOST : WEDGE)) return null;
+  const told = `${formatDuration(wait)} on average, and no request that succeeded took over ${formatDuration(longestLatency)}`;
+  if (meanWaitSeconds && cutOff)
+    return {
+      status: "fail",
+      reason: `The server stopped answering: ${plural(cutOff, "request")} never returned after waiting ${told}`,
+      stall: { from: Math.max(0, end - wait), to: end },
+    };
+  // A busy client also adds to the time that no answer accounts for.
+  return wait > end / 3
+    ? { status: "unknown", reason: `The server may have stopped answering: each user went unanswered for ${told}` }
+    : null;
+}
+
 /** A few failures are within the error rate, but not if they are all that came after the last success. */
 export function failuresAtEnd(load: JoinedLoad, { answers, lastSuccess, longestLatency }: LoadCourse): Sign | null {
   const failures = answers.filter(({ failed, end }) => failed && end > (lastSuccess ?? Number.POSITIVE_INFINITY));

@@ -6,6 +6,7 @@ import type { ErrorGroup } from "@/lib/domain/runs/run";
 import { isPresent, known } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
+import { withCopiesFolded } from "./copies";
 import type { SourcedLoad } from "./point";
 
 export interface JoinedLoad
@@ -14,6 +15,7 @@ export interface JoinedLoad
     "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart" | "pools" | "meanConcurrency"
   > {
   drawsShorterLengths: boolean;
+  warnings: string[];
   recordsPath: string | undefined;
   /** Whether the tool wrote its results, as it does only at the end. Records grow while it runs. */
   summarised: boolean;
@@ -97,7 +99,8 @@ function powerDuring(telemetry: Telemetry | undefined, from: number, seconds: nu
 }
 
 /** Joins the sources of one load point. Each thing comes from the most precise source that has it. */
-export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefined): JoinedLoad {
+export function joinLoads(all: SourcedLoad[], telemetry: Telemetry | undefined): JoinedLoad {
+  const sources = withCopiesFolded(all);
   const cancels = sources.map((load) => load.cancels).find(isPresent);
   const loads = cancels === false ? sources.map(withoutCancellations) : sources;
   // An aggregate's row is made from the tool's own files: it knows the deployment better, and the requests less well.
@@ -139,6 +142,7 @@ export function joinLoads(sources: SourcedLoad[], telemetry: Telemetry | undefin
     localStart: first("localStart"),
     unreadStart: first("unreadStart"),
     incomplete: first("incomplete"),
+    warnings: loads.flatMap(({ warnings }) => warnings ?? []),
     forcedOutputTokens: first("forcedOutputTokens"),
     pools: first("pools"),
     meanConcurrency: first("meanConcurrency"),

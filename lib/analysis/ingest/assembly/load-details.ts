@@ -2,6 +2,7 @@ import type { LoadDetails } from "@/lib/domain/ingest/evidence";
 import { mergeFields } from "@/lib/domain/runs/fields";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { isWithin } from "@/lib/util/paths";
+import { ownRecords } from "./own-records";
 import type { Point, SourcedLoad } from "./point";
 
 /** Files that came with one name are numbered by their content, so nothing tells which goes with which. */
@@ -22,6 +23,8 @@ function completed(load: SourcedLoad, details: LoadDetails): SourcedLoad {
     counts: load.counts ?? details.counts ?? null,
     incomplete: load.incomplete ?? details.incomplete,
     aborted: load.aborted || details.aborted,
+    timing: { ...details.timing, ...load.timing },
+    records: load.records ?? (details.allRecords && ownRecords(details.allRecords, load)),
   };
 }
 
@@ -31,6 +34,8 @@ export function withDetails(point: Point): SourcedLoad[] {
   if (telling.length === 0) return point.loads;
   const namesakes = namesakesIn(point);
   const all = telling.flatMap(({ name, evidence }) => (namesakes.has(name) ? [] : (evidence.loadDetails ?? [])));
+  // The nearest is applied last, and so prevails.
+  all.sort((a, b) => a.of.length - b.of.length);
   return point.loads.map((load) =>
     all
       .filter(({ tool, of }) => tool === load.tool && (of === load.path || isWithin(point.folder, of)))

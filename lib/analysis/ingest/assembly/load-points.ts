@@ -1,6 +1,7 @@
 import { LOAD_SOURCES, type Load, type ReadFile } from "@/lib/domain/ingest/evidence";
 import { baseName, folderOf, isWithin, joinPath } from "@/lib/util/paths";
 import { pointOfRow } from "./aggregate-rows";
+import { pointOfCopy } from "./copies";
 import { emptyPoint, type Point, recordedRequests, type SourcedLoad } from "./point";
 
 const PHASE_COPY = /(?:^|\/)phases\/[^/]+$/;
@@ -108,7 +109,9 @@ export function findLoadPoints(files: ReadFile[]): Point[] {
         ? undefined
         : load.source === "aggregate"
           ? pointOfRow(load, points)
-          : pointFor(load, points, loads);
+          : load.source === "copy"
+            ? pointOfCopy(load, points)
+            : pointFor(load, points, loads);
     if (point) point.loads.push(load);
     else points.push({ ...emptyPoint(slot, homeOf(load)), loads: [load] });
   }

@@ -34,5 +34,5 @@ function settingWarnings({ pools, inferredConcurrency, meanConcurrency, fields }
 }
 
 export function loadWarnings(load: JoinedLoad, course: LoadCourse, given: Fields): string[] {
-  return [...startWarning(load, given), ...gapWarning(load, course), ...settingWarnings(load)];
+  return [...startWarning(load, given), ...gapWarning(load, course), ...settingWarnings(load), ...load.warnings];
 }

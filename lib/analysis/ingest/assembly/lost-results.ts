@@ -4,7 +4,7 @@ import type { LostLoad, ReadFile } from "@/lib/domain/ingest/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import { groupBy } from "@/lib/util/collections";
 import { baseName, folderOf, isWithin } from "@/lib/util/paths";
-import { listInWords } from "@/lib/util/text";
+import { canonicalJson, listInWords } from "@/lib/util/text";
 import { fieldsFromFolder, namesLoadPoint } from "./folder-name";
 import { emptyPoint, type Point, type SourcedLoad } from "./point";
 
@@ -64,8 +64,24 @@ function listedIn({ name, evidence }: ReadFile): Listed[] {
   }));
 }
 
+const LOAD_POINT = ["isl", "osl", "concurrency", "variant"] as const;
+
+/** A planned load with no file may have hung, or only not have been posted. So it is told of, and is no run. */
+function warnOfUnmetPlans(points: Point[], files: ReadFile[]): void {
+  const keyOf = (fields: Fields): string => canonicalJson(pick(fields, LOAD_POINT));
+  for (const file of files.filter(({ evidence }) => evidence.plannedLoads)) {
+    const beside = points.filter(({ folder }) => folder === folderOf(file.name));
+    const found = new Set(beside.map((point) => keyOf(fieldsOf(point))));
+    const lost = (file.evidence.plannedLoads ?? []).filter(({ fields }) => !found.has(keyOf(fields)));
+    if (lost.length === 0) continue;
+    const warning = `There are no results for ${listInWords(lost.map(({ label }) => label))}. The tool writes none for a load in which no request ends.`;
+    file.evidence = { ...file.evidence, warnings: [warning] };
+  }
+}
+
 /** A load that a tool lists as failed. It may have left a folder, and then that is its run. */
 export function addListedFailures(points: Point[], files: ReadFile[]): void {
+  warnOfUnmetPlans(points, files);
   const handled: Listed[] = [];
   // A sweep's aggregate repeats those of its points, and says less.
   const isRepeat = (lost: Listed): boolean =>
@@ -111,6 +127,8 @@ export function lostResult(
   if (evaluation)
     return `${evaluation.name} ${evaluation.bytes === 0 ? "is empty" : "has no scores"}, so that evaluation is lost`;
   if (has.load || has.outcome) return null;
+  const partial = files.find(({ evidence }) => evidence.lacksLoad);
+  if (partial) return `${partial.name} ${partial.evidence.lacksLoad}`;
   const ofClient = ({ evidence }: ReadFile): boolean =>
     !has.scores && (evidence.unread === "empty" || evidence.log?.source === "client");
   const emptied = unknown.find(ofClient);

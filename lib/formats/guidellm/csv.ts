@@ -1,0 +1,129 @@
+/** GuideLLM's CSV has a row for each benchmark. Each row is put back into the report's layout, and read as that. */
+import type { Load } from "@/lib/domain/ingest/evidence";
+import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
+import { readCsv } from "@/lib/formats/text/csv";
+import { listAt, numberAt, parseLine, valueAt } from "@/lib/formats/text/json";
+import { startOf } from "@/lib/formats/text/time";
+import { loadOfBenchmark } from "./benchmark";
+
+/** A row's cell by its column's name, in lower case. The three header rows of 0.4 are joined with spaces. */
+type Row = (column: string) => string | undefined;
+
+const HEADER = /^"?(?:Type"?,"?Run Id"?,"?Id"?,"?Name|Run Info"?,"?Run Info)\b.*/m;
+const LISTED = ["min", "p001", "p01", "p05", "p10", "p25", "p75", "p90", "p95", "p99", "max"];
+const LISTED_HEADER = "[min, 0.1, 1, 5, 10, 25, 75, 90, 95, 99, max]";
+const STATUSES = ["successful", "errored", "incomplete"];
+
+/** The columns of each metric from 0.4, with `#` for the status. Before that they are named as the metric is. */
+const COLUMNS = {
+  request_latency: "request latency # sec",
+  time_to_first_token_ms: "time to first token # ms",
+  inter_token_latency_ms: "inter token latency # ms",
+  prompt_token_count: "token metrics # input tokens",
+  output_token_count: "token metrics # output tokens",
+  requests_per_second: "server throughput # requests/sec",
+  request_concurrency: "server throughput # concurrency",
+  output_tokens_per_second: "token throughput # output tokens/sec",
+  tokens_per_second: "token throughput # total tokens/sec",
+};
+
+const json = (cell: string | undefined): unknown => parseLine(cell ?? "");
+const byStatus = (read: (status: string) => unknown): unknown =>
+  Object.fromEntries(STATUSES.map((status) => [status, read(status)]));
+
+function distributionIn(row: Row, column: string): unknown {
+  const listed = json(row(`${column} percentiles`) ?? row(`${column} ${LISTED_HEADER}`));
+  // The list comes last, so the other cells are whole if it is.
+  if (!Array.isArray(listed)) return {};
+  return {
+    ...Object.fromEntries(LISTED.map((name, at) => [name, valueAt(listed, String(at))])),
+    mean: row(`${column} mean`),
+    median: row(`${column} median`),
+    std_dev: row(`${column} std dev`),
+  };
+}
+
+function metricsIn(row: Row, columnOf: (metric: string, template: string) => string): object {
+  return Object.fromEntries(
+    Object.entries(COLUMNS).map(([metric, template]) => [
+      metric,
+      byStatus((status) => distributionIn(row, columnOf(metric, template).replace("#", status))),
+    ]),
+  );
+}
+
+function oldLoad(row: Row): Load {
+  if (json(row("extras")) === undefined) throw new DamagedFile("a row of it is cut short");
+  const benchmark = {
+    args: json(row("args")),
+    worker: json(row("worker")),
+    request_loader: json(row("request loader")),
+    duration: row("duration"),
+    request_totals: byStatus((status) => row(`${status} requests`)),
+    metrics: metricsIn(row, (metric) => `# ${metric.replaceAll("_", " ")}`),
+  };
+  return { ...loadOfBenchmark(benchmark, {}, { ended: [] }), ...startOf(row("start time")) };
+}
+
+/** From 0.7 the name has the setting, as in `concurrent@8`. Before, the profile lists its strategies. */
+function strategyIn(row: Row, profile: unknown): unknown {
+  const [type_, setting] = (row("benchmark strategy") ?? "").split("@");
+  const at = numberAt([row("run info run index")], "0") ?? 0;
+  const rate = numberAt(profile, `rate.${at}`) ?? setting;
+  return listAt(profile, "completed_strategies")[at] ?? { type_, rate, streams: setting, max_concurrency: setting };
+}
+
+const MISALIGNED =
+  "Its row of GuideLLM's CSV does not line up with the header, so most of its numbers were not read. Post the JSON report";
+
+function newLoad(row: Row, fits: boolean): Load {
+  const profile = json(row("run info profile"));
+  const ends = json(row("scheduler state end processing constraints"));
+  // Up to 0.6 the header is the first row's, and a row with other kinds of requests has other columns.
+  const linesUp = fits && typeof ends === "object" && !Array.isArray(ends);
+  const settings = linesUp ? json(row("runtime info arguments")) : undefined;
+  const benchmark = {
+    config: {
+      profile,
+      strategy: strategyIn(row, profile),
+      backend: json(row("run info backend")),
+      requests: json(row("run info requests")),
+      constraints: json(row("benchmark constraints")),
+      warmup: { value: row("timings warmup sec") },
+      cooldown: { value: row("timings cooldown sec") },
+    },
+    scheduler_state: { end_processing_constraints: linesUp ? ends : {} },
+    duration: row("timings duration sec"),
+    request_totals: byStatus((status) => row(`request counts ${status}`)),
+    metrics: metricsIn(row, (metric, template) => (linesUp || metric === "request_latency" ? template : "")),
+  };
+  const report = { config: settings, args: settings, metadata: linesUp && json(row("runtime info metadata")) };
+  const load = { ...loadOfBenchmark(benchmark, report, { ended: [] }), ...startOf(row("timings measure start time")) };
+  return linesUp ? load : { ...load, fields: { ...load.fields, streaming: true }, incomplete: MISALIGNED };
+}
+
+export const guidellmCsv: DocumentFormat = {
+  name: "guidellm-csv",
+  detect: ({ head }) => HEADER.test(head.slice(0, 4096)),
+  async read(source) {
+    const { rows } = readCsv(await source.text(), HEADER);
+    const table = rows.slice(rows.findIndex((cells) => HEADER.test(cells.join(","))));
+    const isOld = table[0]?.[0] === "Type";
+    const headers = table.splice(0, isOld ? 1 : 3);
+    const names = (headers[0] ?? []).map((_name, at) =>
+      headers
+        .map((cells) => cells[at] ?? "")
+        .join(" ")
+        .replace(/\s+/g, " ")
+        .trim()
+        .toLowerCase(),
+    );
+    if (table.length === 0) throw new DamagedFile("it has no rows");
+    const places = new Map(names.map((name, at) => [name, at]));
+    const loads = table.map((cells) => {
+      const row: Row = (column) => cells[places.get(column) ?? -1];
+      return isOld ? oldLoad(row) : newLoad(row, cells.length === names.length);
+    });
+    return { loads: loads.map((load) => ({ ...load, source: "copy" })) };
+  },
+};

@@ -1,0 +1,47 @@
+import { REQUEST_ERRORED, REQUEST_OK, type RequestRecords } from "@/lib/domain/ingest/evidence";
+import type { ErrorGroup } from "@/lib/domain/runs/run";
+import { errorGroup, MOST_ERROR_GROUPS } from "@/lib/formats/aiperf/failures";
+
+/** A request that ended. Times are in seconds, as Python's clocks give them. */
+export interface EndedRequest {
+  start: number;
+  end: number;
+  firstToken?: number;
+  outputTokens?: number;
+  error?: ErrorGroup;
+}
+
+export function recordsOf(requests: EndedRequest[]): RequestRecords {
+  const ofSuccesses = (read: (request: EndedRequest) => number | undefined): number[] =>
+    requests.map((request) => (request.error ? undefined : read(request)) ?? Number.NaN);
+  return {
+    status: requests.map(({ error }) => (error ? REQUEST_ERRORED : REQUEST_OK)),
+    start: requests.map(({ start }) => start * 1000),
+    end: requests.map(({ start, end }) => Math.max(start, end) * 1000),
+    e2e: ofSuccesses(({ start, end }) => (end - start) * 1000),
+    ttft: ofSuccesses(({ start, firstToken = 0 }) => (firstToken >= start ? (firstToken - start) * 1000 : undefined)),
+    outputTokens: ofSuccesses(({ outputTokens }) => outputTokens),
+  };
+}
+
+/** An error that a tool gives only as text: `HTTPStatusError("Server error '503 Service Unavailable' for url…")`. */
+export function errorInWords(text: string, count = 1): ErrorGroup {
+  const opening = text.slice(0, 400);
+  const code = /(?:^|['"]|HTTP(?: Error)? )([45]\d\d)(?: |$)/.exec(opening)?.[1];
+  const type = /\b[A-Z]\w*(?:Error|Exception|Timeout)\b/.exec(opening)?.[0];
+  const isRefused = /ConnectError|connection attempts failed|connection refused/i.test(opening);
+  return errorGroup(code ? Number(code) : undefined, isRefused ? "ConnectionRefused" : type, opening, count);
+}
+
+/** Failed requests by code and type, the commonest first. `firstAt` is in seconds after `from`. */
+export function errorsOf(requests: EndedRequest[], from: number): ErrorGroup[] {
+  const groups = new Map<string, ErrorGroup>();
+  for (const { error, end } of requests.toSorted((a, b) => a.end - b.end)) {
+    if (!error) continue;
+    const key = `${error.code} ${error.type}`;
+    const group = groups.get(key) ?? { ...error, count: 0, firstAt: Math.max(0, end - from) };
+    group.count++;
+    groups.set(key, group);
+  }
+  return [...groups.values()].sort((a, b) => b.count - a.count).slice(0, MOST_ERROR_GROUPS);
+}
