@@ -21,6 +21,9 @@ const REQUIREMENTS = {
 
 export const ENVIRONMENTS = Object.keys(REQUIREMENTS);
 
+/** The environment of GuideLLM and inference-perf. */
+export const LOAD_TOOLS = "load-tools";
+
 export const TOKENIZER = "openai-community/gpt2";
 
 /** The model that llama.cpp serves: small enough for one core. */
@@ -41,6 +44,8 @@ export function runIn(environment, program, args, folder = CACHE) {
     HF_DATASETS_CACHE: path.join(folder, "..", "datasets"),
     // AIPerf starts a dozen processes, and without cached bytecode each compiles every module that it imports.
     PYTHONDONTWRITEBYTECODE: "",
+    // GuideLLM would start ten.
+    GUIDELLM__MAX_WORKER_PROCESSES: "1",
   };
   return new Promise((resolve) => {
     execFile(
@@ -81,7 +86,21 @@ async function uv(args) {
 }
 
 /**
- * The pinned environment is made once. The other looks for newer releases once a day.
+ * inference-perf needs Python 3.12, and GuideLLM needs torch, whose build on PyPI brings gigabytes of CUDA.
+ * @param {string} folder
+ * @returns {Promise<void>}
+ */
+async function createWithTorch(folder) {
+  const where = ["--prefix", folder, "--override-channels", "--channel", "conda-forge"];
+  const packages = ["python=3.12", "pytorch=*=cpu_generic*"];
+  fs.rmSync(folder, { recursive: true, force: true });
+  await promisify(execFile)("micromamba", ["create", "--yes", "--quiet", ...where, ...packages]).catch((error) => {
+    throw new Error(`This needs micromamba, to install ${packages.join(" and ")}.\n${error.message}`);
+  });
+}
+
+/**
+ * The pinned environment is made once. The others look for newer releases once a day.
  * @param {string} name
  * @param {string[]} requirements
  * @returns {Promise<void>}
@@ -93,8 +112,11 @@ async function install(name, requirements) {
   if (fresh && fs.readFileSync(stamp, "utf8") === requirements.join(" ")) return;
   console.log(`Installing ${requirements.join(" ")}…`);
   const folder = path.join(CACHE, name);
-  if (!made) await uv(["venv", "--clear", "--python", path.join(CACHE, "installer/bin/python"), folder]);
-  await uv(["pip", "install", "--python", folder, "--upgrade", ...requirements]);
+  if (!made && name === LOAD_TOOLS) await createWithTorch(folder);
+  else if (!made) await uv(["venv", "--clear", "--python", path.join(CACHE, "installer/bin/python"), folder]);
+  // Upgrading everything would replace that torch with PyPI's.
+  const named = requirements.flatMap((requirement) => ["--upgrade-package", requirement]);
+  await uv(["pip", "install", "--python", folder, ...(name === LOAD_TOOLS ? named : ["--upgrade"]), ...requirements]);
   fs.writeFileSync(stamp, requirements.join(" "));
 }
 
@@ -102,6 +124,7 @@ async function install(name, requirements) {
 export async function installTools() {
   fs.mkdirSync(CACHE, { recursive: true });
   for (const [name, requirements] of Object.entries(REQUIREMENTS)) await install(name, requirements);
+  await install(LOAD_TOOLS, ["guidellm>=0.8.1", "inference-perf>=0.7.0"]);
   // Fetched once here, so that the tools do not race to download it.
   const fetchTokenizer = `from transformers import AutoTokenizer; AutoTokenizer.from_pretrained("${TOKENIZER}")`;
   await python("pinned", ["-c", fetchTokenizer]);

@@ -1,30 +1,16 @@
-import fs from "node:fs";
-import path from "node:path";
 import { gateOf } from "../e2e/support/api";
 import { expect, test } from "../e2e/support/test";
 import { MODEL, runIn, TOKENIZER } from "./environments.mjs";
-import { startLlamaServer } from "./llama-server";
+import { underLoad } from "./llama-server";
 import { postFolder, resultsFolder } from "./results";
 
-const ANSWERS_BEFORE_FAULT = 4;
-
-/** A timed load by the newest AIPerf. The signal is sent once the server has answered a few requests. */
-async function load(folder: string, flags: string, fault?: NodeJS.Signals) {
-  const server = await startLlamaServer(folder);
-  const common = `profile -m ${MODEL.name} --tokenizer ${TOKENIZER} --url ${server.url} --endpoint-type completions
+/** A timed load by the newest AIPerf. */
+function load(folder: string, flags: string, fault?: NodeJS.Signals) {
+  const common = `profile -m ${MODEL.name} --tokenizer ${TOKENIZER} --endpoint-type completions
     --streaming --isl 4 --osl 3 --extra-inputs ignore_eos:true --concurrency 2 --artifact-dir aiperf
     --ui-type none --no-gpu-telemetry --workers-max 1 --record-processors 1`;
-  const running = runIn("newest", "aiperf", `${common} ${flags}`.split(/\s+/), folder);
-  const answered = () => fs.readFileSync(path.join(folder, "server.log"), "utf8").split("stop processing").length - 1;
-  try {
-    if (fault) {
-      await expect.poll(answered, { timeout: 300_000, intervals: [100] }).toBeGreaterThanOrEqual(ANSWERS_BEFORE_FAULT);
-      server.signal(fault);
-    }
-    fs.writeFileSync(path.join(folder, "console.txt"), (await running).output);
-  } finally {
-    await server.end(fault ? "SIGKILL" : "SIGTERM");
-  }
+  const run = (url: string) => runIn("newest", "aiperf", `${common} --url ${url} ${flags}`.split(/\s+/), folder);
+  return underLoad(folder, run, fault);
 }
 
 test("llama.cpp: a healthy timed load passes", async ({ api }, testInfo) => {

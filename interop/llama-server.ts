@@ -8,7 +8,7 @@ import { findProgram } from "../scripts/services.mjs";
 import { MODEL } from "./environments.mjs";
 
 /** A real llama.cpp server on loopback, which logs to `server.log` in a results folder. */
-export async function startLlamaServer(folder: string) {
+async function startLlamaServer(folder: string) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const log = fs.openSync(path.join(folder, "server.log"), "w");
@@ -31,4 +31,28 @@ export async function startLlamaServer(folder: string) {
       throw error;
     });
   return { url, end, signal: (signal: NodeJS.Signals) => server.kill(signal) };
+}
+
+const ANSWERS_BEFORE_FAULT = 4;
+
+/** Runs a load tool against a new server. The signal is sent once the server has answered a few requests. */
+export async function underLoad(
+  folder: string,
+  run: (url: string) => Promise<{ code: number | string; output: string }>,
+  fault?: NodeJS.Signals,
+) {
+  const server = await startLlamaServer(folder);
+  const running = run(server.url);
+  const answered = () => fs.readFileSync(path.join(folder, "server.log"), "utf8").split("stop processing").length - 1;
+  try {
+    if (fault) {
+      await expect.poll(answered, { timeout: 300_000, intervals: [100] }).toBeGreaterThanOrEqual(ANSWERS_BEFORE_FAULT);
+      server.signal(fault);
+    }
+    const ended = await running;
+    fs.writeFileSync(path.join(folder, "console.txt"), ended.output);
+    return ended;
+  } finally {
+    await server.end(fault ? "SIGKILL" : "SIGTERM");
+  }
 }

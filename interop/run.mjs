@@ -1,4 +1,4 @@
-// Runs the released AIPerf and lm-eval against a stub server, and posts what they leave. Arguments go to Playwright.
+// Runs the released load and evaluation tools against a stub and a real server, and posts what they leave. Arguments go to Playwright.
 import { run } from "../scripts/run.mjs";
 
 run("node", ["interop/install.mjs"]);
