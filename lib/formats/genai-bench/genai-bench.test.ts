@@ -45,6 +45,14 @@ test("a result is a run, with the model and server of its experiment", async () 
   });
 });
 
+test.each([
+  ["vllm-model", "acme/Tiny-1B", "Tiny-1B"],
+  ["acme/Tiny-1B", "openai-community/gpt2", "Tiny-1B"],
+])("asked for %s with the tokenizer %s, the model is %s", async (api_model_name, tokenizer, model) => {
+  const metadata = { api_model_name, server_model_tokenizer: tokenizer, model: tokenizer.split("/")[1] };
+  expect(await experiment({}, metadata)).toMatchObject([{ model }]);
+});
+
 test("times are in seconds unless the file says otherwise", async () => {
   const [{ metrics }] = await experiment({}, {}, { _time_unit: undefined });
   expect([metrics["ttft.mean"], metrics["user_throughput.mean"]]).toEqual([250_000, 6.9]);

@@ -4,7 +4,7 @@ import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { DocumentFormat } from "@/lib/formats/format";
 import { asNumber, asText, hasKeys, listAt, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
 import { isPresent } from "@/lib/util/collections";
-import { folderOf } from "@/lib/util/paths";
+import { baseName, folderOf } from "@/lib/util/paths";
 import { caseOf } from "./scenario";
 
 /** It writes no file for a load in which no request ended, so a server that hangs leaves only a gap. */
@@ -23,6 +23,13 @@ function plannedLoads(metadata: unknown): Evidence["plannedLoads"] {
   );
 }
 
+/** Unless it is given, `model` is the end of the tokenizer's path. The name that was asked for may be only `vllm-model`. */
+function modelOf(metadata: unknown): string | undefined {
+  const [model = "", asked] = [textAt(metadata, "model"), textAt(metadata, "api_model_name")];
+  const isTokenizers = baseName(textAt(metadata, "server_model_tokenizer") ?? "") === model;
+  return !model || (isTokenizers && (asked?.includes("/") || /^[0-9a-f]{40}$/.test(model))) ? asked : model;
+}
+
 export const genaiBenchMetadata: DocumentFormat = {
   name: "genai-bench-metadata",
   detect: ({ head }) => hasKeys(head, "api_backend", "api_model_name", "traffic_scenario", "max_time_per_run_s"),
@@ -32,7 +39,7 @@ export const genaiBenchMetadata: DocumentFormat = {
     const engine = textAt(metadata, "server_engine")?.toLowerCase();
     const [version, own] = [textAt(metadata, "server_version"), textAt(metadata, "benchmark_version")];
     const fields = plausibleFields({
-      model: textAt(metadata, "model", "api_model_name"),
+      model: modelOf(metadata),
       hardware: textAt(metadata, "server_gpu_type"),
       gpus: numberAt(metadata, "server_gpu_count"),
       framework: engine,

@@ -103,8 +103,7 @@ function loadOf(result: unknown, listed: Listed): Load {
   const [seconds, concurrency] = [numberAt(totals, "run_duration"), numberAt(totals, "num_concurrency")];
   const { metrics: rates, warnings } = tokenRates(totals, listed, ok);
   // Each user sends its next request at once. So the time that no answer accounts for went on waiting for the last.
-  const answering =
-    listed.ok === ok && errored === 0 && concurrency ? (listed.latency * factor) / 1000 / concurrency : 0;
+  const answering = listed.ok === ok && concurrency ? (listed.latency * factor) / 1000 / concurrency : 0;
   return {
     tool: "genai-bench",
     source: "summary",
