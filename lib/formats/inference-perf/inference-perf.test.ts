@@ -1,3 +1,4 @@
+import { pickBy } from "es-toolkit";
 import { expect, test } from "vitest";
 import { edited } from "@/lib/formats/testing/edit";
 import { FIXTURES } from "@/lib/formats/testing/fixtures";
@@ -102,18 +103,18 @@ test("an error in the tool's own validation makes that stage invalid", async () 
 });
 
 test.each([
-  ["blank lines as tokens", 0.05, 100, undefined],
-  ["two tokens as one", 0.2, 100, 200],
-  ["one more chunk than tokens", 0.091, 91, 91],
-])("an old version that counted %s", async (_what, written, tpot, chunks) => {
+  ["blank lines as tokens", { mean: 0.05, p25: 0.00001 }, { "tpot.mean": 100 }, ["blank lines"]],
+  ["chunks, at odds with its tokens", { mean: 0.2, p25: 0.2 }, { "tpot.mean": 200, "tpot.p25": 200 }, ["each chunk"]],
+  ["one more chunk than tokens", { mean: 0.091, p25: 0.09 }, { "tpot.mean": 91, "tpot.p25": 90 }, []],
+])("an old version that counted %s", async (_what, written, tpot, told) => {
   const { metrics, warnings } = await alone({
     "successes.token_count_mismatches": undefined,
-    "successes.latency.time_per_output_token": { mean: written, p99: written },
-    "successes.latency.inter_token_latency": { mean: written },
+    "successes.latency.time_per_output_token": written,
+    "successes.latency.inter_token_latency": written,
   });
-  expect([metrics["tpot.mean"], metrics["chunk_latency.mean"]]).toEqual([tpot, chunks]);
-  const kept = tpot === written * 1000;
-  expect(["tpot.p99" in metrics, warnings.some((warning) => warning.includes("each piece"))]).toEqual([kept, !kept]);
+  expect(pickBy(metrics, (_value, key) => String(key).startsWith("tpot"))).toEqual(tpot);
+  expect("chunk_latency.mean" in metrics).toBe("tpot.p25" in tpot);
+  expect(warnings.flatMap((warning) => /blank lines|each chunk/.exec(warning) ?? [])).toEqual(told);
 });
 
 const timeouts = (count: number) => ({

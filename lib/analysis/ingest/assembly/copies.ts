@@ -13,7 +13,7 @@ const agrees = (a: number, b: number, other: Load): boolean =>
   Math.abs(a - b) <= (other.source === "console" ? 0.006 : a * 1e-6);
 
 function isCopyOf(copy: SourcedLoad, other: SourcedLoad): boolean {
-  if (copy.tool !== other.tool || copy.counts?.ok !== other.counts?.ok) return false;
+  if (copy.counts?.ok !== other.counts?.ok) return false;
   if (copy.counts?.ok) {
     const shared = COMPARED.filter((key) => copy.metrics[key] && other.metrics[key]);
     return shared.length > 0 && shared.every((key) => agrees(copy.metrics[key] ?? 0, other.metrics[key] ?? 0, other));
@@ -22,6 +22,7 @@ function isCopyOf(copy: SourcedLoad, other: SourcedLoad): boolean {
   const fits = (a: number | null | undefined, b: number | null | undefined): boolean =>
     Math.abs((a ?? b ?? 0) - (b ?? a ?? 0)) < 0.01;
   return (
+    copy.tool === other.tool &&
     folderOf(copy.path) === folderOf(other.path) &&
     fits(copy.counts?.errored, other.counts?.errored) &&
     fits(copy.fields.concurrency, other.fields.concurrency) &&
@@ -54,8 +55,9 @@ export function withCopiesFolded(sources: SourcedLoad[]): SourcedLoad[] {
     ],
     ["desc"],
   );
-  const main = sources.find(({ tool, source }) => tool === copies[0]?.tool && source !== "copy") ?? copies[0];
-  if (!main) return sources;
+  if (!copies[0]) return sources;
+  const isOwn = ({ tool, source }: Load): boolean => source !== "copy" && tool !== "manifest" && tool !== "harness";
+  const main = sources.find(isOwn) ?? copies[0];
   const folded = { ...main };
   for (const copy of copies) {
     folded.fields = { ...pick(copy.fields, ADDED), ...folded.fields };
