@@ -5,6 +5,9 @@ import type { Metrics } from "@/lib/domain/runs/metrics";
 
 type Measured = NonNullable<RunInputs["measuredLengths"]>;
 
+/** Lengths that were set do not wander, so 1024 and 1280 are two workloads. */
+const SET = 1.06;
+
 /** To a power of two that is within 2%, since that was likely the setting, or else to two figures. */
 function rounded(mean: number): number {
   const [power, figures] = [2 ** Math.round(Math.log2(mean)), Math.round(Number(mean.toPrecision(2)))];
@@ -14,17 +17,30 @@ function rounded(mean: number): number {
 export function measuredLengths(metrics: Metrics, requests: number | null | undefined): Measured | undefined {
   const [input, output] = [metrics["input_tokens.mean"], metrics["output_tokens.mean"]];
   if (!input || !output || Math.min(input, output) < 1 || Math.max(input, output) > 1e8) return undefined;
-  const [isl, osl] = [rounded(input), rounded(output)];
+  const count = requests || 100;
+  // The mean of many lengths is a whole number by chance only rarely.
+  const isSet = (mean: number): boolean => Number.isInteger(mean) && (count >= 50 || mean === rounded(mean));
+  const osl = isSet(output) ? output : rounded(output);
   // The mean of a dataset's lengths wanders from run to run, and more so over few requests.
-  return { isl, osl, within: osl === output ? 1.3 : 1.4 + 2 / Math.sqrt(requests || 100) };
+  const wander = 1.4 + 2 / Math.sqrt(count);
+  if (!isSet(output)) return { isl: rounded(input), osl, within: { isl: wander, osl: wander } };
+  // A random prompt of a set length comes back from the tokenizer a token or so off.
+  const set = [128, 100].map((step) => Math.round(input / step) * step).find((each) => Math.abs(input - each) <= 1.5);
+  const isInputSet = Number.isInteger(input) || (set !== undefined && set >= 500);
+  return { isl: (isInputSet && set) || rounded(input), osl, within: { isl: isInputSet ? SET : 1.3, osl: SET } };
 }
 
 /** A chat template adds some tokens, which would be a large share of a short prompt. */
-const SLACK_TOKENS = 16;
+const SLACK_TOKENS = 32;
 
 export function nearestLengths(own: Measured, others: Lengths[]): Lengths | undefined {
-  const ratio = (a: number, b: number): number => (Math.max(a, b) + SLACK_TOKENS) / (Math.min(a, b) + SLACK_TOKENS);
-  const distance = ({ isl, osl }: Lengths): number => Math.max(ratio(isl, own.isl), ratio(osl, own.osl));
-  const nearest = minBy(others, distance);
-  return nearest && distance(nearest) <= own.within ? { isl: nearest.isl, osl: nearest.osl } : undefined;
+  const ratio = (a: number, b: number, slack: number): number =>
+    Math.max(a - slack, b - slack, Math.min(a, b)) / Math.min(a, b);
+  const ratios = ({ isl, osl }: Lengths): Lengths => ({
+    isl: ratio(isl, own.isl, SLACK_TOKENS),
+    osl: ratio(osl, own.osl, 2),
+  });
+  const near = others.filter((each) => ratios(each).isl <= own.within.isl && ratios(each).osl <= own.within.osl);
+  const nearest = minBy(near, ({ isl, osl }) => Math.abs(Math.log(isl / own.isl)) + Math.abs(Math.log(osl / own.osl)));
+  return nearest && { isl: nearest.isl, osl: nearest.osl };
 }

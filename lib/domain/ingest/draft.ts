@@ -32,8 +32,8 @@ export interface RunInputs extends Partial<FileFacts> {
   /** From the server's command line or logged arguments. */
   launched?: Fields;
   loadTool?: string;
-  /** Its mean lengths, rounded, and the ratio within which other lengths are the same workload. */
-  measuredLengths?: Lengths & { within: number };
+  /** Its mean lengths, rounded, and the ratios within which other lengths are the same workload. */
+  measuredLengths?: Lengths & { within: Lengths };
   /** The nearest measured lengths that the board already has, if they are near enough. */
   nearLengths?: Lengths;
   /** A case that the run is part of, though its own files say more or less than that case's fields do. */

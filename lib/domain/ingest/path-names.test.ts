@@ -23,9 +23,31 @@ test.each([
   ["disagg-false_tp4", { topology: "tp4" }],
   ["prefill_tp4_decode_tp8", {}],
   ["h100_vs_h200", {}],
+  ["fp8_vs_awq/awq", {}],
+  ["itkns-512-otkns-85", { isl: 512, osl: 85 }],
+  ["model_tep8", { topology: "tp8-ep8" }],
+  ["model_dep4", { topology: "tp4-ep4-dp" }],
+  ["8xH100/tp2", { hardware: "H100", topology: "tp2" }],
+  ["8xH100/dp2_tp4", { hardware: "H100", gpus: 8, topology: "dp2-tp4" }],
+  ["8xH100/dp2_tp2", { hardware: "H100", topology: "dp2-tp2" }],
+  ["8xH100/1p1d", { hardware: "H100", topology: "1p1d" }],
+  ["DGX-H200_H200-SXM-141GBx8", { hardware: "H200-SXM-141GB", gpus: 8 }],
+  ["2nodes_8xH100", { hardware: "H100" }],
+  ["h100_x86", { hardware: "h100" }],
+  ["tp2_pp512", { topology: "tp2" }],
+  ["tp4_draft_tp1", { topology: "tp4" }],
+  ...["ctx_tp4_gen_tp4", "2xtp4", "tp4_x2", "tp2_replicas4", "4workers/tp1", "tp4_cp2", "tp99", "b100"].map((name) => [
+    name,
+    {},
+  ]),
+  ...["gpus_0_1", "gpus4-7", "gpus4567", "gpus0123"].map((name) => [name, {}]),
   ["kv_cache_fp8/fp8_kv", {}],
   ["Qwen3-235B-A22B/gpu0/pp512/step4/http2/a3ep4f", {}],
 ])("%s", (path, fields) => expect(fieldsFromNames(path)).toEqual(fields));
+
+test("the machine's size yields to a layout that the files give", () => {
+  expect(fieldsFromNames("h200_x_8", true)).toEqual({ hardware: "h200" });
+});
 
 test.each(["ep8", "tp1_ep8", "tp4_dp2"])("%s does not tell how many GPUs there are", (name) => {
   expect(gpusOf(fieldsFromNames(name).topology)).toBeNull();
@@ -36,6 +58,9 @@ test.each([
   ["n4/kv_warm-up.json", true],
   ["no_warmup/a.json", false],
   ["warmup_off.json", false],
+  ["warmup_128.json", true],
+  ["c8_warmup1.json", true],
+  ["c8_warmup100.json", false],
 ])("%s as a warm-up", (path, is) => expect(namesWarmUp(path)).toBe(is));
 
 const none = Object.fromEntries(CASE_FIELDS.map((name) => [name, null]));
@@ -46,6 +71,11 @@ test.each([
   ["tp4/exp2", { topology: "tp8" }, ["tp4", "exp2"]],
   ["vllm-infqps-concurrency8-Qwen3-32B-20260101-120000.json", { concurrency: 8, model: "Qwen3-32B" }, ["vllm"]],
   ["bs8_conc8.json", { concurrency: 8 }, ["bs8"]],
+  ["agg-vllm-24C", { concurrency: 24 }, ["agg-vllm"]],
+  ["8/conc8.json", { concurrency: 8 }, ["8"]],
+  ["8/8.json", { concurrency: 8 }, ["8"]],
+  ["c2_r2.json", { concurrency: 2 }, ["r2"]],
+  ["kv_tep8", { topology: "tp8-ep8" }, ["kv"]],
 ])("what %s adds to its fields", (path, fields, parts) => {
   expect(pathPartsOf(path, { ...none, ...fields })).toEqual(parts);
 });

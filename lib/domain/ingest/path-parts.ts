@@ -16,8 +16,10 @@ const INCIDENTAL = words(
     "infqps|(?:request~)?rate~inf|(?:multi-)?openai-(?:chat|completions)|profile_runs",
   ].join("|"),
 );
-const LOAD = words(String.raw`(c|u|users|rate|r)~(\d+(?:\.\d+)?)|(\d+)~users`);
+const LOAD = words(String.raw`(c|u|users|rate|r)~(\d+(?:\.\d+)?)|(\d+)(?:c|~(?:users|conc|concurrent|concurrency))`);
 const SAYS_NOTHING = /^(?:results?|outputs?|out|artifacts?|bench(?:marks?)?|summary|reports?|runs?|data|logs?)$/i;
+
+export const saysNothing = (word: string): boolean => SAYS_NOTHING.test(word);
 
 export const namesRepeat = (key: string): boolean => new RegExp(`^(?:${REPEAT})$`, "i").test(key);
 
@@ -25,7 +27,8 @@ const tidy = (name: string): string => name.replace(/([-_ ])[-_ ]+/g, "$1").repl
 
 function isSaidBy(run: CaseFields, [name, value]: [string, unknown]): boolean {
   const layout = (run.topology ?? "").toLowerCase();
-  if (name === "workers") return layout === value;
+  if (name === "workers" || name === "layout") return layout === value;
+  if (name === "installed") return run.gpus === value;
   if (name === "hardware") return normaliseHardware(String(value)) === run.hardware;
   if (name in run) return String(Reflect.get(run, name)).toLowerCase() === String(value);
   const size = new RegExp(`(?:^|-)${name}(\\d+)`).exec(layout)?.[1];
@@ -35,20 +38,32 @@ function isSaidBy(run: CaseFields, [name, value]: [string, unknown]): boolean {
 /** Each part of a path, less whatever names one of the run's fields or only counts its repeats. Empty parts are left out. */
 export function pathPartsOf(path: string, run: CaseFields): string[] {
   const model = run.model && words(run.model.split(/[-_]/).map(escapeRegExp).join("~"));
-  const isLoad = (number: string): boolean => [run.concurrency, run.requestRate].includes(Number(number));
-  return withoutExtension(path)
+  const isLoad = (number: string, word = "rate"): boolean =>
+    (/^r/i.test(word) && run.requestRate === Number(number)) ||
+    (!/^r$/i.test(word) && run.concurrency === Number(number));
+  let namesLoad = false;
+  const parts = withoutExtension(path)
     .split("/")
     .map((name) => {
-      const rest = readName((model ? name.replace(model, "_") : name).replace(INCIDENTAL, "_"), (said) =>
-        Object.entries(said).every((each) => isSaidBy(run, each)),
+      const rest = readName((model ? name.replace(model, "_") : name).replace(INCIDENTAL, "_"), (said) => {
+        const isSaid = Object.entries(said).every((each) => isSaidBy(run, each));
+        namesLoad ||= isSaid && (said.concurrency ?? said.requestRate) !== undefined;
+        return isSaid;
+      });
+      const withoutLoad = rest.replace(LOAD, (whole, word = "c", after, before) =>
+        isLoad(after ?? before, word) ? "_" : whole,
       );
-      return tidy(rest.replace(LOAD, (whole, _word, after, before) => (isLoad(after ?? before) ? "_" : whole)));
+      namesLoad ||= withoutLoad !== rest;
+      return tidy(withoutLoad);
     })
-    .filter((rest) => rest !== "" && !isLoad(rest));
+    .filter(Boolean);
+  // In `8/c8` and `8/8`, the first 8 is something else that happens to equal the load.
+  const bareLoad = namesLoad ? -1 : parts.findLastIndex((part) => isLoad(part));
+  return parts.filter((_, at) => at !== bareLoad);
 }
 
 /** The parts as a name for people to read. */
 export function nameOfParts(parts: string[]): string | undefined {
-  const telling = parts.filter((part) => !SAYS_NOTHING.test(part));
+  const telling = parts.filter((part) => !saysNothing(part));
   return telling.join("/").slice(-200) || undefined;
 }

@@ -14,6 +14,7 @@ import { findLoadPoints } from "./load-points";
 import { addListedFailures, addLostSiblings } from "./lost-results";
 import { addLoadlessPoints, addManifestLoads, attachFiles } from "./place-files";
 import { emptyPoint, givenFields, type Point } from "./point";
+import { splitEvaluations } from "./split-evaluations";
 import { markStressStages } from "./stress-stage";
 import { withoutWarmUps } from "./warm-ups";
 
@@ -105,7 +106,7 @@ export function assembleRuns(
   attachFiles(placed, files);
   placed.sort((a, b) => compareNaturally(a.slot, b.slot));
   const joined = joinTests(
-    placed.flatMap((point) => splitByModel(point, posted)),
+    placed.flatMap((point) => splitEvaluations(point, posted)).flatMap((point) => splitByModel(point, posted)),
     files,
     posted,
   );
