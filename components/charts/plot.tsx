@@ -9,7 +9,7 @@ import { AXIS, GRID, Y_AXIS_WIDTH } from "./axis-style";
 import { LimitLayer } from "./limit-layer";
 import { type LimitTrack, limitsToReach } from "./limit-lines";
 import { type Placed, PointLayer } from "./point-layer";
-import { type ScaleKind, scaleFor } from "./scales";
+import { type ScaleKind, scaleFor, withTicks } from "./scales";
 import { barOf, DASHES, type PlotPoint, type PlotSeries } from "./series";
 import { TooltipBox } from "./tooltip";
 import { usePointing } from "./use-pointing";
@@ -20,6 +20,8 @@ interface PlotAxis {
   /** Values that the axis must reach besides the points': zero, a threshold, another chart's range. */
   include?: number[];
   title?: string;
+  /** The places that were measured, in order. They are the ticks, if all of them fit. */
+  ticks?: number[];
 }
 
 export interface PlotProps {
@@ -59,11 +61,12 @@ const Drawing = memo(function Drawing({
 }: DrawingProps): ReactNode {
   const lookOf = useHardwareLooks();
   const points = series.flatMap((each) => each.points);
-  const across = scaleFor(
+  const round = scaleFor(
     x.scale,
     [...points.map((point) => point.x), ...(x.include ?? [])],
     Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 44 : 64))),
   );
+  const across = x.ticks ? withTicks(round, x.scale, x.ticks, width - Y_AXIS_WIDTH - 20) : round;
   const heights = points.flatMap((point) => barOf(point) ?? point.y ?? []);
   const extent = [...heights, ...(y.include ?? [])];
   const up = scaleFor(

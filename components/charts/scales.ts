@@ -117,3 +117,13 @@ export function suitedScale(values: number[]): "linear" | "log" {
   const positive = values.filter((value) => value > 0);
   return positive.length === values.length && Math.max(...positive) > 50 * Math.min(...positive) ? "log" : "linear";
 }
+
+/** A sweep over 24, 48 and 96 is read more easily by those than by round numbers, where there is room for each. */
+export function withTicks(scale: Scale, kind: ScaleKind, ticks: number[], pixels: number): Scale {
+  const along = kind.startsWith("log") ? Math.log : Number;
+  const [from, to] = scale.domain;
+  const gapBefore = (tick: number, at: number): number =>
+    ((along(tick) - along(ticks[at - 1] ?? tick)) / (along(to) - along(from))) * pixels;
+  const fits = ticks.every((tick, at) => at === 0 || gapBefore(tick, at) >= 10 + 7 * String(tick).length);
+  return fits ? { ...scale, ticks: ticks.filter((tick) => tick >= from && tick <= to), format: String } : scale;
+}

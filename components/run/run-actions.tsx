@@ -7,16 +7,16 @@ import { EditRuns } from "@/components/runs/edit-runs";
 import { DeleteRuns, ExcludeRuns, IncludeRuns } from "@/components/runs/run-changes";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
-import { caseLink } from "@/lib/client/links";
+import { caseLink, studyLink } from "@/lib/client/links";
 import type { Run } from "@/lib/domain/runs/run";
 
 export function RunActions({ run }: { run: Run }): ReactNode {
   const [ids, router] = [[run.id], useRouter()];
   return (
     <>
-      <Link className={buttonClass()} href={caseLink(run.caseId, { run: run.id })}>
+      <Link className={buttonClass()} href={run.study ? studyLink(run.study) : caseLink(run.caseId, { run: run.id })}>
         <TrendingDown size={14} aria-hidden />
-        History
+        {run.study ? "Study" : "History"}
       </Link>
       <EditRuns ids={ids} look={run.hardware ? "plain" : "primary"} />
       {run.excluded ? <IncludeRuns ids={ids} /> : <ExcludeRuns ids={ids} />}

@@ -1,6 +1,6 @@
 "use client";
 
-import { Activity, ArrowDownRight, Ban, Info, Scissors } from "lucide-react";
+import { Activity, ArrowDownRight, Ban, ChartSpline, Info, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
@@ -8,7 +8,7 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Answer, Notice, VERDICT_LOOKS } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
-import { caseLink } from "@/lib/client/links";
+import { caseLink, studyLink } from "@/lib/client/links";
 import { countsFor } from "@/lib/domain/runs/counting";
 import type { Run } from "@/lib/domain/runs/run";
 import { formatTime } from "@/lib/util/display";
@@ -44,6 +44,15 @@ function Remarks({ run }: { run: Run }): ReactNode {
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
             {countsFor("numbers", run) ? "Real, or noise?" : "See its history"}
           </Link>
+        </Notice>
+      )}
+      {run.study && (
+        <Notice tone="neutral" icon={ChartSpline}>
+          This run is part of the study{" "}
+          <Link className="link font-medium" href={studyLink(run.study)}>
+            {run.study}
+          </Link>
+          , which compares it with the other configurations. It counts toward no build or history.
         </Notice>
       )}
       {run.cutDown && (

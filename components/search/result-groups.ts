@@ -1,7 +1,7 @@
-import { Box, ChartLine, FlaskConical, type LucideIcon, Package, ShipWheel } from "lucide-react";
+import { Box, ChartLine, ChartSpline, FlaskConical, type LucideIcon, Package, ShipWheel } from "lucide-react";
 import type { Tone } from "@/components/ui/status";
 import { VERDICT_LOOKS } from "@/components/ui/status";
-import { caseLink, runLink, runsLink } from "@/lib/client/links";
+import { caseLink, runLink, runsLink, studyLink } from "@/lib/client/links";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import type { SearchResults } from "@/lib/domain/search/search";
 import { formatTime } from "@/lib/util/display";
@@ -16,7 +16,7 @@ export interface Entry {
 
 export type Groups = Record<string, Entry[]>;
 
-export function resultGroups({ builds, models, tests, cases, runs }: SearchResults): Groups {
+export function resultGroups({ builds, models, tests, studies, cases, runs }: SearchResults): Groups {
   const named =
     (filter: string, icon: LucideIcon) =>
     ({ name }: { name: string }): Entry => ({
@@ -33,6 +33,7 @@ export function resultGroups({ builds, models, tests, cases, runs }: SearchResul
         icon: ShipWheel,
       })),
     ],
+    Studies: studies.map(({ name }) => ({ href: studyLink(name), label: name, icon: ChartSpline })),
     Models: models.map(named("model", Box)),
     Tests: tests.map(named("test", FlaskConical)),
     Cases: cases.map(({ id, label }) => ({ href: caseLink(id), label, icon: ChartLine })),

@@ -2,67 +2,101 @@
 
 import { maxBy, sumBy, uniq } from "es-toolkit";
 import { List } from "lucide-react";
-import type { ReactNode } from "react";
-import { formatValue } from "@/components/runs/dimension-words";
+import { type ReactNode, useState } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { Answer, Badge, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
-import { type Column, Table } from "@/components/ui/table";
+import { Answer, VERDICT_LOOKS } from "@/components/ui/status";
+import type { Column } from "@/components/ui/table";
+import { pinnedDefaults } from "@/lib/client/address";
 import { useApi } from "@/lib/client/api";
 import { type Filters, type SetFilters, useFilters } from "@/lib/client/filters";
-import { runLink, runsLink } from "@/lib/client/links";
+import { runsLink } from "@/lib/client/links";
 import { usePinned } from "@/lib/client/pinned";
-import { dimensionOf } from "@/lib/domain/runs/dimensions";
+import { dimensionOf, type Value } from "@/lib/domain/runs/dimensions";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { Study, StudyWorkload } from "@/lib/domain/studies/study";
-import { plural } from "@/lib/util/display";
-import { bestInWords } from "./headline";
+import { DASH, formatCount, plural } from "@/lib/util/display";
+import { LeftOut } from "./left-out";
+import { LongTable } from "./long-table";
 import { StudyCharts } from "./study-charts";
 import { withLooks } from "./study-series";
 import { StudyTable } from "./study-table";
 
-const STATE = ["workload", "x", "metric", "stat"] as const;
+const QUERY = ["x", "metric", "stat"] as const;
+const STATE = ["workload", ...QUERY] as const;
 type Name = (typeof STATE)[number];
 
 const NO_LENGTHS = "Lengths not known";
 
-const LEFT_OUT: Column<Study["leftOut"][number]>[] = [
-  {
-    header: "Run",
-    cell: ({ id, source }) => (
-      <Link className="link block max-w-md truncate" title={source ?? id} href={runLink(id)}>
-        {source ?? id}
-      </Link>
-    ),
-  },
-  {
-    header: "Verdict",
-    bare: true,
-    cell: ({ verdict, excluded }) =>
-      excluded ? <Badge tone="neutral">Excluded</Badge> : <VerdictBadge verdict={verdict} />,
-  },
-  { header: "Reason", wide: true, cell: ({ excluded, cutDown, summary }) => excluded ?? cutDown ?? summary },
-];
-
+const nameOf = ({ label }: StudyWorkload): string => label || NO_LENGTHS;
 const configurationsIn = ({ curves }: StudyWorkload): number => sumBy(curves, ({ points }) => points.length);
 
 function chosenWorkload({ workloads }: Study, label: string | null): StudyWorkload | undefined {
-  return workloads.find((each) => (each.label || NO_LENGTHS) === label) ?? maxBy(workloads, configurationsIn);
+  return workloads.find((each) => nameOf(each) === label) ?? maxBy(workloads, configurationsIn);
 }
 
-function sharedInWords({ shared }: Study): string[] {
-  const named = ["model", "hardware", "framework", "precision", "topology", "loadTool"].flatMap(
-    (key) => shared[key] ?? [],
+/** What every run on the page has in common, the study's and then the workload's. */
+function sharedInWords({ shared }: Study, workload: StudyWorkload | undefined): string[] {
+  const points = workload?.curves.flatMap((curve) => curve.points) ?? [];
+  const commonValue = (key: string): Value => {
+    const [own = null, ...others] = uniq(points.map(({ values }) => values[key]));
+    return shared[key] ?? (others.length > 0 ? null : own);
+  };
+  const [gpus, concurrency, rate] = ["gpus", "concurrency", "requestRate"].map(commonValue);
+  const lengths = workload?.label.replace(/^About/, "about").replace(/[\d?]\/[\d?]+$/, "$& tokens in/out");
+  return [
+    ...["model", "hardware", "framework", "precision", "topology"].map(commonValue),
+    gpus && plural(Number(gpus), "GPU"),
+    lengths,
+    concurrency && `concurrency ${concurrency}`,
+    rate && `${rate} requests/s`,
+  ].flatMap((each) => (each ? String(each) : []));
+}
+
+function Workloads({
+  study,
+  shown,
+  onChoose,
+}: {
+  study: Study;
+  shown?: StudyWorkload;
+  onChoose(label: string): void;
+}): ReactNode {
+  const columns: Column<StudyWorkload>[] = [
+    {
+      header: "Workload",
+      bare: true,
+      cell: (each) =>
+        each === shown ? (
+          <b className="font-semibold">{nameOf(each)}</b>
+        ) : (
+          <button type="button" className="link" onClick={() => onChoose(nameOf(each))}>
+            {nameOf(each)}
+          </button>
+        ),
+    },
+    { header: "Finding", wide: true, cell: ({ summary }) => summary ?? DASH },
+    { header: "Configurations", numeric: true, cell: (each) => formatCount(configurationsIn(each)) },
+  ];
+  return (
+    <Card flush title="Every workload" note="Runs with other lengths or tasks are charted apart.">
+      <LongTable first={16} label="Workloads" columns={columns} rows={study.workloads} keyOf={nameOf} />
+    </Card>
   );
-  const counted = ["gpus", "isl", "osl", "concurrency", "requestRate"].flatMap((key) => {
-    const dimension = dimensionOf(key);
-    return dimension && key in shared ? `${dimension.label} ${formatValue(dimension, shared[key])}` : [];
-  });
-  return [...named.map(String), ...counted];
+}
+
+function Headline({ study: { broken, leftOut }, workload }: { study: Study; workload?: StudyWorkload }): ReactNode {
+  const finding = workload?.summary ?? "No run has numbers to compare";
+  if (broken === 0) return finding;
+  const verdicts = uniq(leftOut.flatMap(({ verdict, excluded }) => (excluded ? [] : verdict)));
+  const [failed, invalid] = [verdicts.includes("fail"), verdicts.includes("invalid")];
+  const words = [failed && "failed", (invalid || !failed) && (broken > 1 ? "are invalid" : "is invalid")];
+  const label = `${plural(broken, "run")} ${words.filter(Boolean).join(" or ")}`;
+  return <Answer look={{ ...VERDICT_LOOKS[failed ? "fail" : "invalid"], label }}>{finding}</Answer>;
 }
 
 function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; set: SetFilters<Name> }): ReactNode {
@@ -70,11 +104,8 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
   const workload = chosenWorkload(study, state.workload);
   const labels = uniq(workloads.flatMap(({ curves }) => curves.map(({ label }) => label)));
   const curves = withLooks(workload?.curves ?? [], labels);
-  const best = workload && bestInWords(study, workload);
-  const atWorkload = workloads.length > 1 && workload?.label ? `At ${workload.label.replace("About", "about")}, ` : "";
-  const finding = best && atWorkload + (atWorkload ? best.replace(/^The /, "the ") : best);
-  const worst = leftOut.some(({ verdict, excluded }) => verdict === "fail" && !excluded) ? "fail" : "invalid";
-  const size = `${plural(study.runs, "run")} of ${plural(sumBy(workloads, configurationsIn), "configuration")}`;
+  const shared = sharedInWords(study, workload);
+  const leftOutCard = leftOut.length > 0 && <LeftOut study={study} />;
   const options = (keys: string[], labelOf: (key: string) => string | undefined) =>
     keys.map((value) => ({ value, label: labelOf(value) ?? value }));
   return (
@@ -88,21 +119,13 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
             / {name}
           </>
         }
-        answer={
-          broken > 0 ? (
-            <Answer
-              look={{
-                ...VERDICT_LOOKS[worst],
-                label: `${plural(broken, "run")} failed or ${broken > 1 ? "are" : "is"} invalid`,
-              }}
-            >
-              {finding ?? "No run has numbers to compare"}
-            </Answer>
-          ) : (
-            (finding ?? "No run has numbers to compare")
-          )
+        answer={<Headline study={study} workload={workload} />}
+        detail={
+          <>
+            {workload && workload.notes.length > 0 && <p className="mb-1 text-ink">{workload.notes.join(" ")}</p>}
+            {[plural(study.runs, "run"), ...shared].join(" · ")}
+          </>
         }
-        detail={[size, ...sharedInWords(study)].join(" · ")}
         actions={
           <Link className={buttonClass()} href={runsLink({ study: name })}>
             <List size={14} aria-hidden />
@@ -115,50 +138,56 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
           <Select
             label="Workload"
             required
-            value={workload?.label || NO_LENGTHS}
-            options={workloads.map(({ label }) => label || NO_LENGTHS)}
+            value={workload ? nameOf(workload) : null}
+            options={workloads.map(nameOf)}
             onChange={(label) => set({ workload: label })}
           />
         )}
         <Select
           label="Metric"
           required
-          value={study.metric}
+          value={workload?.charted[0] ?? study.metric}
           options={options(study.metricChoices, (key) => metricInfo(key).label)}
           onChange={(metric) => set({ metric })}
         />
-        <Select
-          label="Against"
-          required
-          value={x}
-          options={options(study.xChoices, (key) => dimensionOf(key)?.label)}
-          onChange={(key) => set({ x: key })}
-        />
-        {study.stat && study.statChoices.length > 1 && (
+        {study.xChoices.length > Number(x !== null) && (
+          <Select
+            label="Against"
+            required
+            value={x}
+            options={options(study.xChoices, (key) => dimensionOf(key)?.label)}
+            onChange={(key) => set({ x: key })}
+          />
+        )}
+        {study.stat && study.statChoices.length > 1 && workload?.charted.some((key) => metricInfo(key).stat) && (
           <div className="xl:ml-auto">
             <Segmented
               label="Latency statistic"
               value={study.stat}
               options={study.statChoices}
-              onChange={(stat) => set({ stat })}
+              onChange={(stat) =>
+                set({ stat, metric: study.metric?.replace(new RegExp(`\\.${study.stat}$`), `.${stat}`) ?? null })
+              }
             />
           </div>
         )}
       </FilterBar>
-      <Cautions notes={study.cautions} />
-      {x && (
-        <StudyCharts
-          study={study}
-          axis={x}
-          curves={curves}
-          subject={[name, workload?.label].filter(Boolean).join(", ")}
-        />
+      <Cautions notes={[...study.cautions, ...(workload?.cautions ?? [])]} />
+      {x && workload?.isSwept && (
+        <StudyCharts charted={workload.charted} axis={x} curves={curves} subject={[name, ...shared].join(" · ")} />
       )}
-      {workload && <StudyTable study={study} title={x ? "Configurations" : "Ranking"} curves={curves} />}
-      {leftOut.length > 0 && (
-        <Card flush title="Left out" note="These are in no median or chart.">
-          <Table label="Runs left out" columns={LEFT_OUT} rows={leftOut} keyOf={({ id }) => id} />
-        </Card>
+      {broken > 0 && workload?.isSwept && leftOutCard}
+      {workload && <StudyTable key={workload.label} study={study} workload={workload} curves={curves} />}
+      {!(broken > 0 && workload?.isSwept) && leftOutCard}
+      {workloads.length > 1 && (
+        <Workloads
+          study={study}
+          shown={workload}
+          onChoose={(label) => {
+            set({ workload: label });
+            scrollTo(0, 0);
+          }}
+        />
       )}
     </>
   );
@@ -167,7 +196,11 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
 export function StudyPage({ name }: { name: string }): ReactNode {
   const [state, set] = useFilters(STATE);
   const { workload, ...query } = state;
-  const study = useApi("/studies/{name}", { path: { name }, query });
+  // What was only pinned is what the answer on screen chose. Asking again for it would read the whole study twice.
+  const [asked, setAsked] = useState(query);
+  const isPinned = (key: keyof typeof query): boolean => asked[key] === null && pinnedDefaults.get(key) === query[key];
+  if (QUERY.some((key) => asked[key] !== query[key] && !isPinned(key))) setAsked(query);
+  const study = useApi("/studies/{name}", { path: { name }, query: asked });
   const shown = !study.isPlaceholderData && study.data;
   usePinned(
     shown && { workload: chosenWorkload(shown, workload)?.label, x: shown.x, metric: shown.metric, stat: shown.stat },

@@ -1,4 +1,4 @@
-import { uniq } from "es-toolkit";
+import { partition, uniq } from "es-toolkit";
 import { type PlotPoint, type PlotSeries, withUnit } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
@@ -6,7 +6,8 @@ import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { StudyCurve, StudyPoint } from "@/lib/domain/studies/study";
 import { compareNaturally } from "@/lib/util/text";
 
-export const MOST_LINES = 10;
+const MOST_LINES = 10;
+const COLOURS = 7;
 
 export type LookedCurve = StudyCurve & Omit<PlotSeries, "points">;
 
@@ -15,14 +16,17 @@ export type LookedCurve = StudyCurve & Omit<PlotSeries, "points">;
  * so that a curve looks the same in each. Past the best few, curves are only pale points.
  */
 export function withLooks(curves: StudyCurve[], labels: string[]): LookedCurve[] {
-  const byHardware = uniq(curves.map(({ hardware }) => hardware)).length > 1;
+  const byHardware = uniq(curves.flatMap(({ hardware }) => hardware ?? [])).length > 1;
   const drawn = curves.slice(0, MOST_LINES);
-  const places = uniq(labels.length > MOST_LINES ? drawn.map(({ label }) => label) : labels).sort(compareNaturally);
+  // Where colours must come round again, the lines get one each before the single points do.
+  const [lines, dots] = partition(drawn, ({ points }) => points.length > 1);
+  const inOrder = (some: StudyCurve[]): string[] => some.map(({ label }) => label).sort(compareNaturally);
+  const places = labels.length > COLOURS ? [...inOrder(lines), ...inOrder(dots)] : labels.toSorted(compareNaturally);
   return curves.map((curve, at) => {
     const key = String(at);
-    if (!drawn.includes(curve)) return { ...curve, key, look: -1, dim: true };
+    if (at >= drawn.length) return { ...curve, key, look: -1, dim: true };
     const look = places.indexOf(curve.label);
-    if (!byHardware) return { ...curve, key, look, line: look < 7 ? 0 : 1 };
+    if (!byHardware) return { ...curve, key, look, line: dots.includes(curve) ? undefined : Number(look >= COLOURS) };
     const alike = drawn.filter(({ hardware }) => hardware === curve.hardware);
     const line = alike.sort((a, b) => compareNaturally(a.label, b.label)).indexOf(curve);
     return { ...curve, key, line };
@@ -44,18 +48,28 @@ export function studySeries(curves: LookedCurve[], axis: string, metric: string,
   const plotted = (point: StudyPoint): PlotPoint[] => {
     const [x, y] = [against ? point.metrics[against]?.median : point.x, point.metrics[metric]];
     const [id = "", ...repeats] = point.runIds;
-    if (x === null || x === undefined || !y) return [];
+    if (point.x === null || x === null || x === undefined || !y) return [];
     const rows: [string, string][] = [
       measureRow(point, metric),
       ...(against ? [measureRow(point, against)] : []),
-      [dimensionOf(axis)?.label ?? axis, String(point.values[axis] ?? "not set")],
+      [dimensionOf(axis)?.label ?? axis, String(point.x)],
     ];
     if (repeats.length > 0)
       rows.push([`${point.runIds.length} repeats`, `${withUnit(y.least, "")} to ${withUnit(y.most, "")}`]);
-    const label = against && point.x !== null ? String(point.x) : undefined;
+    const label = against ? String(point.x) : undefined;
     return [{ x, y: y.median, range: [y.least, y.most], id, run: { id }, href: runLink(id), rows, label }];
   };
+  const asFailed = (point: PlotPoint): PlotPoint => ({
+    ...point,
+    mark: "breach",
+    run: { id: point.id ?? "", verdict: "fail" },
+    rows: [...point.rows, ["Verdict", "Failed"]],
+  });
   return curves
-    .map((curve) => ({ ...curve, points: curve.points.flatMap(plotted) }))
+    .flatMap(({ failed, ...curve }) => [
+      { ...curve, points: curve.points.flatMap(plotted) },
+      { ...curve, key: `${curve.key} failed`, line: undefined, points: failed.flatMap(plotted).map(asFailed) },
+    ])
+    .filter(({ points }) => points.length > 0)
     .sort((a, b) => Number(!a.dim) - Number(!b.dim));
 }

@@ -1,16 +1,19 @@
 "use client";
 
+import { clamp } from "es-toolkit";
 import type { ReactNode } from "react";
+import { LineSample } from "@/components/charts/legend";
 import { formatValue } from "@/components/runs/dimension-words";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
-import { type Column, Table } from "@/components/ui/table";
-import { runLink } from "@/lib/client/links";
+import type { Column } from "@/components/ui/table";
+import { runLink, runsLink } from "@/lib/client/links";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { Study, StudyPoint } from "@/lib/domain/studies/study";
+import type { Study, StudyPoint, StudyWorkload } from "@/lib/domain/studies/study";
 import { formatNumber, formatScore } from "@/lib/util/display";
+import { LongTable } from "./long-table";
 import type { LookedCurve } from "./study-series";
 
 interface Row {
@@ -18,15 +21,25 @@ interface Row {
   point: StudyPoint;
 }
 
-const MOST_SETTINGS = 5;
+const MOST_SETTINGS = 3;
 
-export const formatMetric = (metric: string, value: number | undefined): string =>
+const formatMetric = (metric: string, value: number | undefined): string =>
   metric === SCORE_KEY ? formatScore(value) : formatNumber(value);
 
-function Bar({ row: { curve, point }, metric, longest }: { row: Row; metric: string; longest: number }): ReactNode {
-  const { color } = useHardwareLooks()(curve.hardware, curve.look === undefined ? undefined : 0);
+interface BarProps {
+  row: Row;
+  metric: string;
+  longest: number;
+  byHardware: boolean;
+}
+
+function Bar({ row: { curve, point }, metric, longest, byHardware }: BarProps): ReactNode {
+  const { color } = useHardwareLooks()(curve.hardware, byHardware ? undefined : 0);
   const measure = point.metrics[metric];
-  const share = (value: number): string => `${(Math.max(0, value) / longest) * 100}%`;
+  const [least = 0, most = 0] = measure?.stderr
+    ? [measure.median - measure.stderr, measure.median + measure.stderr]
+    : [measure?.least, measure?.most];
+  const share = (value: number): string => `${(clamp(value, 0, longest) / longest) * 100}%`;
   return (
     <div className="flex items-center gap-2">
       <span className="w-14 shrink-0 text-right font-medium tabular-nums">{formatMetric(metric, measure?.median)}</span>
@@ -38,7 +51,7 @@ function Bar({ row: { curve, point }, metric, longest }: { row: Row; metric: str
           />
           <span
             className="absolute top-1/2 h-px bg-ink"
-            style={{ left: share(measure.least), width: share(measure.most - measure.least) }}
+            style={{ left: share(least), width: share(Math.min(most, longest) - least) }}
           />
         </span>
       )}
@@ -46,54 +59,80 @@ function Bar({ row: { curve, point }, metric, longest }: { row: Row; metric: str
   );
 }
 
-/** With no axis to draw along, the table is the chart: its first metric has bars. */
-export function StudyTable({
-  study,
-  title,
-  curves,
-}: {
+interface StudyTableProps {
   study: Study;
-  title: string;
+  workload: StudyWorkload;
   curves: LookedCurve[];
-}): ReactNode {
+}
+
+/** With nothing swept, the table is the chart: its first metric has bars. */
+export function StudyTable({ study, workload: { charted, isSwept }, curves }: StudyTableProps): ReactNode {
   const rows = curves.flatMap((curve) => curve.points.map((point) => ({ curve, point })));
-  const metrics = study.charted.filter((metric) => rows.some(({ point }) => point.metrics[metric]));
   const varies = (key: string): boolean => new Set(rows.map(({ point }) => point.values[key])).size > 1;
   const isInName = (key: string): boolean =>
-    key.startsWith("path.") || rows.every(({ curve, point }) => curve.label.includes(String(point.values[key] ?? "")));
-  const settings = study.differing
-    .filter((key) => varies(key) && (key === study.x || !isInName(key)))
-    .slice(-MOST_SETTINGS)
-    .flatMap((key) => dimensionOf(key) ?? []);
-  const longest = Math.max(...rows.map(({ point }) => point.metrics[metrics[0] ?? ""]?.most ?? 0)) || 1;
+    rows.every(({ curve, point }) => curve.label.includes(String(point.values[key] ?? "")));
+  // A setting that only some engines have would be a column of dashes.
+  const isInAll = (key: string): boolean => rows.every(({ point }) => point.values[key] !== null);
+  const others = study.differing.filter(
+    (key) => key !== study.x && key !== "path.name" && varies(key) && isInAll(key) && !isInName(key),
+  );
+  const settings = [...(study.x && varies(study.x) ? [study.x] : []), ...others.slice(0, MOST_SETTINGS)].flatMap(
+    (key) => dimensionOf(key) ?? [],
+  );
+  const longest =
+    Math.max(
+      ...rows
+        .map(({ point }) => point.metrics[charted[0] ?? ""])
+        .map((each) => (each?.most ?? 0) + (each?.stderr ?? 0)),
+    ) || 1;
   const hasRepeats = rows.some(({ point }) => point.runIds.length > 1);
+  const byHardware = curves.some(({ look }) => look === undefined);
+  const hasBars = !isSwept && rows.length > 1;
   const columns: Column<Row>[] = [
     {
       header: "Configuration",
       bare: true,
       cell: ({ curve, point }) => (
-        <Link className="link block max-w-md truncate" title={curve.label} href={runLink(point.runIds[0] ?? "")}>
-          {curve.label}
-        </Link>
+        <span className="flex items-center gap-1.5">
+          {isSwept && curves.length > 1 && <LineSample hardware={curve.hardware} look={curve.look} />}
+          <Link
+            className="link w-max max-w-[min(28rem,70vw)] whitespace-normal [overflow-wrap:anywhere]"
+            href={point.runIds.length > 1 ? runsLink({ caseId: point.caseId }) : runLink(point.runIds[0] ?? "")}
+          >
+            {curve.label}
+          </Link>
+        </span>
       ),
     },
     ...settings.map((dimension) => ({
       header: dimension.label,
       sortKey: dimension.key,
-      numeric: dimension.type === "number",
+      numeric: dimension.type === "number" || study.xChoices.includes(dimension.key),
       cell: ({ point }: Row) => formatValue(dimension, point.values[dimension.key]),
     })),
-    ...metrics.map((metric, at): Column<Row> => {
+    ...charted.map((metric, at): Column<Row> => {
       const { label: header, unit } = metricInfo(metric);
-      return at === 0 && !study.x && rows.length > 1
-        ? { header, unit, wide: true, cell: (row) => <Bar row={row} metric={metric} longest={longest} /> }
+      return at === 0 && hasBars
+        ? {
+            header,
+            unit,
+            wide: true,
+            cell: (row) => <Bar row={row} metric={metric} longest={longest} byHardware={byHardware} />,
+          }
         : { header, unit, numeric: true, cell: ({ point }) => formatMetric(metric, point.metrics[metric]?.median) };
     }),
     ...(hasRepeats ? [{ header: "Repeats", numeric: true, cell: ({ point }: Row) => point.runIds.length }] : []),
   ];
+  const title = hasBars ? "Ranking" : "Configurations";
+  const hasErrors = rows.some(({ point }) => point.metrics[charted[0] ?? ""]?.stderr);
+  const notes = [
+    hasBars && `By ${metricInfo(charted[0] ?? "").label}, the best first.`,
+    hasRepeats && "Each figure is the median of its repeats.",
+    hasBars && (hasErrors ? "A line spans one standard error each way." : hasRepeats && "A line spans their range."),
+  ];
   return (
-    <Card flush title={title} note={hasRepeats ? "Medians, the best first" : "The best first"}>
-      <Table label={title} columns={columns} rows={rows} keyOf={({ point }) => point.runIds[0] ?? ""} />
+    <Card flush title={title} note={notes.filter(Boolean).join(" ")}>
+      <LongTable label={title} columns={columns} rows={rows} keyOf={({ point }) => point.runIds[0] ?? ""} first={40} />
     </Card>
   );
 }

@@ -46,7 +46,7 @@ test("a number in a name is an axis, or follows the load", async ({ api }) => {
   const sizes = Object.fromEntries([8, 16, 64].map((size) => [`bs${size}.json`, benchResult("axis", 64, size * 10)]));
   await api.runs(sizes, { study: "axis" });
   const study = await api.get("/studies/axis");
-  expect([study.x, curvesOf(study)[0][0][1]]).toEqual(["path.1", [8, 16, 64]]);
+  expect([study.x, curvesOf(study)[0][0][1]]).toEqual(["path.bs", [8, 16, 64]]);
 });
 
 test("a failed or excluded run of a study is listed, and is in no median", async ({ api }) => {
@@ -66,6 +66,8 @@ test("outside a study, unlike paths in one case get a pattern that separates the
   const layouts = {
     "{variant}/**": (folder, load) => `${folder}/run_${load}/conc${load}.json`,
     "*/{variant}_*.json": (folder, load) => `out/${folder}_c${load}.json`,
+    "{variant}/{variant}/**": (folder, load) => `${folder === "ray" ? "a/x" : "b/y"}/run_1/conc${load}.json`,
+    "{variant}-{concurrency}C.json": (folder, load) => `${folder === "ray" ? "on-ray" : folder}-${load}C.json`,
   };
   for (const [pattern, name] of Object.entries(layouts)) {
     const files = folderOf("pooled", { ray: 90, vllm: 100 }, name);
@@ -77,6 +79,55 @@ test("outside a study, unlike paths in one case get a pattern that separates the
   }
   const repeats = await api.post(folderOf("repeats", { run_1: 90, trial_0002: 91, "20260101-120000": 92 }));
   expect(repeats.body.warnings.join()).not.toContain("pathPattern");
+});
+
+test("the suggested pattern takes each part that differs, and no repeat's number", async ({ api }) => {
+  const folders = ["N2/on", "N2/off", "N4/on", "N4/off"].flatMap((each) => [`${each}/run_1`, `${each}/run_2`]);
+  const files = Object.fromEntries(folders.map((each) => [`${each}/r.json`, benchResult("two-parts", 8, 100)]));
+  const pathPattern = "{variant}/{variant}/**";
+  expect((await api.post(files, {}, "/previews")).body.warnings.join()).toContain(`pathPattern=${pathPattern} `);
+  expect(distinct(await api.runs(files, { pathPattern }))).toBe(4);
+});
+
+test("a warm-up is told inside a folder that is itself named for one", async ({ api }) => {
+  const files = folderOf("top", { "cache_warmup/warmup": 10, "cache_warmup/measured": 100 });
+  expect((await api.runs(files)).map(({ source }) => source)).toEqual(
+    [2, 8, 32].map((load) => `cache_warmup/measured/c${load}.json`),
+  );
+});
+
+test("a study is found by its name, and its hardware is in no grid", async ({ api }) => {
+  await api.runs(folderOf("sought", { a: 90 }), { study: "Speculative drafts", hardware: "X900" });
+  expect((await api.get("/search?q=drafts")).studies).toEqual([{ name: "Speculative drafts" }]);
+  expect((await api.get("/grid")).hardware).not.toContain("X900");
+});
+
+test("in a study each evaluation is a run, with the console that printed it", async ({ api }) => {
+  const saved = (value) =>
+    JSON.stringify({
+      results: { arc_easy: { "acc,none": value, "acc_stderr,none": 0.005 } },
+      "n-shot": { arc_easy: 0 },
+      versions: {},
+      config: {},
+    });
+  const printed = (value) =>
+    `|Tasks|Version|Filter|n-shot|Metric|   |Value|   |Stderr|\n|---|---|---|---|---|---|---|---|---|\n|arc_easy|1|none|0|acc|↑|${value}|±|0.005|\n`;
+  const files = {
+    "awq.txt": printed(0.71),
+    "fp8/eval.log": printed(0.7812),
+    "fp8/out/results_2026-01-02T03-04-05.678.json": saved(0.78123),
+    "bf16/out/results_2026-01-02T04-04-05.678.json": saved(0.79),
+  };
+  const runs = await api.runs(files, { study: "quantised", model: "quantised" });
+  expect(runs.map(({ precision, gatedScore }) => [precision, gatedScore.value])).toEqual([
+    [null, 0.71],
+    ["bf16", 0.79],
+    ["fp8", 0.78123],
+  ]);
+  expect((await api.get("/studies/quantised")).workloads[0].summary).toBe(
+    "bf16 and fp8 are too close to call in accuracy",
+  );
+  expect(await api.runs(files, { model: "quantised" })).toMatchObject([{ precision: null }]);
 });
 
 test("a path pattern outranks the artifacts, and yields to a field that is given", async ({ api }) => {

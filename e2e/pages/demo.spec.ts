@@ -60,7 +60,7 @@ test("every page is well formed, accessible and labelled synthetic", async ({ pa
   await expectWellFormedPages(
     page,
     board.url,
-    [...MAIN_PAGES, ...details, `/sign-offs/${signOff.id}`, `/experiments/${experiment.name}`],
+    [...MAIN_PAGES, ...details, `/sign-offs/${signOff.id}`, `/experiments/${experiment.name}`, "/studies/router-modes"],
     {
       axe: "all",
       each: () => expect(page.getByText("all of this data is synthetic")).toBeVisible(),

@@ -1,128 +1,165 @@
 /** A study as its page shows it: what differs, what to chart that against, and each configuration's medians. */
-
-import { pick, sortBy, uniq } from "es-toolkit";
-import { nameOfParts, namesRepeat } from "@/lib/domain/ingest/path-parts";
-import { LATENCY_STATS } from "@/lib/domain/performance/performance";
-import { lengthsLabel } from "@/lib/domain/runs/case-label";
-import { counts, countsFor } from "@/lib/domain/runs/counting";
+import { partition, pick, sortBy, uniq } from "es-toolkit";
+import { namesRepeat } from "@/lib/domain/ingest/path-parts";
+import { counts, countsFor, whyNotCounted } from "@/lib/domain/runs/counting";
 import { differencesAmong } from "@/lib/domain/runs/differences";
 import { type Dimension, dimensionOf, valueIn } from "@/lib/domain/runs/dimensions";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { metricInfo, metricValue, SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { Study, StudyCurve, StudyPoint, StudyQuery, StudyRow, StudyRun } from "@/lib/domain/studies/study";
-import { groupBy, isPresent } from "@/lib/util/collections";
+import type {
+  Measure,
+  Study,
+  StudyCurve,
+  StudyPoint,
+  StudyQuery,
+  StudyRow,
+  StudyRun,
+  StudyWorkload,
+} from "@/lib/domain/studies/study";
+import { groupBy, isPresent, known } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
 import { median } from "@/lib/util/statistics";
-import { compareNaturally, listInWords } from "@/lib/util/text";
-import { type Curves, curvesAlong, isNumeric, numberIn, repeatsIn, usualAxis } from "./curves";
+import { compareNaturally } from "@/lib/util/text";
+import { followingCaution, offAxisCaution, wideRepeatsCaution } from "./cautions";
+import { curvesAlong, isNumeric, keyIn, numberIn, repeatsIn, textIn, usualAxis } from "./curves";
 import { labelsOf } from "./labels";
+import { chooseMetrics } from "./metrics";
+import { type NamedRun, withPathWords } from "./path-words";
+import { failuresInWords, summarise } from "./summary";
+import { byTask, workloadsOf } from "./workloads";
 
 const LENGTHS = ["isl", "osl"];
-const LATENCIES = ["ttft", "tpot", "e2e"];
 const MOST_AXES = 12;
 
-const metricOf = (run: StudyRun, key: string): number | null =>
-  key === SCORE_KEY ? (run.gatedScore?.value ?? null) : metricValue(run.metrics, key);
-
-/** The variant that a study makes up from a path says no more than the path's parts do. */
-function withOwnVariant(run: StudyRun): StudyRun {
-  return run.variant === nameOfParts(Object.values(run.pathParts)) ? { ...run, variant: null } : run;
-}
-
-function workloadOf(run: StudyRun, byLengths: boolean): string {
-  if (run.kind === "accuracy") return run.gatedScore?.task ?? "Accuracy";
-  const lengths = byLengths && lengthsLabel(run);
-  return lengths ? `${run.lengthsMeasured ? "About " : ""}${lengths}` : "";
+function measureOf(repeats: StudyRun[], key: string): Measure | undefined {
+  const isScore = key === SCORE_KEY;
+  const values = repeats
+    .map((run) => (isScore ? run.gatedScore?.value : metricValue(run.metrics, key)))
+    .filter(isPresent);
+  // Repeats of an evaluation answer the same questions, so their standard error is that of one.
+  const errors = isScore ? repeats.map((run) => run.gatedScore?.stderr).filter(isPresent) : [];
+  if (values.length === 0) return undefined;
+  const spread = { median: median(values), least: Math.min(...values), most: Math.max(...values) };
+  return errors.length > 0 ? { ...spread, stderr: Math.max(...errors) } : spread;
 }
 
 function pointOf(repeats: StudyRun[], x: Dimension | null, differing: Dimension[], charted: string[]): StudyPoint {
-  const [first = {}] = repeats;
-  const measures = charted.flatMap((key) => {
-    const values = repeats.map((run) => metricOf(run, key)).filter(isPresent);
-    return values.length > 0
-      ? [[key, { median: median(values), least: Math.min(...values), most: Math.max(...values) }]]
-      : [];
-  });
+  const first: Partial<StudyRun> = repeats[0] ?? {};
   return {
     runIds: repeats.map(({ id }) => id),
+    caseId: first.caseId ?? "",
     x: x && numberIn(valueIn(first, x)),
     values: Object.fromEntries(differing.map((each) => [each.key, valueIn(first, each)])),
-    metrics: Object.fromEntries(measures),
+    metrics: known(Object.fromEntries(charted.map((key) => [key, measureOf(repeats, key)]))) as StudyPoint["metrics"],
   };
 }
 
-function bestFirst(curves: StudyCurve[], metric: string): StudyCurve[] {
+function bestFirst(curves: StudyCurve[], metric: string, leader: StudyCurve | undefined): StudyCurve[] {
   const sign = metricInfo(metric).better === "lower" ? 1 : -1;
-  const rank = ({ points }: StudyCurve): number =>
-    Math.min(...points.map(({ metrics }) => sign * (metrics[metric]?.median ?? sign * Number.POSITIVE_INFINITY)));
-  return curves.toSorted((a, b) => rank(a) - rank(b) || compareNaturally(a.label, b.label));
+  const peakOf = ({ points }: StudyCurve): number =>
+    Math.min(...points.map(({ metrics }) => sign * (metrics[metric]?.median ?? sign * Number.MAX_VALUE)));
+  const byName = curves.toSorted((a, b) => compareNaturally(a.label, b.label));
+  return sortBy(byName, [(curve) => Number(curve !== leader), peakOf]);
 }
 
-function chooseMetrics(runs: StudyRun[], query: StudyQuery) {
-  const metricChoices = uniq(
-    runs.flatMap((run) => [...Object.keys(run.metrics), ...(run.gatedScore ? [SCORE_KEY] : [])]),
-  ).sort(compareNaturally);
-  const has = (key: string): boolean => metricChoices.includes(key);
-  const holders = (stat: string): number =>
-    runs.filter(({ metrics }) => LATENCIES.some((name) => `${name}.${stat}` in metrics)).length;
-  const statChoices = LATENCY_STATS.filter((each) => holders(each) > 0);
-  const stat =
-    query.stat ??
-    sortBy(
-      statChoices.map((each) => ({ each })),
-      [({ each }) => -holders(each)],
-    )[0]?.each ??
-    null;
-  const throughput = ["output_throughput", "total_throughput", "request_throughput"].find(has);
-  // More GPUs serve more, which is no finding.
-  const perGpu = runs.every(({ gpus }) => gpus) && uniq(runs.map(({ gpus }) => gpus)).length > 1;
-  const throughputs = [...(perGpu ? [`${throughput}_per_gpu`] : []), throughput];
-  const usual = [...throughputs, ...LATENCIES.map((name) => `${name}.${stat}`), SCORE_KEY]
-    .filter(isPresent)
-    .filter(has);
-  const metric = query.metric?.replace(/^metrics\./, "") ?? usual[0] ?? metricChoices[0] ?? null;
-  return { metric, metricChoices, stat, statChoices, charted: uniq([metric, ...usual]).filter(isPresent) };
+/** Without a repeat's number, and without a number in a path that a setting or a field has too. */
+function telling(differing: Dimension[], runs: NamedRun[]): Dimension[] {
+  const isPath = ({ path }: Dimension): boolean => path[0] === "pathParts";
+  const isCopy = (own: Dimension): boolean =>
+    differing.some((other) => !isPath(other) && runs.every((run) => textIn(run, own) === textIn(run, other)));
+  return differing.filter((each) =>
+    isPath(each) ? !isCopy(each) : !(each.path[0] === "labels" && namesRepeat(each.label)),
+  );
 }
 
-function cautionsOf({ runs: total }: StudyRow, all: StudyRun[], following: Dimension[]): string[] {
-  const settings = uniq(following.filter(({ path }) => path[0] !== "pathParts").map(({ label }) => label));
-  return [
-    total > all.length
-      ? `Only the latest ${formatCount(all.length)} of its ${formatCount(total)} runs are shown.`
-      : null,
-    loadToolsNote(all.filter(counts("study"))),
-    settings.length > 0 ? `Along a curve, ${listInWords(settings)} changes too.` : null,
-  ].filter(isPresent);
+function chooseAxis(runs: NamedRun[], differing: Dimension[], choices: Dimension[]): Dimension | null {
+  const workloads = [...workloadsOf(runs, true).values()];
+  const [lengths, others] = [true, false].map((is) => choices.filter(({ key }) => LENGTHS.includes(key) === is));
+  return usualAxis(others ?? [], workloads, differing) ?? usualAxis(lengths ?? [], [runs], differing);
 }
 
 export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery): Study {
-  const runs = all.filter(counts("study")).map(withOwnVariant);
+  const shown = all.filter((run) => [null, "failed"].includes(whyNotCounted("study", run)));
+  const named = withPathWords(shown.flatMap(byTask));
+  const [runs, failed] = partition(named, counts("study"));
   const found = differencesAmong(runs);
-  const differing = found.differing.filter(({ path, label }) => !(path[0] === "labels" && namesRepeat(label)));
+  const differing = telling(found.differing, runs);
   const metrics = chooseMetrics(runs, query);
-  const xChoices = differing.filter((each) => isNumeric(each, runs)).slice(-MOST_AXES);
-  const split = (byLengths: boolean) => groupBy(runs, (run) => workloadOf(run, byLengths));
-  const notLengths = xChoices.filter(({ key }) => !LENGTHS.includes(key));
-  const x = query.x ? dimensionOf(query.x) : usualAxis(notLengths, [...split(true).values()], differing);
+  // A number in only some paths is more likely part of a name, as in `llama_70b`.
+  const isInAll = (each: Dimension): boolean => runs.every((run) => valueIn(run, each) !== null);
+  const xChoices = differing
+    .filter((each) => isNumeric(each, runs) && (each.path[0] !== "pathParts" || isInAll(each)))
+    .slice(-MOST_AXES);
+  const x = query.x ? dimensionOf(query.x) : chooseAxis(runs, differing, xChoices);
   // Where each workload was run once, the lengths are what the study compares.
   const comparesLengths = x
     ? LENGTHS.includes(x.key)
-    : [...split(true).values()].every((own) => repeatsIn(own, differing).length === 1);
-  const sorted = [...split(!comparesLengths)].map(([label, own]) => ({ label, ...curvesAlong(x, own, differing) }));
+    : [...workloadsOf(runs, true).values()].every((own) => repeatsIn(own, differing).length === 1);
+  const byWorkload = workloadsOf(runs, !comparesLengths);
 
-  const curvesOf = (curves: Curves): StudyCurve[] => {
-    const labels = labelsOf(curves);
-    return curves.groups.flatMap((group, at) =>
+  /** A workload's only curve is named by what tells it from the rest of the study. */
+  let names: Map<NamedRun, string> | undefined;
+  function nameInStudy(run: NamedRun): string | undefined {
+    if (!names) {
+      const whole = curvesAlong(
+        x,
+        runs,
+        differing.filter(({ key }) => comparesLengths || !LENGTHS.includes(key)),
+      );
+      const labels = labelsOf(whole, x);
+      names = new Map(whole.groups.flatMap((group, at) => group.map((each) => [each, labels[at] ?? ""])));
+    }
+    return names.get(run);
+  }
+
+  const unlike = failed.length > 0 ? telling(differencesAmong(named).differing, named) : [];
+
+  function describe([label, own]: [string, NamedRun[]]): StudyWorkload {
+    const sorted = curvesAlong(x, own, differing);
+    const labels = labelsOf(sorted, x);
+    // A failed run is on the curve that it differs from in nothing but the axis, and what follows that.
+    const isFree = ({ key }: Dimension): boolean =>
+      key === x?.key ||
+      sorted.following.some((each) => each.key === key) ||
+      (differing.some((each) => each.key === key) && !sorted.apart.some((each) => each.key === key));
+    const fixed = unlike.filter((each) => !isFree(each));
+    const failedBy = groupBy(failed, (run) => keyIn(run, fixed) + run.gatedScore?.task);
+    const pointsOf = (group: NamedRun[]): StudyPoint[] =>
+      sortBy(
+        repeatsIn(group, differing).map((repeats) => pointOf(repeats, x, differing, metrics.charted)),
+        [(point) => point.x ?? Number.POSITIVE_INFINITY],
+      );
+    const curves = sorted.groups.flatMap((group, at) =>
       group.slice(0, 1).map((first) => ({
-        label: labels[at] || (labels.length > 1 ? "default" : row.name),
+        label: labels[at] || (labels.length > 1 ? "default" : nameInStudy(first) || first.model || row.name),
         hardware: first.hardware,
-        points: sortBy(
-          repeatsIn(group, differing).map((repeats) => pointOf(repeats, x, differing, metrics.charted)),
-          [(point) => point.x ?? Number.POSITIVE_INFINITY],
-        ),
+        points: pointsOf(group),
+        failed: pointsOf(failedBy.get(keyIn(first, fixed) + first.gatedScore?.task) ?? []),
       })),
     );
-  };
+    const charted = metrics.charted.filter((key) =>
+      curves.some(({ points }) => points.some((each) => each.metrics[key])),
+    );
+    const isSwept = curves.some(({ points }) => uniq(points.flatMap((point) => point.x ?? [])).length > 1);
+    const { leader, summary, notes } = summarise(curves, charted, x);
+    const cautions = [
+      loadToolsNote(own),
+      followingCaution(sorted.following, x),
+      wideRepeatsCaution(curves, x),
+      isSwept ? offAxisCaution(curves, x) : null,
+    ].filter(isPresent);
+    return {
+      label,
+      summary,
+      notes: [...failuresInWords(curves, x), ...notes],
+      cautions,
+      charted,
+      isSwept,
+      curves: bestFirst(curves, charted[0] ?? "", leader),
+    };
+  }
+
+  const isCut = row.runs > all.length;
   return {
     ...row,
     ...metrics,
@@ -130,16 +167,15 @@ export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery)
     differing: differing.map(({ key }) => key),
     x: x?.key ?? null,
     xChoices: xChoices.map(({ key }) => key),
-    workloads: sorted
-      .map((each) => ({ label: each.label, curves: bestFirst(curvesOf(each), metrics.metric ?? "") }))
+    workloads: [...byWorkload]
+      .map(describe)
       .sort((a, b) => compareNaturally(a.label.replace("About ", ""), b.label.replace("About ", ""))),
     leftOut: all
       .filter((run) => !countsFor("study", run))
-      .map((run) => pick(run, ["id", "source", "verdict", "summary", "excluded", "cutDown"])),
-    cautions: cautionsOf(
-      row,
-      all,
-      sorted.flatMap(({ following }) => following),
-    ),
+      .map((run) => pick(run, ["id", "source", "verdict", "summary", "excluded", "cutDown"]))
+      .sort((a, b) => compareNaturally(a.source ?? "", b.source ?? "")),
+    cautions: isCut
+      ? [`Only the latest ${formatCount(all.length)} of its ${formatCount(row.runs)} runs are shown.`]
+      : [],
   };
 }

@@ -114,7 +114,12 @@ export function dimensionOf(key: string): Dimension | null {
   const map = MAP_OF.get(prefix);
   if (!map || !name) return null;
   if (map === "metrics") return metric(key, name);
-  return { key, label: prefix === "path" ? `Path part ${name}` : name, type: "mixed", path: [map, name] };
+  return {
+    key,
+    label: prefix === "path" && /^\d/.test(name) ? `Path part ${name}` : name,
+    type: "mixed",
+    path: [map, name],
+  };
 }
 
 export function dimensionsIn(keys: string | undefined): Dimension[] {

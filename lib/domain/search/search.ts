@@ -13,6 +13,7 @@ export const searchResultsSchema = z.object({
   builds: named,
   models: named,
   tests: named,
+  studies: named,
   cases: z.array(labelled),
   runs: z.array(labelled.extend({ verdict: verdictSchema, startedAt: z.string() })),
 });

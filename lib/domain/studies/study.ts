@@ -7,7 +7,7 @@ export const MOST_STUDY_RUNS = 5000;
 
 export type StudyRun = Omit<Run, "url" | "judgements" | "regressions" | "receivedAt" | HeavyPart>;
 /** Parts of a run that a study's page has no use for. */
-export const HEAVY_PARTS = ["artifacts", "findings", "logs", "gates", "scores", "errors", "harnessHits"] as const;
+export const HEAVY_PARTS = ["artifacts", "findings", "logs", "gates", "errors", "harnessHits"] as const;
 type HeavyPart = (typeof HEAVY_PARTS)[number];
 
 export const studyRowSchema = z.object({
@@ -29,10 +29,17 @@ export const studyQuerySchema = z
   .partial();
 export type StudyQuery = z.infer<typeof studyQuerySchema>;
 
-const measureSchema = z.object({ median: z.number(), least: z.number(), most: z.number() });
+const measureSchema = z.object({
+  median: z.number(),
+  least: z.number(),
+  most: z.number(),
+  stderr: z.number().optional().describe("Of a score"),
+});
+export type Measure = z.infer<typeof measureSchema>;
 
 const pointSchema = z.object({
   runIds: z.array(z.string()).describe("Its repeats"),
+  caseId: z.string(),
   x: z.number().nullable(),
   values: valuesSchema.describe("Of the study's `differing`"),
   metrics: z.record(z.string(), measureSchema),
@@ -43,10 +50,19 @@ const curveSchema = z.object({
   label: z.string().describe("What tells it from the others"),
   hardware: z.string().nullable(),
   points: z.array(pointSchema),
+  failed: z.array(pointSchema).describe("Its failed runs, whose numbers are of the requests that finished"),
 });
 export type StudyCurve = z.infer<typeof curveSchema>;
 
-const workloadSchema = z.object({ label: z.string(), curves: z.array(curveSchema).describe("The best first") });
+const workloadSchema = z.object({
+  label: z.string(),
+  summary: z.string().nullable().describe("What its runs show of `metric`, in a sentence"),
+  notes: z.array(z.string()).describe("What qualifies the summary"),
+  cautions: z.array(z.string()),
+  charted: z.array(z.string()).describe("Those of the study's that it has"),
+  isSwept: z.boolean().describe("Whether any curve has points at two places"),
+  curves: z.array(curveSchema).describe("The best first"),
+});
 export type StudyWorkload = z.infer<typeof workloadSchema>;
 
 export const studySchema = studyRowSchema.extend({

@@ -17,7 +17,9 @@ export async function health(): Promise<{ status: "ok" }> {
 export const auditTrail: (query: PageQuery & { subject?: string }) => Promise<List<AuditEvent>> = listAudit;
 
 export async function describeBoard(): Promise<Board> {
-  const [seen, settings] = [await hardwareOfCases(), await readSettings()];
+  // Colours go by this order, so a study's hardware comes last and changes no other's.
+  const seen = [...(await hardwareOfCases()), ...(await hardwareOfCases({ inStudies: true }))];
+  const settings = await readSettings();
   return {
     empty: seen.length === 0,
     lastRunAt: await lastStartOf({}),

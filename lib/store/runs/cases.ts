@@ -46,8 +46,9 @@ export async function mergedCaseIds(ids: string[]): Promise<Map<string, string>>
   return new Map(rows.map(({ id, mergedInto }) => [id, mergedInto ?? id]));
 }
 
-export async function hardwareOfCases(): Promise<(string | null)[]> {
-  const rows = await rowsOf(casesMatching().select("hardware").distinct().orderBy("hardware"));
+export async function hardwareOfCases({ inStudies = false } = {}): Promise<(string | null)[]> {
+  const cases = casesMatching().where("Case.study", inStudies ? "is not" : "is", null);
+  const rows = await rowsOf(cases.select("hardware").distinct().orderBy("hardware"));
   return rows.map(({ hardware }) => hardware);
 }
 

@@ -12,7 +12,7 @@ const casesWith = (words: string[]) => summarisedCases().where(containsAll(sql.r
 export async function namesMatching(
   words: string[],
   limit: number,
-): Promise<Pick<SearchResults, "builds" | "models" | "tests">> {
+): Promise<Pick<SearchResults, "builds" | "models" | "tests" | "studies">> {
   function among(names: Expression<{ name: string; at: unknown }>) {
     const best = query
       .selectFrom(sql<{ name: string; at: unknown }>`${names}`.as("names"))
@@ -33,9 +33,16 @@ export async function namesMatching(
           .groupBy("modelKey"),
       ).as("models"),
       among(casesWith(words).select([sql<string>`unnest(tests)`.as("name"), LAST_RUN.as("at")])).as("tests"),
+      among(
+        query
+          .selectFrom("Run")
+          .select(["study as name", "startedAt as at"])
+          .where("study", "is not", null)
+          .$narrowType<{ name: string }>(),
+      ).as("studies"),
     ]),
   );
-  return found ?? { builds: [], models: [], tests: [] };
+  return found ?? { builds: [], models: [], tests: [], studies: [] };
 }
 
 export async function casesWithWords(words: string[], limit: number): Promise<Case[]> {

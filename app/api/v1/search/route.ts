@@ -4,7 +4,7 @@ import { search } from "@/lib/services/search/search";
 
 export const GET = route(
   {
-    summary: "Find builds, models, tests, cases and runs, a few of each",
+    summary: "Find builds, models, tests, studies, cases and runs, a few of each",
     role: "read",
     query: searchQuerySchema,
     response: searchResultsSchema,
