@@ -1,4 +1,4 @@
-// Makes the README's pictures from a running demo: `npm run demo`, then `node scripts/screenshots.mjs`.
+// Makes the docs' pictures from a running demo: `npm run demo`, then `node scripts/screenshots.mjs`.
 import { chromium } from "@playwright/test";
 import { CHROMIUM_ARGUMENTS, findChromium } from "./chromium.mjs";
 import { root } from "./run.mjs";
@@ -25,6 +25,8 @@ try {
   await page.getByRole("link", { name: /^Fail RuntimeError/ }).click();
   await page.getByText("Recurring failure").waitFor();
   await save("run");
+  await page.goto(new URL("/studies/router-modes", page.url()).href);
+  await save("study");
 } finally {
   await browser.close();
 }
