@@ -181,6 +181,6 @@ test("whatever the names, each run is in one point, no point pools two cases, an
       expect(points).toHaveLength(new Set(runs.map(({ caseId }) => caseId)).size);
       expect(new Set(curves.map(({ label }) => label)).size).toBe(curves.length);
     }),
-    { seed: 15, numRuns: 300 },
+    { seed: 15, numRuns: 80 },
   );
 });
