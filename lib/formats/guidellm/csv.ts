@@ -3,13 +3,18 @@ import type { Load } from "@/lib/domain/ingest/evidence";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { readCsv } from "@/lib/formats/text/csv";
 import { listAt, numberAt, parseLine, valueAt } from "@/lib/formats/text/json";
+import { cellReader } from "@/lib/formats/text/numbers";
 import { startOf } from "@/lib/formats/text/time";
+import { isRecord } from "@/lib/util/text";
 import { loadOfBenchmark } from "./benchmark";
 
-/** A row's cell by its column's name, in lower case. The three header rows of 0.4 are joined with spaces. */
-type Row = (column: string) => string | undefined;
+/** A row's cells by their column's name, in lower case. The three header rows of 0.4 are joined with spaces. */
+interface Row {
+  text(column: string): string | undefined;
+  number(column: string): number | undefined;
+}
 
-const HEADER = /^"?(?:Type"?,"?Run Id"?,"?Id"?,"?Name|Run Info"?,"?Run Info)\b.*/m;
+const HEADER = /^[" ]*(?:Type\W{1,4}Run[ _]Id\W{1,4}Id\W{1,4}Name|Run[ _]Info\W{1,4}Run[ _]Info)\b/im;
 const LISTED = ["min", "p001", "p01", "p05", "p10", "p25", "p75", "p90", "p95", "p99", "max"];
 const LISTED_HEADER = "[min, 0.1, 1, 5, 10, 25, 75, 90, 95, 99, max]";
 const STATUSES = ["successful", "errored", "incomplete"];
@@ -32,14 +37,14 @@ const byStatus = (read: (status: string) => unknown): unknown =>
   Object.fromEntries(STATUSES.map((status) => [status, read(status)]));
 
 function distributionIn(row: Row, column: string): unknown {
-  const listed = json(row(`${column} percentiles`) ?? row(`${column} ${LISTED_HEADER}`));
+  const listed = json(row.text(`${column} percentiles`) ?? row.text(`${column} ${LISTED_HEADER}`));
   // The list comes last, so the other cells are whole if it is.
   if (!Array.isArray(listed)) return {};
   return {
     ...Object.fromEntries(LISTED.map((name, at) => [name, valueAt(listed, String(at))])),
-    mean: row(`${column} mean`),
-    median: row(`${column} median`),
-    std_dev: row(`${column} std dev`),
+    mean: row.number(`${column} mean`),
+    median: row.number(`${column} median`),
+    std_dev: row.number(`${column} std dev`),
   };
 }
 
@@ -53,22 +58,23 @@ function metricsIn(row: Row, columnOf: (metric: string, template: string) => str
 }
 
 function oldLoad(row: Row): Load {
-  if (json(row("extras")) === undefined) throw new DamagedFile("a row of it is cut short");
+  if (!["args", "extras"].every((column) => isRecord(json(row.text(column)))))
+    throw new DamagedFile("a row of it is cut short, or is not a benchmark");
   const benchmark = {
-    args: json(row("args")),
-    worker: json(row("worker")),
-    request_loader: json(row("request loader")),
-    duration: row("duration"),
-    request_totals: byStatus((status) => row(`${status} requests`)),
+    args: json(row.text("args")),
+    worker: json(row.text("worker")),
+    request_loader: json(row.text("request loader")),
+    duration: row.number("duration"),
+    request_totals: byStatus((status) => row.number(`${status} requests`)),
     metrics: metricsIn(row, (metric) => `# ${metric.replaceAll("_", " ")}`),
   };
-  return { ...loadOfBenchmark(benchmark, {}, { ended: [] }), ...startOf(row("start time")) };
+  return { ...loadOfBenchmark(benchmark, {}, { ended: [] }), ...startOf(row.text("start time")) };
 }
 
 /** From 0.7 the name has the setting, as in `concurrent@8`. Before, the profile lists its strategies. */
 function strategyIn(row: Row, profile: unknown): unknown {
-  const [type_, setting] = (row("benchmark strategy") ?? "").split("@");
-  const at = numberAt([row("run info run index")], "0") ?? 0;
+  const [type_, setting] = (row.text("benchmark strategy") ?? "").split("@");
+  const at = row.number("run info run index") ?? 0;
   const rate = numberAt(profile, `rate.${at}`) ?? setting;
   return listAt(profile, "completed_strategies")[at] ?? { type_, rate, streams: setting, max_concurrency: setting };
 }
@@ -77,28 +83,31 @@ const MISALIGNED =
   "Its row of GuideLLM's CSV does not line up with the header, so most of its numbers were not read. Post the JSON report";
 
 function newLoad(row: Row, fits: boolean): Load {
-  const profile = json(row("run info profile"));
-  const ends = json(row("scheduler state end processing constraints"));
+  const profile = json(row.text("run info profile"));
+  const ends = json(row.text("scheduler state end processing constraints"));
   // Up to 0.6 the header is the first row's, and a row with other kinds of requests has other columns.
-  const linesUp = fits && typeof ends === "object" && !Array.isArray(ends);
-  const settings = linesUp ? json(row("runtime info arguments")) : undefined;
+  const linesUp = fits && isRecord(ends);
+  const settings = linesUp ? json(row.text("runtime info arguments")) : undefined;
   const benchmark = {
     config: {
       profile,
       strategy: strategyIn(row, profile),
-      backend: json(row("run info backend")),
-      requests: json(row("run info requests")),
-      constraints: json(row("benchmark constraints")),
-      warmup: { value: row("timings warmup sec") },
-      cooldown: { value: row("timings cooldown sec") },
+      backend: json(row.text("run info backend")),
+      requests: json(row.text("run info requests")),
+      constraints: json(row.text("benchmark constraints")),
+      warmup: { value: row.number("timings warmup sec") },
+      cooldown: { value: row.number("timings cooldown sec") },
     },
     scheduler_state: { end_processing_constraints: linesUp ? ends : {} },
-    duration: row("timings duration sec"),
-    request_totals: byStatus((status) => row(`request counts ${status}`)),
+    duration: row.number("timings duration sec"),
+    request_totals: byStatus((status) => row.number(`request counts ${status}`)),
     metrics: metricsIn(row, (metric, template) => (linesUp || metric === "request_latency" ? template : "")),
   };
-  const report = { config: settings, args: settings, metadata: linesUp && json(row("runtime info metadata")) };
-  const load = { ...loadOfBenchmark(benchmark, report, { ended: [] }), ...startOf(row("timings measure start time")) };
+  const report = { config: settings, args: settings, metadata: linesUp && json(row.text("runtime info metadata")) };
+  const load = {
+    ...loadOfBenchmark(benchmark, report, { ended: [] }),
+    ...startOf(row.text("timings measure start time")),
+  };
   return linesUp ? load : { ...load, fields: { ...load.fields, streaming: true }, incomplete: MISALIGNED };
 }
 
@@ -106,22 +115,24 @@ export const guidellmCsv: DocumentFormat = {
   name: "guidellm-csv",
   detect: ({ head }) => HEADER.test(head.slice(0, 4096)),
   async read(source) {
-    const { rows } = readCsv(await source.text(), HEADER);
+    const { rows, commaDelimited } = readCsv(await source.text(), HEADER);
     const table = rows.slice(rows.findIndex((cells) => HEADER.test(cells.join(","))));
-    const isOld = table[0]?.[0] === "Type";
+    const isOld = /^type$/i.test(table[0]?.[0] ?? "");
     const headers = table.splice(0, isOld ? 1 : 3);
     const names = (headers[0] ?? []).map((_name, at) =>
       headers
         .map((cells) => cells[at] ?? "")
         .join(" ")
-        .replace(/\s+/g, " ")
+        .replace(/[\s_]+/g, " ")
         .trim()
         .toLowerCase(),
     );
     if (table.length === 0) throw new DamagedFile("it has no rows");
     const places = new Map(names.map((name, at) => [name, at]));
+    const numberIn = cellReader(table.flat(), commaDelimited);
     const loads = table.map((cells) => {
-      const row: Row = (column) => cells[places.get(column) ?? -1];
+      const text: Row["text"] = (column) => cells[places.get(column) ?? -1];
+      const row: Row = { text, number: (column) => numberIn(text(column)) };
       return isOld ? oldLoad(row) : newLoad(row, cells.length === names.length);
     });
     return { loads: loads.map((load) => ({ ...load, source: "copy" })) };

@@ -1,3 +1,5 @@
+import { parse } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
 import { edited } from "@/lib/formats/testing/edit";
 import { FIXTURES } from "@/lib/formats/testing/fixtures";
@@ -58,6 +60,15 @@ test("a CSV by itself is read in either layout", async () => {
     metrics: { ...metrics, "tpot.mean": 150 },
   });
   expect(await runOf(FIXTURES["guidellm-csv.v0.3.csv"])).toMatchObject({ ...common, requestRate: 0.612 });
+});
+
+test("a CSV that a spreadsheet saved with semicolons and decimal commas reads the same", async () => {
+  const rows: string[][] = parse(FIXTURES[CSV]);
+  const saved = stringify(
+    rows.map((cells) => cells.map((cell) => cell.replace(/^(\d+)\.(\d+)$/, "$1,$2"))),
+    { delimiter: ";" },
+  );
+  expect((await runOf(saved)).metrics).toEqual((await runOf(FIXTURES[CSV])).metrics);
 });
 
 test("the JSON, the YAML and the CSV of one report are one run, the same as the JSON's alone", async () => {
