@@ -16,7 +16,7 @@ const RUNS = {
   "vllm-zero-tokens-with-requests-running": [fail("24 requests running and 90 waiting")],
   "vllm-never-ready": [invalid("ready")],
   "kubectl-describe-oomkilled": [fail("(describe-pod.txt line 9)")],
-  "unread-result-beside-clean-log": [invalid("summary.json")],
+  "unread-result-beside-clean-log": [fail("60 of 100")],
   "bench-console-one-of-100": [fail("99 of 100")],
   "bench-streams-cut-short": [{ warnings: including(has("set to 256 but measured 45")) }],
   "aiperf-incomplete": [invalid("records stopped arriving")],

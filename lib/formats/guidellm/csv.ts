@@ -71,7 +71,7 @@ function oldLoad(row: Row): Load {
   return { ...loadOfBenchmark(benchmark, {}, { ended: [] }), ...startOf(row.text("start time")) };
 }
 
-/** From 0.7 the name has the setting, as in `concurrent@8`. Before, the profile lists its strategies. */
+/** In 0.8 the name has the setting, as in `concurrent@8`. Up to 0.6, the profile lists its strategies. */
 function strategyIn(row: Row, profile: unknown): unknown {
   const [type_, setting] = (row.text("benchmark strategy") ?? "").split("@");
   const at = row.number("run info run index") ?? 0;
