@@ -27,8 +27,10 @@ CREATE INDEX "Run_caseId_position_id_idx" ON "Run"("caseId", "position", "id");
 CREATE INDEX "Run_caseId_profileKey_position_id_idx" ON "Run"("caseId", "profileKey", "position", "id");
 CREATE INDEX "Run_family_build_startedAt_idx" ON "Run"("family", "build", "startedAt");
 
--- Each of these holds only the runs that its queries ask for, which in all but the first are few
+-- Each of these holds only the runs that its queries ask for, which in all but the first two are few
 CREATE INDEX "Run_counted_in_build" ON "Run" (build, hardware, verdict) INCLUDE (regressed, "branchRole", branch, "cutDown", "startedAt")
+  WHERE experiment IS NULL AND study IS NULL AND excluded IS NULL;
+CREATE INDEX "Run_counted_in_case" ON "Run" ("caseId", "startedAt") INCLUDE (verdict, "branchRole", "cutDown")
   WHERE experiment IS NULL AND study IS NULL AND excluded IS NULL;
 CREATE INDEX "Run_evals" ON "Run" ("caseId", "branchRole", md5(branch || ' ' || coalesce("testKey", '') || ' ' || coalesce("modelKey", '')
   || ' ' || coalesce(precision, '') || ' ' || coalesce(framework, '') || ' ' || scored::text

@@ -2,7 +2,7 @@
  * The runs behind Accuracy. A series is a case's evals that have one branch, test, model, precision, framework and gated
  * score. Each is found by hopping along the index "Run_evals", so the cost does not grow with the length of a history.
  */
-import { type Expression, sql } from "kysely";
+import { type Expression, type RawBuilder, sql } from "kysely";
 import type { EvalFilter, EvalRun } from "@/lib/domain/accuracy/accuracy";
 import { BRANCH_ROLES, type BranchRole } from "@/lib/domain/runs/branches";
 import { countsFor } from "@/lib/domain/runs/counting";
@@ -11,7 +11,7 @@ import { testKey } from "@/lib/domain/runs/test-name";
 import { allOf, anyIn, bracketed, type Condition, listOf, query, rowsOf, tableOf } from "@/lib/store/query";
 import { counted, run } from "@/lib/store/runs/counting";
 import { caseConditions, countedUnder, ownConditions } from "@/lib/store/runs/filter";
-import { summaries, toSummary } from "@/lib/store/runs/rows";
+import { SUMMARY_COLUMNS, toSummary } from "@/lib/store/runs/rows";
 
 // These two are the index's own condition and expression, and must stay the same as those.
 const IS_EVAL = sql<boolean>`(scored OR kind = 'accuracy')`;
@@ -48,35 +48,39 @@ function latestOfSeries(filter: EvalFilter, series: string, limit: number) {
 }
 
 /** A run's `detail` is large, so it is opened only where its summary cannot tell. */
-async function evalsAmong(
-  ids: Expression<{ id: string }>,
-  filter: EvalFilter,
-  { allScores }: { allScores: boolean },
-): Promise<EvalRun[]> {
-  const rows = await rowsOf(
-    summaries
-      .select([
-        "uploadId",
-        SERIES.as("series"),
-        sql<Score[] | null>`CASE WHEN ${sql.lit(allScores)} OR brief ->> 'gatedScore' IS NULL
-          THEN detail -> 'scores' END`.as("scores"),
-        sql<Gate[] | null>`CASE WHEN verdict = 'fail' THEN detail -> 'gates' END`.as("gates"),
-        sql<boolean | null>`CASE WHEN kind <> 'accuracy' THEN detail -> 'scoresShared' END`.as("scoresShared"),
-      ])
+function evalColumns(series: RawBuilder<string>, needsScores: Condition) {
+  return [
+    ...SUMMARY_COLUMNS,
+    "uploadId",
+    series.as("series"),
+    sql<Score[] | null>`CASE WHEN ${needsScores} THEN detail -> 'scores' END`.as("scores"),
+    sql<Gate[] | null>`CASE WHEN verdict = 'fail' THEN detail -> 'gates' END`.as("gates"),
+    sql<boolean | null>`CASE WHEN kind <> 'accuracy' THEN detail -> 'scoresShared' END`.as("scoresShared"),
+  ] as const;
+}
+
+function evalRows(ids: Expression<{ id: string }>, filter: EvalFilter) {
+  return rowsOf(
+    query
+      .selectFrom("Run")
+      .select(evalColumns(SERIES, sql.lit(true)))
       .where("id", "=", anyIn(ids))
-      // Asked last, since a test with no load is one case whichever model it is run on.
-      .where(sql<boolean>`(${allOf(caseConditions(filter))}) IS TRUE`),
-  );
-  return rows.map((row) =>
-    Object.assign(toSummary(row), {
-      uploadId: row.uploadId,
-      series: row.series,
-      scores: row.scores ?? [],
-      failedGates: row.gates?.filter(({ status }) => status === "fail") ?? [],
-      scoresShared: row.scoresShared ?? false,
-    }),
+      .where(fitsCase(filter)),
   );
 }
+
+function toEvalRun(row: Awaited<ReturnType<typeof evalRows>>[number]): EvalRun {
+  return Object.assign(toSummary(row), {
+    uploadId: row.uploadId,
+    series: row.series,
+    scores: row.scores ?? [],
+    failedGates: row.gates?.filter(({ status }) => status === "fail") ?? [],
+    scoresShared: row.scoresShared ?? false,
+  });
+}
+
+/** Asked last, since a test with no load is one case whichever model it is run on. */
+const fitsCase = (filter: EvalFilter): Condition => sql<boolean>`(${allOf(caseConditions(filter))}) IS TRUE`;
 
 function rolesUnder({ branchRole, branch, build }: EvalFilter): string[] {
   const byDefault = (role: BranchRole) =>
@@ -85,7 +89,7 @@ function rolesUnder({ branchRole, branch, build }: EvalFilter): string[] {
 }
 
 /** Of every series: its latest eval, its latest that was not shortened, and any failure that is not yet cleared. */
-export function latestEvals(filter: EvalFilter): Promise<EvalRun[]> {
+export async function latestEvals(filter: EvalFilter): Promise<EvalRun[]> {
   const cases = query.selectFrom("Case").innerJoin("CaseSummary", "CaseSummary.id", "Case.id").where(IS_EVAL);
   const wanted = cases
     .crossJoin(listOf(rolesUnder(filter)).as("roles"))
@@ -114,11 +118,11 @@ export function latestEvals(filter: EvalFilter): Promise<EvalRun[]> {
     .crossJoinLateral(ofEachSeries.as("evals"))
     .select("evals.id")
     .unionAll(bracketed(failing));
-  return evalsAmong(ids, filter, { allScores: true });
+  return (await evalRows(ids, filter)).map(toEvalRun);
 }
 
 /** For each of these evals, the latest run since then that did the same work and has no score. */
-export function unscoredRunsAfter(evals: EvalRun[], filter: EvalFilter): Promise<EvalRun[]> {
+export async function unscoredRunsAfter(evals: EvalRun[], filter: EvalFilter): Promise<EvalRun[]> {
   const wanted = tableOf(
     evals.map(({ caseId, position, hardware, test, branch, branchRole, stressStage }) => ({
       ...{ caseId, position, hardware, branch, branchRole, stressStage },
@@ -157,18 +161,24 @@ export function unscoredRunsAfter(evals: EvalRun[], filter: EvalFilter): Promise
     .selectFrom(wanted.as("wanted"))
     .crossJoinLateral(sql<{ id: string }>`(${ofCase} UNION ALL ${ofStage})`.as("later"))
     .select("id");
-  return evalsAmong(ids, filter, { allScores: false });
+  return (await evalRows(ids, filter)).map(toEvalRun);
 }
 
-/** The latest `each` evals of the series that each of these is in. */
-export function evalHistories(evals: EvalRun[], filter: EvalFilter, each: number): Promise<EvalRun[]> {
+/** The latest `each` evals of the series that each of these is in. What a series shares is not read from each run. */
+export async function evalHistories(evals: EvalRun[], filter: EvalFilter, each: number): Promise<EvalRun[]> {
   const wanted = tableOf(
-    evals.map(({ caseId, branchRole, series }) => ({ caseId, branchRole, series })),
-    { caseId: "text", branchRole: "text", series: "text" },
+    evals.map(({ caseId, branchRole, series, gatedScore }) => ({
+      ...{ caseId, branchRole, series },
+      needsScores: Boolean(filter.score) || !gatedScore,
+    })),
+    { caseId: "text", branchRole: "text", series: "text", needsScores: "boolean" },
   );
-  const ids = query
-    .selectFrom(wanted.as("wanted"))
-    .crossJoinLateral(latestOfSeries(filter, "wanted.series", each).as("latest"))
-    .select("id");
-  return evalsAmong(ids, filter, { allScores: Boolean(filter.score) });
+  const latest = latestOfSeries(filter, "wanted.series", each)
+    .clearSelect()
+    .select(evalColumns(sql.ref("wanted.series"), sql.ref("wanted.needsScores")))
+    .where(fitsCase(filter));
+  const rows = await rowsOf(
+    query.selectFrom(wanted.as("wanted")).crossJoinLateral(latest.as("latest")).selectAll("latest"),
+  );
+  return rows.map(toEvalRun);
 }
