@@ -134,3 +134,16 @@ test("a report that calls itself incomplete does not pass", async () => {
     { verdict: "invalid", summary: expect.stringContaining("8 of 10 samples succeeded") },
   ]);
 });
+
+test("a team's own lines that share a report's keys do no harm", async () => {
+  const lines = '{"dataset_name": "a", "model_name": "b", "metrics": {}, "num": 1}\n'.repeat(2);
+  expect(await judgeFiles({ ...loadPoint("a"), "a/own.jsonl": lines })).toMatchObject([{ verdict: "pass" }]);
+});
+
+test.each([
+  [{ max_tokens: [10, 30] }, [1024, 20]],
+  [{ dataset: "openqa", max_tokens: 2048 }, [20, 16]],
+])("the lengths are set only for random prompts, and are otherwise measured: %j", async (settings, wanted) => {
+  const [{ isl, osl }] = await judgeFiles({ ...loadPoint("a"), "a/benchmark_args.json": changed(ARGUMENTS, settings) });
+  expect([isl, osl]).toEqual(wanted);
+});

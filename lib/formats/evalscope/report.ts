@@ -1,7 +1,7 @@
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { Score } from "@/lib/domain/runs/run";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
-import { entriesAt, hasKeys, listAt, numberAt, parseObject, textAt, valueAt } from "@/lib/formats/text/json";
+import { entriesAt, hasKeys, listAt, numberAt, parseIfObject, textAt, valueAt } from "@/lib/formats/text/json";
 import { known } from "@/lib/util/collections";
 import { formatCount, plural } from "@/lib/util/display";
 import { clip } from "@/lib/util/text";
@@ -42,9 +42,9 @@ export const evalscopeReport: DocumentFormat = {
   name: "evalscope-report",
   detect: ({ head }) => hasKeys(head, "dataset_name", "model_name", "metrics", "macro_score|execution_summary|num"),
   async read(source) {
-    const report = parseObject(await source.text());
+    const report = parseIfObject(await source.text());
     const task = textAt(report, "dataset_name");
-    if (!task || !Array.isArray(report.metrics)) return null;
+    if (!task || !Array.isArray(report?.metrics)) return null;
     const metrics = listAt(report, "metrics").filter((metric) => textAt(metric, "semantics.kind") !== "diagnostic");
     if (metrics.length === 0) throw new DamagedFile("it has no scores");
     const fields = plausibleFields({ model: textAt(report, "model_name") });

@@ -2,7 +2,7 @@ import type { Fields } from "@/lib/domain/runs/fields";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
-import { asNumber, hasKeys, numberAt, parseDocuments, parseObject, textAt, valueAt } from "@/lib/formats/text/json";
+import { asNumber, hasKeys, numberAt, parseDocuments, parseObject, textAt } from "@/lib/formats/text/json";
 import { known } from "@/lib/util/collections";
 import { isRecord } from "@/lib/util/text";
 import { inMilliseconds, TOOL } from "./summary";
@@ -37,8 +37,7 @@ const summaryBeside = (path: string): string => path.replace(/(?:percentiles?|ar
 
 export const evalscopePercentiles: DocumentFormat = {
   name: "evalscope-percentiles",
-  usualName: /^benchmark_percentile\.json$/,
-  detect: ({ head }) => /^\s*\[\s*\{\s*"Percentiles?"\s*:\s*"(?:\d+%|min)"/.test(head.slice(0, 200)),
+  detect: ({ head }) => /^\s*\[\s*\{[^{}]*"Percentiles?"\s*:\s*"(?:\d+%|min)"/.test(head.slice(0, 2000)),
   async read(source) {
     const { values, damage } = parseDocuments(await source.text());
     if (damage) throw new DamagedFile(damage);
@@ -52,8 +51,7 @@ const NO_LONGEST_PROMPT = 131_072;
 function settingsOf(args: Record<string, unknown>): Fields {
   const dataset = textAt(args, "dataset");
   const [shortest = 0, longest = 0] = [numberAt(args, "min_prompt_length"), numberAt(args, "max_prompt_length")];
-  const most = numberAt(args, "max_tokens");
-  const forced = numberAt(args, "min_tokens") === most || valueAt(args, "extra_args.ignore_eos") === true;
+  const [fewest = Number.NaN, most = fewest] = [0, 1].map((end) => numberAt(args, "max_tokens", `max_tokens.${end}`));
   // For other data sets the two lengths only filter, and with turns or a trace `number` is not of requests.
   const drawn = dataset === "random" && longest < NO_LONGEST_PROMPT && !args.prompt;
   const counted = !args.duration && !args.multi_turn && !args.scenario && !/trace|turn/.test(dataset ?? "");
@@ -63,7 +61,7 @@ function settingsOf(args: Record<string, unknown>): Fields {
     plannedRequests: counted ? numberAt(args, "number") : undefined,
     streaming: args.stream,
     isl: drawn ? Math.round((shortest + longest) / 2) + (numberAt(args, "prefix_length") ?? 0) : undefined,
-    osl: forced ? most : undefined,
+    osl: drawn ? Math.round((fewest + most) / 2) : undefined,
     labels: known({ dataset }),
   });
 }

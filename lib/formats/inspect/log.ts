@@ -2,10 +2,10 @@ import { limitOf } from "@/lib/domain/api/limits";
 import type { Evidence } from "@/lib/domain/ingest/evidence";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat, type Source } from "@/lib/formats/format";
-import { hasKeys, numberAt, parseObject, textAt } from "@/lib/formats/text/json";
+import { hasKeys, numberAt, parseIfObject, textAt } from "@/lib/formats/text/json";
 import { isoTime, wallClock } from "@/lib/formats/text/time";
 import { formatCount, plural } from "@/lib/util/display";
-import { clip, isRecord } from "@/lib/util/text";
+import { clip } from "@/lib/util/text";
 import { scoresOf, shortName } from "./scores";
 
 type Log = Record<string, unknown>;
@@ -72,9 +72,9 @@ export const inspectLog: DocumentFormat = {
   name: "inspect-log",
   detect: ({ head }) => OPENING.test(head.slice(0, 200)) || hasKeys(head, "eval", "task_id", "task_version"),
   async read(source) {
-    const log = parseObject(await withoutSamples(source));
-    const task = isRecord(log.eval) ? textAt(log, "eval.task") : undefined;
-    return task ? readLog(log, shortName(task)) : null;
+    const log = parseIfObject(await withoutSamples(source));
+    const task = textAt(log, "eval.task");
+    return log && task ? readLog(log, shortName(task)) : null;
   },
 };
 

@@ -116,6 +116,13 @@ export function parseObject(text: string): Record<string, unknown> {
   return values[0];
 }
 
+/** As `parseObject`, but null for lines or a list of objects, which are some other tool's that shares a few keys. */
+export function parseIfObject(text: string): Record<string, unknown> | null {
+  const { values, damage } = parseDocuments(text);
+  if (damage && values.length === 0) throw new DamagedFile(damage);
+  return values.length === 1 && isRecord(values[0]) ? values[0] : null;
+}
+
 /** One line of a JSONL file, or undefined when it is not JSON. */
 export function parseLine(line: string): unknown {
   // For its limits.
