@@ -13,6 +13,7 @@ const INCIDENTAL = words(
     DATE,
     String.raw`1[6-9]\d{8}(?:\d{3}|\.\d+)?`,
     String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`,
+    String.raw`(?:parallel|rate)_[\d.]+_number_\d+`,
     "infqps|(?:request~)?rate~inf|(?:multi-)?openai-(?:chat|completions)|profile_runs",
   ].join("|"),
 );

@@ -147,3 +147,14 @@ test.each([
   const [{ isl, osl }] = await judgeFiles({ ...loadPoint("a"), "a/benchmark_args.json": changed(ARGUMENTS, settings) });
   expect([isl, osl]).toEqual(wanted);
 });
+
+test("in a study, a sweep's folders say no more than its loads, so it is one curve", async () => {
+  const files = {
+    ...loadPoint("parallel_2_number_12"),
+    ...loadPoint("parallel_4_number_24", changed(SUMMARY, { Concurrency: 4 })),
+  };
+  expect(await judgeFiles(files, { study: "sweep" })).toMatchObject([
+    { source: "parallel_2_number_12", variant: null },
+    { source: "parallel_4_number_24", variant: null },
+  ]);
+});

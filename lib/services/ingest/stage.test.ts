@@ -163,7 +163,7 @@ test.each([zipOf, zstdZipOf])("an Inspect log is a folder, with its samples in o
 });
 
 test("of two headers in an Inspect log, the later is read", async () => {
-  const zip = await zipOf({ "header.json": "first", "heXder.json": "edited" });
+  const zip = await zipOf({ "_journal/start.json": "", "header.json": "first", "heXder.json": "edited" });
   const twice = Buffer.from(zip.toString("latin1").replaceAll("heXder", "header"), "latin1");
   expect(await staged("gsm8k.eval", twice)).toMatchObject({ files: [{}], text: "edited" });
 });

@@ -10,7 +10,8 @@ import { fieldsFromFolder } from "./folder-name";
 import type { Point } from "./point";
 
 /** A tool that gives each run a folder gives the files in it the same names. */
-const TOOLS_OWN_NAME = /^(?:profile_export\w*\.\w+|aiperf\.log|run\.(?:json|ya?ml))$/;
+const TOOLS_OWN_NAME =
+  /^(?:profile_export\w*\.\w+|aiperf\.log|benchmark_summary\.json|mlperf_log_summary\.txt|header\.json|run\.(?:json|ya?ml))$/;
 
 function pathOf({ loads, files, folder, slot }: Point): RunPath | null {
   const result = loads.find(({ tool }) => tool !== "manifest") ?? loads[0];
