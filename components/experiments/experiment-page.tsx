@@ -53,14 +53,14 @@ function rowOf({ metric, control, treatment, change, interval, status, evidence 
   ];
 }
 
-function Differences({ of }: { of: MetricDifference[] }): ReactNode {
+function Differences({ of, failed }: { of: MetricDifference[]; failed: boolean }): ReactNode {
   const rank = ({ evidence, status }: MetricDifference): number => (evidence ? (status === "regressed" ? 0 : 1) : 2);
   const rows = of.toSorted((a, b) => rank(a) - rank(b)).flatMap(rowOf);
   return (
     rows.length > 0 && (
       <Card
         title="Treatment against control"
-        note="Means, with 95% intervals. Red and green are beyond chance, allowing for all these metrics, and amber may not be. A failed trial's numbers are of the requests that finished"
+        note={`Means, with 95% intervals. Red and green are beyond chance, and amber is not certain.${failed ? " A failed trial's numbers are of the requests that finished" : ""}`}
       >
         <SpanChart
           label="Treatment against control"
@@ -94,7 +94,7 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
         answer={<Answer look={HEADLINE_LOOKS[headline]}>{summary}</Answer>}
         detail={subject}
       />
-      {leadsWithChart && <Differences of={differences} />}
+      {leadsWithChart && <Differences of={differences} failed={failed} />}
       <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
         <Card title={conclusion === "invalid" ? "What is wrong" : "What happened"}>
           <Sentences of={reasons} />
@@ -112,7 +112,7 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
           ))}
         </div>
       </Section>
-      {!leadsWithChart && <Differences of={differences} />}
+      {!leadsWithChart && <Differences of={differences} failed={failed} />}
       <Provenance arms={arms} />
     </>
   );

@@ -157,7 +157,7 @@ function EditForm({ ids, fields, onDone, onCancel }: EditFormProps): ReactNode {
         {(Object.keys(GROUPS) as EditGroup[]).map(groupOf)}
       </div>
       <p className="text-muted [overflow-wrap:anywhere]">
-        {changed.length > 0 ? `Changes ${listInWords(changed, 6)}.` : "What you leave alone stays as it is."}
+        {changed.length > 0 ? `To be changed: ${listInWords(changed, 6)}.` : "What you leave alone stays as it is."}
       </p>
     </Form>
   );

@@ -35,15 +35,16 @@ export function EditedField({ field, typed, onChange }: EditedFieldProps): React
   };
   const action = isChanged ? "Undo" : varies ? "Clear" : null;
   return (
-    <div
-      className={clsx(
-        "flex min-w-0 flex-col justify-end gap-1 relative",
-        ["model", "test"].includes(key) && "col-span-2",
-      )}
-    >
+    <div className={clsx("flex min-w-0 flex-col justify-end gap-1 relative", key === "model" && "sm:col-span-2")}>
       <div className="flex items-baseline justify-between gap-2 text-xs">
         <label htmlFor={id} className="min-w-0 font-medium [overflow-wrap:anywhere]">
-          {label}
+          {/* A long setting breaks at a dot. */}
+          {label.split(/(?<=\.)/).map((part, at, parts) => (
+            <span key={parts.slice(0, at + 1).join("")}>
+              {part}
+              <wbr />
+            </span>
+          ))}
         </label>
         {action && (
           <button

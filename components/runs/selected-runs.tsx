@@ -72,7 +72,7 @@ export function SelectedRuns(props: SelectedRunsProps): ReactNode {
     <>
       <SelectionBar selection={selection}>
         <SelectAll {...props} />
-        <div className="flex flex-wrap gap-2 sm:ml-4">
+        <div className="flex flex-wrap gap-2 sm:ml-4 max-sm:[&>button>svg]:hidden">
           <EditRuns ids={ids} onDone={(result) => done(changesInWords("Edited", result))} />
           <ExcludeRuns ids={ids} onDone={(result) => done(changesInWords("Excluded", result))} />
           <IncludeRuns ids={ids} onDone={(result) => done(changesInWords("Included", result))} />
