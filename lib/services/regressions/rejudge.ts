@@ -1,10 +1,10 @@
-import { uniqBy } from "es-toolkit";
-import { judgeRun } from "@/lib/analysis/regressions/detector/judge";
+import { orderBy, uniqBy } from "es-toolkit";
+import { judgeRun, type RunJudgement } from "@/lib/analysis/regressions/detector/judge";
 import { knownNoiseOf } from "@/lib/analysis/regressions/detector/limit";
 import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regressions/detector/peer-noise";
 import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
-import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import type { HistoryRun, PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { JudgedRun, RunSummary } from "@/lib/domain/runs/run";
 import { type Db, transaction } from "@/lib/store/db";
 import {
@@ -18,30 +18,18 @@ import { familyOf } from "@/lib/store/runs/rows";
 import { lockFamilies } from "@/lib/store/runs/write";
 import { groupBy } from "@/lib/util/collections";
 
-/** By family and start time, the family's runs before it, grouped by case. A night's runs share one look-up. */
-type Peers = Map<string, Map<string, HistoryRun[]>>;
-
 export const CASES_AT_ONCE = 25;
 const RUNS_WITHOUT_PAUSE = 10;
 
-async function judgeOne(
-  tx: Db,
-  summary: RunSummary,
-  history: HistoryRun[],
-  peers: Peers,
-): Promise<JudgedAgainstHistory> {
-  const run = { ...toHistoryRun(summary), peerNoise: null };
-  const alone = judgeRun(run, history);
-  const night = `${familyOf(summary)} ${summary.startedAt}`;
-  if (alone.leansOnPeers && !peers.has(night)) {
-    const earlier = await familyRunsBefore(tx, familyOf(summary), summary.startedAt, PEER_RUNS);
-    peers.set(
-      night,
-      new Map([...groupBy(earlier, ({ caseId }) => caseId)].map(([caseId, runs]) => [caseId, runs.map(toHistoryRun)])),
-    );
-  }
-  const others = [...(peers.get(night) ?? [])].filter(([caseId]) => caseId !== summary.caseId).map(([, runs]) => runs);
-  const peerNoise = alone.leansOnPeers ? peerNoiseOf(others) : null;
+interface Judging {
+  summary: RunSummary;
+  run: HistoryRun;
+  history: HistoryRun[];
+  /** As judged without its peers. */
+  alone: RunJudgement;
+}
+
+function judgedWith(peerNoise: PeerNoise | null, { run, history, alone }: Judging): JudgedAgainstHistory {
   const { judgements, cutDown } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
   return {
     id: run.id,
@@ -54,16 +42,51 @@ async function judgeOne(
   };
 }
 
+/** Judges runs of one family by its runs before each. Latest first, so that one look-up serves several nights. */
+async function judgeByPeers(tx: Db, family: string, leaning: Judging[]): Promise<JudgedAgainstHistory[]> {
+  const nights = groupBy(
+    orderBy(leaning, [({ summary }) => summary.startedAt], ["desc"]),
+    ({ summary }) => summary.startedAt,
+  );
+  const limit = nights.size > 1 ? 2 * PEER_RUNS : PEER_RUNS;
+  const judged: JudgedAgainstHistory[] = [];
+  let [known, isAll]: [RunSummary[], boolean] = [[], false];
+  for (const [night, own] of nights) {
+    known = known.filter(({ startedAt }) => startedAt < night);
+    if (known.length < PEER_RUNS && !isAll) {
+      known = await familyRunsBefore(tx, family, night, limit);
+      isAll = known.length < limit;
+    }
+    const peers = [...groupBy(known.slice(0, PEER_RUNS), ({ caseId }) => caseId)].map(([caseId, runs]) => ({
+      caseId,
+      runs: runs.map(toHistoryRun),
+    }));
+    for (const each of own) {
+      const others = peers.filter(({ caseId }) => caseId !== each.summary.caseId).map(({ runs }) => runs);
+      judged.push(judgedWith(peerNoiseOf(others), each));
+    }
+    if (nights.size > 1) await new Promise(setImmediate);
+  }
+  return judged;
+}
+
 /** Judges some of the waiting runs of cases whose families are locked. Resolves to the cases that have more. */
 export async function judgeLocked(tx: Db, cases: StaleCase[]): Promise<StaleCase[]> {
   const waiting = await dueRuns(tx, cases, HISTORY_WINDOW);
-  const [peers, judged]: [Peers, JudgedAgainstHistory[]] = [new Map(), []];
-  for (const { due, history } of waiting.values()) {
-    const earlier = history.map(toHistoryRun);
-    for (const run of due) judged.push(await judgeOne(tx, run, earlier, peers));
+  const [leaning, judged]: [Judging[], JudgedAgainstHistory[]] = [[], []];
+  for (const { due, history: earlier } of waiting.values()) {
+    const history = earlier.map(toHistoryRun);
+    for (const summary of due) {
+      const run = { ...toHistoryRun(summary), peerNoise: null };
+      const each = { summary, run, history, alone: judgeRun(run, history) };
+      if (each.alone.leansOnPeers) leaning.push(each);
+      else judged.push(judgedWith(null, each));
+    }
     // Long histories must not keep pages waiting.
     if (due.length > RUNS_WITHOUT_PAUSE) await new Promise(setImmediate);
   }
+  for (const [family, own] of groupBy(leaning, ({ summary }) => familyOf(summary)))
+    judged.push(...(await judgeByPeers(tx, family, own)));
   if (judged.length > 0) await saveJudgements(tx, judged);
   return cases.filter(({ caseId }) => waiting.get(caseId)?.more);
 }

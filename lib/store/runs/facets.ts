@@ -1,7 +1,7 @@
 /** For each filter menu, the values that have runs under all the other filters. */
 import { omit } from "es-toolkit";
 import { type Expression, sql } from "kysely";
-import { type Facets, OFTEN_UNSET, type RunFilter } from "@/lib/domain/runs/filters";
+import { caseFilterSchema, type Facets, OFTEN_UNSET, type RunFilter } from "@/lib/domain/runs/filters";
 import { VERDICTS } from "@/lib/domain/runs/run";
 import { allOf, bracketed, firstOf, query } from "@/lib/store/query";
 import { orNotFound } from "@/lib/util/problem";
@@ -11,6 +11,7 @@ import { MOST_COUNTED } from "./list";
 
 export type FacetFilter = RunFilter & { scored?: boolean };
 
+const CASE_FILTERS = caseFilterSchema.keyof().options;
 const RUNS_SAMPLED = 2000;
 const MOST_LISTED = 200;
 
@@ -86,16 +87,7 @@ function unsetUnder(filter: FacetFilter) {
 }
 
 export async function facetValues(filter: FacetFilter): Promise<Facets> {
-  const ofAnyCase = lessMenus(filter, [
-    "model",
-    "hardware",
-    "kind",
-    "concurrency",
-    "precision",
-    "framework",
-    "isl",
-    "osl",
-  ]);
+  const ofAnyCase = lessMenus(filter, CASE_FILTERS);
   const withRuns = filter.q
     ? query.selectFrom(FOUND.as("found")).select("caseId")
     : runsUnder(ofAnyCase).select("caseId");
