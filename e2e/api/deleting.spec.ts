@@ -7,6 +7,7 @@ import { NIGHTS, postAll, results, sample, teamOf, teams } from "../laws/boards"
 import { type Api, apiOf } from "../support/api";
 import { startBoard } from "../support/board";
 import { resultOf } from "../support/command";
+import { corpusFolder, hasCorpus, NO_CORPUS } from "../support/corpus";
 import { bulkyLog } from "../support/everything";
 import { nightlies, nightly, steady } from "../support/histories";
 import { testOf } from "../support/release";
@@ -94,7 +95,7 @@ test("one run of a folder is deleted, outlasts a reparse as deleted, and comes b
   expect((await api.post(files, { hardware: "B200" })).status).toBe(200);
 });
 
-test("a file stays while another run's failure can only be read with it", async () => {
+test("a report that two runs share brings no deleted run back, and keeps the other's failure", async () => {
   const [a, b] = ["first", "second"].map((name) => testOf(`tied-${name}`));
   const files = {
     "a/summary.json": summaryJson({ model: "tied", concurrency: 4 }),
@@ -113,6 +114,34 @@ test("a file stays while another run's failure can only be read with it", async 
   expect((await now(failed)).verdict).toBe("fail");
   await remove(failed);
   expect(await stored(hashesOf([gone, failed]))).not.toContain(true);
+});
+
+test("a run's own file stays while the others would read differently without it", async () => {
+  test.skip(!hasCorpus, NO_CORPUS);
+  const [gone, ...others] = await own.api.runs(corpusFolder("faults/vllm-sweep"));
+  const [ownFile] = hashesOf([gone]).filter((hash) => !hashesOf(others).includes(hash));
+  expect([(await remove(gone)).files, await stored([ownFile])]).toEqual([0, [true]]);
+  expect(await own.api.write("POST", "/reparse", { runId: others[0].id })).toMatchObject({ changed: 0, added: 0 });
+  await remove(...others);
+  expect(await stored([ownFile])).toEqual([false]);
+});
+
+test("a backup made after a deletion restores, and takes the deleted folder again", async ({ backend }) => {
+  const files = { "summary.json": summaryJson({ model: "backed-up" }) };
+  const [run] = await own.api.runs(files);
+  await remove(run);
+  const restored = await startBoard({ backend });
+  try {
+    const api = apiOf(restored.url);
+    const { status, body } = await api.send("POST", "/restore", (await own.api.send("GET", "/backup")).bytes);
+    expect([status, body.damaged]).toEqual([200, []]);
+    const file = `/artifacts/${hashesOf([run])[0]}`;
+    expect((await api.send("GET", file)).status).toBe(404);
+    await api.runs(files);
+    expect(String((await api.send("GET", file)).bytes)).toBe(files["summary.json"]);
+  } finally {
+    await restored.stop();
+  }
 });
 
 test("a line of a history comes back with any file that has it, and its files go with the last line", async () => {
