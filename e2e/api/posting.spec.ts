@@ -167,7 +167,7 @@ test("a history's line that came before is not stored again", async ({ api }) =>
   expect((await api.get("/runs?model=Posting-History")).items).toHaveLength(3);
 });
 
-test("a run with no model or hardware is kept with a warning, and mending moves it to its case", async ({ api }) => {
+test("a run with no model or hardware is kept with a warning, and an edit moves it to its case", async ({ api }) => {
   const fields = { model: "/models/Posting-RunEdits/", hardware: "NVIDIA GB300" };
   const [labelled] = await api.runs({ a: recordsJsonl({ ok: 7 }) }, fields);
   const { body } = await api.post({ a: recordsJsonl({ ok: 9 }) });

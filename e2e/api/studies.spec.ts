@@ -202,3 +202,11 @@ test("a rule for a chip holds for each of its forms", async ({ api }) => {
   const [run] = await api.runs({ "r.json": benchResult("forms", 8, 100) }, { hardware: "NVIDIA H100 PCIe" });
   expect(run).toMatchObject({ hardware: "H100 PCIe", verdict: "fail" });
 });
+
+test("in a flat folder, a log that is named for some loads is theirs alone", async ({ api }) => {
+  const loads = { "a_c2.json": benchResult("flat", 2, 100), "b_c2.json": benchResult("flat", 2, 101) };
+  const logs = { "a_server.log": vllmLog("'tensor_parallel_size': 2"), "b_server.log": vllmLog("", VLLM_CRASH) };
+  const verdicts = async (files) => (await api.runs(files, { study: "flat" })).map(({ verdict }) => verdict);
+  expect(await verdicts({ ...loads, ...logs })).toEqual(["pass", "fail"]);
+  expect(await verdicts({ ...loads, "b_server.log": logs["b_server.log"] })).toEqual(["fail", "fail"]);
+});

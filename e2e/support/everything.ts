@@ -1,4 +1,5 @@
 /** A small board with every kind of stored thing on it, and what it then answers. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   CLEAN_LOG,
@@ -9,6 +10,7 @@ import {
   summaryJson,
 } from "../../lib/formats/testing/samples";
 import { type Api, apiOf } from "./api";
+import { benchResult } from "./bench-results";
 import { resultOf, startReceiver, steadyHistory } from "./command";
 import { FAILING, testOf, WAIVER } from "./release";
 
@@ -35,6 +37,10 @@ async function postRuns(api: Api) {
   const [trial] = await api.runs(
     { "run.json": JSON.stringify(resultOf("tiny")), "server.log": bulkyLog("dropped") },
     { experiment: "fix", arm: "control", build: "trial" },
+  );
+  await api.runs(
+    { "ray/tp2/c8.json": benchResult("studied", 8, 900), "vllm/tp2/c8.json": benchResult("studied", 8, 1000) },
+    { study: "engines", pathPattern: "{label.engine}/**", hardware: "H100 PCIe" },
   );
   await api.write("POST", "/prune", { days: 1e-9, minBytes: 100_000 });
   await api.write("PATCH", `/runs/${stress.id}`, { variant: "mended" });

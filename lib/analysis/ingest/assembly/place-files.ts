@@ -2,9 +2,9 @@ import { uniq } from "es-toolkit";
 import type { ReadFile } from "@/lib/domain/ingest/evidence";
 import type { Fields } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
-import { isPresent } from "@/lib/util/collections";
 import { baseName, depthOf, folderOf, foldersUpFrom, isWithin, joinPath } from "@/lib/util/paths";
-import { fieldsFromFolder, namesLoadPoint } from "./folder-name";
+import { namesLoadPoint } from "./folder-name";
+import { logOwners } from "./own-logs";
 import { emptyPoint, loadModelOf, type Point, startsLoad } from "./point";
 import { twinOf } from "./twin-folder";
 
@@ -57,22 +57,6 @@ function ofScoredModel(file: ReadFile, points: Point[]): Point[] {
   const own = points.filter((point) => models.includes(loadModelOf(point) ?? ""));
   const isUnnamed = (point: Point): boolean => point.loads.length > 0 && !loadModelOf(point);
   return own.length > 0 ? points.filter((point) => own.includes(point) || isUnnamed(point)) : points;
-}
-
-const concurrencyOf = (point: Point): number | undefined =>
-  point.loads.map(({ fields }) => fields.concurrency).find(isPresent);
-const namedConcurrency = ({ name }: ReadFile): number | undefined =>
-  fieldsFromFolder(name.replace(/\.\w+$/, "")).concurrency;
-
-/** `server_conc16.log` is that load's alone if each other load has such a log too. Otherwise it may be a whole sweep's. */
-function ofNamedConcurrency(file: ReadFile, points: Point[], files: ReadFile[]): Point[] {
-  const named = file.evidence.log && points.length > 1 ? namedConcurrency(file) : undefined;
-  if (named === undefined) return points;
-  const pattern = (name: string): string => name.replace(/\d+/g, "#");
-  const logged = files.filter(({ name }) => pattern(name) === pattern(file.name)).map(namedConcurrency);
-  const own = points.filter((point) => concurrencyOf(point) === named);
-  const eachHasOne = points.every((point) => concurrencyOf(point) && logged.includes(concurrencyOf(point)));
-  return own.length > 0 && eachHasOne ? own : points;
 }
 
 /**
@@ -136,6 +120,7 @@ export function addManifestLoads(points: Point[], files: ReadFile[]): void {
 
 /** A file belongs to each run at or below its folder. A result file belongs only to the runs that it describes. */
 export function attachFiles(points: Point[], files: ReadFile[]): void {
+  const ownersOf = logOwners(files);
   for (const file of files) {
     const { loads, log, tests, scoreSets, trial, manifest } = file.evidence;
     const described = points.filter((point) => point.loads.some((load) => load.path === file.name));
@@ -146,7 +131,7 @@ export function attachFiles(points: Point[], files: ReadFile[]): void {
     const beside =
       manifest?.load && described.length > 0
         ? within(points, scope).filter((point) => point.loads[0]?.tool !== "manifest" || point.folder !== scope)
-        : ofNamedConcurrency(file, ofScoredModel(file, within(points, scope)), files);
+        : ownersOf(file, ofScoredModel(file, within(points, scope)));
     const isResult = loads?.length || described.some((point) => point.loads.some(({ incomplete }) => incomplete));
     const owners = isResult && described.length > 0 && !sharesMore ? described : uniq([...described, ...beside]);
     for (const point of owners) point.files.push(file);
