@@ -114,6 +114,7 @@ export async function fillWithEverything(url: string) {
     "/baselines/1.0",
     "/plans/release",
     "/experiments/fix",
+    "/runs?study=engines",
     "/waivers",
     "/exemptions",
     "/settings",

@@ -26,6 +26,7 @@ export function objectionTo(edit: Edit, edits: { before: RunEdits; after: RunEdi
     const reason = whyNotUsed({ ...unused, edited: true }, run.draft.inputs.fromLate?.warnings ?? []);
     return `cannot take ${spelt(unused)}${reason ? `: ${reason}` : "."}`;
   }
+  if (edit.outcome === "passed") return "cannot take outcome=passed, which only its test can report.";
   const edited = new Map(postedEntries(edits.before.gating ?? {}));
   const kept = postedEntries(run.judged).find(
     ([name, value]) => value !== null && given.get(name) === null && !edited.has(name),
