@@ -1,5 +1,6 @@
 "use client";
 
+import { uniqBy } from "es-toolkit";
 import { type ReactNode, useEffect } from "react";
 import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
 import { useHardwareLooks } from "@/components/ui/hardware";
@@ -14,6 +15,7 @@ export interface Placed {
 }
 
 const ABOVE_LINES = 700;
+const MOST_POINTS = 500;
 const CHARACTER_WIDTH = 6.5;
 
 /** A label keeps clear of a ring. */
@@ -39,6 +41,14 @@ function readableLabels(placed: Placed[], right: number): Placed[] {
   });
 }
 
+/** Thousands of pale points take seconds to draw, and most lie on one another. Each can still be pointed at. */
+function withoutCovered(placed: Placed[]): Placed[] {
+  if (placed.length <= MOST_POINTS) return placed;
+  return uniqBy(placed, (each) =>
+    each.series.dim && !each.point.mark ? `${Math.round(each.left / 4)} ${Math.round(each.top / 4)}` : each,
+  );
+}
+
 interface PointLayerProps {
   series: PlotSeries[];
   selected?: string | null;
@@ -62,7 +72,7 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
   const crowded = (each: PlotSeries): boolean => each.line !== undefined && each.points.length > area.width / 9;
   return (
     <ZIndexLayer zIndex={ABOVE_LINES}>
-      {placed
+      {withoutCovered(placed)
         .toSorted((a, b) => Number(isRinged(a.point)) - Number(isRinged(b.point)))
         .map(({ left, top, point, series: own }, index) => {
           const look = lookOf(own.hardware, own.look);

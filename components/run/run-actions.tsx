@@ -1,6 +1,6 @@
 "use client";
 
-import { TrendingDown } from "lucide-react";
+import { ChartSpline, TrendingDown } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { EditRuns } from "@/components/runs/edit-runs";
@@ -12,10 +12,11 @@ import type { Run } from "@/lib/domain/runs/run";
 
 export function RunActions({ run }: { run: Run }): ReactNode {
   const [ids, router] = [[run.id], useRouter()];
+  const Icon = run.study ? ChartSpline : TrendingDown;
   return (
     <>
       <Link className={buttonClass()} href={run.study ? studyLink(run.study) : caseLink(run.caseId, { run: run.id })}>
-        <TrendingDown size={14} aria-hidden />
+        <Icon size={14} aria-hidden />
         {run.study ? "Study" : "History"}
       </Link>
       <EditRuns ids={ids} look={run.hardware ? "plain" : "primary"} />

@@ -143,16 +143,19 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
             onChange={(label) => set({ workload: label })}
           />
         )}
-        <Select
-          label="Metric"
-          required
-          value={workload?.charted[0] ?? study.metric}
-          options={options(study.metricChoices, (key) => metricInfo(key).label)}
-          onChange={(metric) => set({ metric })}
-        />
+        {study.metricChoices.length > 1 && (
+          <Select
+            label="Metric"
+            required
+            value={workload?.charted[0] ?? study.metric}
+            options={options(study.metricChoices, (key) => metricInfo(key).label)}
+            onChange={(metric) => set({ metric })}
+          />
+        )}
         {study.xChoices.length > Number(x !== null) && (
           <Select
             label="Against"
+            unset="nothing"
             required
             value={x}
             options={options(study.xChoices, (key) => dimensionOf(key)?.label)}

@@ -1,4 +1,4 @@
-import { partition, uniq } from "es-toolkit";
+import { omit, partition, uniq } from "es-toolkit";
 import { type PlotPoint, type PlotSeries, withUnit } from "@/components/charts/series";
 import { runLink } from "@/lib/client/links";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
@@ -67,7 +67,10 @@ export function studySeries(curves: LookedCurve[], axis: string, metric: string,
   });
   return curves
     .flatMap(({ failed, ...curve }) => [
-      { ...curve, points: curve.points.flatMap(plotted) },
+      {
+        ...curve,
+        points: curve.points.flatMap(plotted).map((each) => (curve.dim ? omit(each, ["label", "range"]) : each)),
+      },
       { ...curve, key: `${curve.key} failed`, line: undefined, points: failed.flatMap(plotted).map(asFailed) },
     ])
     .filter(({ points }) => points.length > 0)

@@ -1,15 +1,18 @@
 "use client";
 
-import { clamp } from "es-toolkit";
+import { clamp, pick } from "es-toolkit";
 import type { ReactNode } from "react";
 import { LineSample } from "@/components/charts/legend";
 import { formatValue } from "@/components/runs/dimension-words";
+import { Button } from "@/components/ui/button";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
+import { saveCsv } from "@/lib/client/save-file";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
+import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { Study, StudyPoint, StudyWorkload } from "@/lib/domain/studies/study";
 import { formatNumber, formatScore } from "@/lib/util/display";
@@ -57,6 +60,22 @@ function Bar({ row: { curve, point }, metric, longest, byHardware }: BarProps): 
       )}
     </div>
   );
+}
+
+function csvRow({ name, shared }: Study, { curve, point }: Row): Record<string, unknown> {
+  const figures = Object.entries(point.metrics).flatMap(([metric, { median, ...others }]) => [
+    [metric, median],
+    ...Object.entries(others).map(([key, value]) => [`${metric} ${key}`, value]),
+  ]);
+  return {
+    study: name,
+    configuration: curve.label,
+    ...pick(shared, CASE_FIELDS),
+    ...point.values,
+    ...Object.fromEntries(figures),
+    repeats: point.runIds.length,
+    runIds: point.runIds.join(" "),
+  };
 }
 
 interface StudyTableProps {
@@ -125,13 +144,34 @@ export function StudyTable({ study, workload: { charted, isSwept }, curves }: St
   ];
   const title = hasBars ? "Ranking" : "Configurations";
   const hasErrors = rows.some(({ point }) => point.metrics[charted[0] ?? ""]?.stderr);
+  const first = metricInfo(charted[0] ?? "");
   const notes = [
-    hasBars && `By ${metricInfo(charted[0] ?? "").label}, the best first.`,
+    hasBars && `${[first.label, first.unit].filter(Boolean).join(" in ")}, the best first.`,
     hasRepeats && "Each figure is the median of its repeats.",
     hasBars && (hasErrors ? "A line spans one standard error each way." : hasRepeats && "A line spans their range."),
   ];
   return (
-    <Card flush title={title} note={notes.filter(Boolean).join(" ")}>
+    <Card
+      flush
+      title={title}
+      note={notes.filter(Boolean).join(" ")}
+      actions={
+        <div className="-mr-1.5 text-xs">
+          <Button
+            look="quiet"
+            aria-label={`Save ${title} as CSV`}
+            onClick={() =>
+              saveCsv(
+                "study.csv",
+                rows.map((row) => csvRow(study, row)),
+              )
+            }
+          >
+            CSV
+          </Button>
+        </div>
+      }
+    >
       <LongTable label={title} columns={columns} rows={rows} keyOf={({ point }) => point.runIds[0] ?? ""} first={40} />
     </Card>
   );

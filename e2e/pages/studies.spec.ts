@@ -49,6 +49,9 @@ test("a folder becomes a study's charts, which lead to its runs and back", async
   await page.getByRole("button", { name: "About 8000/1000" }).click();
   await expect(header).toContainText("ray has the lowest TPOT p50 at concurrency 3");
   await expect(page.getByRole("application")).toHaveCount(0);
+  const ranking = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save Ranking as CSV" }).click();
+  expect(fs.readFileSync(await (await ranking).path(), "utf8")).toMatch(/Ray or not,ray,perf,paged,H200,.*,8000,3,/);
   await page.getByRole("table", { name: "Ranking" }).getByRole("link").first().click();
   await expect(page.getByText("This run is part of the study")).toBeVisible();
   await expect(page.getByText("Against its history")).toBeHidden();

@@ -130,7 +130,7 @@ export function summarise(curves: StudyCurve[], metrics: string[], x: Dimension 
   const level = entries.filter((each) => each === best || !isAhead(best, each, metric));
   const levelNames =
     level.length > 3
-      ? `${formatCount(level.length)} configurations`
+      ? `${called(best)} and ${formatCount(level.length - 1)} others`
       : listInWords(level.map((each) => called(each, each === best ? undefined : best)));
   const summary = leader
     ? `${called(best)} has ${extremeOf(metric)}${at(place)}, ${gapInWords(metric, best, next)}`

@@ -1,5 +1,5 @@
 /** What a run's path says that its fields do not. Runs that differ in it are not repeats of one another. */
-import { escapeRegExp } from "es-toolkit";
+import { escapeRegExp, uniq } from "es-toolkit";
 import { normaliseHardware } from "@/lib/domain/runs/names";
 import type { CaseFields } from "@/lib/domain/runs/run";
 import { readName, withoutExtension, words } from "./path-names";
@@ -65,6 +65,6 @@ export function pathPartsOf(path: string, run: CaseFields): string[] {
 
 /** The parts as a name for people to read. */
 export function nameOfParts(parts: string[]): string | undefined {
-  const telling = parts.filter((part) => !saysNothing(part));
+  const telling = uniq(parts).filter((part) => !saysNothing(part));
   return telling.join("/").slice(-200) || undefined;
 }
