@@ -116,7 +116,11 @@ export function StudyTable({ study, workload: { charted, isSwept }, curves }: St
           {isSwept && curves.length > 1 && <LineSample hardware={curve.hardware} look={curve.look} />}
           <Link
             className="link w-max max-w-[min(28rem,70vw)] whitespace-normal [overflow-wrap:anywhere]"
-            href={point.runIds.length > 1 ? runsLink({ caseId: point.caseId }) : runLink(point.runIds[0] ?? "")}
+            href={
+              point.caseId && point.runIds.length > 1
+                ? runsLink({ caseId: point.caseId })
+                : runLink(point.runIds[0] ?? "")
+            }
           >
             {curve.label}
           </Link>

@@ -18,7 +18,9 @@ export function unlikePathWarnings(runs: JudgedRun[]): string[] {
   if (!first) return [];
   const paths = listInWords(uniqBy(first, partsOf).map(({ source }) => source));
   const more = groups.length > 1 ? ` So are runs of ${groups.length - 1} more of its cases.` : "";
-  const pattern = first.every(({ pathPattern }) => !pathPattern) && suggestPattern(groups, placed);
+  // A new variant would not outrank one that was given, and would wipe out one that a tool gave.
+  const pattern =
+    placed.every(({ pathPattern, variant }) => !pathPattern && !variant) && suggestPattern(groups, placed);
   const advice = pattern ? `give pathPattern=${pattern}` : "name what differs in a pathPattern, with {variant},";
   return [
     `${paths} are taken as repeats of one case, though their paths differ.${more} To keep them apart, ${advice} or give study=NAME if this is one-off work.`,

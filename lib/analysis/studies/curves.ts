@@ -119,5 +119,5 @@ export function usualAxis(choices: Dimension[], workloads: NamedRun[][], differi
 
 /** The runs of each configuration. */
 export function repeatsIn(runs: NamedRun[], differing: Dimension[]): NamedRun[][] {
-  return [...groupBy(runs, (run) => run.caseId + keyIn(run, differing)).values()];
+  return [...groupBy(runs, (run) => (run.countsRepeats ? "" : run.caseId) + keyIn(run, differing)).values()];
 }

@@ -8,8 +8,12 @@ import { groupBy } from "@/lib/util/collections";
 /** All that a path says, less the numbers that vary. */
 export const PATH_NAME = "path.name";
 
-/** `after` is the separator that follows a word, and `key` the dimension that its number gives. */
-export type NamedRun = StudyRun & { words: { text: string; after: string; key?: string }[] };
+export interface NamedRun extends StudyRun {
+  /** `after` is the separator that follows a word, and `key` the dimension that its number gives. */
+  words: { text: string; after: string; key?: string }[];
+  /** Its case differs from its repeats' in a number that only counts them. */
+  countsRepeats: boolean;
+}
 
 /** A number keeps the word before it, as in `bs_8` and `max_num_seqs=4`. */
 const WORD = /((?:[a-z]\w*=)?[^-_ /]+(?:(?<=[a-z])[-_]\d[\d.]*k?(?![^-_ /]))?)([-_ /]*)/gi;
@@ -29,6 +33,9 @@ function numbersIn(words: string[]): ({ name: string; value: number } | undefine
   });
 }
 
+/** `r1`, `r2` and `r3` number repeats. One path alone cannot tell that from a rank or a count of replicas. */
+const REPEAT = "r";
+
 /** `bs8_len512` among `bs16_len512` has `path.bs` 8, which a chart can run along, and `len512` in its name. */
 export function withPathWords(runs: StudyRun[]): NamedRun[] {
   const read = runs.map((run) => {
@@ -43,12 +50,19 @@ export function withPathWords(runs: StudyRun[]): NamedRun[] {
   const varies = new Set(
     [...byName].flatMap(([name, all]) => (uniq(all.map(({ value }) => value)).length > 1 ? name : [])),
   );
-  return read.map(({ run, parts, words, numbers }) => {
-    const swept = numbers.map((each) => (each && varies.has(each.name) ? each : undefined));
+  const counted = uniq(byName.get(REPEAT)?.map(({ value }) => value) ?? []);
+  const isRepeat = (number?: { name: string }): boolean =>
+    number?.name === REPEAT && counted.length > 2 && onlyCounts(counted);
+  return read.map(({ run, parts, words: all, numbers }) => {
+    const words = all.filter((_, at) => !isRepeat(numbers[at]));
+    const swept = numbers
+      .filter((each) => !isRepeat(each))
+      .map((each) => (each && varies.has(each.name) ? each : undefined));
     const name = words.flatMap(({ text }, at) => (swept[at] ? [] : text)).join(" ");
     const values = swept.flatMap((each) => (each ? [[each.name, String(each.value)]] : []));
     return {
       ...run,
+      countsRepeats: words.length < all.length,
       // The variant that a study makes up from a path says no more than the path does.
       variant: run.variant === nameOfParts(parts) ? null : run.variant,
       pathParts: Object.fromEntries([...(name ? [["name", name]] : []), ...values]),

@@ -62,6 +62,17 @@ test("with one load, a number in a name or the input length is the axis, and a c
   expect(studyOf([1, 2, 3].map((each) => run(`exp${each}`, each))).x).toBeNull();
 });
 
+test("r1, r2 and r3 are repeats, and r1, r2 and r4 are not", () => {
+  const numbered = (numbers) => numbers.flatMap((each) => ["a", "b"].map((name) => run(`${name}_r${each}.json`, 1)));
+  const { curves, cautions } = first(numbered([1, 2, 3]));
+  expect(curves.map(({ label, points }) => [label, points[0].runIds.length])).toEqual([
+    ["a", 3],
+    ["b", 3],
+  ]);
+  expect(cautions.join()).toContain("taken as repeats");
+  expect(studyOf(numbered([1, 2, 4])).x).toBe("path.r");
+});
+
 test("a name leaves out shared words and the model's, wherever they stand, and says what ran", () => {
   const runs = ["Qwen_agg-vllm-A", "old/Qwen_agg-vllm-A", "qwen3/results/Qwen_agg-sglang-A"].map((name) =>
     run(name, 1),

@@ -47,7 +47,7 @@ function pointOf(repeats: StudyRun[], x: Dimension | null, differing: Dimension[
   const first: Partial<StudyRun> = repeats[0] ?? {};
   return {
     runIds: repeats.map(({ id }) => id),
-    caseId: first.caseId ?? "",
+    caseId: repeats.every(({ caseId }) => caseId === first.caseId) ? (first.caseId ?? null) : null,
     x: x && numberIn(valueIn(first, x)),
     values: Object.fromEntries(differing.map((each) => [each.key, valueIn(first, each)])),
     metrics: known(Object.fromEntries(charted.map((key) => [key, measureOf(repeats, key)]))) as StudyPoint["metrics"],
@@ -144,6 +144,7 @@ export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery)
     const { leader, summary, notes } = summarise(curves, charted, x);
     const cautions = [
       loadToolsNote(own),
+      own.some(({ countsRepeats }) => countsRepeats) ? "In paths, r1, r2 and so on are taken as repeats." : null,
       followingCaution(sorted.following, x),
       wideRepeatsCaution(curves, x),
       isSwept ? offAxisCaution(curves, x) : null,

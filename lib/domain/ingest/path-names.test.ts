@@ -73,6 +73,7 @@ test.each([
   ["bs8_conc8.json", { concurrency: 8 }, ["bs8"]],
   ["agg-vllm-24C", { concurrency: 24 }, ["agg-vllm"]],
   ["8/conc8.json", { concurrency: 8 }, ["8"]],
+  ["gpt-4-1_550_150_kv.json", { model: "gpt-4.1", isl: 550, osl: 150 }, ["kv"]],
   ["8/8.json", { concurrency: 8 }, ["8"]],
   ["c2_r2.json", { concurrency: 2 }, ["r2"]],
   ["kv_tep8", { topology: "tp8-ep8" }, ["kv"]],

@@ -38,7 +38,10 @@ function isSaidBy(run: CaseFields, [name, value]: [string, unknown]): boolean {
 
 /** Each part of a path, less whatever names one of the run's fields or only counts its repeats. Empty parts are left out. */
 export function pathPartsOf(path: string, run: CaseFields): string[] {
-  const model = run.model && words(run.model.split(/[-_]/).map(escapeRegExp).join("~"));
+  // LLMPerf writes `gpt-4.1` as `gpt-4-1`, and then its lengths with no word for them.
+  const model = run.model?.split(/[-_.]/).map(escapeRegExp).join("[-_. ]?");
+  const lengths = run.isl && run.osl && `${run.isl}[-_x]${run.osl}`;
+  const own = [model, lengths].flatMap((source) => (source ? words(source) : []));
   const isLoad = (number: string, word = "rate"): boolean =>
     (/^r/i.test(word) && run.requestRate === Number(number)) ||
     (!/^r$/i.test(word) && run.concurrency === Number(number));
@@ -46,11 +49,14 @@ export function pathPartsOf(path: string, run: CaseFields): string[] {
   const parts = withoutExtension(path)
     .split("/")
     .map((name) => {
-      const rest = readName((model ? name.replace(model, "_") : name).replace(INCIDENTAL, "_"), (said) => {
-        const isSaid = Object.entries(said).every((each) => isSaidBy(run, each));
-        namesLoad ||= isSaid && (said.concurrency ?? said.requestRate) !== undefined;
-        return isSaid;
-      });
+      const rest = readName(
+        [...own, INCIDENTAL].reduce((left, pattern) => left.replace(pattern, "_"), name),
+        (said) => {
+          const isSaid = Object.entries(said).every((each) => isSaidBy(run, each));
+          namesLoad ||= isSaid && (said.concurrency ?? said.requestRate) !== undefined;
+          return isSaid;
+        },
+      );
       const withoutLoad = rest.replace(LOAD, (whole, word = "c", after, before) =>
         isLoad(after ?? before, word) ? "_" : whole,
       );

@@ -39,7 +39,7 @@ export type Measure = z.infer<typeof measureSchema>;
 
 const pointSchema = z.object({
   runIds: z.array(z.string()).describe("Its repeats"),
-  caseId: z.string(),
+  caseId: z.string().nullable().describe("Null if its repeats are of several cases"),
   x: z.number().nullable(),
   values: valuesSchema.describe("Of the study's `differing`"),
   metrics: z.record(z.string(), measureSchema),
