@@ -95,7 +95,8 @@ const Drawing = memo(function Drawing({
     <ComposedChart
       width={width}
       height={height}
-      data={points}
+      // The axes are worked out here, and each line has its own data. Recharts only needs there to be some.
+      data={points.slice(0, 1)}
       margin={{ top: 12, right: 20, bottom: 2, left: 0 }}
       accessibilityLayer={false}
       style={{ cursor: "inherit" }}
