@@ -16,7 +16,7 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     "Every page: search, old build": "search?q=nightly-3",
     "Overview: latest builds": "overview",
     "Overview: open regressions": "regressions?state=open&limit=3&cases=1",
-    "Overview: silent cases": "silent-cases?limit=2",
+    "Overview: stopped cases": "silent-cases?limit=2",
     "Overview: curve": "performance?linesPerHardware=1&view=curve",
     "Overview: accuracy": "accuracy?models=1",
     "Runs: all": "run-rows",

@@ -170,6 +170,8 @@ test("measured lengths keep workloads apart, and their wandering does not", asyn
   expect((await api.get("/frontier?model=lengths")).allLengths).toEqual(["100/1900", "1000/1000"]);
   const dataset = [await night(1, { isl: 234.1, osl: 201.7 }), await night(2, { isl: 262.3, osl: 188.2 })];
   expect(distinct(dataset)).toBe(1);
+  const cutShort = await night(3, { osl: 800 });
+  expect([cutShort.caseId, cutShort.warnings]).toEqual([even.caseId, [expect.stringContaining("measured 1000/800")]]);
 });
 
 test("a run that broke stays in its case, whatever its files lack or add", async ({ api }) => {

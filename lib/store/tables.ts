@@ -19,7 +19,7 @@ export type StoredSummary = Omit<RunSummary, Exclude<keyof Model.Run, keyof Judg
 
 export interface Tables {
   Acceptance: Model.Acceptance;
-  Artifact: Model.Artifact;
+  Artifact: Holding<Model.Artifact, { freed: "waiting" | "erased" | null }>;
   BaselineRevision: Model.BaselineRevision;
   Build: Holding<Model.Build, { branchRole: BranchRole; gaps: { hardware: string | null; planned: number }[] }>;
   Case: Holding<

@@ -53,6 +53,7 @@ ALTER TABLE "PlannedTest" DROP CONSTRAINT "PlannedTest_pkey",
 ALTER TABLE "Case" ADD COLUMN "study" TEXT, ADD COLUMN "inferred" JSONB, ADD COLUMN "readAs" JSONB;
 UPDATE "Case" SET "readAs" = '{}';
 
+ALTER TABLE "Artifact" ADD COLUMN "freed" TEXT;
 ALTER TABLE "Waiver" ADD COLUMN "covers" JSONB;
 
 -- The summaries follow from the runs, and the server makes them again

@@ -115,9 +115,9 @@ const QUESTIONS: Record<string, Question> = {
     async answer(page) {
       await expect(page.getByText(/^GSM8K.*threshold 0.9$/)).toBeVisible();
       for (const hardware of ["GB300", "B200", "H200"])
-        await expect(page.getByRole("figure", { name: `Qwen3-32B-FP8 on ${hardware}` }).first()).toContainText(
-          /0\.9\d\d ± 0\.007.*0\.0\d\d above 0\.9.*full set of 1,319/,
-        );
+        await expect(
+          page.getByRole("figure", { name: `Qwen3-32B-FP8 on ${hardware}` }).filter({ hasText: "min 0.9" }),
+        ).toContainText(/0\.9\d\d ± 0\.007.*0\.0\d\d above 0\.9.*full set of 1,319/);
       await expect(page.getByText("1 earlier limited sample")).toBeVisible();
     },
   },

@@ -44,3 +44,13 @@ export function nearestLengths(own: Measured, others: Lengths[]): Lengths | unde
   const nearest = minBy(near, ({ isl, osl }) => Math.abs(Math.log(isl / own.isl)) + Math.abs(Math.log(osl / own.osl)));
   return nearest && { isl: nearest.isl, osl: nearest.osl };
 }
+
+const DRIFT = 1.3;
+
+/**
+ * A server that ends its streams early changes the lengths, and in a new case its drop would raise nothing. So a
+ * history takes lengths that are somewhat further off, with a warning.
+ */
+export function allowingDrift({ within, ...lengths }: Measured): Measured {
+  return { ...lengths, within: { isl: Math.max(within.isl, DRIFT), osl: Math.max(within.osl, DRIFT) } };
+}

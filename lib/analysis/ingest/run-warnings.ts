@@ -3,12 +3,14 @@
 import { uniq } from "es-toolkit";
 import type { GateInput, Ungated } from "@/lib/analysis/gates/gate";
 import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "@/lib/analysis/gates/logs";
+import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import { type Fields, SCALAR_FIELDS } from "@/lib/domain/runs/fields";
 import { chipOf } from "@/lib/domain/runs/names";
 import { differences } from "@/lib/domain/runs/serving-settings";
 import { isPresent } from "@/lib/util/collections";
 import { DAY_MS, formatCount, formatTime } from "@/lib/util/display";
 import { clip, listInWords } from "@/lib/util/text";
+import { nearestLengths } from "./measured-lengths";
 import { type Aliases, comparable, type SettledFields } from "./settle-fields";
 import type { Start } from "./start-time";
 
@@ -101,6 +103,13 @@ function lengthWarnings({ run, inputs }: GateInput): string[] {
   });
 }
 
+function driftWarnings({ run, inputs: { measuredLengths: own, nearLengths } }: GateInput): string[] {
+  if (!run.lengthsMeasured || !own || !nearLengths || nearestLengths(own, [nearLengths])) return [];
+  return [
+    `Its lengths measured ${lengthsLabel(own)}, and it joined the history of ${lengthsLabel(nearLengths)}. If it is another workload, give isl and osl.`,
+  ];
+}
+
 export function runWarnings(
   input: GateInput,
   { stated, match }: SettledFields,
@@ -115,6 +124,7 @@ export function runWarnings(
     ...labelWarnings(run),
     ...scoredModelWarnings(input, aliases),
     ...lengthWarnings(input),
+    ...driftWarnings(input),
     ...(workerLogsNotKept(input) ? [`${KEEP_LOGS_ADVICE}.`] : []),
     ...(inputs.fromLate?.warnings ?? []),
     ...inputs.warnings.filter((warning) => !(stated.startedAt && ASKS_FOR_START.test(warning))),

@@ -116,3 +116,10 @@ test.each([
   const result = { ...RESULT, dataset_name: "random", random_input_len: 30, ...settings };
   expect(await judgeFiles({ upload: JSON.stringify(result) })).toMatchObject([{ isl: 30, variant }]);
 });
+
+test("what --metadata and --label gave tells runs apart", async () => {
+  const head = { label: "new", tokenizer_id: "m", num_prompts: 10, framework: "sgl", router: "kv", request_rate: 2 };
+  const result = { ...head, duration: 5, completed: 10, output_throughput: 20, mean_ttft_ms: 30, note: "later" };
+  const [run] = await judgeFiles({ "r.json": JSON.stringify(result) });
+  expect([run.framework, run.labels]).toEqual(["sgl", { router: "kv", label: "new" }]);
+});

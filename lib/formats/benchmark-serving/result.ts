@@ -1,4 +1,5 @@
 import type { Load } from "@/lib/domain/ingest/evidence";
+import type { Fields } from "@/lib/domain/runs/fields";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { asNumber, numberAt, textAt } from "@/lib/formats/text/json";
@@ -55,6 +56,17 @@ function unlisted({ errors }: Record<string, unknown>, completed: number | undef
   return completed !== undefined && sent > 0 && sent >= completed ? sent - completed : undefined;
 }
 
+/** The client writes what `--metadata` gave it between two keys of its own. It is how people tell their runs apart. */
+function metadataOf(result: Record<string, unknown>): Fields {
+  const keys = Object.keys(result);
+  const [from, to] = [keys.indexOf("num_prompts"), keys.indexOf("request_rate")];
+  const own = keys.slice(0, from).includes("tokenizer_id") && 0 < from && from < to ? keys.slice(from + 1, to) : [];
+  const { framework, ...labels } = known(
+    Object.fromEntries([...own, "label"].map((key) => [key, textAt(result, key)])),
+  );
+  return plausibleFields({ framework, labels: Object.keys(labels).length > 0 ? labels : undefined });
+}
+
 /** One result of vLLM's, SGLang's or TensorRT-LLM's client, under the keys of its JSON file. */
 export function loadFromResult(result: Record<string, unknown>, source: "summary" | "console"): Load {
   const completed = checkedCount(numberAt(result, "completed"), "count of successful requests");
@@ -65,6 +77,7 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
     source,
     fields: plausibleFields({
       ...sweptSettings(result),
+      ...metadataOf(result),
       model: textAt(result, "model_id", "server_info.model_path", "model"),
       // SGLang's `concurrency` is a measured mean, not the setting.
       concurrency: numberAt(result, "max_concurrency"),

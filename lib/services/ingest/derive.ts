@@ -6,7 +6,7 @@ import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
 import { brokeIn, continues, type KnownCase, mayContinue } from "@/lib/analysis/ingest/existing-case";
 import { caseKey, judgeDraft } from "@/lib/analysis/ingest/judge-run";
 import { weighLateFields } from "@/lib/analysis/ingest/late-fields/weigh";
-import { nearestLengths } from "@/lib/analysis/ingest/measured-lengths";
+import { allowingDrift, nearestLengths } from "@/lib/analysis/ingest/measured-lengths";
 import {
   type Aliases,
   chooseLastCase,
@@ -106,7 +106,10 @@ async function nearLengthsOf(draft: DraftRun, { edits, before }: RunFacts, board
   if (!own || !inferred.includes("isl")) return undefined;
   const seen = await board.cases.measuredLengths(fields.model ?? null, fields.study ?? null);
   const { isl, osl, lengthsMeasured } = before?.judged ?? {};
-  const near = nearestLengths(own, lengthsMeasured && isl && osl ? [{ isl, osl }] : []) ?? nearestLengths(own, seen);
+  const kept = lengthsMeasured && isl && osl ? [{ isl, osl }] : [];
+  // Lengths that differ within one post, or in a study, were meant to.
+  const stored = fields.study ? [] : seen.filter((each) => !("within" in each));
+  const near = nearestLengths(own, kept) ?? nearestLengths(own, seen) ?? nearestLengths(allowingDrift(own), stored);
   if (!near) seen.push(own);
   return near;
 }

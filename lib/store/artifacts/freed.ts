@@ -8,7 +8,6 @@ import { sql } from "kysely";
 import { type Db, transaction } from "@/lib/store/db";
 import { anyOf, execute, listOf, query, rowsOf } from "@/lib/store/query";
 import { dropArtifact } from "./files";
-import { ERASED, FREED } from "./rows";
 
 const ERASED_AT_ONCE = 16;
 
@@ -27,24 +26,24 @@ export async function freeUnused(tx: Db, hashes: string[]): Promise<{ bytes: num
     .where("sha256", "=", anyOf((await rowsOf(unused, tx)).map(({ value }) => value)))
     .orderBy("sha256")
     .forUpdate();
-  const marking = query.updateTable("Artifact").set({ createdAt: FREED, droppedAt: new Date() });
+  const marking = query.updateTable("Artifact").set({ freed: "waiting", droppedAt: new Date() });
   const rows = await rowsOf(marking.where("sha256", "in", locked).returning("bytes"), tx);
   return rows.map(({ bytes }) => ({ bytes: Number(bytes) }));
 }
 
 /** Under their rows' locks. A post takes those before it stores a marked file, so what it stores is never erased. */
 async function eraseSome(tx: Db, hashes: string[]): Promise<void> {
-  const waiting = query.selectFrom("Artifact").select("sha256").where("createdAt", "=", FREED);
+  const waiting = query.selectFrom("Artifact").select("sha256").where("freed", "=", "waiting");
   const rows = await rowsOf(waiting.where("sha256", "=", anyOf(hashes)).orderBy("sha256").forUpdate(), tx);
   const erased = rows.map(({ sha256 }) => sha256);
   for (const outcome of await Promise.allSettled(erased.map(dropArtifact)))
     if (outcome.status === "rejected") throw outcome.reason;
-  await execute(query.updateTable("Artifact").set({ createdAt: ERASED }).where("sha256", "=", anyOf(erased)), tx);
+  await execute(query.updateTable("Artifact").set({ freed: "erased" }).where("sha256", "=", anyOf(erased)), tx);
 }
 
 /** Erases every freed file, so also those that a kill or an outage of the bucket left. */
 export async function eraseFreed(): Promise<void> {
-  const rows = await rowsOf(query.selectFrom("Artifact").select("sha256").where("createdAt", "=", FREED));
+  const rows = await rowsOf(query.selectFrom("Artifact").select("sha256").where("freed", "=", "waiting"));
   const hashes = rows.map(({ sha256 }) => sha256);
   for (const batch of chunk(hashes, ERASED_AT_ONCE)) await transaction((tx) => eraseSome(tx, batch));
 }

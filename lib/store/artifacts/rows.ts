@@ -3,10 +3,6 @@ import type { NotNull } from "kysely";
 import { type Db, db } from "@/lib/store/db";
 import { anyOf, execute, query, rowsOf, tableOf } from "@/lib/store/query";
 
-/** In place of `createdAt`, these mark a file that went with its last run: still to be erased, and erased. */
-export const FREED = new Date(0);
-export const ERASED = new Date(1);
-
 export interface ArtifactRow {
   sha256: string;
   name: string;
@@ -18,7 +14,7 @@ export interface ArtifactRow {
 
 export async function artifactsAfter(cursor: string, limit: number): Promise<ArtifactRow[]> {
   const rows = await db().artifact.findMany({
-    where: { sha256: { gt: cursor }, createdAt: { gt: ERASED } },
+    where: { sha256: { gt: cursor }, freed: null },
     orderBy: { sha256: "asc" },
     take: limit,
   });
@@ -40,7 +36,7 @@ export async function droppedAmong(hashes: string[]): Promise<Map<string, Date>>
 }
 
 export async function wasFreed(sha256: string): Promise<boolean> {
-  return (await db().artifact.count({ where: { sha256, createdAt: { lte: ERASED } } })) > 0;
+  return (await db().artifact.count({ where: { sha256, freed: { not: null } } })) > 0;
 }
 
 const ERASURE = "Erasure";
@@ -68,7 +64,7 @@ export async function renewArtifacts(hashes: string[]): Promise<Drop[]> {
   const rows = await rowsOf(
     query
       .updateTable("Artifact")
-      .set({ createdAt: new Date() })
+      .set({ createdAt: new Date(), freed: null })
       .where("sha256", "in", locked)
       .returning(["sha256", "droppedAt"]),
   );
