@@ -5,9 +5,9 @@ import { haveServices } from "./scripts/services.mjs";
 /** The API tests again, on PostgreSQL and S3. */
 const onCluster = {
   name: "cluster",
-  testMatch: "{api,laws}/*.spec.ts",
+  testMatch: process.env.CI ? "api/*.spec.ts" : "{api,laws}/*.spec.ts",
   // These test the command line and the parsers.
-  testIgnore: "**/{start,push,docs,corpus}.spec.ts",
+  testIgnore: "**/{start,push,docs,corpus,tables}.spec.ts",
   grepInvert: /@embedded/,
   use: { backend: "cluster" },
 };

@@ -97,9 +97,9 @@ test("a warm-up is told inside a folder that is itself named for one", async ({ 
 });
 
 test("a study is found by its name, and its hardware is in no grid", async ({ api }) => {
-  await api.runs(folderOf("sought", { a: 90 }), { study: "Speculative drafts", hardware: "X900" });
+  await api.runs(folderOf("sought", { a: 90 }), { study: "Speculative drafts", hardware: "Z910" });
   expect((await api.get("/search?q=drafts")).studies).toEqual([{ name: "Speculative drafts" }]);
-  expect((await api.get("/grid")).hardware).not.toContain("X900");
+  expect((await api.get("/grid")).hardware).not.toContain("Z910");
 });
 
 test("in a study each evaluation is a run, with the console that printed it", async ({ api }) => {

@@ -41,14 +41,14 @@ test("a summary that comes late is kept, and changes nothing", async ({ api }) =
 
 test("the board's export reads as the runs that it lists, and none is greener", async ({ api }) => {
   const result = (concurrency: number, more = {}) => ({
-    "run.json": JSON.stringify(resultOf("exported", 1234.5, { concurrency, variant: "-x, y", ...more })),
+    "run.json": JSON.stringify(resultOf("read-back", 1234.5, { concurrency, variant: "-x, y", ...more })),
   });
   await api.runs(result(1, { scores: [{ task: "gsm8k", value: 0.75, samples: 200 }], accuracyThreshold: 0.5 }));
   await api.runs({ ...result(2), "server.log": FATAL_LOG });
   await api.runs({ ...result(3), "junit.xml": "" });
   await api.runs(result(4, { requests: null, "label.router": "kv" }));
-  const listed = (await api.get("/runs?model=exported")).items.reverse();
-  const exported = await api.get("/runs.csv?model=exported&order=asc&columns=label.router");
+  const listed = (await api.get("/runs?model=read-back")).items.reverse();
+  const exported = await api.get("/runs.csv?model=read-back&order=asc&columns=label.router");
   const { runs } = (await api.post({ "runs.csv": exported }, {}, "/previews")).body;
   expect(runs.map(({ verdict }) => verdict)).toEqual(["pass", "fail", "invalid", "unjudged"]);
   const shared = ["model", "hardware", "gpus", "isl", "variant", "concurrency", "build", "startedAt"];

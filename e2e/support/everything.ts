@@ -21,7 +21,11 @@ async function postRuns(api: Api) {
   const test = testOf("kept");
   const history = await api.history(steadyHistory("kept", { test, labels: { odd: `"ü" \\ '$1' \t 🙂` } }));
   const [slow] = await api.history([resultOf("kept", 700, { test, build: "slow", startedAt: "2026-03-20T02:00:00Z" })]);
-  await api.history([{}, FAILING].map((requests) => resultOf("flaky", 1000, { build: "flaky", ...requests })));
+  await api.history(
+    [{ requests: { ok: 1000, errored: 0 } }, FAILING].map((requests) =>
+      resultOf("flaky", 1000, { build: "flaky", ...requests }),
+    ),
+  );
   const [stress] = await api.runs(
     {
       "summary.json": summaryJson({ errored: 5 }),

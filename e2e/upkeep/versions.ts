@@ -11,10 +11,22 @@ export const versions = fs.readdirSync(FIXTURES).sort();
 export const expectedOf = (version: string) =>
   JSON.parse(fs.readFileSync(`${FIXTURES}/${version}/expected.json`, "utf8"));
 
+const ACCEPTED = "/regressions?model=kept&state=accepted";
+
+/** An explanation is worded as it is asked for, and the first release gave a regression an id for each of its states. */
+function lastingPartOf(answers) {
+  const lasting = JSON.parse(JSON.stringify(answers));
+  for (const point of Object.values(lasting).flatMap((answer) => answer.points ?? [])) delete point.explanation;
+  for (const regression of lasting[ACCEPTED]?.items ?? []) delete regression.id;
+  return lasting;
+}
+
 /** A later version may add to an answer. It may not lose or change any of it. This posts one more run. */
 export async function expectWhole(url: string, version: string) {
   const [api, { answers, liveToken, revokedToken }] = [apiOf(url), expectedOf(version)];
-  expect(await answersAt(url, Object.keys(answers))).toMatchObject(answers);
+  expect(await answersAt(url, Object.keys(answers))).toMatchObject(lastingPartOf(answers));
+  for (const { id, summary } of answers[ACCEPTED]?.items ?? [])
+    expect((await api.get(`/regressions?id=${id}`)).items, "an old id finds it").toMatchObject([{ summary }]);
   const ofModel = await api.get("/run-rows?model=kept");
   expect(ofModel.total).toBeGreaterThan(0);
   expect(await api.get("/run-rows?model=kept&q=kept"), "its words are found").toEqual(ofModel);

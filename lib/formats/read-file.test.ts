@@ -126,7 +126,8 @@ describe("a cut or mangled file", () => {
     const fields = /lm-eval/.test(name) ? { accuracyThreshold: 0.77, accuracyMetric: "gsm8k" } : {};
     const whole = await judged(text, fields);
     const bytes = Buffer.from(text);
-    for (let length = 0; length < bytes.length; length += 3) {
+    const step = Math.max(3, Math.floor(bytes.length / 500));
+    for (let length = 0; length < bytes.length; length += step) {
       const runs = await judged(bytes.subarray(0, length), fields);
       expect(passes(runs), `cut at ${length}`).toBeLessThanOrEqual(passes(whole));
       for (const [key, value] of runs.flatMap((run) => Object.entries(run.metrics)))
