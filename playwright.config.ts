@@ -7,7 +7,7 @@ const onCluster = {
   name: "cluster",
   testMatch: process.env.CI ? "api/*.spec.ts" : "{api,laws}/*.spec.ts",
   // These test the command line and the parsers.
-  testIgnore: "**/{start,push,docs,corpus,tables}.spec.ts",
+  testIgnore: "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts",
   grepInvert: /@embedded/,
   use: { backend: "cluster" },
 };

@@ -83,7 +83,7 @@ test("this version's backup restores whole, and then a restore is refused over i
   await own.api.get("/settings");
   expect(await stressboard(url, ["restore", FIXTURE])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^Restored 15 runs and 11 files/),
+    stdout: expect.stringMatching(/^Restored 17 runs and 13 files/),
   });
   await expectWhole(url, versions.at(-1));
   const before = await tablesOf(own.board);
