@@ -96,7 +96,7 @@ test("this version's backup restores whole, and then a restore is refused over i
 
 test("a backup is a private tar.gz of JSON lines and plain files, and replaces no file unasked", async () => {
   const made = await stressboard(own.board.url, ["backup", file]);
-  expect(made).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Saved 16 runs and 12 files/) });
+  expect(made).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Saved 18 runs and 14 files/) });
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   const bytes = fs.readFileSync(file);
   expect((await rowsIn(bytes)).BaselineRevision).toHaveLength(2);
@@ -135,7 +135,7 @@ test("a team moves to PostgreSQL and S3 with its new admin's token, and backs up
     expect(tokens.filter((row) => !former.includes(row))).toEqual([expect.stringContaining("mover")]);
     expect((await api.get("/audit?subject=mover")).items).toHaveLength(1);
     expect(await apiOf(moved.url, admin.token).write("POST", "/verify", {})).toMatchObject({
-      checked: 12,
+      checked: 14,
       damaged: [],
     });
     await (await expectOneMoment(moved))();
@@ -148,7 +148,7 @@ test("verify and backup name each damaged file, and the backup still holds the r
   const { url, folder: data } = own.board;
   expect(await stressboard(url, ["verify"])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/Checked 12 files.*dropped 1 other\. None is damaged/),
+    stdout: expect.stringMatching(/Checked 14 files.*dropped 1 other\. None is damaged/),
   });
   const [{ artifacts }] = (await own.api.get("/runs?build=stress")).items;
   const stored = (name: string) => {
