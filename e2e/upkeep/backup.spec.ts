@@ -165,7 +165,7 @@ test("verify and backup name each damaged file, and the backup still holds the r
     const names = JSON.parse(stdout).damaged.map(({ name }) => name);
     expect([status, names.sort()], command[0]).toEqual([1, broken]);
   }
-  expect(JSON.parse(String((await entriesOf(fs.readFileSync(file)))["end.json"])).artifacts).toBe(8);
+  expect(JSON.parse(String((await entriesOf(fs.readFileSync(file)))["end.json"])).artifacts).toBe(10);
 });
 
 test("a backup shows one moment while the board goes on, and one that is abandoned blocks no other", async () => {
