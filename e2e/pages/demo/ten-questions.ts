@@ -97,8 +97,8 @@ const QUESTIONS: Record<string, Question> = {
       asking(page, "accounted for"),
       rowsOf(page, "Runs")
         .filter({ hasText: "Fail", hasNotText: "Trial" })
-        .first()
-        .getByRole("link", { name: "GPT-OSS-120B" }),
+        .getByRole("link", { name: "GPT-OSS-120B" })
+        .first(),
     ],
     async answer(page) {
       const requests = page.locator("#requests");
