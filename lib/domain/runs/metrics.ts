@@ -1,3 +1,5 @@
+import { mapValues } from "es-toolkit";
+
 /** The metric catalog. A key is a family, and for a distribution a statistic after a dot: `ttft.p99`. */
 export type Metrics = Record<string, number>;
 export type Better = "higher" | "lower";
@@ -7,7 +9,28 @@ export interface MetricFamily {
   unit: string;
   better: Better | null;
   distribution?: true;
+  /** The server's account of itself. It is evidence for why a run changed, and never a regression by itself. */
+  server?: true;
 }
+
+const SERVER_FAMILIES: Record<string, MetricFamily> = {
+  server_waiting: { label: "Waiting requests", unit: "requests", better: "lower", distribution: true },
+  server_running: { label: "Running requests", unit: "requests", better: null, distribution: true },
+  server_kv_use: { label: "KV-cache use", unit: "fraction", better: null, distribution: true },
+  server_queue_time: { label: "Queue time", unit: "ms", better: "lower", distribution: true },
+  server_prefill_time: { label: "Prefill time", unit: "ms", better: "lower", distribution: true },
+  server_decode_time: { label: "Decode time", unit: "ms", better: "lower", distribution: true },
+  server_ttft: { label: "TTFT at the server", unit: "ms", better: "lower", distribution: true },
+  server_preemptions: { label: "Preemptions", unit: "", better: "lower" },
+  prefix_cache_hit_rate: { label: "Prefix-cache hit rate", unit: "fraction", better: "higher" },
+  cached_prompt_share: { label: "Prompt tokens from any cache", unit: "fraction", better: "higher" },
+  speculation_accept_length: { label: "Acceptance length", unit: "tokens/step", better: "higher" },
+  speculation_accept_rate: { label: "Draft acceptance rate", unit: "fraction", better: "higher" },
+  server_prefill_speed: { label: "Prefill speed per request", unit: "tokens/s", better: "higher" },
+  server_decode_speed: { label: "Decode speed per request", unit: "tokens/s", better: "higher" },
+  server_prefill_tokens: { label: "Prompt tokens computed", unit: "tokens", better: null },
+  gpu_utilization: { label: "GPU utilization", unit: "fraction", better: null },
+};
 
 export const METRIC_FAMILIES: Record<string, MetricFamily> = {
   output_throughput: { label: "Output throughput", unit: "tokens/s", better: "higher" },
@@ -34,6 +57,7 @@ export const METRIC_FAMILIES: Record<string, MetricFamily> = {
   gpu_power: { label: "GPU power", unit: "W", better: null },
   tokens_per_joule: { label: "Energy efficiency", unit: "tokens/J", better: "higher" },
   kv_cache_size: { label: "KV cache size", unit: "GiB", better: "higher" },
+  ...mapValues(SERVER_FAMILIES, (family) => ({ ...family, server: true as const })),
 };
 
 /** The key under which a run's gated score is judged like a metric. */
@@ -53,8 +77,8 @@ export function metricInfo(key: string): MetricInfo {
   const entry = Object.hasOwn(METRIC_FAMILIES, family) ? METRIC_FAMILIES[family] : undefined;
   if (!entry) return { label: key, unit: "", better: null, family: key, stat: null };
   const better = stat === "std" && entry.better ? "lower" : entry.better;
-  const { label, unit, distribution } = entry;
-  return { label: stat ? `${label} ${stat}` : label, unit, better, distribution, family, stat };
+  const { label, unit, distribution, server } = entry;
+  return { label: stat ? `${label} ${stat}` : label, unit, better, distribution, server, family, stat };
 }
 
 const STAT_RANKS = new Map(Object.entries({ mean: -2, min: -1, max: 101, std: 102 }));
