@@ -104,8 +104,9 @@ const DISTRIBUTION_NAMES = new Map([
   ["isl", "input_tokens"],
   ["osl", "output_tokens"],
 ]);
-for (const [key, { label, distribution }] of Object.entries(METRIC_FAMILIES))
-  for (const name of [key, wordsOf(label)])
+// People's own "KV cache use" or "Queue time" may be in any unit, so a server's metric is known only by its key.
+for (const [key, { label, distribution, server }] of Object.entries(METRIC_FAMILIES))
+  for (const name of server ? [] : [key, wordsOf(label)])
     if (distribution) DISTRIBUTION_NAMES.set(name, key);
     else know(name, key);
 
