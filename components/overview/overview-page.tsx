@@ -14,7 +14,9 @@ import { QuestionsCard } from "./questions-card";
 
 function Status(): ReactNode {
   const overviewQuery = useApi("/overview");
-  const triageQuery = useApi("/regressions", { query: { state: "open", limit: MOST_OF_A_KIND, cases: 1 } });
+  const triageQuery = useApi("/regressions", {
+    query: { state: "open", confirmed: true, limit: MOST_OF_A_KIND, cases: 1 },
+  });
   const stoppedQuery = useApi("/silent-cases", { query: { limit: MOST_STOPPED } });
   const [overview, triage, stopped] = [overviewQuery.data, triageQuery.data, stoppedQuery.data];
   // The sentence waits for all three, so that it never says all is well and then takes it back.

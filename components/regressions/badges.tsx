@@ -1,6 +1,6 @@
 import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Minus, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Look } from "@/components/ui/status";
+import { Badge, type Look, type NamedLook } from "@/components/ui/status";
 import type { PointStatus } from "@/lib/domain/regressions/judgement";
 import type { TriageState } from "@/lib/domain/regressions/trends";
 import { countsFor } from "@/lib/domain/runs/counting";
@@ -20,6 +20,8 @@ const STATES: Record<TriageState, Look> = {
   recovered: { tone: "good", icon: RotateCcw },
 };
 
+export const UNCONFIRMED: NamedLook = { tone: "neutral", icon: CircleDashed, label: "Unconfirmed" };
+
 export const statusLabel = (status: PointStatus): string =>
   status === "unjudged" ? "No history" : capitalised(status);
 
@@ -36,10 +38,20 @@ export function PointStatusBadge({ status, run }: { status: PointStatus; run: { 
   );
 }
 
-export function StateBadge({ state, children }: { state: TriageState; children?: ReactNode }): ReactNode {
+/** An open regression that may still be a blip is grey. */
+export function StateBadge({
+  state,
+  confirmed = true,
+  children,
+}: {
+  state: TriageState;
+  confirmed?: boolean;
+  children?: ReactNode;
+}): ReactNode {
+  const isUnsure = state === "open" && !confirmed;
   return (
-    <Badge {...STATES[state]}>
-      {capitalised(state)}
+    <Badge {...(isUnsure ? UNCONFIRMED : STATES[state])}>
+      {isUnsure ? UNCONFIRMED.label : capitalised(state)}
       {children}
     </Badge>
   );

@@ -1,18 +1,28 @@
-import type { Judgement } from "@/lib/domain/regressions/judgement";
-import { type MetricRegression, NEARBY_RUNS, type Worsening } from "@/lib/domain/regressions/regression";
+import type { CaseDrop } from "@/lib/domain/regressions/drop";
+import type { Judgement, Worsening } from "@/lib/domain/regressions/judgement";
+import { type MetricRegression, NEARBY_RUNS } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { type Difference, differences, settingsConflicts } from "@/lib/domain/runs/serving-settings";
+import { formatDate } from "@/lib/util/display";
 import { measureAlike, runValue } from "./detector/headline";
 import { judgeRun } from "./detector/judge";
 import { LEVEL_RUNS, RUNS_TO_SETTLE } from "./detector/levels";
 import { isOfOtherTest } from "./detector/other-tests";
 import { byPosition } from "./detector/reference";
 import { toHistoryRun } from "./history-run";
-import { SettingsChanges } from "./settings-changes";
+import { buildOf, SettingsChanges } from "./settings-changes";
 
 /** One run proves a recovery if it wins back this share of what was lost. One that only scrapes inside the limit does not. */
 const CLEAR_RETURN = 0.75;
+
+/** A loss of this many limits is plain in each run, so the case's own runs say when it is over. */
+const PLAIN_LIMITS = 2;
+
+const MOST_FLAGGED = 10;
+
+/** Its day, where it has no build. */
+export const buildName = ({ build, startedAt }: RunSummary): string => build ?? formatDate(startedAt);
 
 const scored = ({ metrics, gatedScore: score }: RunSummary) => ({ metrics, score });
 
@@ -22,13 +32,29 @@ function worseningIn(judgement: Judgement | undefined): Worsening | undefined {
   return reference === null || change === null || limit === null ? undefined : { value, reference, change, limit };
 }
 
-function isWorse(value: number, { reference, change, limit }: Omit<Worsening, "value">): boolean {
+export function isWorse(value: number, { reference, change, limit }: Omit<Worsening, "value">): boolean {
   return Math.sign(change) * (value / reference - 1) > limit;
 }
 
 const shareRegained = (now: number, { value, reference }: Worsening): number => (now - value) / (reference - value);
 
 const differInSettings = (a: RunSummary, b: RunSummary): boolean => settingsConflicts(a.profile, b.profile).length > 0;
+
+export const isDrift = ({ drop }: Pick<MetricRegression, "drop">): boolean => Boolean(drop?.driftIds.length);
+
+function fromDrop({ value, reference, change, limit, recoveredAt, driftIds }: CaseDrop) {
+  return { value, reference, change, limit, drop: { recoveredAt, driftIds } };
+}
+
+function isPlain({ value, driftIds }: CaseDrop, flagged: Worsening): boolean {
+  return driftIds.length === 0 && isWorse(value, { ...flagged, limit: PLAIN_LIMITS * flagged.limit });
+}
+
+/** Whether a drop is from the same level as an open regression, and to no worse a level. */
+function isPartOf(open: MetricRegression, drop: CaseDrop): boolean {
+  const isFromSameLevel = Math.abs(drop.reference - open.reference) < Math.abs(drop.reference - drop.value) / 2;
+  return drop.driftIds.length === 0 && isFromSameLevel && !isWorse(drop.value, { ...drop, reference: open.value });
+}
 
 /** The runs that count in one case, oldest first, through which each metric's regressions are followed. */
 export class CaseHistory {
@@ -39,6 +65,7 @@ export class CaseHistory {
   /** The runs before the index `start` are only looked back at. */
   constructor(
     private readonly runs: RunSummary[],
+    private readonly drops: CaseDrop[],
     private readonly start = 0,
   ) {
     this.settings = new SettingsChanges(runs);
@@ -53,9 +80,10 @@ export class CaseHistory {
 
   /** With repeats. */
   regressedMetrics(): string[] {
-    return [...this.runs.slice(this.start), ...this.againstReplaced.values()].flatMap(({ judgements }) =>
-      judgements.filter(({ status }) => status === "regressed").map(({ metric }) => metric),
+    const flagged = [...this.runs.slice(this.start), ...this.againstReplaced.values()].flatMap(({ judgements }) =>
+      judgements.filter(({ status }) => status === "regressed"),
     );
+    return [...flagged, ...this.drops].map(({ metric }) => metric);
   }
 
   /**
@@ -65,15 +93,22 @@ export class CaseHistory {
   follow(metric: string, standing: MetricRegression[] = []) {
     const regressions = standing.map((each): MetricRegression => ({ ...each, recoveredIn: null }));
     const regressionOfRun = new Map<string, MetricRegression>();
+    const drops = this.drops.filter((drop) => drop.metric === metric);
     for (const [at, run] of this.runs.entries()) {
       if (at < this.start || runValue(scored(run), metric) === null) continue;
       const open = regressions.filter((each) => !each.recoveredIn && this.valueFor(each, at) !== null);
-      for (const each of open) if (this.recoversAt(each, at)) each.recoveredIn = run;
+      for (const each of open) if (this.recoversAt(each, at, drops)) each.recoveredIn = run;
       const current = open.findLast(({ recoveredIn }) => !recoveredIn);
-      const begun = this.beginningAt(at, run, metric, current);
+      const begun = this.beginningAt(at, run, metric, current, drops);
       if (begun) regressions.push(begun);
-      const own = begun ?? current;
+      const worse = [...open.filter(({ recoveredIn }) => !recoveredIn), ...(begun ? [begun] : [])];
+      const own = worse.at(-1);
       if (own) regressionOfRun.set(run.id, own);
+      const shown = drops
+        .filter(({ confirmedInId }) => confirmedInId === run.id)
+        .map(({ firstBadAt }) => worse.findLast(({ firstBad }) => firstBad.position <= firstBadAt));
+      for (const each of worse)
+        if (!each.confirmedIn && (shown.includes(each) || this.hasLasted(each, at))) each.confirmedIn = run;
     }
     return { regressions, regressionOfRun };
   }
@@ -82,18 +117,50 @@ export class CaseHistory {
     return this.runs.slice(Math.max(0, at - NEARBY_RUNS), at);
   }
 
-  private beginningAt(at: number, run: RunSummary, metric: string, current?: MetricRegression) {
+  private beginningAt(
+    at: number,
+    run: RunSummary,
+    metric: string,
+    current: MetricRegression | undefined,
+    drops: CaseDrop[],
+  ): MetricRegression | undefined {
     const replaced = this.againstReplaced.get(run);
     const [own, withSettings] = [run, replaced].map((each) => worseningIn(judgementOn(metric, each)));
-    const found = own ?? withSettings;
-    if (!found) return undefined;
+    const flagged = own ?? withSettings;
+    const drop = drops.find(({ isSudden, firstBadId }) => !isSudden && firstBadId === run.id);
     const continues = current && !(own && differInSettings(current.firstBad, run));
-    if (continues && !isWorse(found.value, { ...found, reference: current.value })) return undefined;
+    const isNewDrop = drop && !(continues && isPartOf(current, drop));
+    const isNewFlag = flagged && !(continues && !isWorse(flagged.value, { ...flagged, reference: current.value }));
+    const found = isNewDrop && !(isNewFlag && isPlain(drop, flagged)) ? fromDrop(drop) : isNewFlag && flagged;
+    if (!found) {
+      if (flagged && current && current.flagged.length < MOST_FLAGGED) {
+        const { id, position } = run;
+        current.flagged = [...current.flagged, { id, position, build: buildName(run), value: flagged.value }];
+      }
+      return undefined;
+    }
     const isApart = isOfOtherTest(run, [...this.before(at), run]);
     const isAlike = (other: RunSummary): boolean =>
       runValue(scored(other), metric) !== null && !differInSettings(other, run) && !isApart(other);
-    const lastGood = (own ? this.before(at).findLast(isAlike) : replaced?.lastGood) ?? null;
-    return { ...found, metric, lastGood, firstBad: run, recoveredIn: null } satisfies MetricRegression;
+    const lastGood = (found === withSettings ? replaced?.lastGood : this.before(at).findLast(isAlike)) ?? null;
+    return { ...found, metric, lastGood, firstBad: run, recoveredIn: null, confirmedIn: null, flagged: [] };
+  }
+
+  /** Whether every run of the last three builds was beyond its limit. */
+  private hasLasted(regression: MetricRegression, now: number): boolean {
+    if (regression.drop) return false;
+    const builds = new Set<string>();
+    for (let at = now; at >= now - NEARBY_RUNS && builds.size < RUNS_TO_SETTLE; at--) {
+      const run = this.runs[at];
+      if (!run || run.position < regression.firstBad.position) break;
+      const value = this.valueFor(regression, at, now);
+      if (value === null) continue;
+      if (!isWorse(value, regression)) return false;
+      builds.add(buildOf(run));
+    }
+    // A case that is repeated so often has no three builds in sight.
+    const isLong = (this.runs[now - NEARBY_RUNS]?.position ?? "") >= regression.firstBad.position;
+    return builds.size >= RUNS_TO_SETTLE || isLong;
   }
 
   /** Null where the run says nothing of the regression. `seenFrom` is the run whose surroundings decide that. */
@@ -111,11 +178,17 @@ export class CaseHistory {
    * Whether the value is back at this run, and the runs after it bear that out. Until the detector's reference is back
    * at the old level too, it would take a relapse for a steady run, so a relapse undoes the recovery instead.
    */
-  private recoversAt(regression: MetricRegression, from: number): boolean {
+  private recoversAt(regression: MetricRegression, from: number, drops: CaseDrop[]): boolean {
+    const [run, { drop, firstBad }] = [this.runs[from], regression];
+    // Nothing follows a drop into other settings, so there the case's own runs decide.
+    if (drop && run && !differInSettings(firstBad, run))
+      return drop.recoveredAt !== null && run.position >= drop.recoveredAt;
     const back: number[] = [];
     for (let at = from; at <= from + NEARBY_RUNS && back.length < LEVEL_RUNS; at++) {
       const value = this.valueFor(regression, at, from);
       if (value === null) continue;
+      const next = at > from && drops.find((each) => !each.isSudden && each.firstBadId === this.runs[at]?.id);
+      if (next && !isWorse(next.reference, regression)) break;
       if (!isWorse(value, regression)) {
         back.push(value);
         continue;
@@ -150,9 +223,10 @@ export function whatDiffers(
 }
 
 export function firstBadBuildOf(
-  { lastGood, firstBad, recoveredIn }: Pick<MetricRegression, "lastGood" | "firstBad" | "recoveredIn">,
+  regression: Pick<MetricRegression, "lastGood" | "firstBad" | "recoveredIn" | "confirmedIn" | "drop">,
   repositoryUrl: string | null,
 ): FirstBadBuild {
+  const { lastGood, firstBad, recoveredIn, confirmedIn } = regression;
   const [from, to] = [lastGood?.commit, firstBad.commit];
   const repository = repositoryUrl?.replace(/(?:\.git)?\/*$/, "");
   const commitRange =
@@ -162,6 +236,9 @@ export function firstBadBuildOf(
   return {
     lastGood: lastGood && runRef(lastGood),
     firstBad: runRef(firstBad),
+    confirmed: confirmedIn !== null,
+    confirmedIn: confirmedIn && runRef(confirmedIn),
+    drift: isDrift(regression),
     commitRange,
     differences: lastGood ? whatDiffers(lastGood, firstBad) : [],
     recoveredIn: recoveredIn && runRef(recoveredIn),

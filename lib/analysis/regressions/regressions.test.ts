@@ -37,7 +37,7 @@ function nightsOf(nights) {
 }
 
 const inOrder = (regressions) => regressions.toSorted((a, b) => a.runsBefore - b.runsBefore);
-const fromScratch = (runs) => inOrder(followRegressions({ since: "", runs, runsBefore: 0, standing: [] }));
+const fromScratch = (runs) => inOrder(followRegressions({ since: "", runs, runsBefore: 0, standing: [], drops: [] }));
 
 /** Each regression as `first bad night..night of recovery`. */
 const spansOf = (...nights) =>
@@ -125,10 +125,10 @@ test("a regression leads with a metric that is still worse, and is recovered onl
     { value: 1000, total: 1800 },
   ];
   const [regression] = fromScratch(nightsOf(nights));
-  const shown = regressedCase({ ...regression, state: "open", runsSince: 1 });
+  const shown = regressedCase({ ...regression, state: "open", runsSince: 1, acceptedAs: [] });
   expect(shown.metrics).toMatchObject([{ metric: "total_throughput", recovered: false }, { recovered: true }]);
   expect(shown.size).toBeLessThan(5);
-  const extent = { caseCount: 1, hardware: [], models: ["m"], modelCount: 1 };
+  const extent = { caseCount: 1, hardware: [], models: ["m"], modelCount: 1, acceptedAs: [] };
   expect(triageItem(extent, [shown], new Map()).summary).toBe("Total throughput −10.0%");
   expect(rankOf(regression).recoveredAt).toBeNull();
   expect(rankOf(fromScratch(nightsOf([...nights, nights[0]]))[0]).recoveredAt).toBe(timeOf(12));
@@ -169,6 +169,7 @@ test("following on from any night, after the later ones have changed, gives what
         since,
         runs: runs.slice(Math.max(0, start - NEARBY_RUNS)),
         runsBefore: start,
+        drops: [],
         standing: stored.filter((each) => !isOver(each)),
       });
       expect(inShort([...stored.filter(isOver), ...followed])).toEqual(inShort(fromScratch(runs)));

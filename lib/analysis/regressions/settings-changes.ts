@@ -9,7 +9,7 @@ import { formatDate } from "@/lib/util/display";
 const BUILDS_TO_SETTLE = 3;
 
 /** Some teams keep one build name for weeks. */
-const buildOf = ({ id, build, startedAt }: RunSummary): string => `${build ?? id} ${formatDate(startedAt)}`;
+export const buildOf = ({ id, build, startedAt }: RunSummary): string => `${build ?? id} ${formatDate(startedAt)}`;
 
 /** Runs in a row with the same settings. */
 interface Turn {

@@ -15,28 +15,33 @@ import { idFor } from "@/lib/util/ids";
 import { listInWords } from "@/lib/util/text";
 import { caseOf } from "./history-run";
 import { firstBadBuildOf } from "./metric-regressions";
-import { rankOf, recoveryOf } from "./regressions";
+import { confirmationOf, rankOf, recoveryOf } from "./regressions";
 
-/** `accepted` is by the id of a first bad run. */
+const acceptanceIn = (accepted: Map<string, Acceptance>, acceptedAs: string[]): Acceptance | null =>
+  acceptedAs.map((key) => accepted.get(key)).find(isPresent) ?? null;
+
+/** `accepted` is by what each acceptance lists. */
 export function regressedCase(
   regression: ListedRegression,
   repositoryUrl: string | null = null,
   accepted = new Map<string, Acceptance>(),
 ): RegressedCase {
-  const { firstBad, metrics, state, runsSince } = regression;
-  const lastGood = metrics[0]?.lastGood ?? null;
+  const { firstBad, metrics, state, runsSince, acceptedAs } = regression;
+  const { lastGood = null, drop } = metrics[0] ?? {};
+  const [recoveredIn, confirmedIn] = [recoveryOf(metrics), confirmationOf(metrics)];
   return {
     case: caseOf(firstBad),
-    ...firstBadBuildOf({ firstBad, lastGood, recoveredIn: recoveryOf(metrics) }, repositoryUrl),
+    ...firstBadBuildOf({ firstBad, lastGood, recoveredIn, confirmedIn, drop }, repositoryUrl),
     state,
     size: rankOf(regression).size,
     runsSince,
-    acceptance: accepted.get(firstBad.id) ?? null,
-    metrics: metrics.map(({ metric, change, limit, recoveredIn }) => ({
+    acceptance: acceptanceIn(accepted, acceptedAs),
+    metrics: metrics.map(({ metric, change, limit, recoveredIn, confirmedIn }) => ({
       metric,
       change,
       limit,
       recovered: recoveredIn !== null,
+      confirmed: confirmedIn !== null,
     })),
   };
 }
@@ -44,7 +49,8 @@ export function regressedCase(
 /** Throughput says the most to a reader, so it leads wherever it is still worse. */
 export function leadingMetric({ metrics, state }: RegressedCase): RegressedCase["metrics"][number] | undefined {
   const standing = state === "recovered" ? metrics : metrics.filter(({ recovered }) => !recovered);
-  return standing.find(({ metric }) => metric === "output_throughput") ?? standing[0];
+  const sure = standing.filter(({ confirmed }) => confirmed === standing[0]?.confirmed);
+  return sure.find(({ metric }) => metric === "output_throughput") ?? sure[0];
 }
 
 function summaryOf(worst: RegressedCase | undefined, { caseCount, hardware }: GroupExtent): string {
@@ -57,7 +63,7 @@ function summaryOf(worst: RegressedCase | undefined, { caseCount, hardware }: Gr
   const where = hardware.length > 0 ? ` on ${listInWords(hardware)}` : "";
   const settings = worst?.changedSettings.map(({ key }) => key) ?? [];
   const named = settings.length > 2 ? plural(settings.length, "serving setting") : listInWords(settings);
-  return `${listInWords(moves)}${among}${where}${settings.length > 0 ? `, when ${named} changed` : ""}`;
+  return `${listInWords(moves)}${worst?.drift ? " in a slow drift" : ""}${among}${where}${settings.length > 0 ? `, when ${named} changed` : ""}`;
 }
 
 function subjectOf(worst: RegressedCase | undefined, { models, modelCount }: GroupExtent): string {
@@ -65,7 +71,8 @@ function subjectOf(worst: RegressedCase | undefined, { models, modelCount }: Gro
   return listInWords(modelCount > models.length ? [...models, `${modelCount - models.length} more`] : models);
 }
 
-const idIn = (state: TriageState, { firstBadBuild }: RegressionGroup): string => idFor(`${state} ${firstBadBuild}`);
+const idIn = (state: TriageState, { firstBadBuild }: { firstBadBuild: string }): string =>
+  idFor(`${state} ${firstBadBuild}`);
 
 /**
  * A regression keeps the id that it had when it was open. Where a build's cases are in several states, that id goes to
@@ -76,9 +83,19 @@ export function groupId(group: RegressionGroup, groups: RegressionGroup[]): stri
   return idIn(first?.state === group.state ? "open" : group.state, group);
 }
 
-/** Any id that a build's regressions ever had finds them, in whichever state they are now. */
-export function groupWithId(id: string, groups: RegressionGroup[]): RegressionGroup | undefined {
-  const ofBuild = groups.filter((group) => TRIAGE_STATES.some((state) => idIn(state, group) === id));
+/**
+ * Any id that a build's regressions ever had finds them, in whichever state they are now. `moved` has the builds whose
+ * regressions were later found to begin earlier.
+ */
+export function groupWithId(
+  id: string,
+  groups: RegressionGroup[],
+  moved: { firstBadBuild: string; to: string }[] = [],
+): RegressionGroup | undefined {
+  const isNamed = (named: { firstBadBuild: string }): boolean =>
+    TRIAGE_STATES.some((state) => idIn(state, named) === id);
+  const build = groups.find(isNamed)?.firstBadBuild ?? moved.find(isNamed)?.to;
+  const ofBuild = groups.filter(({ firstBadBuild }) => firstBadBuild === build);
   return ofBuild.find((group) => idIn(group.state, group) === id) ?? ofBuild[0];
 }
 
@@ -87,17 +104,18 @@ export function triageItem(
   cases: RegressedCase[],
   accepted: Map<string, Acceptance>,
 ): TriageItem {
-  const { id, startedAt, state, size, caseCount, acceptedId } = group;
+  const { id, startedAt, state, confirmed, size, caseCount, acceptedAs } = group;
   return {
     id,
     build: cases[0]?.firstBad.build ?? null,
     startedAt,
     state,
+    confirmed,
     size,
     summary: summaryOf(cases[0], group),
     subject: subjectOf(cases[0], group),
     caseCount,
-    acceptance: accepted.get(acceptedId ?? "") ?? null,
+    acceptance: acceptanceIn(accepted, acceptedAs),
     cases,
   };
 }

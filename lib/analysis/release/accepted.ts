@@ -1,13 +1,12 @@
-import { runValue } from "@/lib/analysis/regressions/detector/headline";
 import { changeOf } from "@/lib/analysis/regressions/detector/margin";
-import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import type { ComparedCase } from "@/lib/domain/release/comparison";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { settingsConflicts } from "@/lib/domain/runs/serving-settings";
 
 export interface AcceptedRegression {
   firstBad: RunSummary;
-  metrics: string[];
+  /** With the level that each was accepted at. */
+  metrics: { metric: string; value: number }[];
   /** A position. */
   recoveredAt: string | null;
 }
@@ -27,9 +26,9 @@ export function isAcceptedOnTrends(
   return metrics
     .filter(({ status }) => status === "regressed")
     .every(({ metric, base, head: value, limit }) =>
-      standing.some(({ firstBad, metrics: acceptedMetrics }) => {
-        const level = acceptedMetrics.includes(metric) ? runValue(toHistoryRun(firstBad), metric) : null;
-        const change = level === null ? null : changeOf(value, level);
+      standing.some(({ metrics: levels }) => {
+        const level = levels.find((each) => each.metric === metric);
+        const change = level ? changeOf(value, level.value) : null;
         return change !== null && change * Math.sign(value - base) <= limit;
       }),
     );

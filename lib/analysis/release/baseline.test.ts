@@ -94,6 +94,6 @@ test.each([
   [{ output_throughput: 800, "tpot.p50": 20 }, "2000", false],
 ])("an acceptance on Trends is of one level and its metrics: %#", (metrics, recoveredAt, accepted) => {
   const [base, firstBad, head] = [run("a"), run("a", SLOWER), run("a", { metrics })];
-  const onTrends = [{ firstBad, metrics: ["output_throughput"], recoveredAt }];
+  const onTrends = [{ firstBad, metrics: [{ metric: "output_throughput", value: 800 }], recoveredAt }];
   expect(isAcceptedOnTrends(compared([base], [head]).cases[0], head, onTrends)).toBe(accepted);
 });

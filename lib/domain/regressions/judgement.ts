@@ -21,6 +21,14 @@ export const judgementSchema = z
   .meta({ id: "Judgement" });
 export type Judgement = z.infer<typeof judgementSchema>;
 
+/** A value that is worse than its reference by more than its limit. */
+export interface Worsening {
+  value: number;
+  reference: number;
+  change: number;
+  limit: number;
+}
+
 /** The run-to-run spread of similar cases, by metric: a standard deviation of log values, and how many steps gave it. */
 export type PeerNoise = Record<string, { spread: number; steps: number }>;
 

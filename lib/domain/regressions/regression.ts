@@ -1,5 +1,7 @@
 /** Regressions as they are followed through a case's history. */
 import type { RunSummary } from "@/lib/domain/runs/run";
+import type { CaseDrop } from "./drop";
+import type { Worsening } from "./judgement";
 import type { TriageState } from "./trends";
 
 /**
@@ -8,20 +10,18 @@ import type { TriageState } from "./trends";
  */
 export const NEARBY_RUNS = 20;
 
-/** A value that is worse than its reference by more than its limit. */
-export interface Worsening {
-  value: number;
-  reference: number;
-  change: number;
-  limit: number;
-}
-
 /** A regression in one metric of one case, from its first bad run until it recovers. */
 export interface MetricRegression extends Worsening {
   metric: string;
   lastGood: RunSummary | null;
   firstBad: RunSummary;
   recoveredIn: RunSummary | null;
+  /** Null while it may still be a blip. */
+  confirmedIn: RunSummary | null;
+  /** Set where it is too small or too slow for one run to show, and so was found, and is followed, over several. */
+  drop?: Pick<CaseDrop, "recoveredAt" | "driftIds">;
+  /** Later runs that were flagged at the same level. Before more was known, one of them may have been its first. */
+  flagged: { id: string; position: string; build: string; value: number }[];
 }
 
 /** The metrics that regressed in one run. */
@@ -36,6 +36,7 @@ export interface Regression {
 export interface ListedRegression extends Regression {
   state: TriageState;
   runsSince: number;
+  acceptedAs: string[];
 }
 
 /** What lists of regressions are grouped and ordered by. */
@@ -45,12 +46,20 @@ export interface RegressionRank {
   size: number;
   /** The position of the run by which every metric was back. */
   recoveredAt: string | null;
+  /** The position of the run that confirmed it. */
+  confirmedAt: string | null;
+  /** An acceptance that lists any of these is of its present level. A new one lists the first. */
+  acceptedAs: string[];
+  /** The builds under which it may have been listed before. */
+  laterBuilds: string[];
 }
 
 /** The regressions that share a first bad build and a state. One cause moves many cases, so they are triaged together. */
 export interface RegressionGroup extends Pick<RegressionRank, "firstBadBuild" | "size"> {
   state: TriageState;
   startedAt: string;
+  /** Whether any of its cases is. */
+  confirmed: boolean;
 }
 
 /** What is true of all of a group's cases, however few of them are listed. */
@@ -61,8 +70,8 @@ export interface GroupExtent {
   /** The first few. */
   models: string[];
   modelCount: number;
-  /** The first bad run of its worst case that a reviewer has accepted. */
-  acceptedId: string | null;
+  /** Of its worst case that a reviewer has accepted. Empty if there is none. */
+  acceptedAs: string[];
 }
 
 /** A stretch of the runs that count in one case, up to its latest, and what it takes to follow regressions through it. */
@@ -74,4 +83,6 @@ export interface Stretch {
   runsBefore: number;
   /** Those that began before `since` and had not recovered by then, oldest first. */
   standing: Regression[];
+  /** Those that were confirmed from `since` on. */
+  drops: CaseDrop[];
 }

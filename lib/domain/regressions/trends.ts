@@ -1,6 +1,6 @@
 /** Histories, regressions grouped for triage, and cases that stopped reporting. */
 import { z } from "zod";
-import { listOf, pageQuery, queryText, queryWhole } from "@/lib/domain/api/queries";
+import { listOf, pageQuery, queryFlag, queryText, queryWhole } from "@/lib/domain/api/queries";
 import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
 import { longText, webLink } from "@/lib/domain/runs/fields";
 import { caseFilterSchema, runFilterSchema } from "@/lib/domain/runs/filters";
@@ -20,9 +20,14 @@ export type Case = z.infer<typeof caseSchema>;
 const runRefSchema = z.object({ runId: z.string(), build: maybeText, commit: maybeText, startedAt: z.string() });
 export type RunRef = z.infer<typeof runRefSchema>;
 
+const confirmed = z.boolean().describe("False while it may still be a blip");
+
 const firstBadBuildSchema = z.object({
   lastGood: runRefSchema.nullable(),
   firstBad: runRefSchema,
+  confirmed,
+  confirmedIn: runRefSchema.nullable(),
+  drift: z.boolean().describe("Whether the loss grew night by night. Its change is then the whole loss so far"),
   commitRange: maybeText.describe("A link, when both runs have commits and Settings has the repository"),
   differences: z.array(differenceSchema),
   changedSettings: z.array(differenceSchema).describe("The serving settings that changed in the first bad run"),
@@ -94,7 +99,7 @@ const regressedCaseSchema = firstBadBuildSchema.extend({
   runsSince: z.number(),
   acceptance: acceptanceSchema.nullable(),
   metrics: z
-    .array(z.object({ metric: z.string(), change: z.number(), limit: z.number(), recovered: z.boolean() }))
+    .array(z.object({ metric: z.string(), change: z.number(), limit: z.number(), recovered: z.boolean(), confirmed }))
     .describe("Those that are still worse first, then by size"),
 });
 export type RegressedCase = z.infer<typeof regressedCaseSchema>;
@@ -104,6 +109,7 @@ export const triageItemSchema = z.object({
   build: maybeText,
   startedAt: z.string(),
   state: z.enum(TRIAGE_STATES),
+  confirmed: z.boolean().describe("Whether any of its cases is confirmed. False while it may still be a blip"),
   size: z.number(),
   summary: z.string(),
   acceptance: acceptanceSchema.nullable().describe("That of its worst accepted case. It stays after recovery"),
@@ -121,6 +127,7 @@ export const triageQuerySchema = triageFilterSchema.extend({
   ...pageQuery.shape,
   cases: queryWhole(1).optional().describe("At most this many cases of each regression"),
   id: queryText.optional().describe("Only this regression"),
+  confirmed: queryFlag.optional().describe("Only those that are confirmed, or only those that are not"),
   state: z.enum(TRIAGE_STATES, `must be one of ${TRIAGE_STATES.join(", ")}`).optional(),
 });
 export type TriageQuery = z.infer<typeof triageQuerySchema>;
@@ -161,6 +168,7 @@ export type Trend = z.infer<typeof trendSchema>;
 export const trendsSchema = listOf(trendSchema).extend({
   total: z.number(),
   open: z.number(),
+  confirmed: z.number().describe("How many of the open ones are confirmed"),
   single: z.number().describe("Cases left out for having only one run"),
 });
 export type Trends = z.infer<typeof trendsSchema>;

@@ -65,7 +65,10 @@ export async function caseHistory(
     if (judgement) run.judgements = [judgement];
     return judgement ? [{ run, judgement }] : [];
   });
-  const history = new CaseHistory(runs.filter((run) => asideReason(run) === null));
+  const history = new CaseHistory(
+    runs.filter((run) => asideReason(run) === null),
+    [],
+  );
   const { regressions, regressionOfRun } = history.follow(metric);
   const shown = new Map(
     judged

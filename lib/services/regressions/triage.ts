@@ -12,7 +12,7 @@ import {
 } from "@/lib/domain/regressions/trends";
 import { audited } from "@/lib/store/access/audit";
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/regressions/acceptances";
-import { groupsWithCases, regressionGroups } from "@/lib/store/regressions/triage";
+import { groupsWithCases, movedBuilds, regressionGroups } from "@/lib/store/regressions/triage";
 import { readSettings } from "@/lib/store/settings/settings";
 import { countBy } from "@/lib/util/collections";
 import { orNotFound, Problem } from "@/lib/util/problem";
@@ -25,8 +25,8 @@ async function withCases(
   if (wanted.length === 0) return [];
   const [groups, { general }] = await Promise.all([groupsWithCases(wanted, filter, filter.cases), readSettings()]);
   const accepted = await acceptancesOf(
-    groups.flatMap(({ acceptedId, regressions }) =>
-      acceptedId ? [acceptedId, ...regressions.map(({ firstBad }) => firstBad.id)] : [],
+    groups.flatMap(({ acceptedAs, regressions }) =>
+      acceptedAs.length > 0 ? [...acceptedAs, ...regressions.flatMap((each) => each.acceptedAs)] : [],
     ),
   );
   return groups.map((group) =>
@@ -38,13 +38,18 @@ async function withCases(
   );
 }
 
+async function findGroup(id: string, all: RegressionGroup[], filter: TriageFilter) {
+  return groupWithId(id, all) ?? groupWithId(id, all, await movedBuilds(filter));
+}
+
 export async function triage(query: TriageQuery): Promise<Triage> {
   const all = await regressionGroups(query);
   const inRange = all.filter(
-    ({ startedAt }) =>
+    ({ startedAt, confirmed }) =>
+      confirmed === (query.confirmed ?? confirmed) &&
       !(Date.parse(startedAt) < Date.parse(query.from ?? "") || Date.parse(startedAt) > Date.parse(query.to ?? "")),
   );
-  const linked = query.id ? groupWithId(query.id, all) : undefined;
+  const linked = query.id ? await findGroup(query.id, all, query) : undefined;
   const { items, nextCursor } = pageOf(
     inRange.filter((group) => group.state === (query.state ?? group.state) && (!query.id || group === linked)),
     query,
@@ -58,10 +63,15 @@ export async function triage(query: TriageQuery): Promise<Triage> {
 
 async function regressionIn(state: TriageState, id: string, filter: TriageFilter) {
   const all = await regressionGroups(filter);
-  const group = orNotFound(groupWithId(id, all), `${state} regression ${id}`);
+  const group = orNotFound(await findGroup(id, all, filter), `${state} regression ${id}`);
   if (group.state !== state) throw new Problem(409, `This regression is ${group.state}, not ${state}.`);
-  const { build, summary, cases } = orNotFound((await withCases([group], all, filter))[0], `${state} regression ${id}`);
-  return { group, subject: build ?? id, summary, runIds: cases.map(({ firstBad }) => firstBad.runId) };
+  const { build, summary } = orNotFound(
+    (await withCases([group], all, { ...filter, cases: 1 }))[0],
+    `${state} regression ${id}`,
+  );
+  const [{ regressions = [] } = {}] = await groupsWithCases([group], filter);
+  const runIds = regressions.map(({ firstBad }) => firstBad.id);
+  return { group, subject: build ?? id, summary, runIds, keys: regressions.map(({ acceptedAs }) => acceptedAs) };
 }
 
 /** Accepts the cases that the regression has now, under the same filter that the reviewer saw it through. */
@@ -71,8 +81,9 @@ export async function acceptRegression(
   { reason, bug }: { reason: string; bug?: string | null },
   user: User,
 ): Promise<TriageItem> {
-  const { group, subject, summary, runIds } = await regressionIn("open", id, filter);
-  await audited((tx) => insertAcceptance(tx, runIds, { by: user.name, reason, bug: bug ?? null }), {
+  const { group, subject, summary, runIds, keys } = await regressionIn("open", id, filter);
+  const levels = keys.flatMap((own) => own.slice(0, 1));
+  await audited((tx) => insertAcceptance(tx, levels, { by: user.name, reason, bug: bug ?? null }), {
     by: user.name,
     action: "regression.accepted",
     subject,
@@ -88,8 +99,8 @@ export async function acceptRegression(
 }
 
 export async function reopenRegression(id: string, filter: TriageFilter, user: User): Promise<void> {
-  const { subject, summary, runIds } = await regressionIn("accepted", id, filter);
-  await audited((tx) => withdrawAcceptances(tx, runIds), {
+  const { subject, summary, keys } = await regressionIn("accepted", id, filter);
+  await audited((tx) => withdrawAcceptances(tx, keys.flat()), {
     by: user.name,
     action: "regression.reopened",
     subject,

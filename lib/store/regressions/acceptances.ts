@@ -2,10 +2,10 @@ import type { Acceptance } from "@/lib/domain/regressions/trends";
 import { type Db, db } from "@/lib/store/db";
 import { newId } from "@/lib/util/ids";
 
-/** By the id of each regression's first bad run. */
-export async function acceptancesOf(firstBadIds: string[]): Promise<Map<string, Acceptance>> {
-  if (firstBadIds.length === 0) return new Map();
-  const rows = await db().acceptance.findMany({ where: { runIds: { hasSome: firstBadIds } }, orderBy: { at: "asc" } });
+/** By each of what they list: see `RegressionRank.acceptedAs`. */
+export async function acceptancesOf(keys: string[]): Promise<Map<string, Acceptance>> {
+  if (keys.length === 0) return new Map();
+  const rows = await db().acceptance.findMany({ where: { runIds: { hasSome: keys } }, orderBy: { at: "asc" } });
   return new Map(
     rows.flatMap(({ runIds, by, at, reason, bug }) =>
       runIds.map((id) => [id, { by, at: at.toISOString(), reason, bug }]),

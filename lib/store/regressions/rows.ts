@@ -18,10 +18,11 @@ export async function insertRegressions(tx: Db, regressions: (Regression & Regre
     startedAt: firstBad.startedAt,
     position: firstBad.position,
     onset: firstBadBuild,
-    episodes: metrics.map(({ firstBad: _, lastGood, recoveredIn, ...numbers }) => ({
+    episodes: metrics.map(({ firstBad: _, lastGood, recoveredIn, confirmedIn, ...numbers }) => ({
       ...numbers,
       lastGoodId: lastGood?.id,
       recoveredInId: recoveredIn?.id,
+      confirmedInId: confirmedIn?.id,
     })),
     ...rest,
   }));
@@ -37,18 +38,19 @@ export async function withRuns<Row extends RegressionRow>(rows: Row[], tx?: Db):
   if (rows.length === 0) return [];
   const ids = rows.flatMap(({ firstBadId, episodes }) => [
     firstBadId,
-    ...episodes.flatMap(({ lastGoodId, recoveredInId }) => [lastGoodId, recoveredInId]),
+    ...episodes.flatMap((each) => [each.lastGoodId, each.recoveredInId, each.confirmedInId]),
   ]);
   const read = await summariesOf(summaries.where("id", "=", anyOf(uniq(ids.filter(isPresent)))), tx);
   const runs = new Map(read.map((run) => [run.id, run]));
   return rows.flatMap((row) => {
     const firstBad = runs.get(row.firstBadId);
     if (firstBad?.caseId !== row.caseId) return [];
-    const metrics = row.episodes.map(({ lastGoodId = "", recoveredInId = "", ...numbers }) => ({
+    const metrics = row.episodes.map(({ lastGoodId = "", recoveredInId = "", confirmedInId = "", ...numbers }) => ({
       ...numbers,
       firstBad,
       lastGood: runs.get(lastGoodId) ?? null,
       recoveredIn: runs.get(recoveredInId) ?? null,
+      confirmedIn: runs.get(confirmedInId) ?? null,
     }));
     return [{ ...row, firstBad, metrics }];
   });

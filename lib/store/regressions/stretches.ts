@@ -89,5 +89,6 @@ export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<
     runs: runs.get(caseId) ?? [],
     runsBefore: (summaryOf.get(caseId)?.referencesBefore ?? 0) - stepped,
     standing: standing.get(caseId) ?? [],
+    drops: [],
   }));
 }

@@ -34,9 +34,9 @@ function casesWithRuns(filter: CaseFilter) {
  * The counts are of all that match, and those with one run are only counted.
  */
 export async function rankedCases(filter: TrendsQuery, offset: number) {
-  // The least of these pairs is that of a case's worst regression.
+  // The least of these is that of a case's worst regression.
   const worst = regressionsMatching(filter)
-    .select(["caseId", sql<number[]>`min(ARRAY[${STATE_ORDER}, -size])`.as("rank")])
+    .select(["caseId", sql<number[]>`min(ARRAY[${STATE_ORDER}, (NOT confirmed)::int, -size])`.as("rank")])
     .groupBy("caseId");
   const ranked = casesWithRuns(filter)
     .leftJoin(worst.as("worst"), "caseId", "Case.id")
@@ -52,10 +52,11 @@ export async function rankedCases(filter: TrendsQuery, offset: number) {
         page.as("caseIds"),
         count(eb("runs", ">", 1)).as("total"),
         count(eb("runs", ">", 1).and(sql<boolean>`rank[1] = 1`)).as("open"),
+        count(eb("runs", ">", 1).and(sql<boolean>`rank[1] = 1 AND rank[2] = 0`)).as("confirmed"),
         count(eb("runs", "=", 1)).as("single"),
       ]),
   );
-  return found ?? { caseIds: [], total: 0, open: 0, single: 0 };
+  return found ?? { caseIds: [], total: 0, open: 0, confirmed: 0, single: 0 };
 }
 
 /** In the order of `ids`. */
@@ -72,6 +73,7 @@ export async function worstRegressionsOf(caseIds: string[], metric?: string): Pr
       .where("caseId", "=", anyOf(caseIds))
       .orderBy("caseId")
       .orderBy(STATE_ORDER)
+      .orderBy("confirmed", "desc")
       .orderBy("size", "desc")
       .orderBy("runsBefore", "desc"),
   );

@@ -10,7 +10,16 @@ import { REGRESSION_COLUMNS, withRuns } from "./rows";
 
 const NAMED_MODELS = 3;
 
-const IS_ACCEPTED = sql<boolean>`"firstBadId" IN (SELECT unnest("runIds") FROM "Acceptance")`;
+/** EXISTS lets the planner hash what is accepted once, where `&&` would go through all of it for each row. */
+export const IS_ACCEPTED = sql<boolean>`EXISTS (
+  SELECT FROM unnest("acceptedAs") own WHERE own IN (SELECT unnest("runIds") FROM "Acceptance"))`;
+
+/** With a metric, that metric must be confirmed. */
+function isConfirmed(metric?: string): Expression<boolean> {
+  return metric
+    ? sql`jsonb_path_exists(episodes, '$[*] ? (@.metric == $metric).confirmedInId', ${JSON.stringify({ metric })}::jsonb)`
+    : sql`"confirmedAt" IS NOT NULL`;
+}
 
 /** With a metric, a regression in which that metric is back is recovered, whatever its others do. */
 function stateOf(metric?: string): Expression<TriageState> {
@@ -37,6 +46,7 @@ export function regressionsMatching(filter: TriageFilter & { metric?: string }, 
       .selectFrom("Regression")
       .selectAll()
       .select(sql<TriageState>`${stateOf(filter.metric)}`.as("state"))
+      .select(sql<boolean>`${isConfirmed(filter.metric)}`.as("confirmed"))
       .where(conditions)
       .as("regression"),
   );
@@ -46,21 +56,34 @@ export function regressionsMatching(filter: TriageFilter & { metric?: string }, 
 export const LISTED_COLUMNS = [
   ...REGRESSION_COLUMNS,
   "state",
+  "acceptedAs",
   sql<number>`(SELECT "usableRuns" FROM "CaseSummary" WHERE id = "caseId") - "runsBefore" - 1`.as("runsSince"),
 ] as const;
 
-/** By state, then by size. */
+/** By state, then the confirmed ones, then by size. */
 export async function regressionGroups(filter: TriageFilter): Promise<RegressionGroup[]> {
   const rows = await rowsOf(
     regressionsMatching(filter)
       .select(["state", "onset as firstBadBuild"])
       .select(({ fn }) => [fn.max("size").as("size"), fn.min("startedAt").as("startedAt")])
+      .select(sql<boolean>`bool_or(confirmed)`.as("confirmed"))
       .groupBy(["state", "onset"])
       .orderBy(STATE_ORDER)
+      .orderBy(sql`bool_or(confirmed)`, "desc")
       .orderBy("size", "desc")
       .orderBy("onset"),
   );
   return rows.map((row) => ({ ...row, startedAt: row.startedAt.toISOString() }));
+}
+
+/** The builds whose regressions were later found to begin in an earlier one. */
+export function movedBuilds(filter: TriageFilter) {
+  return rowsOf(
+    regressionsMatching(filter)
+      .select([sql<string>`unnest("laterBuilds")`.as("firstBadBuild"), "onset as to"])
+      .distinct()
+      .orderBy("to"),
+  );
 }
 
 function casesIn(groups: RegressionGroup[], filter: TriageFilter) {
@@ -110,9 +133,10 @@ function modelsOf(groups: RegressionGroup[], filter: TriageFilter) {
 /** Each group's worst regressions, or all of them; or else its worst among those that meet a condition. */
 function worstOf(groups: RegressionGroup[], filter: TriageFilter, most?: number, among?: Condition) {
   const worst = regressionsMatching(filter, among)
-    .select([...LISTED_COLUMNS, "onset", "size", "startedAt"])
+    .select([...LISTED_COLUMNS, "onset", "confirmed", "size", "startedAt"])
     .where("onset", "=", sql.ref<string>("wanted.firstBadBuild"))
     .where("state", "=", sql.ref<TriageState>("wanted.state"))
+    .orderBy("confirmed", "desc")
     .orderBy("size", "desc")
     .orderBy("startedAt")
     .orderBy("firstBadId")
@@ -122,6 +146,7 @@ function worstOf(groups: RegressionGroup[], filter: TriageFilter, most?: number,
       .selectFrom(tableOf(groups, { firstBadBuild: "text", state: "text" }).as("wanted"))
       .crossJoinLateral(worst.as("worst"))
       .selectAll("worst")
+      .orderBy("confirmed", "desc")
       .orderBy("size", "desc")
       .orderBy("startedAt")
       .orderBy("firstBadId"),
@@ -150,7 +175,7 @@ export async function groupsWithCases(
       hardware: ownHardware.map((each) => each.hardware).filter(isPresent),
       models: ownModels?.models ?? [],
       modelCount: ownModels?.modelCount ?? 0,
-      acceptedId: accepted.find(isOwn)?.firstBadId ?? null,
+      acceptedAs: accepted.find(isOwn)?.acceptedAs ?? [],
     };
     return regressions.length > 0 ? [{ ...group, ...extent, regressions }] : [];
   });
