@@ -49,10 +49,13 @@ async function copyRuns(execute: Execute, copies: string, seeded: string): Promi
 
 /** Following them all again would take minutes. Those of the releases are, since their cases have new runs. */
 async function copyRegressions(execute: Execute, copies: string): Promise<void> {
-  const renamedIds = ["lastGoodId", "recoveredInId"].map((key) => `'${key}', ${idOf(`(episode ->> '${key}')`)}`);
+  const renamedIds = ["lastGoodId", "recoveredInId", "confirmedInId"].map(
+    (key) => `'${key}', ${idOf(`(episode ->> '${key}')`)}`,
+  );
   await execute(`
     INSERT INTO "Regression" SELECT ${idOf(`"caseId"`)}, ${idOf(`"firstBadId"`)}, "startedAt", onset, size, "recoveredAt", "runsBefore",
-      (SELECT jsonb_agg(jsonb_strip_nulls(episode || jsonb_build_object(${renamedIds.join(", ")}))) FROM jsonb_array_elements(episodes) episode), position
+      (SELECT jsonb_agg(jsonb_strip_nulls(episode || jsonb_build_object(${renamedIds.join(", ")}))) FROM jsonb_array_elements(episodes) episode), position,
+      "confirmedAt", ARRAY[${idOf(`"firstBadId"`)}], "laterBuilds"
     FROM "Regression", ${copies} WHERE "caseId" IN (SELECT id FROM "Case" WHERE "modelKey" LIKE '${TEAM}-%')`);
   await execute(`
     INSERT INTO "Change" ("caseId", since)

@@ -2,8 +2,9 @@
 import type { Role } from "@/lib/domain/access/roles";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
+import type { Drop } from "@/lib/domain/regressions/drop";
 import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
-import type { Worsening } from "@/lib/domain/regressions/regression";
+import type { MetricRegression } from "@/lib/domain/regressions/regression";
 import type { Case } from "@/lib/domain/regressions/trends";
 import type { ListEntry } from "@/lib/domain/release/plans";
 import type { BranchRole } from "@/lib/domain/runs/branches";
@@ -17,6 +18,11 @@ type Holding<Row, Columns extends Partial<Record<keyof Row, unknown>>> = Omit<Ro
 /** The parts of a summary that change without the run being derived again have columns of their own. */
 export type StoredSummary = Omit<RunSummary, Exclude<keyof Model.Run, keyof JudgedRun>>;
 
+type Linked = "lastGood" | "recoveredIn" | "confirmedIn";
+type StoredMetricRegression = Omit<MetricRegression, Linked | "firstBad"> & {
+  [Name in Linked as `${Name}Id`]?: string;
+};
+
 export interface Tables {
   Acceptance: Model.Acceptance;
   Artifact: Holding<Model.Artifact, { freed: "waiting" | "erased" | null }>;
@@ -29,16 +35,14 @@ export interface Tables {
   CaseSummary: Model.CaseSummary;
   Change: Model.Change;
   Delivery: Model.Delivery;
+  Drop: Holding<Model.Drop, { detail: Drop }>;
   FailureNote: Model.FailureNote;
   Finding: Model.Finding;
   Flake: Model.Flake;
   GateRuleRevision: Model.GateRuleRevision;
   PlannedTest: Model.PlannedTest;
   PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;
-  Regression: Holding<
-    Model.Regression,
-    { episodes: (Worsening & { metric: string; lastGoodId?: string; recoveredInId?: string })[] }
-  >;
+  Regression: Holding<Model.Regression, { episodes: StoredMetricRegression[] }>;
   Run: Holding<
     Model.Run,
     {

@@ -24,7 +24,7 @@ async function summariseSome(tx: Db, upTo: bigint): Promise<boolean> {
     const stretches = await takeStretches(tx, await summariseCases(tx, cases));
     await insertRegressions(
       tx,
-      stretches.flatMap(followRegressions).map((each) => ({ ...each, ...rankOf(each) })),
+      stretches.map(followRegressions).flatMap((own) => own.map((each) => ({ ...each, ...rankOf(each, own) }))),
     );
   }
   if (cases.length === CASES_AT_ONCE) return true;
