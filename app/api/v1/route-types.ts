@@ -23,6 +23,7 @@ export interface Routes {
   "/exemptions/{id}": typeof import("./exemptions/[id]/route");
   "/experiments": typeof import("./experiments/route");
   "/experiments/{name}": typeof import("./experiments/[name]/route");
+  "/explanation": typeof import("./explanation/route");
   "/facets": typeof import("./facets/route");
   "/failures": typeof import("./failures/route");
   "/failures/{signature}": typeof import("./failures/[signature]/route");

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
+import { Badge } from "@/components/ui/status";
+import { CAUSE_LABELS, type Cause, type Reason } from "@/lib/domain/explanation/explanation";
+
+export function CauseBadge({ cause }: { cause: Cause }): ReactNode {
+  return <Badge tone={cause === "none" || cause === "unknown" ? "neutral" : "accent"}>{CAUSE_LABELS[cause]}</Badge>;
+}
+
+/** Why something regressed, for a row of a list. */
+export function ReasonLine({ reason }: { reason: Reason | null | undefined }): ReactNode {
+  if (!reason) return null;
+  return (
+    <p className="mt-1 max-w-3xl whitespace-normal font-normal text-xs leading-5 [overflow-wrap:anywhere]">
+      <CauseBadge cause={reason.cause} /> {reason.summary}{" "}
+      <Link className="link print:hidden" href={`/compare?runs=${reason.base},${reason.head}#explanation`}>
+        Evidence
+      </Link>
+    </p>
+  );
+}

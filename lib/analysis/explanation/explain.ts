@@ -1,0 +1,116 @@
+/** Why the head is slower than the base. Each rule gives its evidence, and the first that accounts for it is the cause. */
+import {
+  type Claim,
+  type Explanation,
+  PHASES,
+  type SweepRun,
+  TOPICS,
+  type Topic,
+} from "@/lib/domain/explanation/explanation";
+import { countsFor } from "@/lib/domain/runs/counting";
+import { isPresent } from "@/lib/util/collections";
+import { formatPercent } from "@/lib/util/display";
+import { type Change, changeInWords, changesIn, leadingChange, limitOf, mainChanges } from "./changes";
+import { differenceInWords, differencesOf, mainDifferences } from "./differences";
+import { hitRateOf, kvPressure, prefixCache, speculation } from "./mechanisms";
+import { type Finding, type Pair, pairOf, type Sides } from "./pair";
+import { cappedBatch, phaseFinding, steadyInWords } from "./phases";
+import { phasesOf, splitOf } from "./split";
+import { stall } from "./stall";
+import { sweepNotes } from "./sweep";
+import { unrecorded } from "./unrecorded";
+import { errors, workload } from "./workload";
+
+type Answer = NonNullable<Finding["reason"]>;
+
+const about = (topic: Topic, texts: string[]): Claim[] => texts.map((text) => ({ topic, text }));
+
+/** A larger batch takes time out of the queue and puts it into decoding. If requests end no later, nothing is lost. */
+function isTrade(pair: Pair, changes: Change[]): boolean {
+  const worse = changes.filter(({ isWorse }) => isWorse);
+  const startsSooner = changes.some(({ key, family, ratio }) => family === "ttft" && 1 / ratio > limitOf(key, pair));
+  const endsNoLater = changes.some(({ family }) => family === "e2e");
+  return (
+    worse.length > 0 &&
+    pair.regressed.length === 0 &&
+    startsSooner &&
+    endsNoLater &&
+    worse.every(({ family }) => family === "tpot")
+  );
+}
+
+/** Where no rule accounts for anything. Numbers that are missing, or of a run that failed, prove no `none`. */
+function withoutReason(pair: Pair, changes: Change[], lead: Change | undefined): Answer {
+  const { base, head } = pair;
+  if (!countsFor("numbers", head) && countsFor("numbers", base) && !lead)
+    return {
+      cause: "unknown",
+      text: `The head ${head.verdict === "fail" ? "failed" : "is invalid"}, though no latency or throughput shows why: ${head.summary.replace(/\.$/, "")}.`,
+    };
+  if (changes.length === 0) return { cause: "unknown", text: "The two runs have no latency or throughput in common." };
+  if (lead) return { cause: "unknown", text: `${changeInWords(lead)} The files do not say why.` };
+  if (isTrade(pair, changes))
+    return {
+      cause: "none",
+      text: "Requests took no longer in all: their first token came sooner, and the later ones more slowly.",
+    };
+  const better = mainChanges(changes).find(({ key, worsening }) => 1 / worsening > limitOf(key, pair));
+  const within = `No latency or throughput got worse by more than two such runs may differ by chance: ${formatPercent(Number(pair.noise.toPrecision(2)))}, and more for TTFT.`;
+  return { cause: "none", text: better ? `No latency or throughput got worse. ${changeInWords(better)}` : within };
+}
+
+/** `regressed` are metrics that are known to be worse. `sweep` may hold any runs: those beside these two are picked. */
+export function explain(
+  sides: Sides,
+  regressed: string[] = [],
+  sweep: SweepRun[] = [],
+): Omit<Explanation, "commitRange"> {
+  const pair = pairOf(sides, regressed);
+  const changes = changesIn(pair);
+  const worse = isTrade(pair, changes) ? [] : changes.filter(({ isWorse }) => isWorse);
+  const [lead, phases] = [leadingChange(worse), phasesOf(pair)];
+  const [cache, kv] = [prefixCache(pair, phases), kvPressure(pair, phases, worse.length > 0)];
+  // A full KV cache evicts prefixes, and prefixes that are not shared fill it. Only a cache that is off has no hits.
+  const cacheIsOff = (hitRateOf(pair)?.head ?? 1) < 0.05;
+  const findings: Finding[] = [
+    workload(pair, worse),
+    stall(pair, worse.length > 0),
+    errors(pair),
+    speculation(pair, phases),
+    ...(cacheIsOff ? [cache] : []),
+    kv,
+    { claims: [], reason: cappedBatch(pair, phases) },
+    ...(cacheIsOff ? [] : [cache]),
+    phaseFinding(pair, phases, worse),
+  ];
+  const { cause, text } = findings.map(({ reason }) => reason).find(isPresent) ?? withoutReason(pair, changes, lead);
+  const notes = lead && cause !== "workload" ? sweepNotes(pair, lead, sweep) : [];
+  const differences = differencesOf(pair);
+  const claims = [
+    ...about("change", mainChanges(changes).map(changeInWords)),
+    ...findings.flatMap((finding) => finding.claims),
+    ...about(
+      "sweep",
+      notes.map((note) => note.text),
+    ),
+    ...about("differences", differences.map(differenceInWords)),
+    ...about("unrecorded", changes.length > 0 ? unrecorded(pair, phases, cause) : []),
+  ].sort((a, b) => TOPICS.indexOf(a.topic) - TOPICS.indexOf(b.topic));
+  const only = notes.map((note) => note.only).filter(isPresent);
+  const summary = [
+    text,
+    ["queueing", "prefill", "decode"].includes(cause) && steadyInWords(pair, phases, cause),
+    only.length > 0 && `It shows only ${only.join(", and only ")}.`,
+    ...(cause === "none" ? [] : mainDifferences(differences)),
+  ];
+  return {
+    cause,
+    summary: summary.filter(Boolean).join(" "),
+    base: pair.base.id,
+    head: pair.head.id,
+    evidence: claims.length > 0 ? claims.map((claim) => claim.text) : [text],
+    claims,
+    split: phases && splitOf(phases, PHASES),
+    differences,
+  };
+}

@@ -1,0 +1,105 @@
+/** A request's time, parted into queueing, prefill and decode. Both runs are parted by the same means. */
+import { clamp } from "es-toolkit";
+import type { ExplainedRun, Phase, Split } from "@/lib/domain/explanation/explanation";
+import { centreOf, type Move, moveIn, moveOf, type Pair, type Sides } from "./pair";
+
+export interface Phases extends Partial<Record<Phase, Move>> {
+  decode: Move;
+  source: string;
+  /** Prefill is what an estimate of the queue leaves over, so it takes up that estimate's error. */
+  isRough?: boolean;
+}
+
+type Side = keyof Sides;
+
+function onEach(value: (side: Side) => number): Move {
+  const [base, head] = [Math.max(0, value("base")), Math.max(0, value("head"))];
+  return { base, head, ratio: head === base ? 1 : head / base };
+}
+
+const fromEach = ({ base, head }: Pair, value: (run: ExplainedRun) => number | null): Move | null =>
+  moveOf(value(base), value(head));
+
+/** By Little's law, the mean wait is the queue's mean length over the rate at which requests pass through it. */
+export function waitByQueueLength(pair: Pair): Move | null {
+  const [length, rate] = [moveIn(pair, "server_waiting.mean"), moveIn(pair, "request_throughput")];
+  return length && rate?.base && rate.head ? onEach((side) => (1000 * length[side]) / rate[side]) : null;
+}
+
+function serverPrefill(pair: Pair): Move | null {
+  return (
+    moveIn(pair, "server_prefill_time.mean") ??
+    fromEach(pair, ({ metrics: { server_prefill_tokens: tokens, server_prefill_speed: speed }, requests: { ok } }) =>
+      tokens && speed && ok ? (1000 * tokens) / speed / ok : null,
+    )
+  );
+}
+
+function serverDecode(pair: Pair): Move | null {
+  return (
+    moveIn(pair, "server_decode_time.mean") ??
+    fromEach(pair, ({ metrics: { server_decode_speed: speed, "output_tokens.mean": tokens } }) =>
+      speed && tokens ? (1000 * tokens) / speed : null,
+    )
+  );
+}
+
+/** The times before and after the first token. Without streaming, only the server knows when that came. */
+function halves(pair: Pair): { first: Move; decode: Move } | null {
+  const [whole, pace] = [centreOf(pair, "e2e"), centreOf(pair, "tpot")];
+  const first = centreOf(pair, "ttft") ?? moveIn(pair, "server_ttft.mean");
+  if (first && whole) return { first, decode: onEach((side) => whole[side] - first[side]) };
+  const length = centreOf(pair, "output_tokens") ?? moveOf(pair.base.osl, pair.head.osl);
+  if (first && pace && length) return { first, decode: onEach((side) => pace[side] * (length[side] - 1)) };
+  const decode = serverDecode(pair);
+  return whole && decode ? { first: onEach((side) => whole[side] - decode[side]), decode } : null;
+}
+
+function beforeFirstToken(pair: Pair, first: Move): Omit<Phases, "decode"> {
+  const [timed, estimated, prefill] = [
+    moveIn(pair, "server_queue_time.mean"),
+    waitByQueueLength(pair),
+    serverPrefill(pair),
+  ];
+  const parted = (wait: (side: Side) => number) => {
+    const queueing = onEach((side) => clamp(wait(side), 0, first[side]));
+    return { queueing, prefill: onEach((side) => first[side] - queueing[side]) };
+  };
+  if (timed) {
+    const { queueing, prefill: rest } = parted((side) => timed[side]);
+    const source = "Queueing is as the server timed it.";
+    const outside = prefill && onEach((side) => rest[side] - prefill[side]);
+    // A few milliseconds of network and tokenising are not worth a part of their own.
+    if (!outside || (outside.base < first.base / 4 && outside.head < first.head / 4))
+      return { queueing, prefill: rest, source };
+    return { queueing, prefill: onEach((side) => rest[side] - outside[side]), outside, source };
+  }
+  if (estimated && prefill) {
+    // A gauge is sampled and reads low. Where it shows a queue, all that is not prefill was spent there.
+    const rest = (side: Side): number => first[side] - prefill[side];
+    const source = "Queueing is worked out from the queue's length and the server's time in prefill.";
+    return { ...parted((side) => (estimated[side] >= rest(side) / 3 ? rest(side) : estimated[side])), source };
+  }
+  if (estimated) {
+    const source = "Queueing is estimated from the queue's mean length.";
+    return { ...parted((side) => estimated[side]), source, isRough: true };
+  }
+  if (prefill) {
+    const source = "Prefill is as the server timed it, and queueing is the rest of the time to the first token.";
+    return { ...parted((side) => first[side] - prefill[side]), source };
+  }
+  return { "first-token": first, source: "The files cannot tell queueing from prefill." };
+}
+
+export function phasesOf(pair: Pair): Phases | null {
+  const found = halves(pair);
+  return found && { ...beforeFirstToken(pair, found.first), decode: found.decode };
+}
+
+export function splitOf(phases: Phases, order: readonly Phase[]): Split {
+  const parts = order.flatMap((phase) => {
+    const move = phases[phase];
+    return move ? { phase, base: move.base, head: move.head } : [];
+  });
+  return { parts, source: phases.source };
+}

@@ -1,0 +1,66 @@
+import { uniq } from "es-toolkit";
+import { explain } from "@/lib/analysis/explanation/explain";
+import { nodeOf, SAME_BUILD_MS } from "@/lib/analysis/explanation/sweep";
+import { firstBadBuildOf } from "@/lib/analysis/regressions/metric-regressions";
+import type {
+  ExplainedRun,
+  Explanation,
+  ExplanationQuery,
+  Reason,
+  SweepRun,
+} from "@/lib/domain/explanation/explanation";
+import { isOfSpeed } from "@/lib/domain/explanation/words";
+import { parseRef } from "@/lib/domain/release/comparison";
+import { modelKey } from "@/lib/domain/runs/names";
+import { getSettings } from "@/lib/services/settings/settings";
+import { explainedRuns, sweepRuns } from "@/lib/store/explanation/runs";
+import { groupBy, isPresent } from "@/lib/util/collections";
+import { orNotFound } from "@/lib/util/problem";
+
+const modelOf = ({ model }: SweepRun): string => (model === null ? "" : modelKey(model));
+
+/** What was run beside these runs, in one query. The answer gives those of a run's model. */
+async function sweepsOf(runs: ExplainedRun[]): Promise<(run: ExplainedRun) => SweepRun[]> {
+  const times = runs.map(({ startedAt }) => Date.parse(startedAt)).sort((a, b) => a - b);
+  const found = await sweepRuns({
+    uploadIds: uniq(runs.map(({ uploadId }) => uploadId)),
+    builds: uniq(runs.map(({ build }) => build).filter(isPresent)),
+    modelKeys: uniq(runs.map(modelOf)),
+    from: new Date((times[0] ?? 0) - SAME_BUILD_MS),
+    to: new Date((times.at(-1) ?? 0) + SAME_BUILD_MS),
+    withLabels: runs.some((run) => nodeOf({ ...run, env: {} }) !== null),
+  });
+  const byModel = groupBy(found, modelOf);
+  return (run) => byModel.get(modelOf(run)) ?? [];
+}
+
+export async function getExplanation(asked: ExplanationQuery): Promise<Explanation> {
+  const [baseId, headId] = [parseRef(asked.base).name, parseRef(asked.head).name];
+  const runs = await explainedRuns([baseId, headId]);
+  const [base, head] = [orNotFound(runs.get(baseId), `run ${baseId}`), orNotFound(runs.get(headId), `run ${headId}`)];
+  const [sweepOf, { general }] = [await sweepsOf([base, head]), await getSettings()];
+  const { commitRange } = firstBadBuildOf({ lastGood: base, firstBad: head, recoveredIn: null }, general.repositoryUrl);
+  return { ...explain({ base, head }, asked.regressed?.split(","), sweepOf(head)), commitRange };
+}
+
+export interface RegressedPair {
+  /** A run's id. */
+  base: string;
+  head: string;
+  /** The metrics that were found to have regressed. */
+  regressed?: string[];
+}
+
+/** The reason for each pair, in order. Null where a run is gone, or only a score regressed. */
+export async function explainPairs(pairs: RegressedPair[]): Promise<(Reason | null)[]> {
+  const wanted = pairs.map((pair) => (isOfSpeed(pair.regressed) ? pair : null));
+  const runs = await explainedRuns(uniq(wanted.flatMap((pair) => (pair ? [pair.base, pair.head] : []))));
+  if (runs.size === 0) return pairs.map(() => null);
+  const sweepOf = await sweepsOf([...runs.values()]);
+  return wanted.map((pair) => {
+    const [base, head] = [pair && runs.get(pair.base), pair && runs.get(pair.head)];
+    if (!pair || !base || !head) return null;
+    const { cause, summary } = explain({ base, head }, pair.regressed, sweepOf(head));
+    return { cause, summary, base: base.id, head: head.id };
+  });
+}
