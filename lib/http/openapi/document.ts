@@ -18,6 +18,7 @@ const GROUPS: Record<string, string[]> = {
   Runs: ["runs", "run-rows", "run-groups", "dimensions", "previews", "artifacts", "facets", "search", "reparse"],
   Release: [
     "compare",
+    "explanation",
     "review",
     "baselines",
     "plans",
