@@ -7,9 +7,10 @@ import { cellReader, checkedCount } from "@/lib/formats/text/numbers";
 import { isPresent } from "@/lib/util/collections";
 import { splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, rowFromLabel, scalarOf } from "./metric-names";
+import { usageOfRows } from "./usage";
 
 const HEADER = /^(?=[^\r\n]{0,300}\bMetric[" ]*(?:[,;\t|]|$))(?=[^\r\n]{0,300}\b(?:avg|Value)\b)[^\r\n]{0,400}/im;
-const STAT = /^(?:avg|min|max|std|p\d+|value)$/;
+const STAT = /^(?:avg|min|max|sum|std|p\d+|value)$/;
 
 type Row = Map<string, string>;
 
@@ -90,6 +91,7 @@ export const aiperfCsv: DocumentFormat = {
         streaming: "e2e.mean" in metrics ? "ttft.mean" in metrics : undefined,
       }),
       metrics,
+      usage: usageOfRows(rows),
       counts: readCounts(rows, genaiPerf),
       power: watts.length > 0 ? { watts: sumBy(watts, (each) => each), gpus: watts.length } : undefined,
     };

@@ -21,6 +21,7 @@ import { isRecord } from "@/lib/util/text";
 import { errorGroup, isCancellation, MOST_ERROR_GROUPS, mergeGroups } from "./failures";
 import { DISTRIBUTIONS, toMilliseconds } from "./metric-names";
 import { PooledDistribution } from "./pooled-distribution";
+import { USAGE_KEYS, type UsageKey, usageMetrics } from "./usage";
 
 type Fieldset = Record<string, unknown>;
 
@@ -57,6 +58,7 @@ class RecordTally {
   private readonly records: RequestRecords = { status: [], start: [], end: [], e2e: [], ttft: [], outputTokens: [] };
   private readonly values = new Map<string, number[]>();
   private readonly chunkGaps = new PooledDistribution();
+  private readonly usage = new Map<UsageKey, number>();
   private readonly errors = new Map<string, ErrorGroup>();
   /** AIPerf's duration: from the first start to the last token, over successes. */
   private readonly span = new Range();
@@ -119,6 +121,10 @@ class RecordTally {
         else this.values.set(family, [own[family]]);
       }
     }
+    for (const key of USAGE_KEYS) {
+      const tokens = metrics[key] ? asNumber(asObject(metrics[key]).value) : undefined;
+      if (tokens !== undefined) this.usage.set(key, (this.usage.get(key) ?? 0) + tokens);
+    }
     return own;
   }
 
@@ -171,6 +177,7 @@ class RecordTally {
         streaming: this.values.has("e2e") ? this.values.has("ttft") : undefined,
       }),
       metrics: this.metrics(ok),
+      usage: usageMetrics((key) => this.usage.get(key)),
       counts: { ok, cancelled: counted(REQUEST_CANCELLED), errored: counted(REQUEST_ERRORED) },
       errors: mergeGroups(errors),
       records,

@@ -1,5 +1,6 @@
 import type { DocumentFormat, Source } from "@/lib/formats/format";
 import { hasKeys } from "@/lib/formats/text/json";
+import { aiperfTimeslices } from "./timeslices";
 
 /** Recognised so that it is not mistaken for a result, and kept unread. */
 function kept(name: string, detect: (start: string, source: Source) => boolean): DocumentFormat {
@@ -8,7 +9,7 @@ function kept(name: string, detect: (start: string, source: Source) => boolean):
 
 export const aiperfSideFiles: DocumentFormat[] = [
   kept("aiperf-warmup", (_start, { path }) => /(?:^|\/)phases\/[^/]*warm[^/]*\/[^/]+\.(?:json|jsonl|csv)$/i.test(path)),
-  kept("aiperf-timeslices", (start) => /^\s*\{\s*"timeslices"\s*:/.test(start) || /^"?Timeslice"?[,;\t]/m.test(start)),
+  aiperfTimeslices,
   kept("aiperf-phases", (start) => hasKeys(start, "phases", "phase_kind", "metrics_json|successful_request_count")),
   kept("aiperf-inputs", (start) => hasKeys(start, "data", "session_id", "payloads")),
   kept(

@@ -1,5 +1,5 @@
 import { sumBy, uniqBy } from "es-toolkit";
-import type { Evidence, Load, LoadDetails, Power } from "@/lib/domain/ingest/evidence";
+import type { Evidence, Load, LoadDetails, Power, Telemetry } from "@/lib/domain/ingest/evidence";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import {
@@ -22,6 +22,8 @@ import { clip, isRecord } from "@/lib/util/text";
 import { phaseNames, readAiperfConfig, readGenaiPerfConfig } from "./config";
 import { errorGroup, splitFailures } from "./failures";
 import { type MetricRow, metricsFromRows, POWER_KEYS, scalarOf } from "./metric-names";
+import { summarisedTelemetry } from "./telemetry";
+import { usageOfRows } from "./usage";
 
 type Summary = Record<string, unknown>;
 
@@ -39,7 +41,7 @@ function metricRows(summary: Summary): MetricRow[] {
   return rows;
 }
 
-function gpuSummary(summary: Summary): { name: string | undefined; power: Power | undefined } {
+function gpuSummary(summary: Summary): { name: string | undefined; power: Power | undefined; telemetry?: Telemetry } {
   const listed = entriesAt(summary, "telemetry_data.endpoints").flatMap(([, endpoint]) =>
     entriesAt(endpoint, "gpus").map(([, gpu]) => gpu),
   );
@@ -49,6 +51,7 @@ function gpuSummary(summary: Summary): { name: string | undefined; power: Power 
   return {
     name: textAt(gpus[0], "gpu_name"),
     power: watts.length > 0 ? { watts: sumBy(watts, (each) => each), gpus: watts.length } : undefined,
+    telemetry: watts.length > 0 ? summarisedTelemetry(gpus) : undefined,
   };
 }
 
@@ -132,10 +135,15 @@ function readSummary(summary: Summary, rows: MetricRow[], path: string): Evidenc
     timing: { ...config?.timing, elapsedSeconds: elapsed ? (end - (start.localStart ?? 0)) / 1000 : undefined },
     ...start,
     power: gpu.power,
+    usage: usageOfRows(rows),
     phase,
     pools: measured.length > 1 && !phase ? measured : undefined,
   };
-  return { loads: [load], ...(load.pools && { loadDetails: detailsOfPhases(summary, path, load) }) };
+  return {
+    loads: [load],
+    telemetry: gpu.telemetry,
+    ...(load.pools && { loadDetails: detailsOfPhases(summary, path, load) }),
+  };
 }
 
 const METRIC_OBJECT =

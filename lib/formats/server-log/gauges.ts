@@ -7,12 +7,14 @@ export interface Gauge extends Omit<GaugeSample, "time"> {
   running: number | null;
   /** vLLM's number for it, where several share a log. */
   engine: string;
+  /** TensorRT-LLM's requests in this iteration. */
+  scheduled?: number;
 }
 
 const ITERATION = /num_scheduled_requests(?: =|:) (\d+)(?:.*?kv_cache_util = (\d+(?:\.\d+)?))?/;
 const MOST_SAMPLES = 2000;
 
-const number = (pattern: RegExp, text: string): number | null => {
+export const number = (pattern: RegExp, text: string): number | null => {
   const digits = pattern.exec(text)?.[1];
   return digits === undefined ? null : Number(digits);
 };
@@ -37,7 +39,15 @@ export function readGauge(text: string): Gauge | null {
   if (iteration) {
     const kvCacheUse = iteration[2] === undefined ? null : Number(iteration[2]);
     const working = iteration[1] !== "0";
-    return { kvCacheUse, queued: null, generating: working, working, running: null, engine: "" };
+    return {
+      kvCacheUse,
+      queued: null,
+      generating: working,
+      working,
+      running: null,
+      engine: "",
+      scheduled: Number(iteration[1]),
+    };
   }
   if (text.includes("U KV cache usage")) return vllmGauge(text);
   if (!text.includes("token usage: ")) return null;

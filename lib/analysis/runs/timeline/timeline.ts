@@ -1,5 +1,8 @@
 import { maxBy, uniqBy } from "es-toolkit";
 import type { NamedLog } from "@/lib/analysis/failures/events";
+import type { ServerCourses } from "@/lib/analysis/server-metrics/server-metrics";
+import { seriesOfLogs } from "@/lib/analysis/server-metrics/sources";
+import { workersOf } from "@/lib/analysis/server-metrics/workers";
 import type { RequestRecords } from "@/lib/domain/ingest/evidence";
 import type { Finding, Observation } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
@@ -11,6 +14,8 @@ import { clip } from "@/lib/util/text";
 import { fitLogClock, type LogClock } from "./log-clock";
 import { answersOf, driftingWorkers, kvDrift, latencyDrift, recordsStop, stall, startOfErrors } from "./observations";
 import { type Axis, latencyHistogram, requestBuckets, rounded, slotOf } from "./requests";
+import { allSeries, shownSeries } from "./series";
+import { slicedBuckets } from "./slices";
 
 interface TimelineInput {
   records: RequestRecords | undefined;
@@ -18,6 +23,8 @@ interface TimelineInput {
   missing: number;
   logs: NamedLog[];
   findings: Finding[];
+  server: ServerCourses;
+  cancels: boolean;
   /** A stall that lasted to the end, which the records alone do not show. */
   wedge: Observation | null;
 }
@@ -104,15 +111,21 @@ function spanOf(starts: number[], ends: number[]): { from: number; to: number } 
 
 /** The load and the logs on one downsampled axis, and what stands out on it, in words. */
 export function buildTimeline(input: TimelineInput): { timeline: Timeline | null; observations: Observation[] } {
-  const { records, logs, missing, wedge } = input;
-  const gaugeTimes = records
-    ? []
-    : logs.flatMap((log) =>
-        log.gauges.flatMap(({ time, kvCacheUse, queued }) => ((kvCacheUse ?? queued) === null ? [] : time)),
-      );
-  const span = records ? spanOf(records.start, records.end) : spanOf(gaugeTimes, gaugeTimes);
+  const { records, logs, missing, wedge, server } = input;
+  const sliced = records
+    ? null
+    : slicedBuckets(server.slices, server.span?.from ?? input.localStart ?? 0, input.cancels, MOST_BUCKETS);
+  const ofSlices = sliced && { from: sliced.axis.from, to: sliced.axis.from + sliced.axis.size * sliced.axis.step };
+  const ofLoad = records ? spanOf(records.start, records.end) : (ofSlices ?? server.span);
+  const gaugeTimes =
+    records || ofLoad
+      ? []
+      : logs.flatMap((log) =>
+          log.gauges.flatMap(({ time, kvCacheUse, queued }) => ((kvCacheUse ?? queued) === null ? [] : time)),
+        );
+  const span = ofLoad ?? spanOf(gaugeTimes, gaugeTimes);
   if (!span) return { timeline: null, observations: wedge ? [wedge] : [] };
-  const clock = records ? fitLogClock(logs, span, input.localStart) : AS_PRINTED;
+  const clock = ofLoad ? fitLogClock(logs, span, input.localStart) : AS_PRINTED;
   const seconds = (span.to - span.from) / 1000;
   const logsEnd =
     clock &&
@@ -121,11 +134,14 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
     );
   // The axis runs on past the last record only as far as a hang needs to be seen.
   const watched = Math.max(seconds, (records && wedge?.to) || 0, (missing > 0 && logsEnd) || 0);
-  const shown = Math.min(watched, seconds * (wedge ? 4 : 2));
-  const forLoad = Math.max(12, (records?.status.length ?? gaugeTimes.length * 4) / 8);
-  const size = Math.min(MOST_BUCKETS, Math.round((forLoad * shown) / seconds));
+  const shown = sliced ? seconds : Math.min(watched, seconds * (wedge ? 4 : 2));
+  // A step has about eight requests, or else two reports in a log or a second of scrapes.
+  const forLoad = Math.max(12, records ? records.status.length / 8 : ofLoad ? seconds : gaugeTimes.length / 2);
+  const size = sliced?.axis.size ?? Math.min(MOST_BUCKETS, Math.round((forLoad * shown) / seconds));
   const axis = { from: span.from, step: (shown * 1000) / size, size };
-  const buckets = requestBuckets(records, axis, span.to);
+  const buckets = sliced?.buckets ?? requestBuckets(records, axis, span.to);
+  const logged = clock ? workersOf(seriesOfLogs(logs, clock.toEpoch)) : [];
+  const series = allSeries({ sources: [server.engines, logged, server.frontends], gpus: server.gpus }, axis);
   const gauges = clock ? gaugesOf(logs, clock, axis) : [];
   const markers = (clock ? markersOf(input, clock, span.from) : [])
     .filter(({ at }) => at >= -1 && at <= shown + 60)
@@ -137,9 +153,15 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   const endsInStorm = Boolean(errors?.to) && errors?.to === answers.at(-1)?.end;
   const stopped = records && !endsInStorm ? recordsStop(seconds, missing, logsEnd) : null;
   // Without records a log may span a whole sweep, in which KV use rises with the load.
+  const scrapedKv = series.flatMap(({ name, worker, values }) =>
+    name === "kvUse" ? [{ worker, kvCacheUse: values, queued: [] }] : [],
+  );
   const drifting =
-    records || logs.some(({ role }) => role)
-      ? driftingWorkers(gauges, wedge ? slotOf(axis, span.from + wedge.from * 1000) : size)
+    ofLoad || logs.some(({ role }) => role)
+      ? driftingWorkers(
+          gauges.length > 0 ? gauges : scrapedKv,
+          wedge ? slotOf(axis, span.from + wedge.from * 1000) : size,
+        )
       : [];
   const pause = stall(answers) ?? (records || !clock ? null : loggedPause(logs, clock, span.from));
   // The records show a wedge by themselves only where its requests ended in errors.
@@ -152,6 +174,7 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
     kvDrift(drifting),
   ].filter(isPresent);
   const timed = logs.some((log) => log.firstTime !== null);
+  const { seriesNote, ...drawn } = shownSeries(series, [...server.notable, ...drifting.map(({ worker }) => worker)]);
   const timeline: Timeline = {
     startedAt: new Date(span.from).toISOString(),
     stepSeconds: axis.step / 1000,
@@ -160,6 +183,8 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
       gauges,
       drifting.map(({ worker }) => worker),
     ),
+    ...drawn,
+    seriesNote: [sliced?.note, seriesNote].filter(isPresent).join(" ") || undefined,
     markers: uniqBy(markers, ({ file }) => file).slice(0, MOST_WORKERS),
     histogram: latencyHistogram(records),
     clock:
