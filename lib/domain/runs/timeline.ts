@@ -1,5 +1,6 @@
 import { mean, sum } from "es-toolkit";
 import { z } from "zod";
+import { silenceSchema } from "@/lib/domain/explanation/silence";
 import { isPresent } from "@/lib/util/collections";
 
 const maybe = z.number().nullable();
@@ -61,6 +62,7 @@ export const timelineSchema = z.object({
     .optional()
     .describe("The whole server's line, for each name whose workers are not all in `series`"),
   seriesNote: z.string().optional().describe("What the series leave out, or where the buckets come from"),
+  silences: z.array(silenceSchema).optional(),
   markers: z.array(z.object({ at: z.number(), label: z.string(), file: z.string().nullable(), line: maybe })),
   histogram: z.array(z.object({ from: z.number(), to: z.number(), count: z.number() })),
   clock: z.string().nullable().describe("How the logs' zoneless times were placed on this axis"),

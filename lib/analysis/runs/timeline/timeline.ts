@@ -1,4 +1,5 @@
 import { maxBy, uniqBy } from "es-toolkit";
+import { silencesIn } from "@/lib/analysis/explanation/silences";
 import type { NamedLog } from "@/lib/analysis/failures/events";
 import type { ServerCourses } from "@/lib/analysis/server-metrics/server-metrics";
 import { seriesOfLogs } from "@/lib/analysis/server-metrics/sources";
@@ -185,6 +186,7 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
     ),
     ...drawn,
     seriesNote: [sliced?.note, seriesNote].filter(isPresent).join(" ") || undefined,
+    silences: records && silencesIn(records, span.from),
     markers: uniqBy(markers, ({ file }) => file).slice(0, MOST_WORKERS),
     histogram: latencyHistogram(records),
     clock:
