@@ -2,6 +2,7 @@
 
 import { Activity, ArrowDownRight, Ban, ChartSpline, Info, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
+import { ServerMetrics } from "@/components/server-metrics/server-metrics";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
@@ -105,6 +106,7 @@ function RunView({ run }: { run: Run }): ReactNode {
       <RunTimeline run={run}>
         <Metrics run={run} />
       </RunTimeline>
+      <ServerMetrics run={run} />
       <LesserFindings run={run} />
       <Scores run={run} />
       {!regressed && <AgainstHistory run={run} />}

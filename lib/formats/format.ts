@@ -10,6 +10,8 @@ export interface Source {
   chunks(): AsyncIterable<string> | Iterable<string>;
   /** The whole text, like `head`. Throws past the document limit. */
   text(): Promise<string>;
+  /** The bytes as they are, for a binary format. */
+  raw(): AsyncIterable<Buffer> | Iterable<Buffer>;
 }
 
 /** Thrown for a file that is of a known format and cannot be read. The message completes "FILE: …". */
@@ -26,6 +28,8 @@ export interface DocumentFormat {
   detect(source: Source): boolean;
   /** The tool's own name for such a file. One that has this name and is not recognised is damaged. */
   usualName?: RegExp;
+  /** Whether it is also offered files that are empty, or are not text. */
+  binary?: true;
   /** Null when a closer look shows that the file is something else. */
   read(source: Source, context: ReadContext): Promise<Evidence | null>;
 }

@@ -88,7 +88,7 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
   const context = {
     scan: async (text: string, firstLine: number) => (await scan(source.path, [text], team, firstLine)).evidence,
   };
-  for (const format of readable ? DOCUMENT_FORMATS : []) {
+  for (const format of readable ? DOCUMENT_FORMATS : DOCUMENT_FORMATS.filter(({ binary }) => binary)) {
     try {
       const evidence = format.detect(source) ? await format.read(source, context) : null;
       if (evidence) return { format: format.name, evidence: withoutImpossibleLoads(evidence) };

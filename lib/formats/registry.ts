@@ -3,7 +3,6 @@ import { aiperfConsole } from "./aiperf/console";
 import { aiperfCsv } from "./aiperf/csv";
 import { aiperfPhaseLog } from "./aiperf/phase-log";
 import { aiperfRecords } from "./aiperf/records";
-import { aiperfServerMetrics } from "./aiperf/server-metrics";
 import { aiperfSideFiles } from "./aiperf/side-files";
 import { aiperfSummary, genaiPerfSummary } from "./aiperf/summary";
 import { gpuTelemetry } from "./aiperf/telemetry";
@@ -35,6 +34,7 @@ import { mlperfAccuracy } from "./mlperf/accuracy";
 import { mlperfAnswers, mlperfDetail, mlperfSystem } from "./mlperf/side-files";
 import { mlperfConsole, mlperfSummary } from "./mlperf/summary";
 import { serverLaunch } from "./server-log/launch";
+import { serverMetricsFormats, unreadServerMetrics } from "./server-metrics/formats";
 import { trtllmBenchJson } from "./trtllm/bench-report";
 import { trtllmBenchText } from "./trtllm/bench-text";
 import { harnessOutput } from "./trtllm/harness-output";
@@ -65,7 +65,7 @@ export const DOCUMENT_FORMATS: DocumentFormat[] = [
   evalscopeSamples,
   ...aiperfSideFiles,
   aiperfAggregate,
-  aiperfServerMetrics,
+  ...serverMetricsFormats,
   lmEvalSamples,
   history,
   gpuTelemetry,
@@ -94,6 +94,7 @@ export const DOCUMENT_FORMATS: DocumentFormat[] = [
   aiperfCsv,
   manifestYaml,
   servingConfig,
+  unreadServerMetrics,
 ];
 
 /** All of these read any other text, since one log can hold several of them. */

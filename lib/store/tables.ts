@@ -11,6 +11,7 @@ import type { BranchRole } from "@/lib/domain/runs/branches";
 import type { CaseField, RunEdits } from "@/lib/domain/runs/fields";
 import type { CaseFields, JudgedRun, RunSummary, Verdict } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
+import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import type * as Model from "./generated/client";
 
 type Holding<Row, Columns extends Partial<Record<keyof Row, unknown>>> = Omit<Row, keyof Columns> & Columns;
@@ -52,6 +53,7 @@ export interface Tables {
       detail: JudgedRun;
       basis: RunInputs & { derivedMetrics: string[] };
       timeline: Timeline | null;
+      serverMetrics: ServerMetrics | null;
       mend: RunEdits;
       judgements: Judgement[];
       peerNoise: PeerNoise | null;

@@ -10,3 +10,5 @@ CREATE TABLE "Drop" (
 );
 CREATE INDEX "Drop_caseIds_idx" ON "Drop" USING GIN ("caseIds");
 INSERT INTO "Change" ("caseId", since) SELECT id, '' FROM "Case";
+
+ALTER TABLE "Run" ADD COLUMN "serverMetrics" JSONB;

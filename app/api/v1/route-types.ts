@@ -56,6 +56,7 @@ export interface Routes {
   "/runs/{id}/artifacts": typeof import("./runs/[id]/artifacts/route");
   "/runs/{id}/exclusion": typeof import("./runs/[id]/exclusion/route");
   "/runs/{id}/failure": typeof import("./runs/[id]/failure/route");
+  "/runs/{id}/server-metrics": typeof import("./runs/[id]/server-metrics/route");
   "/runs/{id}/timeline": typeof import("./runs/[id]/timeline/route");
   "/search": typeof import("./search/route");
   "/session": typeof import("./session/route");

@@ -2,6 +2,7 @@
 import type { Fields, Outcome } from "@/lib/domain/runs/fields";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import type { Artifact, ErrorGroup, HarnessHit, LogSummary, Marathon, Score } from "@/lib/domain/runs/run";
+import type { Series, ServerExport } from "@/lib/domain/server-metrics/series";
 import type { TableMapping } from "./table";
 
 export interface Counts {
@@ -122,6 +123,8 @@ export interface Load {
   /** Those that are about this load alone, in a file that may have several. */
   warnings?: string[];
   power?: Power;
+  /** The server's metrics as its responses give them. Its own counters outrank these. */
+  usage?: Metrics;
 }
 
 /** What one of a tool's files adds to a load that another describes. It is never a run by itself. */
@@ -141,8 +144,23 @@ export interface Power {
 
 export interface Telemetry {
   gpuName: string | null;
-  /** For each GPU, pairs of epoch milliseconds and watts. */
-  samples: Map<string, [number, number][]>;
+  /** Each GPU's power and utilization. */
+  series: Series[];
+}
+
+/** A load tool's figures for one stretch of a load. */
+export interface Timeslice {
+  /** Epoch milliseconds, or milliseconds into the load where the file has no times. */
+  from: number;
+  to: number;
+  ok?: number;
+  failed?: number;
+  inFlight?: number;
+  outputThroughput?: number;
+  e2eP50?: number;
+  e2eP99?: number;
+  ttftP50?: number;
+  ttftP99?: number;
 }
 
 export interface ScoreSet {
@@ -244,6 +262,8 @@ export interface LogProgress {
 export interface LogReport extends Omit<LogSummary, "file">, LogProgress {
   events: LogEvent[];
   gauges: GaugeSample[];
+  /** The engine's reports on itself, as server metrics. Their times are the log's own. */
+  series: Series[];
   harnessHits: Omit<HarnessHit, "file">[];
   firstTime: number | null;
   lastTime: number | null;
@@ -279,8 +299,8 @@ export interface Evidence {
   /** Why this file of a load tool gives no run, in words that follow its name. Its other files are needed. */
   lacksLoad?: string;
   phases?: LoggedPhase[];
-  /** The median number of requests running and waiting, from the server's metrics. */
-  medianQueue?: { running: number; waiting: number };
+  server?: ServerExport;
+  slices?: Timeslice[];
   /** Set for a file of no known format that seems to hold a load or other results, or is named for them and empty. */
   unread?: "load" | "results" | "empty";
   scoreSets?: ScoreSet[];

@@ -124,7 +124,7 @@ const marathonSchema = z.object({
 export type Marathon = z.infer<typeof marathonSchema>;
 
 const observationSchema = z.object({
-  kind: z.enum(["stall", "errors", "latency-drift", "kv-drift"]),
+  kind: z.enum(["stall", "errors", "latency-drift", "kv-drift", "unlike-worker"]),
   text: z.string(),
   from: z.number().describe("Seconds after the load began"),
   to: maybeNumber,

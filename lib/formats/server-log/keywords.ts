@@ -31,6 +31,7 @@ const ROUTINE_WORDS = [
   "iter = ",
   "U KV cache usage",
   "token usage: ",
+  "Mean acceptance length: ",
   "http response sent",
   "stop processing",
 ];

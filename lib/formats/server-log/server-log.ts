@@ -26,6 +26,7 @@ import {
 } from "./patterns";
 import { Progress } from "./progress";
 import { remembered } from "./remembered";
+import { ReportedSeries, SPECULATION_REPORT } from "./reported-series";
 import type { TeamPatterns } from "./team-patterns";
 
 const LAST_TIME_WITHIN = 32 << 10;
@@ -43,7 +44,16 @@ export function unreadLog(
   const source = sourceByName(path);
   if (!source) return null;
   const times = { firstTime: null, lastTime: null, readyTime: null, shutdownTime: null, yearless: false };
-  const nothing = { lines: 0, answered: 0, refused: 0, events: [], gauges: [], harnessHits: [], version: null };
+  const nothing = {
+    lines: 0,
+    answered: 0,
+    refused: 0,
+    events: [],
+    gauges: [],
+    series: [],
+    harnessHits: [],
+    version: null,
+  };
   const log = { source, ...roleOf(path), state, ...nothing, ...times, ...new Progress().finish() };
   return { format: FORMAT_NAMES[source], evidence: { log } };
 }
@@ -52,6 +62,7 @@ class ServerLogScanner implements Scanner {
   readonly triggers;
   private readonly identity = new LogIdentity();
   private readonly gauges = new GaugeSeries();
+  private readonly reported = new ReportedSeries();
   private readonly progress = new Progress();
   private readonly parse = frameParser();
   private readonly timeOf = stampReader();
@@ -159,11 +170,13 @@ class ServerLogScanner implements Scanner {
       const { kvCacheUse, queued, generating, working } = gauge;
       const time = this.timeOf(text);
       if (time !== null) this.gauges.add({ time, kvCacheUse, queued, generating });
+      if (time !== null) this.reported.add(gauge, text, time);
       if (working) this.failures.log.survival.worked(number, time);
       if (!this.failures.shuttingDown) this.progress.report(gauge, number, time);
       else if (working) this.progress.drained();
       return true;
     }
+    if (text.includes(SPECULATION_REPORT)) return this.reported.addSpeculation(text, this.timeOf(text));
     const status = answerIn(text);
     if (status === "5") {
       this.tally.refused++;
@@ -254,6 +267,7 @@ class ServerLogScanner implements Scanner {
       ...this.tally,
       events,
       gauges: this.gauges.samples(),
+      series: this.reported.toSeries(),
       harnessHits: this.hits,
       ...this.times,
       ...this.progress.finish(),

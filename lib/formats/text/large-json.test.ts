@@ -7,7 +7,14 @@ function inPieces(text: string, size: number): Source {
   const chunks = Array.from({ length: Math.ceil(text.length / size) }, (_, at) =>
     text.slice(at * size, (at + 1) * size),
   );
-  return { path: "upload", bytes: text.length, head: text, chunks: () => chunks, text: async () => text };
+  return {
+    path: "upload",
+    bytes: text.length,
+    head: text,
+    chunks: () => chunks,
+    raw: () => [],
+    text: async () => text,
+  };
 }
 
 async function split(text: string, size = 7) {

@@ -13,13 +13,17 @@ interface Container {
   at: string | number;
   /** Set for a list whose items are taken out. */
   list?: string;
+  /** Whether its items are passed over unread. */
+  skipped?: boolean;
 }
 
 const LONGEST_KEY = 200;
 
 class ListSplitter {
   /** The document less the items taken out. */
-  rest = "";
+  private rest = "";
+  /** What the piece being read adds to that. */
+  private added = "";
   /** The item being read, or null between items. */
   private item: string | null = null;
   private itemDepth = 0;
@@ -33,6 +37,7 @@ class ListSplitter {
   constructor(
     private readonly lists: RegExp,
     private readonly visit: ItemVisitor,
+    private readonly wanted?: (list: string) => boolean,
   ) {}
 
   /** The place after the string that is open, or the end of the text. */
@@ -51,8 +56,9 @@ class ListSplitter {
   }
 
   private keep(text: string): void {
-    if (this.item === null) this.rest += text;
-    else this.item += text;
+    const inside = this.open.at(-1);
+    if (this.item === null) this.added += this.wanted && inside?.list !== undefined ? "" : text;
+    else if (!inside?.skipped) this.item += text;
     if (Math.max(this.rest.length, this.item?.length ?? 0) > limitOf("documentBytes"))
       throw new DamagedFile(`even without its lists of requests it is past ${describeLimit("documentBytes")}`);
   }
@@ -61,16 +67,20 @@ class ListSplitter {
     if (this.open.length >= limitOf("documentDepth"))
       throw new DamagedFile(`it is past ${describeLimit("documentDepth")}`);
     const path = mark === "[" ? this.open.map(({ at }) => at).join(".") : null;
-    this.open.push(path === null ? { at: "" } : { at: 0, list: this.lists.test(path) ? path : undefined });
+    const list = path !== null && this.lists.test(path) ? path : undefined;
+    this.open.push(
+      path === null ? { at: "" } : { at: 0, list, skipped: list !== undefined && this.wanted?.(list) === false },
+    );
   }
 
   /** A 0 stands for the item, so that what lies between items is still checked, and errors keep their line. */
-  private finishItem(list: string): void {
+  private finishItem({ list = "", skipped }: Partial<Container> = {}): void {
     const text = this.item ?? "";
+    this.item = null;
+    if (skipped) return;
     const value = parseLine(text);
     if (value === undefined) throw new DamagedFile(`its JSON is not valid from line ${this.itemLine}`);
-    this.item = null;
-    this.rest += `0${"\n".repeat(countLineFeeds(text, 0, text.length))}`;
+    if (!this.wanted) this.added += `0${"\n".repeat(countLineFeeds(text, 0, text.length))}`;
     this.visit(value, list);
   }
 
@@ -99,33 +109,50 @@ class ListSplitter {
         this.itemDepth += opens ? 1 : -1;
         if (this.itemDepth > 0) continue;
         keepUpTo(at);
-        this.finishItem(inside?.list ?? "");
+        this.finishItem(inside);
       } else if (opens && inside?.list !== undefined) {
         keepUpTo(at - 1);
         this.lines += countLineFeeds(text, counted, at);
         counted = at;
         [this.item, this.itemDepth, this.itemLine] = ["", 1, this.lines];
-      } else if (opens) this.enter(mark);
-      else if (mark === "}" || mark === "]") this.open.pop();
-      else if (inside && typeof inside.at === "number") inside.at++;
+      } else if (opens) {
+        keepUpTo(at);
+        this.enter(mark);
+      } else if (mark === "}" || mark === "]") {
+        keepUpTo(at - 1);
+        this.open.pop();
+      } else if (inside && typeof inside.at === "number") inside.at++;
       else if (inside && mark === ":") inside.at = this.lastString.slice(0, -1);
     }
     keepUpTo(text.length);
+    // A part of a piece would keep the whole piece in memory, so it is copied.
+    this.rest += Buffer.from(this.added, "utf16le").toString("utf16le");
+    this.added = "";
     this.lines += countLineFeeds(text, counted, text.length);
   }
 
   finish(): unknown {
-    if (this.item !== null) throw new DamagedFile(`its JSON is cut short at line ${this.lines}`);
+    if (this.item !== null || (this.wanted && this.open.length > 0))
+      throw new DamagedFile(`its JSON is cut short at line ${this.lines}`);
     const { values, damage } = parseDocuments(this.rest);
-    if (damage) throw new DamagedFile(damage);
+    // Without its lists, the document's lines are not the file's.
+    if (damage) throw new DamagedFile(this.wanted ? "its JSON is not valid" : damage);
     if (values.length !== 1) throw new DamagedFile("it is not one JSON document");
     return values[0];
   }
 }
 
-/** Hands over each object in the lists whose paths match, and returns the document with a 0 in the place of each. */
-export async function readLargeJson(source: Source, lists: RegExp, visit: ItemVisitor): Promise<unknown> {
-  const splitter = new ListSplitter(lists, visit);
+/**
+ * Hands over each object in the lists whose paths match, and returns the document with a 0 in the place of each. With
+ * `wanted`, those lists are left empty, so that memory does not grow with them, and only the wanted ones are parsed.
+ */
+export async function readLargeJson(
+  source: Source,
+  lists: RegExp,
+  visit: ItemVisitor,
+  wanted?: (list: string) => boolean,
+): Promise<unknown> {
+  const splitter = new ListSplitter(lists, visit, wanted);
   for await (const text of bareChunks(source)) splitter.read(text);
   return splitter.finish();
 }

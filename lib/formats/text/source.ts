@@ -58,6 +58,7 @@ export async function openSource(path: string, bytes: number, open: OpenBytes): 
     bytes,
     head: bare(first.slice(0, HEAD_LENGTH)),
     chunks,
+    raw: open,
     async text() {
       if (bytes > limitOf("documentBytes")) throw new DamagedFile(`it is past ${describeLimit("documentBytes")}`);
       let text = "";

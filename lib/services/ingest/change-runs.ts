@@ -107,7 +107,11 @@ async function deriveAll(
 function isWorthWriting({ before, after, edits, excluded }: Replacement): boolean {
   const derived = ({ caseId, judged, draft }: RunRecord | RunToWrite): string =>
     canonicalJson([caseId, judged, draft.slot, draft.inputs]);
-  return Boolean(edits || after.timeline) || excluded !== undefined || derived(before) !== derived(after);
+  return (
+    Boolean(edits || after.timeline || after.serverMetrics) ||
+    excluded !== undefined ||
+    derived(before) !== derived(after)
+  );
 }
 
 /** Resolves to the files that it freed, or to null, having stored nothing, if another change came first. */

@@ -48,7 +48,7 @@ export function noKnownCases(): KnownCases {
   };
 }
 
-export interface RunFacts extends Pick<RunToWrite, "id" | "draft" | "timeline"> {
+export interface RunFacts extends Pick<RunToWrite, "id" | "draft" | "timeline" | "serverMetrics"> {
   edits: RunEdits;
   receivedAt: string;
   /** The run as it is stored, unless it is new. */
@@ -64,11 +64,11 @@ export interface Board {
 }
 
 export function newRun(
-  { draft, timeline, identity }: AssembledRun,
+  { draft, timeline, serverMetrics, identity }: AssembledRun,
   upload: Pick<Upload, "id" | "receivedAt">,
 ): RunFacts {
   const id = idFor(identity ?? `${upload.id} ${draft.slot}`);
-  return { id, draft, timeline, edits: {}, receivedAt: upload.receivedAt };
+  return { id, draft, timeline, serverMetrics, edits: {}, receivedAt: upload.receivedAt };
 }
 
 const DERIVED_INPUTS = ["inherited", "nearLengths", "joins", "defaults", "fullSize"] as const;
@@ -136,7 +136,7 @@ async function existingCaseOf(
 }
 
 async function deriveWith(fromLate: RunInputs["fromLate"], facts: RunFacts, board: Board): Promise<RunToWrite> {
-  const { id, edits, receivedAt, timeline } = facts;
+  const { id, edits, receivedAt, timeline, serverMetrics } = facts;
   const { aliases, rules } = board;
   // Nothing that was derived before may count as a fact.
   const bare = { ...facts.draft, inputs: { ...omit(facts.draft.inputs, DERIVED_INPUTS), fromLate } };
@@ -148,7 +148,16 @@ async function deriveWith(fromLate: RunInputs["fromLate"], facts: RunFacts, boar
     const judged = judgeDraft(draft, { edits, aliases, receivedAt });
     const caseId = idFor(caseKey(judged, draft.inputs.load !== null || inherited !== undefined));
     const { inferred } = settled;
-    return { id, caseId, profileKey: idFor(profileKey(judged.profile)), inferred, draft, judged, timeline };
+    return {
+      id,
+      caseId,
+      profileKey: idFor(profileKey(judged.profile)),
+      inferred,
+      draft,
+      judged,
+      timeline,
+      serverMetrics,
+    };
   };
   const own = judge(ruled);
   const existing = await existingCaseOf(own, settled, facts, board);

@@ -9,6 +9,7 @@ import { modelKey } from "@/lib/domain/runs/names";
 import type { CaseFields, JudgedRun, Run, RunSummary } from "@/lib/domain/runs/run";
 import { testKey } from "@/lib/domain/runs/test-name";
 import type { Timeline } from "@/lib/domain/runs/timeline";
+import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import { type Db, toJson } from "@/lib/store/db";
 import type { Prisma } from "@/lib/store/generated/client";
 import { type Query, query, rowsOf } from "@/lib/store/query";
@@ -28,6 +29,7 @@ export interface RunToWrite {
   inferred: CaseField[];
   /** Left out where the files were not read again. */
   timeline?: Timeline | null;
+  serverMetrics?: ServerMetrics | null;
 }
 
 /** A run with all that is needed to judge it again. */

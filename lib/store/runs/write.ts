@@ -103,6 +103,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
       position: run.position,
       ...derivedColumns(run, branches),
       timeline: run.timeline ? toJson(run.timeline) : null,
+      serverMetrics: run.serverMetrics ? toJson(run.serverMetrics) : null,
     }));
     // One statement, since a post's time goes mostly on waiting for each.
     const statement = query
@@ -144,7 +145,10 @@ async function updateRuns(tx: Db, replacements: Replacement[]): Promise<void> {
       position: positionOf(after.judged.startedAt),
       slot: storable(after.draft.slot),
       // What is undefined stays as it is.
-      ...omitBy(storableDeep({ timeline: after.timeline, mend: edits, excluded }), (value) => value === undefined),
+      ...omitBy(
+        storableDeep({ timeline: after.timeline, serverMetrics: after.serverMetrics, mend: edits, excluded }),
+        (value) => value === undefined,
+      ),
     }));
     for (const alike of groupBy(rows, (row) => Object.keys(row).join()).values())
       await execute(updateRows("Run", alike), tx);

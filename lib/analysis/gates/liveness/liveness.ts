@@ -2,8 +2,8 @@ import type { NamedLog } from "@/lib/analysis/failures/events";
 import { describeAbort, recordedOf } from "@/lib/analysis/gates/requests";
 import type { JoinedLoad } from "@/lib/analysis/ingest/assembly/join-loads";
 import { fitLogClock } from "@/lib/analysis/runs/timeline/log-clock";
-import type { Evidence } from "@/lib/domain/ingest/evidence";
 import type { FileFacts } from "@/lib/domain/ingest/file-facts";
+import type { MedianQueue } from "@/lib/domain/server-metrics/series";
 import { isPresent } from "@/lib/util/collections";
 import { formatDuration, plural } from "@/lib/util/display";
 import type { LoadCourse } from "./load-course";
@@ -26,7 +26,7 @@ export interface LivenessInput {
   load: JoinedLoad;
   course: LoadCourse;
   logs: NamedLog[];
-  medianQueue: Evidence["medianQueue"];
+  medianQueue: MedianQueue | undefined;
   /** Whether an evaluation got its answers from the server. */
   scored: boolean;
   hasOutcome: boolean;

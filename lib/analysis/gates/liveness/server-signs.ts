@@ -3,7 +3,7 @@
 import { printedTime } from "@/lib/analysis/failures/diagnose";
 import type { NamedLog } from "@/lib/analysis/failures/events";
 import type { JoinedLoad } from "@/lib/analysis/ingest/assembly/join-loads";
-import type { Evidence } from "@/lib/domain/ingest/evidence";
+import type { MedianQueue } from "@/lib/domain/server-metrics/series";
 import { groupBy } from "@/lib/util/collections";
 import { formatCount, formatDuration, plural } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
@@ -109,7 +109,7 @@ export function refusalsAtEnd(logs: NamedLog[]): Sign | null {
 }
 
 /** Medians do not say when, so they count only where nothing shows that the load was served to its end. */
-export function stalledQueue(queue: Evidence["medianQueue"], load: JoinedLoad, course: LoadCourse): Sign | null {
+export function stalledQueue(queue: MedianQueue | undefined, load: JoinedLoad, course: LoadCourse): Sign | null {
   const { finished, setSeconds, elapsedSeconds } = course;
   const watchedToEnd = finished && (load.planned ?? (setSeconds && elapsedSeconds));
   if (!queue || queue.running > 0 || queue.waiting === 0 || watchedToEnd) return null;

@@ -1,4 +1,5 @@
 import { uniq } from "es-toolkit";
+import { markSharedServerFiles } from "@/lib/analysis/server-metrics/own-files";
 import { checkLimit } from "@/lib/domain/api/limits";
 import type { ReadFile } from "@/lib/domain/ingest/evidence";
 import type { Fields } from "@/lib/domain/runs/fields";
@@ -104,6 +105,7 @@ export function assembleRuns(
   addListedFailures(placed, files);
   addManifestLoads(placed, files);
   attachFiles(placed, files);
+  markSharedServerFiles(placed);
   placed.sort((a, b) => compareNaturally(a.slot, b.slot));
   const joined = joinTests(
     placed.flatMap((point) => splitEvaluations(point, posted)).flatMap((point) => splitByModel(point, posted)),

@@ -4,6 +4,7 @@ import type { NamedLog } from "@/lib/analysis/failures/events";
 import { judgeLiveness } from "@/lib/analysis/gates/liveness/liveness";
 import { measuredLengths } from "@/lib/analysis/ingest/measured-lengths";
 import { buildTimeline } from "@/lib/analysis/runs/timeline/timeline";
+import { serverEvidence } from "@/lib/analysis/server-metrics/server-metrics";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { Evidence, ScoreSet } from "@/lib/domain/ingest/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
@@ -12,6 +13,7 @@ import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { Marathon } from "@/lib/domain/runs/run";
 import { parseTestId } from "@/lib/domain/runs/test-id";
 import type { Timeline } from "@/lib/domain/runs/timeline";
+import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import { isPresent, known } from "@/lib/util/collections";
 import { baseName, isWithin } from "@/lib/util/paths";
 import type { FollowedLoad } from "./follow-load";
@@ -27,6 +29,7 @@ import { sourceOf } from "./run-source";
 export interface Drafted {
   draft: DraftRun;
   timeline: Timeline | null;
+  serverMetrics: ServerMetrics | null;
 }
 
 type Told = { path: string; evidence: Evidence };
@@ -131,12 +134,12 @@ export function draftRun(
     scores: sets.length > 0,
     outcome: Boolean(given.outcome ?? found.outcome),
   };
-  const medianQueue = told.map(({ evidence }) => evidence.medianQueue).find(isPresent);
+  const server = serverEvidence(point, { load, course }, logs);
   const { gate, stall } = judgeLiveness({
     load,
     course,
     logs,
-    medianQueue,
+    medianQueue: server.medianQueue,
     scored: has.scores,
     hasOutcome: has.outcome,
   });
@@ -146,6 +149,8 @@ export function draftRun(
     missing: missing ?? 0,
     logs,
     findings,
+    server: server.courses,
+    cancels: load.cancels,
     wedge: gate && stall ? { kind: "stall", text: `${gate.reason}.`, ...stall } : null,
   });
   const trial = told.map(({ evidence }) => evidence.trial).find(isPresent);
@@ -189,7 +194,7 @@ export function draftRun(
         ),
       ]),
     },
-    measured: { ...(startup === null ? {} : { startup_time: startup }), ...load.metrics },
+    measured: { ...(startup === null ? {} : { startup_time: startup }), ...server.metrics, ...load.metrics },
     errors: load.errors,
     scores: joinScores(sets, point.folder),
     scoresShared: false,
@@ -200,7 +205,7 @@ export function draftRun(
         source === "client" ? [] : harnessHits.map((hit) => ({ ...hit, file })),
       )
       .slice(0, 60),
-    observations,
+    observations: [...observations, ...server.observations],
     marathon: marathonOf(point, told, given.test ?? found.test),
     outcomeMessage: point.test?.message ?? (trial?.invalid ? null : trial?.reason) ?? null,
     testSeconds: point.test?.seconds ?? null,
@@ -209,5 +214,5 @@ export function draftRun(
       error: evidence.damage ?? null,
     })),
   };
-  return { draft, timeline };
+  return { draft, serverMetrics: server.stored, timeline };
 }

@@ -1,6 +1,5 @@
 import { type LoadCourse, loadCourse, phaseOf } from "@/lib/analysis/gates/liveness/load-course";
 import type { Fields } from "@/lib/domain/runs/fields";
-import { isPresent } from "@/lib/util/collections";
 import { folderOf, joinPath } from "@/lib/util/paths";
 import { type JoinedLoad, joinLoads } from "./join-loads";
 import { withLikelyConcurrency } from "./likely-concurrency";
@@ -18,7 +17,8 @@ export interface FollowedLoad {
 /** A point's load, joined from its files, with how it went. */
 export function followLoad(point: Point, posted: Fields): FollowedLoad {
   const files = point.line ? [] : point.files;
-  const telemetry = files.map(({ evidence }) => evidence.telemetry).find(isPresent);
+  const telemetry = files.find(({ name, evidence }) => evidence.telemetry && point.notOwn?.get(name) !== "another's")
+    ?.evidence.telemetry;
   const joined = withLikelyConcurrency(joinLoads(withDetails(point), telemetry), point, posted);
   const isOwn = (name: string): boolean =>
     folderOf(name) === joinPath(point.folder, "logs") || (point.loads.length === 0 && folderOf(name) === point.folder);

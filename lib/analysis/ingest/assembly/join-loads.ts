@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { powerDuring } from "@/lib/analysis/server-metrics/gpus";
 import type { Counts, Load, LoadTiming, Power, RequestRecords, Telemetry } from "@/lib/domain/ingest/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import type { Metrics } from "@/lib/domain/runs/metrics";
@@ -82,19 +82,6 @@ function withoutCancellations(load: SourcedLoad): SourcedLoad {
     ...load,
     counts: { ok: load.counts.ok, cancelled: 0, errored: failed },
     errors: [...(load.errors ?? []), ...unasked],
-  };
-}
-
-/** Mean power during the load, summed over GPUs. Telemetry also covers the idle time around it. */
-function powerDuring(telemetry: Telemetry | undefined, from: number, seconds: number | undefined): Power | undefined {
-  if (!telemetry || !seconds || Number.isNaN(from)) return undefined;
-  const during = [...telemetry.samples.values()].map((samples) =>
-    samples.filter(([time]) => time >= from && time <= from + seconds * 1000),
-  );
-  if (during.length === 0 || during.some((samples) => samples.length === 0)) return undefined;
-  return {
-    watts: sumBy(during, (samples) => sumBy(samples, ([, watts]) => watts) / samples.length),
-    gpus: during.length,
   };
 }
 

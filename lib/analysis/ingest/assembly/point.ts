@@ -26,6 +26,8 @@ export interface Point {
   lateFields?: Pick<Fields, "test" | "outcome" | "plannedRequests">;
   /** Its folder is named for a load point, and holds no load. */
   lostLoadPoint?: boolean;
+  /** By name, the files about its server that are not of its load alone. */
+  notOwn?: Map<string, "shared" | "another's">;
   part?: "stage" | "sweep-point";
 }
 
