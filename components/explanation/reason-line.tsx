@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
 import { CAUSE_LABELS, type Cause, type Reason } from "@/lib/domain/explanation/explanation";
+import { compareHref } from "@/lib/domain/run-comparison/address";
 
 export function CauseBadge({ cause }: { cause: Cause }): ReactNode {
   return <Badge tone={cause === "none" || cause === "unknown" ? "neutral" : "accent"}>{CAUSE_LABELS[cause]}</Badge>;
@@ -13,7 +14,7 @@ export function ReasonLine({ reason }: { reason: Reason | null | undefined }): R
   return (
     <p className="mt-1 max-w-3xl whitespace-normal font-normal text-xs leading-5 [overflow-wrap:anywhere]">
       <CauseBadge cause={reason.cause} /> {reason.summary}{" "}
-      <Link className="link print:hidden" href={`/compare?runs=${reason.base},${reason.head}#explanation`}>
+      <Link className="link print:hidden" href={`${compareHref([reason.base, reason.head])}#explanation`}>
         Evidence
       </Link>
     </p>

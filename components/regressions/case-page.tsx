@@ -7,6 +7,7 @@ import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, Rule } from "@/components/charts/legend";
 import { LimitKeys } from "@/components/charts/limit-layer";
 import { axisNote } from "@/components/charts/series";
+import { ExplanationCard } from "@/components/explanation/explanation-card";
 import { RunTitle } from "@/components/run/run-title";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
@@ -45,6 +46,7 @@ function CaseView({
   const { label, unit, better } = metricInfo(metric);
   const points = history.points.filter(({ drawnAt }) => drawnAt >= (state.from ?? "") && drawnAt <= (state.to ?? "9"));
   const chosen = pointInQuestion(history, state.run);
+  const regression = history.onsets.find(({ firstBad }) => firstBad.runId === chosen?.onset);
   const headline = caseHeadline(history, state.run);
   const timeOf = (runId: string): number[] =>
     points.filter((point) => point.runId === runId).map(({ drawnAt }) => Date.parse(drawnAt));
@@ -129,6 +131,15 @@ function CaseView({
           )),
         )}
       </ChartCard>
+      {regression?.lastGood && (
+        <ExplanationCard
+          title="Why it regressed"
+          base={regression.lastGood.runId}
+          head={regression.firstBad.runId}
+          regressed={[metric]}
+          differences={false}
+        />
+      )}
       {chosen && (
         <div className="grid items-start gap-4 lg:grid-cols-2">
           <ChosenRun history={history} point={chosen} />

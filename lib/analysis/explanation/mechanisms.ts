@@ -1,4 +1,5 @@
 /** What lies beneath a slower phase. The server's own counters bear these out, so a smaller slowdown is believed. */
+import { clamp } from "es-toolkit";
 import type { Claim, ExplainedRun } from "@/lib/domain/explanation/explanation";
 import { timeInWords } from "@/lib/domain/explanation/words";
 import { isPresent } from "@/lib/util/collections";
@@ -17,8 +18,7 @@ import {
   moveOf,
   type Pair,
 } from "./pair";
-import { paceOf, stepRatio } from "./phases";
-import type { Phases } from "./split";
+import { type Phases, paceOf, stepRatio, waitOf } from "./split";
 
 const NOTHING: Finding = { claims: [] };
 
@@ -31,6 +31,8 @@ function uncomputedShare({ metrics, requests: { ok } }: ExplainedRun): number | 
 export const hitRateOf = (pair: Pair): Move | null =>
   moveIn(pair, "prefix_cache_hit_rate") ?? moveOf(uncomputedShare(pair.base), uncomputedShare(pair.head));
 
+export const cacheIsOff = (pair: Pair): boolean => (hitRateOf(pair)?.head ?? 1) < 0.05;
+
 export function prefixCache(pair: Pair, phases: Phases | null): Finding {
   const hits = hitRateOf(pair);
   if (!hits || hits.base + hits.head === 0) return NOTHING;
@@ -40,12 +42,13 @@ export function prefixCache(pair: Pair, phases: Phases | null): Finding {
   const wait = streamed ?? whole;
   const [fall, work] = [hits.base - hits.head, (1 - hits.head) / (1 - hits.base)];
   if (!wait || fall < 0.05 || work < 1.2) return { claims };
-  const limit = limitOf(streamed ? "ttft.mean" : "e2e.mean", fall >= 0.25 ? { ...pair, noise: LEAST_NOISE } : pair);
-  const isSlower = wait.ratio > Math.min(limit, fall >= 0.25 ? 1.1 : limit) || pair.regressed.length > 0;
-  const slowest = Math.max(stepRatio(pair, phases), (phases?.isRough ? whole : (phases?.prefill ?? whole))?.ratio ?? 1);
+  const isSteep = fall >= 0.25;
+  const usualLimit = limitOf(streamed ? "ttft.mean" : "e2e.mean", pair);
+  const limit = pair.regressed.length > 0 ? 1 : isSteep ? Math.min(usualLimit, 1 + LEAST_NOISE) : usualLimit;
+  const prefill = phases?.prefill && !phases.isRough ? phases.prefill : whole;
+  const isEnough = accountsFor(work, Math.max(stepRatio(pair, phases), prefill?.ratio ?? 1));
   // A cache that is as good as off is the reason even where the queue that follows multiplies its cost.
-  if (!isSlower || wait.ratio <= 1 || !(accountsFor(work, slowest) || (fall >= 0.25 && hits.head < 0.05)))
-    return { claims };
+  if (wait.ratio <= limit || !(isEnough || (isSteep && cacheIsOff(pair)))) return { claims };
   const text = `${served}, so ${streamed ? "the first token came after" : "a request took"} ${against(wait, timeInWords)}.`;
   return { claims, reason: { cause: "prefix-cache", text } };
 }
@@ -68,40 +71,34 @@ export function speculation(pair: Pair, phases: Phases | null): Finding {
   const pace = paceOf(pair, phases);
   const slower = pace ?? centreOf(pair, "e2e");
   const least = 1 + Math.min(pair.noise, LEAST_NOISE);
-  if (!slower || 1 / move.ratio < least || slower.ratio < least || !accountsFor(1 / move.ratio, slower.ratio))
+  if (!slower || 1 / move.ratio < least || slower.ratio < least || !accountsFor(1 / move.ratio, slower.ratio, 1 / 3))
     return { claims };
   const text = `Speculation gained less: ${gave}, so a ${pace ? "token" : "request"} took ${against(slower, timeInWords)}.`;
   return { claims, reason: { cause: "speculation", text } };
 }
 
 const FULL = 0.95;
-/** Of the requests. Fewer preemptions than this can move only a tail. */
+/** Preemptions for each request. */
+const FEW_PREEMPTED = 0.002;
 const MANY_PREEMPTED = 0.02;
 
 export function kvPressure(pair: Pair, phases: Phases | null, isWorse: boolean): Finding {
-  const [use, preempted] = [
-    moveIn(pair, "server_kv_use.max", "server_kv_use.mean"),
-    moveIn(pair, "server_preemptions"),
-  ];
-  const parts = [
-    use && `its use reached ${formatPercent(use.head)}, against ${formatPercent(use.base)}`,
-    preempted &&
-      `there ${preempted.head === 1 ? "was" : "were"} ${plural(preempted.head, "preemption")}, against ${amountInWords(preempted.base)}`,
-  ].filter(isPresent);
-  if (parts.length === 0) return NOTHING;
-  const told = parts.join(", and ");
-  const claims: Claim[] = [{ topic: "kv-pressure", text: `${capitalised(told.replace(/^its/, "KV cache"))}.` }];
+  const use = moveIn(pair, "server_kv_use.max", "server_kv_use.mean");
+  // SGLang publishes its counter only from the first preemption.
+  const preempted = moveOf(pair.base.metrics.server_preemptions ?? (use && 0), pair.head.metrics.server_preemptions);
+  const told = [
+    use && `KV use reached ${formatPercent(use.head)}, against ${formatPercent(use.base)}`,
+    preempted && `the server made ${plural(preempted.head, "preemption")}, against ${amountInWords(preempted.base)}`,
+  ]
+    .filter(isPresent)
+    .join(", and ");
+  if (!told) return NOTHING;
+  const claims: Claim[] = [{ topic: "kv-pressure", text: `${capitalised(told)}.` }];
   const share = (side: "base" | "head"): number => (preempted?.[side] ?? 0) / (pair[side].size ?? 100);
-  const whole = centreOf(pair, "e2e")?.ratio ?? 1;
+  const [whole, wait] = [centreOf(pair, "e2e")?.ratio ?? 1, waitOf(pair, phases)];
   // A preemption costs its request about as much again, so a few cannot be why all are much slower.
-  const preempts =
-    share("head") >= 2 * share("base") && share("head") >= Math.max(0.002, Math.min(MANY_PREEMPTED, (whole - 1) / 10));
-  const waits = phases?.queueing ?? moveIn(pair, "server_waiting.mean");
-  const blocks = use && use.head >= FULL && use.base < FULL - 0.05 && waits && waits.head > 1.5 * waits.base;
-  const isSlower = isWorse || whole > 1 + LEAST_NOISE;
-  return {
-    claims,
-    reason:
-      isSlower && (preempts || blocks) ? { cause: "kv-pressure", text: `The KV cache ran short: ${told}.` } : undefined,
-  };
+  const preempts = share("head") >= Math.max(2 * share("base"), clamp((whole - 1) / 10, FEW_PREEMPTED, MANY_PREEMPTED));
+  const blocks = use && use.head >= FULL && use.base < FULL - 0.05 && wait && wait.ratio > 1.5;
+  if (!(isWorse || whole > 1 + LEAST_NOISE) || !(preempts || blocks)) return { claims };
+  return { claims, reason: { cause: "kv-pressure", text: `The KV cache ran short: ${told}.` } };
 }

@@ -19,10 +19,15 @@ export interface Pair extends Sides {
   noise: number;
 }
 
+export interface Answer {
+  cause: Cause;
+  text: string;
+}
+
 /** What one rule found. It has a `reason` only where it accounts for the slowdown. */
 export interface Finding {
   claims: Claim[];
-  reason?: { cause: Cause; text: string };
+  reason?: Answer;
 }
 
 export interface Move extends Sides<number> {

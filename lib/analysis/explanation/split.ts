@@ -1,6 +1,6 @@
 /** A request's time, parted into queueing, prefill and decode. Both runs are parted by the same means. */
 import { clamp } from "es-toolkit";
-import type { ExplainedRun, Phase, Split } from "@/lib/domain/explanation/explanation";
+import { type ExplainedRun, PHASES, type Phase, type Split } from "@/lib/domain/explanation/explanation";
 import { centreOf, type Move, moveIn, moveOf, type Pair, type Sides } from "./pair";
 
 export interface Phases extends Partial<Record<Phase, Move>> {
@@ -21,7 +21,7 @@ const fromEach = ({ base, head }: Pair, value: (run: ExplainedRun) => number | n
   moveOf(value(base), value(head));
 
 /** By Little's law, the mean wait is the queue's mean length over the rate at which requests pass through it. */
-export function waitByQueueLength(pair: Pair): Move | null {
+function waitByQueueLength(pair: Pair): Move | null {
   const [length, rate] = [moveIn(pair, "server_waiting.mean"), moveIn(pair, "request_throughput")];
   return length && rate?.base && rate.head ? onEach((side) => (1000 * length[side]) / rate[side]) : null;
 }
@@ -75,10 +75,17 @@ function beforeFirstToken(pair: Pair, first: Move): Omit<Phases, "decode"> {
     return { queueing, prefill: onEach((side) => rest[side] - outside[side]), outside, source };
   }
   if (estimated && prefill) {
-    // A gauge is sampled and reads low. Where it shows a queue, all that is not prefill was spent there.
-    const rest = (side: Side): number => first[side] - prefill[side];
+    const rest = onEach((side) => first[side] - prefill[side]);
     const source = "Queueing is worked out from the queue's length and the server's time in prefill.";
-    return { ...parted((side) => (estimated[side] >= rest(side) / 3 ? rest(side) : estimated[side])), source };
+    // A gauge is sampled and reads low. Where it shows a queue, all that is not prefill was spent there.
+    const { queueing, prefill: after } = parted(
+      (side) => (estimated[side] >= rest[side] / 10 ? rest : estimated)[side],
+    );
+    // Without a queue, a request still waits for the step that is under way. Only much more than that is unaccounted.
+    const isAccounted = after.head - after.base <= 4 * Math.max(prefill.head - prefill.base, after.base / 4);
+    if (isAccounted) return { queueing, prefill: after, source };
+    const outside = onEach((side) => after[side] - prefill[side]);
+    return { queueing, prefill: onEach((side) => after[side] - outside[side]), outside, source };
   }
   if (estimated) {
     const source = "Queueing is estimated from the queue's mean length.";
@@ -96,8 +103,27 @@ export function phasesOf(pair: Pair): Phases | null {
   return found && { ...beforeFirstToken(pair, found.first), decode: found.decode };
 }
 
-export function splitOf(phases: Phases, order: readonly Phase[]): Split {
-  const parts = order.flatMap((phase) => {
+/** The time in the queue, which is known even where the rest cannot be parted. */
+export const waitOf = (pair: Pair, phases: Phases | null): Move | null =>
+  phases?.queueing ?? moveIn(pair, "server_queue_time.mean") ?? waitByQueueLength(pair);
+
+/** The time for each token after the first. */
+export function paceOf(pair: Pair, phases: Phases | null): Move | null {
+  const [streamed, length] = [centreOf(pair, "tpot"), centreOf(pair, "output_tokens")];
+  if (streamed || !phases || !length || Math.min(length.base, length.head) <= 1) return streamed;
+  return onEach((side) => phases.decode[side] / (length[side] - 1));
+}
+
+/** How much slower a step of decoding is. Others' prefills raise the mean gap between tokens, and not the median. */
+export function stepRatio(pair: Pair, phases: Phases | null): number {
+  const [median, mean] = [moveIn(pair, "chunk_latency.p50"), moveIn(pair, "chunk_latency.mean")];
+  const pace = paceOf(pair, phases)?.ratio ?? 1;
+  // Chunks that arrive in bursts have a median near nothing.
+  return median && mean && median.base > mean.base / 4 ? pace * Math.min(1, median.ratio / mean.ratio) : pace;
+}
+
+export function splitOf(phases: Phases): Split {
+  const parts = PHASES.flatMap((phase) => {
     const move = phases[phase];
     return move ? { phase, base: move.base, head: move.head } : [];
   });

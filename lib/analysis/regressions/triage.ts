@@ -115,6 +115,7 @@ export function triageItem(
     summary: summaryOf(cases[0], group),
     subject: subjectOf(cases[0], group),
     caseCount,
+    explanation: null,
     acceptance: acceptanceIn(accepted, acceptedAs),
     cases,
   };

@@ -111,7 +111,7 @@ export type SweepRun = RunSummary & Partial<Pick<Run, "labels">> & { uploadId: s
 
 /** What explaining needs of a run. It has every metric. */
 export type ExplainedRun = SweepRun &
-  Pick<Run, "labels" | "requests" | "observations"> & {
+  Pick<Run, "labels" | "requests" | "observations" | "gates"> & {
     /** Null without per-request records. */
     silences: Silence[] | null;
   };

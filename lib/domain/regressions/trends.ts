@@ -1,6 +1,7 @@
 /** Histories, regressions grouped for triage, and cases that stopped reporting. */
 import { z } from "zod";
 import { listOf, pageQuery, queryFlag, queryText, queryWhole } from "@/lib/domain/api/queries";
+import { reasonSchema } from "@/lib/domain/explanation/explanation";
 import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
 import { longText, webLink } from "@/lib/domain/runs/fields";
 import { caseFilterSchema, runFilterSchema } from "@/lib/domain/runs/filters";
@@ -115,6 +116,7 @@ export const triageItemSchema = z.object({
   acceptance: acceptanceSchema.nullable().describe("That of its worst accepted case. It stays after recovery"),
   subject: z.string().describe("The models of all its cases, in words"),
   caseCount: z.number(),
+  explanation: reasonSchema.nullable().describe("Why its worst case got slower. Null for a loss of accuracy"),
   cases: z.array(regressedCaseSchema).describe("The worst first"),
 });
 export type TriageItem = z.infer<typeof triageItemSchema>;

@@ -10,6 +10,7 @@ import type {
   SweepRun,
 } from "@/lib/domain/explanation/explanation";
 import { isOfSpeed } from "@/lib/domain/explanation/words";
+import type { TriageItem } from "@/lib/domain/regressions/trends";
 import { parseRef } from "@/lib/domain/release/comparison";
 import { modelKey } from "@/lib/domain/runs/names";
 import { getSettings } from "@/lib/services/settings/settings";
@@ -39,7 +40,8 @@ export async function getExplanation(asked: ExplanationQuery): Promise<Explanati
   const runs = await explainedRuns([baseId, headId]);
   const [base, head] = [orNotFound(runs.get(baseId), `run ${baseId}`), orNotFound(runs.get(headId), `run ${headId}`)];
   const [sweepOf, { general }] = [await sweepsOf([base, head]), await getSettings()];
-  const { commitRange } = firstBadBuildOf({ lastGood: base, firstBad: head, recoveredIn: null }, general.repositoryUrl);
+  const range = { lastGood: base, firstBad: head, recoveredIn: null, confirmedIn: null };
+  const { commitRange } = firstBadBuildOf(range, general.repositoryUrl);
   return { ...explain({ base, head }, asked.regressed?.split(","), sweepOf(head)), commitRange };
 }
 
@@ -63,4 +65,16 @@ export async function explainPairs(pairs: RegressedPair[]): Promise<(Reason | nu
     const { cause, summary } = explain({ base, head }, pair.regressed, sweepOf(head));
     return { cause, summary, base: base.id, head: head.id };
   });
+}
+
+/** Gives each regression the reason of its worst case. */
+export async function withExplanations(items: TriageItem[]): Promise<TriageItem[]> {
+  const reasons = await explainPairs(
+    items.map(({ cases: [worst] }) => ({
+      base: worst?.lastGood?.runId ?? "",
+      head: worst?.firstBad.runId ?? "",
+      regressed: worst?.metrics.map(({ metric }) => metric),
+    })),
+  );
+  return items.map((item, at) => ({ ...item, explanation: reasons[at] ?? null }));
 }

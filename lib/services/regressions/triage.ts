@@ -10,6 +10,7 @@ import {
   type TriageQuery,
   type TriageState,
 } from "@/lib/domain/regressions/trends";
+import { withExplanations } from "@/lib/services/explanation/explanation";
 import { audited } from "@/lib/store/access/audit";
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/regressions/acceptances";
 import { groupsWithCases, movedBuilds, regressionGroups } from "@/lib/store/regressions/triage";
@@ -29,13 +30,14 @@ async function withCases(
       acceptedAs.length > 0 ? [...acceptedAs, ...regressions.flatMap((each) => each.acceptedAs)] : [],
     ),
   );
-  return groups.map((group) =>
+  const items = groups.map((group) =>
     triageItem(
       { ...group, id: groupId(group, all) },
       group.regressions.map((each) => regressedCase(each, general.repositoryUrl, accepted)),
       accepted,
     ),
   );
+  return withExplanations(items);
 }
 
 async function findGroup(id: string, all: RegressionGroup[], filter: TriageFilter) {

@@ -7,9 +7,9 @@ import { counted, run } from "@/lib/store/runs/counting";
 import { summaries, toSummary } from "@/lib/store/runs/rows";
 
 /** The rest of a run's document is many times the size. It is opened once, where each `->` would open it again. */
-const MEASURED = sql<Pick<ExplainedRun, "metrics" | "labels" | "requests" | "observations">>`(
+const MEASURED = sql<Pick<ExplainedRun, "metrics" | "labels" | "requests" | "observations" | "gates">>`(
   SELECT jsonb_object_agg(key, value) FROM jsonb_each(detail)
-  WHERE key IN ('metrics', 'labels', 'requests', 'observations'))`.as("measured");
+  WHERE key IN ('metrics', 'labels', 'requests', 'observations', 'gates'))`.as("measured");
 const SILENCES = sql<ExplainedRun["silences"]>`timeline -> 'silences'`.as("silences");
 
 export async function explainedRuns(ids: string[]): Promise<Map<string, ExplainedRun>> {

@@ -54,6 +54,7 @@ export function served(given: Served = {}, fields: Partial<ExplainedRun> = {}): 
     uploadId: summary.id,
     labels: {},
     observations: [],
+    gates: [],
     silences: null,
     ...fields,
   };
