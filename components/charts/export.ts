@@ -58,12 +58,17 @@ async function asImage(svg: SVGElement): Promise<HTMLImageElement> {
 
 const [MARGIN, HEADER, ROW, DENSITY] = [20, 62, 20, 2];
 
-/** The chart with its title and legend, so that the picture can stand alone. */
+/** The chart, or its panels as they stand, with the title and legend, so that the picture can stand alone. */
 export async function exportPng(title: string, note: string, card: HTMLElement): Promise<void> {
-  const chart = card.querySelector<SVGElement>("svg.recharts-surface");
-  if (!chart) return;
+  const parts = [
+    ...card.querySelectorAll<SVGElement | HTMLElement>("svg.recharts-surface, svg[data-chart], figcaption"),
+  ];
+  if (parts.length === 0) return;
+  const boxes = parts.map((part) => part.getBoundingClientRect());
+  const [left, top] = [Math.min(...boxes.map((box) => box.left)), Math.min(...boxes.map((box) => box.top))];
   const keys = [...(card.closest("[data-chart-group]") ?? card).querySelectorAll("[aria-label=Legend] li")];
-  const { width, height } = chart.getBoundingClientRect();
+  const width = Math.max(...boxes.map(({ right }) => right)) - left;
+  const height = Math.max(...boxes.map(({ bottom }) => bottom)) - top;
   const canvas = Object.assign(document.createElement("canvas"), {
     width: (width + 2 * MARGIN) * DENSITY,
     height: (height + HEADER + keys.length * ROW + MARGIN) * DENSITY,
@@ -77,11 +82,16 @@ export async function exportPng(title: string, note: string, card: HTMLElement):
   Object.assign(pen, { fillStyle: color("--surface") }).fillRect(0, 0, canvas.width, canvas.height);
   write(title, MARGIN, 30, "600 14px", "--ink");
   write(note, MARGIN, 48, "12px", "--muted");
-  pen.drawImage(await asImage(chart), MARGIN, HEADER, width, height);
+  for (const part of parts) {
+    const box = boxes[parts.indexOf(part)] ?? new DOMRect();
+    const [x, y] = [MARGIN + box.left - left, HEADER + box.top - top];
+    if (part instanceof SVGElement) pen.drawImage(await asImage(part), x, y, box.width, box.height);
+    else write(part.textContent ?? "", x, y + 12, "600 12px", "--ink");
+  }
   for (const [row, key] of keys.entries()) {
-    const [sample, top] = [key.querySelector("svg"), HEADER + height + 6 + row * ROW];
-    if (sample) pen.drawImage(await asImage(sample), MARGIN, top);
-    write(key.textContent ?? "", MARGIN + 42, top + 12, "12px", "--muted");
+    const [sample, y] = [key.querySelector("svg"), HEADER + height + 6 + row * ROW];
+    if (sample) pen.drawImage(await asImage(sample), MARGIN, y);
+    write(key.textContent ?? "", MARGIN + 42, y + 12, "12px", "--muted");
   }
   canvas.toBlob((blob) => blob && saveFile(`${fileName(title)}.png`, blob));
 }

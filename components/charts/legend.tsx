@@ -10,8 +10,9 @@ export function LineSample({
   look: place,
   line,
   mark,
-}: Pick<PlotSeries, "hardware" | "look" | "line"> & Pick<PlotPoint, "mark">): ReactNode {
-  const look = useHardwareLooks()(hardware, place);
+  color,
+}: Pick<PlotSeries, "hardware" | "look" | "line" | "color"> & Pick<PlotPoint, "mark">): ReactNode {
+  const look = { ...useHardwareLooks()(hardware, place), ...(color && { color }) };
   const half = line === undefined ? 8 : 17;
   return (
     <svg width={half * 2} height="16" viewBox={`${-half} -8 ${half * 2} 16`} className="shrink-0" aria-hidden="true">
@@ -58,8 +59,8 @@ export function Legend({
     <ul aria-label="Legend" className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
       {series
         .filter(({ dim }) => !dim)
-        .map(({ key, hardware, look, line, label }) => (
-          <Key key={key} sample={<LineSample hardware={hardware} look={look} line={line} />}>
+        .map(({ key, hardware, look, line, color, label }) => (
+          <Key key={key} sample={<LineSample hardware={hardware} look={look} line={line} color={color} />}>
             <span className="font-medium text-ink">{look === undefined ? (hardware ?? NO_HARDWARE) : label}</span>
             {look === undefined && ` ${label}`}
           </Key>

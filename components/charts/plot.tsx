@@ -8,20 +8,22 @@ import { HardwareName, useHardwareLooks } from "@/components/ui/hardware";
 import { AXIS, GRID, Y_AXIS_WIDTH } from "./axis-style";
 import { LimitLayer } from "./limit-layer";
 import { type LimitTrack, limitsToReach } from "./limit-lines";
-import { type Placed, PointLayer } from "./point-layer";
-import { type ScaleKind, scaleFor, withTicks } from "./scales";
+import { CHARACTER_WIDTH, type Placed, PointLayer } from "./point-layer";
+import { type ScaleKind, scaleFor, scaleOfNames, withTicks } from "./scales";
 import { barOf, DASHES, type PlotPoint, type PlotSeries } from "./series";
 import { TooltipBox } from "./tooltip";
 import { usePointing } from "./use-pointing";
 import { useWidth } from "./use-width";
 
-interface PlotAxis {
+export interface PlotAxis {
   scale: ScaleKind;
   /** Values that the axis must reach besides the points': zero, a threshold, another chart's range. */
   include?: number[];
   title?: string;
   /** The places that were measured, in order. They are the ticks, if all of them fit. */
   ticks?: number[];
+  /** Makes it an axis of categories, which stand at 0, 1, 2 and so on. */
+  names?: string[];
 }
 
 export interface PlotProps {
@@ -40,6 +42,10 @@ export interface PlotProps {
   /** Recharts elements to draw under the points: a band, a marker. */
   children?: ReactNode;
 }
+
+const [NAMES_WIDTH, NAME_HEIGHT] = [160, 16];
+/** For names that are too long to stand side by side. */
+const SLANTED = { angle: -45, characters: 20, height: 76 };
 
 type DrawingProps = Pick<PlotProps, "series" | "x" | "y" | "limits" | "selected" | "children"> & {
   width: number;
@@ -61,19 +67,28 @@ const Drawing = memo(function Drawing({
 }: DrawingProps): ReactNode {
   const lookOf = useHardwareLooks();
   const points = series.flatMap((each) => each.points);
+  const left = y.names ? Math.min(NAMES_WIDTH, width / 3) : Y_AXIS_WIDTH;
   const round = scaleFor(
     x.scale,
-    [...points.map((point) => point.x), ...(x.include ?? [])],
-    Math.max(3, Math.floor((width - Y_AXIS_WIDTH) / (x.scale === "log2" ? 44 : 64))),
+    [...points.flatMap((point) => point.rangeX ?? point.x), ...(x.include ?? [])],
+    Math.max(3, Math.floor((width - left) / (x.scale === "log2" ? 44 : 64))),
   );
-  const across = x.ticks ? withTicks(round, x.scale, x.ticks, width - Y_AXIS_WIDTH - 20) : round;
+  const room = width - left - 20;
+  const isSlanted = x.names?.some(({ length }, _, all) => length * CHARACTER_WIDTH > room / all.length);
+  const across = x.names
+    ? scaleOfNames(x.names, room / NAME_HEIGHT, isSlanted ? SLANTED.characters : room)
+    : x.ticks
+      ? withTicks(round, x.scale, x.ticks, room)
+      : round;
   const heights = points.flatMap((point) => barOf(point) ?? point.y ?? []);
   const extent = [...heights, ...(y.include ?? [])];
-  const up = scaleFor(
-    y.scale,
-    [...extent, ...limitsToReach(limits, extent, y.scale === "log")],
-    Math.max(3, Math.floor(height / 44)),
-  );
+  const up = y.names
+    ? scaleOfNames(y.names, height / NAME_HEIGHT - 3, left / CHARACTER_WIDTH - 1)
+    : scaleFor(
+        y.scale,
+        [...extent, ...limitsToReach(limits, extent, y.scale === "log")],
+        Math.max(3, Math.floor(height / 44)),
+      );
   const axis = (kind: ScaleKind, { domain, ticks, format }: typeof up) =>
     ({
       ...AXIS,
@@ -102,8 +117,15 @@ const Drawing = memo(function Drawing({
       style={{ cursor: "inherit" }}
     >
       <CartesianGrid {...GRID} />
-      <XAxis dataKey="x" {...axis(x.scale, across)} height={title ? 38 : 22} label={title} />
-      <YAxis dataKey="y" {...axis(y.scale, up)} width={Y_AXIS_WIDTH} axisLine={false} />
+      <XAxis
+        dataKey="x"
+        {...axis(x.scale, across)}
+        {...(x.names && { interval: 0 })}
+        {...(isSlanted && { angle: SLANTED.angle, textAnchor: "end" as const })}
+        height={(title ? 38 : 22) + (isSlanted ? SLANTED.height : 0)}
+        label={title}
+      />
+      <YAxis dataKey="y" {...axis(y.scale, up)} {...(y.names && { interval: 0 })} width={left} axisLine={false} />
       {children}
       {series
         // Recharts gives a line of one point a dot of its own, which would blot the marker.

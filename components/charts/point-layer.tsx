@@ -1,11 +1,12 @@
 "use client";
 
-import { uniqBy } from "es-toolkit";
+import { partition, uniqBy } from "es-toolkit";
 import { type ReactNode, useEffect } from "react";
 import { usePlotArea, useXAxisScale, useYAxisScale, ZIndexLayer } from "recharts";
 import { useHardwareLooks } from "@/components/ui/hardware";
+import { groupBy } from "@/lib/util/collections";
 import { Dot } from "./dot";
-import { barOf, isRinged, type PlotPoint, type PlotSeries } from "./series";
+import { barOf, isHollow, isRinged, type PlotPoint, type PlotSeries } from "./series";
 
 export interface Placed {
   left: number;
@@ -16,7 +17,8 @@ export interface Placed {
 
 const ABOVE_LINES = 700;
 const MOST_POINTS = 500;
-const CHARACTER_WIDTH = 6.5;
+const MOST_MARKERS = 1000;
+export const CHARACTER_WIDTH = 6.5;
 
 /** A label keeps clear of a ring. */
 const gapOf = (point: PlotPoint): number => (isRinged(point) ? 9 : 6);
@@ -25,14 +27,14 @@ const gapOf = (point: PlotPoint): number => (isRinged(point) ? 9 : 6);
 function readableLabels(placed: Placed[], right: number): Placed[] {
   const boxes = placed.map(({ left, top }) => ({ left: left - 3, right: left + 3, top: top - 3, bottom: top + 3 }));
   return placed.filter(({ left, top, point }) => {
+    if (!point.label) return false;
     const box = {
       left: left + 5,
-      right: left + gapOf(point) + 3 + (point.label?.length ?? 0) * CHARACTER_WIDTH,
+      right: left + gapOf(point) + 3 + point.label.length * CHARACTER_WIDTH,
       top: top - 16,
       bottom: top - 4,
     };
     const clear =
-      point.label &&
       box.right <= right + 12 &&
       !boxes.some(
         (other) => box.left < other.right && box.right > other.left && box.top < other.bottom && box.bottom > other.top,
@@ -47,6 +49,26 @@ function withoutCovered(placed: Placed[]): Placed[] {
   return uniqBy(placed, (each) =>
     each.series.dim && !each.point.mark ? `${Math.round(each.left / 4)} ${Math.round(each.top / 4)}` : each,
   );
+}
+
+/** Past a thousand, points are small dots with no bars, and all those of one colour are one element. */
+function Crowd({ placed, colorOf }: { placed: Placed[]; colorOf(series: PlotSeries): string }): ReactNode {
+  const isPale = ({ series, point }: Placed): boolean => Boolean(series.dim) || isHollow(point);
+  const groups = groupBy(placed, (each) => `${isPale(each) ? 0 : 1} ${colorOf(each.series)}`);
+  return [...groups.keys()].sort().map((key) => {
+    const own = groups.get(key) ?? [];
+    return (
+      <path
+        key={key}
+        data-point=""
+        d={own.map(({ left, top }) => `M${left.toFixed(1)} ${top.toFixed(1)}h0`).join("")}
+        stroke={key.slice(2)}
+        strokeOpacity={key.startsWith("0") ? 0.2 : 0.75}
+        strokeWidth={4}
+        strokeLinecap="round"
+      />
+    );
+  });
 }
 
 interface PointLayerProps {
@@ -70,12 +92,20 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
   useEffect(() => onPlaced(placed));
   if (!area) return null;
   const crowded = (each: PlotSeries): boolean => each.line !== undefined && each.points.length > area.width / 9;
+  const lookFor = ({ hardware, look, color }: PlotSeries) => ({ ...lookOf(hardware, look), ...(color && { color }) });
+  const visible = withoutCovered(placed);
+  const [marked, crowd] = partition(
+    visible,
+    ({ point }) => visible.length <= MOST_MARKERS || isRinged(point) || (Boolean(selected) && point.id === selected),
+  );
   return (
     <ZIndexLayer zIndex={ABOVE_LINES}>
-      {withoutCovered(placed)
+      <Crowd placed={crowd} colorOf={(own) => lookFor(own).color} />
+      {marked
         .toSorted((a, b) => Number(isRinged(a.point)) - Number(isRinged(b.point)))
         .map(({ left, top, point, series: own }, index) => {
-          const look = lookOf(own.hardware, own.look);
+          const look = lookFor(own);
+          const [from, to] = point.rangeX?.map((end) => xScale?.(end)) ?? [];
           const [low, high] = barOf(point)?.map((end) => yScale?.(end)) ?? [];
           return (
             <g key={index} fillOpacity={own.dim ? 0.3 : 1} strokeOpacity={own.dim ? 0.3 : 1}>
@@ -87,6 +117,7 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
                   fill="none"
                 />
               )}
+              {from !== to && <path d={`M${from} ${top}H${to}`} stroke={look.color} strokeOpacity={0.4} />}
               {point.id !== undefined && point.id === selected && (
                 <circle cx={left} cy={top} r={11} fill="none" stroke="var(--accent)" strokeWidth={2} />
               )}

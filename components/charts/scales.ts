@@ -1,4 +1,5 @@
 import { DAY_MS, formatCompact } from "@/lib/util/display";
+import { clip } from "@/lib/util/text";
 
 export type ScaleKind = "linear" | "log" | "log2" | "time";
 
@@ -126,4 +127,22 @@ export function withTicks(scale: Scale, kind: ScaleKind, ticks: number[], pixels
     ((along(tick) - along(ticks[at - 1] ?? tick)) / (along(to) - along(from))) * pixels;
   const fits = ticks.every((tick, at) => at === 0 || gapBefore(tick, at) >= 10 + 7 * String(tick).length);
   return fits ? { ...scale, ticks: ticks.filter((tick) => tick >= from && tick <= to), format: String } : scale;
+}
+
+/** A sweep that doubles is spread evenly by a log scale, and one that goes in equal steps by a linear one. */
+export function scaleAcross(values: number[]): ScaleKind {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const middle = values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? most;
+  return least > 0 && most >= 4 * least && middle < (least + most) * 0.42 ? "log2" : "linear";
+}
+
+/** Categories at 0, 1, 2 and so on. Where more than `room` would be named, only every second or third is. */
+export function scaleOfNames(names: string[], room: number, characters: number): Scale {
+  const every = Math.ceil(names.length / Math.max(1, room));
+  return {
+    domain: [-0.5, names.length - 0.5],
+    ticks: [...names.keys()].filter((at) => at % every === 0),
+    // With a plain space, the chart library would wrap the name.
+    format: (at) => clip(names[at] ?? "", Math.floor(characters)).replaceAll(" ", "\u00a0"),
+  };
 }

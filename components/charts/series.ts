@@ -25,6 +25,8 @@ export interface PlotPoint {
   error?: number | null;
   /** The ends of a bar that is not centred on it, such as the least and most of some repeats. */
   range?: [number, number];
+  /** The same, across. */
+  rangeX?: [number, number];
   /** Printed beside it, where there is room. */
   label?: string;
 }
@@ -35,6 +37,8 @@ export interface PlotSeries {
   hardware: string | null;
   /** Its place among the colours and markers, where hardware is not what tells the series apart. */
   look?: number;
+  /** In place of its look's colour, such as a step of a ramp. */
+  color?: string;
   /** Which of its hardware's lines it is, for the dash. Absent for points that are not joined. */
   line?: number;
   /** Background: small, pale and not in the legend. */

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ExploreTabs } from "@/components/explore/explore-tabs";
 import { STUDY_CURSOR, StudyList } from "@/components/studies/study-list";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
@@ -67,6 +68,7 @@ export function ExperimentsPage(): ReactNode {
   const latestStudy = studyCursor ? undefined : studies.data?.items[0];
   return (
     <>
+      <ExploreTabs />
       <PageHeader
         title="Experiments and studies"
         answer={

@@ -2,19 +2,12 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, LineSample } from "@/components/charts/legend";
-import { type ScaleKind, suitedScale } from "@/components/charts/scales";
+import { scaleAcross, suitedScale } from "@/components/charts/scales";
 import { axisNote } from "@/components/charts/series";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { plural } from "@/lib/util/display";
 import { compareNaturally } from "@/lib/util/text";
 import { axisTitle, type LookedCurve, studySeries } from "./study-series";
-
-/** A sweep that doubles is spread evenly by a log scale, and one that goes in equal steps by a linear one. */
-function scaleAcross(values: number[]): ScaleKind {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const middle = values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? most;
-  return least > 0 && most >= 4 * least && middle < (least + most) * 0.42 ? "log2" : "linear";
-}
 
 interface StudyChartsProps {
   charted: string[];

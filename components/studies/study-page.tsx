@@ -1,8 +1,10 @@
 "use client";
 
 import { maxBy, sumBy, uniq } from "es-toolkit";
-import { List } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { List, ScatterChart } from "lucide-react";
+import type { ReactNode } from "react";
+import { exploreLink } from "@/components/explore/address";
+import { LeftOut } from "@/components/explore/left-out";
 import { buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
@@ -11,23 +13,21 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Answer, VERDICT_LOOKS } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
-import { pinnedDefaults } from "@/lib/client/address";
 import { useApi } from "@/lib/client/api";
 import { type Filters, type SetFilters, useFilters } from "@/lib/client/filters";
 import { runsLink } from "@/lib/client/links";
 import { usePinned } from "@/lib/client/pinned";
+import { useUnpinned } from "@/lib/client/unpinned";
 import { dimensionOf, type Value } from "@/lib/domain/runs/dimensions";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { Study, StudyWorkload } from "@/lib/domain/studies/study";
 import { DASH, formatCount, plural } from "@/lib/util/display";
-import { LeftOut } from "./left-out";
 import { LongTable } from "./long-table";
 import { StudyCharts } from "./study-charts";
 import { withLooks } from "./study-series";
 import { StudyTable } from "./study-table";
 
-const QUERY = ["x", "metric", "stat"] as const;
-const STATE = ["workload", ...QUERY] as const;
+const STATE = ["workload", "x", "metric", "stat"] as const;
 type Name = (typeof STATE)[number];
 
 const NO_LENGTHS = "Lengths not known";
@@ -105,7 +105,7 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
   const labels = uniq(workloads.flatMap(({ curves }) => curves.map(({ label }) => label)));
   const curves = withLooks(workload?.curves ?? [], labels);
   const shared = sharedInWords(study, workload);
-  const leftOutCard = leftOut.length > 0 && <LeftOut study={study} />;
+  const leftOutCard = leftOut.length > 0 && <LeftOut runs={leftOut} />;
   const options = (keys: string[], labelOf: (key: string) => string | undefined) =>
     keys.map((value) => ({ value, label: labelOf(value) ?? value }));
   return (
@@ -127,10 +127,16 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
           </>
         }
         actions={
-          <Link className={buttonClass()} href={runsLink({ study: name })}>
-            <List size={14} aria-hidden />
-            All its runs
-          </Link>
+          <>
+            <Link className={buttonClass()} href={runsLink({ study: name })}>
+              <List size={14} aria-hidden />
+              All its runs
+            </Link>
+            <Link className={buttonClass("primary")} href={exploreLink({ study: name })}>
+              <ScatterChart size={14} aria-hidden />
+              Explore it
+            </Link>
+          </>
         }
       />
       <FilterBar hidden={!workload}>
@@ -199,11 +205,7 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
 export function StudyPage({ name }: { name: string }): ReactNode {
   const [state, set] = useFilters(STATE);
   const { workload, ...query } = state;
-  // What was only pinned is what the answer on screen chose. Asking again for it would read the whole study twice.
-  const [asked, setAsked] = useState(query);
-  const isPinned = (key: keyof typeof query): boolean => asked[key] === null && pinnedDefaults.get(key) === query[key];
-  if (QUERY.some((key) => asked[key] !== query[key] && !isPinned(key))) setAsked(query);
-  const study = useApi("/studies/{name}", { path: { name }, query: asked });
+  const study = useApi("/studies/{name}", { path: { name }, query: useUnpinned(query) });
   const shown = !study.isPlaceholderData && study.data;
   usePinned(
     shown && { workload: chosenWorkload(shown, workload)?.label, x: shown.x, metric: shown.metric, stat: shown.stat },

@@ -1,11 +1,12 @@
 /** What to know before trusting a study's charts. */
 import { maxBy, uniq } from "es-toolkit";
+import { inSentence } from "@/lib/domain/explore/words";
 import type { Dimension } from "@/lib/domain/runs/dimensions";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { StudyCurve } from "@/lib/domain/studies/study";
 import { formatNumber, plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
-import { inSentence, placeInWords } from "./summary";
+import { placeInWords } from "./summary";
 
 /** Repeats whose throughput or TPOT are this far apart are more likely two configurations. */
 const WIDE = 1.25;

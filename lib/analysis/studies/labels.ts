@@ -1,5 +1,6 @@
 /** A curve's name says what it ran on, where that differs, and then the least that tells it from the others. */
 import { intersection, uniq, uniqBy, zip } from "es-toolkit";
+import { inSentence } from "@/lib/domain/explore/words";
 import { saysNothing } from "@/lib/domain/ingest/path-parts";
 import { type Dimension, type Value, valueIn } from "@/lib/domain/runs/dimensions";
 import { gpusOf } from "@/lib/domain/runs/topology";
@@ -7,7 +8,6 @@ import { groupBy } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { type Curves, LOADS, numberIn, textIn } from "./curves";
 import type { NamedRun } from "./path-words";
-import { inSentence } from "./summary";
 
 const SWITCH = /^(?:true|false|on|off|yes|no)$/i;
 /** To leave one of these out would pass a larger deployment, or a lighter load, off as a faster one. */

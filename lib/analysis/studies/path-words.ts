@@ -8,12 +8,13 @@ import { groupBy } from "@/lib/util/collections";
 /** All that a path says, less the numbers that vary. */
 export const PATH_NAME = "path.name";
 
-export interface NamedRun extends StudyRun {
+interface PathWords {
   /** `after` is the separator that follows a word, and `key` the dimension that its number gives. */
   words: { text: string; after: string; key?: string }[];
   /** Its case differs from its repeats' in a number that only counts them. */
   countsRepeats: boolean;
 }
+export type NamedRun = StudyRun & PathWords;
 
 /** A number keeps the word before it, as in `bs_8` and `max_num_seqs=4`. */
 const WORD = /((?:[a-z]\w*=)?[^-_ /]+(?:(?<=[a-z])[-_]\d[\d.]*k?(?![^-_ /]))?)([-_ /]*)/gi;
@@ -35,13 +36,16 @@ function numbersIn(words: string[]): ({ name: string; value: number } | undefine
 
 /** `r1`, `r2` and `r3` number repeats. One path alone cannot tell that from a rank or a count of replicas. */
 const REPEAT = "r";
+/** With no number after it, as in `bs64_rerun`. */
+const AGAIN = /^(?:again|rerun|redo)$/i;
 
 /** `bs8_len512` among `bs16_len512` has `path.bs` 8, which a chart can run along, and `len512` in its name. */
-export function withPathWords(runs: StudyRun[]): NamedRun[] {
+export function withPathWords<Run extends Pick<StudyRun, "pathParts" | "variant">>(runs: Run[]): (Run & PathWords)[] {
   const read = runs.map((run) => {
     const parts = Object.values(run.pathParts);
-    const words = [...parts.join("/").matchAll(WORD)].map(([, text = "", after = ""]) => ({ text, after }));
-    return { run, parts, words, numbers: numbersIn(words.map(({ text }) => text)) };
+    const found = [...parts.join("/").matchAll(WORD)].map(([, text = "", after = ""]) => ({ text, after }));
+    const words = found.filter(({ text }) => !AGAIN.test(text));
+    return { run, parts, length: found.length, words, numbers: numbersIn(words.map(({ text }) => text)) };
   });
   const byName = groupBy(
     read.flatMap(({ numbers }) => numbers.flatMap((each) => each ?? [])),
@@ -53,7 +57,7 @@ export function withPathWords(runs: StudyRun[]): NamedRun[] {
   const counted = uniq(byName.get(REPEAT)?.map(({ value }) => value) ?? []);
   const isRepeat = (number?: { name: string }): boolean =>
     number?.name === REPEAT && counted.length > 2 && onlyCounts(counted);
-  return read.map(({ run, parts, words: all, numbers }) => {
+  return read.map(({ run, parts, length, words: all, numbers }) => {
     const words = all.filter((_, at) => !isRepeat(numbers[at]));
     const swept = numbers
       .filter((each) => !isRepeat(each))
@@ -62,7 +66,7 @@ export function withPathWords(runs: StudyRun[]): NamedRun[] {
     const values = swept.flatMap((each) => (each ? [[each.name, String(each.value)]] : []));
     return {
       ...run,
-      countsRepeats: words.length < all.length,
+      countsRepeats: words.length < length,
       // The variant that a study makes up from a path says no more than the path does.
       variant: run.variant === nameOfParts(parts) ? null : run.variant,
       pathParts: Object.fromEntries([...(name ? [["name", name]] : []), ...values]),

@@ -1,13 +1,13 @@
 /** A study as its page shows it: what differs, what to chart that against, and each configuration's medians. */
 import { partition, pick, sortBy, uniq } from "es-toolkit";
-import { namesRepeat } from "@/lib/domain/ingest/path-parts";
-import { counts, countsFor, whyNotCounted } from "@/lib/domain/runs/counting";
+import { isIncidental, leftOutFor, measureOf } from "@/lib/analysis/explore/configurations";
+import { dimensionOrMetric } from "@/lib/domain/explore/values";
+import { counts, whyNotCounted } from "@/lib/domain/runs/counting";
 import { differencesAmong } from "@/lib/domain/runs/differences";
 import { type Dimension, dimensionOf, valueIn } from "@/lib/domain/runs/dimensions";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
-import { metricInfo, metricValue, SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { metricInfo } from "@/lib/domain/runs/metrics";
 import type {
-  Measure,
   Study,
   StudyCurve,
   StudyPoint,
@@ -18,7 +18,6 @@ import type {
 } from "@/lib/domain/studies/study";
 import { groupBy, isPresent, known } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
-import { median } from "@/lib/util/statistics";
 import { compareNaturally } from "@/lib/util/text";
 import { followingCaution, offAxisCaution, wideRepeatsCaution } from "./cautions";
 import { curvesAlong, isNumeric, keyIn, numberIn, repeatsIn, textIn, usualAxis } from "./curves";
@@ -31,18 +30,6 @@ import { byTask, workloadsOf } from "./workloads";
 const LENGTHS = ["isl", "osl"];
 const MOST_AXES = 12;
 
-function measureOf(repeats: StudyRun[], key: string): Measure | undefined {
-  const isScore = key === SCORE_KEY;
-  const values = repeats
-    .map((run) => (isScore ? run.gatedScore?.value : metricValue(run.metrics, key)))
-    .filter(isPresent);
-  // Repeats of an evaluation answer the same questions, so their standard error is that of one.
-  const errors = isScore ? repeats.map((run) => run.gatedScore?.stderr).filter(isPresent) : [];
-  if (values.length === 0) return undefined;
-  const spread = { median: median(values), least: Math.min(...values), most: Math.max(...values) };
-  return errors.length > 0 ? { ...spread, stderr: Math.max(...errors) } : spread;
-}
-
 function pointOf(repeats: StudyRun[], x: Dimension | null, differing: Dimension[], charted: string[]): StudyPoint {
   const first: Partial<StudyRun> = repeats[0] ?? {};
   return {
@@ -50,7 +37,9 @@ function pointOf(repeats: StudyRun[], x: Dimension | null, differing: Dimension[
     caseId: repeats.every(({ caseId }) => caseId === first.caseId) ? (first.caseId ?? null) : null,
     x: x && numberIn(valueIn(first, x)),
     values: Object.fromEntries(differing.map((each) => [each.key, valueIn(first, each)])),
-    metrics: known(Object.fromEntries(charted.map((key) => [key, measureOf(repeats, key)]))) as StudyPoint["metrics"],
+    metrics: known(
+      Object.fromEntries(charted.map((key) => [key, measureOf(repeats, dimensionOrMetric(key))])),
+    ) as StudyPoint["metrics"],
   };
 }
 
@@ -67,9 +56,7 @@ function telling(differing: Dimension[], runs: NamedRun[]): Dimension[] {
   const isPath = ({ path }: Dimension): boolean => path[0] === "pathParts";
   const isCopy = (own: Dimension): boolean =>
     differing.some((other) => !isPath(other) && runs.every((run) => textIn(run, own) === textIn(run, other)));
-  return differing.filter((each) =>
-    isPath(each) ? !isCopy(each) : !(each.path[0] === "labels" && namesRepeat(each.label)),
-  );
+  return differing.filter((each) => (isPath(each) ? !isCopy(each) : !isIncidental(each)));
 }
 
 function chooseAxis(runs: NamedRun[], differing: Dimension[], choices: Dimension[]): Dimension | null {
@@ -144,7 +131,9 @@ export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery)
     const { leader, summary, notes } = summarise(curves, charted, x);
     const cautions = [
       loadToolsNote(own),
-      own.some(({ countsRepeats }) => countsRepeats) ? "In paths, r1, r2 and so on are taken as repeats." : null,
+      own.some(({ countsRepeats }) => countsRepeats)
+        ? "In paths, words such as r2 and rerun are taken as repeats."
+        : null,
       followingCaution(sorted.following, x),
       wideRepeatsCaution(curves, x),
       isSwept ? offAxisCaution(curves, x) : null,
@@ -172,8 +161,10 @@ export function describeStudy(row: StudyRow, all: StudyRun[], query: StudyQuery)
       .map(describe)
       .sort((a, b) => compareNaturally(a.label.replace("About ", ""), b.label.replace("About ", ""))),
     leftOut: all
-      .filter((run) => !countsFor("study", run))
-      .map((run) => pick(run, ["id", "source", "verdict", "summary", "excluded", "cutDown"]))
+      .flatMap((run) => {
+        const reason = whyNotCounted("study", run);
+        return reason ? { ...leftOutFor(reason, run), ...pick(run, ["summary", "excluded", "cutDown"]) } : [];
+      })
       .sort((a, b) => compareNaturally(a.source ?? "", b.source ?? "")),
     cautions: isCut
       ? [`Only the latest ${formatCount(all.length)} of its ${formatCount(row.runs)} runs are shown.`]

@@ -1,32 +1,25 @@
 /** What a workload's curves show, in words. Curves are compared only where they were run alike. */
 import { maxBy, minBy, sortBy, uniq } from "es-toolkit";
+import { areApart, type Reading, usualNoise } from "@/lib/analysis/explore/noise";
+import { dimensionOrMetric } from "@/lib/domain/explore/values";
+import { amountOf, inSentence } from "@/lib/domain/explore/words";
 import type { Dimension } from "@/lib/domain/runs/dimensions";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { Measure, StudyCurve, StudyPoint } from "@/lib/domain/studies/study";
 import { groupBy } from "@/lib/util/collections";
-import { formatCount, formatDuration, formatNumber, formatPercent, formatScore, plural } from "@/lib/util/display";
+import { formatCount, formatPercent, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
-
-/** Fewer repeats than this say little of the noise, so a gap must also be larger than two runs often differ by. */
-const FEW_REPEATS = 3;
-const USUAL_NOISE = { throughput: 0.03, latency: 0.05 };
 
 interface Entry extends Measure {
   curve: StudyCurve;
   point: StudyPoint;
 }
 
-export const inSentence = (label: string): string =>
-  label.replace(/^[A-Z](?=[a-z]{2})/, (first) => first.toLowerCase());
 const nameOf = (metric: string): string => inSentence(metricInfo(metric).label);
 const isLower = (metric: string): boolean => metricInfo(metric).better === "lower";
 const extremeOf = (metric: string): string => `the ${isLower(metric) ? "lowest" : "highest"} ${nameOf(metric)}`;
 
-function withUnit(metric: string, value: number): string {
-  const { unit } = metricInfo(metric);
-  if (unit === "ms" && value >= 10_000) return formatDuration(value / 1000);
-  return `${metric === SCORE_KEY ? formatScore(value) : formatNumber(value)} ${unit}`.trim();
-}
+const withUnit = (metric: string, value: number): string => amountOf(dimensionOrMetric(metric), value);
 
 export function placeInWords({ key, label, type }: Dimension, place: number): string {
   if (key === "gpus") return plural(place, "GPU");
@@ -52,13 +45,8 @@ function entriesOf(curves: StudyCurve[], metric: string): Entry[] {
 }
 
 function isAhead(a: Entry, b: Entry, metric: string): boolean {
-  const gap = Math.abs(a.median - b.median);
-  const overlaps = a.least <= b.most && b.least <= a.most;
-  if (overlaps || gap <= (a.most - a.least + b.most - b.least) / 2) return false;
-  if (a.stderr && b.stderr) return gap > 1.96 * Math.hypot(a.stderr, b.stderr);
-  const isRepeated = Math.min(a.point.runIds.length, b.point.runIds.length) >= FEW_REPEATS;
-  const noise = isRepeated ? 0.01 : USUAL_NOISE[isLower(metric) ? "latency" : "throughput"];
-  return gap > noise * Math.max(Math.abs(a.median), Math.abs(b.median));
+  const readingOf = (each: Entry): Reading => ({ ...each, repeats: each.point.runIds.length });
+  return areApart(readingOf(a), readingOf(b), usualNoise(isLower(metric)));
 }
 
 /** Of the entries at one place, the first if it is clear of every other. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { leftOutSchema } from "@/lib/domain/explore/runs";
 import { LATENCY_STATS } from "@/lib/domain/performance/performance";
 import { dimensionKey, valuesSchema } from "@/lib/domain/runs/filters";
 import { type Run, runRowSchema } from "@/lib/domain/runs/run";
@@ -29,7 +30,7 @@ export const studyQuerySchema = z
   .partial();
 export type StudyQuery = z.infer<typeof studyQuerySchema>;
 
-const measureSchema = z.object({
+export const measureSchema = z.object({
   median: z.number(),
   least: z.number(),
   most: z.number(),
@@ -76,9 +77,7 @@ export const studySchema = studyRowSchema.extend({
   statChoices: z.array(z.string()),
   charted: z.array(z.string()).describe("The metrics that its points have, `metric` first"),
   workloads: z.array(workloadSchema).describe("Runs with other lengths or tasks are never on one curve"),
-  leftOut: z.array(
-    runRowSchema.pick({ id: true, source: true, verdict: true, summary: true, excluded: true, cutDown: true }),
-  ),
+  leftOut: z.array(leftOutSchema.extend(runRowSchema.pick({ summary: true, excluded: true, cutDown: true }).shape)),
   cautions: z.array(z.string()),
 });
 export type Study = z.infer<typeof studySchema>;
