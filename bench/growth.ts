@@ -39,7 +39,7 @@ function ingestRate(url: string, round: number): Promise<number> {
   return rateOf(results.flat(), (result) => postResults(url, result.fields, { [SUMMARY_NAME]: summaryOf(result) }));
 }
 
-const summarised = (url: string): Promise<unknown> => call(`${url}/api/v1/regressions?limit=1`);
+export const summarised = (url: string): Promise<unknown> => call(`${url}/api/v1/regressions?limit=1`);
 
 const worstStep = (costs: number[]): string =>
   asRatio(Math.max(...costs.slice(1).map((cost, at) => cost / (costs[at] ?? cost))));
@@ -95,7 +95,7 @@ async function benchGrowth(seeded: Store, multiples: number[]): Promise<void> {
   });
 }
 
-function embeddedIn(data: string): Store {
+export function embeddedIn(data: string): Store {
   return {
     data,
     async connect(work) {

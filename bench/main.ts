@@ -1,6 +1,7 @@
 import os from "node:os";
 import { formatBytes } from "@/lib/util/display";
 import { benchDetector } from "./detector";
+import { benchExplore } from "./explore";
 import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
 import { benchPages } from "./pages";
 import { benchRepair } from "./repair";
@@ -18,6 +19,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   logs: benchLogs,
   responsiveness: benchResponsiveness,
   repair: benchRepair,
+  explore: () => benchExplore(),
   detector: benchDetector,
 };
 

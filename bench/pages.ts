@@ -15,7 +15,10 @@ const VISITS = 5;
 const DRAWN = "[data-point], .recharts-area-area, figure > .grid > [aria-hidden] > span";
 
 /** With an empty cache, from the address being entered until a chart has its marks. */
-async function visit(browser: Browser, url: string): Promise<{ seconds: number; scripts: number; data: number }> {
+export async function visit(
+  browser: Browser,
+  url: string,
+): Promise<{ seconds: number; scripts: number; data: number }> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const { seconds } = await timed(async () => {
     await page.goto(url, { waitUntil: "commit" });

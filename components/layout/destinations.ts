@@ -19,7 +19,7 @@ interface Destination {
   label: string;
   icon: LucideIcon;
   /** Other paths that belong under it. */
-  also?: string;
+  also?: string[];
 }
 
 export const DESTINATIONS: Destination[][] = [
@@ -27,7 +27,7 @@ export const DESTINATIONS: Destination[][] = [
     { href: "/", label: "Overview", icon: LayoutDashboard },
     { href: "/runs", label: "Runs", icon: List },
     { href: "/failures", label: "Failures", icon: Bug },
-    { href: "/trends", label: "Trends", icon: TrendingDown, also: "/cases" },
+    { href: "/trends", label: "Trends", icon: TrendingDown, also: ["/cases"] },
   ],
   [
     { href: "/performance", label: "Performance", icon: Gauge },
@@ -35,8 +35,8 @@ export const DESTINATIONS: Destination[][] = [
     { href: "/hardware", label: "Hardware", icon: Cpu },
   ],
   [
-    { href: "/release", label: "Release", icon: ShipWheel, also: "/sign-offs" },
-    { href: "/experiments", label: "Experiments", icon: FlaskConical, also: "/studies" },
+    { href: "/release", label: "Release", icon: ShipWheel, also: ["/sign-offs"] },
+    { href: "/explore", label: "Explore", icon: FlaskConical, also: ["/experiments", "/studies"] },
   ],
   [
     { href: "/upload", label: "Upload", icon: Upload },

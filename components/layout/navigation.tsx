@@ -9,13 +9,13 @@ import { useFollowing } from "./following";
 
 export function Navigation({ onNavigate }: { onNavigate(): void }): ReactNode {
   const [path, follow] = [usePathname(), useFollowing()];
-  const isUnder = (base: string | undefined): boolean => path === base || path.startsWith(`${base}/`);
+  const isUnder = (base: string): boolean => path === base || path.startsWith(`${base}/`);
   return (
     <nav aria-label="Main" className="grid grid-cols-2 gap-x-3 gap-y-4 px-3 sm:grid-cols-4 lg:grid-cols-1">
       {DESTINATIONS.map((group) => (
         <div key={group[0]?.href} className="flex flex-col gap-px">
-          {group.map(({ href, label, icon: Icon, also }) => {
-            const current = isUnder(href) || isUnder(also);
+          {group.map(({ href, label, icon: Icon, also = [] }) => {
+            const current = [href, ...also].some(isUnder);
             return (
               <Link
                 key={href}

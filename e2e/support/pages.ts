@@ -47,6 +47,7 @@ export const MAIN_PAGES = [
   "/release/plans",
   "/release/waivers",
   "/release/sign-offs",
+  "/explore",
   "/experiments",
   "/upload",
   "/settings",

@@ -37,9 +37,9 @@ export interface Parts {
 }
 
 export function urlOf(route: string, { path = {}, query = {} }: Parts = {}): string {
-  const { where, ...named }: { where?: Params } = query;
+  const { where, limits, ...named }: { where?: Params; limits?: Params } = query;
   const filled = route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ""));
-  return withParams(`/api/v1${filled}`, { ...where, ...named });
+  return withParams(`/api/v1${filled}`, { ...where, ...limits, ...named });
 }
 
 /** For a link to a download. */

@@ -15,7 +15,7 @@ export type UploadRoute = {
 
 export type AnswerOf<R extends keyof Routes, M extends Method = "GET"> = TypeOf<R, M, "answer">;
 
-type AsParams<Query> = { [Name in keyof Query]?: Name extends "where" ? Record<string, Param> : Param };
+type AsParams<Query> = { [Name in keyof Query]?: Name extends "where" | "limits" ? Record<string, Param> : Param };
 /** Values come from the address, where anyone can type them, so it is the server that checks them. */
 export type QueryOf<R extends keyof Routes, M extends Method = "GET"> = AsParams<TypeOf<R, M, "query">>;
 

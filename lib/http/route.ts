@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Role } from "@/lib/domain/access/roles";
 import type { User } from "@/lib/domain/access/tokens";
+import { limitNamed } from "@/lib/domain/explore/limits";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
 import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
 import { canonicalModel } from "@/lib/services/settings/settings";
@@ -61,11 +62,16 @@ function queryOf(request: Request): Record<string, string> {
   );
 }
 
-/** A schema with `where` gets in it each parameter that names a dimension and is not one of its own. */
-function withWhere(given: Record<string, string>, schema: z.ZodType): object {
-  if (!(schema instanceof z.ZodObject && "where" in schema.shape)) return given;
-  const others = Object.entries(given).filter(([key]) => !Object.hasOwn(schema.shape, key) && dimensionOf(key));
-  return { ...given, where: Object.fromEntries(others) };
+const GATHERED = { where: dimensionOf, limits: limitNamed };
+
+/** Of the parameters that are not a schema's own, its `where` gets those that name a dimension, and its `limits` the limits. */
+function withGathered(given: Record<string, string>, schema: z.ZodType): object {
+  if (!(schema instanceof z.ZodObject)) return given;
+  const others = Object.entries(given).filter(([key]) => !Object.hasOwn(schema.shape, key));
+  const gathered = Object.entries(GATHERED)
+    .filter(([name]) => name in schema.shape)
+    .map(([name, takes]) => [name, Object.fromEntries(others.filter(([key]) => takes(key)))]);
+  return { ...given, ...Object.fromEntries(gathered) };
 }
 
 /** Runs are stored under a model's own name, so a filter by one of its aliases asks for that. */
@@ -90,7 +96,7 @@ export function route<
     checkHost(request.headers.get("host"));
     const user = await authorise(request, spec.role);
     const query = (spec.query &&
-      (await withModelResolved(parseOrRefuse(spec.query, withWhere(queryOf(request), spec.query))))) as Query;
+      (await withModelResolved(parseOrRefuse(spec.query, withGathered(queryOf(request), spec.query))))) as Query;
     const body = (spec.body && parseOrRefuse(spec.body, await readJson(request))) as Body;
     // Posts, settings and upkeep read no summary.
     if ((spec.role === "read" || spec.role === "review") && !spec.skipsSummaries?.(query)) await refreshSummaries();

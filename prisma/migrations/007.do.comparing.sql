@@ -12,3 +12,6 @@ CREATE INDEX "Drop_caseIds_idx" ON "Drop" USING GIN ("caseIds");
 INSERT INTO "Change" ("caseId", since) SELECT id, '' FROM "Case";
 
 ALTER TABLE "Run" ADD COLUMN "serverMetrics" JSONB;
+
+CREATE TABLE "SavedView" ("id" TEXT NOT NULL, "name" TEXT NOT NULL, "note" TEXT, "query" TEXT NOT NULL,
+  "savedBy" TEXT NOT NULL, "savedAt" TIMESTAMP(3) NOT NULL, CONSTRAINT "SavedView_pkey" PRIMARY KEY ("id"));

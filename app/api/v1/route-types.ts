@@ -24,6 +24,7 @@ export interface Routes {
   "/experiments": typeof import("./experiments/route");
   "/experiments/{name}": typeof import("./experiments/[name]/route");
   "/explanation": typeof import("./explanation/route");
+  "/explore": typeof import("./explore/route");
   "/facets": typeof import("./facets/route");
   "/failures": typeof import("./failures/route");
   "/failures/{signature}": typeof import("./failures/[signature]/route");
@@ -56,8 +57,11 @@ export interface Routes {
   "/runs/{id}/artifacts": typeof import("./runs/[id]/artifacts/route");
   "/runs/{id}/exclusion": typeof import("./runs/[id]/exclusion/route");
   "/runs/{id}/failure": typeof import("./runs/[id]/failure/route");
+  "/runs/{id}/reproduction": typeof import("./runs/[id]/reproduction/route");
   "/runs/{id}/server-metrics": typeof import("./runs/[id]/server-metrics/route");
   "/runs/{id}/timeline": typeof import("./runs/[id]/timeline/route");
+  "/saved-views": typeof import("./saved-views/route");
+  "/saved-views/{id}": typeof import("./saved-views/[id]/route");
   "/search": typeof import("./search/route");
   "/session": typeof import("./session/route");
   "/settings": typeof import("./settings/route");

@@ -30,7 +30,7 @@ const GROUPS: Record<string, string[]> = {
     "experiments",
   ],
   History: ["cases", "trends", "regressions", "grid", "flaky-cases", "silent-cases", "failures"],
-  Charts: ["board", "overview", "performance", "accuracy", "frontier", "studies"],
+  Charts: ["board", "overview", "performance", "accuracy", "frontier", "studies", "explore", "saved-views"],
   Settings: ["settings", "webhooks"],
   Access: ["session", "tokens", "audit"],
   Server: ["health", "metrics", "backup", "restore", "verify", "prune", "openapi"],
