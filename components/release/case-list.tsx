@@ -11,7 +11,7 @@ import { LookBadge, TONE_TEXT } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
 import { caseLink, runLink } from "@/lib/client/links";
 import type { ComparedCase, ComparedMetric } from "@/lib/domain/release/comparison";
-import { comparedInfo, formatMetric, mostMoved } from "@/lib/domain/release/comparison-terms";
+import { comparedInfo, formatMetric, mostMoved, wideLimitOf } from "@/lib/domain/release/comparison-terms";
 import { formatChange, formatDate, formatPercent } from "@/lib/util/display";
 import { STATUSES, WAIVED } from "./looks";
 
@@ -103,9 +103,27 @@ function WaiverLine({ of: { waiver, waived, reasons } }: { of: ComparedCase }): 
   );
 }
 
+function SteadyLine({ of }: { of: ComparedCase }): ReactNode {
+  const [moved, wide] = [mostMoved(of), wideLimitOf(of)];
+  if (wide)
+    return (
+      <p className="text-muted">
+        {comparedInfo(wide.metric).label} {formatChange(wide.change)}, within{" "}
+        <span className="text-warn">a wide limit of {formatPercent(wide.limit)}</span>. A smaller loss would not show.
+      </p>
+    );
+  return (
+    <p className="text-muted">
+      {moved
+        ? `Within noise. ${comparedInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.`
+        : "It passed, and has no numbers to compare."}
+    </p>
+  );
+}
+
 function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
-  const [runId, moved] = [of.headRunIds[0] ?? of.baseRunIds[0], mostMoved(of)];
+  const runId = of.headRunIds[0] ?? of.baseRunIds[0];
   const look =
     of.status === "new" && of.effect !== "none" ? { ...STATUSES.new, tone: "warn" as const } : STATUSES[of.status];
   return (
@@ -130,15 +148,7 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
             <div className="text-muted text-xs">{of.detail}</div>
           </div>
           <div>
-            {of.reasons[0] ? (
-              <p>{of.reasons[0]}.</p>
-            ) : (
-              <p className="text-muted">
-                {moved
-                  ? `Within noise. ${comparedInfo(moved.metric).label} came closest, at ${formatChange(moved.change)}.`
-                  : "It passed, and has no numbers to compare."}
-              </p>
-            )}
+            {of.reasons[0] ? <p>{of.reasons[0]}.</p> : <SteadyLine of={of} />}
             <WaiverLine of={of} />
           </div>
         </div>

@@ -19,6 +19,7 @@ import { AccuracyChart, ChangeChart } from "./charts";
 import { CoverageCard, NoCoverage } from "./coverage";
 import { Curves } from "./curves";
 import { STATUSES, WAIVED } from "./looks";
+import { Means } from "./means";
 import { FILTERS, type ReviewViewState } from "./review-view";
 
 const STATUS_NAMES = { ...STATUSES, waived: WAIVED, "needs-baseline": { label: "Needs a baseline" } };
@@ -80,11 +81,23 @@ function HowToGetABaseline({ base }: Pick<Comparison, "base">): ReactNode {
   return (
     <p className="border-b bg-accent/5 px-4 py-3">
       A new model's first run, or a run with changed serving settings, has nothing to be held against.{" "}
+      {base.kind === "branch" ? (
+        `It gets a reference once branch ${base.name} has run it.`
+      ) : (
+        <WaysToABaseline base={base} />
+      )}
+    </p>
+  );
+}
+
+function WaysToABaseline({ base }: Pick<Comparison, "base">): ReactNode {
+  return (
+    <>
       {base.kind === "baseline"
         ? `Check its numbers, then choose Add to baseline: they become its reference in a new revision of ${base.name}.`
         : "Check its numbers, then freeze this build as a baseline, or choose a baseline as the base and add the case to it."}{" "}
       Promoting the build at its sign-off takes in all such cases at once.
-    </p>
+    </>
   );
 }
 
@@ -138,11 +151,12 @@ export function Report(props: ReportProps): ReactNode {
   return (
     <>
       <Remarks review={review} gapActions={gapActions} />
+      <Means review={review} view={view} />
       <Cases {...props} />
       {coverage ? (
         <CoverageCard coverage={coverage} onMore={(count) => view.showMore("moreTests", count)} />
       ) : (
-        <NoCoverage />
+        review.base.kind !== "branch" && <NoCoverage />
       )}
       <ChangeChart review={review} view={view} />
       <AccuracyChart scores={review.scores} />

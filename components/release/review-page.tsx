@@ -27,7 +27,7 @@ import { useReviewView } from "./review-view";
 import { SignOffAction } from "./sign-off-action";
 
 const TITLE = "Release review";
-const SIDES = ["base", "head", "plan"] as const;
+const SIDES = ["base", "head", "headBranch", "plan"] as const;
 type Sides = Filters<(typeof SIDES)[number]>;
 
 interface Choices {
@@ -36,14 +36,25 @@ interface Choices {
   plans: PlanRow[];
 }
 
+/** The branches that a pull request may be for, main first. */
+function branchRefs(builds: Build[]): string[] {
+  const withRole = (role: Build["branchRole"]): string[] =>
+    builds.flatMap(({ branch, branchRole, runs }) => (branch && branchRole === role && runs ? `branch:${branch}` : []));
+  return uniq([...withRole("main").slice(0, 1), ...withRole("release")]);
+}
+
 /** A link that names both sides is taken as it is, with no plan added, so that it shows what its author saw. */
 function withDefaults(given: Sides, { builds, baselines, plans }: Choices): Sides {
   const newest = buildToReview(builds);
   const head = given.head ?? (newest ? `build:${newest.name}` : null);
   const before = head && buildBefore(head.replace(/^build:/, ""), builds);
   const earlier = before ? `build:${before.name}` : null;
-  const base = given.base ?? (baselines[0] ? `baseline:${baselines[0].name}` : earlier);
-  return { base, head, plan: given.plan ?? (given.base && given.head ? null : (plans[0]?.name ?? null)) };
+  const isPullRequest = builds.some(({ name, branchRole }) => `build:${name}` === given.head && branchRole === "other");
+  const usual = baselines[0] ? `baseline:${baselines[0].name}` : earlier;
+  const base = given.base ?? ((isPullRequest && branchRefs(builds)[0]) || usual);
+  const isBranch = base?.startsWith("branch:");
+  const plan = given.plan ?? ((given.base && given.head) || isBranch ? null : (plans[0]?.name ?? null));
+  return { base, head, headBranch: isBranch ? given.headBranch : null, plan };
 }
 
 function LastSignOff({ build }: { build: string }): ReactNode {
@@ -86,8 +97,8 @@ function Pickers({
     ...choices.baselines.map(({ name }) => `baseline:${name}`),
     ...choices.builds.map(({ name }) => `build:${name}`),
   ];
-  const optionsFor = (chosen: string | null): { value: string; label: string }[] =>
-    uniq([...refs, ...(chosen ? [chosen] : [])]).map((value) => ({
+  const optionsFor = (chosen: string | null, first: string[] = []): { value: string; label: string }[] =>
+    uniq([...first, ...refs, ...(chosen ? [chosen] : [])]).map((value) => ({
       value,
       label: capitalised(value.replace(":", " ")),
     }));
@@ -97,8 +108,10 @@ function Pickers({
         required
         label="Base"
         value={sides.base}
-        options={optionsFor(sides.base)}
-        onChange={(base) => onChange({ ...sides, base })}
+        options={optionsFor(sides.base, branchRefs(choices.builds))}
+        onChange={(base) =>
+          onChange({ ...sides, base, headBranch: base?.startsWith("branch:") ? sides.headBranch : null })
+        }
       />
       <ArrowRight size={14} className="text-muted max-sm:hidden" aria-hidden />
       <Select
@@ -106,7 +119,7 @@ function Pickers({
         label="Head"
         value={sides.head}
         options={optionsFor(sides.head)}
-        onChange={(head) => onChange({ ...sides, head })}
+        onChange={(head) => onChange({ ...sides, head, headBranch: null })}
       />
       <Select
         label="Plan"
@@ -160,11 +173,15 @@ function Review({ choices }: { choices: Choices }): ReactNode {
       <PageHeader
         title={TITLE}
         answer={shown && <Answer look={VERDICTS[shown.verdict]}>{shown.summary}</Answer>}
-        detail={shown?.head.kind === "build" && <LastSignOff build={shown.head.name} />}
+        detail={
+          shown?.base.kind === "branch"
+            ? `Only what it ran or planned is asked of it, against the current references of branch ${shown.base.name}.`
+            : shown?.head.kind === "build" && <LastSignOff build={shown.head.name} />
+        }
         actions={
           shown && (
             <>
-              {choices.baselines.length === 0 && (
+              {choices.baselines.length === 0 && shown.base.kind !== "branch" && (
                 <NewBaseline
                   build={shown.base.build}
                   onDone={({ name }) => set({ ...sides, base: `baseline:${name}` })}

@@ -71,7 +71,7 @@ function Decision({ review: { head, verdict, summary, digest, regressedCount } }
 export function SignOffAction({ review }: { review: Review }): ReactNode {
   const [router, queries] = [useRouter(), useQueryClient()];
   const { base, head, coverage, digest } = review;
-  if (head.kind !== "build" || base.kind === "run") return null;
+  if (head.kind !== "build" || base.kind === "run" || base.kind === "branch") return null;
   const given = { build: head.name, base: base.ref, plan: coverage?.plan?.name, digest };
   const sign = ({ decision, comment, promoteTo, regressions }: Values): Promise<SignOff> =>
     send("POST", "/sign-offs", {

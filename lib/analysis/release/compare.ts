@@ -11,7 +11,7 @@ import {
   type ExcusedCase,
   type Side,
 } from "@/lib/domain/release/comparison";
-import { blocks, excessOf } from "@/lib/domain/release/comparison-terms";
+import { blocks, excessOf, sideLabel } from "@/lib/domain/release/comparison-terms";
 import { CASE_STATUSES, COVERAGE_STATES } from "@/lib/domain/release/constants";
 import type { PlannedTests } from "@/lib/domain/release/plans";
 import { hasExpired } from "@/lib/domain/release/waivers";
@@ -26,18 +26,21 @@ import { comparedCaseOf, excuseOf } from "./cases";
 import { byTestName, type Covered, coverageOf } from "./coverage";
 import { curvesOf, type Drawn } from "./curves";
 import { judgePair } from "./judge-pair";
+import { meansOf } from "./means";
 import { fitsHardware, fitsLabels, hardwareNamed, isNarrowed, type Narrowing } from "./narrow";
 import { type Pair, pairRuns } from "./pair";
 import { shortenedAgainst, withSmokeRunsMarked } from "./references";
 import { type PlanInUse, placeNamed, requirementsOf } from "./requirements";
 import { type RulingSources, Rulings } from "./rulings";
 import type { Place } from "./scope";
-import { comparesAnything, summaryOf, verdictOf } from "./summary";
+import { comparesAnything, describeWideLimits, summaryOf, verdictOf } from "./summary";
 
 export interface SideRuns {
   side: Side;
   runs: ReleaseRun[];
   notes: string[];
+  /** What keeps its runs from being taken at their word. */
+  gaps?: string[];
 }
 
 export interface CompareInput extends RulingSources {
@@ -54,11 +57,12 @@ export interface CompareInput extends RulingSources {
   lastSeen: RunSummary[];
 }
 
-/** One run is held only against its own case. */
+/** One run is held only against its own case, and a branch asks for nothing that the head did not run. */
 export function pairsOf(base: SideRuns, head: SideRuns, narrowing: Narrowing): Pair[] {
   const single = (["base", "head"] as const).filter((name) => ({ base, head })[name].side.kind === "run");
   return pairRuns(withSmokeRunsMarked(base.runs), head.runs)
     .filter((pair) => single.length === 0 || single.some((name) => pair[name].length > 0))
+    .filter((pair) => base.side.kind !== "branch" || pair.head.length > 0)
     .filter(({ shown }) => fitsHardware(narrowing, shown.hardware) && fitsLabels(narrowing, shown));
 }
 
@@ -102,15 +106,18 @@ function coveredTests(input: CompareInput, rulings: Rulings, cases: ComparedCase
 }
 
 function gapsOf(
-  { head, narrowing }: CompareInput,
+  { base, head, narrowing }: CompareInput,
   cases: ComparedCase[],
   emptySelections: (string | null)[],
 ): string[] {
-  const why = isNarrowed(narrowing)
-    ? "no case that matches the filter has a valid, full run on both sides"
-    : "no case has a valid, full run on both sides";
+  const which = isNarrowed(narrowing) ? "no case that matches the filter" : "no case";
+  const why =
+    base.side.kind === "branch" && base.runs.length === 0
+      ? `${which} has a reference on ${sideLabel(base.side)}`
+      : `${which} has a valid, full run on both sides`;
   return [
     head.runs.length === 0 ? "It has no runs, so nothing was compared" : null,
+    ...(head.gaps ?? []),
     ...emptySelections.map((hardware) => `A job${hardware ? ` on ${hardware}` : ""} selected no tests`),
     head.runs.length > 0 && !comparesAnything(cases) ? `Nothing was compared, since ${why}` : null,
   ].filter(isPresent);
@@ -172,13 +179,17 @@ export function compareSides(input: CompareInput): Comparison {
   );
   const judged = { base: input.base.side, head: input.head.side, cases, gaps: gapsOf(input, cases, emptySelections) };
   const restsOn = cases.map((each) => pick(each, ["key", "status", "waived", "baseRunIds", "headRunIds"]));
+  const verdict = verdictOf(judged);
+  // A pass says this in its summary.
+  const wide = verdict === "pass" ? null : describeWideLimits(cases);
   return {
-    verdict: verdictOf(judged),
+    verdict,
     summary: summaryOf(judged, isNarrowed(narrowing)),
     ...judged,
+    means: meansOf(cases),
     counts: countBy(cases, CASE_STATUSES, ({ status }) => status),
     waived: cases.filter((each) => each.waived).length,
-    notes: notesOf(input, cases),
+    notes: [...notesOf(input, cases), wide].filter(isPresent),
     excused,
     coverage:
       plan || planned.tests.length > 0

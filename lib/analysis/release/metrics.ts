@@ -40,7 +40,7 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   const headSize = maxBy(head, (run) => run.requests ?? Number.POSITIVE_INFINITY)?.requests ?? null;
   const sized = (run: HistoryRun): HistoryRun =>
     headSize === null ? run : { ...run, requests: Math.min(run.requests ?? headSize, headSize) };
-  const wanted = uniq(base.flatMap((run) => headlineMetrics(sized(run))));
+  const wanted = uniq(base.toReversed().flatMap((run) => headlineMetrics(sized(run))));
   const lacking = wanted.filter(
     (metric) => metric !== SCORE_KEY && head.every((run) => runValue(run, metric) === null),
   );

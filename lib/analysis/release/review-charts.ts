@@ -8,7 +8,7 @@ import type { ChartedCase, ChartedChange, ChartedScore } from "@/lib/domain/rele
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { groupBy } from "@/lib/util/collections";
 
-function charted(of: ComparedCase): ChartedCase {
+export function charted(of: ComparedCase): ChartedCase {
   return { ...pick(of, ["key", "title", "hardware", "detail", "cutDown"]), runId: of.headRunIds[0] ?? null };
 }
 

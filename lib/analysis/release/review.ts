@@ -2,13 +2,14 @@
 import { pick, uniq } from "es-toolkit";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import type { ComparedCase, Comparison, Coverage } from "@/lib/domain/release/comparison";
-import { needsBaseline } from "@/lib/domain/release/comparison-terms";
+import { needsBaseline, wideLimitOf } from "@/lib/domain/release/comparison-terms";
 import { COVERAGE_STATES, CURVE_METRICS } from "@/lib/domain/release/constants";
 import type { Part, Review, ReviewStatus, ReviewView } from "@/lib/domain/release/review";
 import { countBy, groupBy, isPresent } from "@/lib/util/collections";
 import { compareNaturally } from "@/lib/util/text";
+import { MOST_WINS, winsOf } from "./means";
 import { fitsHardware, fitsLabels } from "./narrow";
-import { changesOf, scoresOf } from "./review-charts";
+import { changesOf, charted, scoresOf } from "./review-charts";
 
 const ROWS = 25;
 const CHART_ROWS = 10;
@@ -49,10 +50,10 @@ export function reviewOf(comparison: Comparison, view: ReviewView): Review {
   const cases = all.filter(fits);
   const curves = comparison.curves.filter((curve) => fits({ ...curve, kind: "perf" }));
   const listed = cases.filter((each) => hasStatus(each, view.status));
-  const isNotable = ({ status, waiver }: ComparedCase): boolean =>
-    status !== "steady" || view.status === "steady" || waiver !== null;
+  const isNotable = (each: ComparedCase): boolean =>
+    each.status !== "steady" || view.status === "steady" || each.waiver !== null || wideLimitOf(each) !== null;
   return {
-    ...pick(comparison, ["verdict", "summary", "base", "head", "gaps", "notes", "digest", "emptySelections"]),
+    ...pick(comparison, ["verdict", "summary", "base", "head", "means", "gaps", "notes", "digest", "emptySelections"]),
     caseCount: all.length,
     regressedCount: all.filter(({ problems }) => problems.includes("regressed")).length,
     offered: {
@@ -64,6 +65,10 @@ export function reviewOf(comparison: Comparison, view: ReviewView): Review {
     },
     cases: notableFirst(listed, isNotable, view.moreCases),
     coverage: comparison.coverage && coverageIn(comparison.coverage, view),
+    wins: first(
+      MOST_WINS,
+      winsOf(all).map(({ of, gain }) => ({ ...gain, of: charted(of) })),
+    ),
     changes: first(CHART_ROWS, changesOf(cases, view.metric)),
     scores: first(CHART_ROWS, scoresOf(cases)),
     curves: first(CURVES + view.moreCurves, curves),

@@ -1,9 +1,9 @@
 /** The verdict of a comparison, and its one sentence. */
 import { uniq } from "es-toolkit";
 import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
-import { blocks, sideLabel } from "@/lib/domain/release/comparison-terms";
+import { blocks, sideLabel, wideLimitOf } from "@/lib/domain/release/comparison-terms";
 import { CASE_STATUSES, type CaseStatus } from "@/lib/domain/release/constants";
-import { formatCount, plural } from "@/lib/util/display";
+import { formatCount, formatPercent, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
 
 type Judged = Pick<Comparison, "base" | "head" | "cases" | "gaps">;
@@ -59,6 +59,16 @@ function troubleOf({ cases, gaps, head }: Judged): string {
   );
 }
 
+/** A sentence on the steady cases in which a loss that matters could go unseen, if there are any. */
+export function describeWideLimits(cases: ComparedCase[]): string | null {
+  const limits = cases.flatMap((each) => wideLimitOf(each)?.limit ?? []);
+  if (limits.length === 0) return null;
+  const widest = formatPercent(limits.reduce((a, b) => Math.max(a, b)));
+  return limits.length === 1
+    ? `1 steady case has a limit of ${widest}, so a smaller loss there would not show`
+    : `${formatCount(limits.length)} steady cases have wide limits, of up to ${widest}, so a smaller loss there would not show`;
+}
+
 export function summaryOf(judged: Judged, narrowed: boolean): string {
   const { cases } = judged;
   const [head, base, within] = [sideLabel(judged.head), sideLabel(judged.base), narrowed ? " within this filter" : ""];
@@ -71,5 +81,6 @@ export function summaryOf(judged: Judged, narrowed: boolean): string {
     WORDS,
   ).reverse();
   if (waived > 0) parts.push(plural(waived, "is waived", "are waived"));
-  return `${capitalised(head)} passes against ${base}${within}: ${inShort(cases, parts)}.`;
+  const wide = describeWideLimits(cases);
+  return `${capitalised(head)} passes against ${base}${within}: ${inShort(cases, parts)}.${wide ? ` ${wide}.` : ""}`;
 }

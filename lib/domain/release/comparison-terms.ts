@@ -1,11 +1,13 @@
 /** Apart from the schemas of `comparison.ts`, so that a page can use these without loading zod. */
-import { maxBy } from "es-toolkit";
+import { maxBy, minBy } from "es-toolkit";
 import { scoreLabel } from "@/lib/domain/accuracy/score-name";
 import { type MetricInfo, metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { formatNumber, formatScore } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import type { ComparedCase, ComparedMetric, CompareQuery, Side } from "./comparison";
 import type { ProblemKind } from "./constants";
+
+export const THROUGHPUTS = ["output_throughput", "total_throughput"];
 
 export function sideLabel({ kind, name, revision }: Side): string {
   return `${kind} ${name}${revision !== null && revision > 1 ? ` (revision ${revision})` : ""}`;
@@ -52,6 +54,21 @@ export function excessOf({ change, limit }: ComparedMetric): number {
 export function mostMoved({ metrics }: Pick<ComparedCase, "metrics">): ComparedMetric | undefined {
   const regressed = metrics.filter(({ status }) => status === "regressed");
   return maxBy(regressed.length > 0 ? regressed : metrics, excessOf);
+}
+
+/** The metric that a reader asks about first. */
+export function mainMetricAmong(metrics: ComparedMetric[]): ComparedMetric | undefined {
+  const throughput = THROUGHPUTS.flatMap((key) => metrics.filter(({ metric }) => metric === key));
+  return throughput[0] ?? minBy(metrics, ({ limit }) => limit);
+}
+
+/** A loss of this size would matter to anyone, so "steady" alone would mislead where it could go unseen. */
+const WIDE_LIMIT = 0.05;
+
+/** The main metric of a steady case, if its limit is wide. */
+export function wideLimitOf({ status, metrics }: Pick<ComparedCase, "status" | "metrics">): ComparedMetric | null {
+  const main = status === "steady" ? mainMetricAmong(metrics) : undefined;
+  return main && main.limit > WIDE_LIMIT ? main : null;
 }
 
 export function formatMetric(metric: string, value: number): string {

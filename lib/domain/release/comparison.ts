@@ -19,14 +19,17 @@ export type ComparisonVerdict = (typeof COMPARISON_VERDICTS)[number];
 export const EFFECTS = ["fail", "incomplete", "none"] as const;
 export type Effect = (typeof EFFECTS)[number];
 
-export const REF_KINDS = ["build", "baseline", "run"] as const;
+export const REF_KINDS = ["build", "baseline", "run", "branch"] as const;
 export type RefKind = (typeof REF_KINDS)[number];
 
-const REF_FORM = "must be build:NAME, baseline:NAME or run:ID";
-export const refSchema = z
-  .string(REF_FORM)
-  .max(600, "must be 600 characters at most")
-  .regex(/^(?:build|baseline|run):\s*\S/, REF_FORM);
+const refOf = (pattern: RegExp, form: string) =>
+  z.string(form).max(600, "must be 600 characters at most").regex(pattern, form);
+const refSchema = refOf(/^(?:build|baseline|run):\s*\S/, "must be build:NAME, baseline:NAME or run:ID");
+/** A branch has no results of its own, only references for those of a head. */
+export const baseRefSchema = refOf(
+  /^(?:build|baseline|run|branch):\s*\S/,
+  "must be build:NAME, baseline:NAME or run:ID, or branch:NAME for a pull request",
+);
 
 /** For a reference that `refSchema` has passed. */
 export function parseRef(ref: string): { kind: RefKind; name: string } {
@@ -35,8 +38,11 @@ export function parseRef(ref: string): { kind: RefKind; name: string } {
 }
 
 export const compareQuerySchema = caseFilterSchema.pick({ hardware: true, model: true, kind: true }).extend({
-  base: refSchema.describe("build:NAME, baseline:NAME, baseline:NAME@REVISION or run:ID"),
-  head: refSchema.describe("As base"),
+  base: baseRefSchema.describe("As head; or branch:NAME, for that branch's current references of what the head ran"),
+  head: refSchema.describe("build:NAME, baseline:NAME, baseline:NAME@REVISION or run:ID"),
+  headBranch: queryText
+    .optional()
+    .describe("Against a branch: whose runs are the head's, where several branches report its build's name"),
   plan: queryText.optional().describe("The name of a plan that the head must have run"),
 });
 export type CompareQuery = z.infer<typeof compareQuerySchema>;
@@ -139,12 +145,26 @@ const curveSchema = z.object({
 });
 export type Curve = z.infer<typeof curveSchema>;
 
+const hardwareMeanSchema = z.object({
+  hardware: maybeText,
+  metric: z.string().describe("output_throughput, or total_throughput where no case has that"),
+  change: z.number().describe("The geometric mean of head ÷ base, less 1"),
+  cases: z.number().describe("How many cases are in the mean"),
+  leftOut: z.number().describe("Its other cases: those that failed, or lack the metric on a side"),
+  improved: z.number().describe("Of all its cases"),
+  regressed: z.number().describe("Of all its cases, waived ones included"),
+});
+export type HardwareMean = z.infer<typeof hardwareMeanSchema>;
+
 export const comparisonSchema = z
   .object({
     verdict: z.enum(COMPARISON_VERDICTS),
     summary: z.string().describe("The answer, in one sentence"),
     base: sideSchema,
     head: sideSchema,
+    means: z
+      .array(hardwareMeanSchema)
+      .describe("For each hardware with a throughput to compare. No part of the verdict"),
     counts: z.record(z.enum(CASE_STATUSES), z.number()).describe("Cases by status, waived ones included"),
     waived: z.number(),
     gaps: z.array(z.string()).describe("What makes it incomplete, besides its cases"),

@@ -47,6 +47,8 @@ const changeSchema = comparedCase.shape.metrics.element.extend({
 });
 export type ChartedChange = z.infer<typeof changeSchema>;
 
+const winSchema = changeSchema.omit({ excess: true });
+
 const scoreSchema = comparedCase.shape.accuracy.unwrap().extend({
   of: chartedCase,
   cases: z.number().describe("How many cases share this eval"),
@@ -61,6 +63,7 @@ export const reviewSchema = comparisonSchema
     summary: true,
     base: true,
     head: true,
+    means: true,
     gaps: true,
     notes: true,
     digest: true,
@@ -85,6 +88,7 @@ export const reviewSchema = comparisonSchema
         ),
       })
       .nullable(),
+    wins: partOf(winSchema).describe("The improved cases of the whole comparison, largest gain first"),
     changes: partOf(changeSchema),
     scores: partOf(scoreSchema),
     curves: partOf(whole.curves.element),
@@ -95,7 +99,12 @@ export const reviewSchema = comparisonSchema
 export type Review = z.infer<typeof reviewSchema>;
 
 export const liveReviewSchema = reviewSchema.extend({
-  asked: z.object({ base: z.string(), head: z.string(), plan: z.string().nullable() }),
+  asked: z.object({
+    base: z.string(),
+    head: z.string(),
+    plan: z.string().nullable(),
+    headBranch: z.string().nullable(),
+  }),
 });
 export type LiveReview = z.infer<typeof liveReviewSchema>;
 

@@ -2,15 +2,15 @@ import { z } from "zod";
 import { pageQuery, queryText } from "@/lib/domain/api/queries";
 import { longText, shortText } from "@/lib/domain/runs/fields";
 import { baselineName } from "./baselines";
-import { COMPARISON_VERDICTS, comparisonSchema, refSchema } from "./comparison";
+import { baseRefSchema, COMPARISON_VERDICTS, comparisonSchema } from "./comparison";
 
 const decision = z.enum(["approved", "rejected"], "must be approved or rejected");
 
 export const newSignOffSchema = z.strictObject({
   build: shortText,
-  base: refSchema.refine(
-    (ref) => !ref.startsWith("run:"),
-    "must be a baseline or a build, since one run speaks for one case",
+  base: baseRefSchema.refine(
+    (ref) => !/^(?:run|branch):/.test(ref),
+    "must be a baseline or a build, since a run or a branch does not say which cases are owed",
   ),
   plan: shortText.nullish(),
   decision,

@@ -2,10 +2,9 @@ import { uniq, uniqBy } from "es-toolkit";
 import { pageOf, readPage } from "@/lib/domain/api/paging";
 import type { List } from "@/lib/domain/api/queries";
 import type { Build, BuildQuery, ReleaseRun } from "@/lib/domain/release/baselines";
-import { ownPartOf } from "@/lib/domain/release/own-branch";
+import { type OnBranch, ownPartOf, type Part } from "@/lib/domain/release/own-branch";
 import type { PlannedTests } from "@/lib/domain/release/plans";
 import { roleOfBranch } from "@/lib/domain/runs/branches";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { plannedRowsOf } from "@/lib/store/release/plans";
 import { branchesOfBuild, runsOfBuild } from "@/lib/store/release/runs";
 import { readSettings } from "@/lib/store/settings/settings";
@@ -25,23 +24,26 @@ export async function listBuilds({ branchRole, ...page }: BuildQuery): Promise<L
   );
 }
 
-async function ownPartAmong<Run extends Pick<RunSummary, "branch" | "branchRole" | "startedAt">>(
+export type ChoosePart = <Run extends OnBranch, Plan extends OnBranch>(runs: Run[], plans: Plan[]) => Part<Run, Plan>;
+
+async function ownPartAmong<Run extends OnBranch>(
   build: string,
   posted: Run[],
-): Promise<{ runs: Run[]; planned: PlannedTests }> {
+  choose: ChoosePart = ownPartOf,
+): Promise<{ runs: Run[]; planned: PlannedTests; gaps?: string[] }> {
   const { branches } = await readSettings();
   const rows = (await plannedRowsOf(build)).map((row) => ({
     ...row,
     branchRole: row.branch ? roleOfBranch(row.branch, branches) : ("main" as const),
     startedAt: (row.plannedAt ?? new Date(0)).toISOString(),
   }));
-  const { runs, plans } = ownPartOf(posted, rows);
+  const { runs, plans, gaps } = choose(posted, rows);
   const all = uniqBy(plans, ({ testKey, hardware }) => `${hardware}\n${testKey}`).map(({ testKey, hardware }) => ({
     test: testKey,
     hardware: hardware || null,
   }));
   const emptySelections = all.filter(({ test }) => !test).map(({ hardware }) => hardware);
-  return { runs, planned: { build, tests: all.filter(({ test }) => test), emptySelections } };
+  return { runs, gaps, planned: { build, tests: all.filter(({ test }) => test), emptySelections } };
 }
 
 export async function plannedTestsOf(build: string): Promise<PlannedTests> {
@@ -59,10 +61,11 @@ function describeLeftOut(build: string, runs: ReleaseRun[]): string {
 /** What a build ran and planned on its own branch, with a note on the runs that only share its name. */
 export async function readBuild(
   build: string,
-): Promise<{ runs: ReleaseRun[]; planned: PlannedTests; notes: string[] }> {
+  choose?: ChoosePart,
+): Promise<{ runs: ReleaseRun[]; planned: PlannedTests; notes: string[]; gaps?: string[] }> {
   const posted = await runsOfBuild(build);
-  const { runs, planned } = await ownPartAmong(build, posted);
+  const { runs, planned, gaps } = await ownPartAmong(build, posted, choose);
   const own = new Set(runs);
   const others = posted.filter((run) => !own.has(run));
-  return { runs, planned, notes: others.length > 0 ? [describeLeftOut(build, others)] : [] };
+  return { runs, planned, gaps, notes: others.length > 0 ? [describeLeftOut(build, others)] : [] };
 }

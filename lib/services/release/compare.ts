@@ -9,10 +9,9 @@ import { lastRunsOfTests } from "@/lib/store/release/runs";
 import { standingExemptions } from "@/lib/store/release/waivers";
 import { historyWindows } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings/settings";
-import { Problem } from "@/lib/util/problem";
 import { withCurrentCaseIds } from "./merged-cases";
 import { getPlan } from "./plans";
-import { loadSide } from "./sides";
+import { loadSides } from "./sides";
 import { standingWaivers } from "./waiver-covers";
 
 /** Only for runs that were judged without their noise being kept. */
@@ -29,9 +28,7 @@ async function historyOf(pairs: Pair[]): Promise<RunSummary[]> {
 
 /** The comparison with the runs that it was made from, for a caller that goes on to freeze them. */
 export async function compareInFull(query: CompareQuery): Promise<{ comparison: Comparison; pairs: Pair[] }> {
-  const [base, head] = [await loadSide(query.base), await loadSide(query.head)];
-  if (base.side.kind === "build" && base.runs.length === 0)
-    throw new Problem(404, `There is no run of build ${base.side.name}, so it cannot be a base.`);
+  const { base, head } = await loadSides(query);
   const narrowing = pick(query, ["hardware", "model", "kind"]);
   const pairs = pairsOf(base, head, narrowing);
   const plan = query.plan ? await getPlan(query.plan) : null;

@@ -3,8 +3,9 @@ import type { LiveReview, ReviewQuery, ReviewView, SignedReview } from "@/lib/do
 import { compare } from "./compare";
 import { getSignOff } from "./sign-offs";
 
-export async function review({ base, head, plan, ...view }: ReviewQuery): Promise<LiveReview> {
-  return { ...reviewOf(await compare({ base, head, plan }), view), asked: { base, head, plan: plan ?? null } };
+export async function review({ base, head, headBranch, plan, ...view }: ReviewQuery): Promise<LiveReview> {
+  const asked = { base, head, headBranch: headBranch ?? null, plan: plan ?? null };
+  return { ...reviewOf(await compare({ base, head, headBranch, plan }), view), asked };
 }
 
 export async function signedReview(id: string, view: ReviewView): Promise<SignedReview> {

@@ -1,5 +1,6 @@
 import { isAcceptedOnTrends } from "@/lib/analysis/release/accepted";
 import { type Frozen, promote } from "@/lib/analysis/release/baseline";
+import { meansOf } from "@/lib/analysis/release/means";
 import type { Pair } from "@/lib/analysis/release/pair";
 import type { User } from "@/lib/domain/access/tokens";
 import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
@@ -17,7 +18,10 @@ import { compareInFull } from "./compare";
 export { listSignOffs } from "@/lib/store/release/sign-offs";
 
 export async function getSignOff(id: string): Promise<SignOff> {
-  return orNotFound(await findSignOff(id), `sign-off ${id}`);
+  const signed = orNotFound(await findSignOff(id), `sign-off ${id}`);
+  // An earlier release stored none.
+  signed.comparison.means ??= meansOf(signed.comparison.cases);
+  return signed;
 }
 
 function checkDecision({ decision, comment, promoteTo, digest }: NewSignOff, comparison: Comparison): void {

@@ -1,7 +1,16 @@
 import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
 import { countBy } from "@/lib/util/collections";
 import { printable } from "@/lib/util/printable";
-import { metricCells, type ReportContext, reasonsOf, remarksOf, runLink, statusOf, titleOf } from "./parts";
+import {
+  describeMean,
+  metricCells,
+  type ReportContext,
+  reasonsOf,
+  remarksOf,
+  runLink,
+  statusOf,
+  titleOf,
+} from "./parts";
 
 const RESULTS = ["passed", "failure", "error", "skipped"] as const;
 type Result = (typeof RESULTS)[number];
@@ -29,7 +38,7 @@ function attributes(values: Record<string, string | number>): string {
 }
 
 function testCaseOf(each: ComparedCase, context: ReportContext): TestCase {
-  const reasons = reasonsOf(each);
+  const reasons = reasonsOf(each).concat(each.waived ? (each.waiver?.bug ?? []) : []);
   const metrics = each.metrics.map((metric) => {
     const [name, base, head, change, limit] = metricCells(metric);
     return `${name}: ${base} → ${head}, ${change} with a limit of ${limit}: ${metric.status}`;
@@ -66,7 +75,7 @@ export function junitReport(comparison: Comparison, context: ReportContext): str
     result: RESULT_OF[verdict] ?? "error",
     type: verdict,
     message: summary,
-    lines: [summary, ...remarksOf(comparison), context.page],
+    lines: [summary, ...comparison.means.map(describeMean), ...remarksOf(comparison), context.page],
   };
   const tests = [whole, ...comparison.cases.map((each) => testCaseOf(each, context))];
   const { failure: failures, error: errors, skipped } = countBy(tests, RESULTS, ({ result }) => result);

@@ -1,77 +1,80 @@
+import { MOST_WINS, winsOf } from "@/lib/analysis/release/means";
 import type { ComparedCase, Comparison } from "@/lib/domain/release/comparison";
-import { plural } from "@/lib/util/display";
-import { printable } from "@/lib/util/printable";
-import { capitalised, clip } from "@/lib/util/text";
+import { capitalised } from "@/lib/util/text";
+import { bullets, document, escaped, type Listed, link, table } from "./markdown-text";
 import {
+  changeInShort,
+  describeMean,
   isNoteworthy,
+  isPullRequest,
   METRIC_HEADERS,
   metricCells,
+  movedFirst,
   movedMetrics,
+  nothingMoved,
   type ReportContext,
+  reasonsInShort,
   reasonsOf,
   remarksOf,
   runLink,
   statusOf,
   titleOf,
+  winsTitle,
 } from "./parts";
 
 const MARKS = { pass: "✅", fail: "❌", incomplete: "⚠️" };
-/** GitHub refuses a comment of over 65,536 characters, and there are three lists. */
-const LONGEST_LIST = 19_000;
+const OPEN = "Open the comparison in Stressboard";
 
-/** Text that stays text: no markup, no HTML, and no mention or issue link from a name or a log line. */
-function escaped(text: string): string {
-  return clip(printable(text), 600)
-    .replace(/[\\`*[\]|~$!]|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, "\\$&")
-    .replace(/[&<>]/g, (character) => ({ "&": "&amp;", "<": "&lt;" })[character] ?? "&gt;")
-    .replace(/[@#]/g, "$&&#8203;");
-}
+const named = (each: ComparedCase, context: ReportContext): string => link(each.label, runLink(each, context));
 
-function link(text: string, url: string | null): string {
-  return url ? `[${escaped(text)}](${url.replaceAll("(", "%28").replaceAll(")", "%29")})` : escaped(text);
-}
-
-const row = (cells: string[]): string => `| ${cells.join(" | ")} |`;
-
-/** The lines come worst first, so those that do not fit matter least. */
-function fitted(lines: string[], what: string): string[] {
-  let length = 0;
-  const shown = lines.filter((line) => {
-    length += line.length + 1;
-    return length <= LONGEST_LIST;
+function caseTable(cases: ComparedCase[], why: (each: ComparedCase) => string[], context: ReportContext): Listed {
+  const rows = cases.map((each) => {
+    const bug = each.waived && each.waiver?.bug ? [link("The waiver's bug", each.waiver.bug)] : [];
+    return [statusOf(each), named(each, context), [...why(each).map(escaped), ...bug].join("<br>")];
   });
-  const left = lines.length - shown.length;
-  return left > 0 ? [...shown, "", `The board has ${plural(left, `more ${what}`)}.`] : shown;
+  return table(["Status", "Case", "Why"], 3, rows);
 }
 
-function table(headers: string[], numericFrom: number, rows: string[][]): string[] {
-  const rule = headers.map((_header, at) => (at < numericFrom ? "---" : "---:"));
-  return rows.length > 0 ? ["", row(headers), row(rule), ...fitted(rows.map(row), "row")] : [];
+function meansOf({ means }: Comparison): Listed {
+  return bullets(means.map(describeMean).map(escaped), "hardware line");
 }
 
-export function markdownReport(comparison: Comparison, context: ReportContext): string[] {
-  const { verdict, summary } = comparison;
+function evidenceForRelease(comparison: Comparison, context: ReportContext): Listed[] {
   const cases = comparison.cases.filter(isNoteworthy);
-  const named = (each: ComparedCase): string => link(each.label, runLink(each, context));
+  const wins = winsOf(cases);
   const metrics = cases.flatMap((each) =>
     movedMetrics(each).map((metric) => [escaped(each.label), metric.status, ...metricCells(metric).map(escaped)]),
   );
   return [
-    `### ${MARKS[verdict]} ${capitalised(verdict)}: ${escaped(titleOf(comparison))}`,
-    "",
-    `**${escaped(summary)}**`,
-    "",
-    ...fitted(
-      remarksOf(comparison).map((remark) => `- ${escaped(remark)}`),
-      "note",
+    meansOf(comparison),
+    bullets(remarksOf(comparison).map(escaped), "note", comparison.means.length > 0 ? "**Notes**" : undefined),
+    caseTable(cases, reasonsOf, context),
+    bullets(
+      wins.slice(0, MOST_WINS).map(({ of, gain }) => `${named(of, context)}: ${escaped(changeInShort(gain))}`),
+      "win",
+      `**${winsTitle(wins.length)}**`,
     ),
-    ...table(
-      ["Status", "Case", "Why"],
-      3,
-      cases.map((each) => [statusOf(each), named(each), reasonsOf(each).map(escaped).join("<br>")]),
-    ),
-    ...table(["Case", "Status", "Metric", ...METRIC_HEADERS], 3, metrics),
-    "",
-    link("Open the comparison in Stressboard", context.page),
+    table(["Case", "Status", "Metric", ...METRIC_HEADERS], 3, metrics),
   ];
+}
+
+/** A row for each case that moved or is in trouble, and nothing twice. */
+function evidenceForPullRequest(comparison: Comparison, context: ReportContext): Listed[] {
+  const remarks = [...comparison.means.map(describeMean), ...remarksOf(comparison)];
+  return [
+    caseTable(movedFirst(comparison.cases.filter(isNoteworthy)), reasonsInShort, context),
+    bullets(remarks.map(escaped), "note"),
+  ];
+}
+
+export function markdownReport(comparison: Comparison, context: ReportContext): string[] {
+  const { verdict, summary } = comparison;
+  const only = nothingMoved(comparison);
+  if (only) return [`${MARKS[verdict]} ${escaped(only)} ${link(OPEN, context.page)}`];
+  return document([
+    `### ${MARKS[verdict]} ${capitalised(verdict)}: ${escaped(titleOf(comparison))}`,
+    `**${escaped(summary)}**`,
+    ...(isPullRequest(comparison) ? evidenceForPullRequest : evidenceForRelease)(comparison, context),
+    link(OPEN, context.page),
+  ]);
 }
