@@ -80,8 +80,11 @@ ${EXIT_HELP}`,
   .action(push);
 
 clientCommand(program.command("compare"), "hold one build against another, and say whether it can ship", 5)
-  .argument("<base>", "build:NAME, baseline:NAME or run:ID; a bare name is a build")
-  .argument("<head>", "as base")
+  .argument("<base>", "as head; or branch:NAME, to hold only what the head ran against that branch")
+  .argument("<head>", "build:NAME, baseline:NAME or run:ID; a bare name is a build")
+  .option("--comment", "keep the report in one comment on the job's pull request (GITHUB_TOKEN or GITLAB_TOKEN)")
+  .option("--pull-request <number>", "the one to comment on, where the job's variables do not say")
+  .option("--head-branch <name>", "whose runs are the head's, where several branches report its name")
   .option("--plan <name>", "a plan whose tests the head must have run")
   .option("--hardware <name>", "only this hardware, or several with commas")
   .option("--model <name>", "only this model")
@@ -93,8 +96,9 @@ clientCommand(program.command("compare"), "hold one build against another, and s
   .addHelpText(
     "after",
     `
-Example:
+Examples:
   stressboard compare baseline:1.2.0 1.3.0rc2 --plan release --format markdown > report.md
+  stressboard compare branch:main "$GITHUB_SHA" --comment
 ${EXIT_HELP}`,
   )
   .action(compare);

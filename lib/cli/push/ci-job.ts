@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { folderOf } from "@/lib/util/paths";
 import { isRecord } from "@/lib/util/text";
 
-type Variables = Record<string, string | undefined>;
+export type Variables = Record<string, string | undefined>;
 
 interface PullRequest {
   /** Its own branch, or failing that its number. */
@@ -28,7 +28,7 @@ function forkOwner(source: string | undefined, target: string | undefined): stri
   return source && target && source.toLowerCase() !== target.toLowerCase() ? folderOf(source) || ANYONE : undefined;
 }
 
-function readEvent(file = ""): unknown {
+export function readEvent(file = ""): unknown {
   try {
     return JSON.parse(fs.readFileSync(file, "utf8"));
   } catch {
@@ -37,12 +37,20 @@ function readEvent(file = ""): unknown {
   }
 }
 
+/** What a GitHub event says at a path such as `pull_request.number`. */
+export function saidIn(event: unknown, path: string): string | undefined {
+  const value = path
+    .split(".")
+    .reduce(
+      (inside, key) => (isRecord(inside) ? inside[key] : Array.isArray(inside) ? inside[Number(key)] : null),
+      event,
+    );
+  return value ? String(value) : undefined;
+}
+
 function onGitHub(env: Variables): Job {
   const event = readEvent(env.GITHUB_EVENT_PATH);
-  const said = (path: string): string | undefined => {
-    const value = path.split(".").reduce((inside, key) => (isRecord(inside) ? inside[key] : undefined), event);
-    return value ? String(value) : undefined;
-  };
+  const said = (path: string): string | undefined => saidIn(event, path);
   // A fork that was deleted has no name.
   const forkOf = (source: string | undefined): string | undefined =>
     event && !source ? ANYONE : forkOwner(source, env.GITHUB_REPOSITORY ?? said("repository.full_name"));
