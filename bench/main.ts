@@ -6,6 +6,7 @@ import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
 import { benchPages } from "./pages";
 import { benchRepair } from "./repair";
 import { benchResponsiveness } from "./responsiveness";
+import { benchSamples } from "./samples";
 import { benchLogs, benchRecords } from "./scale";
 import { benchSideBySide } from "./side-by-side";
 
@@ -17,6 +18,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   records: () => benchRecords([1]),
   "records-tenfold": () => benchRecords([10]),
   logs: benchLogs,
+  samples: () => benchSamples(),
   responsiveness: benchResponsiveness,
   repair: benchRepair,
   explore: () => benchExplore(),

@@ -30,7 +30,9 @@ export function TrialCard({ trial }: { trial: Trial }): ReactNode {
       actions={
         <>
           <VerdictBadge verdict={verdict} />
-          <RunBadges run={{ regressed: false, experiment: null, study: null, verdict, excluded, cutDown }} />
+          <RunBadges
+            run={{ regressed: false, experiment: null, study: null, bisect: null, verdict, excluded, cutDown }}
+          />
         </>
       }
     >

@@ -18,6 +18,7 @@ const REASON_WORDS: Record<Reason, string> = {
   shortened: "shortened",
   trial: "in an experiment",
   study: "in a study",
+  bisection: "in a bisection",
   "release-branch": "off main",
   "other-branch": "off main",
 };

@@ -3,6 +3,7 @@
 import { List, ZoomOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReferenceLine } from "recharts";
+import { BisectionOf } from "@/components/bisect/bisection";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Key, Legend, Rule } from "@/components/charts/legend";
 import { LimitKeys } from "@/components/charts/limit-layer";
@@ -22,7 +23,7 @@ import { runLink, runsLink } from "@/lib/client/links";
 import type { History } from "@/lib/domain/regressions/trends";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { formatChange } from "@/lib/util/display";
+import { formatChange, formatDate } from "@/lib/util/display";
 import { compareNaturally } from "@/lib/util/text";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
@@ -47,6 +48,7 @@ function CaseView({
   const points = history.points.filter(({ drawnAt }) => drawnAt >= (state.from ?? "") && drawnAt <= (state.to ?? "9"));
   const chosen = pointInQuestion(history, state.run);
   const regression = history.onsets.find(({ firstBad }) => firstBad.runId === chosen?.onset);
+  const firstBad = history.onsets.find((each) => each.firstBad.runId === chosen?.onset)?.firstBad;
   const headline = caseHeadline(history, state.run);
   const timeOf = (runId: string): number[] =>
     points.filter((point) => point.runId === runId).map(({ drawnAt }) => Date.parse(drawnAt));
@@ -146,6 +148,7 @@ function CaseView({
           <Changes history={history} onChoose={(run) => set({ run })} />
         </div>
       )}
+      {firstBad && <BisectionOf regression={firstBad.build ?? formatDate(firstBad.startedAt)} />}
     </>
   );
 }

@@ -13,7 +13,7 @@ import { formatAgainst, formatChange, formatCount, formatNumber, formatPercent }
 
 export function AgainstHistory({ run }: { run: Run }): ReactNode {
   const judged = run.judgements.filter(({ status }) => status !== "unjudged");
-  if (run.judgements.length === 0 || run.study) return null;
+  if (run.judgements.length === 0 || run.study || run.bisect) return null;
   if (judged.length === 0)
     return (
       <Card title="Against its history">

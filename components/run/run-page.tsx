@@ -2,6 +2,7 @@
 
 import { Activity, ArrowDownRight, Ban, ChartSpline, Info, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
+import { BisectionNotice } from "@/components/bisect/bisection";
 import { ServerMetrics } from "@/components/server-metrics/server-metrics";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
@@ -38,7 +39,8 @@ function Remarks({ run }: { run: Run }): ReactNode {
           ))}
         </Notice>
       )}
-      {regression && (
+      <BisectionNotice run={run} />
+      {regression && !run.bisect && (
         <Notice tone={countsFor("numbers", run) ? "bad" : "neutral"} icon={ArrowDownRight}>
           <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
           {regression.explanation} {!countsFor("numbers", run) && "A failed or invalid run opens no regression. "}

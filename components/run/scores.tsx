@@ -1,5 +1,6 @@
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
+import { RunAnswers } from "@/components/samples/run-answers";
 import { Card } from "@/components/ui/page";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
@@ -10,7 +11,7 @@ import { formatCount, formatScore } from "@/lib/util/display";
 const identity = ({ task, filter, metric, phase, value }: Score): string =>
   JSON.stringify([task, filter, metric, phase, value]);
 
-export function Scores({ run: { scores, gatedScore, accuracyThreshold } }: { run: Run }): ReactNode {
+function ScoreTable({ run: { scores, gatedScore, accuracyThreshold } }: { run: Run }): ReactNode {
   if (scores.length === 0) return null;
   const gated = (score: Score): boolean =>
     accuracyThreshold !== null && gatedScore !== null && identity(score) === identity(gatedScore);
@@ -48,5 +49,14 @@ export function Scores({ run: { scores, gatedScore, accuracyThreshold } }: { run
         <Table label="Scores" columns={columns} rows={scores.slice(0, 1000)} keyOf={(_score, index) => String(index)} />
       </div>
     </Card>
+  );
+}
+
+export function Scores({ run }: { run: Run }): ReactNode {
+  return (
+    <>
+      <ScoreTable run={run} />
+      <RunAnswers run={run} />
+    </>
   );
 }

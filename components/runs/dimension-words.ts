@@ -73,7 +73,7 @@ function timeInWords(time: string): string {
 
 type OwnControl = "q" | "without" | "where";
 type Field = "model" | "hardware" | "kind" | "isl" | "osl" | "concurrency" | "precision" | "framework";
-type RunField = "build" | "branch" | "verdict" | "experiment" | "study";
+type RunField = "build" | "branch" | "verdict" | "experiment" | "study" | "bisect";
 
 /** Every other filter of the API, so that a new one cannot narrow the list unseen. */
 const FILTER_WORDS: Partial<Record<string, (value: string, all: Given) => string>> = {
@@ -105,6 +105,7 @@ const ABSENT: Partial<Record<string, string>> = {
   cutDown: "Not shortened",
   experiment: "Not a trial",
   study: "In no study",
+  bisect: "In no bisection",
 };
 
 export function absenceInWords(key: string): string {

@@ -10,9 +10,12 @@ test.each([
   ["label.team=x&profile.tp=4..", ["Label team = x", "Setting tp ≥ 4"]],
   ["streaming=false&isl=1024", ["Streaming: no", "ISL 1,024 tokens"]],
   ["without=hardware,gpus,excluded", ["GPUs not set", "Not excluded"]],
-  ["countsFor=tally", ["No excluded, trial, study, shortened or other-branch runs"]],
-  ["countsFor=chart", ["No excluded, trial or study runs, main only"]],
-  ["countsFor=chart&branchRole=main,release", ["No excluded, trial or study runs", "On main or a release branch"]],
+  ["countsFor=tally", ["No excluded, trial, study, bisection, shortened or other-branch runs"]],
+  ["countsFor=chart", ["No excluded, trial, study or bisection runs, main only"]],
+  [
+    "countsFor=chart&branchRole=main,release",
+    ["No excluded, trial, study or bisection runs", "On main or a release branch"],
+  ],
   ["from=2026-01-01T04:30:00.000Z", ["From 2026-01-01 04:30 UTC"]],
   ["model=Qwen&from=2026-01-01&sort=gpus", []],
 ])("%s is shown in words", (query, labels) => {

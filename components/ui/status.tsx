@@ -96,7 +96,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 export function RunBadges({
   run,
 }: {
-  run: Pick<Run, "verdict" | "cutDown" | "excluded" | "experiment" | "study"> & { regressed: boolean };
+  run: Pick<Run, "verdict" | "cutDown" | "excluded" | "experiment" | "study" | "bisect"> & { regressed: boolean };
 }): ReactNode {
   return (
     <>
@@ -127,6 +127,11 @@ export function RunBadges({
       {run.study && (
         <Badge tone="accent" title={run.study}>
           Study
+        </Badge>
+      )}
+      {run.bisect && (
+        <Badge tone="accent" title={run.bisect}>
+          Bisection
         </Badge>
       )}
     </>

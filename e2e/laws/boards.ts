@@ -107,7 +107,7 @@ export async function postAll(api: Api, runs) {
 /** Runs like a team's own that should count for nothing, each with any result, on any of its later nights. */
 export const strays = fc.array(
   fc.record({
-    kind: fc.constantFrom("excluded", "trial", "study", "branch", "shortened"),
+    kind: fc.constantFrom("excluded", "trial", "study", "bisect", "branch", "shortened"),
     index: fc.nat(2),
     night: fc.integer({ min: 3, max: NIGHTS + 3 }),
     hour: fc.constantFrom(-30, 1, 5, 60),
@@ -123,6 +123,7 @@ export async function postStrays(api: Api, number: number, team, given) {
       excluded: {},
       trial: { experiment: `trial-${number}`, arm: "control" },
       study: { study: `study-${number}` },
+      bisect: { bisect: `regression-${number}` },
       branch: { branch: `pull/${at % 2}` },
       // A build's place is when it was first tested, by any run on its branch.
       shortened: {

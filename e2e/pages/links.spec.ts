@@ -127,7 +127,7 @@ test("runs are filtered, sorted, grouped and exported by a label, a setting and 
   const [dialog, rows] = [page.getByRole("dialog"), page.locator("tbody tr")];
   const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
   await page.goto(at("/runs?model=Tuned&countsFor=tally&gpu=8"));
-  await expect(page.getByText("No excluded, trial, study, shortened or other-branch runs")).toBeVisible();
+  await expect(page.getByText("No excluded, trial, study, bisection, shortened or other-branch runs")).toBeVisible();
   await expect(page.getByText("The address has “gpu”")).toBeVisible();
 
   await button("Add a filter").click();

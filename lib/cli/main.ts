@@ -4,6 +4,7 @@ import { ROLES } from "@/lib/domain/access/roles";
 import { isProblem, messageOf } from "@/lib/util/problem";
 import manifest from "@/package.json" with { type: "json" };
 import { createToken, listTokens, reparse, revokeToken } from "./admin";
+import { BISECT_EXIT, BISECT_HELP } from "./bisect/exit-status";
 import { DEFAULT_URL } from "./client";
 import { EXIT, EXIT_HELP } from "./exit-status";
 import { addFieldFlags } from "./push/field-flags";
@@ -18,6 +19,7 @@ function lazily<Args extends unknown[]>(
 }
 
 const backup = lazily(async () => (await import("./backup")).backup);
+const bisect = lazily(async () => (await import("./bisect/bisect")).bisect);
 const checkEnvironment = lazily(async () => (await import("./check-environment")).checkEnvironment);
 const compare = lazily(async () => (await import("./compare")).compare);
 const demo = lazily(async () => (await import("./demo/demo")).demo);
@@ -103,6 +105,16 @@ ${EXIT_HELP}`,
   )
   .action(compare);
 
+addFieldFlags(
+  clientCommand(program.command("bisect"), "print the next commit to test for a regression, or judge its results", 5)
+    .argument("<regression>", "its id, or its first bad build")
+    .argument("[path...]", "the results of the commit that is checked out")
+    .option("--no-detect", "take nothing from CI's variables or nvidia-smi"),
+  ["bisect", "branch", "experiment", "arm", "varies", "study"],
+)
+  .addHelpText("after", BISECT_HELP)
+  .action(bisect);
+
 const token = program
   .command("token")
   .description("make, list and revoke tokens; needs an admin's")
@@ -149,10 +161,18 @@ clientCommand(program.command("prune"), "drop old bulky files now, and keep all 
 // A reader that has had enough, such as `head`, must not turn the verdict into a crash.
 process.stdout.on("error", () => {});
 
+// `git bisect run` reads any status up to 127 as a verdict on the commit, and Node's own for a crash is 1.
+const troubled = process.argv[2] === "bisect" ? BISECT_EXIT.abort : EXIT.notDelivered;
+if (troubled === BISECT_EXIT.abort)
+  process.on("uncaughtException", (error) => {
+    console.error(error);
+    process.exit(troubled);
+  });
+
 await program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT.notDelivered);
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : troubled);
   if (isProblem(error)) note(error.message);
   else console.error(error);
   if (process.argv.includes("--json")) printJson({ error: messageOf(error) });
-  process.exit(EXIT.notDelivered);
+  process.exit(troubled);
 });

@@ -11,6 +11,7 @@ import type { BranchRole } from "@/lib/domain/runs/branches";
 import type { CaseField, RunEdits } from "@/lib/domain/runs/fields";
 import type { CaseFields, JudgedRun, RunSummary, Verdict } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
+import type { SampleMarks } from "@/lib/domain/samples/marks";
 import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import type * as Model from "./generated/client";
 
@@ -26,7 +27,7 @@ type StoredMetricRegression = Omit<MetricRegression, Linked | "firstBad"> & {
 
 export interface Tables {
   Acceptance: Model.Acceptance;
-  Artifact: Holding<Model.Artifact, { freed: "waiting" | "erased" | null }>;
+  Artifact: Holding<Model.Artifact, { freed: "waiting" | "erased" | null; marks: SampleMarks | null }>;
   BaselineRevision: Model.BaselineRevision;
   Build: Holding<Model.Build, { branchRole: BranchRole; gaps: { hardware: string | null; planned: number }[] }>;
   Case: Holding<

@@ -42,6 +42,7 @@ export interface Routes {
   "/prune": typeof import("./prune/route");
   "/regressions": typeof import("./regressions/route");
   "/regressions/{id}/acceptance": typeof import("./regressions/[id]/acceptance/route");
+  "/regressions/{id}/bisection": typeof import("./regressions/[id]/bisection/route");
   "/reparse": typeof import("./reparse/route");
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");
@@ -58,8 +59,12 @@ export interface Routes {
   "/runs/{id}/exclusion": typeof import("./runs/[id]/exclusion/route");
   "/runs/{id}/failure": typeof import("./runs/[id]/failure/route");
   "/runs/{id}/reproduction": typeof import("./runs/[id]/reproduction/route");
+  "/runs/{id}/samples": typeof import("./runs/[id]/samples/route");
+  "/runs/{id}/samples/questions": typeof import("./runs/[id]/samples/questions/route");
   "/runs/{id}/server-metrics": typeof import("./runs/[id]/server-metrics/route");
   "/runs/{id}/timeline": typeof import("./runs/[id]/timeline/route");
+  "/sample-changes": typeof import("./sample-changes/route");
+  "/sample-changes/questions": typeof import("./sample-changes/questions/route");
   "/saved-views": typeof import("./saved-views/route");
   "/saved-views/{id}": typeof import("./saved-views/[id]/route");
   "/search": typeof import("./search/route");

@@ -98,13 +98,14 @@ function whyLeftOut(filter: RunFilter, apart: Dimension[]): (run: ExploredRun) =
     const own = whyNotCounted("study", run);
     if (own || run.study) return own;
     if (run.experiment) return takesTrials ? null : "trial";
+    if (run.bisect) return names("bisect", "id") ? null : "bisection";
     return takesBranches ? null : whyNotCounted("reference", run);
   };
 }
 
 type Described = Pick<
   ExploredRun,
-  "id" | "source" | "verdict" | "summary" | "excluded" | "cutDown" | "experiment" | "study" | "branch"
+  "id" | "source" | "verdict" | "summary" | "excluded" | "cutDown" | "experiment" | "study" | "bisect" | "branch"
 >;
 
 export function leftOutFor(reason: Reason, run: Described): LeftOutRun {
@@ -115,6 +116,7 @@ export function leftOutFor(reason: Reason, run: Described): LeftOutRun {
     shortened: run.cutDown,
     trial: run.experiment,
     study: run.study,
+    bisection: run.bisect,
     "release-branch": run.branch,
     "other-branch": run.branch,
   };
@@ -157,7 +159,7 @@ export function configurationsOf(runs: ExploredRun[], filter: RunFilter, questio
   const groups = groupBy(withCases(runs), ({ run, same }) =>
     JSON.stringify([
       same,
-      [run.profileKey, run.test, run.branch, run.experiment, run.arm, run.gatedScore?.task],
+      [run.profileKey, run.test, run.branch, run.experiment, run.arm, run.bisect && run.build, run.gatedScore?.task],
       apart.map((each) => String(settingIn(run, each))),
     ]),
   );

@@ -16,6 +16,7 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
     excluded,
     experiment,
     study: run.study,
+    bisect: run.bisect,
     verdict,
     profile,
     metrics,

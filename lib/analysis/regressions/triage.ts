@@ -116,6 +116,7 @@ export function triageItem(
     subject: subjectOf(cases[0], group),
     caseCount,
     explanation: null,
+    narrowed: null,
     acceptance: acceptanceIn(accepted, acceptedAs),
     cases,
   };

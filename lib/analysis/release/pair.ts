@@ -1,5 +1,6 @@
 /** Which runs of the base stand against which runs of the head. */
 import { uniq } from "es-toolkit";
+import type { SampleEvidence } from "@/lib/analysis/samples/release";
 import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import { parseTestId } from "@/lib/domain/runs/test-id";
 import { testKey } from "@/lib/domain/runs/test-name";
@@ -25,6 +26,8 @@ export interface Pair {
   isStage: boolean;
   /** A sweep point that one side lacks, because that side's stress stage wrote over its folder. */
   overwritten: boolean;
+  /** Where both sides have lm-eval's samples. */
+  samples?: SampleEvidence;
 }
 
 const inSingleServerTest = (run: ReleaseRun): boolean => parseTestId(run.test).workflow === "single-server";

@@ -35,9 +35,9 @@ function withoutDottedFlags(args: string[]): string[] {
 }
 
 /** A flag for each field of a post, so that a new field needs no change here. */
-export function addFieldFlags(command: Command): Command {
+export function addFieldFlags(command: Command, except: ScalarField[] = []): Command {
   command.optionsGroup("Fields:");
-  for (const name of SCALAR_FIELDS) {
+  for (const name of SCALAR_FIELDS.filter((each) => !except.includes(each))) {
     const type = scalarShape[name];
     const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     const value = type instanceof z.ZodBoolean ? "[true|false]" : type instanceof z.ZodNumber ? "<number>" : "<text>";

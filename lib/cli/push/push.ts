@@ -29,7 +29,7 @@ const answerSchema = z.object({
   runs: z.array(z.object({ verdict: verdictSchema, regressions: z.array(z.unknown()) })),
 });
 
-async function send({ files, fields }: LocalUpload, options: PushOptions): Promise<Pushed> {
+export async function send({ files, fields }: LocalUpload, options: PushOptions): Promise<Pushed> {
   // The readers are most of the command's code, and only a dry run needs them.
   if (options.dryRun) return (await import("./dry-run")).judgeLocally(Object.entries(fields), partsOf(files));
   const progress = progressBar(sumBy(files, ({ bytes }) => bytes));
@@ -47,7 +47,7 @@ async function sendPlan({ build, hardware, branch, tests }: Planned, options: Pu
   note(`Added ${plural(tests.length, "planned test")} to build ${build}.`);
 }
 
-function gather(
+export function gather(
   paths: string[],
   options: PushOptions,
 ): { plans: Planned[]; uploads: LocalUpload[]; warnings: string[] } {

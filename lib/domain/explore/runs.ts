@@ -17,6 +17,7 @@ export const EXPLORED_PARTS = [
   "experiment",
   "arm",
   "study",
+  "bisect",
   "source",
   "loadTool",
   "lengthsMeasured",

@@ -1,6 +1,7 @@
 /** Histories, regressions grouped for triage, and cases that stopped reporting. */
 import { z } from "zod";
 import { listOf, pageQuery, queryFlag, queryText, queryWhole } from "@/lib/domain/api/queries";
+import { narrowedSchema } from "@/lib/domain/bisect/bisection";
 import { reasonSchema } from "@/lib/domain/explanation/explanation";
 import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
 import { longText, webLink } from "@/lib/domain/runs/fields";
@@ -116,6 +117,7 @@ export const triageItemSchema = z.object({
   acceptance: acceptanceSchema.nullable().describe("That of its worst accepted case. It stays after recovery"),
   subject: z.string().describe("The models of all its cases, in words"),
   caseCount: z.number(),
+  narrowed: narrowedSchema.nullable().describe("What runs of the builds in between leave of its range"),
   explanation: reasonSchema.nullable().describe("Why its worst case got slower. Null for a loss of accuracy"),
   cases: z.array(regressedCaseSchema).describe("The worst first"),
 });

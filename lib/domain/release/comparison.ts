@@ -6,6 +6,7 @@ import { differenceSchema } from "@/lib/domain/regressions/trends";
 import { KINDS } from "@/lib/domain/runs/fields";
 import { caseFilterSchema } from "@/lib/domain/runs/filters";
 import { caseFieldsSchema } from "@/lib/domain/runs/run";
+import { pairedTestSchema } from "@/lib/domain/samples/samples";
 import { CASE_STATUSES, COVERAGE_STATES, CURVE_METRICS, PROBLEMS } from "./constants";
 import { waiverSchema } from "./waivers";
 
@@ -64,6 +65,10 @@ const comparedMetricSchema = z.object({
   change: maybeNumber.describe("Null when the base is zero"),
   limit: z.number().describe("How far the head may lie from the base by chance"),
   status: z.enum(["regressed", "improved", "steady"]),
+  paired: pairedTestSchema
+    .extend({ baseRunId: z.string(), headRunId: z.string() })
+    .optional()
+    .describe("For a score whose two sides have samples: how the same questions fared"),
 });
 export type ComparedMetric = z.infer<typeof comparedMetricSchema>;
 

@@ -9,6 +9,7 @@ export interface Standing {
   excluded: string | null;
   experiment: string | null;
   study: string | null;
+  bisect: string | null;
   verdict: "pass" | "fail" | "invalid" | "unjudged";
   cutDown: string | null;
   branchRole: BranchRole;
@@ -21,6 +22,8 @@ export const REASONS = {
   excluded: { excluded: "set" },
   trial: { experiment: "set" },
   study: { study: "set" },
+  // An old build, tested late. At the end of a history it would read as a recovery or as a new regression.
+  bisection: { bisect: "set" },
   failed: { verdict: ["fail"] },
   invalid: { verdict: ["invalid"] },
   // A crash ends a run early too, and that must not make it a smoke run.
@@ -30,7 +33,7 @@ export const REASONS = {
 } as const satisfies Record<string, Test>;
 export type Reason = keyof typeof REASONS;
 
-const ONE_OFF = ["trial", "study"] as const;
+const ONE_OFF = ["trial", "study", "bisection"] as const;
 const OFF_MAIN = ["release-branch", "other-branch"] as const;
 
 /** What keeps a run out of each purpose. */

@@ -75,6 +75,9 @@ const originShape = {
   arm: oneOf(ARMS).describe("control or treatment"),
   varies: textList.describe("what may differ between arms: image, env.KEY, profile.KEY"),
   study: shortText.describe("the one-off study that this is part of; it then counts toward no build or history"),
+  bisect: shortText.describe("the regression that this narrows, by id or first bad build; it then joins no history"),
+  commitsSinceGood: wholeCount.describe("in a bisection, first-parent commits from the last good one to this"),
+  commitsToBad: wholeCount.describe("in a bisection, first-parent commits from this to the first bad one"),
 };
 
 const isPathField = (name: string): boolean =>

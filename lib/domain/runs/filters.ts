@@ -54,6 +54,7 @@ export const runFilterSchema = caseFilterSchema.extend(
       test: queryText,
       experiment: queryText,
       study: queryText,
+      bisect: queryText,
       signature: queryText.describe("Runs with this log finding"),
       failure: queryText.describe("Runs whose failure has this signature"),
       regressed: queryFlag,

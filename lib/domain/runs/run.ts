@@ -220,6 +220,7 @@ export const runRowSchema = runSchema
     experiment: true,
     arm: true,
     study: true,
+    bisect: true,
     source: true,
     loadTool: true,
     verdict: true,

@@ -75,9 +75,3 @@ export const lmEvalResults: DocumentFormat = {
     };
   },
 };
-
-export const lmEvalSamples: DocumentFormat = {
-  name: "lm-eval-samples",
-  detect: ({ head }) => /^\s*\{\s*"doc_id"\s*:/.test(head),
-  read: async () => ({}),
-};

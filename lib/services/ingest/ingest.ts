@@ -6,6 +6,7 @@ import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
 import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
+import { markAfterPost } from "@/lib/services/samples/marks";
 import { anyDropped, despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
@@ -137,6 +138,7 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
   };
   const { outcome, runs: stored } = await despiteErasure(staged.files, () => commit({ upload, runs, fresh }));
   if (outcome === "retry") return (await answerToRetry(staged, user)) ?? storeStaged(staged, user);
+  await markAfterPost(stored);
   const { runIds } = upload.answer;
   const present = (await followAliases(aliases, runIds, user)) ? await runsWithIds(runIds) : stored;
   return { created: outcome === "new", ...answerWith(upload.answer, present) };

@@ -6,6 +6,7 @@ import type { DraftRun } from "@/lib/domain/ingest/draft";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
 import type { CaseFields } from "@/lib/domain/runs/run";
+import { regressionFinder } from "@/lib/services/bisect/between";
 import * as store from "@/lib/store/ingest/known-cases";
 import { findUpload, lateUploadsOf } from "@/lib/store/ingest/uploads";
 import { runRecords } from "@/lib/store/runs/read";
@@ -52,6 +53,7 @@ export function knownCases(): KnownCases {
       hasNoEarlierCases ||= !(await store.hasEarlierCases());
       return !hasNoEarlierCases;
     }),
+    regressionAround: regressionFinder(),
     async readAgain(caseId, failing): Promise<CaseFields> {
       const [latest] = await runRecords({ ids: [(await store.latestRunIn(caseId)) ?? ""] });
       const draft = latest && (await draftsOf(latest.uploadId)).find(({ slot }) => slot === latest.draft.slot);

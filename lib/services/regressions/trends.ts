@@ -14,7 +14,14 @@ import {
 
 const POINTS_EACH = 60;
 /** What is true of every run of a trend. */
-const ON_MAIN = { branch: "main", branchRole: "main", experiment: null, study: null, excluded: null } as const;
+const ON_MAIN = {
+  branch: "main",
+  branchRole: "main",
+  experiment: null,
+  study: null,
+  bisect: null,
+  excluded: null,
+} as const;
 
 export async function listTrends(query: TrendsQuery): Promise<Trends> {
   const offset = offsetOf(query.cursor);

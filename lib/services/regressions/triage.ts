@@ -10,6 +10,7 @@ import {
   type TriageQuery,
   type TriageState,
 } from "@/lib/domain/regressions/trends";
+import { withNarrowedRanges } from "@/lib/services/bisect/bisection";
 import { withExplanations } from "@/lib/services/explanation/explanation";
 import { audited } from "@/lib/store/access/audit";
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/regressions/acceptances";
@@ -37,7 +38,7 @@ async function withCases(
       accepted,
     ),
   );
-  return withExplanations(items);
+  return withExplanations(await withNarrowedRanges(items));
 }
 
 async function findGroup(id: string, all: RegressionGroup[], filter: TriageFilter) {

@@ -1,8 +1,10 @@
 import { chunk, sum, sumBy } from "es-toolkit";
+import { SAMPLES_FORMAT } from "@/lib/domain/samples/marks";
 import { configuredRetention } from "@/lib/domain/upkeep/retention";
 import type { Pruned, Retention } from "@/lib/domain/upkeep/upkeep";
 import { log } from "@/lib/services/log";
 import { metrics } from "@/lib/services/metrics";
+import { marksOf } from "@/lib/services/samples/marks";
 import { recordAudit } from "@/lib/store/access/audit";
 import { artifactsAfter } from "@/lib/store/artifacts/rows";
 import { db } from "@/lib/store/db";
@@ -38,6 +40,9 @@ async function droppable({ minBytes, dryRun }: Retention, cutoff: Date): Promise
   )) {
     const needed = receivedAt >= cutoff || uploadIds.has(id) || runIds.has(lateFor ?? "");
     for (const { sha256, formats } of files) if (needed || formats.some((name) => !BULK.test(name))) old.delete(sha256);
+    // A comparison must say the same without the file, so which answers were right is noted first.
+    const samples = files.filter(({ sha256, formats }) => old.has(sha256) && formats.includes(SAMPLES_FORMAT));
+    if (!dryRun) await marksOf(samples.map(({ sha256 }) => sha256));
   }
   return old;
 }

@@ -1,9 +1,10 @@
 import { readUpload } from "@/lib/services/ingest/read-upload";
 import { stageParts } from "@/lib/services/ingest/stage";
 import { previewPattern, searchLog } from "@/lib/services/logs/search";
+import { markSamples, readSampleTexts } from "@/lib/services/samples/read-stored";
 
 /** Work that would hold up the server's event loop. */
-export const TASKS = { stageParts, readUpload, searchLog, previewPattern };
+export const TASKS = { stageParts, readUpload, searchLog, previewPattern, markSamples, readSampleTexts };
 
 export type Tasks = typeof TASKS;
 

@@ -84,7 +84,7 @@ const fitsCase = (filter: EvalFilter): Condition => sql<boolean>`(${allOf(caseCo
 
 function rolesUnder({ branchRole, branch, build }: EvalFilter): string[] {
   const byDefault = (role: BranchRole) =>
-    countsFor("scores", { excluded: null, experiment: null, study: null, branchRole: role });
+    countsFor("scores", { excluded: null, experiment: null, study: null, bisect: null, branchRole: role });
   return branchRole?.split(",") ?? BRANCH_ROLES.filter((role) => branch || build || byDefault(role));
 }
 

@@ -26,7 +26,7 @@ export async function freeUnused(tx: Db, hashes: string[]): Promise<{ bytes: num
     .where("sha256", "=", anyOf((await rowsOf(unused, tx)).map(({ value }) => value)))
     .orderBy("sha256")
     .forUpdate();
-  const marking = query.updateTable("Artifact").set({ freed: "waiting", droppedAt: new Date() });
+  const marking = query.updateTable("Artifact").set({ freed: "waiting", droppedAt: new Date(), marks: null });
   const rows = await rowsOf(marking.where("sha256", "in", locked).returning("bytes"), tx);
   return rows.map(({ bytes }) => ({ bytes: Number(bytes) }));
 }

@@ -17,6 +17,7 @@ export async function artifactsAfter(cursor: string, limit: number): Promise<Art
     where: { sha256: { gt: cursor }, freed: null },
     orderBy: { sha256: "asc" },
     take: limit,
+    omit: { marks: true },
   });
   return rows.map((row) => ({ ...row, bytes: Number(row.bytes) }));
 }

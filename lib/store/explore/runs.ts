@@ -21,10 +21,10 @@ const BUILD_TIME = sql<string>`left(position, CASE WHEN build IS NULL THEN 10 EL
 
 /** All of a study's runs. Of any other configuration, those from its latest build that counts, and any that failed since. */
 function currentIds(filter: RunFilter, apart: Dimension[]) {
-  const same = ["caseId", "profileKey", "testKey", "branch", "experiment"].map((column) => sql.id(column));
+  const same = ["caseId", "profileKey", "testKey", "branch", "experiment", "bisect"].map((column) => sql.id(column));
   const history = sql`(PARTITION BY ${sql.join([...same, ...apart.map(comparable)])})`;
   const since = sql`coalesce(max(${BUILD_TIME}) FILTER (WHERE ${counted("study")}) OVER ${history}, max(${BUILD_TIME}) OVER ${history})`;
-  const isCurrent = sql<boolean>`study IS NOT NULL OR experiment IS NOT NULL OR ${BUILD_TIME} >= ${since}`;
+  const isCurrent = sql<boolean>`study IS NOT NULL OR experiment IS NOT NULL OR bisect IS NOT NULL OR ${BUILD_TIME} >= ${since}`;
   return query
     .selectFrom(
       runsMatching(filter)

@@ -21,6 +21,7 @@ export async function casesSeenFor(test: string, hardware: string | null): Promi
         .where("hardware", stored === null ? "is" : "=", stored)
         .where("namesCase", "=", true)
         .where("study", "is", null)
+        .where("bisect", "is", null)
         .orderBy("startedAt", "desc")
         .limit(40),
     );

@@ -10,6 +10,7 @@ const VALUES = {
   excluded: [null, "bad node"],
   experiment: [null, "revert"],
   study: [null, "tuning"],
+  bisect: [null, "nightly-48"],
   cutDown: [null, "10 requests"],
   verdict: VERDICTS,
   branchRole: BRANCH_ROLES,

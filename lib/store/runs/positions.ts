@@ -1,7 +1,7 @@
 /** A run's position in its case's history, and the marking of the runs that a change there puts in doubt. */
 import { minBy, uniqBy } from "es-toolkit";
 import { sql } from "kysely";
-import { countsFor } from "@/lib/domain/runs/counting";
+import { countsFor, type StandingFor } from "@/lib/domain/runs/counting";
 import { positionOf } from "@/lib/domain/runs/position";
 import type { Db } from "@/lib/store/db";
 import { anyIn, query, rowsOf, tableOf } from "@/lib/store/query";
@@ -46,7 +46,7 @@ function firstStartsOf(groups: BuildGroup[]) {
     );
 }
 
-type NewRun = BuildGroup & { startedAt: string; experiment: string | null; study: string | null };
+type NewRun = BuildGroup & { startedAt: string } & Omit<StandingFor<"build">, "excluded">;
 
 /** Gives new runs their positions. `moved` has the builds that they show to be older than was known. */
 export async function withPositions<Run extends NewRun>(

@@ -66,6 +66,7 @@ export const SUMMARY_FIELDS = [
   "experiment",
   "arm",
   "study",
+  "bisect",
   "source",
   "loadTool",
   "verdict",
@@ -147,7 +148,7 @@ export function derivedColumns(
     startedAt: judged.startedAt,
     ...caseColumns(judged),
     ...storableDeep({
-      ...pick(judged, ["build", "branch", "experiment", "study", "verdict"]),
+      ...pick(judged, ["build", "branch", "experiment", "study", "bisect", "verdict"]),
       testKey: judged.test && testKey(judged.test),
       search: clip(searched.filter(isPresent).join(" ").toLowerCase(), 4000),
       family: familyOf(judged),
@@ -183,10 +184,10 @@ export const summaries = query.selectFrom("Run").select(SUMMARY_COLUMNS);
 export function toSummary(row: SummaryRow): RunSummary {
   const { id, caseId, cutDown, excluded, regressed, branchRole, position, judgements, peerNoise, noise } = row;
   const judged = { judgements: judgements ?? [], peerNoise: peerNoise ?? null, noise: noise ?? undefined };
-  const { study = null, source = null, loadTool = null } = row.brief;
+  const { study = null, bisect = null, source = null, loadTool = null } = row.brief;
   return Object.assign(
     row.brief,
-    { study, source, loadTool },
+    { study, bisect, source, loadTool },
     { id, caseId, cutDown, excluded, regressed, branchRole, position },
     judged,
   );
@@ -201,8 +202,9 @@ export type FullRow = Pick<Tables["Run"], (typeof FULL_COLUMNS)[number]>;
 
 /** The first release stored none of these. */
 const ADDED_SINCE = { study: null, source: null, pathPattern: null, loadTool: null, lengthsMeasured: false };
+const NOT_BISECTED = { bisect: null, commitsSinceGood: null, commitsToBad: null };
 export const toJudged = (detail: JudgedRun): JudgedRun =>
-  Object.assign({ max: {}, min: {}, pathParts: {} }, ADDED_SINCE, detail);
+  Object.assign({ max: {}, min: {}, pathParts: {} }, ADDED_SINCE, NOT_BISECTED, detail);
 
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
   return {

@@ -18,7 +18,7 @@ import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite 
 const placeOf = ({ caseId, judged }: RunToWrite) => ({
   caseId,
   family: storable(familyOf(judged)),
-  ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment", "study"])),
+  ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment", "study", "bisect"])),
 });
 
 /**

@@ -20,6 +20,7 @@ export function toLabel({ field, name, valueIn }: SingleField, run: JudgedRun): 
   if (field === "experiment" || (field === "arm" && run.experiment === null))
     return `a trial counts toward no build. ${ASK_A_REVIEWER}`;
   if (field === "study") return `a run in a study counts toward no build. ${ASK_A_REVIEWER}`;
+  if (field === "bisect") return `a run in a bisection counts toward no build. ${ASK_A_REVIEWER}`;
   if (field === "pathPattern") return `it could change any of the run's fields. ${ASK_A_REVIEWER}`;
   return field === "varies" ? `it would let the arms differ in more. ${ASK_A_REVIEWER}` : null;
 }

@@ -34,6 +34,7 @@ export function run(name: string, fields: Partial<ReleaseRun> = {}): ReleaseRun 
     ...{
       experiment: null,
       study: null,
+      bisect: null,
       source: null,
       loadTool: null,
       arm: null,

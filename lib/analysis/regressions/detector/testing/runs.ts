@@ -13,6 +13,7 @@ export function nightly(night: number, fields: Partial<HistoryRun> = {}): Histor
     excluded: null,
     experiment: null,
     study: null,
+    bisect: null,
     profile: {},
     metrics: {},
     score: null,
