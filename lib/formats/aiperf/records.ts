@@ -12,6 +12,7 @@ import { plausibleFields } from "@/lib/domain/runs/read-fields";
 import type { ErrorGroup } from "@/lib/domain/runs/run";
 import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, asText, parseLine } from "@/lib/formats/text/json";
+import { measuresOf } from "@/lib/formats/text/request-list";
 import { forEachLine } from "@/lib/formats/text/source";
 import { isoTime, plausibleTime } from "@/lib/formats/text/time";
 import { plural } from "@/lib/util/display";
@@ -55,7 +56,7 @@ class Range {
 }
 
 class RecordTally {
-  private readonly records: RequestRecords = { status: [], start: [], end: [], e2e: [], ttft: [], outputTokens: [] };
+  private readonly records: RequestRecords = { ...measuresOf([]), status: [], end: [] };
   private readonly values = new Map<string, number[]>();
   private readonly chunkGaps = new PooledDistribution();
   private readonly usage = new Map<UsageKey, number>();
@@ -83,7 +84,7 @@ class RecordTally {
     return next === undefined ? undefined : this.records.start[this.numbers.indexOf(next)];
   }
 
-  add(metadata: Fieldset, metrics: Fieldset, failure: ErrorGroup | null): void {
+  add(metadata: Fieldset, metrics: Fieldset, failure: ErrorGroup | null, line: number): void {
     const cancelled = Boolean(metadata.was_cancelled) || (failure !== null && isCancellation(failure));
     const status = cancelled ? REQUEST_CANCELLED : failure ? REQUEST_ERRORED : REQUEST_OK;
     const own = status === REQUEST_OK ? this.addMetrics(metrics) : {};
@@ -100,6 +101,9 @@ class RecordTally {
     records.end.push(Math.max(start, end));
     records.e2e.push(own.e2e ?? Number.NaN);
     records.ttft.push(own.ttft ?? Number.NaN);
+    records.tpot.push(own.tpot ?? Number.NaN);
+    records.line.push(line);
+    records.inputTokens.push(own.input_tokens ?? Number.NaN);
     records.outputTokens.push(own.output_tokens ?? Number.NaN);
     if (status === REQUEST_OK) this.span.include(start, end);
     if (metadata.phase_kind) this.phase.include(epochMs(metadata.credit_issued_ns) ?? start, finished);
@@ -227,7 +231,7 @@ export const aiperfRecords: DocumentFormat = {
         const phase = asText(metadata.phase_name);
         const tally = tallies.get(phase) ?? new RecordTally();
         checkLimit("runs", tallies.set(phase, tally).size);
-        tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics));
+        tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics), line);
       }
     });
     const damage =
