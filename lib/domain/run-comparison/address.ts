@@ -5,3 +5,7 @@ export const MOST_COMPARED = 8;
 export function compareHref(ids: string[]): string {
   return `/compare?runs=${[...new Set(ids)].map(encodeURIComponent).join(",")}`;
 }
+
+export function idsIn(runs: string): string[] {
+  return runs.split(",").flatMap((id) => id.trim() || []);
+}

@@ -1,0 +1,22 @@
+import { compareRuns } from "@/lib/analysis/run-comparison/compare";
+import type { Subject } from "@/lib/analysis/run-comparison/subject";
+import type { RunComparison } from "@/lib/domain/run-comparison/run-comparison";
+import { noiseOfRuns, repeatsOf } from "@/lib/store/run-comparison/repeats";
+import { runsWithIds } from "@/lib/store/runs/read";
+import { orNotFound } from "@/lib/util/problem";
+
+export async function getRunComparison([baseId = "", ...otherIds]: string[]): Promise<RunComparison> {
+  const ids = [baseId, ...otherIds];
+  const [runs, noises] = await Promise.all([runsWithIds(ids), noiseOfRuns(ids)]);
+  const idsOf = (inStudy: boolean): string[] => runs.flatMap(({ id, study }) => (Boolean(study) === inStudy ? id : []));
+  const repeats = (await Promise.all([repeatsOf(idsOf(true), "study"), repeatsOf(idsOf(false), "reference")])).flat();
+  const subjectOf = (id: string): Subject => ({
+    ...orNotFound(
+      runs.find((run) => run.id === id),
+      `run ${id}`,
+    ),
+    noise: noises.find((run) => run.id === id)?.noise ?? null,
+    repeats: repeats.filter(({ of }) => of === id),
+  });
+  return compareRuns(subjectOf(baseId), otherIds.map(subjectOf));
+}
