@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
+import type { TooltipRow } from "./tracks";
 
 export function TooltipBox({
   title,
@@ -7,7 +8,7 @@ export function TooltipBox({
   style,
 }: {
   title: ReactNode;
-  rows: [string, string][];
+  rows: TooltipRow[];
   style?: CSSProperties;
 }): ReactNode {
   return (
@@ -20,10 +21,13 @@ export function TooltipBox({
       )}
     >
       <div className="mb-1 font-medium [overflow-wrap:anywhere]">{title}</div>
-      {rows.map(([name, value]) => (
-        <div key={name} className="flex justify-between gap-4">
-          <span className="shrink-0 text-muted">{name}</span>
-          <span className="text-right tabular-nums [overflow-wrap:anywhere]">{value}</span>
+      {rows.map(([name, value, color], at) => (
+        <div key={at} className="flex justify-between gap-4">
+          <span className={clsx("text-muted", color ? "truncate" : "shrink-0")}>
+            {color && <span className="mr-1.5 inline-block size-2 rounded-full" style={{ background: color }} />}
+            {name}
+          </span>
+          <span className={clsx("text-right tabular-nums [overflow-wrap:anywhere]", color && "shrink-0")}>{value}</span>
         </div>
       ))}
     </div>

@@ -22,6 +22,8 @@ const formatStat = (family: string, value?: number): string =>
 export function Metrics({ run }: { run: Run }): ReactNode {
   const infos = Object.keys(run.metrics)
     .map(metricInfo)
+    // The server's own have a card of their own.
+    .filter(({ server }) => !server)
     .sort((a, b) => rank(a.family) - rank(b.family));
   if (infos.length === 0) return null;
   const families = uniq(infos.filter(({ stat }) => stat).map(({ family }) => family));
@@ -70,7 +72,6 @@ export function Metrics({ run }: { run: Run }): ReactNode {
   return (
     <Card
       flush
-      className="max-w-full grow-[3]"
       title="Metrics"
       note={run.streaming === false && "This run was not streamed, so it has no TTFT or TPOT."}
     >
