@@ -1,9 +1,9 @@
 "use client";
 
 import { type ReactNode, useRef } from "react";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/page";
 import { exportCsv, exportPng } from "./export";
+import { ExportButtons } from "./export-buttons";
 import { Plot, type PlotProps } from "./plot";
 
 interface ChartCardProps extends Omit<PlotProps, "label"> {
@@ -28,18 +28,11 @@ export function ChartCard({ title, note, subject, whyEmpty, actions, footer, ...
     xIsTime: plot.x.scale === "time",
   };
   const exports = subject && hasPoints && (
-    <div className="-mr-1.5 flex text-xs">
-      <Button
-        look="quiet"
-        aria-label={`Save ${title} as PNG`}
-        onClick={() => body.current && exportPng(title, `${subject} · ${fullNote}`, body.current)}
-      >
-        PNG
-      </Button>
-      <Button look="quiet" aria-label={`Save ${title} as CSV`} onClick={() => exportCsv(title, axes, plot.series)}>
-        CSV
-      </Button>
-    </div>
+    <ExportButtons
+      title={title}
+      onPng={() => body.current && exportPng(title, `${subject} · ${fullNote}`, body.current)}
+      onCsv={() => exportCsv(title, axes, plot.series)}
+    />
   );
   return (
     <Card

@@ -61,7 +61,7 @@ const [MARGIN, HEADER, ROW, DENSITY] = [20, 62, 20, 2];
 /** The chart, or its panels as they stand, with the title and legend, so that the picture can stand alone. */
 export async function exportPng(title: string, note: string, card: HTMLElement): Promise<void> {
   const parts = [
-    ...card.querySelectorAll<SVGElement | HTMLElement>("svg.recharts-surface, svg[data-chart], svg[data-chart], figcaption"),
+    ...card.querySelectorAll<SVGElement | HTMLElement>("svg.recharts-surface, svg[data-chart], figcaption"),
   ];
   if (parts.length === 0) return;
   const boxes = parts.map((part) => part.getBoundingClientRect());

@@ -17,20 +17,24 @@ interface LineFigureProps extends Omit<LineChartProps, "label"> {
 
 /** One of several charts in a card, under a small heading. The card has their legend. */
 export function LineFigure({ title, note, subject, rows, ...chart }: LineFigureProps): ReactNode {
-  const figure = useRef<HTMLElement>(null);
+  const drawing = useRef<HTMLDivElement>(null);
   return (
-    <figure ref={figure} className="min-w-0">
+    <figure className="min-w-0">
       <figcaption className="flex items-center justify-between gap-x-3 text-xs">
         <h3 className="font-medium">
           {title} <span className="font-normal text-muted">{note}</span>
         </h3>
         <ExportButtons
           title={title}
-          onPng={() => figure.current && exportPng(title, [subject, note].filter(Boolean).join(" · "), figure.current)}
+          onPng={() =>
+            drawing.current && exportPng(title, [subject, note].filter(Boolean).join(" · "), drawing.current)
+          }
           onCsv={() => saveCsv(`${fileName(title)}.csv`, rows())}
         />
       </figcaption>
-      <LineChart label={title} {...chart} />
+      <div ref={drawing}>
+        <LineChart label={title} {...chart} />
+      </div>
     </figure>
   );
 }

@@ -3,8 +3,10 @@
 import { uniq } from "es-toolkit";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ExplanationCard } from "@/components/explanation/explanation-card";
 import { Distributions } from "@/components/latencies/distributions";
 import { RequestsCard } from "@/components/latencies/requests-card";
+import { WorkerTable } from "@/components/server-metrics/worker-table";
 import { ComparedTimelines } from "@/components/timeline/compared-timelines";
 import { Button } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
@@ -20,6 +22,7 @@ import { caseLabel } from "@/lib/domain/runs/case-label";
 import { formatTime } from "@/lib/util/display";
 import { ChangesCard } from "./changes-card";
 import { DifferencesCard } from "./differences-card";
+import { OnePair } from "./one-pair";
 import { RunPicker } from "./run-picker";
 import { ScoresCard } from "./scores-card";
 import { useChartsOfRuns } from "./use-charts-of-runs";
@@ -88,6 +91,9 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
           })
         }
       />
+      <OnePair label="Explain" runs={comparison.runs} rows={comparison.metrics.filter(({ headline }) => headline)}>
+        {(base, head) => <ExplanationCard base={base.id} head={head.id} differences={false} anchor="explanation" />}
+      </OnePair>
       <ChangesCard runs={runs} metrics={comparison.metrics} />
       <ScoresCard runs={runs} scores={comparison.scores} />
       <Loaded query={charts} height={320}>
@@ -101,6 +107,9 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
               <Distributions runs={drawn} subject={comparison.shared} />
               <ComparedTimelines runs={drawn} />
               <RequestsCard runs={drawn} subject={comparison.shared} />
+              {runs.map(({ id, name }) => (
+                <WorkerTable key={id} runId={id} name={name} />
+              ))}
             </>
           );
         }}
