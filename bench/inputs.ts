@@ -33,15 +33,19 @@ export async function writeLines(file: string, lines: Iterable<string>): Promise
   await pipeline(pieces(), createWriteStream(file));
 }
 
-/** Streamed AIPerf records with the metrics that 0.8 writes, half of each line being the gaps between chunks. One in ten is cancelled. */
-export function* recordLines(count: number): Generator<string> {
+/**
+ * Streamed AIPerf records with the metrics that 0.8 writes, half of each line being the gaps between chunks.
+ * One in ten is cancelled.
+ * A `variety` slows them, and gives them inputs of many lengths.
+ */
+export function* recordLines(count: number, variety?: number): Generator<string> {
   const gapLists = Array.from({ length: 1009 }, (_, list) =>
     Array.from({ length: 268 }, (_, gap) => (8 + 30 * scattered(list * 400 + gap) ** 3).toFixed(6)).join(","),
   );
   const metric = (name: string, value: number | string, unit: string): string =>
     `"${name}":{"value":${value},"unit":"${unit}"}`;
   for (let index = 0; index < count; index++) {
-    const [start, latency] = [BEGAN + index * 20, 5000 + 2000 * scattered(index)];
+    const [start, latency] = [BEGAN + index * 20, 5000 + 2000 * scattered(index) + 300 * (variety ?? 0)];
     const cancelled = index % 10 === 9;
     const metadata = `"metadata":{"session_num":${index},"x_request_id":"${uuid(index)}","x_correlation_id":"${uuid(index + count)}","conversation_id":"session_${index}","turn_index":0,"credit_issued_ns":${start}000000,"request_start_ns":${start}104729,"request_end_ns":${Math.round(start + latency)}000000,"worker_id":"worker_57ab433d","benchmark_phase":"profiling","was_cancelled":${cancelled}}`;
     const metrics = [
@@ -50,7 +54,7 @@ export function* recordLines(count: number): Generator<string> {
       metric("time_to_second_token", latency / 300, "ms"),
       metric("inter_token_latency", latency / 400, "ms"),
       metric("output_token_throughput_per_user", 4e5 / latency, "tokens/sec/user"),
-      metric("input_sequence_length", 8192, "tokens"),
+      metric("input_sequence_length", variety === undefined ? 8192 : Math.round(latency), "tokens"),
       metric("output_sequence_length", 269, "tokens"),
       metric("output_token_count", 269, "tokens"),
       ...OTHER_METRICS.map((name, at) => metric(name, (latency * scattered(index + at)).toFixed(6), "ms")),

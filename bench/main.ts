@@ -7,6 +7,7 @@ import { benchPages } from "./pages";
 import { benchRepair } from "./repair";
 import { benchResponsiveness } from "./responsiveness";
 import { benchSamples } from "./samples";
+import { benchRunComparison } from "./run-comparison";
 import { benchLogs, benchRecords } from "./scale";
 import { benchSideBySide } from "./side-by-side";
 
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   growth: benchEmbeddedGrowth,
   "growth-postgres": benchPostgresGrowth,
   pages: benchPages,
+  "run-comparison": () => benchRunComparison(),
   records: () => benchRecords([1]),
   "records-tenfold": () => benchRecords([10]),
   logs: benchLogs,

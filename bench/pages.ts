@@ -11,8 +11,8 @@ import { RELEASES, seedOrganisation, TEAM } from "./organisation";
 import { post, withServer } from "./server";
 
 const VISITS = 5;
-/** A marker, an area of a timeline, or a row of a span chart. */
-const DRAWN = "[data-point], .recharts-area-area, figure > .grid > [aria-hidden] > span";
+/** A marker, a line of a timeline, or a row of a span chart. */
+const DRAWN = "[data-point], [data-track], figure > .grid > [aria-hidden] > span";
 
 /** With an empty cache, from the address being entered until a chart has its marks. */
 export async function visit(

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from "react";
 import { ExplanationCard } from "@/components/explanation/explanation-card";
 import { Distributions } from "@/components/latencies/distributions";
 import { RequestsCard } from "@/components/latencies/requests-card";
+import { SampleChangesCard } from "@/components/samples/sample-changes";
 import { WorkerTable } from "@/components/server-metrics/worker-table";
 import { ComparedTimelines } from "@/components/timeline/compared-timelines";
 import { Button } from "@/components/ui/button";
@@ -22,7 +23,7 @@ import { caseLabel } from "@/lib/domain/runs/case-label";
 import { formatTime } from "@/lib/util/display";
 import { ChangesCard } from "./changes-card";
 import { DifferencesCard } from "./differences-card";
-import { OnePair } from "./one-pair";
+import { OF_ANOTHER_PAIR, OnePair } from "./one-pair";
 import { RunPicker } from "./run-picker";
 import { ScoresCard } from "./scores-card";
 import { useChartsOfRuns } from "./use-charts-of-runs";
@@ -83,9 +84,10 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
       <DifferencesCard
         runs={runs}
         differences={comparison.differences}
-        onReference={(id) => set({ reference: id === ids[0] ? null : id })}
+        onReference={(id) => set({ ...OF_ANOTHER_PAIR, reference: id === ids[0] ? null : id })}
         onRemove={(id) =>
           set({
+            ...OF_ANOTHER_PAIR,
             runs: ids.filter((other) => other !== id).join(),
             reference: id === state.reference ? null : undefined,
           })
@@ -96,6 +98,9 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
       </OnePair>
       <ChangesCard runs={runs} metrics={comparison.metrics} />
       <ScoresCard runs={runs} scores={comparison.scores} />
+      <OnePair label="Answers of" runs={comparison.runs} rows={comparison.scores}>
+        {(base, head) => <SampleChangesCard base={base.id} head={head.id} />}
+      </OnePair>
       <Loaded query={charts} height={320}>
         {(byId) => {
           const drawn = runs.flatMap((run) => {

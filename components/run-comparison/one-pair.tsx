@@ -2,8 +2,11 @@
 
 import type { ReactNode } from "react";
 import { FilterBar, Select } from "@/components/ui/filters";
-import { useFilters } from "@/lib/client/filters";
+import { cleared, useFilters } from "@/lib/client/filters";
 import type { Changes, ComparedRun } from "@/lib/domain/run-comparison/run-comparison";
+
+/** Clears the place in the list of changed answers, which means nothing for another pair. */
+export const OF_ANOTHER_PAIR = cleared(["task", "change", "question"]);
 
 interface OnePairProps {
   /** What is asked of the chosen run. */
@@ -31,7 +34,7 @@ export function OnePair({ label, runs, rows, children }: OnePairProps): ReactNod
           label={label}
           value={head.id}
           options={offered.map(({ id, name }) => ({ value: id, label: name }))}
-          onChange={(id) => set({ head: id })}
+          onChange={(id) => set({ ...OF_ANOTHER_PAIR, head: id })}
         />
       </FilterBar>
       {children(base, head)}

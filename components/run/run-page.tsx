@@ -23,9 +23,9 @@ import { Gates } from "./gates";
 import { Marathon } from "./marathon";
 import { Metrics } from "./metrics";
 import { RunActions } from "./run-actions";
+import { RunCharts, useRunCharts } from "./run-charts";
 import { RunTitle } from "./run-title";
 import { Scores } from "./scores";
-import { RunTimeline, useTimeline } from "./timeline";
 
 function Remarks({ run }: { run: Run }): ReactNode {
   const [regression, ...others] = run.regressions;
@@ -105,9 +105,9 @@ function RunView({ run }: { run: Run }): ReactNode {
         </Card>
       )}
       {regressed && <AgainstHistory run={run} />}
-      <RunTimeline run={run}>
+      <RunCharts run={run}>
         <Metrics run={run} />
-      </RunTimeline>
+      </RunCharts>
       <ServerMetrics run={run} />
       <LesserFindings run={run} />
       <Scores run={run} />
@@ -120,7 +120,7 @@ function RunView({ run }: { run: Run }): ReactNode {
 
 export function RunPage({ id }: { id: string }): ReactNode {
   // Asked for beside the run, not after it.
-  useTimeline(id);
+  useRunCharts(id);
   return (
     <Loaded query={useApi("/runs/{id}", { path: { id } })} height={560}>
       {(run) => <RunView run={run} />}

@@ -44,7 +44,7 @@ test("a run's timeline draws the limit on the statistic that it shows", async ({
   });
   const [run] = await api.runs(files, { ...fields, "max.e2e.p99": 1000, "max.e2e.mean": 7 });
   await page.goto(run.url);
-  await expect(page.getByRole("img", { name: "End-to-end latency over the run" })).toContainText("p99 max 1,000");
+  await expect(page.getByRole("figure", { name: "End-to-end latency over the run" })).toContainText("p99 max 1,000");
   await expect(page.locator("[data-limit]")).toHaveCount(1);
 });
 

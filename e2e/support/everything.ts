@@ -107,6 +107,7 @@ export async function fillWithEverything(url: string) {
     ...[slow, stress, trial, excluded].map(({ id }) => `/runs/${id}`),
     ...files.map(({ sha256 }) => `/artifacts/${sha256}`),
     `/runs/${stress.id}/timeline`,
+    `/runs/${stress.id}/latencies`,
     `/runs/${stress.id}/failure`,
     `/audit?subject=${stress.id}`,
     `/cases/${trial.caseId}/history?metric=output_throughput`,

@@ -32,7 +32,7 @@ export function watch(page: Page, origin: string) {
 /** Runs in the page. */
 function layoutFaults() {
   const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
-  for (const chart of document.querySelectorAll("svg.recharts-surface")) {
+  for (const chart of document.querySelectorAll("svg.recharts-surface, svg[data-chart]")) {
     const edge = chart.getBoundingClientRect();
     const labels = [...chart.querySelectorAll("text")].map((text) => ({
       text: text.textContent,
@@ -63,7 +63,7 @@ export async function seriousViolations(page: Page, rules?: string[]) {
   // The drawings are hidden from screen readers, and their thousands of nodes would take most of axe's time.
   const axe = new AxeBuilder({ page })
     .setLegacyMode()
-    .exclude(".recharts-wrapper")
+    .exclude(".recharts-wrapper, [data-chart]")
     .options({ resultTypes: ["violations"] });
   const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   return violations

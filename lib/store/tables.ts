@@ -2,6 +2,7 @@
 import type { Role } from "@/lib/domain/access/roles";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
+import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
 import type { Drop } from "@/lib/domain/regressions/drop";
 import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { MetricRegression } from "@/lib/domain/regressions/regression";
@@ -55,6 +56,7 @@ export interface Tables {
       basis: RunInputs & { derivedMetrics: string[] };
       timeline: Timeline | null;
       serverMetrics: ServerMetrics | null;
+      latencies: RequestLatencies | null;
       mend: RunEdits;
       judgements: Judgement[];
       peerNoise: PeerNoise | null;

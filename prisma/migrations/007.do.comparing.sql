@@ -28,3 +28,5 @@ CREATE INDEX "Run_in_no_tally" ON "Run" (id) WHERE excluded IS NOT NULL OR exper
 CREATE INDEX "Run_in_bisections" ON "Run" (bisect) WHERE bisect IS NOT NULL;
 
 ALTER TABLE "Artifact" ADD COLUMN "marks" JSONB;
+-- What the pictures of a run's requests are drawn from. A reparse fills it for earlier runs.
+ALTER TABLE "Run" ADD COLUMN "latencies" JSONB;

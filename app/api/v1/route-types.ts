@@ -46,6 +46,7 @@ export interface Routes {
   "/reparse": typeof import("./reparse/route");
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");
+  "/run-comparison": typeof import("./run-comparison/route");
   "/run-deletions": typeof import("./run-deletions/route");
   "/run-exclusions": typeof import("./run-exclusions/route");
   "/run-fields": typeof import("./run-fields/route");
@@ -58,6 +59,7 @@ export interface Routes {
   "/runs/{id}/artifacts": typeof import("./runs/[id]/artifacts/route");
   "/runs/{id}/exclusion": typeof import("./runs/[id]/exclusion/route");
   "/runs/{id}/failure": typeof import("./runs/[id]/failure/route");
+  "/runs/{id}/latencies": typeof import("./runs/[id]/latencies/route");
   "/runs/{id}/reproduction": typeof import("./runs/[id]/reproduction/route");
   "/runs/{id}/samples": typeof import("./runs/[id]/samples/route");
   "/runs/{id}/samples/questions": typeof import("./runs/[id]/samples/questions/route");

@@ -17,14 +17,22 @@ export const REQUEST_OK = 0;
 export const REQUEST_CANCELLED = 1;
 export const REQUEST_ERRORED = 2;
 
-/** Per-request records as columns. Times are epoch milliseconds, and NaN is unknown. */
-export interface RequestRecords {
-  status: number[];
+/** What each request measured, as columns, in milliseconds. NaN is unknown, as are the latencies of a failure. */
+export interface RequestMeasures {
   start: number[];
-  end: number[];
   e2e: number[];
   ttft: number[];
+  tpot: number[];
+  inputTokens: number[];
   outputTokens: number[];
+  /** In its file, where that has a line for each request. */
+  line: number[];
+}
+
+/** The same with how and when each ended, from which the load's course is judged. Times are epoch milliseconds. */
+export interface RequestRecords extends RequestMeasures {
+  status: number[];
+  end: number[];
 }
 
 /** How long a load was meant to run, and how it ended. */
@@ -90,6 +98,8 @@ export interface Load {
   counts: Counts | null;
   errors?: ErrorGroup[];
   records?: RequestRecords;
+  /** From a tool that lists its requests, but not when each ended. */
+  measures?: RequestMeasures;
   /** Requests that began, as the numbers of the others show, and have no record. */
   unrecorded?: number;
   /** When the first of those had begun by, in epoch milliseconds. */

@@ -123,3 +123,20 @@ test("what --metadata and --label gave tells runs apart", async () => {
   const [run] = await judgeFiles({ "r.json": JSON.stringify(result) });
   expect([run.framework, run.labels]).toEqual(["sgl", { router: "kv", label: "new" }]);
 });
+
+test("saved details give each request's latencies, and none for one that failed", async () => {
+  const details = {
+    input_lens: [100, 200, 300],
+    output_lens: [5, 0, 3],
+    ttfts: [0.5, 0, 0.25],
+    itls: [[0.25, 0.25], [], [0.125, 0.125]],
+    errors: ["", "Connection reset", ""],
+  };
+  const { evidence } = await readContent(JSON.stringify({ ...JSON.parse(VLLM), completed: 2, ...details }));
+  expect(evidence.loads?.[0]?.measures).toMatchObject({
+    inputTokens: [100, Number.NaN, 300],
+    ttft: [500, Number.NaN, 250],
+    tpot: [125, Number.NaN, 125],
+    e2e: [1000, Number.NaN, 500],
+  });
+});

@@ -7,6 +7,7 @@ import { checkedCount } from "@/lib/formats/text/numbers";
 import { startOf } from "@/lib/formats/text/time";
 import { known } from "@/lib/util/collections";
 import { setLengths } from "./lengths";
+import { detailedRequests } from "./requests";
 import { sweptSettings } from "./sweep";
 
 /** ITL here is the gap between streamed chunks, which with speculative decoding hold several tokens. */
@@ -92,6 +93,7 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
       completed === undefined
         ? null
         : { ok: completed, cancelled: failed === undefined ? null : 0, errored: failed ?? null },
+    measures: detailedRequests(result),
     cancels: false,
     ...lengths,
     repeat: numberAt(result, "run_number"),

@@ -6,6 +6,7 @@ import { DamagedFile, type DocumentFormat } from "@/lib/formats/format";
 import { asNumber, entriesAt, hasKeys, numberAt, textAt, valueAt } from "@/lib/formats/text/json";
 import { readLargeJson } from "@/lib/formats/text/large-json";
 import { checkedCount } from "@/lib/formats/text/numbers";
+import { type MeasuredRequest, measuresOf } from "@/lib/formats/text/request-list";
 import { knownMetrics, statisticsOf } from "@/lib/formats/text/statistics";
 import { clip } from "@/lib/util/text";
 import { caseOf } from "./scenario";
@@ -18,6 +19,7 @@ class Listed {
   inputTokens = 0;
   outputTokens = 0;
   latency = 0;
+  readonly requests: MeasuredRequest[] = [];
   readonly messages = new Map<number, string | undefined>();
 
   readonly add = (request: unknown): void => {
@@ -26,21 +28,29 @@ class Listed {
       if (!this.messages.has(code)) this.messages.set(code, textAt(request, "error_message")?.slice(0, 400));
       return;
     }
+    const [inputTokens, outputTokens] = ["num_input_tokens", "num_output_tokens"].map((key) => numberAt(request, key));
+    const e2e = numberAt(request, "e2e_latency");
     this.ok++;
-    this.inputTokens += numberAt(request, "num_input_tokens") ?? 0;
-    this.outputTokens += numberAt(request, "num_output_tokens") ?? 0;
-    this.latency += numberAt(request, "e2e_latency") ?? 0;
+    this.inputTokens += inputTokens ?? 0;
+    this.outputTokens += outputTokens ?? 0;
+    this.latency += e2e ?? 0;
+    this.requests.push({ inputTokens, outputTokens, e2e, ttft: outputTokens ? numberAt(request, "ttft") : undefined });
   };
+}
+
+/** How many requests its statistics are over. They leave out the warm-up and the cool-down. */
+function measuredCount(totals: unknown): number {
+  const at = (name: string): number => numberAt(totals, `stats.e2e_latency.${name}`) ?? Number.NaN;
+  return Math.round(at("sum") / at("mean"));
 }
 
 /** With a warm-up or a cool-down, it divides the tokens of the other requests by the whole load's time. */
 function tokenRates(totals: unknown, listed: Listed, ok: number): Pick<Load, "metrics" | "warnings"> {
   const at = (path: string): number => numberAt(totals, path) ?? Number.NaN;
-  const measured = Math.round(at("stats.e2e_latency.sum") / at("stats.e2e_latency.mean"));
   const [output, total] = ["output", "total_tokens"].map((of) =>
     numberAt(totals, `mean_${of}_throughput_tokens_per_s`),
   );
-  if (!(measured < ok && at("run_duration") > 0) || listed.ok !== ok)
+  if (!(measuredCount(totals) < ok && at("run_duration") > 0) || listed.ok !== ok)
     return { metrics: knownMetrics({ output_throughput: output, total_throughput: total }) };
   return {
     metrics: {
@@ -104,6 +114,8 @@ function loadOf(result: unknown, listed: Listed): Load {
   const { metrics: rates, warnings } = tokenRates(totals, listed, ok);
   // Each user sends its next request at once. So the time that no answer accounts for went on waiting for the last.
   const answering = listed.ok === ok && concurrency ? (listed.latency * factor) / 1000 / concurrency : 0;
+  const inMs = (time?: number): number | undefined => time && time * factor;
+  const requests = listed.requests.map((each) => ({ ...each, e2e: inMs(each.e2e), ttft: inMs(each.ttft) }));
   return {
     tool: "genai-bench",
     source: "summary",
@@ -111,6 +123,7 @@ function loadOf(result: unknown, listed: Listed): Load {
     metrics: seconds !== 0 ? metricsOf(totals, rates, factor) : {},
     counts: { ok, errored, cancelled: 0 },
     errors: mergeGroups(errors),
+    measures: measuredCount(totals) === listed.ok ? measuresOf(requests) : undefined,
     timing: { elapsedSeconds: seconds, unansweredSeconds: seconds && answering ? seconds - answering : undefined },
     incomplete: seconds !== 0 ? undefined : "genai-bench stopped with an error before it had added up this load",
     warnings,

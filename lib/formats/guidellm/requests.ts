@@ -34,6 +34,7 @@ export class RequestLists {
         start,
         end,
         firstToken: numberAt(request, "info.timings.first_token_iteration", "first_token_time"),
+        inputTokens: numberAt(request, "prompt_tokens"),
         outputTokens: numberAt(request, "output_tokens"),
         error: status === "errored" ? errorInWords(textAt(request, "info.error", "error") ?? "") : undefined,
       });

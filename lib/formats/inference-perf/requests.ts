@@ -26,6 +26,7 @@ export const inferencePerfRequests: DocumentFormat = {
         start,
         end,
         firstToken: numberAt(request, ...inInfo("output_token_times.0")),
+        inputTokens: numberAt(request, "info.request_metrics.text.input_tokens", "info.input_tokens"),
         outputTokens: numberAt(request, ...inInfo("output_tokens")),
         error: failed ? errorGroup(undefined, textAt(request, "error.error_type"), "", 1) : undefined,
       });

@@ -1,4 +1,4 @@
-import { REQUEST_ERRORED, REQUEST_OK, type RequestRecords } from "@/lib/domain/ingest/evidence";
+import { REQUEST_ERRORED, REQUEST_OK, type RequestMeasures, type RequestRecords } from "@/lib/domain/ingest/evidence";
 import type { ErrorGroup } from "@/lib/domain/runs/run";
 import { errorGroup, MOST_ERROR_GROUPS } from "@/lib/formats/aiperf/failures";
 
@@ -7,20 +7,41 @@ export interface EndedRequest {
   start: number;
   end: number;
   firstToken?: number;
+  inputTokens?: number;
   outputTokens?: number;
   error?: ErrorGroup;
 }
 
-export function recordsOf(requests: EndedRequest[]): RequestRecords {
-  const ofSuccesses = (read: (request: EndedRequest) => number | undefined): number[] =>
-    requests.map((request) => (request.error ? undefined : read(request)) ?? Number.NaN);
+export type MeasuredRequest = Partial<Record<keyof RequestMeasures, number>>;
+
+export function tpotOf({ e2e = 0, ttft = Number.NaN, outputTokens = 0 }: MeasuredRequest): number {
+  return outputTokens > 1 && e2e > ttft ? (e2e - ttft) / (outputTokens - 1) : Number.NaN;
+}
+
+export function measuresOf(requests: MeasuredRequest[]): RequestMeasures {
+  const column = (name: keyof RequestMeasures): number[] => requests.map((request) => request[name] ?? Number.NaN);
   return {
+    start: column("start"),
+    e2e: column("e2e"),
+    ttft: column("ttft"),
+    tpot: requests.map((request) => request.tpot ?? tpotOf(request)),
+    inputTokens: column("inputTokens"),
+    outputTokens: column("outputTokens"),
+    line: column("line"),
+  };
+}
+
+function measured({ start, end, firstToken = 0, inputTokens, outputTokens, error }: EndedRequest): MeasuredRequest {
+  if (error) return { start: start * 1000 };
+  const ttft = firstToken >= start ? (firstToken - start) * 1000 : undefined;
+  return { start: start * 1000, e2e: (end - start) * 1000, ttft, inputTokens, outputTokens };
+}
+
+export function recordsOf(requests: EndedRequest[]): RequestRecords {
+  return {
+    ...measuresOf(requests.map(measured)),
     status: requests.map(({ error }) => (error ? REQUEST_ERRORED : REQUEST_OK)),
-    start: requests.map(({ start }) => start * 1000),
     end: requests.map(({ start, end }) => Math.max(start, end) * 1000),
-    e2e: ofSuccesses(({ start, end }) => (end - start) * 1000),
-    ttft: ofSuccesses(({ start, firstToken = 0 }) => (firstToken >= start ? (firstToken - start) * 1000 : undefined)),
-    outputTokens: ofSuccesses(({ outputTokens }) => outputTokens),
   };
 }
 

@@ -15,7 +15,18 @@ const DESCRIPTION =
 
 /** By a path's first word, in the order shown. A word that is not here is a group of its own. */
 const GROUPS: Record<string, string[]> = {
-  Runs: ["runs", "run-rows", "run-groups", "dimensions", "previews", "artifacts", "facets", "search", "reparse"],
+  Runs: [
+    "runs",
+    "run-rows",
+    "run-groups",
+    "run-comparison",
+    "dimensions",
+    "previews",
+    "artifacts",
+    "facets",
+    "search",
+    "reparse",
+  ],
   Release: [
     "compare",
     "explanation",

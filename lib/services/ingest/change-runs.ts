@@ -108,7 +108,7 @@ function isWorthWriting({ before, after, edits, excluded }: Replacement): boolea
   const derived = ({ caseId, judged, draft }: RunRecord | RunToWrite): string =>
     canonicalJson([caseId, judged, draft.slot, draft.inputs]);
   return (
-    Boolean(edits || after.timeline || after.serverMetrics) ||
+    Boolean(edits || after.timeline || after.serverMetrics || after.latencies) ||
     excluded !== undefined ||
     derived(before) !== derived(after)
   );

@@ -52,7 +52,7 @@ export function noKnownCases(): KnownCases {
   };
 }
 
-export interface RunFacts extends Pick<RunToWrite, "id" | "draft" | "timeline" | "serverMetrics"> {
+export interface RunFacts extends Pick<RunToWrite, "id" | "draft" | "timeline" | "serverMetrics" | "latencies"> {
   edits: RunEdits;
   receivedAt: string;
   /** The run as it is stored, unless it is new. */
@@ -68,11 +68,11 @@ export interface Board {
 }
 
 export function newRun(
-  { draft, timeline, serverMetrics, identity }: AssembledRun,
+  { draft, timeline, serverMetrics, latencies, identity }: AssembledRun,
   upload: Pick<Upload, "id" | "receivedAt">,
 ): RunFacts {
   const id = idFor(identity ?? `${upload.id} ${draft.slot}`);
-  return { id, draft, timeline, serverMetrics, edits: {}, receivedAt: upload.receivedAt };
+  return { id, draft, timeline, serverMetrics, latencies, edits: {}, receivedAt: upload.receivedAt };
 }
 
 const DERIVED_INPUTS = ["inherited", "nearLengths", "joins", "defaults", "fullSize"] as const;
@@ -140,7 +140,7 @@ async function existingCaseOf(
 }
 
 async function deriveWith(fromLate: RunInputs["fromLate"], facts: RunFacts, board: Board): Promise<RunToWrite> {
-  const { id, edits, receivedAt, timeline, serverMetrics } = facts;
+  const { id, edits, receivedAt, timeline, serverMetrics, latencies } = facts;
   const { aliases, rules } = board;
   // Nothing that was derived before may count as a fact.
   const bare = { ...facts.draft, inputs: { ...omit(facts.draft.inputs, DERIVED_INPUTS), fromLate } };
@@ -161,6 +161,7 @@ async function deriveWith(fromLate: RunInputs["fromLate"], facts: RunFacts, boar
       judged,
       timeline,
       serverMetrics,
+      latencies,
     };
   };
   const own = judge(ruled);

@@ -2,6 +2,7 @@
 import { pick } from "es-toolkit";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { RulesInForce } from "@/lib/domain/ingest/upload";
+import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
 import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type CaseField, type RunEdits } from "@/lib/domain/runs/fields";
@@ -30,6 +31,7 @@ export interface RunToWrite {
   /** Left out where the files were not read again. */
   timeline?: Timeline | null;
   serverMetrics?: ServerMetrics | null;
+  latencies?: RequestLatencies | null;
 }
 
 /** A run with all that is needed to judge it again. */

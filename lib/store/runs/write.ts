@@ -104,6 +104,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
       ...derivedColumns(run, branches),
       timeline: run.timeline ? toJson(run.timeline) : null,
       serverMetrics: run.serverMetrics ? toJson(run.serverMetrics) : null,
+      latencies: run.latencies ? toJson(run.latencies) : null,
     }));
     // One statement, since a post's time goes mostly on waiting for each.
     const statement = query
@@ -146,7 +147,7 @@ async function updateRuns(tx: Db, replacements: Replacement[]): Promise<void> {
       slot: storable(after.draft.slot),
       // What is undefined stays as it is.
       ...omitBy(
-        storableDeep({ timeline: after.timeline, serverMetrics: after.serverMetrics, mend: edits, excluded }),
+        storableDeep({ ...pick(after, ["timeline", "serverMetrics", "latencies"]), mend: edits, excluded }),
         (value) => value === undefined,
       ),
     }));

@@ -62,6 +62,7 @@ export function withCopiesFolded(sources: SourcedLoad[]): SourcedLoad[] {
   for (const copy of copies) {
     folded.fields = { ...pick(copy.fields, ADDED), ...folded.fields };
     folded.metrics = withOtherFamilies(folded.metrics, copy.metrics);
+    folded.measures ??= copy.measures;
     if (copy.errors?.length && !folded.errors?.some(({ example }) => example)) folded.errors = copy.errors;
   }
   return sources.flatMap((load) => (load === main ? [folded] : load.source === "copy" ? [] : [load]));

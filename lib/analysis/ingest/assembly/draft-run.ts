@@ -3,10 +3,12 @@ import { diagnose, startupSeconds } from "@/lib/analysis/failures/diagnose";
 import type { NamedLog } from "@/lib/analysis/failures/events";
 import { judgeLiveness } from "@/lib/analysis/gates/liveness/liveness";
 import { measuredLengths } from "@/lib/analysis/ingest/measured-lengths";
+import { summariseLatencies } from "@/lib/analysis/latencies/summarise";
 import { buildTimeline } from "@/lib/analysis/runs/timeline/timeline";
 import { serverEvidence } from "@/lib/analysis/server-metrics/server-metrics";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { Evidence, ScoreSet } from "@/lib/domain/ingest/evidence";
+import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
 import { plausibleFields } from "@/lib/domain/runs/read-fields";
@@ -30,6 +32,7 @@ export interface Drafted {
   draft: DraftRun;
   timeline: Timeline | null;
   serverMetrics: ServerMetrics | null;
+  latencies: RequestLatencies | null;
 }
 
 type Told = { path: string; evidence: Evidence };
@@ -214,5 +217,6 @@ export function draftRun(
       error: evidence.damage ?? null,
     })),
   };
-  return { draft, serverMetrics: server.stored, timeline };
+  const latencies = load.measures ? summariseLatencies(load.measures, load.recordsPath ?? null, load.metrics) : null;
+  return { draft, serverMetrics: server.stored, timeline, latencies };
 }

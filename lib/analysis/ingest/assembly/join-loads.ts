@@ -12,7 +12,7 @@ import type { SourcedLoad } from "./point";
 export interface JoinedLoad
   extends Pick<
     Load,
-    "firstUnrecordedAt" | "incomplete" | "forcedOutputTokens" | "unreadStart" | "pools" | "meanConcurrency"
+    "firstUnrecordedAt" | "measures" | "incomplete" | "forcedOutputTokens" | "unreadStart" | "pools" | "meanConcurrency"
   > {
   drawsShorterLengths: boolean;
   warnings: string[];
@@ -116,6 +116,7 @@ export function joinLoads(all: SourcedLoad[], telemetry: Telemetry | undefined):
     errors:
       (recorded && recorded !== dissenter?.load ? recorded : loads.find((load) => load.errors?.length))?.errors ?? [],
     records: recorded?.records,
+    measures: recorded?.records ?? first("measures"),
     cancels: cancels ?? Boolean(chosen?.counts.cancelled),
     aborted: loads.some((load) => load.aborted),
     disagreement: chosen && dissenter ? `${describeCounts(chosen.load)}, but ${describeCounts(dissenter.load)}` : null,
