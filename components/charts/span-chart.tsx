@@ -27,6 +27,8 @@ interface SpanChartProps {
   title: string;
   /** A line through every row. */
   origin?: number;
+  /** The axis ends at the values, and not at the round numbers beyond them. */
+  tight?: boolean;
 }
 
 const ROW =
@@ -34,12 +36,13 @@ const ROW =
 const DOT = "absolute top-1/2 size-2.5 -translate-1/2 rounded-full";
 
 /** A row for each thing, all on one axis. Plain elements, so that long names wrap and it prints. */
-export function SpanChart({ label, rows, format, title, origin }: SpanChartProps): ReactNode {
+export function SpanChart({ label, rows, format, title, origin, tight }: SpanChartProps): ReactNode {
   const values = rows.flatMap(({ value, band, from, mark }) => [value, ...(band ?? []), from ?? value, mark ?? value]);
-  const {
-    domain: [least, most],
-    ticks,
-  } = scaleFor("linear", [...values, ...(origin === undefined ? [] : [origin])], 4);
+  const reached = [...values, ...(origin === undefined ? [] : [origin])];
+  const round = scaleFor("linear", reached, 4);
+  const ends = [Math.min(...reached), Math.max(...reached)] as const;
+  const [least, most] = tight && ends[0] < ends[1] ? ends : round.domain;
+  const ticks = round.ticks.filter((tick) => tick >= least && tick <= most);
   const share = (value: number): number => (100 * (value - least)) / (most - least);
   const at = (value: number): { left: string } => ({ left: `${share(value)}%` });
   return (

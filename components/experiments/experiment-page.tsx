@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { SpanChart, type SpanRow } from "@/components/charts/span-chart";
 import { POINT_LOOKS } from "@/components/regressions/badges";
+import { CompareButton } from "@/components/run-comparison/compare-link";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -10,6 +11,8 @@ import { Answer } from "@/components/ui/status";
 import { useExperiment } from "@/lib/client/release";
 import type { Experiment, MetricDifference } from "@/lib/domain/experiments/experiments";
 import { formatMetric } from "@/lib/domain/release/comparison-terms";
+import { MOST_COMPARED } from "@/lib/domain/run-comparison/address";
+import { ARMS } from "@/lib/domain/runs/fields";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatNumber } from "@/lib/util/display";
 import { HEADLINE_LOOKS } from "./looks";
@@ -77,6 +80,11 @@ function Differences({ of, failed }: { of: MetricDifference[]; failed: boolean }
 function Findings({ experiment }: { experiment: Experiment }): ReactNode {
   const { name, conclusion, headline, summary, subject, reasons, fisher, trials, arms, differences } = experiment;
   const failed = arms.some((arm) => arm.failed > 0);
+  const counted = trials.filter(({ excluded }) => !excluded);
+  // A control is the reference.
+  const compared = ARMS.flatMap((arm) => counted.filter((trial) => trial.arm === arm).slice(-MOST_COMPARED / 2)).map(
+    ({ id }) => id,
+  );
   const isAboutMetrics = headline === "regressed" || headline === "may-have-regressed" || headline === "improved";
   // Where no trial failed, the numbers are all that tells the arms apart.
   const leadsWithChart = isAboutMetrics || (!failed && conclusion !== "invalid");
@@ -93,6 +101,13 @@ function Findings({ experiment }: { experiment: Experiment }): ReactNode {
         }
         answer={<Answer look={HEADLINE_LOOKS[headline]}>{summary}</Answer>}
         detail={subject}
+        actions={
+          compared.length > 1 && (
+            <CompareButton ids={compared}>
+              {compared.length < counted.length ? "Compare the latest trials" : "Compare the trials"}
+            </CompareButton>
+          )
+        }
       />
       {leadsWithChart && <Differences of={differences} failed={failed} />}
       <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">

@@ -4,7 +4,7 @@ import type { PlotAxis } from "@/components/charts/plot";
 import { scaleAcross, suitedScale } from "@/components/charts/scales";
 import { formatValue } from "@/components/runs/dimension-words";
 import type { Exploration, Point } from "@/lib/domain/explore/explore";
-import { dimensionOrMetric, isOutcome } from "@/lib/domain/explore/values";
+import { betterOf, dimensionOrMetric, isOutcome } from "@/lib/domain/explore/values";
 import type { MetricLimit } from "@/lib/domain/gates/metric-limits";
 import { limitsOnKey, titleOf } from "./points";
 
@@ -24,7 +24,7 @@ export function axisOf(found: Exploration, name: "x" | "y", chosen: string | nul
   const [dimension, title] = [dimensionOrMetric(key), titleOf(key)];
   if (categories) {
     const places = new Map(categories.map((value, at) => [value, at]));
-    const names = categories.map((value) => formatValue(dimension, value));
+    const names = categories.map((value) => (value === null ? "unset" : formatValue(dimension, value)));
     return { scale: "linear", title, names, mayBeLog: false, placeOf: (point) => places.get(point[name]) ?? null };
   }
   const placeOf = ({ [name]: value }: Point): number | null =>
@@ -37,7 +37,7 @@ export function axisOf(found: Exploration, name: "x" | "y", chosen: string | nul
   if (dimension.type === "time") return { scale: "time", title, include: [least, most], mayBeLog: false, placeOf };
   const [mayBeLog, isSetting] = [least > 0, !isOutcome(dimension)];
   const ticks = isSetting ? uniq(values).sort((a, b) => a - b) : [];
-  const usual = isSetting ? scaleAcross(ticks) : suitedScale(values);
+  const usual = isSetting ? scaleAcross(ticks) : betterOf(dimension) === "higher" ? "linear" : suitedScale(values);
   const scale = !mayBeLog || chosen === "linear" ? "linear" : chosen === "log" ? (isSetting ? "log2" : "log") : usual;
   const near = limitsOnKey(limits, key).flatMap(({ limit }) =>
     limit >= least / FAR && limit <= most * FAR ? limit : [],

@@ -127,7 +127,7 @@ export function Chart({ state, study, ...props }: ChartProps): ReactNode {
             <Key sample={null}>{plural(colors.length - MOST_KEYS, "more value")}, whose colours repeat these</Key>
           )}
           {points.some(({ meets }) => !meets) && (
-            <Key sample={isParallel ? <Rule color="var(--line)" /> : <LineSample hardware={null} mark="aside" />}>
+            <Key sample={isParallel ? <Rule color="var(--muted)" /> : <LineSample hardware={null} mark="aside" />}>
               Outside the limits
             </Key>
           )}

@@ -18,8 +18,10 @@ export function colorsOf({ colors, view, ...found }: Exploration): Color[] {
     (isOutcome(dimensionOrMetric(key)) || new Set(points.map((point) => valueAt(point, key))).size > PALETTE);
   return colors.map((label, at) => {
     const own = { key: String(at), label, hardware: null, look: at };
-    const hardware = isOnly && key === "hardware" && points.find(({ color }) => color === at)?.values.hardware;
-    if (hardware) return { ...own, label: "", hardware: String(hardware), look: undefined };
+    if (isOnly && key === "hardware") {
+      const hardware = points.find(({ color }) => color === at)?.values.hardware ?? null;
+      return { ...own, label: "", hardware: hardware === null ? null : String(hardware), look: undefined };
+    }
     const share = Math.round((100 * at) / Math.max(1, colors.length - 1));
     return isRamp
       ? { ...own, look: 0, color: `color-mix(in oklch decreasing hue, var(--series-0), var(--series-1) ${share}%)` }

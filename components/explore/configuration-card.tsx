@@ -70,7 +70,7 @@ function HowToRun({
               </>
             )}
           </p>
-          <Code copyable wrap>
+          <Code copyable="icon" wrap>
             {command}
           </Code>
         </div>
@@ -145,7 +145,11 @@ export function ConfigurationCard({ found, point, limits, onBack }: Configuratio
     <Card
       anchor="configuration"
       title={title}
-      note={point.runIds.length > 1 ? `The median and range of ${plural(point.runIds.length, "repeat")}` : "One run"}
+      note={
+        point.runIds.length > 1
+          ? `The median and range of ${plural(point.runIds.length, "repeat")}`
+          : (point.source ?? "One run")
+      }
       actions={
         !isBest && (
           <Button look="quiet" onClick={onBack}>

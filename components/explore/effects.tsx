@@ -20,8 +20,10 @@ function rowOf({ key, finding, reason, contrast }: Effect): SpanRow[] {
   const { tone, label } = LOOKS[finding];
   const name = (
     <div className="[overflow-wrap:anywhere]">
-      <span className="font-medium">{labelOf(key)}</span> {String(contrast.from ?? "unset")} →{" "}
-      {String(contrast.to ?? "unset")}
+      <span className="font-medium">{labelOf(key)}</span>{" "}
+      <span className="inline-block">
+        {String(contrast.from ?? "unset")} → {String(contrast.to ?? "unset")}
+      </span>
       <div className="text-muted text-xs">
         {label}. {reason}.
       </div>
@@ -41,6 +43,7 @@ function rowOf({ key, finding, reason, contrast }: Effect): SpanRow[] {
 
 export function Effects({ found: { effects, view } }: { found: Exploration }): ReactNode {
   const rows = effects.flatMap(rowOf);
+  const isSmall = rows.every(({ value }) => Math.abs(value) < 0.1);
   const unknown = groupBy(
     effects.filter(({ contrast }) => !contrast),
     ({ reason }) => reason,
@@ -56,6 +59,7 @@ export function Effects({ found: { effects, view } }: { found: Exploration }): R
             label="Which settings mattered"
             rows={rows}
             origin={0}
+            tight={!isSmall}
             format={(tick) => formatChange(tick).replace(/\.0%$/, "%")}
             title={`Change in ${nameOf(view.y)}`}
           />

@@ -79,7 +79,7 @@ export function ExplorePage(): ReactNode {
   const studies = studyList.error ? [] : studyList.data?.items.map(({ name }) => name);
   const opening = useOpeningFilter(params.size === 0, studies);
   const isOpening = params.size === 0 && (!opening || Object.keys(opening).length > 0);
-  const asked = useUnpinned({ ...filters, ...limits, ...pick(state, ASKED) });
+  const asked = useUnpinned({ ...filters, ...limits, ...pick(state, ASKED) }, VIEW);
   const query = useApi("/explore", { query: { where: asked }, enabled: !isOpening });
   const found = isOpening ? undefined : query.data;
   const pins = found && !query.isPlaceholderData && found.points.length > 0 && pinsOf(found);

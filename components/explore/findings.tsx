@@ -33,7 +33,7 @@ export function Findings({ found, state, limits: given, filters }: FindingsProps
     <>
       {points.length > 0 && (
         <>
-          <div className={shown ? "grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]" : "grid"}>
+          <div className={shown ? "grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_23rem]" : "grid"}>
             <div className="flex min-w-0 flex-col gap-4">
               {points.length + failedPoints.length > 1 && (
                 <Chart

@@ -70,7 +70,6 @@ export function Panel({
   const joined = curves.length <= MOST_CURVES ? curves : [];
 
   function labelFor(point: Point): string | undefined {
-    if (hasBars) return figureOf(y, Number(point.y), limitsOnKey(limits, view.y));
     const load = isMeasuredX && joined.length > 0 && placed.length <= MOST_LABELLED ? point.values[along ?? ""] : null;
     return load?.toString();
   }
@@ -110,6 +109,7 @@ export function Panel({
     >
       <Underlay
         barWidth={step}
+        figureOf={(value) => figureOf(y, value, limitsOnKey(limits, view.y))}
         drawn={colors.map(({ hardware, look, color }, at) => ({
           color: color ?? lookOf(hardware, look).color,
           curves: joined.filter(([first]) => first?.point.color === at),

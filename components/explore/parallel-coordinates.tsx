@@ -16,17 +16,18 @@ import { clip } from "@/lib/util/text";
 import type { PanelProps } from "./panel";
 import { idOf, limitsOnKey, tooltipRows, valueAt } from "./points";
 
-const [HEIGHT, TOP, BOTTOM, SIDE] = [400, 44, 14, 52];
+const [HEIGHT, TOP, BOTTOM, SIDE] = [400, 48, 16, 52];
 const LEAST_GAP = 96;
 const MOST_SETTINGS = 12;
 const MOST_TICKS = 12;
 const REACH = 12;
+const FAN = 22;
 
 interface Upright {
   key: string;
   ticks: { top: number; text: string }[];
   /** Null where the point lacks the value. */
-  topOf(point: Point): number | null;
+  topOf(point: Point, rank: number): number | null;
   place?(value: number): number;
 }
 
@@ -41,7 +42,11 @@ function uprightOf(key: string, points: Point[]): Upright {
     );
     const every = Math.ceil(values.length / MOST_TICKS);
     const ticks = [...tops].flatMap(([value, top], at) => (at % every ? [] : { top, text: String(value ?? "unset") }));
-    return { key, ticks, topOf: (point) => tops.get(valueAt(point, key)) ?? null };
+    // Lines through one value would hide each other, so they fan out a little, the best on top.
+    const fan = Math.min(FAN, (HEIGHT - TOP - BOTTOM) / values.length / 3);
+    const topOf = (point: Point, rank: number): number =>
+      (tops.get(valueAt(point, key)) ?? 0) + fan * (rank / points.length - 0.5);
+    return { key, ticks, topOf };
   }
   const numbers = values.filter((value) => typeof value === "number");
   const kind = suitedScale(numbers);
@@ -74,7 +79,7 @@ export function ParallelCoordinates({ found, colors, limits, selected, onPick }:
     const all = keysOf(found, limited.split(",").filter(Boolean)).map((key) => uprightOf(key, found.points));
     return {
       uprights: all,
-      lines: found.points.map((point) => ({ point, tops: all.map(({ topOf }) => topOf(point)) })),
+      lines: found.points.map((point, rank) => ({ point, tops: all.map(({ topOf }) => topOf(point, rank)) })),
     };
   }, [found, limited]);
   const gap = Math.max(LEAST_GAP, (room - 2 * SIDE) / Math.max(1, uprights.length - 1));
@@ -105,7 +110,7 @@ export function ParallelCoordinates({ found, colors, limits, selected, onPick }:
     return line && distance(line) <= REACH ? { point: line.point, left } : null;
   }
   const characters = Math.floor(Math.min(gap, 2 * SIDE) / CHARACTER_WIDTH);
-  const halo = { stroke: "var(--surface)", strokeWidth: 3, paintOrder: "stroke" };
+  const halo = { stroke: "var(--surface)", strokeWidth: 5, strokeLinejoin: "round", paintOrder: "stroke" } as const;
   return (
     <div ref={measured} aria-busy={room === 0}>
       <section aria-label="Parallel coordinates" tabIndex={0} className="relative overflow-x-auto">

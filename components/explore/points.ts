@@ -46,6 +46,7 @@ export function csvRows({ points, failedPoints, measures, view, best }: Explorat
     ...(view.better && { onFrontier: point.onFrontier }),
     repeats: at < points.length ? point.runIds.length : 0,
     failed: point.failed,
+    source: point.source,
     runIds: point.runIds.join(" "),
   }));
 }

@@ -6,12 +6,10 @@ import { CompareButton } from "@/components/run-comparison/compare-link";
 import { formatValue } from "@/components/runs/dimension-words";
 import { Button } from "@/components/ui/button";
 import { PartialList } from "@/components/ui/folded";
-import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { SelectionBar, useSelection, useTickColumn } from "@/components/ui/selection";
 import { Badge } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { runLink } from "@/lib/client/links";
 import { saveCsv } from "@/lib/client/save-file";
 import type { Exploration, Point } from "@/lib/domain/explore/explore";
 import { nameOfLimit } from "@/lib/domain/explore/limits";
@@ -28,6 +26,12 @@ interface Row {
   id: string;
   point: Point;
   rank: number | null;
+}
+
+/** `kv_cache_config.dtype` takes two lines, since five such names on one would push the results out of sight. */
+function headerOf(key: string): Pick<Column<Row>, "header" | "unit"> {
+  const [, unit, header = labelOf(key)] = /^(?:profile|env|label)\.(.+)\.([^.]+)$/.exec(key) ?? [];
+  return { header, unit };
 }
 
 function measureColumn(key: string, limits: MetricLimit[], isY: boolean): Column<Row> {
@@ -49,16 +53,26 @@ function measureColumn(key: string, limits: MetricLimit[], isY: boolean): Column
   };
 }
 
-function Standing({ row: { point, rank }, panels }: { row: Row; panels: number }): ReactNode {
+function Standing({
+  row: { id, point, rank },
+  name,
+  onPick,
+}: {
+  row: Row;
+  name: string;
+  onPick(id: string): void;
+}): ReactNode {
+  function show(): void {
+    onPick(id);
+    requestAnimationFrame(() => document.getElementById("configuration")?.scrollIntoView({ block: "nearest" }));
+  }
   return (
-    <span className="flex gap-1">
-      {rank === 1 ? (
-        <Badge tone="accent">Best</Badge>
-      ) : (
-        point.leads && panels > 1 && <Badge tone="accent">Best of its panel</Badge>
-      )}
+    <span className="flex gap-1.5">
+      <button type="button" className="link min-w-6 text-left tabular-nums" title={name} onClick={show}>
+        {rank ?? (point.meets ? "Show" : "Misses")}
+      </button>
+      {point.leads && <Badge tone="accent">{rank === 1 ? "Best" : "Best of its panel"}</Badge>}
       {point.onFrontier && !point.leads && <Badge tone="neutral">Frontier</Badge>}
-      {!point.meets && <Badge tone="neutral">Outside the limits</Badge>}
       {point.failed > 0 && <Badge tone="bad">{formatCount(point.failed)} failed</Badge>}
     </span>
   );
@@ -73,7 +87,7 @@ interface RankingProps {
 }
 
 export function Ranking({ found, limits, scope, onPick }: RankingProps): ReactNode {
-  const { points, best, varies, measures, view, panels } = found;
+  const { points, best, varies, measures, view } = found;
   const [count, setCount] = useState(FIRST_ROWS);
   const rows = points.slice(0, count).map((point, at) => ({
     id: idOf(point),
@@ -87,11 +101,11 @@ export function Ranking({ found, limits, scope, onPick }: RankingProps): ReactNo
   const kept = varies.toSorted((a, b) => Number(isInAll(b)) - Number(isInAll(a))).slice(0, MOST_SETTINGS);
   const columns: Column<Row>[] = [
     ticks,
-    { header: "#", numeric: true, cell: ({ rank }) => rank ?? DASH },
+    { header: "Rank", cell: (row) => <Standing row={row} name={nameOfPoint(found, row.point)} onPick={onPick} /> },
     ...varies
       .filter((key) => kept.includes(key))
       .map((key) => ({
-        header: labelOf(key),
+        ...headerOf(key),
         sortKey: key,
         numeric: points.every(({ values }) => values[key] === null || typeof values[key] === "number"),
         cell: ({ point }: Row) => (
@@ -99,34 +113,13 @@ export function Ranking({ found, limits, scope, onPick }: RankingProps): ReactNo
         ),
       })),
     ...measures.map((key) => measureColumn(key, limits, key === view.y)),
-    {
-      header: "Repeats",
-      cell: ({ id, point }) => (
-        <Link className="link" href={runLink(id)}>
-          {plural(point.runIds.length, "run")}
-        </Link>
-      ),
-    },
-    { header: "Standing", hideHeader: true, cell: (row) => <Standing row={row} panels={panels.length} /> },
-    {
-      header: "Details",
-      hideHeader: true,
-      cell: ({ id }) => (
-        <button
-          type="button"
-          className="link"
-          onClick={() => {
-            onPick(id);
-            requestAnimationFrame(() => document.getElementById("configuration")?.scrollIntoView({ block: "nearest" }));
-          }}
-        >
-          Details
-        </button>
-      ),
-    },
+    ...(points.some(({ runIds }) => runIds.length > 1)
+      ? [{ header: "Repeats", numeric: true, cell: ({ point }: Row) => point.runIds.length }]
+      : []),
   ];
   const notes = [
     view.better && `By ${nameOf(view.y)}, the ${view.better === "lower" ? "lowest" : "highest"} first.`,
+    "Click a rank for its config and commands.",
     limits.length > 0 && "A figure in red misses its limit.",
     varies.length > kept.length && `The CSV has ${plural(varies.length - kept.length, "more setting")}.`,
   ];

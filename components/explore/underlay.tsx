@@ -22,15 +22,17 @@ interface UnderlayProps {
   drawn: Drawn[];
   /** In the units of x. */
   barWidth: number;
+  /** For the top of a bar. */
+  figureOf(value: number): string;
   frontier: Place[];
   limits: { x: Limit[]; y: Limit[] };
 }
 
 export const FRONTIER = { color: "var(--ink)", dash: "4 3" };
-const WIDEST_BAR = 56;
+const [WIDEST_BAR, LABELLED_BAR] = [56, 24];
 
 /** What lies under a panel's points: the ground outside the limits, bars, curves and the frontier. */
-export function Underlay({ drawn, barWidth, frontier, limits }: UnderlayProps): ReactNode {
+export function Underlay({ drawn, barWidth, figureOf, frontier, limits }: UnderlayProps): ReactNode {
   const [across, up, area] = [useXAxisScale(), useYAxisScale(), usePlotArea()];
   if (!across || !up || !area) return null;
   const [right, bottom] = [area.x + area.width, area.y + area.height];
@@ -70,6 +72,18 @@ export function Underlay({ drawn, barWidth, frontier, limits }: UnderlayProps): 
       {drawn.map(({ color, curves, bars }, at) => (
         <g key={at}>
           {bars.length > 0 && <path d={bars.map(bar).join("")} fill={color} fillOpacity={0.45} />}
+          {(width >= LABELLED_BAR ? bars : []).map(({ x, y }) => (
+            <text
+              key={x}
+              x={across(x)}
+              y={Math.max(9, (up(y) ?? 0) - 14)}
+              textAnchor="middle"
+              fontSize={10}
+              fill="var(--muted)"
+            >
+              {figureOf(y)}
+            </text>
+          ))}
           {curves.length > 0 && (
             <path
               d={curves.map(through).join("")}

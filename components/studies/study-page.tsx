@@ -8,11 +8,12 @@ import { LeftOut } from "@/components/explore/left-out";
 import { buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
 import { FilterBar, Segmented, Select } from "@/components/ui/filters";
+import { Folded } from "@/components/ui/folded";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Answer, VERDICT_LOOKS } from "@/components/ui/status";
-import type { Column } from "@/components/ui/table";
+import { type Column, Table } from "@/components/ui/table";
 import { useApi } from "@/lib/client/api";
 import { type Filters, type SetFilters, useFilters } from "@/lib/client/filters";
 import { runsLink } from "@/lib/client/links";
@@ -22,7 +23,6 @@ import { dimensionOf, type Value } from "@/lib/domain/runs/dimensions";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { Study, StudyWorkload } from "@/lib/domain/studies/study";
 import { DASH, formatCount, plural } from "@/lib/util/display";
-import { LongTable } from "./long-table";
 import { StudyCharts } from "./study-charts";
 import { withLooks } from "./study-series";
 import { StudyTable } from "./study-table";
@@ -84,7 +84,9 @@ function Workloads({
   ];
   return (
     <Card flush title="Every workload" note="Runs with other lengths or tasks are charted apart.">
-      <LongTable first={16} label="Workloads" columns={columns} rows={study.workloads} keyOf={nameOf} />
+      <Folded items={study.workloads} first={20}>
+        {(rows) => <Table label="Workloads" columns={columns} rows={rows} keyOf={nameOf} />}
+      </Folded>
     </Card>
   );
 }

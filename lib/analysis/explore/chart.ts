@@ -65,6 +65,7 @@ export function chartOf(
   const points = all.map(
     (each, at): Point => ({
       runIds: each.runs.map(({ id }) => id),
+      source: each.run.source,
       x: rows[at]?.[view.x] ?? null,
       y: rows[at]?.[view.y] ?? null,
       group: pick(rows[at] ?? {}, by),

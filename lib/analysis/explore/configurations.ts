@@ -1,5 +1,5 @@
 /** Sorts runs into configurations, each with the medians of its repeats, and holds those to limits. */
-import { partition, pick } from "es-toolkit";
+import { partition, pick, uniq } from "es-toolkit";
 import { withPathWords } from "@/lib/analysis/studies/path-words";
 import type { ExploredRun, LeftOutRun } from "@/lib/domain/explore/runs";
 import { dimensionOrMetric, isOutcome, settingIn } from "@/lib/domain/explore/values";
@@ -13,6 +13,7 @@ import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
 import type { Measure } from "@/lib/domain/studies/study";
 import { groupBy, isPresent } from "@/lib/util/collections";
 import { median } from "@/lib/util/statistics";
+import { choicesIn } from "./path-choices";
 
 export interface Question {
   /** What to take the medians of, besides what is limited. */
@@ -127,18 +128,22 @@ const without = (map: object, isDropped: (name: string) => boolean): string[] =>
   Object.entries(map).flatMap(([name, value]) => (isDropped(name) ? [] : `${name}=${value}`));
 
 /** Each run with what makes its case. In a study it gains the dimensions that the words of its path give. */
-function withCases(runs: ExploredRun[]): { run: ExploredRun; same: unknown[] }[] {
+function withCases(runs: ExploredRun[], apart: Dimension[]): { run: ExploredRun; same: unknown[] }[] {
   const studies = groupBy(runs, ({ study }) => study);
   return [...studies].flatMap(([study, own]) => {
     if (study === null) return own.map((run) => ({ run, same: [run.caseId] }));
     const named = withPathWords(own);
+    const choices = choicesIn(uniq(named.map(({ pathParts }) => pathParts.name ?? "")), apart);
     // The case of `kv/r2` is not that of `kv/r1`, so where paths count repeats the fields must stand for it.
     const countsRepeats = named.some((each) => each.countsRepeats);
     return own.map((run, at) => {
       const words = named[at] ?? run;
       const fields = (): unknown[] => [pick(words, CASE_FIELDS), words.pathParts, without(run.labels, namesRepeat)];
       return {
-        run: { ...run, pathParts: { ...run.pathParts, ...words.pathParts } },
+        run: {
+          ...run,
+          pathParts: { ...run.pathParts, ...words.pathParts, ...choices.get(words.pathParts.name ?? "") },
+        },
         same: [
           study,
           countsRepeats ? fields() : run.caseId,
@@ -156,7 +161,7 @@ function withCases(runs: ExploredRun[]): { run: ExploredRun; same: unknown[] }[]
 export function configurationsOf(runs: ExploredRun[], filter: RunFilter, question: Question): Configurations {
   const apart = question.apart?.filter((each) => !isOutcome(each)) ?? [];
   const [reasonFor, measure] = [whyLeftOut(filter, apart), measurer(question)];
-  const groups = groupBy(withCases(runs), ({ run, same }) =>
+  const groups = groupBy(withCases(runs, apart), ({ run, same }) =>
     JSON.stringify([
       same,
       [run.profileKey, run.test, run.branch, run.experiment, run.arm, run.bisect && run.build, run.gatedScore?.task],

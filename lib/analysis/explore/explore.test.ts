@@ -149,6 +149,20 @@ test("an effect is read from pairs that differ in that setting alone, whatever t
   expect(effects[0].contrast).toMatchObject({ from: 32, to: 128, pairs: 8 });
 });
 
+test("the choices that names spell out are dimensions, whose keys outlast a change in the options", () => {
+  const named = (engines: string[]) =>
+    grid({ mode: ["agg", "disagg-router"], engine: engines }).map(({ mode, engine }, at) =>
+      run({}, 100 * (at + 1), { source: `qwen-${mode}-${engine}` }),
+    );
+  expect(ask(named(["vllm", "sglang"])).varies).toEqual(["path.agg|disagg-router", "path.sglang|vllm"]);
+  const xOf = (engines: string[]) => ask(named(engines), { x: "path.sglang|vllm" }).categories.x;
+  expect([xOf(["vllm"]), xOf(["vllm", "trtllm", "sglang"])]).toEqual([["vllm"], ["sglang", "trtllm", "vllm"]]);
+  const sweep = Array.from({ length: 20 }, (_, at) => run({}, at + 1, { concurrency: at + 1 }));
+  expect(ask([...sweep, run({}, 50, { concurrency: 1, source: "patched" })]).summary).toMatch(
+    /^patched · concurrency 1 has/,
+  );
+});
+
 test("it cannot tell settings that change together, those with no pair, or a gap that repeats span", () => {
   const together = [1, 2, 3].map((at) => run({ bs: at, tokens: at * 1000 }, at));
   expect(ask(together).effects).toMatchObject([

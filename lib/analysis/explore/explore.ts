@@ -4,6 +4,8 @@ import { type Exploration, type ExploreQuery, MOST_POINTS, NONE } from "@/lib/do
 import type { ExploredRun } from "@/lib/domain/explore/runs";
 import { betterOf, dimensionOrMetric, isOutcome, settingIn } from "@/lib/domain/explore/values";
 import { configurationInWords } from "@/lib/domain/explore/words";
+import { withoutExtension } from "@/lib/domain/ingest/path-names";
+import { nameOfParts } from "@/lib/domain/ingest/path-parts";
 import { caseDetail } from "@/lib/domain/runs/case-label";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
@@ -14,7 +16,7 @@ import { chartOf } from "./chart";
 import { type Configuration, configurationsOf, measureOf, measurer, type Question } from "./configurations";
 import { effectsOf } from "./effects";
 import { factorOf, factorsAmong } from "./factors";
-import { findingsOf, readingOf } from "./findings";
+import { findingsOf, LONGEST_NAME, readingOf } from "./findings";
 import { openingView, tradeOffFor, USUAL_MEASURES, usualMeasures } from "./opening-view";
 import { canWin, earlierWinner, type Goal, ranked } from "./ranking";
 import { buildsWarning, lackingWarning, twinWarning, wideRepeatsWarning, workloadWarning } from "./warnings";
@@ -96,11 +98,22 @@ export function explore(runs: ExploredRun[], query: ExploreQuery): Exploration {
   for (const point of uniqBy(able, ({ panel }) => panel)) point.leads = true;
 
   const varies = factors.map(({ key }) => key);
-  const nameOf = ({ run }: Configuration): string =>
-    configurationInWords(varies, points[representatives.indexOf(run)]?.values ?? {}) || "the only configuration";
+  const nameOf = ({ run }: Configuration): string => {
+    const words = configurationInWords(varies, points[representatives.indexOf(run)]?.values ?? {});
+    // Five settings make a long name, and its folder's is the one that people know it by.
+    const folder = nameOfParts(run.source?.split("/").map(withoutExtension) ?? []);
+    const isOwn = representatives.every((other) => other === run || other.source !== run.source);
+    return (
+      (words.length > LONGEST_NAME && isOwn && folder && folder.length < words.length ? folder : words) ||
+      "the only configuration"
+    );
+  };
+  const panel = chart.panels.length > 1 ? chart.panels[points[0]?.panel ?? 0] : undefined;
   const earlier = earlierWinner(all, goal, measurer({ measures: [y], limits }));
   const undrawn = (["x", "y"] as const).map((axis) =>
-    lackingWarning(view[axis], points.filter((point) => point[axis] === null).length, size, "cannot be drawn"),
+    chart.categories[axis]
+      ? null
+      : lackingWarning(view[axis], points.filter((point) => point[axis] === null).length, size, "cannot be drawn"),
   );
   const unproved = uniq(limits.map(({ metric }) => metric))
     .map(dimensionOrMetric)
@@ -111,7 +124,7 @@ export function explore(runs: ExploredRun[], query: ExploreQuery): Exploration {
   return {
     points,
     best: able[0] ?? null,
-    ...findingsOf({ all, y, goal, limits, nameOf, earlier }),
+    ...findingsOf({ all, y, goal, limits, nameOf, earlier, panel }),
     warnings: [
       ...uniq(undrawn),
       ...unproved,

@@ -2,6 +2,7 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import type { ExploredRun } from "@/lib/domain/explore/runs";
 import { dimensionOrMetric, settingIn } from "@/lib/domain/explore/values";
+import { nameOfParts } from "@/lib/domain/ingest/path-parts";
 import { differencesAmong } from "@/lib/domain/runs/differences";
 import type { Dimension, Value } from "@/lib/domain/runs/dimensions";
 import { isIncidental } from "./configurations";
@@ -62,9 +63,7 @@ const mayBeName = (factor: Factor): boolean =>
 function candidatesAmong(runs: ExploredRun[]): Dimension[] {
   // Outside a study, these change from night to night within one configuration.
   const nightly = { labels: {}, env: {}, pathParts: {}, build: null, image: null };
-  const depthOf = ({ pathParts }: ExploredRun): number =>
-    Object.keys(pathParts).filter((key) => /^\d+$/.test(key)).length;
-  const sameDepth = uniqBy(runs, depthOf).length === 1;
+  const sameDepth = uniqBy(runs, (run) => numberedParts(run).length).length === 1;
   const { differing } = differencesAmong(runs.map((run) => (run.study ? run : { ...run, ...nightly })));
   return [
     ...differing.filter((each) => !isIncidental(each) && (sameDepth || !/^path\.\d+$/.test(each.key))),
@@ -72,18 +71,23 @@ function candidatesAmong(runs: ExploredRun[]): Dimension[] {
   ];
 }
 
+const numberedParts = ({ pathParts }: ExploredRun): string[] =>
+  Object.entries(pathParts).flatMap(([key, part]) => (/^\d+$/.test(key) ? part : []));
+/** A study makes one up from the path of a run that has none. */
+const hasMadeUpVariant = (run: ExploredRun): boolean => run.variant === (nameOfParts(numberedParts(run)) ?? null);
+
 /** Which of several that go together stands for them all: the load, then fields, settings, labels, and last a path. */
-function precedence(factor: Factor): number {
+function precedence(factor: Factor, runs: ExploredRun[]): number {
   if (LOADS.includes(factor.key)) return 0;
-  if (isPath(factor)) return isNumeric(factor) ? 5 : 6;
+  if (isPath(factor)) return isNumeric(factor) ? 5 : factor.key.includes("|") ? 6 : 7;
   if (factor.key === "variant" || factor.key === "test")
-    return factor.levels.some((each) => /\//.test(String(each))) ? 7 : 4;
+    return factor.key === "test" || runs.every(hasMadeUpVariant) ? 8 : 4;
   return ["profile", "labels", "env"].indexOf(factor.dimension.path[0] ?? "") + 2;
 }
 
-function withoutCopies(factors: Factor[]): Factor[] {
+function withoutCopies(factors: Factor[], runs: ExploredRun[]): Factor[] {
   const leaders = new Map<string, Factor>();
-  for (const factor of sortBy(factors, [precedence])) {
+  for (const factor of sortBy(factors, [(each) => precedence(each, runs)])) {
     // Codes are given in order of appearance, so factors that go together have the same ones.
     const pattern = factor.codes.join();
     const leader = leaders.get(pattern);
@@ -109,8 +113,9 @@ function withoutNames(factors: Factor[], size: number): Factor[] {
     const settings = others.filter(({ key }) => !LOADS.includes(key));
     if (name.with.length > 0 || settings.some((each) => each.count > name.count)) continue;
     const rest = crossed(size, others);
-    const isFinest = isPath(name) || settings.every((each) => each.count < name.count);
-    if (isFinest && rest.count >= NEARLY * crossed(size, [rest, name]).count) kept = others;
+    const share = rest.count / crossed(size, [rest, name]).count;
+    const isFinest = settings.length > 1 && settings.every((each) => each.count < name.count);
+    if (isFinest ? share >= NEARLY : share === 1 && name.dimension.path[0] !== "labels") kept = others;
   }
   return kept;
 }
@@ -119,7 +124,7 @@ function withoutNames(factors: Factor[], size: number): Factor[] {
 export function factorsAmong(runs: ExploredRun[], named: Dimension[]): Factor[] {
   const dimensions = uniqBy([...candidatesAmong(runs), ...named], ({ path }) => path.join());
   const varying = dimensions.map((each) => factorOf(each, runs)).filter(({ count }) => count > 1);
-  const factors = withoutNames(withoutCopies(varying), runs.length);
+  const factors = withoutNames(withoutCopies(varying, runs), runs.length);
   const topology = factors.find(({ key }) => key === "topology");
   // `tp4` says how many GPUs.
   return factors.filter(

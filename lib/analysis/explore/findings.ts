@@ -12,7 +12,7 @@ import { areApart, noiseAmong, type Reading } from "./noise";
 import { canWin, type Goal } from "./ranking";
 
 /** A longer name would bury the figure, and the page lists the settings anyway. */
-const LONGEST_NAME = 48;
+export const LONGEST_NAME = 48;
 
 export interface Standings {
   /** Ranked. */
@@ -20,6 +20,8 @@ export interface Standings {
   y: Dimension;
   goal: Goal;
   limits: MetricLimit[];
+  /** The first one's, where there are several. */
+  panel?: string;
   nameOf(configuration: Configuration): string;
   earlier: { winner: Configuration; until: string } | null;
 }
@@ -112,7 +114,7 @@ function doubtsAbout({ measures, failed, runs }: Configuration, limits: MetricLi
 }
 
 export function findingsOf(standings: Standings): { summary: string; notes: string[] } {
-  const { all, y, goal, limits, nameOf, earlier } = standings;
+  const { all, y, goal, limits, nameOf, earlier, panel } = standings;
   const [best] = all;
   if (!best) return { summary: "No run has numbers to compare", notes: [] };
   const changed = earlier
@@ -142,6 +144,7 @@ export function findingsOf(standings: Standings): { summary: string; notes: stri
       ...changed,
       ...doubtsAbout(best, limits),
       ...againstRivals(standings, best),
+      ...(panel ? [`It is in the panel ${panel}, and the table marks the best of each.`] : []),
       ...(limits.length > 0 ? [counted] : []),
     ],
   };

@@ -64,6 +64,6 @@ export function groupsBy(keys: string[], rows: Values[]): { names: string[]; pla
 export function categoriesOf(key: string, runs: { startedAt: string; value: Value }[]): Value[] | null {
   if (dimensionOrMetric(key).type === "time" || runs.every(({ value }) => value === null || typeof value === "number"))
     return null;
-  const inTime = uniq(sortBy(runs, ["startedAt"]).flatMap(({ value }) => value ?? []));
+  const inTime = uniq(sortBy(runs, ["startedAt"]).map(({ value }) => value));
   return ["build", "commit", "image"].includes(key) ? inTime : inTime.sort(compareValues);
 }

@@ -33,6 +33,7 @@ const value = valuesSchema.valueType;
 const pointSchema = z
   .object({
     runIds: z.array(z.string()).describe("Its repeats, oldest first"),
+    source: z.string().nullable().describe("The path of the latest"),
     x: value,
     y: value,
     group: valuesSchema.describe("Of each name in by"),
@@ -79,7 +80,10 @@ const viewSchema = z.object({
 });
 export type View = z.infer<typeof viewSchema>;
 
-const categories = z.array(value).nullable().describe("Its values in order, unless they are numbers or times");
+const categories = z
+  .array(value)
+  .nullable()
+  .describe("Its values in order, unless they are numbers or times. Null is one too");
 
 export const explorationSchema = z.object({
   points: z.array(pointSchema).describe("One for each configuration. Those that meet the limits first, the best first"),

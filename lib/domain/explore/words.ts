@@ -18,7 +18,10 @@ const SAYS_WHAT_IT_IS = ["kind", "model", "hardware", "framework", "precision", 
 export const inSentence = (label: string): string =>
   label.replace(/^[A-Z](?=[a-z]{2})/, (first) => first.toLowerCase());
 
-export const labelOf = (key: string): string => (key === "path.name" ? "Path" : dimensionOrMetric(key).label);
+export function labelOf(key: string): string {
+  const { label, path } = dimensionOrMetric(key);
+  return path[0] !== "pathParts" ? label : key === "path.name" ? "Path" : label.replaceAll("|", " / ");
+}
 
 /** A team's own names keep their case. */
 export const nameOf = (key: string): string =>
