@@ -11,7 +11,8 @@ export function Code({
   wrap,
 }: {
   children: string;
-  copyable?: boolean;
+  /** `icon` leaves the word off the button, where room is short. */
+  copyable?: boolean | "icon";
   wrap?: boolean;
 }): ReactNode {
   const block = useRef<HTMLPreElement>(null);
@@ -40,7 +41,7 @@ export function Code({
       </pre>
       {copyable && (
         <Button look="quiet" icon={copied ? Check : Copy} className="m-2" onClick={copy}>
-          {copied ? "Copied" : "Copy"}
+          <span className={copyable === "icon" ? "sr-only" : undefined}>{copied ? "Copied" : "Copy"}</span>
         </Button>
       )}
     </div>
