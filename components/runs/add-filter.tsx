@@ -49,10 +49,9 @@ function ValuesInUse({ dimension, filters, onChoose }: ValueProps): ReactNode {
 
 function ValueForm({ onBack, ...props }: ValueProps & { onBack(): void }): ReactNode {
   const { dimension, onChoose } = props;
-  const { type, column, unit, key } = dimension;
-  // The API takes one whole number for the fields that it had first.
-  const takesRange = type === "mixed" || (type === "number" && !column);
-  const takesValue = type !== "boolean" && !(type === "number" && takesRange);
+  const { type, unit, key } = dimension;
+  const takesValue = type === "text" || type === "mixed";
+  const takesRange = type === "number" || type === "mixed";
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
     const { value, from = "", to = "" } = valuesOf(event.currentTarget);
@@ -61,9 +60,11 @@ function ValueForm({ onBack, ...props }: ValueProps & { onBack(): void }): React
   const withUnit = (label: string): string => (unit ? `${label} (${unit})` : label);
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
-      {!isMeasured(dimension) && !key.includes(",") && <ValuesInUse {...props} />}
+      {!isMeasured(dimension) && type !== "time" && !key.includes(",") && <ValuesInUse {...props} />}
       <div className="grid auto-cols-fr grid-flow-col gap-3 empty:hidden">
-        {takesValue && <Field label={withUnit("Exactly")} name="value" type={type === "number" ? type : "text"} />}
+        {takesValue && <Field label={withUnit("Exactly")} name="value" />}
+        {type === "time" && <Field label="From" name="from" type="date" />}
+        {type === "time" && <Field label="To" name="to" type="date" />}
         {takesRange && <Field label={withUnit("At least")} name="from" type="number" />}
         {takesRange && <Field label={withUnit("At most")} name="to" type="number" />}
       </div>
@@ -128,7 +129,7 @@ export function AddFilter({ filters, onAdd }: AddFilterProps): ReactNode {
         <Dialog wide title="Filter by" onClose={() => setStep("closed")}>
           <DimensionList
             filters={filters}
-            offers={({ type }) => type !== "time"}
+            offers={({ key }) => key !== "startedAt"}
             row={(each, name) => (
               <button key={each.key} type="button" className={PICKER_ROW} onClick={() => setStep(each)}>
                 {name}

@@ -4,7 +4,15 @@ import { PURPOSE_NAMES, type Purpose, type Reason, reasonsAgainst } from "@/lib/
 import { type Dimension, dimensionOf, rangeOf, type Value } from "@/lib/domain/runs/dimensions";
 import type { RunFilter } from "@/lib/domain/runs/filters";
 import { shortTestName } from "@/lib/domain/runs/test-name";
-import { DASH, formatCount, formatLimit, formatNumber, formatScore, formatTime } from "@/lib/util/display";
+import {
+  DASH,
+  formatCount,
+  formatLimit,
+  formatNumber,
+  formatPercent,
+  formatScore,
+  formatTime,
+} from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 
 export const SECTIONS = ["Fields", "Serving settings", "Labels", "Environment", "Metrics"] as const;
@@ -35,6 +43,7 @@ export function formatValue(dimension: Dimension, value: Value | undefined): str
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (dimension.type === "time") return formatTime(value);
   if (typeof value === "string" || dimension.type === "mixed") return valueLabel(dimension.key, String(value));
+  if (dimension.unit === "fraction") return formatPercent(value);
   if (isMeasured(dimension)) return dimension.path[0] === "metrics" ? formatNumber(value) : formatScore(value);
   return Number.isInteger(value) ? formatCount(value) : formatLimit(value);
 }
@@ -46,6 +55,10 @@ function nameOf(dimension: Dimension): string {
 
 function conditionOn(dimension: Dimension, given: string): string {
   const { type, unit = "" } = dimension;
+  if (type === "time") {
+    const [from = "", to = from] = given.split("..").map(timeInWords);
+    return from === to ? from : [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(" ");
+  }
   const range = type === "number" || (type === "mixed" && given.includes("..")) ? rangeOf(given) : null;
   if (!range) return type === "mixed" ? `= ${given}` : valueLabel(dimension.key, given);
   const [from, to] = [range.from, range.to].map((end) => end?.toLocaleString("en-US", { maximumFractionDigits: 20 }));

@@ -1,21 +1,28 @@
-import { uniqBy } from "es-toolkit";
-import { CaseName } from "@/components/ui/case-name";
+import clsx from "clsx";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { RunBadges, TONE_TEXT, VERDICT_LOOKS, VerdictBadge } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
+import { caseLabel, caseTitle } from "@/lib/domain/runs/case-label";
 import { countsFor } from "@/lib/domain/runs/counting";
-import { type Dimension, dimensionsIn, type Value, valueIn } from "@/lib/domain/runs/dimensions";
+import { type Dimension, type Value, valueIn } from "@/lib/domain/runs/dimensions";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { RunRows } from "@/lib/domain/runs/table";
+import { shortTestName } from "@/lib/domain/runs/test-name";
 import { DASH, formatTime } from "@/lib/util/display";
 import { formatValue, nameKindOf } from "./dimension-words";
-import type { RunsAddress } from "./runs-address";
 
 type Row = RunRows["items"][number];
 
 const SHORT_HEADERS: Partial<Record<string, string>> = { output_throughput: "Output", e2e: "End to end" };
+const LINK = "block truncate hover:text-accent hover:underline";
+
+/** Images, paths and tests differ at their ends, so it is their start that gives way. */
+function shortened(key: string, text: string): string {
+  if (key === "test") return shortTestName(text);
+  return (key === "image" || key === "source") && text.length > 28 ? `…${text.slice(-27)}` : text;
+}
 
 export function dimensionColumn<Of>(
   dimension: Dimension,
@@ -26,7 +33,7 @@ export function dimensionColumn<Of>(
   const metric = path[0] === "metrics" ? metricInfo(path[1] ?? "") : null;
   return {
     header: metric ? (SHORT_HEADERS[metric.family] ?? metricInfo(metric.family).label) : label,
-    unit: nameKindOf(dimension) ?? [metric?.stat, unit].filter(Boolean).join(", "),
+    unit: nameKindOf(dimension) ?? [metric?.stat, unit !== "fraction" && unit].filter(Boolean).join(", "),
     numeric: type === "number",
     sortKey: key,
     cell(row) {
@@ -36,62 +43,72 @@ export function dimensionColumn<Of>(
       return type === "number" ? (
         text
       ) : (
-        <div className="w-max max-w-72 whitespace-normal [overflow-wrap:anywhere]">{text}</div>
+        <div className="max-w-60 truncate" title={text}>
+          {shortened(key, text)}
+        </div>
       );
     },
   };
 }
 
-const FIRST: Column<Row>[] = [
-  { header: "Verdict", bare: true, sortKey: "verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
-  {
-    header: "Case",
-    sortKey: "model",
-    wide: true,
-    cell: (run) => (
-      <>
-        <CaseName of={run} withoutConcurrency href={runLink(run.id)}>
-          <RunBadges run={run} />
-        </CaseName>
-        {!countsFor("numbers", run) && (
-          <p className={`line-clamp-2 text-xs ${TONE_TEXT[VERDICT_LOOKS[run.verdict].tone]}`}>{run.summary}</p>
-        )}
-      </>
+const OWN_CELLS: Partial<Record<string, Column<Row>["cell"]>> = {
+  hardware: ({ hardware }) => <HardwareName name={hardware} />,
+  build: ({ build }) =>
+    build ? (
+      <Link href={runsLink({ build })} title={build} className={clsx(LINK, "max-w-44")}>
+        {build}
+      </Link>
+    ) : (
+      DASH
     ),
-  },
-  { header: "Hardware", bare: true, sortKey: "hardware", cell: ({ hardware }) => <HardwareName name={hardware} /> },
-];
-
-const LAST: Column<Row> = {
-  header: "Build and start",
-  sortKey: "startedAt",
-  cell: ({ build, branch, startedAt }) => (
-    <>
-      {build ? (
-        <Link href={runsLink({ build })} className="block max-w-44 truncate hover:text-accent hover:underline">
-          {build}
-        </Link>
-      ) : (
-        <span className="text-muted">No build</span>
+  summary: (run) => (
+    <div
+      title={run.summary}
+      className={clsx(
+        "max-w-md truncate",
+        TONE_TEXT[countsFor("numbers", run) ? "neutral" : VERDICT_LOOKS[run.verdict].tone],
       )}
-      <div className="text-muted text-xs">{formatTime(startedAt)}</div>
-      {branch !== "main" && <div className="max-w-44 truncate text-muted text-xs">on {branch}</div>}
-    </>
+    >
+      {run.summary}
+    </div>
   ),
 };
 
-export const hasOwnColumn = (key: string): boolean => [...FIRST, LAST].some(({ sortKey }) => sortKey === key);
-
-/** What the list is sorted by is always shown. */
-export function shownColumns({ columns, sort, by }: RunsAddress): Dimension[] {
-  const sorted = by.length > 0 ? [] : dimensionsIn(sort);
-  return uniqBy([...columns, ...sorted], ({ key }) => key).filter(({ key }) => !hasOwnColumn(key));
-}
-
-export function runColumns(chosen: Dimension[]): Column<Row>[] {
+/** In a list of one study, a badge on every row would say nothing. */
+export function runColumns(chosen: Dimension[], ofOneStudy: boolean): Column<Row>[] {
   return [
-    ...FIRST,
-    ...chosen.map((each) => dimensionColumn<Row>(each, (row) => row.values[each.key] ?? valueIn(row, each))),
-    LAST,
+    {
+      header: "Verdict",
+      sortKey: "verdict",
+      cell: ({ verdict, summary }) => (
+        <span className="flex" title={summary}>
+          <VerdictBadge verdict={verdict} />
+        </span>
+      ),
+    },
+    {
+      header: "Model",
+      sortKey: "model",
+      cell: (run) => (
+        <div className="flex items-center gap-1.5">
+          <Link href={runLink(run.id)} title={caseLabel(run)} className={clsx(LINK, "max-w-64 font-medium")}>
+            {caseTitle(run)}
+          </Link>
+          <RunBadges run={ofOneStudy ? { ...run, study: null } : run} />
+        </div>
+      ),
+    },
+    ...chosen.map((each) => {
+      const column = dimensionColumn<Row>(each, (row) => row.values[each.key] ?? valueIn(row, each));
+      return { ...column, cell: OWN_CELLS[each.key] ?? column.cell };
+    }),
+    {
+      header: "Started",
+      unit: "UTC",
+      sortKey: "startedAt",
+      cell: ({ startedAt }) => (
+        <span className="text-muted tabular-nums">{formatTime(startedAt).replace(" UTC", "")}</span>
+      ),
+    },
   ];
 }

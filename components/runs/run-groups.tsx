@@ -1,6 +1,6 @@
 "use client";
 
-import { orderBy, partition } from "es-toolkit";
+import { orderBy, partition, uniq } from "es-toolkit";
 import type { ReactNode } from "react";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
@@ -10,17 +10,19 @@ import { send, useApi } from "@/lib/client/api";
 import { runsLink } from "@/lib/client/links";
 import type { QueryOf } from "@/lib/client/routes";
 import { saveCsv } from "@/lib/client/save-file";
-import type { Dimension, Value } from "@/lib/domain/runs/dimensions";
+import { type Dimension, dimensionsIn, type Value } from "@/lib/domain/runs/dimensions";
 import type { RunGroup } from "@/lib/domain/runs/table";
 import { DASH, formatCount, plural } from "@/lib/util/display";
+import { DIFFERING } from "./column-choice";
 import { dimensionColumn } from "./run-columns";
 import { keysOf, type RunsAddress } from "./runs-address";
 
 const GROUPS_A_PAGE = 200;
+const USUAL_MEASURES = "output_throughput,ttft.p50,tpot.p50,e2e.p50,score.value";
 
 /** The columns that have a median worth taking. A load's concurrency and lengths are set, not measured. */
-function measuresOf({ columns, by }: RunsAddress): Dimension[] {
-  return columns.filter(
+export function measuresOf({ columns, by }: RunsAddress): Dimension[] {
+  return dimensionsIn(columns?.join() ?? USUAL_MEASURES).filter(
     ({ key, type, ofCase }) => type === "number" && !ofCase && !by.some((each) => each.key === key),
   );
 }
@@ -63,15 +65,15 @@ function sorted(groups: RunGroup[], { key, descending }: Sorting): RunGroup[] {
 interface RunGroupsProps {
   address: RunsAddress;
   cursor: string | undefined;
-  /** As the address has them, for the list that a group opens. */
-  columns: string | undefined;
   sorting: Sorting;
   children: ReactNode;
 }
 
-export function RunGroups({ address, cursor, columns, sorting, children }: RunGroupsProps): ReactNode {
+export function RunGroups({ address, cursor, sorting, children }: RunGroupsProps): ReactNode {
   const query = useApi("/run-groups", { query: queryOf(address, cursor) });
   const measures = measuresOf(address);
+  // The list that a group opens has the chosen measures, beside what tells its runs apart.
+  const columns = address.columns && uniq([DIFFERING, ...address.columns]).join();
   // Sorting one page of several would pass its best off as the best of all.
   const isWhole = !cursor && !query.data?.nextCursor;
   const groupColumn = (dimension: Dimension): Column<RunGroup> => ({

@@ -9,7 +9,6 @@ const IN_MENUS = ["model", "hardware"];
 const DATES = ["from", "to"] as const;
 type DateFilter = (typeof DATES)[number];
 const VIEW = ["sort", "order", "cursor", "columns", "by"];
-const USUAL_COLUMNS = "concurrency,output_throughput,ttft.p50,tpot.p50,e2e.p50,score.value";
 
 export interface Chip {
   label: string;
@@ -28,7 +27,8 @@ export interface RunsAddress {
   dates: DateFilter[];
   /** Parameters that mean nothing, such as a misspelt filter. */
   ignored: string[];
-  columns: Dimension[];
+  /** Null where none were chosen. */
+  columns: string[] | null;
   by: Dimension[];
   sort: string | undefined;
 }
@@ -38,11 +38,6 @@ export const keysOf = (dimensions: Dimension[]): string => dimensions.map(({ key
 /** Blank parameters go too, as they do in the API. */
 function except(given: Given, names: string[]): Given {
   return Object.fromEntries(Object.entries(given).filter(([name, value]) => value?.trim() && !names.includes(name)));
-}
-
-/** Every row has the usual columns. Asking for one makes the server read whole runs. */
-export function unusualAmong(columns: Dimension[]): Dimension[] {
-  return columns.filter(({ key }) => !USUAL_COLUMNS.split(",").includes(key));
 }
 
 export function readAddress(address: Given): RunsAddress {
@@ -74,7 +69,7 @@ export function readAddress(address: Given): RunsAddress {
     ],
     dates,
     ignored,
-    columns: dimensionsIn(address.columns || USUAL_COLUMNS),
+    columns: address.columns ? address.columns.split(",") : null,
     by: dimensionsIn(address.by),
     sort: address.sort === "score" ? "score.value" : address.sort || undefined,
   };

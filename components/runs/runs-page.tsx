@@ -15,19 +15,23 @@ import { useSelection, useTickColumn } from "@/components/ui/selection";
 import { Empty, NO_RUNS } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import type { Sorting } from "@/components/ui/table";
-import { apiUrl, useApi } from "@/lib/client/api";
+import { useApi } from "@/lib/client/api";
 import { changeFilters, cleared, useFilters } from "@/lib/client/filters";
 import { useBoard } from "@/lib/client/session";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { caseLabel } from "@/lib/domain/runs/case-label";
+import { dimensionOf } from "@/lib/domain/runs/dimensions";
 import { formatTime, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
 import { AddFilter } from "./add-filter";
+import { DIFFERING, firstOrderOf, hasOwnColumn, shownColumns, spelt } from "./column-choice";
+import { ColumnNote } from "./column-note";
 import { DimensionPicker } from "./dimension-picker";
 import { isMeasured } from "./dimension-words";
-import { hasOwnColumn, runColumns, shownColumns } from "./run-columns";
-import { exportGroups, RunGroups } from "./run-groups";
-import { keysOf, MENUS, readAddress, unusualAmong } from "./runs-address";
+import { ExportRuns } from "./export-runs";
+import { runColumns } from "./run-columns";
+import { exportGroups, measuresOf, RunGroups } from "./run-groups";
+import { keysOf, MENUS, readAddress } from "./runs-address";
 import { SelectedRuns } from "./selected-runs";
 
 const set = (changes: Partial<Record<string, string | null>>): void => changeFilters({ ...changes, cursor: null });
@@ -39,11 +43,13 @@ export function RunsPage(): ReactNode {
   const address = readAddress(given);
   const { filters, filterNames, chips, ignored, by } = address;
   const [filtered, grouped] = [filterNames.length > 0, by.length > 0];
-  const columns = shownColumns(address);
-  const listed = { where: filters, sort: address.sort, order: given.order, columns: keysOf(unusualAmong(columns)) };
+  const listed = { where: filters, sort: address.sort, order: given.order };
   const runs = useApi("/run-rows", {
-    query: grouped ? { where: filters, limit: 1 } : { ...listed, cursor: given.cursor },
+    query: grouped
+      ? { where: filters, limit: 1 }
+      : { ...listed, columns: keysOf(shownColumns(address)), usual: "true", cursor: given.cursor },
   });
+  const columns = grouped ? measuresOf(address) : shownColumns(address, runs.data);
   const selection = useSelection(JSON.stringify([filters, grouped]));
   // Rows that are about to be replaced may not match the new filters.
   const shown = runs.isPlaceholderData ? undefined : runs.data;
@@ -57,9 +63,18 @@ export function RunsPage(): ReactNode {
   const sorting: Sorting = {
     key: sort,
     descending,
-    onSort: (key) => set({ sort: key, order: key === sort && descending ? "asc" : "desc" }),
+    onSort: (key) => set({ sort: key, order: key === sort ? (descending ? "asc" : "desc") : firstOrderOf(key) }),
   };
   const unsorted = { sort: null, order: null };
+  function choose(keys: string | null): void {
+    const wanted = keys?.split(",").filter(Boolean);
+    set({
+      columns: wanted ? (grouped ? keys || "none" : spelt(wanted, address, runs.data)) : null,
+      ...(columns.some(({ key }) => key === sort) && !wanted?.includes(sort) && unsorted),
+    });
+  }
+  const unknownColumns =
+    address.columns?.filter((key) => key !== DIFFERING && key !== "none" && !dimensionOf(key)) ?? [];
   const count = runs.data && `${runs.data.more ? "Over " : ""}${plural(runs.data.total, "run")}`;
   const none = filtered ? (
     <Empty title="No run matches these filters">Clear one of them to see more.</Empty>
@@ -105,23 +120,14 @@ export function RunsPage(): ReactNode {
                 filters={filters}
                 chosen={columns}
                 offers={(each) => (grouped ? each.type === "number" && !each.ofCase : !hasOwnColumn(each.key))}
-                onChange={(keys) =>
-                  set({
-                    // A blank parameter would be dropped, and bring the usual columns back.
-                    columns: keys === "" ? "none" : keys,
-                    ...(columns.some(({ key }) => key === sort) && !keys?.split(",").includes(sort) && unsorted),
-                  })
-                }
+                onChange={choose}
               />
               {grouped ? (
                 <Button icon={Download} disabled={groupsExport.isPending} onClick={() => groupsExport.mutate(address)}>
                   Export CSV
                 </Button>
               ) : (
-                <a className={buttonClass()} href={apiUrl("/runs.csv", { query: listed })} download>
-                  <Download size={14} aria-hidden />
-                  Export CSV
-                </a>
+                <ExportRuns query={listed} />
               )}
             </>
           )
@@ -154,16 +160,25 @@ export function RunsPage(): ReactNode {
           The address has {listInWords(ignored.map((name) => `“${name}”`))}, which no run can be filtered by.
         </Notice>
       )}
+      {unknownColumns.length > 0 && (
+        <Notice tone="warn">
+          No field, setting, label or metric is called {listInWords(unknownColumns.map((name) => `“${name}”`))}.
+        </Notice>
+      )}
       <ErrorLine error={groupsExport.error} />
+      {!grouped && runs.data?.usual && (
+        <ColumnNote usual={runs.data.usual} shown={columns} onAdd={(key) => choose(`${keysOf(columns)},${key}`)} />
+      )}
       {grouped ? (
-        <RunGroups address={address} cursor={given.cursor} columns={given.columns} sorting={sorting}>
+        <RunGroups address={address} cursor={given.cursor} sorting={sorting}>
           {none}
         </RunGroups>
       ) : (
         <PagedTable
           query={runs}
           label="Runs"
-          columns={[ticks, ...runColumns(columns)]}
+          columns={[ticks, ...runColumns(columns, Boolean(filters.study))]}
+          compact
           keyOf={({ id }) => id}
           sorting={sorting}
         >

@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { CompareButton } from "@/components/run-comparison/compare-link";
 import { Button } from "@/components/ui/button";
 import { ErrorLine } from "@/components/ui/form";
 import { type Selection, SelectionBar } from "@/components/ui/selection";
@@ -73,6 +74,7 @@ export function SelectedRuns(props: SelectedRunsProps): ReactNode {
       <SelectionBar selection={selection}>
         <SelectAll {...props} />
         <div className="flex flex-wrap gap-2 sm:ml-4 max-sm:[&>button>svg]:hidden">
+          <CompareButton ids={ids} look="primary" />
           <EditRuns ids={ids} onDone={(result) => done(changesInWords("Edited", result))} />
           <ExcludeRuns ids={ids} onDone={(result) => done(changesInWords("Excluded", result))} />
           <IncludeRuns ids={ids} onDone={(result) => done(changesInWords("Included", result))} />

@@ -74,9 +74,11 @@ export interface TableProps<Row> {
   rows: Row[];
   keyOf(row: Row, index: number): string;
   sorting?: Sorting;
+  /** For many rows of one line each. */
+  compact?: boolean;
 }
 
-function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNode {
+function Cell<Row>({ column, row, compact }: { column: Column<Row>; row: Row; compact?: boolean }): ReactNode {
   const { header, unit, cell, numeric, wide, bare, hideHeader } = column;
   const content = cell(row);
   const kind = bare ? "bare" : hideHeader ? "actions" : undefined;
@@ -85,7 +87,8 @@ function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNod
       data-label={wide || kind ? undefined : [header, unit].filter(Boolean).join(", ")}
       data-role={wide ? "wide" : content === null || content === DASH ? "blank" : kind}
       className={clsx(
-        "px-2 py-2 align-top first:pl-4 last:pr-4",
+        "px-2 align-top first:pl-4 last:pr-4",
+        compact ? "py-1" : "py-2",
         numeric && "text-right tabular-nums",
         wide ? "w-full min-w-56 [overflow-wrap:anywhere]" : "whitespace-nowrap",
       )}
@@ -96,7 +99,7 @@ function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNod
 }
 
 /** On a phone a table with a wide column stacks each row. One of figures alone scrolls sideways inside its card. */
-export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, keyOf, sorting, compact }: TableProps<Row>): ReactNode {
   return (
     <section aria-label={`${label} table`} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
       <table
@@ -114,7 +117,7 @@ export function Table<Row>({ label, columns, rows, keyOf, sorting }: TableProps<
           {rows.map((row, index) => (
             <tr key={keyOf(row, index)} className="border-t hover:bg-raised/50">
               {columns.map((column) => (
-                <Cell key={column.sortKey ?? column.header} column={column} row={row} />
+                <Cell key={column.sortKey ?? column.header} column={column} row={row} compact={compact} />
               ))}
             </tr>
           ))}

@@ -1,5 +1,6 @@
 /** All that runs can be filtered, sorted, grouped and exported by. A new field of a run is one row here. */
 import { get } from "es-toolkit/compat";
+import { compareNaturally } from "@/lib/util/text";
 import { METRIC_FAMILIES, metricInfo } from "./metrics";
 import { modelKey, normaliseHardware } from "./names";
 import { testKey } from "./test-name";
@@ -127,6 +128,18 @@ export function dimensionOf(key: string): Dimension | null {
 
 export function dimensionsIn(keys: string | undefined): Dimension[] {
   return keys?.split(",").flatMap((key) => dimensionOf(key) ?? []) ?? [];
+}
+
+/** Of keys as runs store them, such as `team` in `labels`. In order, map by map. */
+export function dimensionsAt(keys: { map: string; name: string }[]): Dimension[] {
+  return keys
+    .flatMap(({ map, name }) => {
+      const prefix = [...MAP_OF].find(([, field]) => field === map)?.[0];
+      const builtIn = map === "metrics" ? dimensionOf(name) : null;
+      if (builtIn?.path[0] === "metrics" && builtIn.path[1] === name) return builtIn;
+      return (prefix && dimensionOf(`${prefix}.${name}`)) || [];
+    })
+    .sort((a, b) => compareNaturally(a.path.join(), b.path.join()));
 }
 
 export function valueIn(run: object, { path }: Dimension): Value {

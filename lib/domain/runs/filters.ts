@@ -4,7 +4,7 @@ import { isPresent } from "@/lib/util/collections";
 import { BRANCH_ROLES } from "./branches";
 import { PURPOSE_NAMES } from "./counting";
 import { dimensionOf, rangeOf } from "./dimensions";
-import { instant, KINDS } from "./fields";
+import { KINDS } from "./fields";
 import { VERDICTS } from "./run";
 
 const A_DIMENSION = "must be a field, a metric, profile.KEY, env.KEY, label.KEY or metrics.KEY";
@@ -17,13 +17,30 @@ export const dimensionList = z
   .refine((keys) => keys.split(",").every((key) => dimensionOf(key) !== null), `${A_DIMENSION}, or several with commas`)
   .refine((keys) => keys.split(",").length <= MOST_DIMENSIONS, `must be ${MOST_DIMENSIONS} at most`);
 
+/** A time, a day, or a range of either that may lack an end. Null for other text. */
+export function timeRangeOf(text: string): { from?: string; to?: string } | null {
+  const ends = text.split("..");
+  const from = queryTime.optional().safeParse(ends[0] || undefined);
+  const to = queryUntil.optional().safeParse(ends.at(-1) || undefined);
+  return ends.length <= 2 && from.success && to.success && (from.data || to.data)
+    ? { from: from.data, to: to.data }
+    : null;
+}
+
+/** These take one whole number wherever cases are filtered. A range of them is a filter like any other, in `where`. */
+export function isRangeOfOwnFilter(key: string, given: string): boolean {
+  return given.includes("..") && Object.hasOwn(caseFilterSchema.shape, key) && dimensionOf(key)?.type === "number";
+}
+
 const whereSchema = z.record(z.string(), queryText).superRefine((where, context) => {
   const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
   if (Object.keys(where).length > MOST_DIMENSIONS) refuse([], `must be ${MOST_DIMENSIONS} filters at most`);
   for (const [key, given] of Object.entries(where)) {
     const type = dimensionOf(key)?.type;
     if (type === "number" && !rangeOf(given)) refuse([key], "must be a number, or a range such as 4..8 or ..2000");
-    if (type === "time" && !instant.safeParse(given).success) refuse([key], "must be an ISO 8601 time");
+    if (type === "time" && !timeRangeOf(given))
+      refuse([key], "must be an ISO 8601 time, or a range such as 2026-05-01..2026-05-31");
+    if (type === "boolean" && given !== "true" && given !== "false") refuse([key], "must be true or false");
   }
 });
 

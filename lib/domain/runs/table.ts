@@ -1,9 +1,16 @@
 /** Runs as a table: its possible columns, its rows and its groups. */
 
 import { z } from "zod";
-import { listOf, pageQuery } from "@/lib/domain/api/queries";
+import { listOf, pageQuery, queryFlag } from "@/lib/domain/api/queries";
 import { dimensionsIn } from "./dimensions";
-import { dimensionList, filterParamsSchema, runFilterSchema, valuesSchema } from "./filters";
+import {
+  columnsQuery,
+  dimensionList,
+  filterParamsSchema,
+  runFilterSchema,
+  runQuerySchema,
+  valuesSchema,
+} from "./filters";
 import { runRowSchema } from "./run";
 
 export const dimensionInUseSchema = z.object({
@@ -40,10 +47,25 @@ export const runGroupSchema = z.object({
 });
 export type RunGroup = z.infer<typeof runGroupSchema>;
 
+export const runRowsQuerySchema = runQuerySchema.extend({
+  ...columnsQuery.shape,
+  usual: queryFlag.optional().describe("Also gives the columns that suit these runs, and their values"),
+});
+export type RunRowsQuery = z.infer<typeof runRowsQuerySchema>;
+
+const usualColumnsSchema = z.object({
+  differing: z.array(z.string()).describe("The fields, settings and labels that best tell the runs apart"),
+  alsoDiffering: z.array(z.string()),
+  figures: z.array(z.string()).describe("The main metrics that they have"),
+  shared: valuesSchema,
+});
+export type UsualColumns = z.infer<typeof usualColumnsSchema>;
+
 export const runRowsSchema = listOf(
   runRowSchema.extend({ values: valuesSchema.describe("Of the columns asked for") }),
 ).extend({
   total: z.number(),
   more: z.boolean().describe("Whether counting stopped at total"),
+  usual: usualColumnsSchema.optional().describe("Of the runs on this page, and the latest that match"),
 });
 export type RunRows = z.infer<typeof runRowsSchema>;

@@ -2,22 +2,18 @@
 import { pick, zipObject } from "es-toolkit";
 import { readPage } from "@/lib/domain/api/paging";
 import type { List } from "@/lib/domain/api/queries";
-import { dimensionOf, dimensionsIn, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
+import { dimensionsAt, dimensionsIn, FIELD_DIMENSIONS, MAPS } from "@/lib/domain/runs/dimensions";
 import { paramsOf, type RunFilter } from "@/lib/domain/runs/filters";
 import type { DimensionInUse, GroupQuery, RunGroup } from "@/lib/domain/runs/table";
 import { withinWordDays } from "@/lib/services/search/word-days";
-import { groupsOf, keysInUse } from "@/lib/store/runs/groups";
-import { isPresent } from "@/lib/util/collections";
-import { compareNaturally } from "@/lib/util/text";
+import { groupsOf, keysOfRuns } from "@/lib/store/runs/groups";
+import { idsMatching } from "@/lib/store/runs/list";
+
+const RUNS_SAMPLED = 300;
 
 export async function listDimensions(filter: RunFilter): Promise<DimensionInUse[]> {
-  const seen = (await keysInUse(await withinWordDays(filter)))
-    .map(({ prefix, name }) => {
-      const builtIn = prefix === "metrics" ? dimensionOf(name) : null;
-      return builtIn?.path[0] === "metrics" && builtIn.path[1] === name ? builtIn : dimensionOf(`${prefix}.${name}`);
-    })
-    .filter(isPresent)
-    .sort((a, b) => compareNaturally(a.path.join(), b.path.join()));
+  const latest = await idsMatching(await withinWordDays(filter), RUNS_SAMPLED);
+  const seen = dimensionsAt(await keysOfRuns(latest, Object.values(MAPS)));
   return [...FIELD_DIMENSIONS, ...seen].map((each) => ({
     ...pick(each, ["key", "label", "type"]),
     unit: each.unit || null,

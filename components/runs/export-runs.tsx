@@ -1,0 +1,44 @@
+"use client";
+
+import { Code2, Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Code } from "@/components/ui/code";
+import { Dialog } from "@/components/ui/dialog";
+import { apiUrl } from "@/lib/client/api";
+import type { QueryOf } from "@/lib/client/routes";
+import { useSession } from "@/lib/client/session";
+import { pandasLine } from "./pandas-line";
+
+export function ExportRuns({ query }: { query: QueryOf<"/runs.csv"> }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const needsToken = useSession().data?.readsOpen === false;
+  const url = apiUrl("/runs.csv", { query });
+  return (
+    <>
+      <a className={buttonClass()} href={url} download>
+        <Download size={14} aria-hidden />
+        Export CSV
+      </a>
+      <Button icon={Code2} aria-label="Load in pandas" onClick={() => setOpen(true)}>
+        pandas
+      </Button>
+      {open && (
+        <Dialog wide title="Load in pandas" onClose={() => setOpen(false)}>
+          <div className="flex flex-col gap-3">
+            <p className="text-muted">
+              A row for each matching run, with every field, setting, label and metric.
+              {needsToken && " Set STRESSBOARD_TOKEN first. A token with the read role is enough."}
+            </p>
+            <Code copyable wrap>
+              {pandasLine(location.origin + url, needsToken)}
+            </Code>
+            <Button look="primary" className="ml-auto" onClick={() => setOpen(false)}>
+              Done
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
