@@ -4,9 +4,9 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { runLink } from "@/lib/client/links";
-import type { Frontier } from "@/lib/domain/hardware/frontier";
-import { DASH, formatCount, formatNumber, plural } from "@/lib/util/display";
-import { formatRatio, isInterpolated } from "./headline";
+import { type Frontier, ratioBetween } from "@/lib/domain/hardware/frontier";
+import { DASH, formatCount, formatMoney, formatNumber, plural } from "@/lib/util/display";
+import { formatRatio } from "./headline";
 
 type Row = Frontier["at"][number];
 
@@ -15,9 +15,11 @@ function BestRun({ best }: Pick<Row, "best">): ReactNode {
   return (
     <>
       <Link className="link" href={runLink(best.runId)}>
-        Concurrency {formatCount(best.concurrency)} on {plural(best.gpus ?? 0, "GPU")}
+        {best.gpus === null ? "A run" : plural(best.gpus, "GPU")}
+        {best.concurrency !== null && ` at concurrency ${formatCount(best.concurrency)}`}
       </Link>{" "}
       <span className="whitespace-nowrap text-muted text-xs">
+        {best.repeats > 1 && `median of ${best.repeats} runs, `}
         {best.ageDays === 0 ? "under a day" : plural(best.ageDays, "day")} old
       </span>
       <div className="text-muted text-xs">{best.setup}</div>
@@ -25,8 +27,36 @@ function BestRun({ best }: Pick<Row, "best">): ReactNode {
   );
 }
 
+function Figure({ value, ratio, of }: { value: number; ratio: number | null; of: string | null }): ReactNode {
+  return (
+    <>
+      {formatNumber(value)}
+      {ratio !== null && (
+        <div className="font-normal text-muted text-xs">
+          {formatRatio(ratio)} {of}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Interpolated({ row, base }: { row: Row; base: Row | undefined }): ReactNode {
+  const { value, reach, best } = row;
+  if (!best) return DASH;
+  if (value === null) return <span className="text-muted">Beats the target at its peak</span>;
+  if (reach === "gap")
+    return (
+      <span className="text-muted">
+        {formatNumber(value)}
+        <span className="block text-warn text-xs">across a wide gap</span>
+      </span>
+    );
+  const pair = base && base !== row ? ratioBetween(row, base) : null;
+  return <Figure value={value} ratio={pair?.interpolated ? pair.ratio : null} of={base?.hardware ?? null} />;
+}
+
 export function TargetTable({
-  frontier: { at, relativeTo },
+  frontier: { at, relativeTo, currency },
   target,
   actions,
 }: {
@@ -35,17 +65,7 @@ export function TargetTable({
   actions: ReactNode;
 }): ReactNode {
   const priced = at.some(({ costPerMillionTokens }) => costPerMillionTokens !== null);
-  const interpolated = isInterpolated(at);
-  const figure = (value: number, ratio: number | null, inAnswer: boolean): ReactNode => (
-    <>
-      <span className={inAnswer ? "font-semibold" : undefined}>{formatNumber(value)}</span>
-      {ratio !== null && (
-        <div className="text-muted text-xs">
-          {formatRatio(ratio)} {relativeTo}
-        </div>
-      )}
-    </>
-  );
+  const base = at.find(({ hardware }) => hardware === relativeTo);
   const columns: (Column<Row> | false)[] = [
     {
       header: "Hardware",
@@ -56,25 +76,31 @@ export function TargetTable({
         </span>
       ),
     },
-    target !== null && {
-      header: "On the frontier",
-      unit: "tokens/s per GPU",
-      numeric: true,
-      cell: ({ value, ratio }) =>
-        value === null ? <span className="text-muted">Out of range</span> : figure(value, ratio, interpolated),
-    },
     {
       header: "Best measured",
       unit: "tokens/s per GPU",
       numeric: true,
-      cell: ({ best, bestRatio }) => (best ? figure(best.y, bestRatio, !interpolated) : DASH),
+      cell: ({ best, bestRatio, hardware }) =>
+        best ? (
+          <div className="font-semibold">
+            <Figure value={best.y} ratio={hardware === relativeTo ? null : bestRatio} of={relativeTo} />
+          </div>
+        ) : (
+          DASH
+        ),
+    },
+    at.some(({ value }) => value !== null) && {
+      header: "Interpolated",
+      unit: "tokens/s per GPU",
+      numeric: true,
+      cell: (row) => <Interpolated row={row} base={base} />,
     },
     { header: "The best measured run", wide: true, cell: ({ best }) => <BestRun best={best} /> },
     priced && {
       header: "Cost",
-      unit: "per M tokens",
+      unit: `${currency} per M tokens`,
       numeric: true,
-      cell: ({ costPerMillionTokens }) => formatNumber(costPerMillionTokens),
+      cell: ({ costPerMillionTokens }) => formatMoney(costPerMillionTokens, currency),
     },
     at.some(({ best }) => best?.tokensPerJoule) && {
       header: "Energy efficiency",
@@ -86,7 +112,7 @@ export function TargetTable({
   const note = (
     <>
       Nothing is extrapolated.{" "}
-      {priced ? "Cost is of output tokens, in the currency of the " : "For cost per million tokens, enter "}
+      {priced ? "Cost is of the best measured run's output tokens, from the " : "For cost per million tokens, enter "}
       <Link className="link" href="/settings?section=hardware">
         GPU-hour prices
       </Link>

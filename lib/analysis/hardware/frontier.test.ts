@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { interpolate, paretoFront } from "./frontier";
+import { atTarget, interpolate, paretoFront } from "./frontier";
 
 const coordinate = fc.integer({ min: 1, max: 20 });
 
@@ -22,4 +22,19 @@ test("a target is interpolated between runs, and never beyond them", () => {
     { x: 60, y: 200 },
   ];
   expect([19.9, 20, 50, 60, 60.1].map((x) => interpolate(front, x))).toEqual([null, 1000, 400, 200, null]);
+});
+
+test.each([
+  [10, "beats", 1000],
+  [20, "between", 1000],
+  [21, "gap", 200],
+  [55, "between", 200],
+  [61, "misses", undefined],
+])("a target of %d %s", (at, reach, best) => {
+  const front = [
+    { x: 20, y: 1000 },
+    { x: 60, y: 200 },
+  ];
+  const found = atTarget(front, at, 1);
+  expect([found.reach, found.best?.y]).toEqual([reach, best]);
 });

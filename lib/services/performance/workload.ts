@@ -3,7 +3,7 @@ import type { Workload } from "@/lib/domain/performance/performance";
 import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import { modelKey } from "@/lib/domain/runs/names";
 import type { Lengths } from "@/lib/store/performance/workloads";
-import { workloads } from "@/lib/store/performance/workloads";
+import { workloads, workloadsOfStudy } from "@/lib/store/performance/workloads";
 import { DAY_MS } from "@/lib/util/display";
 import { compareNaturally } from "@/lib/util/text";
 
@@ -12,6 +12,7 @@ interface Wanted {
   lengths?: string;
   isl?: number;
   osl?: number;
+  study?: string;
 }
 
 const labelOf = (row: Lengths): string => lengthsLabel(row) ?? "?/?";
@@ -22,7 +23,7 @@ const labelOf = (row: Lengths): string => lengthsLabel(row) ?? "?/?";
  */
 export async function chooseWorkload(wanted: Wanted): Promise<{ workload: Workload; lengths: Lengths | null }> {
   const week = ({ lastAt }: { lastAt: Date }): number => Math.floor(lastAt.getTime() / (7 * DAY_MS));
-  const rows = (await workloads()).sort(
+  const rows = (await (wanted.study ? workloadsOfStudy(wanted.study) : workloads())).sort(
     (a, b) => b.hardware - a.hardware || week(b) - week(a) || b.cases - a.cases || (b.isl ?? 0) - (a.isl ?? 0),
   );
   const { model } = wanted;

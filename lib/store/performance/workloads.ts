@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
 import { query, rowsOf } from "@/lib/store/query";
-import { casesMatching, MODEL_NAME, summarisedCases } from "@/lib/store/runs/cases";
+import { casesMatching, MODEL_NAME, MODEL_NAME_OF_RUNS, summarisedCases } from "@/lib/store/runs/cases";
+import { runsMatching } from "@/lib/store/runs/filter";
 
 export interface Lengths {
   isl: number | null;
@@ -37,6 +38,18 @@ export function workloads() {
       .selectFrom(byHardware.as("each"))
       .select(({ fn }) => [fn.min("model").as("model"), "modelKey", "isl", "osl", fn.max("at").as("lastAt")])
       .select([sql<number>`count(hardware)::int`.as("hardware"), sql<number>`sum(cases)::int`.as("cases")])
+      .groupBy(["modelKey", "isl", "osl"]),
+  );
+}
+
+/** The same for a study, whose cases have no summaries. */
+export function workloadsOfStudy(study: string): ReturnType<typeof workloads> {
+  return rowsOf(
+    runsMatching({ study, kind: "perf,stress" })
+      .select(({ fn }) => ["modelKey", "isl", "osl", fn.max("startedAt").as("lastAt")])
+      .select([MODEL_NAME_OF_RUNS.$notNull().as("model"), sql<number>`count(DISTINCT hardware)::int`.as("hardware")])
+      .select(sql<number>`count(DISTINCT "caseId")::int`.as("cases"))
+      .where("modelKey", "is not", null)
       .groupBy(["modelKey", "isl", "osl"]),
   );
 }
