@@ -1,4 +1,5 @@
 import type { List } from "@/lib/domain/api/queries";
+import type { Workload } from "@/lib/domain/performance/performance";
 import type { Run } from "@/lib/domain/runs/run";
 import { callForJson } from "./http";
 import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
@@ -9,6 +10,7 @@ export const COMPARISON = "Release: two builds of 1,000 cases";
 export async function pageReads(url: string): Promise<Record<string, string>> {
   const model = `${TEAM}-dense`;
   const [failed] = (await callForJson<List<Run>>(`${url}/api/v1/runs?model=${model}&verdict=fail&limit=1`)).items;
+  const [isl, osl] = (await callForJson<Workload>(`${url}/api/v1/frontier?model=${model}`)).lengths?.split("/") ?? [];
   return {
     "Every page: the board": "board",
     "Every page: filter menus": "facets",
@@ -19,16 +21,16 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     "Overview: stopped cases": "silent-cases?limit=2",
     "Overview: curve": "performance?linesPerHardware=1&view=curve",
     "Overview: accuracy": "accuracy?models=1",
-    "Runs: all": "run-rows",
-    "Runs: a model on a hardware": `run-rows?model=${model}&hardware=B200`,
+    "Runs: all": "run-rows?usual=true",
+    "Runs: a model on a hardware": `run-rows?usual=true&model=${model}&hardware=B200`,
     "Runs: their filter menus": `facets?model=${model}&hardware=B200`,
     "Runs: an old build's menus": "facets?build=nightly-3",
-    "Runs: a build's failures": `run-rows?build=${LAST_BUILD}&verdict=fail`,
-    "Runs: by throughput": "run-rows?sort=output_throughput",
-    "Runs: a rare word": `run-rows?q=${failed?.id}`,
-    "Runs: a word of old runs": "run-rows?q=nightly-3",
+    "Runs: a build's failures": `run-rows?usual=true&build=${LAST_BUILD}&verdict=fail`,
+    "Runs: by throughput": "run-rows?usual=true&sort=output_throughput",
+    "Runs: a rare word": `run-rows?usual=true&q=${failed?.id}`,
+    "Runs: a word of old runs": "run-rows?usual=true&q=nightly-3",
     "Runs: that word's menus": "facets?q=nightly-3",
-    "Runs: two letters that none has": "run-rows?q=zq",
+    "Runs: two letters that none has": "run-rows?usual=true&q=zq",
     "Run: the run": `runs/${failed?.id}`,
     "Run: its failure": `runs/${failed?.id}/failure`,
     "Case: 200 nights": `cases/${failed?.caseId}/history`,
@@ -37,7 +39,8 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     Performance: `performance?model=${model}&tokens=output`,
     Accuracy: "accuracy",
     "Hardware: frontier": `frontier?model=${model}`,
-    "Hardware: coverage": `grid?model=${model}&limit=12`,
+    "Hardware: coverage": `grid?model=${model}&oneModel=true`,
+    "Hardware: capacity": `capacity?model=${model}&isl=${isl}&osl=${osl}&requestRate=100&max.ttft.p99=2000`,
     "Failures: signatures": "failures?limit=20",
     "Failures: on one hardware": "failures?limit=20&hardware=B200",
     "Failures: flaky cases": "flaky-cases",

@@ -1,9 +1,10 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { Columns3, Download, Rows3, ShipWheel } from "lucide-react";
+import { ChartScatter, Columns3, Download, Rows3, ShipWheel } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { exploreLink } from "@/components/explore/address";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, LinkedFilter } from "@/components/ui/filters";
@@ -105,6 +106,10 @@ export function RunsPage(): ReactNode {
                   Can it ship?
                 </Link>
               )}
+              <Link className={buttonClass()} href={exploreLink(filters)}>
+                <ChartScatter size={14} aria-hidden />
+                Explore
+              </Link>
               <DimensionPicker
                 title="Group by"
                 label={grouped ? `Grouped by ${listInWords(by.map(({ label }) => label))}` : undefined}

@@ -54,11 +54,33 @@ function EditHardware({ facts }: { facts?: HardwareFacts }): ReactNode {
   );
 }
 
-const COLUMNS: Column<HardwareFacts>[] = [
+function EditCurrency({ currency }: Settings["costs"]): ReactNode {
+  return (
+    <Action
+      label={`Currency: ${currency}`}
+      title="Currency"
+      needs="admin"
+      submit="Save"
+      onSubmit={(values) => send("PUT", "/settings/costs", { body: { currency: values.currency ?? "" } })}
+    >
+      <Field
+        label="Currency of the prices"
+        name="currency"
+        required
+        defaultValue={currency}
+        suggestions={["USD", "EUR", "GBP", "CNY", "JPY", "INR"]}
+        hint="Its three letters. The prices are not converted."
+      />
+    </Action>
+  );
+}
+
+const columnsIn = (currency: string): Column<HardwareFacts>[] => [
   { header: "Hardware", wide: true, cell: ({ name }) => <HardwareName name={name} /> },
   ...FACTS.map(
     ({ name, label }): Column<HardwareFacts> => ({
       header: label,
+      unit: name === "pricePerHour" ? currency : undefined,
       numeric: true,
       cell: (facts) =>
         facts[name]?.toFixed({ computeCapability: 1, pricePerHour: 2, memoryGb: 0, gpusPerNode: 0 }[name]) ?? DASH,
@@ -83,11 +105,16 @@ export function HardwareSection({ settings }: { settings: Settings }): ReactNode
     <ListSection
       title="Hardware"
       note="Plans use these facts to tell which tests apply, and the Hardware page uses the prices. A GPU needs no entry to be posted."
-      actions={<EditHardware />}
+      actions={
+        <>
+          <EditCurrency {...settings.costs} />
+          <EditHardware />
+        </>
+      }
       empty="No hardware."
       rows={rows}
       keyOf={({ name }) => name}
-      columns={COLUMNS}
+      columns={columnsIn(settings.costs.currency)}
     />
   );
 }

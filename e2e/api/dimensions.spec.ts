@@ -15,7 +15,8 @@ test.beforeAll(async () => {
       line(`b${at}`, "Table-1B", {
         gpus: 8 - at,
         streaming: at % 2 === 0,
-        profile: { "kv.size": size },
+        profile: { "kv.size": size, ...(at === 0 && { top_k: "-1" }) },
+        ...(at === 1 && { max: { "ttft.p75": 99 } }),
         env: { torch: at === 0 ? "2.10" : "2.1" },
         labels: { "it's": at < 2 ? "=1+1" : "plain" },
         metrics: { output_throughput: 100 * (at + 1), "ttft.p75": 50 - at, own_rate: at },
@@ -30,6 +31,10 @@ test("any field, setting, label or metric filters", async () => {
   for (const [params, expected] of [
     [{ gpus: "7" }, "b1"],
     [{ gpus: "5..6" }, "b2 b3"],
+    [{ isl: "1..", gpus: "7.." }, "b0 b1"],
+    [{ concurrency: "..0" }, ""],
+    [{ receivedAt: "2020-01-01..", gpus: "8" }, "b0"],
+    [{ receivedAt: "..2020-01-01" }, ""],
     [{ streaming: "false" }, "b1 b3"],
     [{ "profile.kv.size": "64" }, "b1"],
     [{ "profile.kv.size": "10.." }, "b0 b1"],
@@ -50,6 +55,8 @@ test("a wrong filter, order or column is refused by name", async () => {
     ["gpus=many", /gpus must be a number, or a range/],
     ["sort=speed", /sort must be a field, a metric/],
     ["columns=gpus,speed", /columns must be a field/],
+    ["streaming=yes", /streaming must be true or false/],
+    ["concurrency=few..many", /concurrency must be a number, or a range/],
     ["receivedAt=today", /receivedAt must be an ISO 8601 time/],
   ]) {
     const { status, body } = await own.api.send("GET", `/run-rows?${query}`);
@@ -99,4 +106,28 @@ test("an export marks excluded runs and trials, and takes more columns", async (
   expect(Object.keys(rows[0]).slice(34, 37)).toEqual(["score.samples", "regressions", "output_throughput"]);
   expect(rows[0]).toMatchObject({ verdict: "pass", excluded: "", experiment: "", "label.it's": "'=1+1" });
   expect(rows.slice(3)).toMatchObject([{ excluded: "A bad node" }, { experiment: "revert", arm: "control" }]);
+});
+
+test("an export has every setting, label, metric and limit, after the released columns", async () => {
+  const rows = parse(await get("/runs.csv", { order: "asc" }), { columns: true, bom: true });
+  const names = Object.keys(rows[0]);
+  expect([42, 82, 87, 101].map((at) => names[at])).toEqual(["ttft.mean", "duration", "excluded", "maxAccuracyDrop"]);
+  expect(rows.slice(0, 2)).toMatchObject([
+    {
+      "profile.kv.size": "128",
+      "profile.top_k": "-1",
+      "env.torch": "2.10",
+      "metrics.own_rate": "0",
+      "max.ttft.p75": "",
+    },
+    { "profile.top_k": "", "label.it's": "'=1+1", "ttft.p75": "49", "max.ttft.p75": "99" },
+  ]);
+});
+
+test("the usual columns stay put when the list is sorted or its page turned", async () => {
+  const usualOf = async (params: object) => (await get("/run-rows", { usual: true, limit: 2, ...params })).usual;
+  const [first, sorted] = [await usualOf({}), await usualOf({ sort: "gpus", limit: 1, order: "asc" })];
+  expect(first.differing).toEqual(expect.arrayContaining(["gpus", "build"]));
+  expect(sorted.differing).toEqual([]);
+  expect((await usualOf({ sort: "gpus", limit: 1 })).differing, "the latest run has a say").toContain("gpus");
 });

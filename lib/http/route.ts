@@ -1,8 +1,10 @@
+import { partition } from "es-toolkit";
 import { z } from "zod";
 import type { Role } from "@/lib/domain/access/roles";
 import type { User } from "@/lib/domain/access/tokens";
 import { limitNamed } from "@/lib/domain/explore/limits";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
+import { isRangeOfOwnFilter } from "@/lib/domain/runs/filters";
 import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
 import { canonicalModel } from "@/lib/services/settings/settings";
 import { refreshSummaries } from "@/lib/services/summaries/summarise";
@@ -67,11 +69,14 @@ const GATHERED = { where: dimensionOf, limits: limitNamed };
 /** Of the parameters that are not a schema's own, its `where` gets those that name a dimension, and its `limits` the limits. */
 function withGathered(given: Record<string, string>, schema: z.ZodType): object {
   if (!(schema instanceof z.ZodObject)) return given;
-  const others = Object.entries(given).filter(([key]) => !Object.hasOwn(schema.shape, key));
+  const [own, others] = partition(
+    Object.entries(given),
+    ([key, value]) => Object.hasOwn(schema.shape, key) && !("where" in schema.shape && isRangeOfOwnFilter(key, value)),
+  );
   const gathered = Object.entries(GATHERED)
     .filter(([name]) => name in schema.shape)
     .map(([name, takes]) => [name, Object.fromEntries(others.filter(([key]) => takes(key)))]);
-  return { ...given, ...Object.fromEntries(gathered) };
+  return Object.fromEntries([...own, ...gathered]);
 }
 
 /** Runs are stored under a model's own name, so a filter by one of its aliases asks for that. */

@@ -22,6 +22,16 @@ export function formatNumber(value: Maybe): string {
   return (Math.abs(value) >= 100 ? fourDigits : threeDigits).format(value);
 }
 
+/** With three digits at least, since a million tokens may cost a fraction of a cent. */
+export function formatMoney(amount: Maybe, currency: string): string {
+  if (typeof amount !== "number" || !Number.isFinite(amount)) return DASH;
+  const digits =
+    amount >= 1000
+      ? { minimumFractionDigits: 0, maximumFractionDigits: 0 }
+      : amount < 1 && { minimumSignificantDigits: 3, maximumSignificantDigits: 3 };
+  return amount.toLocaleString("en-US", { style: "currency", currency, ...digits });
+}
+
 /** For axis ticks: 12.5k. */
 export function formatCompact(value: number): string {
   return compact.format(value).replace("K", "k");

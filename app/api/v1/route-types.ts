@@ -13,6 +13,7 @@ export interface Routes {
   "/builds": typeof import("./builds/route");
   "/builds/{name}/empty-selections": typeof import("./builds/[name]/empty-selections/route");
   "/builds/{name}/planned-tests": typeof import("./builds/[name]/planned-tests/route");
+  "/capacity": typeof import("./capacity/route");
   "/cases/{id}/history": typeof import("./cases/[id]/history/route");
   "/compare": typeof import("./compare/route");
   "/compare.md": typeof import("./compare.md/route");
@@ -75,6 +76,7 @@ export interface Routes {
   "/settings/aliases": typeof import("./settings/aliases/route");
   "/settings/aliases/{alias}": typeof import("./settings/aliases/[alias]/route");
   "/settings/branches": typeof import("./settings/branches/route");
+  "/settings/costs": typeof import("./settings/costs/route");
   "/settings/gate-presets/tensorrt-llm": typeof import("./settings/gate-presets/tensorrt-llm/route");
   "/settings/gate-rules": typeof import("./settings/gate-rules/route");
   "/settings/gate-rules/{id}": typeof import("./settings/gate-rules/[id]/route");

@@ -27,6 +27,14 @@ export const generalSettingsSchema = z.strictObject({
   repositoryUrl: webLink.nullable().describe("A GitHub or GitLab repository, for commit-range links"),
 });
 
+export const costSettingsSchema = z.strictObject({
+  currency: z
+    .string("must be text")
+    .regex(/^[A-Za-z]{3}$/, "must be a currency's three letters, such as USD or EUR")
+    .toUpperCase()
+    .describe("Of the GPU-hour prices. Changing it converts nothing"),
+});
+
 const branchNames = z.array(shortText, "must be a list of branch names").max(50, "must be 50 names at most");
 export const branchSettingsSchema = z.strictObject({
   main: branchNames.min(1, "must name a branch").describe("Where development lands. * stands for any text"),
@@ -39,6 +47,7 @@ export const settingsSchema = z.object({
   logPatterns: z.array(logPatternSchema),
   hardware: z.array(hardwareSchema),
   general: generalSettingsSchema,
+  costs: costSettingsSchema,
   branches: branchSettingsSchema,
 });
 export type Settings = z.infer<typeof settingsSchema>;
@@ -56,5 +65,6 @@ export const DEFAULT_SETTINGS: Settings = {
   logPatterns: [],
   hardware: STARTING_HARDWARE,
   general: { repositoryUrl: null },
+  costs: { currency: "USD" },
   branches: DEFAULT_BRANCHES,
 };

@@ -17,6 +17,8 @@ export const isBoardExport = ({ headers }: Grid): boolean =>
 export function exportMapping({ headers }: Grid): ColumnMapping[] {
   const derived = [...FIELD_DIMENSIONS.map(({ key }) => key), "regressions"];
   return headers.flatMap((header): ColumnMapping[] => {
+    // Its verdict comes over as it is, and its logs do not.
+    if (/^(?:(?:max|min|path)\..|varies$|expectLogs$)/.test(header)) return [{ header, as: IGNORE }];
     if (SCALAR_FIELDS.some((name) => name === header) || /^requests\.(?!missing)/.test(header))
       return [{ header, as: header }];
     if (isMetricTarget(header)) return [{ header, as: header, unit: metricInfo(header).unit }];

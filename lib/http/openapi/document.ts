@@ -48,6 +48,7 @@ const GROUPS: Record<string, string[]> = {
     "accuracy",
     "sample-changes",
     "frontier",
+    "capacity",
     "studies",
     "explore",
     "saved-views",

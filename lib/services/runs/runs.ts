@@ -1,14 +1,15 @@
 import { pick } from "es-toolkit";
+import { usualColumns } from "@/lib/analysis/runs/usual-columns";
 import type { List } from "@/lib/domain/api/queries";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import { dimensionsIn, valueIn } from "@/lib/domain/runs/dimensions";
 import type { Facets, RunFilter, RunQuery } from "@/lib/domain/runs/filters";
 import { type RunRow, type RunSummary, runRowSchema } from "@/lib/domain/runs/run";
-import type { RunRows } from "@/lib/domain/runs/table";
+import type { RunRows, RunRowsQuery } from "@/lib/domain/runs/table";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import { withinWordDays } from "@/lib/services/search/word-days";
 import { facetValues } from "@/lib/store/runs/facets";
-import { countRuns, listFullRuns, listRunSummaries, MOST_COUNTED } from "@/lib/store/runs/list";
+import { countRuns, idsMatching, listFullRuns, listRunSummaries, MOST_COUNTED } from "@/lib/store/runs/list";
 import { runsWithIds, timelineOf } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
 import { orNotFound } from "@/lib/util/problem";
@@ -32,19 +33,26 @@ export async function listRuns(query: RunQuery): Promise<List<StoredRun>> {
   return listFullRuns(await withinWordDays(query));
 }
 
-export async function listRunRows(query: RunQuery & { columns?: string }): Promise<RunRows> {
-  const [narrowed, columns] = [await withinWordDays(query), dimensionsIn(query.columns)];
+/** The latest runs have a say in the usual columns, so that these stay put when the list is sorted or its page turned. */
+export async function listRunRows(query: RunRowsQuery): Promise<RunRows> {
+  const narrowed = await withinWordDays(query);
   const [{ items, nextCursor }, counted] = await Promise.all([listRunSummaries(narrowed), countRuns(narrowed)]);
   // A summary has only what every list needs.
-  const whole = columns.length > 0 ? await runsWithIds(items.map(({ id }) => id)) : [];
+  const whole = query.columns || query.usual ? await runsWithIds(items.map(({ id }) => id)) : [];
+  const hasLatest = !query.cursor && (!nextCursor || (query.sort === "startedAt" && query.order === "desc"));
+  const latest = query.usual && !hasLatest ? await runsWithIds(await idsMatching(narrowed, query.limit)) : [];
+  const usual = query.usual ? usualColumns([...whole, ...latest]) : undefined;
+  const columns = dimensionsIn([query.columns, usual?.differing, usual?.figures].flat().join());
+  const byId = new Map(whole.map((run) => [run.id, run]));
   return {
-    items: items.map((run, at) => ({
+    items: items.map((run) => ({
       ...toRow(run),
-      values: Object.fromEntries(columns.map((each) => [each.key, valueIn(whole[at] ?? {}, each)])),
+      values: Object.fromEntries(columns.map((each) => [each.key, valueIn(byId.get(run.id) ?? {}, each)])),
     })),
     nextCursor,
     total: Math.min(counted, MOST_COUNTED),
     more: counted > MOST_COUNTED,
+    usual,
   };
 }
 

@@ -97,6 +97,10 @@ export function setGeneral(general: Settings["general"], user: User): Promise<Se
   return change("general", user, JSON.stringify(general), () => general);
 }
 
+export function setCosts(costs: Settings["costs"], user: User): Promise<Settings["costs"]> {
+  return change("costs", user, JSON.stringify(costs), () => costs);
+}
+
 /** It changes which runs are references, so the histories of the branches that it moves are judged again. */
 export async function setBranches(value: BranchSettings, user: User): Promise<BranchSettings> {
   await changeSetting("branches", user.name, () => ({ value, detail: JSON.stringify(value) }), applyBranchRoles);

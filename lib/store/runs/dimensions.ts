@@ -2,6 +2,7 @@
 import { uniq } from "es-toolkit";
 import { type RawBuilder, sql } from "kysely";
 import { type Dimension, rangeOf, type Value } from "@/lib/domain/runs/dimensions";
+import { timeRangeOf } from "@/lib/domain/runs/filters";
 import { allOf, type Condition } from "@/lib/store/query";
 import { isInSummary, SUMMARY_FIELDS } from "./rows";
 
@@ -38,7 +39,10 @@ export function sqlTypeOf({ type, column }: Dimension): "text" | "boolean" | "ti
 export function matching(dimension: Dimension, given: string): Condition {
   const [text, { type, column, normalise, several }] = [asText(dimension), dimension];
   const range = type === "number" || (type === "mixed" && given.includes("..")) ? rangeOf(given) : null;
-  if (type === "time") return sql`${text} = ${new Date(given)}`;
+  if (type === "time") {
+    const { from, to } = timeRangeOf(given) ?? {};
+    return allOf([from && sql<boolean>`${text} >= ${new Date(from)}`, to && sql<boolean>`${text} <= ${new Date(to)}`]);
+  }
   // Compared with a float, an integer column would lose its index.
   if (type === "number" && column && /^\d{1,10}$/.test(given)) return sql`${text} = ${sql.lit(Number(given))}`;
   if (range) {

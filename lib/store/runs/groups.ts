@@ -1,7 +1,7 @@
 import { sql } from "kysely";
-import { type Dimension, MAPS, type Value } from "@/lib/domain/runs/dimensions";
+import type { Dimension, Value } from "@/lib/domain/runs/dimensions";
 import type { RunFilter } from "@/lib/domain/runs/filters";
-import { count, query, rowsOf } from "@/lib/store/query";
+import { anyOf, count, query, rowsOf } from "@/lib/store/query";
 import { MODEL_NAME_OF_RUNS } from "./cases";
 import { counted } from "./counting";
 import { comparable } from "./dimensions";
@@ -35,19 +35,22 @@ export function groupsOf(filter: RunFilter, by: Dimension[], measures: Dimension
   );
 }
 
-const RUNS_SAMPLED = 300;
+export interface MapKey {
+  map: string;
+  name: string;
+}
 
-/** The keys of the settings, environment, labels and metrics that the latest matching runs have, with their prefixes. */
-export function keysInUse(filter: RunFilter) {
-  const latest = runsMatching(filter).select("detail").orderBy("startedAt", "desc").limit(RUNS_SAMPLED);
-  const maps = Object.entries(MAPS).map(([prefix, field]) => sql`(${prefix}::text, detail -> ${field}::text)`);
+/** The keys that these runs have in some of their maps, such as `profile` and `metrics`. */
+export function keysOfRuns(ids: string[], maps: string[]): Promise<MapKey[]> {
+  // `jsonb_each` unpacks a run's document once, where `->` would do so for each map.
+  const parts = sql<{ key: string }>`jsonb_each(detail)`.as("parts");
   return rowsOf(
     query
-      .selectFrom([
-        latest.as("latest"),
-        sql<{ prefix: string }>`LATERAL (VALUES ${sql.join(maps)})`.as<"maps">(sql`maps(prefix, map)`),
-      ])
-      .select(["prefix", sql<string>`jsonb_object_keys(map)`.as("name")])
-      .distinct(),
+      .selectFrom("Run")
+      .crossJoinLateral(parts)
+      .select(["parts.key as map", sql<string>`jsonb_object_keys(parts.value)`.as("name")])
+      .distinct()
+      .where("id", "=", anyOf(ids))
+      .where("parts.key", "=", anyOf(maps)),
   );
 }

@@ -89,6 +89,11 @@ export async function listRunSummaries(asked: RunQuery): Promise<List<RunSummary
   return { items: rows.map(toSummary), nextCursor };
 }
 
+export async function listRunIds(asked: RunQuery): Promise<List<string>> {
+  const { rows, nextCursor } = await pageOf(runsMatching(asked), asked);
+  return { items: rows.map(({ id }) => id), nextCursor };
+}
+
 /** Counting stops here, since past it the exact number tells a reader nothing. */
 export const MOST_COUNTED = 10_000;
 

@@ -1,5 +1,5 @@
-import { columnsQuery, needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
-import { runRowsSchema } from "@/lib/domain/runs/table";
+import { needsNoSummary } from "@/lib/domain/runs/filters";
+import { runRowsQuerySchema, runRowsSchema } from "@/lib/domain/runs/table";
 import { route } from "@/lib/http/route";
 import { listRunRows } from "@/lib/services/runs/runs";
 
@@ -8,7 +8,7 @@ export const GET = route(
     summary: "List runs in brief, with a count",
     role: "read",
     skipsSummaries: needsNoSummary,
-    query: runQuerySchema.extend(columnsQuery.shape),
+    query: runRowsQuerySchema,
     response: runRowsSchema,
   },
   ({ query }) => listRunRows(query),

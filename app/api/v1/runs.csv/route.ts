@@ -5,10 +5,10 @@ import { runsAsCsv } from "@/lib/services/runs/export";
 
 export const GET = route(
   {
-    summary: "Export every matching run",
+    summary: "Export every matching run, with every field, setting, label and metric",
     role: "read",
     query: runFilterSchema.extend({ ...runOrderSchema.shape, ...columnsQuery.shape }),
     produces: ["text/csv"],
   },
-  async ({ query }) => download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(query)),
+  async ({ query }) => download("runs.csv", "text/csv; charset=utf-8", await runsAsCsv(query)),
 );
