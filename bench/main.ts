@@ -9,6 +9,7 @@ import { benchResponsiveness } from "./responsiveness";
 import { benchSamples } from "./samples";
 import { benchRunComparison } from "./run-comparison";
 import { benchLogs, benchRecords } from "./scale";
+import { benchServerMetrics } from "./server-metrics";
 import { benchSideBySide } from "./side-by-side";
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -21,6 +22,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   "records-tenfold": () => benchRecords([10]),
   logs: benchLogs,
   samples: () => benchSamples(),
+  "server-metrics": benchServerMetrics,
   responsiveness: benchResponsiveness,
   repair: benchRepair,
   explore: () => benchExplore(),

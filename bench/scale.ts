@@ -13,8 +13,8 @@ import { type Board, type Posted, post, withServer } from "./server";
 export const REQUESTS = 60_000;
 const MB = 1e6;
 
-const COST_HEAD = ["Size", "Uploaded, stored and judged", "Server CPU", "Memory rise"];
-const costOf = ({ bytes, seconds, cpuSeconds, memoryRise }: Posted): string[] => [
+export const COST_HEAD = ["Size", "Uploaded, stored and judged", "Server CPU", "Memory rise"];
+export const costOf = ({ bytes, seconds, cpuSeconds, memoryRise }: Posted): string[] => [
   formatBytes(bytes),
   inSeconds(seconds),
   inSeconds(cpuSeconds),

@@ -36,7 +36,7 @@ function provenance(sources: MetricSource[]): string {
   return [main && `From ${sourceName(main)}.`, ...parts].join(" ").trim();
 }
 
-function Figure({ run, family }: { run: Run; family: string }): ReactNode {
+function Figure({ run, family, several }: { run: Run; family: string; several: boolean }): ReactNode {
   const { label, unit, distribution } = metricInfo(family);
   const linked = (key: string, after = ""): ReactNode => (
     <Link
@@ -69,6 +69,7 @@ function Figure({ run, family }: { run: Run; family: string }): ReactNode {
               <span className="text-muted">{stat}</span> {linked(`${family}.${stat}`)}
             </span>
           ))}
+          {several && unit !== "ms" && <span className="text-muted">on one worker</span>}
         </dd>
       )}
     </div>
@@ -94,7 +95,7 @@ export function ServerMetrics({ run }: { run: Run }): ReactNode {
             {families.length > 0 && (
               <dl className="grid grid-cols-2 gap-x-4 gap-y-3 sm:grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))]">
                 {families.map((family) => (
-                  <Figure key={family} run={run} family={family} />
+                  <Figure key={family} run={run} family={family} several={(server?.workers.length ?? 0) > 1} />
                 ))}
               </dl>
             )}

@@ -11,7 +11,6 @@ import { useApi } from "@/lib/client/api";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatServerValue } from "@/lib/domain/server-metrics/format-value";
 import type { ServerMetrics, UnlikeWorker, WorkerMetrics } from "@/lib/domain/server-metrics/server-metrics";
-import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 
 export const useServerMetrics = (runId: string): UseQueryResult<{ serverMetrics: ServerMetrics | null }> =>
@@ -95,7 +94,6 @@ export function WorkersCard({ title, ...table }: WorkersProps & { title: string 
   const { noun, workers, unlike } = table;
   if (workers.length < 2) return null;
   const apart = workers.filter(({ name }) => unlike.some(({ worker }) => worker === name)).map(({ name }) => name);
-  const count = plural(workers.length, noun === "GPU" ? noun : "worker");
   return (
     <Card
       flush
@@ -103,8 +101,8 @@ export function WorkersCard({ title, ...table }: WorkersProps & { title: string 
       title={title}
       note={
         apart.length > 0
-          ? `Of ${count}, ${listInWords(apart)} ${apart.length > 1 ? "stand" : "stands"} apart.`
-          : `${count}.`
+          ? `${listInWords(apart)} ${apart.length > 1 ? "are unlike their" : "is unlike its"} peers.`
+          : "None stands apart."
       }
     >
       <Workers {...table} />

@@ -5,6 +5,7 @@ import type { GateInput, Ungated } from "@/lib/analysis/gates/gate";
 import { KEEP_LOGS_ADVICE, workerLogsNotKept } from "@/lib/analysis/gates/logs";
 import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import { type Fields, SCALAR_FIELDS } from "@/lib/domain/runs/fields";
+import { metricInfo } from "@/lib/domain/runs/metrics";
 import { chipOf } from "@/lib/domain/runs/names";
 import { differences } from "@/lib/domain/runs/serving-settings";
 import { isPresent } from "@/lib/util/collections";
@@ -62,7 +63,10 @@ function unmatchedWarning({ pathPattern, source }: Ungated): string {
 
 function labelWarnings(run: Ungated): string[] {
   // A functional test has no model, and needs none.
-  const measures = Object.keys(run.metrics).length > 0 || run.scores.length > 0 || run.requests.ok !== null;
+  const measures =
+    Object.keys(run.metrics).some((key) => !metricInfo(key).server) ||
+    run.scores.length > 0 ||
+    run.requests.ok !== null;
   const lacking = [measures && run.model === null ? "model" : null, run.hardware === null ? "hardware" : null].filter(
     (name) => name !== null,
   );

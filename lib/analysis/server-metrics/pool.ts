@@ -50,6 +50,7 @@ function percentileOf(stretches: Stretch[], fraction: number): number {
     sumBy(stretches, ({ from, to, count }) =>
       value >= to ? count : value <= from ? 0 : (count * (value - from)) / (to - from),
     );
+  if (upTo(0) >= wanted) return 0;
   let [low, high] = [0, stretches.reduce((most, { to }) => Math.max(most, to), 0)];
   for (let step = 0; step < 60; step++) {
     const middle = (low + high) / 2;

@@ -79,6 +79,6 @@ export function joinSingleScrapes(files: ScrapeFile[]): { series: Series[]; path
       return named({ path: momentOf(path)?.server ?? path, series: replayed(own) });
     }),
     paths: servers.flat().map(({ path }) => path),
-    sinceStart: servers.some((own) => own.length === 1),
+    sinceStart: servers.some((own) => own.length === 1 && own[0]?.series.some(knownTypeOf)),
   };
 }

@@ -1,5 +1,5 @@
 /** Joins what a run's files say of its server. Each family of metrics comes whole from the best source that has it. */
-import { maxBy, partition, sumBy, uniq } from "es-toolkit";
+import { maxBy, omit, partition, sumBy, uniq } from "es-toolkit";
 import type { NamedLog } from "@/lib/analysis/failures/events";
 import type { FollowedLoad } from "@/lib/analysis/ingest/assembly/follow-load";
 import type { Point } from "@/lib/analysis/ingest/assembly/point";
@@ -13,9 +13,10 @@ import { formatCount } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
 import { sortedFinite } from "@/lib/util/statistics";
 import { measureGpus } from "./gpus";
+import { chooseLogs } from "./logs";
 import { estimate, measure } from "./measure";
 import { rawMetrics } from "./raw";
-import { chooseExport, chooseLogs, chooseScrapes, type ExportFile, type LoadSpan, placed } from "./sources";
+import { chooseExport, chooseScrapes, type ExportFile, type LoadSpan, placed } from "./sources";
 import { unlikeWorkers } from "./unlike";
 import { type Span, windowed } from "./window";
 import { firstOf, isFrontends, type Worker, workersOf } from "./workers";
@@ -41,6 +42,8 @@ export interface ServerEvidence {
 }
 
 const MOST_NAMED = 3;
+/** Each is held against all the others. */
+const MOST_WORKERS = 1024;
 const WORKER_STAT = /^[^.]+(?:\.(?:mean|p50|p99|max))?$/;
 
 type Followed = Pick<FollowedLoad, "load" | "course">;
@@ -85,12 +88,14 @@ function firstOfEachFamily(ranked: Measured[]): { metrics: Metrics; sources: Met
 }
 
 function ofEachWorker(workers: Worker[]): WorkerMetrics[] {
+  // A running figure cannot be held against what counters give.
+  const counted = Object.keys(measure(workers));
   return workers
     .map((worker) => ({
       name: worker.name,
       role: worker.role,
       metrics: Object.fromEntries(
-        Object.entries({ ...estimate([worker]), ...measure([worker], workers) }).filter(([key]) =>
+        Object.entries({ ...omit(estimate([worker]), counted), ...measure([worker], workers) }).filter(([key]) =>
           WORKER_STAT.test(key),
         ),
       ),
@@ -159,24 +164,29 @@ function slicesOf({ files, notOwn }: Point): Timeslice[] {
   return (own.find(({ name }) => name.endsWith(".json")) ?? own[0])?.evidence.slices ?? [];
 }
 
-function exportsOf(point: Point): ExportFile[] {
+function exportsOf(point: Point, phase: string | undefined): ExportFile[] {
   return (point.line ? [] : point.files).flatMap(({ name, evidence: { server } }) => {
     const sharing = point.notOwn?.get(name);
-    return server && sharing !== "another's" ? [{ ...server, path: name, shared: sharing === "shared" }] : [];
+    // A file that names no phase pools them all.
+    const shared = sharing === "shared" || (phase !== undefined && server?.trimmed === true && !server.phase);
+    return server && sharing !== "another's" ? [{ ...server, path: name, shared }] : [];
   });
 }
 
 export function serverEvidence(point: Point, followed: Followed, logs: NamedLog[]): ServerEvidence {
   const load = spanOfLoad(followed);
-  const files = exportsOf(point);
   const phase = point.loads.map((each) => each.phase).find(isPresent);
+  const files = exportsOf(point, phase);
   const scraped = [
     chooseExport(files, load, { folder: point.folder, phase, pools: Boolean(followed.load.pools) }),
     chooseScrapes(files, load),
   ].filter(isPresent);
-  const chosen = [...scraped, chooseLogs(logs, load)]
-    .filter(isPresent)
-    .map((source) => ({ ...source, ...sidesOfServer(source.series) }));
+  const [chosen, tooLarge] = partition(
+    [...scraped, chooseLogs(logs, load, ({ file }) => !point.notOwn?.has(file))]
+      .filter(isPresent)
+      .map((source) => ({ ...source, ...sidesOfServer(source.series) })),
+    ({ engines, frontends }) => engines.length + frontends.length <= MOST_WORKERS,
+  );
   const [logged, exported] = partition(chosen, ({ kind }) => kind === "logs");
   const counted = ({ kind, files, engines }: (typeof chosen)[number]): Measured => ({
     kind,
@@ -202,7 +212,10 @@ export function serverEvidence(point: Point, followed: Followed, logs: NamedLog[
   const all = scraped.flatMap(({ series }, at) => (at === 0 ? series : series.filter(({ name }) => !listed.has(name))));
   const unused = scraped.length === 0 ? files.find(({ shared }) => shared) : undefined;
   const notes = [
-    ...scraped.flatMap(({ kind, notes }, at) => (at === 0 || sources.some((used) => used.kind === kind) ? notes : [])),
+    ...chosen.flatMap(({ kind, notes }, at) => (at === 0 || sources.some((used) => used.kind === kind) ? notes : [])),
+    ...tooLarge.map(
+      ({ files }) => `${baseName(files[0] ?? "")} has over ${formatCount(MOST_WORKERS)} workers, and was not used.`,
+    ),
     ...recountNote(exported[0]?.engines ?? []),
     ...(sources.some(({ kind, families }) => kind === "frontend" && families.includes("server_waiting"))
       ? [
@@ -211,7 +224,7 @@ export function serverEvidence(point: Point, followed: Followed, logs: NamedLog[
       : []),
     ...(unused ? [`${baseName(unused.path)} covers several loads, and nothing tells which part is this one's.`] : []),
   ];
-  const timed = scraped.find(({ courses }) => courses.length > 0);
+  const timed = exported.find(({ courses }) => courses.length > 0);
   const isEmpty = sources.length + gpus.length + all.length + notes.length === 0;
   return {
     stored: isEmpty ? null : { sources, notes, workers, gpus, unlike, ...rawMetrics(all) },

@@ -15,11 +15,15 @@ export interface Worker extends Pick<WorkerMetrics, "name" | "role"> {
 const RANKS = ["tp_rank", "pp_rank", "moe_ep_rank", "attn_cp_rank", "attn_tp_rank"];
 const ROLE_LABELS = ["engine_type", "disaggregation_mode", "worker_type", "dynamo_component", "role"];
 
+/** SGLang counts tokens for all of its data-parallel engines together. */
+const engineOf = ({ engine, dp_rank }: Labels): string | undefined =>
+  (engine ?? dp_rank) && `engine ${engine ?? dp_rank}`;
+
 /** What tells apart the workers behind one address, and how it reads in a name. */
 const PARTS: ((labels: Labels) => string | undefined)[] = [
   (labels) => labels.worker_id ?? labels.pod ?? labels.instance ?? labels.worker,
   (labels) => roleOf(labels) ?? undefined,
-  ({ engine, dp_rank }) => (engine ?? dp_rank) && `engine ${engine ?? dp_rank}`,
+  engineOf,
 ];
 
 function roleOf(labels: Labels): Worker["role"] {
@@ -111,7 +115,9 @@ export function workersOf(all: Series[]): Worker[] {
   const workers = [...byEndpoint].flatMap(([endpoint, series]) => {
     const telling = PARTS.filter((part) => uniq(series.map(({ labels }) => part(labels)).filter(isPresent)).length > 1);
     const nameOf = ({ labels }: Series): string =>
-      [byEndpoint.size > 1 && endpoint, ...telling.map((part) => part(labels))].filter(Boolean).join(" ") || "server";
+      [byEndpoint.size > 1 && endpoint, ...telling.map((part) => part(labels) ?? (part === engineOf && "all engines"))]
+        .filter(Boolean)
+        .join(" ") || "server";
     return [...groupBy(series, nameOf)].map(
       ([name, own]): Worker => ({
         name,

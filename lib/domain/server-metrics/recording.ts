@@ -21,7 +21,8 @@ export class Recording {
   private time = Number.NEGATIVE_INFINITY;
   /** The samples of the latest instant, whose weight is not known until the next. */
   private open: GaugePoint | undefined;
-  private closed = 0;
+  /** The last sample is taken to hold for as long. */
+  private shortestGap = 1000;
   private resets = 0;
 
   constructor(
@@ -60,7 +61,7 @@ export class Recording {
   forget(): void {
     this.levels.clear();
     this.increases.clear();
-    [this.open, this.closed, this.resets] = [undefined, 0, 0];
+    [this.open, this.resets] = [undefined, 0];
   }
 
   private count(time: number, values: number[], absentAt: number | undefined): void {
@@ -84,7 +85,10 @@ export class Recording {
     }
     if (this.open) {
       this.levels.add(this.heldUntil(this.open, time));
-      this.closed++;
+      this.shortestGap = Math.min(
+        this.levels.points.length > 1 ? this.shortestGap : Number.POSITIVE_INFINITY,
+        time - this.time,
+      );
     }
     this.open = point;
   }
@@ -99,10 +103,9 @@ export class Recording {
     if (isCumulative(id.type))
       return { ...id, increases: this.increases.points, bounds, resets, latest: this.previous };
     const { points } = this.levels;
-    const usualGap = points[0] ? (this.time - points[0][0]) / this.closed : 1000;
     return {
       ...id,
-      levels: open ? [...points, this.heldUntil(open, this.time + usualGap)] : points,
+      levels: open ? [...points, this.heldUntil(open, this.time + this.shortestGap)] : points,
       latest: open && [open[6]],
     };
   }

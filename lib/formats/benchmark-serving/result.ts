@@ -68,6 +68,12 @@ function metadataOf(result: Record<string, unknown>): Fields {
   return plausibleFields({ framework, labels: Object.keys(labels).length > 0 ? labels : undefined });
 }
 
+/** The clients of SGLang and vLLM ask the server for it. */
+function speculationOf(result: Record<string, unknown>): Metrics {
+  const length = numberAt(result, "accept_length", "spec_decode_acceptance_length");
+  return length !== undefined && length >= 1 ? { speculation_accept_length: length } : {};
+}
+
 /** One result of vLLM's, SGLang's or TensorRT-LLM's client, under the keys of its JSON file. */
 export function loadFromResult(result: Record<string, unknown>, source: "summary" | "console"): Load {
   const completed = checkedCount(numberAt(result, "completed"), "count of successful requests");
@@ -89,6 +95,7 @@ export function loadFromResult(result: Record<string, unknown>, source: "summary
       variant,
     }),
     metrics: completed === 0 ? {} : metricsOf(result, completed),
+    usage: speculationOf(result),
     counts:
       completed === undefined
         ? null

@@ -20,7 +20,7 @@ const SEPARATOR = new RegExp(
 );
 
 export function isScrape({ head }: Source): boolean {
-  const start = head.slice(0, 2048).split("\n", 8).join("\n");
+  const start = head.slice(0, 2048).split("\n", 16).join("\n");
   return /^# TYPE [\w:]+ (?:gauge|counter|histogram|summary|untyped)\s*$|^(?:(?:vllm|sglang|llamacpp):|trtllm_|dynamo_)\w+(?:\{\w+=| \d)/m.test(
     start,
   );
@@ -164,7 +164,7 @@ export async function readScrapes(source: Source): Promise<Evidence | null> {
     if (!reader.read(text) && other.count++ === 0) other.first = number;
   });
   const isProm = /\.prom$/.test(source.path);
-  if (!isProm && other.count > (isLogName(source.path) ? 0 : Math.max(3, lines / 100))) return null;
+  if (!isProm && other.count > (isLogName(source.path) ? 0 : Math.max(12, lines / 100))) return null;
   reader.endFile();
   const left = `${plural(other.count, "line is", "lines are")} no metric, the first being line ${other.first}. The rest were read.`;
   return { server: reader.toExport(), warnings: other.count > 0 ? [left] : [] };

@@ -70,6 +70,7 @@ function lineOf(name: SeriesName, worker: Worker, peers: Worker[], axis: Axis): 
   if (GAUGES[family]) return levelsOf(GAUGES[family].names);
   if (COUNTERS[family]) return increaseLine(firstOf(worker, COUNTERS[family]), axis);
   const sides = sidesOf(family, worker, peers);
+  if (!sides && peers.some((peer) => sidesOf(family, peer, peers))) return [];
   if (!sides)
     return levelsOf(RATIOS[family]?.gauges).map((value) =>
       value === null || isIdleFigure(family, value) ? null : value,

@@ -1,8 +1,8 @@
 import { maxBy, uniqBy } from "es-toolkit";
 import { silencesIn } from "@/lib/analysis/explanation/silences";
 import type { NamedLog } from "@/lib/analysis/failures/events";
+import { seriesOfLogs } from "@/lib/analysis/server-metrics/logs";
 import type { ServerCourses } from "@/lib/analysis/server-metrics/server-metrics";
-import { seriesOfLogs } from "@/lib/analysis/server-metrics/sources";
 import { workersOf } from "@/lib/analysis/server-metrics/workers";
 import type { RequestRecords } from "@/lib/domain/ingest/evidence";
 import type { Finding, Observation } from "@/lib/domain/runs/run";
