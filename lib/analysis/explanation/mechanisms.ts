@@ -28,10 +28,12 @@ function uncomputedShare({ metrics, requests: { ok } }: ExplainedRun): number | 
   return computed && length && ok ? Math.max(0, 1 - computed / (length * ok)) : null;
 }
 
+/** vLLM asks its cache again for each request that waits, which drags its hit rate far below the share that it serves. */
 export const hitRateOf = (pair: Pair): Move | null =>
-  moveIn(pair, "prefix_cache_hit_rate") ?? moveOf(uncomputedShare(pair.base), uncomputedShare(pair.head));
+  moveIn(pair, "cached_prompt_share", "prefix_cache_hit_rate") ??
+  moveOf(uncomputedShare(pair.base), uncomputedShare(pair.head));
 
-export const cacheIsOff = (pair: Pair): boolean => (hitRateOf(pair)?.head ?? 1) < 0.05;
+export const cacheIsOff = (pair: Pair): boolean => (hitRateOf(pair)?.head ?? 1) < 0.01;
 
 export function prefixCache(pair: Pair, phases: Phases | null): Finding {
   const hits = hitRateOf(pair);

@@ -1,5 +1,5 @@
 /** Two runs, and how far apart they may lie by chance. */
-import { clamp } from "es-toolkit";
+import { clamp, intersection } from "es-toolkit";
 import type { Cause, Claim, ExplainedRun } from "@/lib/domain/explanation/explanation";
 import { ratioInWords } from "@/lib/domain/explanation/words";
 import { metricInfo, metricValue } from "@/lib/domain/runs/metrics";
@@ -83,7 +83,20 @@ export function noiseBetween({ base, head }: Sides<RunSummary>): number {
   return clamp(Math.min(Math.min(...amounts) ** -0.5, 3 * Math.max(...scatters)), LEAST_NOISE, MOST_NOISE);
 }
 
-export function pairOf(sides: Sides, given: string[]): Pair {
+/** Dynamo's frontend counts a request as waiting all through its prefill. A lone scrape counts from the server's start. */
+const MISLEADING: Partial<Record<ExplainedRun["sources"][number]["kind"], string[]>> = {
+  frontend: ["server_waiting", "server_running"],
+  scrape: ["server_prefill_tokens"],
+};
+
+function trusted(run: ExplainedRun): ExplainedRun {
+  const dropped = run.sources.flatMap(({ kind, families }) => intersection(MISLEADING[kind] ?? [], families));
+  const kept = Object.entries(run.metrics).filter(([key]) => !dropped.includes(key.split(".")[0] ?? key));
+  return { ...run, metrics: Object.fromEntries(kept) };
+}
+
+export function pairOf(runs: Sides, given: string[]): Pair {
+  const sides = { base: trusted(runs.base), head: trusted(runs.head) };
   const judged = sides.head.judgements.filter(({ status, basis }) => status === "regressed" && basis >= LEAST_HISTORY);
   const known = [...given, ...(sides.base.caseId === sides.head.caseId ? judged.map(({ metric }) => metric) : [])];
   const proved = known.flatMap((key) => {

@@ -26,13 +26,16 @@ function waitByQueueLength(pair: Pair): Move | null {
   return length && rate?.base && rate.head ? onEach((side) => (1000 * length[side]) / rate[side]) : null;
 }
 
+function computedTokens({ metrics, requests: { ok } }: ExplainedRun): number | null {
+  const { server_prefill_tokens: all, "input_tokens.mean": length, prefix_cache_hit_rate: hits } = metrics;
+  if (all && ok) return all / ok;
+  return length && hits !== undefined ? length * (1 - hits) : null;
+}
+
 function serverPrefill(pair: Pair): Move | null {
-  return (
-    moveIn(pair, "server_prefill_time.mean") ??
-    fromEach(pair, ({ metrics: { server_prefill_tokens: tokens, server_prefill_speed: speed }, requests: { ok } }) =>
-      tokens && speed && ok ? (1000 * tokens) / speed / ok : null,
-    )
-  );
+  const [speed, tokens] = [moveIn(pair, "server_prefill_speed"), fromEach(pair, computedTokens)];
+  const bySpeed = speed?.base && speed.head && tokens ? onEach((side) => (1000 * tokens[side]) / speed[side]) : null;
+  return moveIn(pair, "server_prefill_time.mean") ?? bySpeed;
 }
 
 function serverDecode(pair: Pair): Move | null {

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { queryText } from "@/lib/domain/api/queries";
 import type { Run, RunSummary } from "@/lib/domain/runs/run";
+import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import type { Silence } from "./silence";
 
 export const CAUSES = [
@@ -114,4 +115,6 @@ export type ExplainedRun = SweepRun &
   Pick<Run, "labels" | "requests" | "observations" | "gates"> & {
     /** Null without per-request records. */
     silences: Silence[] | null;
+    /** Where its server metrics came from. */
+    sources: ServerMetrics["sources"];
   };

@@ -1,5 +1,5 @@
 /** The runs that an explanation reads. */
-import { chunk } from "es-toolkit";
+import { chunk, pick } from "es-toolkit";
 import { sql } from "kysely";
 import type { ExplainedRun, SweepRun } from "@/lib/domain/explanation/explanation";
 import { allOf, anyOf, rowsOf } from "@/lib/store/query";
@@ -11,13 +11,16 @@ const MEASURED = sql<Pick<ExplainedRun, "metrics" | "labels" | "requests" | "obs
   SELECT jsonb_object_agg(key, value) FROM jsonb_each(detail)
   WHERE key IN ('metrics', 'labels', 'requests', 'observations', 'gates'))`.as("measured");
 const SILENCES = sql<ExplainedRun["silences"]>`timeline -> 'silences'`.as("silences");
+const SOURCES = sql<ExplainedRun["sources"]>`coalesce("serverMetrics" -> 'sources', '[]')`.as("sources");
 
 export async function explainedRuns(ids: string[]): Promise<Map<string, ExplainedRun>> {
   const found = new Map<string, ExplainedRun>();
   for (const batch of chunk(ids, 500)) {
-    const wanted = summaries.select(["uploadId", "judgements", MEASURED, SILENCES]).where("id", "=", anyOf(batch));
+    const wanted = summaries
+      .select(["uploadId", "judgements", MEASURED, SILENCES, SOURCES])
+      .where("id", "=", anyOf(batch));
     for (const row of await rowsOf(wanted))
-      found.set(row.id, { ...toSummary(row), ...row.measured, uploadId: row.uploadId, silences: row.silences });
+      found.set(row.id, { ...toSummary(row), ...row.measured, ...pick(row, ["uploadId", "silences", "sources"]) });
   }
   return found;
 }

@@ -55,6 +55,7 @@ export function served(given: Served = {}, fields: Partial<ExplainedRun> = {}): 
     labels: {},
     observations: [],
     gates: [],
+    sources: [],
     silences: null,
     ...fields,
   };
