@@ -122,6 +122,13 @@ describe("the cause", () => {
     expect(explain({ base: withErrors(24, 0), head: withErrors(22, 2) }).cause).toBe("none");
   });
 
+  test("of a table's row is read from its medians", () => {
+    const row = (first: number, pace: number) =>
+      served({}, { metrics: { "ttft.p50": first, "tpot.p50": pace }, osl: null });
+    const of = (first: number, pace: number): Cause => explain({ base: row(100, 20), head: row(first, pace) }).cause;
+    expect([of(100, 24), of(125, 25), of(300, 22)]).toEqual(["decode", "decode", "unknown"]);
+  });
+
   test("is found without streaming, from the server's own times", () => {
     const unstreamed = (given: Served): ExplainedRun => {
       const run = served(given);

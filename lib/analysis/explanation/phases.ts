@@ -89,8 +89,22 @@ function decoding(pair: Pair, phases: Phases): Answer {
   return { cause: "decode", text: sentences(`Decode slowed down: ${took}.`, batchGrew && batchInWords(pair)) };
 }
 
+/** A slower decode delays first tokens too, through the queue, but by no more than about its own ratio. */
+const decodeDelays = (step: number, first: Move): boolean => accountsFor(step, first.ratio, 0.6);
+
+const laterFirstToken = (first: Move): Answer =>
+  unknown(`The first token took ${against(first, timeInWords)}. The files cannot tell queueing from prefill.`);
+
+/** A table of results may have TTFT or TPOT, and nothing to add them up with. */
+function withoutSplit(worse: Change[]): Answer | undefined {
+  const [first, pace] = ["ttft", "tpot"].map((name) => worse.find((each) => each.family === name && !isTail(each)));
+  if (first && !(pace && decodeDelays(pace.ratio, first))) return laterFirstToken(first);
+  return pace && { cause: "decode", text: `Decode slowed down: a token took ${against(pace, timeInWords)}.` };
+}
+
 export function slowerPhase(pair: Pair, phases: Phases | null, worse: Change[]): Answer | undefined {
-  if (!phases || worse.length === 0) return undefined;
+  if (!phases) return withoutSplit(worse);
+  if (worse.length === 0) return undefined;
   const grown = growthIn(pair, phases, worse);
   const { prefill, decode, outside, "first-token": undivided } = grown;
   const step = stepRatio(pair, phases);
@@ -98,11 +112,7 @@ export function slowerPhase(pair: Pair, phases: Phases | null, worse: Change[]):
     return unknown(
       `The time went outside the engine, as in a frontend, the network or the load tool: ${against(outside, timeInWords)}.`,
     );
-  // A slower decode delays first tokens too, through the queue, but by no more than about its own ratio.
-  if (undivided && !(decode && accountsFor(step, undivided.ratio, 0.6)))
-    return unknown(
-      `The first token took ${against(undivided, timeInWords)}. The files cannot tell queueing from prefill.`,
-    );
+  if (undivided && !(decode && decodeDelays(step, undivided))) return laterFirstToken(undivided);
   if (grown.queueing && !queueFollows(pair, phases, grown)) return queueing(pair, grown.queueing, false);
   // Where both slowed down, prefill may only have interrupted decode, so it is the steps themselves that count.
   if (decode && (!prefill || accountsFor(step, prefill.ratio) || (step - 1) * decode.base >= added(prefill)))
