@@ -19,9 +19,15 @@ function sweeps(night: Night): Post[] {
       ...qwen,
       hardware: "B200",
       slowdown: (concurrency) => (night.index >= 57 && concurrency >= 64 ? 1.09 : 1),
+      scraped: night.index >= 50,
     }),
-    // A regression that the next image fixes.
-    sweepPost(night, { ...qwen, hardware: "H200", slowdown: () => (between(night, 20, 21) ? 1.28 : 1) }),
+    // For two nights the batch is too small, and requests queue under load.
+    sweepPost(night, {
+      ...qwen,
+      hardware: "H200",
+      maxBatchSize: between(night, 20, 21) ? 32 : undefined,
+      scraped: between(night, 19, 22),
+    }),
     sweepPost(night, {
       model: MUSE,
       hardware: "GB300",

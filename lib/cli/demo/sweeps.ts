@@ -1,6 +1,7 @@
 import { type LoadShape, simulate, summaryFile } from "./aiperf-files";
 import type { Night, Post } from "./post";
 import { randomFor } from "./random";
+import { serverMetricsFile } from "./server-metrics";
 import { gsm8kResults, servingYaml } from "./text-files";
 
 export const MUSE = "Muse-Spark-Open-816B-A42B-NVFP4";
@@ -23,9 +24,14 @@ export interface Sweep {
   slowdown?(concurrency: number): number;
   gsm8k?: number;
   maxSeqLen?: number;
+  /** Users beyond this many wait in the queue. */
+  maxBatchSize?: number;
+  /** Whether AIPerf scraped the server. */
+  scraped?: boolean;
 }
 
 const TENSOR_PARALLEL = 4;
+const OSL = 1024;
 
 export function servedAt(
   model: string,
@@ -44,21 +50,23 @@ export function servedAt(
 /** A streamed concurrency sweep with its serving YAML, and an eval if it has a score. */
 export function sweepPost(
   night: Night,
-  { model, hardware, concurrencies, isl = 8192, slowdown, gsm8k, maxSeqLen }: Sweep,
+  { model, hardware, concurrencies, isl = 8192, slowdown, gsm8k, maxSeqLen, maxBatchSize, scraped }: Sweep,
 ): Post {
   const random = randomFor(`${night.fields.commit} ${model} ${hardware} ${isl}`);
-  const points = concurrencies.map((concurrency) => {
-    const { ttftMs, tpotMs } = servedAt(model, hardware, concurrency, isl);
+  const points = concurrencies.flatMap((concurrency) => {
+    const slots = Math.min(concurrency, maxBatchSize ?? concurrency);
+    const { ttftMs, tpotMs } = servedAt(model, hardware, slots, isl);
+    const queueMs = (concurrency / slots - 1) * (ttftMs + tpotMs * (OSL - 1));
     const factor = slowdown?.(concurrency) ?? 1;
     const shape = {
       model,
       isl,
-      osl: 1024,
+      osl: OSL,
       concurrency,
       requests: Math.max(32, concurrency * 3),
       streaming: true,
       startedAt: night.startedAt,
-      ttftMs: ttftMs * factor * random.jitter(0.015),
+      ttftMs: (queueMs + ttftMs) * factor * random.jitter(0.015),
       tpotMs: tpotMs * factor * random.jitter(0.003),
     };
     const telemetry = {
@@ -66,15 +74,17 @@ export function sweepPost(
       gpus: TENSOR_PARALLEL,
       watts: GPUS[hardware].watts * (0.55 + (0.45 * concurrency) / (concurrency + 24)),
     };
+    const [folder, requests] = [`concurrency${concurrency}`, simulate(shape, random)];
+    const server = { slots, queuedShare: queueMs / (queueMs + ttftMs) };
     return [
-      `concurrency${concurrency}/profile_export_aiperf.json`,
-      summaryFile(shape, simulate(shape, random), telemetry),
+      [`${folder}/profile_export_aiperf.json`, summaryFile(shape, requests, telemetry)],
+      ...(scraped ? [[`${folder}/server_metrics_export.json`, serverMetricsFile(shape, requests, server)]] : []),
     ];
   });
   return {
     files: {
       ...Object.fromEntries(points),
-      "extra_llm_api_options.yaml": servingYaml(TENSOR_PARALLEL, maxSeqLen),
+      "extra_llm_api_options.yaml": servingYaml(TENSOR_PARALLEL, maxSeqLen, maxBatchSize),
       ...(gsm8k ? { "eval/results.json": gsm8kResults(model, gsm8k, random) } : {}),
     },
     fields: {

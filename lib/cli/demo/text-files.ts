@@ -113,8 +113,8 @@ RuntimeError: KV cache block of cancelled request 48211 was freed while its tran
 
 export const SHUTDOWN_SYMPTOM = "{stamp} [E] Request failed: RuntimeError('LLM is shutting down')";
 
-export function servingYaml(tensorParallel: number, maxSeqLen = 49_152): string {
-  return `tensor_parallel_size: ${tensorParallel}\nmax_batch_size: 256\nmax_num_tokens: 16384\nmax_seq_len: ${maxSeqLen}\nkv_cache_config:\n  dtype: fp8\n  free_gpu_memory_fraction: 0.85\n`;
+export function servingYaml(tensorParallel: number, maxSeqLen = 49_152, maxBatchSize = 256): string {
+  return `tensor_parallel_size: ${tensorParallel}\nmax_batch_size: ${maxBatchSize}\nmax_num_tokens: 16384\nmax_seq_len: ${maxSeqLen}\nkv_cache_config:\n  dtype: fp8\n  free_gpu_memory_fraction: 0.85\n`;
 }
 
 export function disaggregatedYaml(model: string, context: { workers: number; tp: number }): string {
