@@ -61,15 +61,15 @@ function wrong(status: ProblemKind, reasons: string[], runs: ReleaseRun[]): Find
   return { status, reasons, telling: runs, problems: [{ kind: runs.every(isSkip) ? "missing" : status, runs }] };
 }
 
-function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Finding {
-  const { metrics, lacking } = measure(sides, isStage, history);
+function judgeNumbers(sides: Sides, pair: Pair, history: HistoryRun[]): Finding {
+  const { metrics, lacking, cautions } = measure(sides, pair, history);
   const moved = (status: ComparedMetric["status"]): string[] =>
     metrics
       .filter((each) => each.status === status)
       .sort((a, b) => excessOf(b) - excessOf(a))
       .map(describeChange);
   const [worse, better] = [moved("regressed"), moved("improved")];
-  const stageMoved = isStage && atSharedLoad(sides).head.length === 0;
+  const stageMoved = pair.isStage && atSharedLoad(sides).head.length === 0;
   const reasons = [
     ...worse,
     lacking.length > 0 ? `It lacks what the base has: ${listInWords(lacking)}` : null,
@@ -77,6 +77,7 @@ function judgeNumbers(sides: Sides, isStage: boolean, history: HistoryRun[]): Fi
     stageMoved
       ? `The stress stage moved from concurrency ${sides.base.at(-1)?.concurrency ?? "unknown"} to ${sides.head.at(-1)?.concurrency ?? "unknown"}, so its throughput and latency are not compared`
       : null,
+    ...cautions,
   ].filter(isPresent);
   const kinds = [worse.length > 0 ? "regressed" : null, lacking.length > 0 ? "invalid" : null] as const;
   const problems = kinds.filter(isPresent).map((kind) => ({ kind, runs: sides.head }));
@@ -107,7 +108,7 @@ function judgeSettingsNotRun({ base, head }: Pair, ran: ReleaseRun[], references
 
 /** What the head's runs show against the base's references, leaving its failed runs aside. */
 function judgeOtherRuns(pair: Pair, references: ReleaseRun[], history: HistoryRun[]): Finding {
-  const { head, isStage } = pair;
+  const { head } = pair;
   const full = head.filter(counts("numbers")).filter((run) => shortenedAgainst(run, references) === null);
   if (full.length === 0) {
     const unusable = judgeUnusable(head, references);
@@ -131,7 +132,7 @@ function judgeOtherRuns(pair: Pair, references: ReleaseRun[], history: HistoryRu
     CASE_STATUSES.indexOf(a.status) - CASE_STATUSES.indexOf(b.status);
   const [shown, ...others] = sets
     .filter((sides) => sides.base.length > 0)
-    .map((sides) => judgeNumbers(sides, isStage, history))
+    .map((sides) => judgeNumbers(sides, pair, history))
     .sort(worstFirst);
   if (!shown) return wrong("incomparable", [`The serving settings differ: ${settingsChange(base, full)}`], full);
   const troubled = [...others, ...judgeSettingsNotRun(pair, full, references)].filter((each) => each.problems[0]);

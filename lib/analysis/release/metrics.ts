@@ -5,12 +5,14 @@ import { headlineMetrics, readingsOf, runValue } from "@/lib/analysis/regression
 import { comparerOf } from "@/lib/analysis/regressions/detector/limit";
 import { byPosition } from "@/lib/analysis/regressions/detector/reference";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { type SampleEvidence, withPairedTests } from "@/lib/analysis/samples/release";
 import { accuracyMetricOf, scoreLabel } from "@/lib/domain/accuracy/score-name";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import type { ComparedMetric } from "@/lib/domain/release/comparison";
 import { comparedInfo, formatMetric } from "@/lib/domain/release/comparison-terms";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
+import { describeTest } from "@/lib/domain/samples/words";
 import { formatPercent } from "@/lib/util/display";
 import { compareTasks } from "./task-scores";
 
@@ -19,10 +21,17 @@ export interface Sides {
   head: ReleaseRun[];
 }
 
+export interface Judging {
+  isStage: boolean;
+  samples?: SampleEvidence;
+}
+
 export interface Measured {
   metrics: ComparedMetric[];
   /** The headline metrics and the tasks that only the base has, in words. */
   lacking: string[];
+  /** What makes the two sides' samples unlike. */
+  cautions: string[];
 }
 
 /** Throughput and latency at two different concurrencies say nothing of the build. */
@@ -32,7 +41,7 @@ export function atSharedLoad({ base, head }: Sides): Sides {
   return { base: atIt(base), head: atIt(head) };
 }
 
-export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): Measured {
+export function measure(sides: Sides, { isStage, samples }: Judging, history: HistoryRun[]): Measured {
   const [base, head] = [sides.base.map(toHistoryRun), sides.head.map(toHistoryRun)];
   const loaded = isStage ? atSharedLoad(sides) : sides;
   const [loadedBase, loadedHead] = [loaded.base.map(toHistoryRun), loaded.head.map(toHistoryRun)];
@@ -55,7 +64,7 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   const regressed = metrics.some(({ metric, status }) => metric === SCORE_KEY && status === "regressed");
   const tasks = compareTasks(sides.base, sides.head, gated ? { name: accuracyMetricOf(gated), regressed } : null);
   return {
-    metrics: [...metrics, ...tasks.metrics],
+    ...withPairedTests([...metrics, ...tasks.metrics], sides, samples, gated ? accuracyMetricOf(gated) : null),
     lacking: [
       ...lacking.map((metric) => comparedInfo(metric).label),
       ...tasks.lacking.map((task) => `Accuracy on ${scoreLabel(task)}`),
@@ -63,9 +72,10 @@ export function measure(sides: Sides, isStage: boolean, history: HistoryRun[]): 
   };
 }
 
-export function describeChange({ metric, base, head, change, limit }: ComparedMetric): string {
+export function describeChange({ metric, base, head, change, limit, paired }: ComparedMetric): string {
   const { label, unit } = comparedInfo(metric);
   const size = change === null ? "" : ` ${formatPercent(Math.abs(change))}`;
   const values = `from ${formatMetric(metric, base)} to ${formatMetric(metric, head)}${unit && ` ${unit}`}`;
-  return `${label} ${head < base ? "fell" : "rose"}${size}, ${values}, beyond its limit of ${formatPercent(limit)}`;
+  const why = paired ? `: ${describeTest(paired)}` : `, beyond its limit of ${formatPercent(limit)}`;
+  return `${label} ${head < base ? "fell" : "rose"}${size}, ${values}${why}`;
 }

@@ -1,4 +1,5 @@
 /** What a waiver covers when whoever made it did not say. */
+import type { SampleEvidence } from "@/lib/analysis/samples/release";
 import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import { PROBLEMS, type ProblemKind } from "@/lib/domain/release/constants";
 import { groupBy } from "@/lib/util/collections";
@@ -18,18 +19,19 @@ export interface ScopeHistory {
   baselines: ReleaseRun[][];
   /** The build that a review would open on. */
   newestBuild: string | null;
+  samples?: SampleEvidence;
 }
 
-function problemsOf(head: ReleaseRun[], bases: ReleaseRun[][]): ProblemKind[] {
+function problemsOf(head: ReleaseRun[], bases: ReleaseRun[][], samples?: SampleEvidence): ProblemKind[] {
   const pairs = bases.flatMap((base) => pairRuns(base, head));
-  const found = pairs.flatMap((pair) => judgePair(pair, [])?.problems.map(({ kind }) => kind) ?? []);
+  const found = pairs.flatMap((pair) => judgePair({ ...pair, samples }, [])?.problems.map(({ kind }) => kind) ?? []);
   return head.some(({ regressed, verdict }) => regressed && verdict !== "fail" && verdict !== "invalid")
     ? [...found, "regressed"]
     : found;
 }
 
 /** What is wrong in the latest builds. If nothing is, as with a flaky crash, it is what was last wrong before them. */
-export function whatIsWrong({ runs, baselines, newestBuild }: ScopeHistory): ProblemKind[] {
+export function whatIsWrong({ runs, baselines, newestBuild, samples }: ScopeHistory): ProblemKind[] {
   if (runs.length === 0) return NO_RESULT;
   const lines = [...groupBy(runs, ({ caseId, branchRole }) => `${caseId} ${branchRole}`).values()].map((own) => ({
     caseId: own[0]?.caseId,
@@ -44,7 +46,7 @@ export function whatIsWrong({ runs, baselines, newestBuild }: ScopeHistory): Pro
         const [head, before = []] = builds.slice(age);
         // An old build held against today's baselines would only show that things have improved since.
         const frozen = age === 0 ? baselinesByCase.map((each) => each.get(caseId) ?? []) : [];
-        return head ? problemsOf(head, [before, ...frozen]) : [];
+        return head ? problemsOf(head, [before, ...frozen], samples) : [];
       });
   const isMissing =
     newestBuild !== null &&

@@ -24,6 +24,7 @@ const NO_NUMBERS = "Every one of these runs failed, is invalid or is shortened, 
 const FAULTS = new Map<Reason | null, string>([
   ["trial", "is an experiment's trial"],
   ["study", "is in a study"],
+  ["bisection", "is part of a bisection"],
   ["excluded", "is excluded"],
 ]);
 

@@ -5,6 +5,7 @@ import type { Pair } from "@/lib/analysis/release/pair";
 import type { CompareQuery, Comparison } from "@/lib/domain/release/comparison";
 import { counts, countsFor } from "@/lib/domain/runs/counting";
 import type { RunSummary } from "@/lib/domain/runs/run";
+import { withSamples } from "@/lib/services/samples/release";
 import { lastRunsOfTests } from "@/lib/store/release/runs";
 import { standingExemptions } from "@/lib/store/release/waivers";
 import { historyWindows } from "@/lib/store/runs/history";
@@ -30,7 +31,7 @@ async function historyOf(pairs: Pair[]): Promise<RunSummary[]> {
 export async function compareInFull(query: CompareQuery): Promise<{ comparison: Comparison; pairs: Pair[] }> {
   const { base, head } = await loadSides(query);
   const narrowing = pick(query, ["hardware", "model", "kind"]);
-  const pairs = pairsOf(base, head, narrowing);
+  const pairs = await withSamples(pairsOf(base, head, narrowing), () => pairsOf(base, head, {}));
   const plan = query.plan ? await getPlan(query.plan) : null;
   const planned = head.planned ?? { tests: [], emptySelections: [] };
   const tests = uniq([...(plan?.entries ?? []), ...planned.tests].map(({ test }) => test));

@@ -5,6 +5,7 @@ import { NO_RESULT, whatIsWrong } from "@/lib/analysis/release/waiver-defaults";
 import type { ReleaseRun } from "@/lib/domain/release/baselines";
 import { buildToReview } from "@/lib/domain/release/default-sides";
 import type { Scope, Waiver } from "@/lib/domain/release/waivers";
+import { samplesAmong } from "@/lib/services/samples/release";
 import { findBaseline, listBaselines } from "@/lib/store/release/baselines";
 import { recentRunsIn } from "@/lib/store/release/runs";
 import { importedAmong, type StoredWaiver, setCovers, storedWaivers } from "@/lib/store/release/waivers";
@@ -28,7 +29,8 @@ export async function defaultCovers(scope: Scope, at: string): Promise<Waiver["c
   for (const { name } of frozenByThen.slice(0, RECENT_BASELINES))
     baselines.push(inScope(await inCurrentCases((await findBaseline(name))?.runs ?? [])));
   const builds = (await allBuilds()).filter(({ firstAt }) => firstAt !== null && firstAt <= at);
-  return whatIsWrong({ runs, baselines, newestBuild: buildToReview(builds)?.name ?? null });
+  const samples = await samplesAmong([...runs, ...baselines.flat()]);
+  return whatIsWrong({ runs, baselines, samples, newestBuild: buildToReview(builds)?.name ?? null });
 }
 
 const saysWhatItCovers = (waiver: StoredWaiver): waiver is Waiver => waiver.covers !== null;
