@@ -1,4 +1,4 @@
-import { ArrowDownRight, ArrowUpRight, Check, CircleDashed, Minus, RotateCcw } from "lucide-react";
+import { ArrowDownRight, ArrowUpRight, BellOff, Check, CircleDashed, Minus, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Look, type NamedLook } from "@/components/ui/status";
 import type { PointStatus } from "@/lib/domain/regressions/judgement";
@@ -17,6 +17,7 @@ export const POINT_LOOKS: Record<PointStatus, Look> = {
 const STATES: Record<TriageState, Look> = {
   open: { tone: "bad", icon: ArrowDownRight },
   accepted: { tone: "accent", icon: Check },
+  dismissed: { tone: "neutral", icon: BellOff },
   recovered: { tone: "good", icon: RotateCcw },
 };
 

@@ -3,22 +3,23 @@
 import { partition, uniqBy } from "es-toolkit";
 import { ChevronRight, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ExplanationCard } from "@/components/explanation/explanation-card";
+import { ReasonLine } from "@/components/explanation/reason-line";
+import { CompareLink } from "@/components/run-comparison/compare-link";
+import { Decision, type Scope } from "@/components/triage/decision";
+import { NoteList, NotesInShort } from "@/components/triage/notes";
 import { CaseName } from "@/components/ui/case-name";
-import { Action } from "@/components/ui/dialog";
 import { Differences } from "@/components/ui/differences";
-import { Field } from "@/components/ui/form";
 import { hardwareColumn } from "@/components/ui/hardware";
-import { Card, OutsideLink } from "@/components/ui/page";
+import { Card } from "@/components/ui/page";
 import { Empty, Skeleton } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { type Column, Table } from "@/components/ui/table";
-import { send, useApi } from "@/lib/client/api";
+import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
-import type { QueryOf } from "@/lib/client/routes";
 import type { RegressedCase, TriageItem } from "@/lib/domain/regressions/trends";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { describeDifference } from "@/lib/domain/runs/serving-settings";
-import { isPresent } from "@/lib/util/collections";
 import { formatChange, formatCount, formatDate, plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import { StateBadge } from "./badges";
@@ -72,17 +73,20 @@ const COLUMNS: Column<RegressedCase>[] = [
     cell: (each) => (
       <>
         <BuildLink run={each.lastGood} /> → <BuildLink run={each.firstBad} />
-        {each.firstBad.commit && (
-          <div className="text-xs">
-            <CommitRange of={each} />
-          </div>
-        )}
+        <div className="flex gap-3 text-xs">
+          {each.firstBad.commit && (
+            <span>
+              <CommitRange of={each} />
+            </span>
+          )}
+          <CompareLink ids={[each.lastGood?.runId, each.firstBad.runId]}>Compare the runs</CompareLink>
+        </div>
       </>
     ),
   },
   {
     header: "Since then",
-    cell: ({ recoveredIn, recoveredWith, runsSince }) =>
+    cell: ({ recoveredIn, recoveredWith, runsSince, confirmed }) =>
       recoveredIn ? (
         <>
           Back in <BuildLink run={recoveredIn} />
@@ -93,60 +97,20 @@ const COLUMNS: Column<RegressedCase>[] = [
       ) : (
         <span className="text-muted">
           {runsSince === 0 ? "Not run again" : `Still worse after ${plural(runsSince, "run")}`}
+          {!confirmed && <span className="block text-xs">It may be a blip</span>}
         </span>
       ),
   },
 ];
-
-type Scope = QueryOf<"/regressions/{id}/acceptance", "PUT">;
-
-function Decision({ item, scope }: { item: TriageItem; scope: Scope }): ReactNode {
-  const target = { path: { id: item.id }, query: scope };
-  if (item.state === "recovered" && !item.acceptance) return null;
-  const decisions = [item, ...item.cases].map(({ acceptance }) => acceptance).filter(isPresent);
-  return (
-    <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2.5">
-      <div className="min-w-0 flex-1 basis-64 text-muted [overflow-wrap:anywhere]">
-        {uniqBy(decisions, ({ at }) => at).map(({ by, at, reason, bug }) => (
-          <p key={at}>
-            Accepted by {by} on {formatDate(at)}: <span className="text-ink">{reason}</span>{" "}
-            {bug && <OutsideLink href={bug} />}
-          </p>
-        ))}
-        {item.state === "open" && "It closes by itself when the values come back, and reopens if they do not stay."}
-      </div>
-      {item.state === "accepted" && (
-        <Action
-          label="Reopen"
-          title="Reopen this regression"
-          needs="review"
-          submit="Reopen"
-          onSubmit={() => send("DELETE", "/regressions/{id}/acceptance", target)}
-        />
-      )}
-      {item.state === "open" && (
-        <Action
-          label="Accept as the new level"
-          needs="review"
-          submit="Accept"
-          onSubmit={({ reason, bug }) =>
-            send("PUT", "/regressions/{id}/acceptance", { ...target, body: { reason, bug } })
-          }
-        >
-          <p className="text-muted">{item.summary}. A further drop will still be flagged.</p>
-          <Field label="Why" name="reason" required rows={3} />
-          <Field label="Bug link" name="bug" type="url" />
-        </Action>
-      )}
-    </div>
-  );
-}
 
 /** As the summary is, this is of the worst case. The table gives each case its own builds. */
 function between({ build, startedAt, cases }: TriageItem): string {
   const [lastGood, firstBad] = [cases[0]?.lastGood?.build, build ?? formatDate(startedAt)];
   return lastGood ? `${lastGood} → ${firstBad}` : `Began in ${firstBad}`;
 }
+
+/** What may be a blip, or was taken for one, asks for no attention. */
+const isQuiet = ({ state, confirmed }: TriageItem): boolean => state === "dismissed" || !confirmed;
 
 function Regression({
   item: listed,
@@ -176,13 +140,15 @@ function Regression({
     >
       <summary className="flex list-none flex-wrap items-start gap-x-3 gap-y-1 rounded-lg px-4 py-3 -outline-offset-2 hover:bg-raised/50">
         <ChevronRight size={14} className="mt-[3px] shrink-0 text-muted group-open:rotate-90" aria-hidden />
-        <span className="w-24 shrink-0">
-          <StateBadge state={item.state} />
+        <span className="w-28 shrink-0">
+          <StateBadge state={item.state} confirmed={item.confirmed} />
         </span>
         <div className="min-w-0 flex-1 basis-64 [overflow-wrap:anywhere]">
-          <div className="font-medium">{item.summary}</div>
+          <div className={isQuiet(item) ? "text-muted" : "font-medium"}>{item.summary}</div>
           <div className="text-muted text-xs">{item.subject}</div>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
+          {(open || !isQuiet(item)) && <ReasonLine reason={item.explanation} />}
+          <NotesInShort item={item} />
         </div>
         <span className="text-xs leading-5 [overflow-wrap:anywhere] sm:text-right">
           {between(item)}
@@ -207,6 +173,17 @@ function Regression({
               `These are the worst ${item.cases.length} of ${plural(item.caseCount, "case")}. Filter to see others.`)}
         </p>
       )}
+      {open && item.explanation && (
+        <div className="border-t px-4 py-3">
+          <ExplanationCard
+            bare
+            base={item.explanation.base}
+            head={item.explanation.head}
+            regressed={item.cases[0]?.metrics.map(({ metric }) => metric)}
+          />
+        </div>
+      )}
+      <NoteList notes={item.notes} />
       <Decision item={item} scope={scope} />
     </details>
   );
@@ -245,7 +222,12 @@ export function TriageList({
         </Notice>
       )}
       {shown.map((item, index) => (
-        <Regression key={item.id} item={item} startsOpen={index === 0} scope={scope} />
+        <Regression
+          key={item.id}
+          item={item}
+          startsOpen={index === 0 && (item === linked || shown.length === 1 || !isQuiet(item))}
+          scope={scope}
+        />
       ))}
     </div>
   );

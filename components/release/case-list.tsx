@@ -3,6 +3,8 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ReasonLine } from "@/components/explanation/reason-line";
+import { CompareLink } from "@/components/run-comparison/compare-link";
 import { Differences } from "@/components/ui/differences";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
@@ -57,6 +59,9 @@ function runLinks(ids: string[]): ReactNode {
 }
 
 function Evidence({ of }: { of: ComparedCase }): ReactNode {
+  const [base, head] = [of.explanation?.base ?? of.baseRunIds.at(-1), of.explanation?.head ?? of.headRunIds[0]];
+  const sideBySide =
+    base && head && base !== head ? <CompareLink ids={[base, head]}>Compare the runs</CompareLink> : null;
   const history = of.caseId && (
     <Link href={caseLink(of.caseId)} className="link">
       Every run of this case
@@ -84,6 +89,7 @@ function Evidence({ of }: { of: ComparedCase }): ReactNode {
             "What differs",
             of.differences.length > 0 ? <Differences key="differences" differences={of.differences} most={12} /> : null,
           ],
+          ["Side by side", sideBySide],
           ["History", history],
         ]}
       />
@@ -149,6 +155,7 @@ function CaseRow({ of, actions }: { of: ComparedCase; actions?: ReactNode }): Re
           </div>
           <div>
             {of.reasons[0] ? <p>{of.reasons[0]}.</p> : <SteadyLine of={of} />}
+            <ReasonLine reason={of.explanation} />
             <WaiverLine of={of} />
           </div>
         </div>

@@ -100,7 +100,12 @@ test("a lasting drop is one open regression with its builds, until it is accepte
   const ofOne = `caseId=${runs[0].caseId}`;
   expect((await api.get(`/regressions?${ofOne}`)).items).toMatchObject([{ cases: [{ case: { id: runs[0].caseId } }] }]);
   const alone = await api.write("PUT", `/regressions/${items[0].id}/acceptance?${ofOne}`, { reason: "Only this one" });
-  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({ open: 1, accepted: 1, recovered: 0 });
+  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({
+    open: 1,
+    accepted: 1,
+    dismissed: 0,
+    recovered: 0,
+  });
   await api.write("DELETE", `/regressions/${alone.id}/acceptance?${ofOne}`);
 
   const accepted = await api.write("PUT", `/regressions/${items[0].id}/acceptance`, {
@@ -109,9 +114,19 @@ test("a lasting drop is one open regression with its builds, until it is accepte
   });
   expect(accepted).toMatchObject({ state: "accepted", acceptance: { by: "admin", reason: "The price of a fix" } });
   await api.history([nightly(model, 18, 2800)]);
-  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({ open: 1, accepted: 1, recovered: 0 });
+  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({
+    open: 1,
+    accepted: 1,
+    dismissed: 0,
+    recovered: 0,
+  });
   await api.history([nightly(model, 19, 4000), nightly(model, 19, 4000, { concurrency: 8 })]);
-  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({ open: 0, accepted: 0, recovered: 2 });
+  expect((await api.get(`/regressions?model=${model}`)).counts).toEqual({
+    open: 0,
+    accepted: 0,
+    dismissed: 0,
+    recovered: 2,
+  });
 });
 
 test("excluding a bad run closes its regression, and restoring it opens it again", async ({ api }) => {

@@ -35,7 +35,14 @@ test.afterEach(async () => {
 test("a build's failures and regressions are one signed message, and an import or a pass is none", async () => {
   const hook = await hooked();
   const onlyRegressions = await hooked({ events: ["regression"] });
-  await own.api.history([...steadyHistory("slower"), resultOf("imported", 1, { build: "old", ...FAILING })]);
+  const slowNights = [20, 21].map((day) =>
+    resultOf("slower", 800, { build: `slow-${day}`, startedAt: `2026-03-${day}` }),
+  );
+  await own.api.history([
+    ...steadyHistory("slower"),
+    ...slowNights,
+    resultOf("imported", 1, { build: "old", ...FAILING }),
+  ]);
   await post(resultOf("fine", 1, { build: "good" }));
   await post(resultOf("control", 1, { build: "tried", experiment: "e", arm: "control", ...FAILING }));
   const [failed, invalid, slower] = await Promise.all([
@@ -49,7 +56,16 @@ test("a build's failures and regressions are one signed message, and an import o
     event: "build",
     text: "Build rc1: 1 run failed, 1 run is invalid and 1 run has a new regression.",
     url: "https://board.example/runs?build=rc1",
-    runs: [{ id: failed.id, url: failed.url }, { id: invalid.id }, { id: slower.id, regressions: [{ value: 800 }] }],
+    runs: [
+      { id: failed.id, url: failed.url },
+      { id: invalid.id },
+      {
+        id: slower.id,
+        regressions: [{ value: 800 }],
+        firstBad: { build: "slow-20" },
+        explanation: { cause: "unknown" },
+      },
+    ],
   });
   const [{ headers, body }] = hook.seen;
   expect(headers["x-stressboard-signature"]).toBe(
@@ -58,9 +74,26 @@ test("a build's failures and regressions are one signed message, and an import o
   expect(messagesOf(onlyRegressions).map(({ counts }) => counts)).toEqual([{ failed: 0, invalid: 0, regressed: 1 }]);
 
   // The same regression on the next build is not new, and more news of a build that was just told of waits.
-  expect((await post(resultOf("slower", 799, { build: "rc2" }))).regressions).toHaveLength(1);
+  await post(resultOf("slower", 799, { build: "rc2" }));
   await post(resultOf("broken-too", 1, { build: "rc1", ...FAILING }));
   expect((await untilQuiet(hook)).filter(({ build }) => build.startsWith("rc"))).toHaveLength(1);
+});
+
+test("a blip is never told of, and a regression is told once, whatever comes late", async () => {
+  const hook = await hooked();
+  const night = (model: string, day: number, level: number, more = {}) =>
+    post(resultOf(model, level, { build: `once-${day}`, startedAt: `2026-03-${day}`, ...more }));
+  await own.api.history([...steadyHistory("blip"), ...steadyHistory("lasting")]);
+  for (const model of ["blip", "lasting"]) await night(model, 22, 900);
+  expect(await untilQuiet(hook)).toEqual([]);
+  for (const day of [23, 24]) await Promise.all([night("blip", day, 1000), night("lasting", day, 900)]);
+  const told = [{ build: "once-24", runs: [{ model: "lasting", firstBad: { build: "once-22" } }] }];
+  expect((await untilQuiet(hook)).filter(({ build }) => build.startsWith("once"))).toMatchObject(told);
+  await night("lasting", 21, 900);
+  await night("lasting", 25, 900);
+  await night("blip", 26, 900, { branch: "release/1" });
+  const builds = (await untilQuiet(hook)).map(({ build }) => build);
+  expect(builds.filter((build) => build.startsWith("once"))).toEqual(["once-24", "once-26"]);
 });
 
 test("a late file that fails a run is told of", async () => {

@@ -38,7 +38,7 @@ for (const [kind, [name, difference]] of Object.entries(DIFFERENCES).entries())
 
       await postAll(api, Array.from({ length: NIGHTS }, (_, number) => night(number)).flat());
       expect(await verdictOf(NIGHTS - 1), board).toBe("pass");
-      expect(await regressions(), board).toEqual({ open: 0, accepted: 0, recovered: 0 });
+      expect(await regressions(), board).toEqual({ open: 0, accepted: 0, dismissed: 0, recovered: 0 });
       const [group] = (await api.get(`/run-groups?model=${team.model(0)}&by=model&measures=output_throughput`)).items;
       expect(group.configurations, "a median says how many it joins").toBe(2);
 

@@ -14,6 +14,7 @@ import type { CaseFields, JudgedRun, RunSummary, Verdict } from "@/lib/domain/ru
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import type { SampleMarks } from "@/lib/domain/samples/marks";
 import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
+import type { NoteKind } from "@/lib/domain/triage/constants";
 import type * as Model from "./generated/client";
 
 type Holding<Row, Columns extends Partial<Record<keyof Row, unknown>>> = Omit<Row, keyof Columns> & Columns;
@@ -28,6 +29,7 @@ type StoredMetricRegression = Omit<MetricRegression, Linked | "firstBad"> & {
 
 export interface Tables {
   Acceptance: Model.Acceptance;
+  Announcement: Model.Announcement;
   Artifact: Holding<Model.Artifact, { freed: "waiting" | "erased" | null; marks: SampleMarks | null }>;
   BaselineRevision: Model.BaselineRevision;
   Build: Holding<Model.Build, { branchRole: BranchRole; gaps: { hardware: string | null; planned: number }[] }>;
@@ -43,6 +45,7 @@ export interface Tables {
   Finding: Model.Finding;
   Flake: Model.Flake;
   GateRuleRevision: Model.GateRuleRevision;
+  NotedCase: Holding<Model.NotedCase, { changes: Record<string, number> }>;
   PlannedTest: Model.PlannedTest;
   PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;
   Regression: Holding<Model.Regression, { episodes: StoredMetricRegression[] }>;
@@ -66,6 +69,7 @@ export interface Tables {
   Setting: Model.Setting;
   SignOff: Model.SignOff;
   Token: Holding<Model.Token, { role: Role }>;
+  TriageNote: Holding<Model.TriageNote, { kind: NoteKind }>;
   Upload: Holding<Model.Upload, Pick<Upload, "fields" | "limits" | "files" | "answer">>;
   Webhook: Model.Webhook;
   Word: Model.Word;

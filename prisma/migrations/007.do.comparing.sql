@@ -30,3 +30,14 @@ CREATE INDEX "Run_in_bisections" ON "Run" (bisect) WHERE bisect IS NOT NULL;
 ALTER TABLE "Artifact" ADD COLUMN "marks" JSONB;
 -- What the pictures of a run's requests are drawn from. A reparse fills it for earlier runs.
 ALTER TABLE "Run" ADD COLUMN "latencies" JSONB;
+CREATE TABLE "TriageNote" ("id" SERIAL NOT NULL, "kind" TEXT NOT NULL, "text" TEXT, "by" TEXT NOT NULL,
+  "at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP, CONSTRAINT "TriageNote_pkey" PRIMARY KEY ("id"));
+CREATE TABLE "NotedCase" ("noteId" INTEGER NOT NULL, "caseId" TEXT NOT NULL, "firstBadId" TEXT NOT NULL,
+  "position" TEXT NOT NULL, "latest" TEXT NOT NULL, "previous" TEXT, "next" TEXT, "confirmed" BOOLEAN NOT NULL,
+  "changes" JSONB NOT NULL, CONSTRAINT "NotedCase_pkey" PRIMARY KEY ("noteId", "firstBadId"));
+ALTER TABLE "NotedCase" ADD CONSTRAINT "NotedCase_noteId_fkey" FOREIGN KEY ("noteId") REFERENCES "TriageNote"("id")
+  ON DELETE CASCADE ON UPDATE CASCADE;
+CREATE TABLE "Announcement" ("webhookId" TEXT NOT NULL, "caseId" TEXT NOT NULL, "metric" TEXT NOT NULL,
+  "position" TEXT NOT NULL, CONSTRAINT "Announcement_pkey" PRIMARY KEY ("webhookId", "caseId", "metric"));
+ALTER TABLE "Announcement" ADD CONSTRAINT "Announcement_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id")
+  ON DELETE CASCADE ON UPDATE CASCADE;

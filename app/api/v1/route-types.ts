@@ -42,8 +42,11 @@ export interface Routes {
   "/previews": typeof import("./previews/route");
   "/prune": typeof import("./prune/route");
   "/regressions": typeof import("./regressions/route");
+  "/regressions/{id}": typeof import("./regressions/[id]/route");
   "/regressions/{id}/acceptance": typeof import("./regressions/[id]/acceptance/route");
   "/regressions/{id}/bisection": typeof import("./regressions/[id]/bisection/route");
+  "/regressions/{id}/comments": typeof import("./regressions/[id]/comments/route");
+  "/regressions/{id}/dismissal": typeof import("./regressions/[id]/dismissal/route");
   "/reparse": typeof import("./reparse/route");
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");

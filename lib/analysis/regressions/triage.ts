@@ -9,6 +9,7 @@ import {
 } from "@/lib/domain/regressions/trends";
 import { caseTitle } from "@/lib/domain/runs/case-label";
 import { metricInfo } from "@/lib/domain/runs/metrics";
+import type { Noted } from "@/lib/domain/triage/notes";
 import { isPresent } from "@/lib/util/collections";
 import { formatChange, plural } from "@/lib/util/display";
 import { idFor } from "@/lib/util/ids";
@@ -100,7 +101,7 @@ export function groupWithId(
 }
 
 export function triageItem(
-  group: RegressionGroup & GroupExtent & { id: string },
+  group: RegressionGroup & GroupExtent & { id: string; noted: Noted },
   cases: RegressedCase[],
   accepted: Map<string, Acceptance>,
 ): TriageItem {
@@ -117,6 +118,7 @@ export function triageItem(
     caseCount,
     explanation: null,
     narrowed: null,
+    ...group.noted,
     acceptance: acceptanceIn(accepted, acceptedAs),
     cases,
   };

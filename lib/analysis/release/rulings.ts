@@ -77,7 +77,7 @@ export class Rulings {
  * expired, is for something else or is no longer needed is pointed out.
  */
 export function withWaiver(
-  judged: Omit<ComparedCase, "problems" | "waived" | "waiver">,
+  judged: Omit<ComparedCase, "problems" | "waived" | "waiver" | "explanation">,
   found: { kind?: ProblemKind; target: Target }[],
   rulings: Rulings,
 ): ComparedCase {
@@ -85,6 +85,7 @@ export function withWaiver(
   const unwaived = (waiver: Waiver | null, ...note: string[]): ComparedCase => ({
     ...judged,
     problems,
+    explanation: null,
     waived: false,
     waiver,
     reasons: [...judged.reasons, ...note],

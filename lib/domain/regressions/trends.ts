@@ -7,6 +7,7 @@ import { LIMIT_SIDES } from "@/lib/domain/gates/metric-limits";
 import { longText, webLink } from "@/lib/domain/runs/fields";
 import { caseFilterSchema, runFilterSchema } from "@/lib/domain/runs/filters";
 import { caseFieldsSchema, verdictSchema } from "@/lib/domain/runs/run";
+import { notedSchema } from "@/lib/domain/triage/notes";
 import { POINT_STATUSES } from "./judgement";
 
 const maybeText = z.string().nullable();
@@ -19,7 +20,7 @@ export const metricLimitSchema = z.object({ side: z.enum(LIMIT_SIDES), metric: z
 export const caseSchema = caseFieldsSchema.extend({ id: z.string(), test: maybeText }).meta({ id: "Case" });
 export type Case = z.infer<typeof caseSchema>;
 
-const runRefSchema = z.object({ runId: z.string(), build: maybeText, commit: maybeText, startedAt: z.string() });
+export const runRefSchema = z.object({ runId: z.string(), build: maybeText, commit: maybeText, startedAt: z.string() });
 export type RunRef = z.infer<typeof runRefSchema>;
 
 const confirmed = z.boolean().describe("False while it may still be a blip");
@@ -87,7 +88,7 @@ export const historySchema = z.object({
 });
 export type History = z.infer<typeof historySchema>;
 
-export const TRIAGE_STATES = ["open", "accepted", "recovered"] as const;
+export const TRIAGE_STATES = ["open", "accepted", "dismissed", "recovered"] as const;
 export type TriageState = (typeof TRIAGE_STATES)[number];
 
 export const acceptSchema = z.strictObject({ reason: longText, bug: webLink.nullish() });
@@ -115,6 +116,7 @@ export const triageItemSchema = z.object({
   size: z.number(),
   summary: z.string(),
   acceptance: acceptanceSchema.nullable().describe("That of its worst accepted case. It stays after recovery"),
+  ...notedSchema.shape,
   subject: z.string().describe("The models of all its cases, in words"),
   caseCount: z.number(),
   narrowed: narrowedSchema.nullable().describe("What runs of the builds in between leave of its range"),

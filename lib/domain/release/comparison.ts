@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { queryText } from "@/lib/domain/api/queries";
+import { reasonSchema } from "@/lib/domain/explanation/explanation";
 import { differenceSchema } from "@/lib/domain/regressions/trends";
 import { KINDS } from "@/lib/domain/runs/fields";
 import { caseFilterSchema } from "@/lib/domain/runs/filters";
@@ -96,6 +97,7 @@ const comparedCaseSchema = subjectSchema
       .describe("Also set, with waived false, when it has expired, is for another kind of problem, or the case passes"),
     reasons: z.array(z.string()).describe("The main one first"),
     metrics: z.array(comparedMetricSchema),
+    explanation: reasonSchema.nullable().describe("Why it got slower, where a speed regressed"),
     accuracy: z
       .object({ task: z.string(), base: maybeNumber, head: z.number(), stderr: maybeNumber, threshold: maybeNumber })
       .nullable(),

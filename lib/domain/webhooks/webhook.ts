@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { reasonSchema } from "@/lib/domain/explanation/explanation";
 import { judgementSchema } from "@/lib/domain/regressions/judgement";
+import { runRefSchema } from "@/lib/domain/regressions/trends";
 import { webLink } from "@/lib/domain/runs/fields";
 import { runSchema } from "@/lib/domain/runs/run";
 
@@ -47,7 +49,12 @@ export type CreatedWebhook = z.infer<typeof createdWebhookSchema>;
 
 const announcedRunSchema = runSchema
   .pick({ id: true, url: true, model: true, hardware: true, test: true, verdict: true, summary: true })
-  .extend({ label: z.string(), regressions: z.array(judgementSchema).describe("Only those that are new") });
+  .extend({
+    label: z.string(),
+    regressions: z.array(judgementSchema).describe("Those that are new. On main, those that this run confirmed"),
+    firstBad: runRefSchema.nullable().describe("Where a confirmed regression began"),
+    explanation: reasonSchema.nullable().describe("Why it got slower"),
+  });
 export type AnnouncedRun = z.infer<typeof announcedRunSchema>;
 
 const signOffNewsSchema = z.object({

@@ -12,6 +12,7 @@ import {
 } from "@/lib/domain/regressions/trends";
 import { withNarrowedRanges } from "@/lib/services/bisect/bisection";
 import { withExplanations } from "@/lib/services/explanation/explanation";
+import { readNotes } from "@/lib/services/triage/noted";
 import { audited } from "@/lib/store/access/audit";
 import { acceptancesOf, insertAcceptance, withdrawAcceptances } from "@/lib/store/regressions/acceptances";
 import { groupsWithCases, movedBuilds, regressionGroups } from "@/lib/store/regressions/triage";
@@ -31,9 +32,10 @@ async function withCases(
       acceptedAs.length > 0 ? [...acceptedAs, ...regressions.flatMap((each) => each.acceptedAs)] : [],
     ),
   );
+  const notesOf = await readNotes(wanted, filter);
   const items = groups.map((group) =>
     triageItem(
-      { ...group, id: groupId(group, all) },
+      { ...group, id: groupId(group, all), noted: notesOf(group) },
       group.regressions.map((each) => regressedCase(each, general.repositoryUrl, accepted)),
       accepted,
     ),
@@ -64,17 +66,32 @@ export async function triage(query: TriageQuery): Promise<Triage> {
   };
 }
 
-async function regressionIn(state: TriageState, id: string, filter: TriageFilter) {
-  const all = await regressionGroups(filter);
-  const group = orNotFound(await findGroup(id, all, filter), `${state} regression ${id}`);
-  if (group.state !== state) throw new Problem(409, `This regression is ${group.state}, not ${state}.`);
-  const { build, summary } = orNotFound(
-    (await withCases([group], all, { ...filter, cases: 1 }))[0],
-    `${state} regression ${id}`,
-  );
+/** A regression that a reviewer is about to act on. It must be in `state`, unless that is null. */
+export async function regressionIn(state: TriageState | null, id: string, filter: TriageFilter) {
+  const [all, name] = [await regressionGroups(filter), `${state ?? ""} regression ${id}`.trim()];
+  const group = orNotFound(await findGroup(id, all, filter), name);
+  if (state && group.state !== state) throw new Problem(409, `This regression is ${group.state}, not ${state}.`);
+  const item = orNotFound((await withCases([group], all, { ...filter, cases: 1 }))[0], name);
   const [{ regressions = [] } = {}] = await groupsWithCases([group], filter);
-  const runIds = regressions.map(({ firstBad }) => firstBad.id);
-  return { group, subject: build ?? id, summary, runIds, keys: regressions.map(({ acceptedAs }) => acceptedAs) };
+  const [runIds, keys] = [
+    regressions.map(({ firstBad }) => firstBad.id),
+    regressions.map(({ acceptedAs }) => acceptedAs),
+  ];
+  return { group, item, subject: item.build ?? id, summary: item.summary, runIds, keys };
+}
+
+/** The same cases, in whichever state a reviewer's act has left them. */
+export async function regressionNow(
+  { group, runIds }: { group: RegressionGroup; runIds: string[] },
+  filter: TriageFilter,
+): Promise<TriageItem> {
+  const all = await regressionGroups(filter);
+  const ofBuild = all.filter(({ firstBadBuild }) => firstBadBuild === group.firstBadBuild);
+  const now = await withCases(ofBuild, all, filter);
+  return orNotFound(
+    now.find(({ cases }) => cases.some(({ firstBad }) => runIds.includes(firstBad.runId))),
+    `regression of ${group.firstBadBuild}`,
+  );
 }
 
 /** Accepts the cases that the regression has now, under the same filter that the reviewer saw it through. */
@@ -92,13 +109,7 @@ export async function acceptRegression(
     subject,
     detail: `${summary}: ${reason}${bug ? ` (${bug})` : ""}`,
   });
-  const all = await regressionGroups(filter);
-  const ofBuild = all.filter(({ firstBadBuild }) => firstBadBuild === group.firstBadBuild);
-  const now = await withCases(ofBuild, all, filter);
-  return orNotFound(
-    now.find(({ cases }) => cases.some(({ firstBad }) => runIds.includes(firstBad.runId))),
-    `regression ${id}`,
-  );
+  return regressionNow({ group, runIds }, filter);
 }
 
 export async function reopenRegression(id: string, filter: TriageFilter, user: User): Promise<void> {

@@ -10,6 +10,7 @@ import { lastRunsOfTests } from "@/lib/store/release/runs";
 import { standingExemptions } from "@/lib/store/release/waivers";
 import { historyWindows } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings/settings";
+import { explained } from "./explained";
 import { withCurrentCaseIds } from "./merged-cases";
 import { getPlan } from "./plans";
 import { loadSides } from "./sides";
@@ -27,7 +28,7 @@ async function historyOf(pairs: Pair[]): Promise<RunSummary[]> {
   return wanted.length > 0 ? historyWindows(wanted, HISTORY_WINDOW) : [];
 }
 
-/** The comparison with the runs that it was made from, for a caller that goes on to freeze them. */
+/** The comparison with the runs that it was made from, and with no case explained yet. */
 export async function compareInFull(query: CompareQuery): Promise<{ comparison: Comparison; pairs: Pair[] }> {
   const { base, head } = await loadSides(query);
   const narrowing = pick(query, ["hardware", "model", "kind"]);
@@ -53,5 +54,6 @@ export async function compareInFull(query: CompareQuery): Promise<{ comparison: 
 }
 
 export async function compare(query: CompareQuery): Promise<Comparison> {
-  return (await compareInFull(query)).comparison;
+  const { comparison, pairs } = await compareInFull(query);
+  return { ...comparison, cases: await explained(comparison.cases, pairs) };
 }

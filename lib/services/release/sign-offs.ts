@@ -14,13 +14,15 @@ import { newId } from "@/lib/util/ids";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { saveBaseline } from "./baselines";
 import { compareInFull } from "./compare";
+import { explained } from "./explained";
 
 export { listSignOffs } from "@/lib/store/release/sign-offs";
 
 export async function getSignOff(id: string): Promise<SignOff> {
   const signed = orNotFound(await findSignOff(id), `sign-off ${id}`);
-  // An earlier release stored none.
+  // An earlier release stored neither.
   signed.comparison.means ??= meansOf(signed.comparison.cases);
+  for (const each of signed.comparison.cases) each.explanation ??= null;
   return signed;
 }
 
@@ -61,7 +63,7 @@ export async function signOff(given: NewSignOff, user: User): Promise<SignOff> {
     by: user.name,
     at: new Date().toISOString(),
     promotedTo: promoteTo ?? null,
-    comparison,
+    comparison: { ...comparison, cases: await explained(comparison.cases, pairs) },
   };
   await audited(
     async (tx) => {

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { Message } from "@/lib/domain/webhooks/webhook";
 import { log } from "@/lib/services/log";
+import { takeUntold } from "@/lib/store/webhooks/announcements";
 import {
   type ClaimedDelivery,
   claimDelivery,
@@ -13,6 +14,7 @@ import { DAY_MS } from "@/lib/util/display";
 import { errorCode, messageOf } from "@/lib/util/problem";
 import { canonicalJson, clip } from "@/lib/util/text";
 import { buildMessage } from "./messages";
+import { newsOf } from "./news";
 import { slackBody } from "./slack";
 
 const TIMEOUT_MS = 10_000;
@@ -55,9 +57,11 @@ async function send({ id, createdAt, webhook }: ClaimedDelivery, message: Messag
 
 async function messageFor({ id, payload, webhook }: ClaimedDelivery): Promise<Message | null> {
   if ("event" in payload) return payload;
-  const message = await buildMessage(payload.runIds, webhook.events);
-  await settleMessage(id, message);
-  return message;
+  const { build, broken, offMain, confirmed } = await newsOf(payload.runIds, webhook.events);
+  return settleMessage(id, async (tx) => {
+    const untold = await takeUntold(tx, webhook.id, confirmed);
+    return buildMessage(build, broken, [...untold.map(({ run }) => run), ...offMain]);
+  });
 }
 
 async function deliver(delivery: ClaimedDelivery): Promise<void> {

@@ -1,10 +1,4 @@
-import { pick } from "es-toolkit";
-import { caseLabel } from "@/lib/domain/runs/case-label";
-import { counts } from "@/lib/domain/runs/counting";
-import type { AnnouncedRun, Message, SignOffNews, WebhookEvent } from "@/lib/domain/webhooks/webhook";
-import { regressedBefore } from "@/lib/store/regressions/previous-run";
-import { runsWithIds } from "@/lib/store/runs/read";
-import type { StoredRun } from "@/lib/store/runs/rows";
+import type { AnnouncedRun, Message, SignOffNews } from "@/lib/domain/webhooks/webhook";
 import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import { boardUrl } from "./board-url";
@@ -28,29 +22,12 @@ export function signOffMessage({ id, build, decision, verdict, by, comment }: Si
   };
 }
 
-async function announced(run: StoredRun, wantsRegressions: boolean): Promise<AnnouncedRun> {
-  const regressions = wantsRegressions ? run.regressions : [];
-  const known = regressions.length > 0 ? await regressedBefore(run.id) : [];
-  return {
-    ...pick(run, ["id", "model", "hardware", "test", "verdict", "summary"]),
-    url: boardUrl(`/runs/${run.id}`),
-    label: caseLabel(run),
-    regressions: regressions.filter(({ metric }) => !known.includes(metric)),
-  };
-}
-
-/** What there is to tell of one build's runs as they now stand, or null if there is nothing. */
-export async function buildMessage(runIds: string[], events: WebhookEvent[]): Promise<Message | null> {
-  const stored = (await runsWithIds(runIds)).filter(counts("build"));
-  const all: AnnouncedRun[] = [];
-  for (const run of stored) all.push(await announced(run, events.includes("regression")));
-  const failures = events.includes("failure") ? all : [];
-  const failed = failures.filter(({ verdict }) => verdict === "fail");
-  const invalid = failures.filter(({ verdict }) => verdict === "invalid");
-  const regressed = all.filter(({ regressions }) => regressions.length > 0);
-  const runs = [...new Set([...failed, ...invalid, ...regressed])];
+/** Null if there is nothing to tell. */
+export function buildMessage(build: string | null, broken: AnnouncedRun[], regressed: AnnouncedRun[]): Message | null {
+  const failed = broken.filter(({ verdict }) => verdict === "fail");
+  const invalid = broken.filter(({ verdict }) => verdict === "invalid");
+  const runs = [...failed, ...invalid, ...regressed];
   if (runs.length === 0) return null;
-  const build = stored[0]?.build ?? null;
   const news = [
     failed.length > 0 && `${plural(failed.length, "run")} failed`,
     invalid.length > 0 && `${plural(invalid.length, "run is", "runs are")} invalid`,

@@ -24,13 +24,14 @@ function link(url: string, text: string): string {
   return `<${url}|${escaped(text)}>`;
 }
 
-function lineOf({ url, label, verdict, summary, regressions }: AnnouncedRun): string {
+function lineOf({ url, label, verdict, summary, regressions, firstBad, explanation }: AnnouncedRun): string {
   const changes = regressions.map(({ metric, change }) => `${metricInfo(metric).label} ${formatChange(change)}`);
   const parts = [
     countsFor("numbers", { verdict }) ? "" : `*${verdict}*: ${escaped(summary)}`,
     changes.length > 0 ? `*regressed*: ${escaped(changes.join(", "))}` : "",
+    firstBad?.build ? `since build ${escaped(firstBad.build)}` : "",
   ];
-  return `${link(url, label)}\n${parts.filter(Boolean).join(" ")}`;
+  return `${link(url, label)}\n${parts.filter(Boolean).join(" ")}${explanation ? `\n${escaped(explanation.summary)}` : ""}`;
 }
 
 function detailsOf(message: Message): string[] {

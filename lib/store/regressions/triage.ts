@@ -5,6 +5,7 @@ import type { GroupExtent, ListedRegression, RegressionGroup } from "@/lib/domai
 import { TRIAGE_STATES, type TriageFilter, type TriageState } from "@/lib/domain/regressions/trends";
 import { allOf, anyOf, type Condition, count, query, rowsOf, tableOf } from "@/lib/store/query";
 import { caseConditions } from "@/lib/store/runs/filter";
+import { IS_DISMISSED } from "@/lib/store/triage/dismissed";
 import { isPresent } from "@/lib/util/collections";
 import { REGRESSION_COLUMNS, withRuns } from "./rows";
 
@@ -26,10 +27,11 @@ function stateOf(metric?: string): Expression<TriageState> {
   const isBack = metric
     ? sql`jsonb_path_exists(episodes, '$[*] ? (@.metric == $metric).recoveredInId', ${JSON.stringify({ metric })}::jsonb)`
     : sql`"recoveredAt" IS NOT NULL`;
-  return sql`CASE WHEN ${isBack} THEN 'recovered' WHEN ${IS_ACCEPTED} THEN 'accepted' ELSE 'open' END`;
+  return sql`CASE WHEN ${isBack} THEN 'recovered' WHEN ${IS_ACCEPTED} THEN 'accepted'
+    WHEN ${IS_DISMISSED} THEN 'dismissed' ELSE 'open' END`;
 }
 
-/** Open, then accepted, then recovered. */
+/** Open first, and recovered last. */
 export const STATE_ORDER = sql<number>`array_position(${TRIAGE_STATES}::text[], state)`;
 
 /** The regressions of the matching cases, with their states, as a table named `regression`. */

@@ -4,6 +4,7 @@ import { freeUnused } from "@/lib/store/artifacts/freed";
 import type { Db } from "@/lib/store/db";
 import { anyOf, execute, query, rowsOf, tableOf } from "@/lib/store/query";
 import { withdrawAcceptances } from "@/lib/store/regressions/acceptances";
+import { withdrawDismissals } from "@/lib/store/triage/notes";
 import { idFor } from "@/lib/util/ids";
 import { renameCases } from "./cases";
 import { PLACE_COLUMNS, reposition } from "./positions";
@@ -80,7 +81,8 @@ export async function removeRuns(
     tx,
   );
   await renameCases(tx, caseIds);
-  // The same folder gets the same ids, and must not find its regression already accepted.
+  // The same folder gets the same ids, and must not find its regression already accepted or dismissed.
   await withdrawAcceptances(tx, ids);
+  await withdrawDismissals(tx, ids);
   return freeUnused(tx, uniq([...(await deleteUploads(tx, runs)), ...(await trimUploads(tx, runs, paths))]));
 }

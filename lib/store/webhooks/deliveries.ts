@@ -1,6 +1,6 @@
 import { uniq } from "es-toolkit";
 import type { Message, WebhookEvent, WebhookFormat } from "@/lib/domain/webhooks/webhook";
-import { type Db, db, fromJson, toJson } from "@/lib/store/db";
+import { type Db, db, fromJson, lock, toJson, transaction } from "@/lib/store/db";
 import { newId } from "@/lib/util/ids";
 
 /** Runs that may be worth a message. They become one when first due, so that every retry says the same. */
@@ -13,7 +13,7 @@ export interface ClaimedDelivery {
   attempts: number;
   createdAt: Date;
   payload: Gathered | Message;
-  webhook: { url: string; secret: string; format: WebhookFormat; events: WebhookEvent[] };
+  webhook: { id: string; url: string; secret: string; format: WebhookFormat; events: WebhookEvent[] };
 }
 
 export interface Pace {
@@ -81,10 +81,21 @@ export async function claimDelivery(id: string, leaseMs: number): Promise<Claime
   return taken > 0 ? fromJson(await db().delivery.findUnique({ where: { id }, include: { webhook: true } })) : null;
 }
 
-/** With nothing to say, the delivery is dropped. */
-export async function settleMessage(id: string, message: Message | null): Promise<void> {
-  if (message) await db().delivery.updateMany({ where: { id }, data: { payload: toJson(message) } });
-  else await db().delivery.deleteMany({ where: { id } });
+/**
+ * Makes a delivery's message once, and one at a time, so that `compose` can note what it tells. With
+ * nothing to say, the delivery is dropped.
+ */
+export function settleMessage(id: string, compose: (tx: Db) => Promise<Message | null>): Promise<Message | null> {
+  return transaction(async (tx) => {
+    await lock(tx, ["settling a message"]);
+    const row = await tx.delivery.findUnique({ where: { id } });
+    const payload = row && fromJson<Gathered | Message>(row.payload);
+    if (!payload || "event" in payload) return payload;
+    const message = await compose(tx);
+    if (message) await tx.delivery.updateMany({ where: { id }, data: { payload: toJson(message) } });
+    else await tx.delivery.deleteMany({ where: { id } });
+    return message;
+  });
 }
 
 export async function recordAttempt(id: string, lastError: string | null, dueAt: Date | null): Promise<void> {

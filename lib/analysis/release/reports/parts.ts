@@ -76,9 +76,12 @@ export function statusOf({ status, waived }: ComparedCase): string {
   return waived ? `${status}, waived` : status;
 }
 
-export function reasonsOf({ reasons, waived, waiver }: ComparedCase): string[] {
-  if (!waived || !waiver) return reasons;
-  return [...reasons, `Waived by ${waiver.owner} until ${formatDate(waiver.expiresAt)}.`];
+export function reasonsOf({ reasons, explanation, waived, waiver }: ComparedCase): string[] {
+  return [
+    ...reasons,
+    ...(explanation ? [`Why: ${explanation.summary}`] : []),
+    ...(waived && waiver ? [`Waived by ${waiver.owner} until ${formatDate(waiver.expiresAt)}.`] : []),
+  ];
 }
 
 export function changeInShort({ metric, base, head, change, limit }: ComparedMetric): string {
