@@ -15,6 +15,8 @@ test.describe("nightlies with telling names", () => {
   const caseOf = async (model) => (await own.api.get(`/runs?model=${model}&order=asc`)).items[0].caseId;
 
   test("each goes on in its case, and its next drop is caught", async () => {
+    // What the server learns of the empty board must not outlast the restore.
+    await own.api.post({ "result.json": benchResult("named", 8, 1500) }, {}, "/previews");
     await own.api.send("POST", "/restore", fs.readFileSync(`${ROOT}/e2e/upkeep/named-folders/backup.tar.gz`));
     // Another deployment comes first, and must not take the history.
     const [other] = await own.api.runs({ "h200_tp8_fp8/in1000_out1000.json": benchResult("named", 8, 1500) });

@@ -21,15 +21,23 @@ import type { Upload } from "@/lib/domain/ingest/upload";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
+import { modelKey } from "@/lib/domain/runs/names";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { testKey } from "@/lib/domain/runs/test-name";
 import type { RunRecord, RunToWrite } from "@/lib/store/runs/rows";
 import { idFor } from "@/lib/util/ids";
 
+interface LengthsScope {
+  model: string | null;
+  study: string | null;
+}
+
+export const lengthsKey = ({ model, study }: LengthsScope): string => JSON.stringify([model && modelKey(model), study]);
+
 export interface KnownCases {
   seenFor(test: string, hardware: string | null): Promise<CaseFields[]>;
   /** The same list each time, so that the runs of one upload can add to it. */
-  measuredLengths(model: string | null, study: string | null): Promise<Lengths[]>;
+  measuredLengths(scope: LengthsScope): Promise<Lengths[]>;
   like(run: CaseFields): Promise<KnownCase[]>;
   hasEarlier(): Promise<boolean>;
   /** Stores and gives an earlier case's `readAs`. If its files are gone, it is taken to read as `failing` does. */
@@ -41,10 +49,9 @@ export interface KnownCases {
 /** For a dry run, which has no board. */
 export function noKnownCases(): KnownCases {
   const none = async (): Promise<never[]> => [];
-  const measuredLengths = memoize(none);
   return {
     seenFor: none,
-    measuredLengths,
+    measuredLengths: memoize(async (_scope: LengthsScope): Promise<Lengths[]> => [], { getCacheKey: lengthsKey }),
     like: none,
     hasEarlier: async () => false,
     readAgain: async (_caseId, failing) => failing,
@@ -106,9 +113,10 @@ async function lastCaseOf(
 /** Means differ a little from night to night, and that must not make a new case of each. */
 async function nearLengthsOf(draft: DraftRun, { edits, before }: RunFacts, board: Board): Promise<Lengths | undefined> {
   const own = draft.inputs.measuredLengths;
+  if (!own) return undefined;
   const { fields, inferred } = settleFields(draft, edits, board.aliases);
-  if (!own || !inferred.includes("isl")) return undefined;
-  const seen = await board.cases.measuredLengths(fields.model ?? null, fields.study ?? null);
+  if (!inferred.includes("isl")) return undefined;
+  const seen = await board.cases.measuredLengths({ model: fields.model ?? null, study: fields.study ?? null });
   const { isl, osl, lengthsMeasured } = before?.judged ?? {};
   const kept = lengthsMeasured && isl && osl ? [{ isl, osl }] : [];
   // Lengths that differ within one post, or in a study, were meant to.

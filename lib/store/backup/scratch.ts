@@ -5,6 +5,7 @@
 
 import { sql } from "kysely";
 import { type Db, db, lock, transaction } from "@/lib/store/db";
+import { forgetEarlierCases } from "@/lib/store/ingest/known-cases";
 import { firstOf, query, rowsOf } from "@/lib/store/query";
 import { forgetSettings } from "@/lib/store/settings/settings";
 import { CURRENT_NAMESPACE, system } from "@/lib/store/system-tables";
@@ -158,7 +159,9 @@ export async function openScratch(version: number): Promise<Scratch> {
       await inScratch((tx) => replayMigrations(tx, version, latest));
       for (const { name } of await inScratch(tablesOf))
         await inScratch((tx) => tx.$executeRawUnsafe(`ANALYZE ${identifier(name)}`));
-      await inScratch((tx) => swap(tx).then(() => last(tx))).finally(forgetSettings);
+      await inScratch((tx) => swap(tx).then(() => last(tx)))
+        .finally(forgetSettings)
+        .finally(forgetEarlierCases);
     },
     async drop() {
       await transaction(async (tx) => {

@@ -5,6 +5,7 @@ import type { Lengths } from "@/lib/domain/ingest/draft";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { chipOf, modelKey, normaliseHardware } from "@/lib/domain/runs/names";
 import type { CaseFields } from "@/lib/domain/runs/run";
+import { isEmbedded } from "@/lib/store/db";
 import { execute, firstOf, query, rowsOf } from "@/lib/store/query";
 import { casesMatching } from "@/lib/store/runs/cases";
 import { counted } from "@/lib/store/runs/counting";
@@ -35,7 +36,10 @@ export async function casesSeenFor(test: string, hardware: string | null): Promi
 const keyOf = (model: string | null): string | null => model && storable(modelKey(model));
 
 /** The lengths of a model's cases that had none configured, within one study or outside all. */
-export function measuredLengthsOf(model: string | null, study: string | null): Promise<Lengths[]> {
+export function measuredLengthsOf({
+  model,
+  study,
+}: Pick<CaseFields, "model"> & { study: string | null }): Promise<Lengths[]> {
   return rowsOf(
     casesMatching()
       .select(["isl", "osl"])
@@ -61,8 +65,19 @@ export function casesLike({ model, kind, concurrency }: CaseFields) {
   );
 }
 
+const shared = globalThis as { stressboardHasEarlierCases?: boolean };
+
+export function forgetEarlierCases(): void {
+  shared.stressboardHasEarlierCases = undefined;
+}
+
+/** Only an upgrade or a restore makes such cases, and no other server can restore the embedded database. */
 export async function hasEarlierCases(): Promise<boolean> {
-  return Boolean(await firstOf(query.selectFrom("Case").select("id").where("readAs", "is not", null).limit(1)));
+  const ask = async (): Promise<boolean> =>
+    Boolean(await firstOf(query.selectFrom("Case").select("id").where("readAs", "is not", null).limit(1)));
+  if (!isEmbedded()) return ask();
+  shared.stressboardHasEarlierCases ??= await ask();
+  return shared.stressboardHasEarlierCases;
 }
 
 /** The run that best shows what a case's nightly posts: its latest that counts, or else its latest. */
