@@ -12,7 +12,7 @@ import { warningsAbout } from "./warnings";
 
 const SHOWN = [
   ...["id", "name", "caseId", "model", "hardware", "startedAt", "verdict", "summary", "requests"],
-  ...["cutDown", "excluded", "experiment", "study"],
+  ...["cutDown", "excluded", "experiment", "study", "bisect"],
 ] as const;
 
 function sharedLabel(base: Subject, differences: RunDifference[]): string {

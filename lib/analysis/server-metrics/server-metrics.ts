@@ -95,8 +95,8 @@ function ofEachWorker(workers: Worker[]): WorkerMetrics[] {
       name: worker.name,
       role: worker.role,
       metrics: Object.fromEntries(
-        Object.entries({ ...omit(estimate([worker]), counted), ...measure([worker], workers) }).filter(([key]) =>
-          WORKER_STAT.test(key),
+        Object.entries<number>({ ...omit(estimate([worker]), counted), ...measure([worker], workers) }).filter(
+          ([key]) => WORKER_STAT.test(key),
         ),
       ),
     }))

@@ -62,6 +62,7 @@ const comparedRunSchema = runSchema
     excluded: true,
     experiment: true,
     study: true,
+    bisect: true,
   })
   .extend({ name: z.string().describe("What tells it from the others") });
 export type ComparedRun = z.infer<typeof comparedRunSchema>;
