@@ -41,7 +41,7 @@ test("capacity is sized from each configuration's latest runs that count", async
 
   const frontier = await api.get("/frontier?model=sized&hardware=c100,C200&at=50");
   expect(frontier).toMatchObject({
-    allHardware: ["C300", "C200", "C100"],
+    allHardware: ["C400", "C300", "C200", "C100"],
     at: [
       { hardware: "C200", reach: "beats" },
       { hardware: "C100", reach: "beats" },

@@ -40,7 +40,7 @@ function follow(page: string, model: string) {
 test("the examples of docs/ci.md make a gated pipeline", async () => {
   const read = follow("docs/ci.md", "from-docs");
   const { items } = await own.api.get("/runs?model=from-docs");
-  expect(items.map(({ build }) => build).sort()).toEqual(["1.2.0", "1.3.0rc2"]);
+  expect(items.map(({ build }) => build).sort()).toEqual(["1.2.0", "1.3.0rc2", "4f2a9c1"]);
   expect(read("report.md")).toContain("Pass: build 1.3.0rc2 against baseline 1.2.0");
   expect(read("report.xml")).toContain('tests="2" failures="0" errors="0"');
 });

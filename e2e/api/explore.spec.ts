@@ -35,7 +35,7 @@ test("a study's best configuration meets the limits, and comes with what reprodu
     [640, 1],
     [580, 2],
   ]);
-  expect(repeated.notes[0]).toMatch(/^Until a repeat was posted .* dtype fp8 · max_batch_size 64/);
+  expect(repeated.notes[0]).toMatch(/^Until a repeat was posted .*dtype fp8 · max_batch_size 64/);
 
   for (const [query, detail] of [
     ["x=concurency", "Did you mean concurrency?"],

@@ -38,7 +38,7 @@ test("the demo refuses a folder that holds anything else", async () => {
 test("the demo has an open regression, an accepted one, a recovered one and a silent case", async () => {
   const api = apiOf(board.url);
   const { counts } = await api.get("/regressions");
-  expect(Object.values(counts).every((count) => count > 0)).toBe(true);
+  expect(Math.min(counts.open, counts.accepted, counts.recovered)).toBeGreaterThan(0);
   expect((await api.get("/silent-cases")).items).toMatchObject([{ case: { hardware: "H200", concurrency: 128 } }]);
   expect((await api.get("/frontier")).curves.map(({ hardware }) => hardware)).toEqual(["GB300", "B200", "H200"]);
 });

@@ -14,12 +14,18 @@ function meaningOf(key: string, value: Value): string | null {
   return key.startsWith("profile.") ? profileKey({ value }) : String(value);
 }
 
+/** A form posts every value as text, and JSON need not. A setting reads the same whichever way it came. */
+function shown(key: string, value: Value): Value {
+  const isNumber = key.startsWith("profile.") && typeof value === "string" && String(Number(value)) === value;
+  return isNumber && Number.isFinite(Number(value)) ? Number(value) : value;
+}
+
 /** The deployment comes first, then labels, settings and environment, the build, the load and the gates' fields. */
 export function differencesOf(runs: object[]): RunDifference[] {
   const ordered = differencesAmong(runs).differing.flatMap(({ key }) => (key === "build" ? [key, "commit"] : key));
   return uniq([...ordered, ...SCALAR_FIELDS])
     .filter((key) => !UNTELLING.includes(key) && !key.startsWith("path."))
     .flatMap((key) => dimensionOf(key) ?? [])
-    .map((dimension) => ({ key: dimension.key, values: runs.map((run) => valueIn(run, dimension)) }))
+    .map((dimension) => ({ key: dimension.key, values: runs.map((run) => shown(dimension.key, valueIn(run, dimension))) }))
     .filter(({ key, values }) => uniq(values.map((value) => meaningOf(key, value))).length > 1);
 }
