@@ -1,38 +1,31 @@
 /** MLflow's tracking server on SQLite, and the fewest calls that log a run to it. */
-import { execFileSync, spawn } from "node:child_process";
+
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { claimAddress } from "@/lib/cli/web-server";
 import { call, sendJson } from "./http";
+import { environmentWith } from "./python";
 import { type Result, SUMMARY_NAME } from "./results";
 
 export const MLFLOW_VERSION = "3.10.1";
-const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
-const ENVIRONMENT = path.join(CACHE, "stressboard-bench", `mlflow-${MLFLOW_VERSION}`);
-
-function installed(): string {
-  const program = path.join(ENVIRONMENT, "bin", "mlflow");
-  if (fs.existsSync(program)) return program;
-  console.error(`Installing MLflow ${MLFLOW_VERSION}…`);
-  execFileSync(process.env.PYTHON || "python3", ["-m", "venv", "--clear", ENVIRONMENT]);
-  execFileSync(path.join(ENVIRONMENT, "bin", "pip"), ["install", "--quiet", `mlflow==${MLFLOW_VERSION}`]);
-  return program;
-}
 
 /** With its defaults, but for its telemetry and its background jobs, which would only slow it. */
 export async function withMlflow<T>(folder: string, work: (url: string) => Promise<T>): Promise<T> {
   const { host, port } = await claimAddress({ host: "127.0.0.1", port: 0 });
   const stores = ["--backend-store-uri", `sqlite:///${folder}/mlflow.db`, "--artifacts-destination", `${folder}/files`];
-  const server = spawn(installed(), ["server", "--host", host, "--port", String(port), ...stores], {
-    cwd: folder,
-    env: { ...process.env, MLFLOW_DISABLE_TELEMETRY: "true", MLFLOW_SERVER_ENABLE_JOB_EXECUTION: "false" },
-    stdio: "ignore",
-    // Its workers outlive it unless the whole group is ended.
-    detached: true,
-  });
+  const server = spawn(
+    path.join(environmentWith("mlflow", MLFLOW_VERSION), "mlflow"),
+    ["server", "--host", host, "--port", String(port), ...stores],
+    {
+      cwd: folder,
+      env: { ...process.env, MLFLOW_DISABLE_TELEMETRY: "true", MLFLOW_SERVER_ENABLE_JOB_EXECUTION: "false" },
+      stdio: "ignore",
+      // Its workers outlive it unless the whole group is ended.
+      detached: true,
+    },
+  );
   const exited = once(server, "exit");
   const url = `http://${host}:${port}`;
   try {

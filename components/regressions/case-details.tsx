@@ -36,6 +36,12 @@ export function ChosenRun({ history, point }: { history: History; point: History
           {formatPercent(regression.limit)}.
         </p>
       )}
+      {regression?.firstBad.runId === point.runId && point.status === "steady" && (
+        <p className="mt-2">
+          One run does not show it. Together, the nights from this one on are {formatChange(regression.change)}, beyond
+          a limit of {formatPercent(regression.limit)}.
+        </p>
+      )}
       {regression && (
         <div className="mt-3 border-t pt-3">
           <Facts

@@ -28,6 +28,7 @@ const LOOKS: Record<PointStatus, NamedLook> = {
 };
 
 const PAST_LIMIT: NamedLook = { tone: "bad", icon: CircleX, label: "Past its limit" };
+const DRIFT: NamedLook = { ...LOOKS.regressed, label: "Drift" };
 const SETTINGS_NAMED = 2;
 
 const nameOf = ({ build, startedAt }: Pick<Point, "build" | "startedAt">): string =>
@@ -67,17 +68,19 @@ function sequelOf(point: Point, { points, onsets }: Asked): string | null {
   if (point.aside) return `This run is left out of the reference: ${asideLabel(point.aside)}.`;
   const regression = onsets.find(({ firstBad }) => firstBad.runId === point.onset);
   if (!regression) return null;
-  const { firstBad, recoveredIn } = regression;
+  const { firstBad, recoveredIn, confirmed, confirmedIn } = regression;
   const isFirst = firstBad.runId === point.runId;
   const later = points.slice(points.indexOf(point) + 1).filter(({ aside }) => !aside);
   const outcome = recoveredIn
     ? `It lasted until ${nameOf(recoveredIn)}.`
     : later.length > 0
       ? `It has not come back in the ${plural(later.length, "run")} since.`
-      : isFirst && "No run has followed yet to confirm it.";
+      : isFirst && !confirmed && "No run has followed yet to confirm it.";
+  const standing = confirmedIn ? `Confirmed in ${nameOf(confirmedIn)}.` : later.length > 0 && "It may still be a blip.";
   return sentences(
     !isFirst && `This is part of the regression that began in ${nameOf(firstBad)}.`,
     outcome,
+    !recoveredIn && standing,
     settingsStory(regression),
   );
 }
@@ -101,8 +104,9 @@ function runHeadline(history: Asked, point: Point): Headline {
       answer: `${label} cannot be held against earlier runs in ${name}`,
       detail: sentences(point.explanation, point.onset && detail),
     };
-  const moved =
-    status === "steady" ? `moved ${formatChange(change)}` : `${status} by ${formatChange(change).replace(/^[+−]/, "")}`;
+  const size = formatChange(change).replace(/^[+−]/, "");
+  if (begun?.drift) return { look: DRIFT, answer: `${label} has drifted ${size} worse, from ${name} on`, detail };
+  const moved = status === "steady" ? `moved ${formatChange(change)}` : `${status} by ${size}`;
   return {
     // A run can be steady at the worse level that its reference has followed it to.
     look: point.onset && status !== "regressed" ? { ...LOOKS.regressed, label: "Still worse" } : LOOKS[status],

@@ -28,6 +28,7 @@ import { compareNaturally } from "@/lib/util/text";
 import { Changes, ChosenRun } from "./case-details";
 import { TrendKeys } from "./case-grid";
 import { caseHeadline, pointInQuestion } from "./case-headline";
+import { ModesNotice, SensitivityCard } from "./noise";
 import { OtherRegressions } from "./other-regressions";
 import { bandExtent, NoiseBand, trendSeries } from "./trend-plot";
 
@@ -82,6 +83,7 @@ function CaseView({
       />
       <OtherRegressions of={of} metric={metric} />
       <Cautions notes={history.cautions} />
+      <ModesNotice history={history} />
       <FilterBar>
         <Select label="Metric" required value={metric} options={options} onChange={(value) => set({ metric: value })} />
         {state.from || state.to ? (
@@ -148,6 +150,7 @@ function CaseView({
           <Changes history={history} onChoose={(run) => set({ run })} />
         </div>
       )}
+      <SensitivityCard history={history} />
       {firstBad && <BisectionOf regression={firstBad.build ?? formatDate(firstBad.startedAt)} />}
     </>
   );

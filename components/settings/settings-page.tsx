@@ -12,6 +12,7 @@ import type { Settings } from "@/lib/domain/settings/settings";
 import { AliasesSection } from "./aliases";
 import { AuditSection } from "./audit";
 import { BranchesSection } from "./branches";
+import { DetectorSection } from "./detector";
 import { GateRulesSection } from "./gate-rules";
 import { GeneralSection } from "./general";
 import { HardwareSection } from "./hardware";
@@ -41,6 +42,7 @@ const SECTIONS: SettingsSection[] = [
     purpose: "What else is fatal in a log, and what to ignore",
     View: LogPatternsSection,
   },
+  { key: "regressions", label: "Regressions", purpose: "What counts as a regression", View: DetectorSection },
   { key: "branches", label: "Branches", purpose: "The branches whose runs count", View: BranchesSection },
   { key: "aliases", label: "Model aliases", purpose: "Other names for the same model", View: AliasesSection },
   { key: "hardware", label: "Hardware", purpose: "What each GPU is, and what it costs", View: HardwareSection },

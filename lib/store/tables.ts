@@ -4,7 +4,7 @@ import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
 import type { Drop } from "@/lib/domain/regressions/drop";
-import type { Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
+import type { JudgedWith, Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { MetricRegression } from "@/lib/domain/regressions/regression";
 import type { Case } from "@/lib/domain/regressions/trends";
 import type { ListEntry } from "@/lib/domain/release/plans";
@@ -64,6 +64,7 @@ export interface Tables {
       judgements: Judgement[];
       peerNoise: PeerNoise | null;
       noise: KnownNoise | null;
+      judgedWith: JudgedWith | null;
     }
   >;
   Setting: Model.Setting;

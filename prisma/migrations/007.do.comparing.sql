@@ -3,12 +3,18 @@ DELETE FROM "Regression";
 ALTER TABLE "Regression" ADD COLUMN "confirmedAt" TEXT, ADD COLUMN "acceptedAs" TEXT[], ADD COLUMN "laterBuilds" TEXT[];
 CREATE TABLE "Drop" (
   "id" TEXT NOT NULL,
+  "sweep" TEXT NOT NULL,
   "caseIds" TEXT[],
   "endedAt" TEXT,
   "detail" JSONB NOT NULL,
   CONSTRAINT "Drop_pkey" PRIMARY KEY ("id")
 );
 CREATE INDEX "Drop_caseIds_idx" ON "Drop" USING GIN ("caseIds");
+CREATE INDEX "Drop_sweep_idx" ON "Drop" ("sweep");
+ALTER TABLE "CaseSummary" ADD COLUMN "sweep" TEXT;
+CREATE INDEX "CaseSummary_sweep_idx" ON "CaseSummary" ("sweep");
+ALTER TABLE "Change" ADD COLUMN "sweep" TEXT;
+ALTER TABLE "Run" ADD COLUMN "judgedWith" JSONB;
 INSERT INTO "Change" ("caseId", since) SELECT id, '' FROM "Case";
 
 ALTER TABLE "Run" ADD COLUMN "serverMetrics" JSONB;

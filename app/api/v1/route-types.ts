@@ -85,6 +85,8 @@ export interface Routes {
   "/settings/gate-rules/{id}": typeof import("./settings/gate-rules/[id]/route");
   "/settings/general": typeof import("./settings/general/route");
   "/settings/hardware/{name}": typeof import("./settings/hardware/[name]/route");
+  "/settings/judged-apart": typeof import("./settings/judged-apart/route");
+  "/settings/least-changes/{metric}": typeof import("./settings/least-changes/[metric]/route");
   "/settings/log-pattern-previews": typeof import("./settings/log-pattern-previews/route");
   "/settings/log-patterns": typeof import("./settings/log-patterns/route");
   "/settings/log-patterns/{id}": typeof import("./settings/log-patterns/[id]/route");

@@ -1,4 +1,5 @@
 import { pick } from "es-toolkit";
+import type { SweepRun } from "@/lib/domain/regressions/drop";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import type { Case } from "@/lib/domain/regressions/trends";
 import { type StandingFor, whyNotCounted } from "@/lib/domain/runs/counting";
@@ -12,6 +13,8 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
     id,
     position,
     test: run.test,
+    build: run.build,
+    judgedWith: run.judgedWith,
     branchRole,
     excluded,
     experiment,
@@ -26,6 +29,11 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
     peerNoise,
     noise,
   };
+}
+
+export function toSweepRun(run: RunSummary): SweepRun {
+  const { caseId, isl, osl, judgements } = run;
+  return { ...toHistoryRun(run), caseId, workload: `${isl}/${osl}`, judgements };
 }
 
 export function caseOf(run: RunSummary): Case {

@@ -2,6 +2,7 @@ import type { CaseDrop } from "@/lib/domain/regressions/drop";
 import type { Judgement, Worsening } from "@/lib/domain/regressions/judgement";
 import { type MetricRegression, NEARBY_RUNS } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
+import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { type Difference, differences, settingsConflicts } from "@/lib/domain/runs/serving-settings";
 import { formatDate } from "@/lib/util/display";
@@ -9,7 +10,8 @@ import { measureAlike, runValue } from "./detector/headline";
 import { judgeRun } from "./detector/judge";
 import { LEVEL_RUNS, RUNS_TO_SETTLE } from "./detector/levels";
 import { isOfOtherTest } from "./detector/other-tests";
-import { byPosition } from "./detector/reference";
+import { areOfOneMode, byPosition } from "./detector/reference";
+import { LEAST_NIGHTS_BEFORE } from "./drops/shapes";
 import { toHistoryRun } from "./history-run";
 import { buildOf, SettingsChanges } from "./settings-changes";
 
@@ -20,6 +22,9 @@ const CLEAR_RETURN = 0.75;
 const PLAIN_LIMITS = 2;
 
 const MOST_FLAGGED = 10;
+
+/** A loss that its nights do not bear out as a drop is confirmed all the same, once it has lasted this long. */
+const BUILDS_WITHOUT_DROP = 6;
 
 /** Its day, where it has no build. */
 export const buildName = ({ build, startedAt }: RunSummary): string => build ?? formatDate(startedAt);
@@ -141,16 +146,33 @@ export class CaseHistory {
     }
     const isApart = isOfOtherTest(run, [...this.before(at), run]);
     const isAlike = (other: RunSummary): boolean =>
-      runValue(scored(other), metric) !== null && !differInSettings(other, run) && !isApart(other);
+      runValue(scored(other), metric) !== null &&
+      !differInSettings(other, run) &&
+      !isApart(other) &&
+      areOfOneMode(other, run);
     const lastGood = (found === withSettings ? replaced?.lastGood : this.before(at).findLast(isAlike)) ?? null;
-    return { ...found, metric, lastGood, firstBad: run, recoveredIn: null, confirmedIn: null, flagged: [] };
+    // No drop is sought in a score, across new settings, or in a history of a few nights.
+    const basis = judgementOn(metric, run)?.basis ?? 0;
+    const awaitsDrop = metric !== SCORE_KEY && found !== withSettings && basis >= LEAST_NIGHTS_BEFORE;
+    const buildsToConfirm = awaitsDrop ? BUILDS_WITHOUT_DROP : RUNS_TO_SETTLE;
+    return {
+      ...found,
+      metric,
+      lastGood,
+      firstBad: run,
+      recoveredIn: null,
+      confirmedIn: null,
+      buildsToConfirm,
+      flagged: [],
+    };
   }
 
-  /** Whether every run of the last three builds was beyond its limit. */
+  /** Whether every run of the last few builds was beyond its limit. */
   private hasLasted(regression: MetricRegression, now: number): boolean {
     if (regression.drop) return false;
     const builds = new Set<string>();
-    for (let at = now; at >= now - NEARBY_RUNS && builds.size < RUNS_TO_SETTLE; at--) {
+    const needed = regression.buildsToConfirm;
+    for (let at = now; at >= now - NEARBY_RUNS && builds.size < needed; at--) {
       const run = this.runs[at];
       if (!run || run.position < regression.firstBad.position) break;
       const value = this.valueFor(regression, at, now);
@@ -160,7 +182,7 @@ export class CaseHistory {
     }
     // A case that is repeated so often has no three builds in sight.
     const isLong = (this.runs[now - NEARBY_RUNS]?.position ?? "") >= regression.firstBad.position;
-    return builds.size >= RUNS_TO_SETTLE || isLong;
+    return builds.size >= needed || isLong;
   }
 
   /** Null where the run says nothing of the regression. `seenFrom` is the run whose surroundings decide that. */
@@ -169,6 +191,7 @@ export class CaseHistory {
     if (!run || !measureAlike(scored(firstBad), scored(run), metric)) return null;
     const nearby = (): RunSummary[] => this.runs.slice(Math.max(0, seenFrom - NEARBY_RUNS), seenFrom + NEARBY_RUNS + 1);
     const isApart =
+      !areOfOneMode(run, firstBad) ||
       this.settings.takesTurns(at, firstBad.profile, seenFrom) ||
       (run.test !== firstBad.test && isOfOtherTest(firstBad, [firstBad, ...nearby()].sort(byPosition))(run));
     return isApart ? null : runValue(scored(run), metric);

@@ -4,7 +4,6 @@ import { headlineMetrics, readingsOf } from "@/lib/analysis/regressions/detector
 import { LEVEL_RUNS, levelStarts, logOf } from "@/lib/analysis/regressions/detector/levels";
 import { levelGap, noiseOf } from "@/lib/analysis/regressions/detector/noise";
 import { byPosition, referenceOf } from "@/lib/analysis/regressions/detector/reference";
-import { toleranceOf } from "@/lib/analysis/regressions/detector/tolerances";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import { type Branch, isOnBranch } from "@/lib/domain/release/own-branch";
@@ -29,7 +28,7 @@ export function windowsFor(branch: Branch, head: RunSummary[]) {
 function levelOf(earlier: HistoryRun[], metric: string, like: HistoryRun): HistoryRun[] {
   const readings = readingsOf(earlier, metric, like);
   const values = readings.map(({ value }) => value);
-  const gap = levelGap(noiseOf(values, metric, like.peerNoise).spread, toleranceOf(metric));
+  const gap = levelGap(noiseOf(values, metric, like.peerNoise, like.judgedWith?.leastChanges));
   const start = levelStarts(values.map(logOf), () => gap).at(-1);
   return readings
     .slice(start)
@@ -54,7 +53,9 @@ function referencesOfCase(history: RunSummary[], head: RunSummary[]): RunSummary
     const like = { ...toHistoryRun(run), id: "", position: NOW };
     return { like, earlier: referenceOf(like, asMain).runs };
   };
-  const kinds = uniqBy(head, ({ test, profile }) => JSON.stringify([test, profileKey(profile)]));
+  const kinds = uniqBy(head, ({ test, profile, judgedWith }) =>
+    JSON.stringify([test, profileKey(profile), judgedWith?.mode]),
+  );
   const own = kinds.map(referenceFor).filter(({ earlier }) => earlier.length > 0);
   const kept = new Map<string, Set<string>>();
   // With no run like the head's, the latest are given, so that the comparison can say how they differ.

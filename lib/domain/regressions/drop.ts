@@ -1,5 +1,13 @@
 /** What several nights, or several cases of a sweep, show that one run does not. */
-import type { Worsening } from "./judgement";
+import type { HistoryRun, Judgement, Worsening } from "./judgement";
+
+export interface SweepRun extends HistoryRun {
+  caseId: string;
+  /** Its input and output lengths. */
+  workload: string;
+  /** Only those that regressed are needed. */
+  judgements: Judgement[];
+}
 
 /** One case's part in a drop. Times are positions. */
 export interface DropMember {

@@ -37,10 +37,20 @@ export interface Noise {
   spread: number;
   /** What makes up for a short history. */
   leansOn: "peers" | "default" | null;
+  /** The least limit, as a difference of logs. Without it, the metric's starting one applies. */
+  floor?: number;
 }
 
 /** For each metric of a run that can be a headline one, its case's noise as it was known when the run started. */
 export type KnownNoise = Record<string, Noise>;
+
+/** What the team's settings made of a run when it was judged. Most boards have none. */
+export interface JudgedWith {
+  /** Runs of different modes are never held against one another. */
+  mode?: string;
+  /** By metric or family. */
+  leastChanges?: Record<string, number>;
+}
 
 /** What judging a history needs to know of a run. */
 export interface HistoryRun extends StandingFor<"history"> {
@@ -48,6 +58,8 @@ export interface HistoryRun extends StandingFor<"history"> {
   /** See `positionOf`. */
   position: string;
   test?: string | null;
+  build?: string | null;
+  judgedWith?: JudgedWith;
   profile: SettingsMap;
   metrics: Metrics;
   /** The gated score. It is judged under the metric key `score`. */

@@ -18,6 +18,8 @@ export interface MetricRegression extends Worsening {
   recoveredIn: RunSummary | null;
   /** Null while it may still be a blip. */
   confirmedIn: RunSummary | null;
+  /** It is confirmed after this many bad builds in a row, if nothing has confirmed it sooner. */
+  buildsToConfirm: number;
   /** Set where it is too small or too slow for one run to show, and so was found, and is followed, over several. */
   drop?: Pick<CaseDrop, "recoveredAt" | "driftIds">;
   /** Later runs that were flagged at the same level. Before more was known, one of them may have been its first. */
@@ -83,6 +85,6 @@ export interface Stretch {
   runsBefore: number;
   /** Those that began before `since` and had not recovered by then, oldest first. */
   standing: Regression[];
-  /** Those that were confirmed from `since` on. */
+  /** Those that had not ended by `since`. */
   drops: CaseDrop[];
 }

@@ -60,6 +60,24 @@ const latestFailureSchema = runRefSchema
   .nullable()
   .describe("The case's latest run, if it failed or is invalid");
 
+export const [LOSS_TO_CATCH, MOST_REPEATS] = [0.03, 100];
+
+const sensitivitySchema = z.object({
+  inOneRun: z.number().describe("The smallest loss that the next run would show, nine times in ten"),
+  inThreeNights: maybeNumber.describe("The same for a loss in this case alone that lasts three nights"),
+  repeats: maybeNumber.describe("The runs of each of two builds that would show 3%. Null if 100 would not"),
+  floor: z.number().describe("The least limit, however many repeats there are"),
+});
+export type Sensitivity = z.infer<typeof sensitivitySchema>;
+
+const modesSchema = z.object({
+  fact: z.string().describe("env.KEY or label.KEY"),
+  gap: z.number().describe("How much higher the second mode is than the first"),
+  modes: z.array(z.object({ values: z.array(z.string()), runs: z.number(), median: z.number() })),
+  judgedApart: z.boolean(),
+});
+export type Modes = z.infer<typeof modesSchema>;
+
 export const historyQuerySchema = runFilterSchema
   .pick({ from: true, to: true })
   .extend({ metric: queryText.optional() });
@@ -81,6 +99,10 @@ export const historySchema = z.object({
   onsets: z
     .array(firstBadBuildSchema.extend({ change: z.number(), limit: z.number() }))
     .describe("This metric's regressions, oldest first"),
+  sensitivity: sensitivitySchema.nullable(),
+  modes: modesSchema
+    .nullable()
+    .describe("Two levels that its latest runs flip between, with the fact that explains them"),
   cautions: z.array(z.string()).describe("Where the history joins runs of several tests or load tools"),
   latestFailure: latestFailureSchema,
   failedInARow: z.number().describe("How many of its latest runs failed or are invalid"),

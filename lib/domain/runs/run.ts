@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { foundTableSchema } from "@/lib/domain/ingest/table";
-import { judgementSchema, type KnownNoise, type PeerNoise } from "@/lib/domain/regressions/judgement";
+import { type JudgedWith, judgementSchema, type KnownNoise, type PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { BranchRole } from "./branches";
 import { caseShape, gateShape, limitShape, mapShape, nullable, provenanceShape } from "./fields";
 
@@ -249,4 +249,5 @@ export interface RunSummary
   sweepPoint: boolean;
   peerNoise: PeerNoise | null;
   noise?: KnownNoise;
+  judgedWith?: JudgedWith;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { gateRuleSchema } from "@/lib/domain/gates/gate-rule";
+import { detectorSettingsSchema } from "@/lib/domain/regressions/detector-settings";
 import { DEFAULT_BRANCHES } from "@/lib/domain/runs/branches";
 import { positiveWhole, shortText, testId, webLink } from "@/lib/domain/runs/fields";
 
@@ -49,6 +50,7 @@ export const settingsSchema = z.object({
   general: generalSettingsSchema,
   costs: costSettingsSchema,
   branches: branchSettingsSchema,
+  detector: detectorSettingsSchema,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
@@ -67,4 +69,5 @@ export const DEFAULT_SETTINGS: Settings = {
   general: { repositoryUrl: null },
   costs: { currency: "USD" },
   branches: DEFAULT_BRANCHES,
+  detector: { leastChanges: {}, judgedApart: [] },
 };

@@ -1,9 +1,13 @@
 import { uniq } from "es-toolkit";
+import { runValue } from "@/lib/analysis/regressions/detector/headline";
 import { isOfOtherTest } from "@/lib/analysis/regressions/detector/other-tests";
 import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { judgeSeries } from "@/lib/analysis/regressions/detector/series";
+import { dropsOfCase } from "@/lib/analysis/regressions/drops/case-drops";
 import { asideReason, toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { CaseHistory, firstBadBuildOf, whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
+import { factsJudgedApart, factsOf, modesIn } from "@/lib/analysis/regressions/modes";
+import { sensitivityOf } from "@/lib/analysis/regressions/sensitivity";
 import { isInTrend, latestFailures, trendPoints, usualMetric } from "@/lib/analysis/regressions/trend-points";
 import { limitsOn, type MetricLimit, scoreThreshold } from "@/lib/domain/gates/metric-limits";
 import type { History } from "@/lib/domain/regressions/trends";
@@ -12,8 +16,9 @@ import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
 import { shortTestName } from "@/lib/domain/runs/test-name";
+import { dropsWith, sweepSizeOf } from "@/lib/store/regressions/drops";
 import { findCase } from "@/lib/store/runs/cases";
-import { caseRuns } from "@/lib/store/runs/history";
+import { caseRuns, labelsOf } from "@/lib/store/runs/history";
 import { runsWithIds } from "@/lib/store/runs/read";
 import { readSettings } from "@/lib/store/settings/settings";
 import { isPresent } from "@/lib/util/collections";
@@ -21,6 +26,9 @@ import { orNotFound } from "@/lib/util/problem";
 import { listInWords } from "@/lib/util/text";
 
 const MOST_POINTS = 5000;
+
+/** Enough for a full window of each of a few sets of settings that take turns. */
+const SENSITIVITY_RUNS = 4 * HISTORY_WINDOW;
 
 function limitsInForce(run: RunSummary, metric: string): MetricLimit[] {
   const threshold = metric === SCORE_KEY && !run.gatedScore?.lowerIsBetter ? scoreThreshold(run) : null;
@@ -48,6 +56,16 @@ function testsNote(runs: RunSummary[]): string | null {
   return others.length > 0 ? `The chart joins the runs of ${names}. Each is judged against its own test's.` : null;
 }
 
+async function modesOf(runs: RunSummary[], metric: string, apart: string[]): Promise<History["modes"]> {
+  const labels = await labelsOf(runs.map(({ id }) => id));
+  const nights = runs.flatMap((run) => {
+    const value = runValue(toHistoryRun(run), metric);
+    return value === null ? [] : [{ value, facts: factsOf(run.env, labels.get(run.id)) }];
+  });
+  const found = modesIn(nights);
+  return found && { ...found, judgedApart: apart.includes(found.fact) };
+}
+
 export async function caseHistory(
   id: string,
   query: { metric?: string; from?: string; to?: string },
@@ -65,10 +83,8 @@ export async function caseHistory(
     if (judgement) run.judgements = [judgement];
     return judgement ? [{ run, judgement }] : [];
   });
-  const history = new CaseHistory(
-    runs.filter((run) => asideReason(run) === null),
-    [],
-  );
+  const counting = runs.filter((run) => asideReason(run) === null);
+  const history = new CaseHistory(counting, dropsOfCase(await dropsWith([found.id], ""), found.id));
   const { regressions, regressionOfRun } = history.follow(metric);
   const shown = new Map(
     judged
@@ -77,7 +93,7 @@ export async function caseHistory(
   );
   const isShown = ({ runId }: { runId: string }): boolean => shown.has(runId);
   const [latest] = await runsWithIds(measured ? [measured.id] : []);
-  const repositoryUrl = regressions.length > 0 ? (await readSettings()).general.repositoryUrl : null;
+  const { general, detector } = await readSettings();
   return {
     case: { ...found, test: (inTrend.at(-1) ?? runs.at(-1))?.test ?? found.test },
     metric,
@@ -91,10 +107,16 @@ export async function caseHistory(
     changePoints: series.changePoints.filter(isShown),
     markers: markersOf(inTrend.filter(({ id }) => judgements.has(id))).filter(isShown),
     onsets: regressions.map((each) => ({
-      ...firstBadBuildOf(each, repositoryUrl),
+      ...firstBadBuildOf(each, general.repositoryUrl),
       change: each.change,
       limit: each.limit,
     })),
+    sensitivity: sensitivityOf(
+      counting.slice(-SENSITIVITY_RUNS).map(toHistoryRun),
+      metric,
+      await sweepSizeOf(found.id),
+    ),
+    modes: await modesOf(counting.slice(-HISTORY_WINDOW), metric, factsJudgedApart(found, detector)),
     cautions: [testsNote(inTrend.slice(-HISTORY_WINDOW)), loadToolsNote(runs)].filter(isPresent),
     ...latestFailures(runs),
     truncated: runs.length === MOST_POINTS,

@@ -4,6 +4,7 @@ import { knownNoiseOf } from "@/lib/analysis/regressions/detector/limit";
 import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regressions/detector/peer-noise";
 import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { factsJudgedApart, factsOf, judgedWithOf } from "@/lib/analysis/regressions/modes";
 import type { HistoryRun, PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { JudgedRun, RunSummary } from "@/lib/domain/runs/run";
 import { type Db, transaction } from "@/lib/store/db";
@@ -11,11 +12,13 @@ import {
   dueRuns,
   familyRunsBefore,
   type JudgedAgainstHistory,
+  labelsOf,
   type StaleCase,
   saveJudgements,
 } from "@/lib/store/runs/history";
 import { familyOf } from "@/lib/store/runs/rows";
 import { lockFamilies } from "@/lib/store/runs/write";
+import { readSetting } from "@/lib/store/settings/settings";
 import { groupBy } from "@/lib/util/collections";
 
 export const CASES_AT_ONCE = 25;
@@ -29,7 +32,7 @@ interface Judging {
   alone: RunJudgement;
 }
 
-function judgedWith(peerNoise: PeerNoise | null, { run, history, alone }: Judging): JudgedAgainstHistory {
+function finalJudgement(peerNoise: PeerNoise | null, { run, history, alone }: Judging): JudgedAgainstHistory {
   const { judgements, cutDown } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
   return {
     id: run.id,
@@ -39,6 +42,7 @@ function judgedWith(peerNoise: PeerNoise | null, { run, history, alone }: Judgin
     peerNoise,
     noise: knownNoiseOf({ ...run, peerNoise }, alone.earlier),
     leansOnPeers: alone.leansOnPeers,
+    judgedWith: run.judgedWith ?? null,
   };
 }
 
@@ -63,16 +67,36 @@ async function judgeByPeers(tx: Db, family: string, leaning: Judging[]): Promise
     }));
     for (const each of own) {
       const others = peers.filter(({ caseId }) => caseId !== each.summary.caseId).map(({ runs }) => runs);
-      judged.push(judgedWith(peerNoiseOf(others), each));
+      judged.push(finalJudgement(peerNoiseOf(others), each));
     }
     if (nights.size > 1) await new Promise(setImmediate);
   }
   return judged;
 }
 
+async function applySettings(tx: Db, runs: RunSummary[]): Promise<void> {
+  const settings = await readSetting(tx, "detector");
+  const byLabel = runs.filter((run) => factsJudgedApart(run, settings).some((fact) => fact.startsWith("label.")));
+  const labels =
+    byLabel.length > 0
+      ? await labelsOf(
+          byLabel.map(({ id }) => id),
+          tx,
+        )
+      : undefined;
+  for (const run of runs) {
+    const facts = settings.judgedApart.length > 0 ? factsOf(run.env, labels?.get(run.id)) : new Map();
+    run.judgedWith = judgedWithOf(run, facts, settings);
+  }
+}
+
 /** Judges some of the waiting runs of cases whose families are locked. Resolves to the cases that have more. */
 export async function judgeLocked(tx: Db, cases: StaleCase[]): Promise<StaleCase[]> {
   const waiting = await dueRuns(tx, cases, HISTORY_WINDOW);
+  await applySettings(
+    tx,
+    [...waiting.values()].flatMap(({ due }) => due),
+  );
   const [leaning, judged]: [Judging[], JudgedAgainstHistory[]] = [[], []];
   for (const { due, history: earlier } of waiting.values()) {
     const history = earlier.map(toHistoryRun);
@@ -80,7 +104,7 @@ export async function judgeLocked(tx: Db, cases: StaleCase[]): Promise<StaleCase
       const run = { ...toHistoryRun(summary), peerNoise: null };
       const each = { summary, run, history, alone: judgeRun(run, history) };
       if (each.alone.leansOnPeers) leaning.push(each);
-      else judged.push(judgedWith(null, each));
+      else judged.push(finalJudgement(null, each));
     }
     // Long histories must not keep pages waiting.
     if (due.length > RUNS_WITHOUT_PAUSE) await new Promise(setImmediate);

@@ -1,17 +1,15 @@
-import { followRegressions, rankOf } from "@/lib/analysis/regressions/regressions";
 import { judgeCases } from "@/lib/services/regressions/rejudge";
 import { type Db, transaction } from "@/lib/store/db";
 import { summariseFlakes } from "@/lib/store/failures/flaky";
-import { insertRegressions } from "@/lib/store/regressions/rows";
-import { takeStretches } from "@/lib/store/regressions/stretches";
 import { staleCases } from "@/lib/store/runs/history";
 import { summariseWords } from "@/lib/store/search/word-days";
-import { readBranches } from "@/lib/store/settings/settings";
+import { readSetting } from "@/lib/store/settings/settings";
 import { summariseBuilds } from "@/lib/store/summaries/builds";
-import { summariseCases } from "@/lib/store/summaries/cases";
-import { backlog, lockSummaries, takeChanged } from "@/lib/store/summaries/changes";
+import { backlog, lockSummaries, noteSweepsOf, takeChanged } from "@/lib/store/summaries/changes";
+import { followCases, followSweep } from "./regressions";
 
 const CASES_AT_ONCE = 50;
+const SWEEPS_AT_ONCE = 2;
 const BUILDS_AT_ONCE = 10;
 
 /** One short transaction. Resolves to whether there may be more. */
@@ -21,16 +19,19 @@ async function summariseSome(tx: Db, upTo: bigint): Promise<boolean> {
   const cases = taken.map(({ name, since }) => ({ caseId: name, since: since ?? "" }));
   if (cases.length > 0) {
     await summariseWords(tx, cases);
-    const stretches = await takeStretches(tx, await summariseCases(tx, cases));
-    await insertRegressions(
-      tx,
-      stretches.map(followRegressions).flatMap((own) => own.map((each) => ({ ...each, ...rankOf(each, own) }))),
-    );
+    // Before, for a case that is gone, and after, for one that is new.
+    await noteSweepsOf(tx, cases);
+    await followCases(tx, cases);
+    await noteSweepsOf(tx, cases);
   }
   if (cases.length === CASES_AT_ONCE) return true;
+  // After all their cases, so that each is followed once. Only this function queues them, so they come to an end.
+  const sweeps = await takeChanged(tx, "sweep", null, SWEEPS_AT_ONCE);
+  for (const { name, since } of sweeps) await followSweep(tx, name, since ?? "");
+  if (sweeps.length === SWEEPS_AT_ONCE) return true;
   const builds = (await takeChanged(tx, "build", upTo, BUILDS_AT_ONCE)).map(({ name }) => name);
   if (builds.length === 0) return false;
-  await summariseBuilds(tx, builds, await readBranches(tx));
+  await summariseBuilds(tx, builds, await readSetting(tx, "branches"));
   await summariseFlakes(tx, builds);
   return builds.length === BUILDS_AT_ONCE;
 }

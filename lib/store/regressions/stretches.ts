@@ -1,12 +1,14 @@
 import { sql } from "kysely";
+import type { Drop } from "@/lib/domain/regressions/drop";
 import { NEARBY_RUNS, type Stretch } from "@/lib/domain/regressions/regression";
 import type { Db } from "@/lib/store/db";
 import { anyIn, bracketed, count, query, rowsOf } from "@/lib/store/query";
 import { counted, run } from "@/lib/store/runs/counting";
-import { summaries, summariesOf } from "@/lib/store/runs/rows";
+import { summariesOf, summariesWithRegressions } from "@/lib/store/runs/rows";
 import type { SummarisedCase } from "@/lib/store/summaries/cases";
 import { type ChangedCase, changedTable } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
+import { dropsWith } from "./drops";
 import { withRuns } from "./rows";
 
 const SINCE = sql.ref<string>("changed.since");
@@ -64,19 +66,21 @@ function runsFrom(tx: Db, cases: ChangedCase[]) {
     .where("position", ">=", SINCE)
     .unionAll(bracketed(runsBefore.select("id").limit(NEARBY_RUNS)));
   const ids = query.selectFrom(changedTable(cases)).crossJoinLateral(stretch.as("own")).select("id");
-  // Only a regressed run's judgements are needed, and they are most of a row.
-  const judged = summaries.select((row) =>
-    row.case().when("regressed", "=", true).then(row.ref("judgements")).end().as("judgements"),
-  );
-  return summariesOf(judged.where("id", "=", anyIn(ids)).orderBy("position").orderBy("id"), tx);
+  return summariesOf(summariesWithRegressions.where("id", "=", anyIn(ids)).orderBy("position").orderBy("id"), tx);
+}
+
+export interface TakenStretch extends Omit<Stretch, "drops"> {
+  caseId: string;
+  drops: Drop[];
 }
 
 /** Removes the regressions that the changes may alter, and gives what is needed to find them again. */
-export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<Stretch[]> {
+export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<TakenStretch[]> {
   const summaryOf = new Map(changed.map((each) => [each.caseId, each]));
   const cases = await stepBack(tx, changed);
   const removed = await removeUnsettled(tx, cases);
-  const unsettled = new Set(removed.map(({ caseId }) => caseId));
+  const drops = await dropsWith([...summaryOf.keys()], cases.map(({ since }) => since).sort()[0] ?? "", tx);
+  const unsettled = new Set([...removed, ...drops.flatMap(({ members }) => members)].map(({ caseId }) => caseId));
   const followed = cases.filter(
     ({ caseId, settingsVary }) => settingsVary || unsettled.has(caseId) || summaryOf.get(caseId)?.regressedSince,
   );
@@ -85,10 +89,11 @@ export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<
   const standing = groupBy(await withRuns(begunBefore, tx), ({ caseId }) => caseId);
   const runs = groupBy(await runsFrom(tx, followed), ({ caseId }) => caseId);
   return followed.map(({ caseId, since, stepped }) => ({
+    caseId,
     since,
     runs: runs.get(caseId) ?? [],
     runsBefore: (summaryOf.get(caseId)?.referencesBefore ?? 0) - stepped,
     standing: standing.get(caseId) ?? [],
-    drops: [],
+    drops,
   }));
 }

@@ -1,5 +1,7 @@
 /** The runs that the detector reads, and what it stores of them. */
+
 import { type Expression, sql } from "kysely";
+import type { SettingsMap } from "@/lib/domain/runs/fields";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import type { Db } from "@/lib/store/db";
 import { allOf, anyIn, anyOf, bracketed, query, rowsOf, tableOf } from "@/lib/store/query";
@@ -12,7 +14,7 @@ import { isInSummary, SUMMARY_COLUMNS, summaries, summariesOf, toSummary } from 
 const DUE_AT_ONCE = 300;
 
 /** For each set of serving settings that a case has run with, its latest runs before a position. */
-function windowBefore(caseId: Expression<string>, before: Expression<string>, size: number) {
+export function windowBefore(caseId: Expression<string>, before: Expression<string>, size: number) {
   const ofCase = query.selectFrom("Run").where("caseId", "=", caseId);
   const firstKey = ofCase.select(({ fn }) => fn.min("profileKey").as("key"));
   const latest = ofCase
@@ -112,6 +114,7 @@ const JUDGED = {
   peerNoise: "jsonb",
   noise: "jsonb",
   leansOnPeers: "boolean",
+  judgedWith: "jsonb",
 };
 export type JudgedAgainstHistory = Pick<Tables["Run"], keyof typeof JUDGED>;
 
@@ -127,6 +130,7 @@ export async function saveJudgements(tx: Db, judged: JudgedAgainstHistory[]): Pr
       peerNoise: ref("new.peerNoise"),
       noise: ref("new.noise"),
       leansOnPeers: ref("new.leansOnPeers"),
+      judgedWith: ref("new.judgedWith"),
     }))
     .whereRef("Run.id", "=", "new.id")
     // The planner cannot tell how few rows the JSON has, and would read the whole table to join them.
@@ -172,4 +176,11 @@ export async function caseRuns(
     ...toSummary(row),
     metrics: row.extra === null || !metric ? row.brief.metrics : { ...row.brief.metrics, [metric]: row.extra },
   }));
+}
+
+/** Labels are not in a run's summary. */
+export async function labelsOf(runIds: string[], tx?: Db): Promise<Map<string, SettingsMap>> {
+  const labels = sql<SettingsMap>`detail -> 'labels'`.as("labels");
+  const rows = await rowsOf(query.selectFrom("Run").select(["id", labels]).where("id", "=", anyOf(runIds)), tx);
+  return new Map(rows.map(({ id, labels }) => [id, labels]));
 }

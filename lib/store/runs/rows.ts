@@ -174,6 +174,7 @@ export const SUMMARY_COLUMNS = [
   "regressed",
   "branchRole",
   "position",
+  "judgedWith",
 ] as const;
 export type SummaryRow = Pick<Tables["Run"], (typeof SUMMARY_COLUMNS)[number]> & {
   [Column in "judgements" | "peerNoise" | "noise"]?: Tables["Run"][Column] | null;
@@ -182,10 +183,20 @@ export type SummaryRow = Pick<Tables["Run"], (typeof SUMMARY_COLUMNS)[number]> &
 /** The start of a query for runs' summaries. */
 export const summaries = query.selectFrom("Run").select(SUMMARY_COLUMNS);
 
+/** Only a regressed run's judgements are read, since they are most of a row. */
+export const summariesWithRegressions = summaries.select((row) =>
+  row.case().when("regressed", "=", true).then(row.ref("judgements")).end().as("judgements"),
+);
+
 /** It fills in the row's own `brief`, since a copy would cost as much as parsing it did. */
 export function toSummary(row: SummaryRow): RunSummary {
   const { id, caseId, cutDown, excluded, regressed, branchRole, position, judgements, peerNoise, noise } = row;
-  const judged = { judgements: judgements ?? [], peerNoise: peerNoise ?? null, noise: noise ?? undefined };
+  const judged = {
+    judgements: judgements ?? [],
+    peerNoise: peerNoise ?? null,
+    noise: noise ?? undefined,
+    judgedWith: row.judgedWith ?? undefined,
+  };
   const { study = null, bisect = null, source = null, loadTool = null } = row.brief;
   return Object.assign(
     row.brief,

@@ -6,7 +6,7 @@ import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import { positionOf } from "@/lib/domain/runs/position";
 import { type Db, lock, lockShared, toJson } from "@/lib/store/db";
 import { anyOf, execute, insertRows, query, rowsOf, tableOf, updateRows } from "@/lib/store/query";
-import { readBranches } from "@/lib/store/settings/settings";
+import { readSetting } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
 import { storable, storableDeep } from "@/lib/util/text";
@@ -92,7 +92,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>>
   const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, ...placeOf(run), upload })));
   const withNewRuns = new Set<string>();
   if (all.length === 0) return withNewRuns;
-  const [{ placed, moved }, branches] = [await withPositions(tx, all), await readBranches(tx)];
+  const [{ placed, moved }, branches] = [await withPositions(tx, all), await readSetting(tx, "branches")];
   const batches = chunk(placed, 200);
   for (const batch of batches) {
     const rows = batch.map(({ upload, ...run }) => ({
@@ -138,7 +138,7 @@ export interface Replacement {
 }
 
 async function updateRuns(tx: Db, replacements: Replacement[]): Promise<void> {
-  const branches = await readBranches(tx);
+  const branches = await readSetting(tx, "branches");
   for (const batch of chunk(replacements, 200)) {
     const rows = batch.map(({ after, edits, excluded }) => ({
       id: after.id,
@@ -223,4 +223,13 @@ export async function applyBranchRoles(tx: Db, branches: BranchSettings): Promis
   }
   const planned = query.selectFrom("PlannedTest").select("build").distinct().where("branch", "!=", "");
   await execute(query.insertInto("Change").columns(["build"]).expression(planned), tx);
+}
+
+/** Has runs judged against their histories again: all of them, or those of some models. */
+export async function markStale(tx: Db, modelKeys?: string[]): Promise<void> {
+  await lockAllFamilies(tx);
+  await tx.run.updateMany({
+    where: { study: null, ...(modelKeys && { modelKey: { in: modelKeys } }) },
+    data: { stale: true },
+  });
 }

@@ -1,5 +1,4 @@
 import { sql } from "kysely";
-import { type BranchSettings, DEFAULT_BRANCHES } from "@/lib/domain/runs/branches";
 import { type Alias, DEFAULT_SETTINGS, type Settings } from "@/lib/domain/settings/settings";
 import { type AuditEntry, recordAudit } from "@/lib/store/access/audit";
 import { type Db, db, fromJson, isEmbedded, lock, toJson, transaction } from "@/lib/store/db";
@@ -11,11 +10,11 @@ export interface StoredSettings extends Settings {
   gateRuleRevision: number;
 }
 
-const shared = globalThis as { stressboardSettings?: Promise<StoredSettings>; stressboardBranches?: BranchSettings };
+const shared = globalThis as { stressboardSettings?: Promise<StoredSettings>; stressboardSetting?: Partial<Settings> };
 
 export function forgetSettings(): void {
   shared.stressboardSettings = undefined;
-  shared.stressboardBranches = undefined;
+  shared.stressboardSetting = undefined;
 }
 
 /** Only this process can change the embedded database's, so it remembers them, and a post need not wait to read them. */
@@ -34,12 +33,13 @@ export async function readAliases(): Promise<Alias[]> {
 }
 
 /** For use inside a transaction, where `readSettings` might have to wait for the connection. */
-export async function readBranches(tx: Db): Promise<BranchSettings> {
-  const read = async (): Promise<BranchSettings> =>
-    fromJson((await tx.setting.findUnique({ where: { key: "branches" } }))?.value ?? DEFAULT_BRANCHES);
-  if (!isEmbedded()) return read();
-  shared.stressboardBranches ??= await read();
-  return shared.stressboardBranches;
+export async function readSetting<Key extends keyof Settings>(tx: Db, key: Key): Promise<Settings[Key]> {
+  const known = isEmbedded() ? shared.stressboardSetting?.[key] : undefined;
+  if (known) return known;
+  const stored = await tx.setting.findUnique({ where: { key } });
+  const value = stored ? fromJson<Settings[Key]>(stored.value) : DEFAULT_SETTINGS[key];
+  shared.stressboardSetting = { ...shared.stressboardSetting, [key]: value };
+  return value;
 }
 
 /** One statement, so that the rules and their revision are of one moment. */

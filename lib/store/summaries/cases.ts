@@ -11,6 +11,11 @@ const RECENT_RUNS = 12;
 const SEARCHED = sql<string>`lower(concat_ws(' ', id, fields ->> 'model', hardware, kind, isl || '/' || osl, 'concurrency ' || concurrency,
   framework, precision, fields ->> 'topology', fields ->> 'variant', array_to_string(tests, ' ')))`;
 
+const SWEEP = sql<
+  string | null
+>`CASE WHEN study IS NULL THEN md5(jsonb_build_array("modelKey", hardware, kind, framework, precision,
+  fields -> 'gpus', fields -> 'topology', fields -> 'variant', fields -> 'streaming')::text) END`;
+
 export interface SummarisedCase extends ChangedCase {
   referencesBefore: number;
   regressedSince: boolean;
@@ -37,7 +42,7 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
   const latest = own.orderBy("startedAt", "desc");
   const recent = latest.select(sql`extract(epoch FROM "startedAt") * 1000`.as("at")).where(IN_TREND);
   const loads = latest.select("startedAt").where(counted("build")).where(sql<boolean>`(brief ->> 'hasLoad')::boolean`);
-  const columns = ["usableRuns", "tests", "scored", "search", "recent", "lastLoadAt", "failing"] as const;
+  const columns = ["usableRuns", "tests", "scored", "search", "recent", "lastLoadAt", "failing", "sweep"] as const;
   return rowsOf(
     query
       .with("forgotten", () => forgettingDeleted(cases))
@@ -53,7 +58,8 @@ export function summariseCases(tx: Db, cases: ChangedCase[]): Promise<Summarised
               .select(["id", "references", "tests", "scored", SEARCHED.as("search")])
               .select(sql`ARRAY${recent.limit(RECENT_RUNS)}`.as("recent"))
               .select(loads.limit(1).as("lastLoadAt"))
-              .select(sql`ARRAY${failingRunsOf(caseId)}`.as("failing")),
+              .select(sql`ARRAY${failingRunsOf(caseId)}`.as("failing"))
+              .select(SWEEP.as("sweep")),
           )
           .onConflict((conflict) =>
             conflict

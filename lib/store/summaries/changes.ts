@@ -1,7 +1,7 @@
-/** The queue of cases and builds whose summaries are out of date. */
+/** The queue of cases, sweeps and builds whose summaries are out of date. */
 import { type Expression, sql } from "kysely";
 import { type Db, lock } from "@/lib/store/db";
-import { firstOf, query, rowsOf, tableOf } from "@/lib/store/query";
+import { anyOf, execute, firstOf, query, rowsOf, tableOf } from "@/lib/store/query";
 
 export interface ChangedCase {
   caseId: string;
@@ -24,6 +24,18 @@ export function notingChanges(
   return into.insertInto("Change").columns(["caseId", "build", "since"]).expression(changes);
 }
 
+/** Queues the sweeps of these cases, as their summaries have them. */
+export async function noteSweepsOf(tx: Db, cases: ChangedCase[]): Promise<void> {
+  const sweeps = query
+    .selectFrom(changedTable(cases))
+    .innerJoin("CaseSummary", "CaseSummary.id", "changed.caseId")
+    .select(({ fn }) => ["sweep", fn.min("since").as("since")])
+    .where("CaseSummary.id", "=", anyOf(cases.map(({ caseId }) => caseId)))
+    .where("sweep", "is not", null)
+    .groupBy("sweep");
+  await execute(query.insertInto("Change").columns(["sweep", "since"]).expression(sweeps), tx);
+}
+
 /** The last change that waits to be summarised, and whether any run waits to be judged. */
 export async function backlog(): Promise<{ lastChange: bigint | null; hasStaleRuns: boolean }> {
   const row = await firstOf(
@@ -41,9 +53,10 @@ export function lockSummaries(tx: Db): Promise<void> {
   return lock(tx, ["summaries"]);
 }
 
-/** Takes some cases or builds off the queue, each with the earliest position that changed. */
-export function takeChanged(tx: Db, column: "caseId" | "build", upTo: bigint, limit: number) {
-  const some = query.selectFrom("Change").select(column).distinct().where("id", "<=", upTo);
+/** Takes some cases, sweeps or builds off the queue, each with the earliest position that changed. */
+export function takeChanged(tx: Db, column: "caseId" | "sweep" | "build", upTo: bigint | null, limit: number) {
+  const all = query.selectFrom("Change").select(column).distinct();
+  const some = upTo === null ? all : all.where("id", "<=", upTo);
   return rowsOf(
     query
       .with("taken", (statement) =>

@@ -3,7 +3,6 @@ import type { Reading } from "./headline";
 import { LEVEL_RUNS, levelStarts, logOf, splitAt } from "./levels";
 import { changeOf } from "./margin";
 import { levelGap, noiseOf } from "./noise";
-import { toleranceOf } from "./tolerances";
 
 /** Noise is measured for this many runs at a time, with as many on either side, since it changes over the months. */
 const NOISE_BLOCK = 10;
@@ -19,7 +18,7 @@ export function changePointsOf(readings: Reading[], metric: string): ChangePoint
   const values = readings.map((reading) => reading.value);
   const gaps = Array.from({ length: Math.ceil(values.length / NOISE_BLOCK) }, (_, block) => {
     const around = values.slice(Math.max(0, block - 1) * NOISE_BLOCK, (block + 2) * NOISE_BLOCK);
-    return levelGap(noiseOf(around, metric, null).spread, toleranceOf(metric));
+    return levelGap(noiseOf(around, metric, null, readings[0]?.run.judgedWith?.leastChanges));
   });
   const gapAt = (index: number): number => gaps[Math.floor(index / NOISE_BLOCK)] ?? Number.POSITIVE_INFINITY;
   const starts = levelStarts(values.map(logOf), gapAt);

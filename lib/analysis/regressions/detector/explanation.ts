@@ -48,6 +48,7 @@ export function shortenedClause(reason: string): string {
 export function whyNoHistory(run: HistoryRun, metric: string, { runs, candidates, switchedFrom }: Reference): string {
   if (runs.length > 0)
     return `no earlier run has ${metric === SCORE_KEY ? "a score of this task, filter and metric" : "it"}`;
+  if (candidates > 0 && run.judgedWith?.mode) return `no earlier run that counts had ${run.judgedWith.mode}`;
   if (candidates > 0) return "the earlier runs are shortened beside this one";
   if (!switchedFrom) return "no earlier run on the main branch counts";
   const changes = settingsConflicts(switchedFrom, run.profile).map(describeDifference);

@@ -7,7 +7,6 @@ import { LEVEL_RUNS, levelStarts, logOf } from "./levels";
 import { changeOf, marginOf, statusOf } from "./margin";
 import { levelGap, noiseOf, SELF_SUFFICIENT_RUNS } from "./noise";
 import { type Reference, referenceOf } from "./reference";
-import { toleranceOf } from "./tolerances";
 
 function noHistory(metric: string, value: number, why: string): Judgement {
   const explanation = explainNoHistory(metric, value, why);
@@ -25,8 +24,8 @@ export function judgeAgainst(run: HistoryRun, earlier: Reference, metric: string
   if (readings.length === 0) return noHistory(metric, value, whyNoHistory(run, metric, earlier));
 
   const values = readings.map((reading) => reading.value);
-  const noise = noiseOf(values, metric, run.peerNoise);
-  const gap = levelGap(noise.spread, toleranceOf(metric));
+  const noise = noiseOf(values, metric, run.peerNoise, run.judgedWith?.leastChanges);
+  const gap = levelGap(noise);
   const base = readings.slice(levelStarts(values.map(logOf), () => gap).at(-1)).slice(-LEVEL_RUNS);
   const reference = median(base.map((reading) => reading.value));
   const change = changeOf(value, reference);

@@ -16,7 +16,7 @@ export interface ComparedValues {
 
 function noiseIn(earlier: HistoryRun[], run: HistoryRun, metric: string): Noise {
   const values = readingsOf(earlier, metric, run).map((reading) => reading.value);
-  return noiseOf(values, metric, values.length > 0 ? run.peerNoise : null);
+  return noiseOf(values, metric, values.length > 0 ? run.peerNoise : null, run.judgedWith?.leastChanges);
 }
 
 /** `earlier` is the runs of the run's reference. */

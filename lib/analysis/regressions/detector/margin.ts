@@ -33,7 +33,7 @@ export interface Sides {
 }
 
 /** The variance of a median of `count` values, as a share of one value's. Up to two values, it is their mean. */
-function medianShare(count: number): number {
+export function medianShare(count: number): number {
   return (count <= 2 ? 1 : 1.4) / count;
 }
 
@@ -61,11 +61,11 @@ function samplingLimit({ metric, reference, base, head }: Sides): number | null 
 
 /** How far the median of `head` may lie from `reference`, the median of `base`, by chance. */
 export function marginOf(sides: Sides, noise: Noise): Margin {
-  const { leastEffect } = toleranceOf(sides.metric);
+  const floor = noise.floor ?? toleranceOf(sides.metric).leastEffect;
   const sampling = samplingLimit(sides);
   const error = noise.spread * Math.sqrt(medianShare(sides.base.length) + medianShare(sides.head.length));
   // A standard error is better evidence than a short history, but a long one can show noise beyond it.
-  const width = Math.max(leastEffect, sampling !== null && noise.leansOn ? 0 : DEVIATIONS * error);
+  const width = Math.max(floor, sampling !== null && noise.leansOn ? 0 : DEVIATIONS * error);
   const limit = Math.max(sides.better === "higher" ? -Math.expm1(-width) : Math.expm1(width), sampling ?? 0);
   return {
     limit: sides.better === "higher" ? Math.min(limit, WIDEST_LOSS) : limit,

@@ -31,6 +31,13 @@ const OUTLIER_EFFECTS = 12;
 /** Further than this many least effects, a value that recurs is a recurring fault and not a second mode. */
 const MODE_EFFECTS = 4;
 
+const JUMP_MARGIN = 2;
+
+/** The floor starts to come down after this many runs, and has halved at twice as many. */
+const RUNS_AT_FIRST_FLOOR = 6;
+
+export const stepsOf = (logs: number[]): number[] => logs.slice(1).map((log, at) => Math.abs(log - (logs[at] ?? log)));
+
 /** A step holds the noise of two runs. Its median is blind to level shifts. */
 export function spreadOfSteps(steps: number[]): number {
   return (MAD_TO_DEVIATION * median(steps)) / Math.SQRT2;
@@ -40,8 +47,7 @@ export function spreadOfSteps(steps: number[]): number {
 function roughSpread(logs: number[]): number {
   const centre = median(logs);
   const deviations = logs.map((log) => Math.abs(log - centre));
-  const steps = logs.slice(1).map((log, at) => Math.abs(log - (logs[at] ?? log)));
-  return Math.min(spreadOfSteps(steps), MAD_TO_DEVIATION * median(deviations));
+  return Math.min(spreadOfSteps(stepsOf(logs)), MAD_TO_DEVIATION * median(deviations));
 }
 
 function priorSpread(usual: number, peer: PeerNoise[string] | undefined): number {
@@ -53,8 +59,8 @@ function priorSpread(usual: number, peer: PeerNoise[string] | undefined): number
 }
 
 /** How far from a level a run must lie to count toward a new one. */
-export function levelGap(spread: number, { leastEffect }: Tolerance): number {
-  return Math.max(leastEffect, GAP_DEVIATIONS * spread);
+export function levelGap({ spread, floor }: { spread: number; floor: number }): number {
+  return Math.max(floor, GAP_DEVIATIONS * spread);
 }
 
 /**
@@ -76,7 +82,7 @@ function withoutOutliers(level: number[], outlierGap: number, { leastEffect }: T
 function ownSpread(logs: number[], prior: number, tolerance: Tolerance): number {
   const rough = Math.max(prior, roughSpread(logs));
   const outlierGap = Math.max(OUTLIER_DEVIATIONS * rough, (OUTLIER_EFFECTS * tolerance.leastEffect) / logs.length);
-  const gap = Math.max(levelGap(rough, tolerance), outlierGap / 2);
+  const gap = Math.max(levelGap({ spread: rough, floor: tolerance.leastEffect }), outlierGap / 2);
   const starts = levelStarts(logs, () => gap);
   let squares = PRIOR_WORTH_IN_RUNS * prior ** 2;
   let freedom = PRIOR_WORTH_IN_RUNS;
@@ -89,15 +95,30 @@ function ownSpread(logs: number[], prior: number, tolerance: Tolerance): number 
   return Math.sqrt(squares / freedom);
 }
 
+/**
+ * Latencies jump further than their deviation suggests, so a case starts with a high floor. That comes down as its
+ * history grows, but stays clear of the largest jump that it has made from one run to the next.
+ */
+function floorOf(logs: number[], { leastEffect, leastInOneRun }: Tolerance): number {
+  if (leastInOneRun >= leastEffect) return leastInOneRun;
+  const largest = Math.max(0, ...stepsOf(logs));
+  const learned = Math.max(JUMP_MARGIN * largest, (leastEffect * RUNS_AT_FIRST_FLOOR) / logs.length);
+  return Math.max(leastInOneRun, Math.min(leastEffect, learned));
+}
+
 /** The noise of a metric's values, which are oldest first. */
-export function noiseOf(values: number[], metric: string, peers: PeerNoise | null): Noise {
-  const tolerance = toleranceOf(metric);
+export function noiseOf(
+  values: number[],
+  metric: string,
+  peers: PeerNoise | null,
+  leastChanges?: Record<string, number>,
+): Required<Noise> {
+  const tolerance = toleranceOf(metric, leastChanges);
   const isShort = values.length < SELF_SUFFICIENT_RUNS;
   const peer = isShort && peers && Object.hasOwn(peers, metric) ? peers[metric] : undefined;
   const prior = priorSpread(tolerance.spread, peer);
   const logs = values.filter((value) => value > 0).map(logOf);
   const spread =
     logs.length < LEAST_RUNS ? Math.max(prior, CAUTION * tolerance.spread) : ownSpread(logs, prior, tolerance);
-  if (!isShort) return { spread, leansOn: null };
-  return { spread, leansOn: peer ? "peers" : "default" };
+  return { spread, floor: floorOf(logs, tolerance), leansOn: isShort ? (peer ? "peers" : "default") : null };
 }

@@ -3,7 +3,7 @@ import { countsFor } from "@/lib/domain/runs/counting";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { compareText } from "@/lib/util/text";
-import { isOfOtherTest } from "./other-tests";
+import { isOfOtherTest, type Tested } from "./other-tests";
 import { whyShortened } from "./shortened";
 
 /** A judgement needs only this many of the latest earlier candidates of each set of serving settings, "none recorded" being one. */
@@ -15,6 +15,11 @@ export function byPosition(a: Placed, b: Placed): number {
   return compareText(a.position, b.position) || compareText(a.id, b.id);
 }
 
+type Judged = Pick<HistoryRun, "judgedWith">;
+
+export const areOfOneMode = (a: Judged, b: Judged): boolean =>
+  (a.judgedWith?.mode ?? "") === (b.judgedWith?.mode ?? "");
+
 /** What a run is held against. */
 export interface Reference {
   /** Full-size candidates with the run's test and serving settings, oldest first. */
@@ -24,6 +29,8 @@ export interface Reference {
   candidates: number;
   /** The settings that the case last ran with, when the run's are others. */
   switchedFrom: SettingsMap | null;
+  /** Whether a run of the case is of another test or mode. */
+  isApart(other: Tested & Pick<HistoryRun, "judgedWith">): boolean;
 }
 
 /** The usual history, in which nothing is shortened, is told without holding each run against all before it. */
@@ -82,10 +89,11 @@ export class Candidates {
       .sort(byPosition)
       .slice(-HISTORY_WINDOW);
     const full = fullSized(window);
-    const isApart = isOfOtherTest(run, [...full, run]);
+    const isOtherTest = isOfOtherTest(run, [...full, run]);
+    const isApart: Reference["isApart"] = (other) => !areOfOneMode(run, other) || isOtherTest(other);
     // A history that opens with smoke runs shows them as such only once a full run comes.
     const runs = full.filter((earlier) => !isApart(earlier) && whyShortened(earlier, [run]) === null);
-    return { runs, cutDown: whyShortened(run, full), candidates: window.length, switchedFrom };
+    return { runs, cutDown: whyShortened(run, full), candidates: window.length, switchedFrom, isApart };
   }
 
   private keyOf(profile: SettingsMap): string {

@@ -24,10 +24,12 @@ export function judgeSeries(runs: HistoryRun[], metric: string): JudgedSeries {
     if (!countsFor("history", run)) continue;
     settingsChanged ||= reference.switchedFrom !== null;
     if (!judgement || reference.cutDown) continue;
-    // Tests that share a case take turns, and each goes on with its own stretch.
+    // Tests or modes that share a case take turns, and each goes on with its own stretch.
     const previous = reference.runs.at(-1);
     const isOwn = (stretch: Reading[]): boolean => stretch.at(-1)?.run === previous;
-    const stretch = (previous?.test && stretches.slice(-MOST_TESTS).findLast(isOwn)) || stretches.at(-1);
+    const stretch =
+      ((previous?.test || previous?.judgedWith?.mode) && stretches.slice(-MOST_TESTS).findLast(isOwn)) ||
+      stretches.at(-1);
     const last = stretch?.at(-1)?.run;
     const continues = last && !settingsChanged && reference.runs.length > 0 && measureAlike(last, run, metric);
     if (continues) stretch?.push({ run, value: judgement.value });

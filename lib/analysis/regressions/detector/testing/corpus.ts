@@ -5,6 +5,7 @@ import { byPosition } from "@/lib/analysis/regressions/detector/reference";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { groupBy } from "@/lib/util/collections";
+import type { Line as ReplayedLine } from "./replay";
 import { nightly } from "./runs";
 
 /** Relative to the repository, where tests and benchmarks run. */
@@ -72,4 +73,11 @@ export function readCases(name: "perf" | "accuracy"): CorpusRun[][] {
   const all = [...new Set(lines)].map(toRun).sort(byPosition);
   const runs = all.map((run) => ({ ...run, peerNoise: peerNoiseOf(peersOf(run, all)) }));
   return [...groupBy(runs, (run) => run.caseKey).values()];
+}
+
+export function readLines(file: string): ReplayedLine[] {
+  return readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }

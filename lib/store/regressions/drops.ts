@@ -1,0 +1,81 @@
+/** The drops of each sweep, and the runs that they are found in. */
+import { sql } from "kysely";
+import type { Drop } from "@/lib/domain/regressions/drop";
+import type { RunSummary } from "@/lib/domain/runs/run";
+import type { Db } from "@/lib/store/db";
+import { anyIn, bracketed, execute, insertRows, query, rowsOf } from "@/lib/store/query";
+import { counted } from "@/lib/store/runs/counting";
+import { windowBefore } from "@/lib/store/runs/history";
+import { summariesOf, summariesWithRegressions } from "@/lib/store/runs/rows";
+import { newId } from "@/lib/util/ids";
+import { storableDeep } from "@/lib/util/text";
+
+/**
+ * A sweep's runs from a position on, with the window before it of each case that has any. Of the other cases, the
+ * latest run is enough: it says whether they are still part of the sweep.
+ */
+export function sweepRunsSince(tx: Db, sweep: string, since: string, window: number): Promise<RunSummary[]> {
+  const caseId = sql.ref<string>("CaseSummary.id");
+  const own = query.selectFrom("Run").select("id").where("caseId", "=", caseId).where(counted("history"));
+  const later = own.where("position", ">=", since);
+  const latest = own.orderBy("position", "desc").orderBy("id", "desc").limit(1);
+  const earlier = windowBefore(caseId, sql.val(since), window).where(({ exists }) => exists(later));
+  const ids = query
+    .selectFrom("CaseSummary")
+    .crossJoinLateral(later.unionAll(bracketed(latest)).unionAll(bracketed(earlier)).as("own"))
+    .select("own.id")
+    .where("sweep", "=", sweep);
+  return summariesOf(summariesWithRegressions.where("id", "=", anyIn(ids)), tx);
+}
+
+/** Removes the drops that had not ended by a position, and resolves to them in the order that they were found. */
+export async function takeDrops(tx: Db, sweep: string, since: string): Promise<Drop[]> {
+  const removing = query
+    .deleteFrom("Drop")
+    .where("sweep", "=", sweep)
+    .where((row) => row("endedAt", "is", null).or("endedAt", ">=", since))
+    .returning(["id", "detail"]);
+  const rows = await rowsOf(
+    query
+      .with("removed", () => removing)
+      .selectFrom("removed")
+      .selectAll()
+      .orderBy("id"),
+    tx,
+  );
+  return rows.map(({ detail }) => detail);
+}
+
+export async function insertDrops(
+  tx: Db,
+  sweep: string,
+  drops: { drop: Drop; endedAt: string | null }[],
+): Promise<void> {
+  if (drops.length === 0) return;
+  const batch = newId();
+  const rows = drops.map(({ drop, endedAt }, at) => ({
+    // Ids sort in the order of finding, which says which of two open drops is the later.
+    id: `${drop.confirmedAt} ${String(at).padStart(6, "0")} ${batch}`,
+    sweep,
+    caseIds: drop.members.map(({ caseId }) => caseId),
+    endedAt,
+    detail: drop,
+  }));
+  await execute(insertRows("Drop", storableDeep(rows)), tx);
+}
+
+/** The drops that any of these cases was judged in, and that had not ended by `since`. */
+export async function dropsWith(caseIds: string[], since: string, tx?: Db): Promise<Drop[]> {
+  const found = query
+    .selectFrom("Drop")
+    .select("detail")
+    .where(sql<boolean>`"caseIds" && ${caseIds}::text[]`)
+    .where((row) => row("endedAt", "is", null).or("endedAt", ">=", since))
+    .orderBy("id");
+  return (await rowsOf(found, tx)).map(({ detail }) => detail);
+}
+
+export async function sweepSizeOf(caseId: string): Promise<number> {
+  const sweep = query.selectFrom("CaseSummary").select("sweep").where("id", "=", caseId);
+  return (await rowsOf(query.selectFrom("CaseSummary").select("id").where("sweep", "=", sweep))).length;
+}
