@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
+import { chunk } from "es-toolkit";
 import { type Restored, restoredSchema } from "@/lib/domain/upkeep/upkeep";
-import { readBackup } from "@/lib/services/backup/read";
+import { BackupFolder, FILES_FOLDER } from "@/lib/services/backup/folder";
+import { hasFilesApart, readBackup } from "@/lib/services/backup/read";
 import { syncToDisk } from "@/lib/store/sync-to-disk";
-import { formatTime, plural } from "@/lib/util/display";
+import { formatCount, formatTime, plural } from "@/lib/util/display";
 import { errorCode, isProblem, Problem } from "@/lib/util/problem";
 import { type ClientOptions, call } from "./client";
 import { conclude } from "./upkeep";
@@ -35,9 +37,9 @@ async function save(content: AsyncIterable<Buffer>, file: string): Promise<Resto
   };
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   async function* copied(): AsyncGenerator<Buffer> {
-    for await (const chunk of content) {
-      await handle.writeFile(chunk).catch(refuse);
-      yield chunk;
+    for await (const piece of content) {
+      await handle.writeFile(piece).catch(refuse);
+      yield piece;
     }
   }
   try {
@@ -53,15 +55,39 @@ async function save(content: AsyncIterable<Buffer>, file: string): Promise<Resto
   }
 }
 
-export async function backup(target: string, options: ClientOptions & { force?: true }): Promise<void> {
+const DATED = /^stressboard-\d{8}T\d{6}Z\.tar\.gz$/;
+const isFolder = (target: string): boolean => Boolean(fs.statSync(target, { throwIfNoEntry: false })?.isDirectory());
+
+/** The board sends only the files that the folder lacks. */
+async function backUpToFolder(file: string, options: ClientOptions): Promise<void> {
+  const folder = new BackupFolder(path.dirname(file));
+  // Asked again on each try, so that one which was cut off is carried on.
+  async function* held(): AsyncGenerator<Buffer> {
+    for (const hashes of chunk(await folder.hashes(), 10_000)) yield Buffer.from(`${hashes.join("\n")}\n`);
+  }
+  const contents = await call(options, {
+    method: "POST",
+    route: "/backup",
+    body: { type: "text/plain", content: held },
+    answer: restoredSchema,
+    receive: (content) => save(folder.withoutFiles(content), file),
+  });
+  await folder.renewNeeded().catch(fileProblem("keep the files of", file));
+  const saved = { file, ...contents, newArtifacts: folder.added };
+  const files = `Its files, ${formatCount(folder.added)} of them new, are in ${path.join(path.dirname(file), FILES_FOLDER)}, and it needs them.`;
+  conclude(saved, `Saved ${contentsOf(saved)}, in ${file}. ${files}`, options);
+}
+
+export async function backup(target: string | undefined, options: ClientOptions & { force?: true }): Promise<void> {
   const dated = `stressboard-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}.tar.gz`;
-  const isFolder = fs.statSync(target, { throwIfNoEntry: false })?.isDirectory();
-  const file = isFolder ? path.join(target, dated) : target;
+  const toFolder = target !== undefined && isFolder(target);
+  const file = toFolder ? path.join(target, dated) : (target ?? dated);
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   // Typed in place of `restore`, this would put an empty board over the only backup.
   if (existing && !options.force)
     throw new Problem(409, `${file} exists. Give another name, or --force to replace it.`);
   if (existing && !existing.isFile()) throw new Problem(422, `${file} is not a plain file.`);
+  if (toFolder) return backUpToFolder(file, options);
   const receive = (content: AsyncIterable<Buffer>): Promise<Restored> => save(content, file);
   const saved = {
     file,
@@ -70,15 +96,30 @@ export async function backup(target: string, options: ClientOptions & { force?: 
   conclude(saved, `Saved ${contentsOf(saved)}, in ${file}.`, options);
 }
 
-export async function restore(file: string, options: ClientOptions & { dryRun?: true }): Promise<void> {
-  const refuse = fileProblem("read", file);
-  async function* content(): AsyncGenerator<Buffer> {
-    try {
-      yield* fs.createReadStream(file, { highWaterMark: 1 << 20 });
-    } catch (error) {
-      refuse(error);
-    }
+function latestIn(folder: string): string {
+  const latest = fs
+    .readdirSync(folder)
+    .filter((name) => DATED.test(name))
+    .sort()
+    .at(-1);
+  if (!latest) throw new Problem(422, `${folder} holds no backup that \`stressboard backup\` dated.`);
+  return path.join(folder, latest);
+}
+
+async function* read(file: string): AsyncGenerator<Buffer> {
+  try {
+    yield* fs.createReadStream(file, { highWaterMark: 1 << 20 });
+  } catch (error) {
+    fileProblem("read", file)(error);
   }
+}
+
+export async function restore(source: string, options: ClientOptions & { dryRun?: true }): Promise<void> {
+  const file = isFolder(source) ? latestIn(source) : source;
+  // What comes through a pipe can be read only once, and has no folder.
+  const isApart = fs.statSync(file, { throwIfNoEntry: false })?.isFile() && (await hasFilesApart(read(file)));
+  const content = (): AsyncIterable<Buffer> =>
+    isApart ? new BackupFolder(path.dirname(file)).withFiles(read(file)) : read(file);
   const body = { type: "application/gzip", content };
   const restored = options.dryRun
     ? await check(content())

@@ -139,12 +139,12 @@ clientCommand(program.command("reparse"), "rebuild runs from their stored files;
   .action(reparse);
 
 clientCommand(program.command("backup"), "save the whole running board to a file; needs an admin's token", 5)
-  .argument("[file]", "the .tar.gz to write, or a folder to write a dated one in", ".")
+  .argument("[file]", "the .tar.gz to write, or a folder of backups that share their files (default: a dated .tar.gz)")
   .option("--force", "replace the file, once the new backup is whole")
   .action(backup);
 
 clientCommand(program.command("restore"), "fill a running, empty board from a backup; needs an admin's token", 0)
-  .argument("<file>", "as `backup` wrote it")
+  .argument("<file>", "as `backup` wrote it, or a folder of backups for its latest")
   .option("--dry-run", "only check that the file is whole, with no server")
   .action(restore);
 

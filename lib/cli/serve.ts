@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { finishBeforeExit } from "@/lib/services/shutdown";
-import { bucketSettings, checkArtifactStore } from "@/lib/store/artifacts/files";
+import { bucketSettings, checkArtifactStore, checkOwnFolders } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { launchEmbedded } from "@/lib/store/embedded/launch";
 import { markFolder, refuseNewerFolder } from "@/lib/store/folder-version";
@@ -59,6 +59,7 @@ export async function startServer(
   const migrations = installed("prisma/migrations");
   refuseNewerFolder(latestSchema(migrations));
   await checkArtifactStore();
+  await checkOwnFolders();
   const embedded = process.env.DATABASE_URL
     ? null
     : await launchEmbedded(dataFolder, installed("dist/database.mjs"), exitOnLoss);

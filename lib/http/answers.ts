@@ -1,3 +1,5 @@
+import { chunk } from "es-toolkit";
+
 export function withUrl<T extends { id: string }>(run: T, origin: string): T & { url: string } {
   return { ...run, url: `${origin}/runs/${run.id}` };
 }
@@ -13,6 +15,23 @@ function paced(content: AsyncIterable<Buffer | string>): ReadableStream<Uint8Arr
     },
     cancel: async () => void (await chunks.return?.()),
   });
+}
+
+const ITEMS_AT_ONCE = 200;
+
+/** JSON whose first member is a list that may be long. Written at one go, 20,000 runs would stop the server for a second. */
+export function jsonWithList(name: string, items: object[], rest: object, status: number): Response {
+  if (items.length <= ITEMS_AT_ONCE) return Response.json({ [name]: items, ...rest }, { status });
+  async function* pieces(): AsyncGenerator<string> {
+    const frame = JSON.stringify({ [name]: [], ...rest });
+    const inside = frame.indexOf("[") + 1;
+    for (const [at, batch] of chunk(items, ITEMS_AT_ONCE).entries()) {
+      yield (at === 0 ? frame.slice(0, inside) : ",") + JSON.stringify(batch).slice(1, -1);
+      await new Promise(setImmediate);
+    }
+    yield frame.slice(inside);
+  }
+  return new Response(paced(pieces()), { status, headers: { "content-type": "application/json" } });
 }
 
 /** Always saved, never shown: a posted file could be a page with scripts. */

@@ -2,13 +2,16 @@ import { sweepArtifactStore } from "@/lib/store/artifacts/files";
 import { eraseFreed } from "@/lib/store/artifacts/freed";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { sweepBackupLeftovers } from "@/lib/store/backup/leftovers";
+import { isEmbedded } from "@/lib/store/db";
 import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { messageOf } from "@/lib/util/problem";
 import { renewSignatures } from "./failures/signatures";
+import { finishImports } from "./ingest/unfinished";
 import { log } from "./log";
 import { beforeExit } from "./shutdown";
 import { refreshSummaries } from "./summaries/summarise";
 import { pruneIfDue } from "./upkeep/retention";
+import { sweepUnlisted } from "./upkeep/unlisted";
 import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./webhooks/deliver";
 
 const HOUR_MS = 3_600_000;
@@ -31,7 +34,10 @@ function repeat(name: string, everyMs: number, job: () => Promise<unknown>): voi
 }
 
 /** Every server runs every job, so each must be safe to run on two at once. */
-export function startBackgroundWork(): void {
+export async function startBackgroundWork(): Promise<void> {
+  // No other server can be at work on one, so it is whole before anyone looks.
+  if (isEmbedded())
+    await finishImports(new Date()).catch((error: unknown) => log.error({ err: error }, "finishing an import failed"));
   sweepBackupLeftovers().catch((error: unknown) => log.error({ err: error }, "tidying after a backup failed"));
   // So that a read seldom finds much to do, and that a killed server's runs are judged.
   repeat("refreshing judgements and summaries", 3000, refreshSummaries);
@@ -43,6 +49,8 @@ export function startBackgroundWork(): void {
   repeat("sweeping the staging folder", HOUR_MS, () => sweepStaging({ alone: false }));
   repeat("sweeping the artifact store", HOUR_MS, sweepArtifactStore);
   repeat("erasing the files of deleted runs", HOUR_MS, eraseFreed);
+  repeat("sweeping the files of failed posts", 5000, sweepUnlisted);
+  repeat("finishing imports that were cut off", 10_000, () => finishImports());
   repeat("dropping old files", 2000, pruneIfDue);
   beforeExit(finishDeliveries);
 }

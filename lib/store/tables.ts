@@ -45,6 +45,7 @@ export interface Tables {
   Finding: Model.Finding;
   Flake: Model.Flake;
   GateRuleRevision: Model.GateRuleRevision;
+  Import: Model.Import;
   NotedCase: Holding<Model.NotedCase, { changes: Record<string, number> }>;
   PlannedTest: Model.PlannedTest;
   PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;

@@ -47,3 +47,5 @@ CREATE TABLE "Announcement" ("webhookId" TEXT NOT NULL, "caseId" TEXT NOT NULL, 
   "position" TEXT NOT NULL, CONSTRAINT "Announcement_pkey" PRIMARY KEY ("webhookId", "caseId", "metric"));
 ALTER TABLE "Announcement" ADD CONSTRAINT "Announcement_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id")
   ON DELETE CASCADE ON UPDATE CASCADE;
+CREATE TABLE "Import" ("uploadId" TEXT NOT NULL, "aliveAt" TIMESTAMP(3) NOT NULL,
+  CONSTRAINT "Import_pkey" PRIMARY KEY ("uploadId"));

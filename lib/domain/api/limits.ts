@@ -33,6 +33,11 @@ export const LIMITS = {
   bodyBytes: { variable: "STRESSBOARD_MAX_BODY_BYTES", fallback: 4e6, what: "for anything but results" },
   readerBytes: { variable: "STRESSBOARD_MAX_READER_BYTES", fallback: 2 * GB, what: "of memory to read one upload" },
   runs: { variable: "STRESSBOARD_MAX_RUNS", fallback: 20_000, what: "runs in one upload" },
+  fileUses: {
+    variable: "STRESSBOARD_MAX_FILE_USES",
+    fallback: 200_000,
+    what: "logs and results in one upload, counting each once for every run that it lies beside",
+  },
   uploadsInFlight: { variable: "STRESSBOARD_MAX_UPLOADS_IN_FLIGHT", fallback: 64, what: "uploads in flight" },
   failedSignIns: { variable: "STRESSBOARD_MAX_FAILED_SIGN_INS", fallback: 20, what: "failed sign-ins a minute" },
 } as const;

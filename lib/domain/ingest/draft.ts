@@ -74,6 +74,7 @@ export const READ_FROM_FILES = [
   "outcomeMessage",
   "testSeconds",
   "artifacts",
+  "sharedFiles",
 ] as const;
 
 /** A run as its files tell it, before labels are settled and gates applied. */

@@ -12,6 +12,12 @@ export interface UploadedFile {
   damage?: string;
 }
 
+/** Attachments of all the runs at or below a folder, which those runs do not list. */
+export interface SharedFiles {
+  folder: string;
+  paths: string[];
+}
+
 /**
  * The gate rules in force at a post. The first release kept no revisions, and stored the rules that applied to the
  * upload's runs.
@@ -30,6 +36,7 @@ export interface Upload {
     runIds: string[];
     files: PostedFile[];
     warnings: string[];
+    shared?: SharedFiles[];
     /** Set while some of its runs are deleted. `files` then lacks those that only they needed. */
     lostRuns?: true;
   };

@@ -172,6 +172,10 @@ const judgedRunSchema = caseFieldsSchema.extend({
   verdict: verdictSchema,
   summary: z.string().describe("The verdict's main reason"),
   artifacts: z.array(artifactSchema),
+  sharedFiles: z
+    .array(z.object({ folder: z.string(), count: z.number() }))
+    .optional()
+    .describe("Attachments that it shares with many runs, and that only GET /runs/{id} has among its `artifacts`"),
   warnings: z.array(z.string()),
 });
 export type JudgedRun = z.infer<typeof judgedRunSchema>;

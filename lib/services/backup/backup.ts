@@ -15,16 +15,10 @@ import type { Snapshot } from "@/lib/store/backup/pages";
 import { withSnapshot } from "@/lib/store/backup/snapshot";
 import { db } from "@/lib/store/db";
 import { plural } from "@/lib/util/display";
+import { Problem } from "@/lib/util/problem";
 import manifest from "@/package.json" with { type: "json" };
-import { type End, FORMAT, FORMAT_VERSION } from "./format";
+import { type ArtifactLine, type End, FORMAT, layoutOf } from "./format";
 import { BackupWriter } from "./write";
-
-interface ArtifactLine {
-  sha256: string;
-  name: string;
-  bytes: number;
-  droppedAt?: string;
-}
 
 /** The artifacts' rows are noted in a file, so that the snapshot can end before the much longer copying begins. */
 async function writeTables(writer: BackupWriter, snapshot: Snapshot, list: string): Promise<End["rows"]> {
@@ -67,36 +61,40 @@ async function* exactly(bytes: number, file: BlockFile): AsyncGenerator<Buffer> 
     yield zeros.subarray(0, left);
 }
 
+/** The hashes of the files that the caller has already. Null for a backup that stands alone. */
+type Held = Set<string> | null;
+
 /** One damaged file must not cost the backup of all the others, so it is named and passed over. */
-async function writeArtifacts(writer: BackupWriter, list: string): Promise<Omit<End, "rows" | "digest">> {
+async function writeArtifacts(writer: BackupWriter, list: string, held: Held): Promise<Omit<End, "rows" | "digest">> {
   const outcome: Omit<End, "rows" | "digest"> = { artifacts: 0, damaged: [], dropped: [] };
   const opened = overlapped(listed(list), async (line) => ({
     ...line,
-    file: await openArtifact(line.sha256).catch(damageIn),
+    file: held?.has(line.sha256) ? null : await openArtifact(line.sha256).catch(damageIn),
   }));
   for await (const { sha256, name, bytes, file } of opened) {
-    if (typeof file !== "string" && (await writer.artifact(sha256, bytes, exactly(bytes, file)))) outcome.artifacts++;
+    if (file === null || (typeof file !== "string" && (await writer.artifact(sha256, bytes, exactly(bytes, file)))))
+      outcome.artifacts++;
     else if ((await droppedAmong([sha256])).size > 0) outcome.dropped.push(sha256);
     else outcome.damaged.push({ sha256, name, problem: typeof file === "string" ? file : MISMATCH });
   }
   return outcome;
 }
 
-async function writeBackup(writer: BackupWriter, user: User, onBegun: () => void): Promise<void> {
+async function writeBackup(writer: BackupWriter, user: User, held: Held, onBegun: () => void): Promise<void> {
   await withStagingFolder(async (folder) => {
     const list = path.join(/* turbopackIgnore: true */ folder, "artifacts.jsonl");
     const rows = await withSnapshot(async (snapshot) => {
       onBegun();
       await writer.header({
         format: FORMAT,
-        formatVersion: FORMAT_VERSION,
+        ...layoutOf(held !== null),
         schema: snapshot.version,
         release: manifest.version,
         madeAt: new Date().toISOString(),
       });
       return writeTables(writer, snapshot, list);
     });
-    const files = await writeArtifacts(writer, list);
+    const files = await writeArtifacts(writer, list, held);
     const detail = `${plural(rows.Run ?? 0, "run")} and ${plural(files.artifacts, "file")}`;
     await recordAudit(db(), { by: user.name, action: "backup.made", subject: "board", detail });
     await writer.end({ rows, ...files });
@@ -105,15 +103,30 @@ async function writeBackup(writer: BackupWriter, user: User, onBegun: () => void
 }
 
 /** The whole board as it stands now. It resolves once the snapshot is taken, so a refusal can still be a status. */
-export function backUp(user: User, abandoned: AbortSignal): Promise<AsyncIterable<Buffer>> {
+export function backUp(user: User, abandoned: AbortSignal, held: Held = null): Promise<AsyncIterable<Buffer>> {
   const writer = new BackupWriter();
   abandoned.throwIfAborted();
   abandoned.addEventListener("abort", () => writer.output.destroy());
   return new Promise((resolve, reject) => {
-    writeBackup(writer, user, () => resolve(writer.output)).catch((error: Error) => {
+    writeBackup(writer, user, held, () => resolve(writer.output)).catch((error: Error) => {
       log.warn({ err: error }, "a backup was not finished");
       writer.output.destroy(error);
       reject(error);
     });
   });
+}
+
+/** One hash a line. */
+export async function readHashes(chunks: AsyncIterable<Buffer>): Promise<Set<string>> {
+  const hashes = new Set<string>();
+  const refusal = (): Problem => new Problem(422, "The body must be SHA-256 hashes in lower case, each ending a line.");
+  let carried = "";
+  for await (const chunk of chunks) {
+    const lines = (carried + chunk.toString("latin1")).split(/\r?\n/);
+    carried = lines.pop() ?? "";
+    if (carried.length > 65 || !lines.every((line) => /^[0-9a-f]{64}$/.test(line))) throw refusal();
+    for (const line of lines) hashes.add(line);
+  }
+  if (carried) throw refusal();
+  return hashes;
 }

@@ -5,6 +5,8 @@
  *   tables/TABLE/PAGE-HASH.jsonl    rows, one JSON object a line, without their NULL columns
  *   artifacts/SHA256                each file as it was posted, after masking
  *   end.json                        counts, and a digest of all that came before
+ *
+ * One in a folder of backups has no artifacts/. Its files are beside it, shared with the others (see folder.ts).
  */
 import { createHash } from "node:crypto";
 import { z } from "zod";
@@ -13,7 +15,8 @@ import { damagedArtifactSchema } from "@/lib/domain/upkeep/upkeep";
 export const HEADER_NAME = "backup.json";
 export const END_NAME = "end.json";
 export const FORMAT = "stressboard-backup";
-export const FORMAT_VERSION = 1;
+/** A backup that has all its files is still written as version 1, which every release reads. */
+export const FORMAT_VERSION = 2;
 
 export const headerSchema = z.object({
   format: z.literal(FORMAT),
@@ -22,8 +25,23 @@ export const headerSchema = z.object({
   schema: z.number().int().positive(),
   release: z.string(),
   madeAt: z.iso.datetime(),
+  /** Set where it lacks files that its rows list. */
+  filesApart: z.literal(true).optional(),
 });
 export type Header = z.infer<typeof headerSchema>;
+
+export const layoutOf = (filesApart: boolean): Pick<Header, "formatVersion" | "filesApart"> => ({
+  formatVersion: filesApart ? 2 : 1,
+  filesApart: filesApart || undefined,
+});
+
+/** A line of the table Artifact. */
+export interface ArtifactLine {
+  sha256: string;
+  name: string;
+  bytes: number;
+  droppedAt?: string;
+}
 
 export const endSchema = z.object({
   rows: z.record(z.string(), z.number()),

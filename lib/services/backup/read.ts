@@ -98,3 +98,14 @@ export async function readBackup(chunks: AsyncIterable<Buffer>, reader: BackupRe
   if (mismatched.size > 0) throw damaged(`artifacts/${[...mismatched][0]} does not match its hash`);
   return { ...header, ...end };
 }
+
+/** Reads no further than the header. What is no backup is left for `readBackup` to refuse. */
+export async function hasFilesApart(chunks: AsyncIterable<Buffer>): Promise<boolean> {
+  let apart = false;
+  const header = async ({ filesApart }: Header): Promise<never> => {
+    apart = filesApart === true;
+    throw new Error("The rest is not needed.");
+  };
+  await readBackup(chunks, { header }).catch(() => {});
+  return apart;
+}

@@ -8,15 +8,17 @@ import { writeBlockFile } from "@/lib/store/artifacts/block-file";
 import { keepArtifact } from "@/lib/store/artifacts/files";
 import { setDropped } from "@/lib/store/artifacts/rows";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
+import { noteStoring } from "@/lib/store/artifacts/unlisted";
 import { openScratch, type Scratch } from "@/lib/store/backup/scratch";
 import { formatTime, plural } from "@/lib/util/display";
+import { Problem } from "@/lib/util/problem";
 import { readBackup } from "./read";
 
 const KEPT_AT_ONCE = 8;
 
 /**
  * Fills an empty board from a backup, whole or not at all. A file is stored only under the hash that it has, so those
- * left by a restore that failed harm nothing.
+ * left by a restore that failed harm nothing until they are swept.
  */
 export function restore(chunks: AsyncIterable<Buffer>, user: User): Promise<Restored> {
   return withStagingFolder(async (folder) => {
@@ -24,13 +26,18 @@ export function restore(chunks: AsyncIterable<Buffer>, user: User): Promise<Rest
     const opened: { scratch?: Scratch; files: number } = { files: 0 };
     try {
       const { madeAt, rows, artifacts, damaged, dropped } = await readBackup(chunks, {
-        async header({ schema }) {
+        async header({ schema, filesApart }) {
+          if (filesApart)
+            throw new Problem(
+              422,
+              "This backup's files are in the folder beside it, so give it to `stressboard restore`. Nothing was changed.",
+            );
           opened.scratch = await openScratch(schema);
         },
         rows: async (table, lines) => opened.scratch?.load(table, lines.trimEnd().replaceAll("\n", ",")),
         async artifact(sha256, content, matches) {
           const file = path.join(/* turbopackIgnore: true */ folder, String(opened.files++));
-          await writeBlockFile(file, content);
+          noteStoring(folder, [{ sha256, name: sha256, bytes: await writeBlockFile(file, content) }]);
           const kept = (matches() ? keepArtifact(sha256, file) : Promise.resolve()).then(() =>
             fs.rm(file, { force: true }),
           );

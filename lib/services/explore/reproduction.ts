@@ -4,8 +4,8 @@ import type { RecordedCommand, Reproduction } from "@/lib/domain/explore/reprodu
 import type { Artifact } from "@/lib/domain/runs/run";
 import { commandsIn } from "@/lib/formats/text/commands";
 import { servingConfig } from "@/lib/formats/trtllm/serving-config";
+import { withAllFiles } from "@/lib/services/runs/files";
 import { getRun } from "@/lib/services/runs/runs";
-import { withDropsMarked } from "@/lib/services/upkeep/dropped";
 import { openArtifact } from "@/lib/store/artifacts/files";
 import { createDecoder } from "@/lib/util/encoding";
 
@@ -24,7 +24,7 @@ async function commandsOf({ name, sha256 }: Artifact): Promise<RecordedCommand[]
 
 /** It reads the stored files, so it holds for runs of any release. */
 export async function getReproduction(id: string): Promise<Reproduction> {
-  const run = await withDropsMarked(await getRun(id));
+  const run = await withAllFiles(await getRun(id));
   const kept = run.artifacts.filter(({ droppedAt }) => !droppedAt);
   const searched = sortBy(
     kept.filter(({ name }) => !NO_RECORD.test(name)),

@@ -16,6 +16,7 @@ import { announceRuns } from "@/lib/services/webhooks/announce";
 import { type AuditEntry, recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { gateRuleChangesUpTo, gateRulesAt } from "@/lib/store/gates/gate-rules";
+import { isImportingAny } from "@/lib/store/ingest/imports";
 import { insertUploads, restoreUpload } from "@/lib/store/ingest/uploads";
 import { holdDecisions } from "@/lib/store/release/decisions";
 import { removeRuns } from "@/lib/store/runs/delete";
@@ -73,7 +74,7 @@ export const newVerdicts =
       ? []
       : [{ action, detail: `${before.verdict} → ${after.verdict}: ${after.summary}` }];
 
-async function rulesAtPost(inForce: RulesInForce, receivedAt: string): Promise<GateRule[]> {
+export async function rulesAtPost(inForce: RulesInForce, receivedAt: string): Promise<GateRule[]> {
   if ("revision" in inForce) return gateRulesAt(inForce.revision);
   return rulesOfFirstRelease(await gateRuleChangesUpTo(receivedAt), inForce.gateRules);
 }
@@ -129,6 +130,14 @@ async function store(
     await lockFamilies(tx, [...records.map(({ family }) => family), ...written.map(({ judged }) => familyOf(judged))]);
   if (!(await areCurrent(tx, records))) return null;
   if (deletion && !(await holdDecisions(tx, deletion.decided))) return null;
+  if (
+    deletion &&
+    (await isImportingAny(
+      tx,
+      deletion.runs.map(({ id }) => id),
+    ))
+  )
+    throw new Problem(409, "A large upload with some of these runs is still being stored. Nothing was deleted.");
   if (restoredUpload && !(await restoreUpload(tx, restoredUpload))) return null;
   if (change.lateUpload) await insertUploads(tx, [change.lateUpload]);
   await replaceRuns(tx, replacements);

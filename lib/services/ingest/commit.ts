@@ -1,21 +1,15 @@
 import { uniqBy } from "es-toolkit";
-import type { Upload } from "@/lib/domain/ingest/upload";
 import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/regressions/rejudge";
 import { announceRuns } from "@/lib/services/webhooks/announce";
 import { transaction } from "@/lib/store/db";
+import { beginImport } from "@/lib/store/ingest/imports";
 import { insertUploads } from "@/lib/store/ingest/uploads";
 import { runsWithIds } from "@/lib/store/runs/read";
-import { familyOf, type RunToWrite, type StoredRun } from "@/lib/store/runs/rows";
+import { familyOf, type StoredRun } from "@/lib/store/runs/rows";
 import { insertRuns, lockFamilies } from "@/lib/store/runs/write";
 import { orNotFound } from "@/lib/util/problem";
 import { batched } from "./batched";
-
-interface Post {
-  upload: Upload;
-  runs: RunToWrite[];
-  /** Those that webhooks should hear of. */
-  fresh: RunToWrite[];
-}
+import { needsSlices, type Post, storeInSlices } from "./in-slices";
 
 export interface Committed {
   /** `known` is a new upload whose runs all came before, as the lines of a history may. */
@@ -55,10 +49,24 @@ async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
   }));
 }
 
+async function storeAsImport(post: Post): Promise<Committed> {
+  const { upload } = post;
+  const isNew = await transaction(async (tx) => {
+    await lockFamilies(tx, []);
+    if ((await insertUploads(tx, [upload])).size === 0) return false;
+    await beginImport(tx, upload.id);
+    return true;
+  });
+  if (!isNew) return { outcome: "retry", runs: [] };
+  const outcome = (await storeInSlices(post)) ? "new" : "known";
+  return { outcome, runs: await runsWithIds(upload.answer.runIds) };
+}
+
 const withOthers = batched(storeAndJudge);
 
 /** Stores a post and judges its runs. Small posts that arrive together share their statements and their sync. */
 export async function commit(post: Post): Promise<Committed> {
+  if (needsSlices(post)) return storeAsImport(post);
   if (post.runs.length <= CASES_AT_ONCE) return withOthers(post);
   // A large post would hold up the others.
   return orNotFound((await storeAndJudge([post]))[0], "such upload");

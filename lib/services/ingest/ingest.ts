@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { sumBy } from "es-toolkit";
 import { dependsOnFields } from "@/lib/analysis/ingest/run-warnings";
 import { unlikePathWarnings } from "@/lib/analysis/ingest/unlike-paths";
@@ -7,22 +8,26 @@ import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
 import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
 import { markAfterPost } from "@/lib/services/samples/marks";
-import { anyDropped, despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
+import { despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
+import { noteStoring } from "@/lib/store/artifacts/unlisted";
+import { isUnfinished } from "@/lib/store/ingest/imports";
 import { findUpload } from "@/lib/store/ingest/uploads";
 import { runsWithIds } from "@/lib/store/runs/read";
 import type { RunToWrite, StoredRun } from "@/lib/store/runs/rows";
 import { readSettings } from "@/lib/store/settings/settings";
 import { known } from "@/lib/util/collections";
+import { baseName } from "@/lib/util/paths";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
 import { knownCases } from "./known-cases";
 import { postAgain } from "./post-again";
 import { readPostedFields } from "./posted-fields";
-import { type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
+import { newsAmong, type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
+import { finishImport } from "./unfinished";
 
 /** Writes a request's body into a staging folder. */
 export type Receive = (folder: string) => Promise<Received>;
@@ -72,8 +77,19 @@ export async function withStaged<T>(
 
 /** Files go to disk before their rows, so that a stored run never lacks one. */
 export async function keepFiles(files: StagedFile[]): Promise<UploadedFile[]> {
+  if (files[0])
+    noteStoring(
+      dirname(files[0].file),
+      files.map((file) => ({ ...file, name: baseName(file.path) })),
+    );
   await storingAnew(files);
   return files.map(({ path, sha256, bytes, damage }) => ({ path, sha256, bytes, ...known({ damage }) }));
+}
+
+/** An upload that comes again replaces its stored files, and so any that was dropped, lost or damaged. */
+export async function restoreFiles(upload: Upload, staged: Staged): Promise<void> {
+  const listed = new Set(upload.files.map(({ sha256 }) => sha256));
+  await keepFiles(staged.files.filter(({ sha256 }) => listed.has(sha256)));
 }
 
 /** The runs' warnings are their present ones. The first release stored those of the day with the upload's own. */
@@ -90,8 +106,9 @@ async function answerToRetry(staged: Staged, user: User, created = false): Promi
   const earlier = await findUpload(staged.id);
   if (!earlier) return null;
   const { answer } = earlier;
+  await restoreFiles(earlier, staged);
+  if (await isUnfinished(earlier.id)) await finishImport(earlier);
   const runs = await runsWithIds(answer.runIds);
-  if (await anyDropped(staged.files)) await keepFiles(staged.files);
   if (!answer.lostRuns && runs.length === answer.runIds.length) return { created, ...answerWith(answer, runs) };
   const files = await keepFiles(staged.files);
   await despiteErasure(staged.files, () => postAgain(staged, files, user));
@@ -109,15 +126,18 @@ async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged):
   const settings = await readSettings();
   const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
   const runs = await runsOfUpload({ read, id, receivedAt }, settings, knownCases());
-  // The lines of an imported history are not news.
-  const imported = new Set(read.runs.filter(({ identity }) => identity).map(({ draft }) => draft.slot));
   return {
     runs,
-    fresh: runs.filter(({ draft }) => !imported.has(draft.slot)),
+    fresh: newsAmong(runs, read),
     aliases: settings.aliases,
     tables: read.tables,
     limits: { revision: settings.gateRuleRevision },
-    answer: { runIds: runs.map((run) => run.id), files: read.files, warnings: warningsOf(warnings, read.warnings) },
+    answer: {
+      runIds: runs.map((run) => run.id),
+      files: read.files,
+      warnings: warningsOf(warnings, read.warnings),
+      ...(read.shared.length > 0 && { shared: read.shared }),
+    },
   };
 }
 
@@ -144,7 +164,7 @@ async function storeStaged(staged: Staged, user: User): Promise<Posted> {
   return { created: outcome === "new", ...answerWith(upload.answer, present) };
 }
 
-/** Stores a post whole or not at all. A retry gets the same runs. */
+/** Stores a post, which ends up whole or not there at all. A retry gets the same runs. */
 export function ingest(receive: Receive, user: User): Promise<Posted> {
   return withStaged(receive, null, async (staged) => {
     if (sumBy(staged.files, ({ bytes }) => bytes) > WORTH_A_LOOK_UP_BYTES)

@@ -12,7 +12,7 @@ import { readSettings } from "@/lib/store/settings/settings";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { listInWords } from "@/lib/util/text";
 import { type Change, changeRun } from "./change-runs";
-import { keepFiles, type Receive, type Staged, withStaged } from "./ingest";
+import { keepFiles, type Receive, restoreFiles, type Staged, withStaged } from "./ingest";
 import { warningsOf } from "./prepare";
 import { reread } from "./rebuild";
 
@@ -42,7 +42,11 @@ function overruledByEdits(fields: SingleField[], { edits, judged }: RunRecord, a
 
 async function addingFiles(before: RunRecord, staged: Staged, user: User): Promise<Change> {
   const [earlier, settings] = [await lateUploadsOf([before.id]), await readSettings()];
-  if (earlier.some(({ id }) => id === staged.id)) return { runs: [], audit: () => [] };
+  const firstTry = earlier.find(({ id }) => id === staged.id);
+  if (firstTry) {
+    await restoreFiles(firstTry, staged);
+    return { runs: [], audit: () => [] };
+  }
   const upload = orNotFound(await findUpload(before.uploadId), "upload for this run");
   const late = { lateFor: before.id, limits: { ...upload.limits, staysInCase: before.regressed } };
   const read = await reread(upload, [before], [...earlier, { ...staged, ...late }], settings);
@@ -73,7 +77,7 @@ async function addingFiles(before: RunRecord, staged: Staged, user: User): Promi
   };
 }
 
-/** Adds files to a run, and judges it again. A retry changes nothing. */
+/** Adds files to a run, and judges it again. A retry changes nothing but a stored file that was lost. */
 export async function addLateFiles(runId: string, receive: Receive, user: User): Promise<StoredRun> {
   await getRun(runId);
   return withStaged(receive, runId, async (staged) => {

@@ -29,6 +29,7 @@ export async function postAgain(
       fields: upload.fields,
       late: [],
       patterns: (await readSettings()).logPatterns,
+      listsEveryFile: !upload.answer.shared,
     });
     const pairs = [...pairUp(records, runs)];
     const runIds = uniq(pairs.map(([run, record]) => (record ?? newRun(run, upload)).id));

@@ -76,3 +76,9 @@ export async function runsOfUpload(
   }
   return uniqBy(runs, ({ id }) => id);
 }
+
+/** The lines of an imported history are not news. */
+export function newsAmong(runs: RunToWrite[], read: ReadUpload): RunToWrite[] {
+  const imported = new Set(read.runs.filter(({ identity }) => identity).map(({ draft }) => draft.slot));
+  return runs.filter(({ draft }) => !imported.has(draft.slot));
+}

@@ -1,4 +1,4 @@
-import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
+import type { Assembled } from "@/lib/analysis/ingest/assembly/assemble";
 import { assembleWithLate } from "@/lib/analysis/ingest/assembly/assemble-late";
 import { type LateUpload, lateFieldsOf } from "@/lib/analysis/ingest/assembly/late-files";
 import type { LogPattern, ReadFile } from "@/lib/domain/ingest/evidence";
@@ -24,17 +24,17 @@ export interface ReadRequest {
   fields: Fields;
   late: (Omit<LateUpload, "files"> & { files: FileToRead[] })[];
   patterns: LogPattern[];
+  /** See `assembleRuns`. */
+  listsEveryFile?: boolean;
 }
 
-export interface ReadUpload {
-  runs: AssembledRun[];
+export interface ReadUpload extends Assembled {
   /** Of the latest late upload, if there is one. */
   files: PostedFile[];
   tables: FoundTable[];
   /** Why files of a load tool gave no run. */
   partial: string[];
   lateFields: Fields[];
-  warnings: string[];
 }
 
 async function openerOf({ sha256, file, asSent }: FileToRead): Promise<OpenBytes> {
@@ -58,14 +58,14 @@ async function readAll(files: FileToRead[], team: TeamPatterns, earlier?: ReadFi
 }
 
 /** Reads an upload's files, with any added late, into runs. */
-export async function readUpload({ files, fields, late, patterns }: ReadRequest): Promise<ReadUpload> {
+export async function readUpload({ files, fields, late, patterns, listsEveryFile }: ReadRequest): Promise<ReadUpload> {
   const team = compileTeamPatterns(patterns);
   const { files: read, tables } = await readAll(files, team);
   const added = [];
   for (const upload of late) added.push({ ...upload, files: (await readAll(upload.files, team, read)).files });
   const latest = added.at(-1)?.files ?? read;
   return {
-    ...assembleWithLate(read, fields, added),
+    ...assembleWithLate(read, fields, added, { listsEveryFile }),
     tables,
     partial: read.flatMap(({ name, evidence }) => (evidence.lacksLoad ? [`${name} ${evidence.lacksLoad}.`] : [])),
     lateFields: added

@@ -29,5 +29,6 @@ export async function reread(
     fields: upload.fields,
     late: added,
     patterns: settings.logPatterns,
+    listsEveryFile: !upload.answer.shared,
   });
 }

@@ -3,6 +3,7 @@ import type { AuditEvent } from "@/lib/domain/access/tokens";
 import type { List, PageQuery } from "@/lib/domain/api/queries";
 import type { Board } from "@/lib/domain/overview/overview";
 import { listAudit } from "@/lib/store/access/audit";
+import { checkOwnFolders } from "@/lib/store/artifacts/files";
 import { ping } from "@/lib/store/db";
 import { lastStartOf } from "@/lib/store/overview/overview";
 import { hardwareOfCases } from "@/lib/store/runs/cases";
@@ -10,7 +11,7 @@ import { readSettings } from "@/lib/store/settings/settings";
 import { isPresent } from "@/lib/util/collections";
 
 export async function health(): Promise<{ status: "ok" }> {
-  await ping();
+  await Promise.all([ping(), checkOwnFolders()]);
   return { status: "ok" };
 }
 

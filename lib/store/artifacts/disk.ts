@@ -1,18 +1,16 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { dataPath } from "@/lib/store/data-folder";
+import { checkFolder, folderFault } from "@/lib/store/disk-room";
 import { syncToDisk } from "@/lib/store/sync-to-disk";
+import { newId } from "@/lib/util/ids";
 import { errorCode } from "@/lib/util/problem";
 import type { Backend } from "./backend";
 import { bytesOnDisk } from "./block-file";
 
 const locationOf = (sha256: string): string => dataPath("artifacts", sha256.slice(0, 2), sha256);
 
-function nullIfAbsent(error: unknown): null {
-  if (errorCode(error) === "ENOENT") return null;
-  throw error;
-}
-
+const shared = globalThis as { stressboardFailedFolder?: string };
 const syncedFolders = new Set<string>();
 
 /** A folder that is already there may be one that a concurrent upload has made and not yet synced. */
@@ -22,19 +20,48 @@ async function makeFolder(folder: string): Promise<void> {
   syncedFolders.add(folder);
 }
 
+/** Where the disk has no links, or the artifacts are on another than the staging folder. */
+async function copyInto(location: string, stagedFile: string): Promise<void> {
+  const copy = `${location}.${newId()}`;
+  try {
+    await fs.copyFile(stagedFile, copy);
+    await syncToDisk(copy);
+    await fs.rename(copy, location);
+  } finally {
+    await fs.rm(copy, { force: true });
+  }
+}
+
+/** Linking a second name takes no room. Only a rename replaces a file at one stroke, so the link is made beside it. */
+async function linkInto(location: string, stagedFile: string): Promise<void> {
+  const spare = `${stagedFile}.${newId()}`;
+  await fs.link(stagedFile, spare);
+  await fs.rename(spare, location);
+}
+
+async function put(sha256: string, stagedFile: string): Promise<void> {
+  const location = locationOf(sha256);
+  const folder = path.dirname(location);
+  try {
+    if (!syncedFolders.has(folder)) await makeFolder(folder);
+    await linkInto(location, stagedFile).catch(() => makeFolder(folder).then(() => copyInto(location, stagedFile)));
+    await syncToDisk(folder);
+  } catch (error) {
+    shared.stressboardFailedFolder = folder;
+    throw folderFault("artifact", error);
+  }
+}
+
 export const disk: Backend = {
-  async put(sha256, stagedFile) {
-    const location = locationOf(sha256);
-    await makeFolder(path.dirname(location));
-    // Linking a second name takes no room. Where the disk has no links, it is a copy.
-    const spare = `${stagedFile}.spare`;
-    await fs.link(stagedFile, spare).catch(() => fs.copyFile(stagedFile, spare).then(() => syncToDisk(spare)));
-    await fs.rename(stagedFile, location);
-    await fs.rename(spare, stagedFile);
-    // Renaming one name of a file to another does nothing, as when it is put a second time.
-    await fs.rm(spare, { force: true });
-    await syncToDisk(path.dirname(location));
-  },
-  open: (sha256) => bytesOnDisk(locationOf(sha256)).catch(nullIfAbsent),
+  put,
+  open: (sha256) =>
+    bytesOnDisk(locationOf(sha256)).catch((error: unknown) => {
+      if (errorCode(error) === "ENOENT") return null;
+      throw errorCode(error) === "EIO" ? error : folderFault("artifact", error);
+    }),
   drop: (sha256) => fs.rm(locationOf(sha256), { force: true }),
+  async check() {
+    for (const folder of [dataPath("artifacts"), shared.stressboardFailedFolder ?? []].flat())
+      await checkFolder("artifact", folder);
+  },
 };

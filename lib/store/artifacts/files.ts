@@ -1,5 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { uniqBy } from "es-toolkit";
+import { dataPath } from "@/lib/store/data-folder";
+import { checkFolder } from "@/lib/store/disk-room";
 import { DAY_MS } from "@/lib/util/display";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import type { Backend, BucketSettings } from "./backend";
@@ -44,6 +46,15 @@ async function backend(): Promise<Backend> {
 
 export async function checkArtifactStore(): Promise<void> {
   await (await backend()).check?.();
+}
+
+/**
+ * Whether this server could store a post. A bucket is not asked: it is away for every server alike, and a load
+ * balancer would then take away the reads as well.
+ */
+export async function checkOwnFolders(): Promise<void> {
+  await checkFolder("staging", dataPath("staging"));
+  if (!bucketSettings()) await disk.check?.();
 }
 
 export async function sweepArtifactStore(): Promise<void> {

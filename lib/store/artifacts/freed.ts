@@ -6,8 +6,10 @@
 import { chunk } from "es-toolkit";
 import { sql } from "kysely";
 import { type Db, transaction } from "@/lib/store/db";
-import { anyOf, execute, listOf, query, rowsOf } from "@/lib/store/query";
+import { anyOf, execute, insertRows, listOf, query, rowsOf } from "@/lib/store/query";
+import { storableDeep } from "@/lib/util/text";
 import { dropArtifact } from "./files";
+import type { NotedFile } from "./unlisted";
 
 const ERASED_AT_ONCE = 16;
 
@@ -29,6 +31,16 @@ export async function freeUnused(tx: Db, hashes: string[]): Promise<{ bytes: num
   const marking = query.updateTable("Artifact").set({ freed: "waiting", droppedAt: new Date(), marks: null });
   const rows = await rowsOf(marking.where("sha256", "in", locked).returning("bytes"), tx);
   return rows.map(({ bytes }) => ({ bytes: Number(bytes) }));
+}
+
+/** Marks those that have no row, and so no upload. The caller holds off every writer of runs, as for `freeUnused`. */
+export async function freeUnlisted(tx: Db, files: NotedFile[]): Promise<void> {
+  const now = new Date();
+  const rows = storableDeep(files).map((file) => ({ ...file, createdAt: now, droppedAt: now, freed: "waiting" }));
+  await execute(
+    insertRows("Artifact", rows).onConflict((conflict) => conflict.doNothing()),
+    tx,
+  );
 }
 
 /** Under their rows' locks. A post takes those before it stores a marked file, so what it stores is never erased. */

@@ -1,18 +1,24 @@
 import fs from "node:fs/promises";
 import { dataPath } from "@/lib/store/data-folder";
-import { diskIsFull, isDataDiskFull } from "@/lib/store/disk-room";
+import { diskIsFull, folderFault, isDataDiskFull } from "@/lib/store/disk-room";
 import { markOf, stateOf } from "@/lib/store/process-mark";
 import { DAY_MS } from "@/lib/util/display";
+import { keepNote } from "./unlisted";
 
 const OWNER = markOf(process.pid);
 
 /** A scratch folder for one upload. It is in the data folder, so that keeping a file is a rename. */
 export async function withStagingFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  await fs.mkdir(dataPath("staging"), { recursive: true });
   if (await isDataDiskFull()) throw diskIsFull();
-  const folder = await fs.mkdtemp(dataPath("staging", `${OWNER}-`));
+  const make = (): Promise<string> => fs.mkdtemp(dataPath("staging", `${OWNER}-`));
+  const folder = await make()
+    .catch(() => fs.mkdir(dataPath("staging"), { recursive: true }).then(make))
+    .catch((error: unknown) => Promise.reject(folderFault("staging", error)));
   try {
     return await work(folder);
+  } catch (error) {
+    await keepNote(folder);
+    throw error;
   } finally {
     await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -27,7 +33,8 @@ export async function sweepStaging({ alone }: { alone: boolean }): Promise<void>
     const [folder, state] = [dataPath("staging", name), stateOf(name)];
     if (state === "running") continue;
     const changedAt = (await fs.stat(folder).catch(() => null))?.mtimeMs ?? 0;
-    if (state === "ended" || alone || changedAt < Date.now() - DAY_MS)
-      await fs.rm(folder, { recursive: true, force: true });
+    if (state !== "ended" && !alone && changedAt >= Date.now() - DAY_MS) continue;
+    await keepNote(folder);
+    await fs.rm(folder, { recursive: true, force: true });
   }
 }

@@ -18,6 +18,11 @@ export async function findUpload(id: string): Promise<Upload | null> {
   return row ? toUpload(row) : null;
 }
 
+export async function uploadOfRun(runId: string): Promise<Upload | null> {
+  const run = await firstOf(query.selectFrom("Run").select("uploadId").where("id", "=", runId));
+  return run ? findUpload(run.uploadId) : null;
+}
+
 /** A look-up for each file of the upload that a statement returns. */
 const LACKS_A_FILE = sql<boolean>`EXISTS (SELECT FROM jsonb_array_elements("Upload".files) file
   WHERE (SELECT "droppedAt" FROM "Artifact" WHERE sha256 = file ->> 'sha256') IS NOT NULL)`.as("lacksAFile");

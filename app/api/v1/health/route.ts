@@ -4,7 +4,7 @@ import { health } from "@/lib/services/overview/board";
 
 export const GET = route(
   {
-    summary: "Whether the board and its database are usable",
+    summary: "Whether the board, its database and its folders are usable",
     role: "open",
     response: z.object({ status: z.literal("ok") }),
   },

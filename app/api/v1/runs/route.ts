@@ -2,7 +2,7 @@ import { listOf } from "@/lib/domain/api/queries";
 import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
 import { postAnswerSchema, runSchema } from "@/lib/domain/runs/run";
 import { bulkEditSchema, changedRunsSchema } from "@/lib/domain/runs/selection";
-import { withUrl } from "@/lib/http/answers";
+import { jsonWithList, withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
@@ -36,7 +36,12 @@ export const POST = route(
   async ({ request, user, origin }) => {
     const { created, runs, ...rest } = await ingest(receiverOf(request), user);
     for (const { verdict } of created ? runs : []) metrics.runs.inc({ verdict });
-    return Response.json({ runs: runs.map((run) => withUrl(run, origin)), ...rest }, { status: created ? 201 : 200 });
+    return jsonWithList(
+      "runs",
+      runs.map((run) => withUrl(run, origin)),
+      rest,
+      created ? 201 : 200,
+    );
   },
 );
 

@@ -1,20 +1,23 @@
-import { uniq } from "es-toolkit";
+import { memoize, sumBy, uniq } from "es-toolkit";
 import { markSharedServerFiles } from "@/lib/analysis/server-metrics/own-files";
 import { checkLimit } from "@/lib/domain/api/limits";
 import type { ReadFile } from "@/lib/domain/ingest/evidence";
+import type { SharedFiles } from "@/lib/domain/ingest/upload";
 import type { Fields } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
 import { groupBy } from "@/lib/util/collections";
 import { folderOf, isWithin } from "@/lib/util/paths";
 import { canonicalJson, compareNaturally } from "@/lib/util/text";
 import { type Drafted, draftRun } from "./draft-run";
-import { type FollowedLoad, followLoad } from "./follow-load";
+import { followLoad } from "./follow-load";
 import { joinTests } from "./join-tests";
 import { addLateFiles, type LateUpload } from "./late-files";
 import { findLoadPoints } from "./load-points";
+import { tallyOf } from "./loads-seen";
 import { addListedFailures, addLostSiblings } from "./lost-results";
 import { addLoadlessPoints, addManifestLoads, attachFiles } from "./place-files";
 import { emptyPoint, givenFields, type Point } from "./point";
+import { setSharedAside } from "./shared-attachments";
 import { splitEvaluations } from "./split-evaluations";
 import { markStressStages } from "./stress-stage";
 import { withoutWarmUps } from "./warm-ups";
@@ -25,15 +28,18 @@ export interface AssembledRun extends Drafted {
 }
 
 function historyPoints(files: ReadFile[]): Point[] {
-  return files.flatMap((file) => {
-    const above = files.filter((other) => other.evidence.manifest && isWithin(file.name, folderOf(other.name)));
-    return (file.evidence.history ?? []).map((line, index) => ({
-      ...emptyPoint(`${file.name}#${index + 1}`, folderOf(file.name)),
-      line,
-      loads: line.load ? [{ ...line.load, path: file.name }] : [],
-      files: [file, ...above],
-    }));
-  });
+  const manifests = files.filter(({ evidence }) => evidence.manifest);
+  return files
+    .filter(({ evidence }) => evidence.history)
+    .flatMap((file) => {
+      const above = manifests.filter((other) => isWithin(file.name, folderOf(other.name)));
+      return (file.evidence.history ?? []).map((line, index) => ({
+        ...emptyPoint(`${file.name}#${index + 1}`, folderOf(file.name)),
+        line,
+        loads: line.load ? [{ ...line.load, path: file.name }] : [],
+        files: [file, ...above],
+      }));
+    });
 }
 
 /** Evaluations of different models are different runs. */
@@ -85,17 +91,34 @@ function draftRuns(points: Point[], posted: Fields): { point: Point; run: Drafte
     loaded.flatMap(({ point, own }) => logsOf(point).map((log) => ({ log, own }))),
     ({ log }) => log,
   );
-  const sharing = (point: Point, own: FollowedLoad): FollowedLoad[] =>
-    uniq([own, ...logsOf(point).flatMap((log) => covered.get(log)?.map((each) => each.own) ?? [])]);
-  return followed.map(({ point, own }) => ({ point, run: draftRun(point, posted, own, sharing(point, own)) }));
+  const tallyUnder = memoize(
+    (logs: ReadFile[]) => tallyOf(uniq(logs.flatMap((log) => covered.get(log) ?? []).map(({ own }) => own))),
+    {
+      getCacheKey: (logs) => logs.map(({ name, sha256 }) => `${name} ${sha256}`).join("\n"),
+    },
+  );
+  return followed.map(({ point, own }) => {
+    const ofOthers = logsOf(point).filter((log) => covered.get(log)?.some((each) => each.own !== own));
+    return { point, run: draftRun(point, posted, own, ofOthers.length > 0 ? tallyUnder(ofOthers) : tallyOf([own])) };
+  });
 }
 
-/** Sorts an upload's files into runs. With no evidence of any run, there are none. */
+export interface Assembled {
+  runs: AssembledRun[];
+  shared: SharedFiles[];
+  warnings: string[];
+}
+
+/**
+ * Sorts an upload's files into runs. With no evidence of any run, there are none. `listsEveryFile` is for a stored
+ * upload that has no list of shared attachments for its runs to point to.
+ */
 export function assembleRuns(
   uploaded: ReadFile[],
   posted: Fields,
   late: LateUpload[] = [],
-): { runs: AssembledRun[]; warnings: string[] } {
+  { listsEveryFile = false } = {},
+): Assembled {
   const { files: all, warnings } = withoutWarmUps(uploaded.toSorted((a, b) => compareNaturally(a.name, b.name)));
   const files = all.filter(({ evidence }) => !evidence.history);
   const placed = findLoadPoints(files);
@@ -104,7 +127,8 @@ export function assembleRuns(
   addLoadlessPoints(placed, files, posted);
   addListedFailures(placed, files);
   addManifestLoads(placed, files);
-  attachFiles(placed, files);
+  const { shared, others } = listsEveryFile ? { shared: [], others: files } : setSharedAside(placed, files);
+  attachFiles(placed, others);
   markSharedServerFiles(placed);
   placed.sort((a, b) => compareNaturally(a.slot, b.slot));
   const joined = joinTests(
@@ -115,6 +139,10 @@ export function assembleRuns(
   const imported = historyPoints(all);
   const points = [...markStressStages(joined.points, posted), ...imported];
   checkLimit("runs", points.length);
+  checkLimit(
+    "fileUses",
+    sumBy(points, (point) => point.files.length),
+  );
   for (const upload of late)
     for (const point of points.filter(({ slot }) => slot === upload.slot)) addLateFiles(point, upload, posted);
 
@@ -147,5 +175,5 @@ export function assembleRuns(
   const fieldWarnings = all.flatMap(({ evidence }) =>
     evidence.manifest || evidence.history ? (evidence.warnings ?? []) : [],
   );
-  return { runs, warnings: [...fieldWarnings, ...joined.warnings, ...warnings] };
+  return { runs, shared, warnings: [...fieldWarnings, ...joined.warnings, ...warnings] };
 }

@@ -23,7 +23,7 @@ import { joinConfigs } from "./join-configs";
 import type { JoinedLoad } from "./join-loads";
 import { joinScores, type SourcedScores } from "./join-scores";
 import { loadWarnings } from "./load-warnings";
-import { loadsSeenBy } from "./loads-seen";
+import { type LoadTally, loadsSeenBy } from "./loads-seen";
 import { lostResult } from "./lost-results";
 import { givenFields, type Point, startsLoad } from "./point";
 import { sourceOf } from "./run-source";
@@ -117,13 +117,9 @@ function diedBeforeItsResults(point: Point, given: Fields): boolean {
   return unexplained || point.files.some((file) => startsLoad(file) && isWithin(file.name, point.folder));
 }
 
-/** Joins everything that belongs to one run. `sharing` are the loads that its logs cover, its own among them. */
-export function draftRun(
-  point: Point,
-  posted: Fields,
-  { load, course, missing }: FollowedLoad,
-  sharing: FollowedLoad[],
-): Drafted {
+/** Joins everything that belongs to one run. `sharing` are the loads that its logs cover. */
+export function draftRun(point: Point, posted: Fields, own: FollowedLoad, sharing: LoadTally): Drafted {
+  const { load, course, missing } = own;
   const told = evidenceOf(point);
   const given = givenFields(point, posted);
   const sets = scoreSetsOf(point, told);
@@ -131,7 +127,7 @@ export function draftRun(
     evidence.log ? [{ ...evidence.log, file: path }] : [],
   );
   const { found, warnings } = foundFields(point, told, load, sets, logs);
-  const findings = diagnose(logs, loadsSeenBy(logs, sharing, sets.length > 0));
+  const findings = diagnose(logs, loadsSeenBy(logs, own, sharing, sets.length > 0));
   const has = {
     load: point.loads.length > 0,
     scores: sets.length > 0,
@@ -216,6 +212,7 @@ export function draftRun(
       ...artifact,
       error: evidence.damage ?? null,
     })),
+    ...known({ sharedFiles: point.sharedFiles }),
   };
   const latencies = load.measures ? summariseLatencies(load.measures, load.recordsPath ?? null, load.metrics) : null;
   return { draft, serverMetrics: server.stored, timeline, latencies };

@@ -1,9 +1,10 @@
-import { uniqBy } from "es-toolkit";
+import { memoize, uniq, uniqBy } from "es-toolkit";
 import type { ReadFile, TestResult } from "@/lib/domain/ingest/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
 import { parseTestId } from "@/lib/domain/runs/test-id";
 import { shortTestName, testKey } from "@/lib/domain/runs/test-name";
+import { addTo } from "@/lib/util/collections";
 import { folderOf } from "@/lib/util/paths";
 import { emptyPoint, type Point, testIdOf } from "./point";
 
@@ -46,15 +47,25 @@ const hasResults = (point: Point): boolean =>
   point.loads.length > 0 ||
   point.files.some(({ evidence }) => evidence.scoreSets?.length || evidence.manifest?.scores.length || evidence.trial);
 
-function apartPoint(file: ReadFile, test: TestResult, slot: string, scope: Point[]): Point {
+/** The runs that a report lies over. */
+interface Scope {
+  points: Point[];
+  anyHasResults: boolean;
+  /** The files that they all have. */
+  shared: ReadFile[];
+}
+
+function apartPoint(file: ReadFile, test: TestResult, slot: string, { points, anyHasResults, shared }: Scope): Point {
   // Server logs beside another test's results are that test's, unless this one went wrong too.
-  const ownsLogs = test.outcome !== "skipped" && (test.outcome !== "passed" || !scope.some(hasResults));
-  const shared = (scope[0]?.files ?? []).filter((other) => scope.every((point) => point.files.includes(other)));
+  const ownsLogs = test.outcome !== "skipped" && (test.outcome !== "passed" || !anyHasResults);
   const files = shared.filter(
     (other) => other === file || other.evidence.manifest || (ownsLogs && (other.evidence.log || other.evidence.damage)),
   );
   return {
-    ...emptyPoint(slot, scope.length === 1 && !scope[0]?.loads.length ? (scope[0]?.folder ?? "") : folderOf(file.name)),
+    ...emptyPoint(
+      slot,
+      points.length === 1 && !points[0]?.loads.length ? (points[0]?.folder ?? "") : folderOf(file.name),
+    ),
     files,
     test: { ...test, path: file.name },
     standsApart: true,
@@ -67,22 +78,29 @@ export function joinTests(points: Point[], files: ReadFile[], posted: Fields): {
   const [apart, replaced, warnings]: [Point[], Set<Point>, string[]] = [[], new Set(), []];
   const testsIn = ({ evidence }: ReadFile): TestResult[] =>
     (evidence.tests ?? []).filter((test) => test.reported || !anyReported);
+  const pointsWith = new Map<ReadFile, Point[]>();
+  for (const point of points) for (const file of point.files) addTo(pointsWith, file, point);
   for (const file of files) {
     const tests = testsIn(file);
     if (tests.length === 0) continue;
-    const scope = points.filter((point) => point.files.includes(file));
+    const scope = pointsWith.get(file) ?? [];
     const named = new Map(scope.map((point) => [point, testIdOf(point, posted)]));
-    const isUnclaimed = (test: TestResult): boolean => ![...named.values()].some((id) => id && sameTest(id, test.test));
+    const claims = uniq([...named.values()]);
+    const isUnclaimed = memoize((test: TestResult) => !claims.some((id) => id && sameTest(id, test.test)));
     const joined = new Set<TestResult>();
     for (const [point, id] of named) {
       if (point.test) continue;
       // Results may be of a test in any report above them, not only in the first that is read.
-      const candidates = hasResults(point)
-        ? point.files.flatMap(testsIn)
-        : tests.filter((test) => tests.length === 1 || isFolderOf(point, test));
+      const candidates = (): TestResult[] =>
+        hasResults(point)
+          ? point.files.flatMap(testsIn)
+          : tests.filter((test) => tests.length === 1 || isFolderOf(point, test));
       const test = id
         ? tests.findLast((each) => sameTest(id, each.test))
-        : likeliest(point, candidates.filter(isUnclaimed));
+        : likeliest(
+            point,
+            candidates().filter((each) => isUnclaimed(each)),
+          );
       if (test && !tests.includes(test)) continue;
       if (test) {
         point.test = { ...test, path: file.name };
@@ -93,8 +111,10 @@ export function joinTests(points: Point[], files: ReadFile[], posted: Fields): {
           `Several tests are reported, and nothing tells which of them left the results in ${point.folder || "the top folder"}. Give the test field to join them.`,
         );
     }
+    const shared = (scope[0]?.files ?? []).filter((other) => scope.every((point) => point.files.includes(other)));
+    const around = { points: scope, anyHasResults: scope.some(hasResults), shared };
     tests.forEach((test, index) => {
-      if (!joined.has(test)) apart.push(apartPoint(file, test, `${file.name}::${index + 1}`, scope));
+      if (!joined.has(test)) apart.push(apartPoint(file, test, `${file.name}::${index + 1}`, around));
     });
   }
   const stillNeeded = (point: Point): boolean =>

@@ -1,4 +1,5 @@
 import { LOAD_SOURCES, type Load, type ReadFile } from "@/lib/domain/ingest/evidence";
+import { addTo, groupBy } from "@/lib/util/collections";
 import { baseName, folderOf, isWithin, joinPath } from "@/lib/util/paths";
 import { pointOfRow } from "./aggregate-rows";
 import { pointOfCopy } from "./copies";
@@ -39,31 +40,27 @@ const isPrinted = (load: Load): boolean =>
   load.source === "console" || load.source === "harness" || load.tool === "harness";
 const lacks = (point: Point, load: Load): boolean => point.loads.every((other) => other.source !== load.source);
 
-function pointFor(load: SourcedLoad, points: Point[], all: SourcedLoad[]): Point | undefined {
+function pointFor(load: SourcedLoad, points: Point[], inFolder: Point[], isAlone: boolean): Point | undefined {
   const folder = homeOf(load);
-  const open = points.filter(
-    (point) =>
-      point.loads.every((other) => other.path !== load.path || other.source !== load.source) &&
-      (lacks(point, load) || load.source === "console"),
-  );
-  const near = open.filter((point) => point.folder === folder || isPrinted(load) || point.loads.some(isPrinted));
-  const same = near.filter((point) => point.loads.some((other) => sameMeasurement(other, load)));
-  if (same.length > 0)
-    return (
-      same.find((point) => point.folder === folder) ?? same.find((point) => isWithin(point.folder, folder)) ?? same[0]
-    );
+  const isOpen = (point: Point): boolean =>
+    point.loads.every((other) => other.path !== load.path || other.source !== load.source) &&
+    (lacks(point, load) || load.source === "console");
+  const isSame = (point: Point): boolean => isOpen(point) && point.loads.some((other) => sameMeasurement(other, load));
+  const own = inFolder.find(isSame);
+  if (own) return own;
+  const same = points.filter((point) => (isPrinted(load) || point.loads.some(isPrinted)) && isSame(point));
+  if (same.length > 0) return same.find((point) => isWithin(point.folder, folder)) ?? same[0];
   if (load.tool !== "aiperf") return undefined;
 
   // Files of one export that disagree are still one run, and its accounting gate says that they disagree.
-  const exports = open.filter((point) => lacks(point, load) && point.loads[0]?.tool === "aiperf");
+  const isExport = (point: Point): boolean => isOpen(point) && lacks(point, load) && point.loads[0]?.tool === "aiperf";
   if (load.source === "harness") {
-    const below = exports.filter((point) => isWithin(point.folder, folder));
+    const below = points.filter((point) => isExport(point) && isWithin(point.folder, folder));
     return below.length === 1 ? below[0] : undefined;
   }
-  const beside = exports.filter((point) => point.folder === folder);
+  const beside = inFolder.filter(isExport);
   const named = beside.find((point) => exportName(point.loads[0]?.path ?? "") === exportName(load.path));
-  const alone = all.filter((other) => other.source === load.source && homeOf(other) === folder).length === 1;
-  return named ?? (alone && beside.length === 1 && load.source !== "console" ? beside[0] : undefined);
+  return named ?? (isAlone && beside.length === 1 && load.source !== "console" ? beside[0] : undefined);
 }
 
 function loadsOf({ name, evidence }: ReadFile): SourcedLoad[] {
@@ -96,7 +93,9 @@ export function findLoadPoints(files: ReadFile[]): Point[] {
   const inList = (load: SourcedLoad): boolean => load.repeat !== undefined && baseName(load.path) === "summary.json";
   const saved = new Set(all.filter((load) => !inList(load)).map(repeatOf));
   const loads = all.filter((load) => !isCopy(load) && !(inList(load) && saved.has(repeatOf(load))));
-  const points: Point[] = [];
+  const [points, byFolder]: [Point[], Map<string, Point[]>] = [[], new Map()];
+  const sourceOf = (load: SourcedLoad): string => `${load.source} ${homeOf(load)}`;
+  const bySource = groupBy(loads, sourceOf);
   const numbers = new Map<string, number>();
   const slotted = loads.map((load) => {
     numbers.set(load.path, (numbers.get(load.path) ?? 0) + 1);
@@ -111,9 +110,13 @@ export function findLoadPoints(files: ReadFile[]): Point[] {
           ? pointOfRow(load, points)
           : load.source === "copy"
             ? pointOfCopy(load, points)
-            : pointFor(load, points, loads);
+            : pointFor(load, points, byFolder.get(homeOf(load)) ?? [], bySource.get(sourceOf(load))?.length === 1);
     if (point) point.loads.push(load);
-    else points.push({ ...emptyPoint(slot, homeOf(load)), loads: [load] });
+    else {
+      const added = { ...emptyPoint(slot, homeOf(load)), loads: [load] };
+      points.push(added);
+      addTo(byFolder, added.folder, added);
+    }
   }
   return withoutPooled(points);
 }

@@ -115,15 +115,16 @@ const isEmptyEvaluation = ({ name, evidence }: ReadFile): boolean =>
 const OUTPUT_NAME =
   /^(?!.*(?:command|cmd|config|args|version|install|requirements|samples|stderr)).*\.(?:txt|log|out|json)$/i;
 
+export const mayBeEvaluation = ({ name }: ReadFile): boolean =>
+  EVALUATION.test(baseName(name)) && OUTPUT_NAME.test(baseName(name));
+
 /** What a run lacks that one of its files should have given. A team's own files beside a load that was read are no loss. */
 export function lostResult(
   files: ReadFile[],
   has: { load: boolean; scores: boolean; outcome: boolean },
 ): string | null {
   const unknown = files.filter(isUnknown);
-  const namedFor = (tool: RegExp): ReadFile | undefined =>
-    unknown.find(({ name }) => tool.test(baseName(name)) && OUTPUT_NAME.test(baseName(name)));
-  const evaluation = has.scores ? undefined : (namedFor(EVALUATION) ?? unknown.find(isEmptyEvaluation));
+  const evaluation = has.scores ? undefined : (unknown.find(mayBeEvaluation) ?? unknown.find(isEmptyEvaluation));
   if (evaluation)
     return `${evaluation.name} ${evaluation.bytes === 0 ? "is empty" : "has no scores"}, so that evaluation is lost`;
   if (has.load || has.outcome) return null;

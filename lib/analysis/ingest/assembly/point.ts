@@ -2,6 +2,7 @@ import { recordedOf } from "@/lib/analysis/gates/requests";
 import type { Load, Manifest, ReadFile, TestResult } from "@/lib/domain/ingest/evidence";
 import { type Fields, mergeFields } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
+import type { JudgedRun } from "@/lib/domain/runs/run";
 import { baseName, depthOf, folderOf, isWithin } from "@/lib/util/paths";
 
 export interface SourcedLoad extends Load {
@@ -15,6 +16,7 @@ export interface Point {
   /** Sources of one load point, most precise first. */
   loads: SourcedLoad[];
   files: ReadFile[];
+  sharedFiles?: JudgedRun["sharedFiles"];
   test?: TestResult & { path: string };
   /** A line of a history, which is the whole of its run. */
   line?: Manifest;

@@ -48,7 +48,8 @@ export function markStressStages(points: Point[], posted: Fields): Point[] {
     const [first] = loaded;
     if (!first || ofTest.some((point) => point.part === "stage")) continue;
     const files = first.files.filter((file) => loaded.every((point) => point.files.includes(file)));
-    missingStages.push({ ...emptyPoint(`${first.slot}#stage`, first.folder), files, test: first.test, part: "stage" });
+    const { slot, folder, test, sharedFiles } = first;
+    missingStages.push({ ...emptyPoint(`${slot}#stage`, folder), files, sharedFiles, test, part: "stage" });
   }
   return [...points, ...missingStages];
 }

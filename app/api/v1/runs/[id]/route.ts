@@ -4,12 +4,12 @@ import { withUrl } from "@/lib/http/answers";
 import { route } from "@/lib/http/route";
 import { deleteRuns } from "@/lib/services/runs/delete";
 import { editRuns } from "@/lib/services/runs/edit";
+import { withAllFiles } from "@/lib/services/runs/files";
 import { getRun } from "@/lib/services/runs/runs";
-import { withDropsMarked } from "@/lib/services/upkeep/dropped";
 
 export const GET = route(
   { summary: "Get a run", role: "read", skipsSummaries: () => true, response: runSchema },
-  async ({ param, origin }) => withUrl(await withDropsMarked(await getRun(param("id"))), origin),
+  async ({ param, origin }) => withUrl(await withAllFiles(await getRun(param("id"))), origin),
 );
 
 export const PATCH = route(
