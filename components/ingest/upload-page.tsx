@@ -16,7 +16,7 @@ import { ApiError } from "@/lib/client/api";
 import { studyLink } from "@/lib/client/links";
 import { fieldsToSave, runJsonFor, topFolder } from "@/lib/client/run-json";
 import { saveFile } from "@/lib/client/save-file";
-import { useRole } from "@/lib/client/session";
+import { useHadRole } from "@/lib/client/session";
 import type { ChosenFile } from "@/lib/client/upload";
 import { type Upload, useUpload } from "@/lib/client/use-upload";
 import { templateOf } from "@/lib/domain/ingest/path-template";
@@ -247,7 +247,7 @@ function Uploader({ onStartOver }: { onStartOver(): void }): ReactNode {
 
 export function UploadPage(): ReactNode {
   const [attempt, setAttempt] = useState(0);
-  return useRole("upload") ? (
+  return useHadRole("upload") ? (
     <Uploader key={attempt} onStartOver={() => setAttempt(attempt + 1)} />
   ) : (
     <>

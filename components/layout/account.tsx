@@ -1,11 +1,12 @@
 "use client";
 
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { LogIn, LogOut, SunMoon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { SignInForm } from "@/components/ui/sign-in";
-import { send, useWrite } from "@/lib/client/api";
+import { send } from "@/lib/client/api";
 import { useSession } from "@/lib/client/session";
 
 function switchTheme(): void {
@@ -18,7 +19,8 @@ function switchTheme(): void {
 
 export function Account(): ReactNode {
   const user = useSession().data?.user;
-  const signOut = useWrite(() => send("DELETE", "/session"));
+  const client = useQueryClient();
+  const signOut = useMutation({ mutationFn: () => send("DELETE", "/session"), onSuccess: () => client.resetQueries() });
   const [signingIn, setSigningIn] = useState(false);
   const close = (): void => setSigningIn(false);
   return (
@@ -29,7 +31,7 @@ export function Account(): ReactNode {
           icon={LogOut}
           aria-label={`Sign out ${user.name}`}
           title={`Signed in with the ${user.role} role`}
-          onClick={() => signOut.mutate(undefined)}
+          onClick={() => signOut.mutate()}
         >
           <span className="max-w-24 truncate">{user.name}</span>
         </Button>

@@ -1,17 +1,21 @@
 "use client";
 
+import { usePathname } from "next/navigation";
+import { SignInAgain } from "./sign-in-again";
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
 import { Failed, Skeleton } from "@/components/ui/states";
 import { ApiError } from "@/lib/client/api";
-import { useBoard } from "@/lib/client/session";
+import { useBoard, useHadRole } from "@/lib/client/session";
 import { Sidebar } from "./sidebar";
 
 /** A page waits for the board's hardware, so that no chart is drawn first in the wrong colours. */
 function Content({ children }: { children: ReactNode }): ReactNode {
   const { data, error, refetch } = useBoard();
+  const [isSignIn, wasSignedIn] = [usePathname() === "/sign-in", useHadRole("read")];
+  if (isSignIn || (data && wasSignedIn)) return children;
   if (error instanceof ApiError && error.status === 401)
     return (
       <Card title="Sign in to see this board" className="mx-auto mt-16 w-full max-w-md">
@@ -43,6 +47,7 @@ export function Shell({ demo, children }: { demo: boolean; children: ReactNode }
           <Content>{children}</Content>
         </div>
       </main>
+      <SignInAgain />
     </div>
   );
 }

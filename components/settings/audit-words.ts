@@ -11,6 +11,7 @@ const SETTINGS: Partial<Record<string, string>> = {
   hardware: "Hardware",
   general: "General",
   branches: "Branches",
+  detector: "Regressions",
 };
 
 export function actionInWords({ action }: Pick<Entry, "action">): string {

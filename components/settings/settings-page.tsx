@@ -1,5 +1,6 @@
 "use client";
 
+import { PeopleSection, SessionsSection } from "./people";
 import { useSearchParams } from "next/navigation";
 import type { ComponentType, ReactNode } from "react";
 import { Card, PageHeader } from "@/components/ui/page";
@@ -7,7 +8,7 @@ import { SignInForm } from "@/components/ui/sign-in";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useApi } from "@/lib/client/api";
-import { useRole } from "@/lib/client/session";
+import { useHadRole } from "@/lib/client/session";
 import type { Settings } from "@/lib/domain/settings/settings";
 import { AliasesSection } from "./aliases";
 import { AuditSection } from "./audit";
@@ -48,9 +49,15 @@ const SECTIONS: SettingsSection[] = [
   { key: "hardware", label: "Hardware", purpose: "What each GPU is, and what it costs", View: HardwareSection },
   {
     key: "tokens",
-    label: "Tokens",
+    label: "Access",
     purpose: "Who may read, upload, review and administer",
-    View: TokensSection,
+    View: () => (
+      <>
+        <PeopleSection />
+        <TokensSection />
+        <SessionsSection />
+      </>
+    ),
     adminOnly: true,
   },
   {
@@ -65,7 +72,7 @@ const SECTIONS: SettingsSection[] = [
 ];
 
 export function SettingsPage(): ReactNode {
-  const [wanted, isAdmin, settings] = [useSearchParams().get("section"), useRole("admin"), useApi("/settings")];
+  const [wanted, isAdmin, settings] = [useSearchParams().get("section"), useHadRole("admin"), useApi("/settings")];
   const section = SECTIONS.find(({ key }) => key === wanted) ?? GATES;
   return (
     <>

@@ -28,7 +28,8 @@ export function Dialog({
   return (
     <dialog
       ref={showOnce}
-      onClose={onClose}
+      // React hands a parent the close of a dialog inside it.
+      onClose={({ target, currentTarget }) => target === currentTarget && onClose()}
       aria-labelledby={id}
       className={clsx(
         "m-auto w-[calc(100%-2rem)] whitespace-normal rounded-xl border bg-surface p-5 text-left font-normal text-[13px] text-ink shadow-2xl backdrop:bg-black/40",

@@ -13,8 +13,11 @@ const secrets = [ADMIN_TOKEN];
 
 /** Written apart from the routes, so that a route cannot pass by declaring too weak a role. The first match counts. */
 const NEEDED: [RegExp, string][] = [
-  [/^GET \/(?:health|openapi\.json)$|^\w+ \/session$/, "open"],
-  [/^\w+ \/(?:tokens|webhooks|backup|restore|verify|prune|reparse)\b|^(?!GET)\w+ \/settings\b/, "admin"],
+  [/^GET \/(?:health|openapi\.json)$|^\w+ \/session\b/, "open"],
+  [
+    /^\w+ \/(?:tokens|people|sessions|webhooks|backup|restore|verify|prune|reparse)\b|^(?!GET)\w+ \/settings\b/,
+    "admin",
+  ],
   [/^DELETE \/runs\/\{id\}$|^POST \/run-deletions$/, "admin"],
   [/^GET /, "read"],
   [/^POST \/(?:runs|previews|runs\/\{id\}\/artifacts|builds\/\{name\}\/planned-tests)$/, "upload"],

@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline/promises";
 import { createdTokenSchema, type Token, tokenSchema } from "@/lib/domain/access/tokens";
 import { listOf } from "@/lib/domain/api/queries";
 import { type Reparsed, reparsedSchema } from "@/lib/domain/ingest/reparse";
@@ -8,15 +9,18 @@ import { type ClientOptions, call, jsonBody } from "./client";
 import { EXIT } from "./exit-status";
 import { note, printJson } from "./terminal";
 
-export async function createToken(name: string, options: ClientOptions & { role: string }): Promise<void> {
-  const body = jsonBody({ name, role: options.role });
+export async function createToken(
+  name: string,
+  options: ClientOptions & { role: string; expires?: string },
+): Promise<void> {
+  const body = jsonBody({ name, role: options.role, expiresAt: options.expires });
   const created = await call(options, { method: "POST", route: "/tokens", body, answer: createdTokenSchema });
   if (options.json) return printJson(created);
   note(`Made the ${created.role} token "${created.name}". It is shown only this once:`);
   console.log(created.token);
 }
 
-export async function listTokens(options: ClientOptions): Promise<void> {
+async function allTokens(options: ClientOptions): Promise<Token[]> {
   const tokens: Token[] = [];
   for (let cursor: string | null = ""; cursor !== null; ) {
     const route: string = `/tokens?cursor=${cursor}`;
@@ -24,18 +28,36 @@ export async function listTokens(options: ClientOptions): Promise<void> {
     tokens.push(...page.items);
     cursor = page.nextCursor;
   }
+  return tokens;
+}
+
+export async function listTokens(options: ClientOptions): Promise<void> {
+  const tokens = await allTokens(options);
   if (options.json) return printJson(tokens);
-  const rows = tokens.map(({ id, name, role, createdAt, revokedAt }) => [
+  const rows = tokens.map(({ id, name, role, createdAt, lastUsedAt, expiresAt, revokedAt }) => [
     id,
     name,
     role,
-    formatDate(createdAt),
-    revokedAt ? formatDate(revokedAt) : "",
+    ...[createdAt, revokedAt, expiresAt, lastUsedAt].map((time) => (time ? formatDate(time) : "")),
   ]);
-  console.log(textTable([["Id", "Name", "Role", "Made", "Revoked"], ...rows]).join("\n"));
+  console.log(textTable([["Id", "Name", "Role", "Made", "Revoked", "Expires", "Last used"], ...rows]).join("\n"));
+}
+
+/** A script cannot answer, so it goes on. */
+async function goesOn(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y/i.test(answer.trim());
 }
 
 export async function revokeToken(id: string, options: ClientOptions): Promise<void> {
+  const warning = (await allTokens(options)).find((token) => token.id === id)?.lastAdminWarning;
+  if (warning) {
+    note(warning);
+    if (!(await goesOn("Revoke it?"))) return note("Nothing was revoked.");
+  }
   const route = `/tokens/${encodeURIComponent(id)}`;
   const revoked = await call(options, { method: "DELETE", route, answer: tokenSchema });
   if (options.json) printJson(revoked);

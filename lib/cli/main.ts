@@ -128,6 +128,7 @@ secret of your own. That is an admin token, and can make a lasting one:
 clientCommand(token.command("create"), "make a token, and print it", 0)
   .argument("<name>", "who or what will hold it")
   .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("upload"))
+  .option("--expires <date>", "the last day on which it works, in UTC, or a time")
   .action(createToken);
 clientCommand(token.command("list"), "list tokens", 0).action(listTokens);
 clientCommand(token.command("revoke"), "revoke a token", 0)

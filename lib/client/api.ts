@@ -52,6 +52,16 @@ export function apiUrl<R extends RouteWith<"GET">, Query extends QueryOf<R>>(
 
 export const UNREACHABLE = "The server cannot be reached. Check that it is running.";
 
+/** The window's event for a request that was refused because nobody is signed in. */
+export const SIGNED_OUT = "stressboard-signed-out";
+
+/** The server's own words for a 401 are for scripts. */
+export function refusal(status: number, detail: string, body?: object): ApiError {
+  if (status !== 401) return new ApiError(status, detail, body);
+  dispatchEvent(new Event(SIGNED_OUT));
+  return new ApiError(status, "You were signed out, so this did not go through. Sign in, and try again.");
+}
+
 /** A string is sent as plain text, and anything else as JSON. */
 async function request<Answer>(
   method: Method,
@@ -70,8 +80,9 @@ async function request<Answer>(
     throw new ApiError(0, UNREACHABLE);
   });
   const answer = await response.json().catch(() => undefined);
-  if (!response.ok) throw new ApiError(response.status, answer?.detail ?? `The server answered ${response.status}.`);
-  return answer;
+  if (response.ok) return answer;
+  const detail = answer?.detail ?? `The server answered ${response.status}.`;
+  throw url === urlOf("/session") ? new ApiError(response.status, detail) : refusal(response.status, detail);
 }
 
 /** `send("PUT", "/runs/{id}/exclusion", { path: { id }, body: { reason } })` */
@@ -102,5 +113,10 @@ export function useWrite<Input, Result>(
   write: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
   const client = useQueryClient();
-  return useMutation({ mutationFn: write, onSuccess: () => client.invalidateQueries() });
+  return useMutation({
+    mutationFn: write,
+    onSuccess: () => client.invalidateQueries(),
+    // The role may have been lowered.
+    onError: () => void client.invalidateQueries({ queryKey: [urlOf("/session")] }),
+  });
 }

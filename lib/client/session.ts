@@ -1,6 +1,7 @@
+import { useState } from "react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { hasRole, type Role } from "@/lib/domain/access/roles";
-import type { Session } from "@/lib/domain/access/tokens";
+import type { Session } from "@/lib/domain/access/sessions";
 import type { Board } from "@/lib/domain/overview/overview";
 import { DAY_MS, formatDate } from "@/lib/util/display";
 import { useApi } from "./api";
@@ -17,3 +18,19 @@ export function useWeekStart(): string | null {
 export function useRole(needed: Role): boolean {
   return hasRole(useSession().data?.user, needed);
 }
+
+/** Whether the user has had the role since this was first shown. What was typed then outlives the session. */
+export function useHadRole(needed: Role): boolean {
+  const { data } = useSession();
+  const [had, setHad] = useState(false);
+  // Signing out forgets the session, where one that ends leaves it with no user.
+  const has = data !== undefined && (had || hasRole(data.user, needed));
+  if (has !== had) setHad(has);
+  return has;
+}
+
+/** A sign-in that ends in another tab or window says so here. */
+export const signInChannel = (): BroadcastChannel => new BroadcastChannel("stressboard-sign-in");
+
+/** Where this tab was when it left for the provider. */
+export const RETURN_TO = "stressboard-return-to";

@@ -1,5 +1,5 @@
 import { sortBy } from "es-toolkit";
-import { ApiError, UNREACHABLE, urlOf } from "./api";
+import { ApiError, refusal, UNREACHABLE, urlOf } from "./api";
 import type { AnswerOf, PathOf, UploadRoute } from "./routes";
 
 export interface ChosenFile {
@@ -45,7 +45,7 @@ export function sendFiles<R extends UploadRoute>(
       request.status < 300
         ? resolve(request.response)
         : reject(
-            new ApiError(
+            refusal(
               request.status,
               request.response?.detail ?? `The server answered ${request.status}.`,
               request.response,

@@ -33,7 +33,8 @@ async function firstToken(client: pg.Client): Promise<string | null> {
   const secret = newTokenSecret();
   const { rowCount } = await client.query(
     `INSERT INTO "Token" (id, name, role, hash, "createdAt") SELECT $1, 'admin', 'admin', $2, now() AT TIME ZONE 'UTC'
-     WHERE NOT EXISTS (SELECT 1 FROM "Token" WHERE role = 'admin' AND "revokedAt" IS NULL)`,
+     WHERE NOT EXISTS (SELECT 1 FROM "Token" WHERE role = 'admin' AND "revokedAt" IS NULL
+       AND ("expiresAt" IS NULL OR "expiresAt" > now() AT TIME ZONE 'UTC'))`,
     [newId(), sha256(secret)],
   );
   return rowCount ? secret : null;

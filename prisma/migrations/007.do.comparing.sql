@@ -49,3 +49,17 @@ ALTER TABLE "Announcement" ADD CONSTRAINT "Announcement_webhookId_fkey" FOREIGN 
   ON DELETE CASCADE ON UPDATE CASCADE;
 CREATE TABLE "Import" ("uploadId" TEXT NOT NULL, "aliveAt" TIMESTAMP(3) NOT NULL,
   CONSTRAINT "Import_pkey" PRIMARY KEY ("uploadId"));
+
+ALTER TABLE "Token" ADD COLUMN "expiresAt" TIMESTAMP(3), ADD COLUMN "lastUsedAt" TIMESTAMP(3);
+CREATE TABLE "Person" ("id" TEXT NOT NULL, "issuer" TEXT, "subject" TEXT, "name" TEXT NOT NULL, "email" TEXT,
+  "emailVerified" BOOLEAN NOT NULL, "groups" TEXT[], "assignedRole" TEXT, "lastSignInAt" TIMESTAMP(3),
+  CONSTRAINT "Person_pkey" PRIMARY KEY ("id"));
+CREATE UNIQUE INDEX "Person_issuer_subject_key" ON "Person" ("issuer", "subject");
+CREATE TABLE "Session" ("id" TEXT NOT NULL, "hash" TEXT NOT NULL, "personId" TEXT, "tokenId" TEXT, "configuredToken" TEXT,
+  "userAgent" TEXT, "createdAt" TIMESTAMP(3) NOT NULL, "lastUsedAt" TIMESTAMP(3) NOT NULL, "expiresAt" TIMESTAMP(3) NOT NULL,
+  CONSTRAINT "Session_pkey" PRIMARY KEY ("id"));
+CREATE UNIQUE INDEX "Session_hash_key" ON "Session" ("hash");
+ALTER TABLE "Session" ADD CONSTRAINT "Session_personId_fkey" FOREIGN KEY ("personId") REFERENCES "Person"("id")
+  ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Session" ADD CONSTRAINT "Session_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "Token"("id")
+  ON DELETE CASCADE ON UPDATE CASCADE;

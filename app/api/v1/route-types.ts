@@ -36,6 +36,9 @@ export interface Routes {
   "/metrics": typeof import("./metrics/route");
   "/openapi.json": typeof import("./openapi.json/route");
   "/overview": typeof import("./overview/route");
+  "/people": typeof import("./people/route");
+  "/people/{id}": typeof import("./people/[id]/route");
+  "/people/{id}/sessions": typeof import("./people/[id]/sessions/route");
   "/performance": typeof import("./performance/route");
   "/plans": typeof import("./plans/route");
   "/plans/{name}": typeof import("./plans/[name]/route");
@@ -75,6 +78,10 @@ export interface Routes {
   "/saved-views/{id}": typeof import("./saved-views/[id]/route");
   "/search": typeof import("./search/route");
   "/session": typeof import("./session/route");
+  "/session/oidc": typeof import("./session/oidc/route");
+  "/session/oidc/callback": typeof import("./session/oidc/callback/route");
+  "/sessions": typeof import("./sessions/route");
+  "/sessions/{id}": typeof import("./sessions/[id]/route");
   "/settings": typeof import("./settings/route");
   "/settings/aliases": typeof import("./settings/aliases/route");
   "/settings/aliases/{alias}": typeof import("./settings/aliases/[alias]/route");

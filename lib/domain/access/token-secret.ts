@@ -4,3 +4,8 @@ import { randomBytes } from "node:crypto";
 export function newTokenSecret(): string {
   return `sbt_${randomBytes(32).toString("base64url")}`;
 }
+
+/** What a signed-in browser's cookie holds. */
+export function newSessionSecret(): string {
+  return `sbs_${randomBytes(32).toString("base64url")}`;
+}

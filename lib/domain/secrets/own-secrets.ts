@@ -2,6 +2,7 @@ import { MASK } from "@/lib/domain/secrets";
 
 const SECRET_VARIABLES = [
   "STRESSBOARD_TOKEN",
+  "STRESSBOARD_OIDC_CLIENT_SECRET",
   "PGPASSWORD",
   "AWS_SECRET_ACCESS_KEY",
   "AWS_SESSION_TOKEN",
@@ -23,7 +24,7 @@ function spellings(): string[] {
   return Object.assign(known, { token, spellings: [...new Set(forms)] }).spellings;
 }
 
-/** Masks the board's tokens and the server's own credentials in a line of JSON, wherever a mistake has put one. */
+/** Masks the board's tokens and sessions, and the server's own credentials in a line of JSON, wherever a mistake has put one. */
 export function withoutOwnSecrets(line: string): string {
-  return spellings().reduce((text, secret) => text.replaceAll(secret, MASK), line.replace(/sbt_[\w-]{20,}/g, MASK));
+  return spellings().reduce((text, secret) => text.replaceAll(secret, MASK), line.replace(/sb[ts]_[\w-]{20,}/g, MASK));
 }

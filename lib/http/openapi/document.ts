@@ -54,7 +54,7 @@ const GROUPS: Record<string, string[]> = {
     "saved-views",
   ],
   Settings: ["settings", "webhooks"],
-  Access: ["session", "tokens", "audit"],
+  Access: ["session", "sessions", "people", "tokens", "audit"],
   Server: ["health", "metrics", "backup", "restore", "verify", "prune", "openapi"],
 };
 

@@ -82,6 +82,7 @@ function successesOf(
       produces.map((type) => [type, { schema: /^text|xml$/.test(type) ? { type: "string" } : FILE }]),
     ),
   };
+  if (status === 303) return { 303: { description: "The browser is sent on" } };
   if (Object.keys(content).length === 0) return { 204: { description: "Done" } };
   const descriptions = { [status ?? 200]: status === 201 ? "Stored" : "The answer", ...alsoAnswers };
   return Object.fromEntries(

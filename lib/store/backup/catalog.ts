@@ -16,8 +16,8 @@ export interface Table {
   columns: Column[];
 }
 
-/** Whether a table is worth keeping. The last minute's failed sign-ins are not. */
-export const isLasting = ({ name }: Table): boolean => name !== "FailedSignIn";
+/** Whether a table is worth keeping. The last minute's failed sign-ins are not, and an ended session must not come back. */
+export const isLasting = ({ name }: Table): boolean => name !== "FailedSignIn" && name !== "Session";
 
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;

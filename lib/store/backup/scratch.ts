@@ -12,13 +12,12 @@ import { CURRENT_NAMESPACE, system } from "@/lib/store/system-tables";
 import { newId } from "@/lib/util/ids";
 import { messageOf, Problem } from "@/lib/util/problem";
 import { listInWords } from "@/lib/util/text";
+import { CARRIED_OVER, carryOver } from "./carried-over";
 import { currentSchema, identifier, insertFromJson, isLasting, schemaVersion, type Table, tablesOf } from "./catalog";
 import { replayMigrations } from "./migrations";
 import { NO_TIMEOUT } from "./snapshot";
 
 const PREFIX = "restoring_";
-/** A new board has these as soon as it has an admin. They are added to the backup's. */
-const CARRIED_OVER = ["Token", "AuditEvent"];
 /** PostgreSQL's classes of error for a wrong value and a broken constraint. */
 const BAD_ROWS = /Code: `2[23]\w{3}`/;
 
@@ -83,16 +82,6 @@ async function advanceSequences(tx: Db, tables: Table[]): Promise<void> {
           found.sequence,
         );
     }
-}
-
-/** The board's own row wins, so that a token revoked here stays revoked. */
-async function carryOver(tx: Db, live: string): Promise<void> {
-  await tx.$executeRawUnsafe(`DELETE FROM "Token" WHERE hash IN (SELECT hash FROM ${live}."Token")`);
-  await tx.$executeRawUnsafe(`INSERT INTO "Token" SELECT * FROM ${live}."Token"`);
-  const event = "at, by, action, subject, detail";
-  await tx.$executeRawUnsafe(`
-    INSERT INTO "AuditEvent" (${event}) SELECT ${event} FROM ${live}."AuditEvent"
-    WHERE (${event}) NOT IN (SELECT ${event} FROM "AuditEvent" WHERE at >= (SELECT min(at) FROM ${live}."AuditEvent")) ORDER BY id`);
 }
 
 /** Makes empty tables as they were at that version of the schema. */
