@@ -49,7 +49,7 @@ export function runIn(environment, program, args, folder = CACHE) {
   };
   return new Promise((resolve) => {
     execFile(
-      path.join(CACHE, environment, "bin", program),
+      programIn(environment, program),
       args,
       { cwd: folder, env, maxBuffer: 64 << 20, timeout: 900_000 },
       (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.message) : 0, output: stderr + stdout }),
@@ -133,4 +133,12 @@ export async function installTools() {
   installProgram("llama-server", "cpu_*");
   if (!findProgram("llama-server"))
     throw new Error("This needs llama.cpp's llama-server on the PATH, or micromamba to install it with.");
+}
+
+/**
+ * @param {string} environment
+ * @param {string} program
+ */
+export function programIn(environment, program) {
+  return path.join(CACHE, environment, "bin", program);
 }

@@ -8,7 +8,7 @@ import { findProgram } from "../scripts/services.mjs";
 import { MODEL } from "./environments.mjs";
 
 /** A real llama.cpp server on loopback, which logs to `server.log` in a results folder. */
-async function startLlamaServer(folder: string) {
+export async function startLlamaServer(folder: string) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const log = fs.openSync(path.join(folder, "server.log"), "w");

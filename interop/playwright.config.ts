@@ -1,4 +1,5 @@
 import { defineConfig } from "@playwright/test";
+import { CHROMIUM_ARGUMENTS, findChromium } from "../scripts/chromium.mjs";
 
 export default defineConfig({
   testDir: ".",
@@ -9,4 +10,9 @@ export default defineConfig({
   timeout: 600_000,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
+  expect: { timeout: 30_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: findChromium(), args: CHROMIUM_ARGUMENTS },
+  },
 });

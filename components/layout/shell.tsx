@@ -1,8 +1,7 @@
 "use client";
 
-import { usePathname } from "next/navigation";
-import { SignInAgain } from "./sign-in-again";
 import { FlaskConical } from "lucide-react";
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
@@ -10,6 +9,7 @@ import { Failed, Skeleton } from "@/components/ui/states";
 import { ApiError } from "@/lib/client/api";
 import { useBoard, useHadRole } from "@/lib/client/session";
 import { Sidebar } from "./sidebar";
+import { SignInAgain } from "./sign-in-again";
 
 /** A page waits for the board's hardware, so that no chart is drawn first in the wrong colours. */
 function Content({ children }: { children: ReactNode }): ReactNode {

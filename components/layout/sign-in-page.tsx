@@ -26,7 +26,11 @@ export function SignInPage(): ReactNode {
   }, [isDone, isPopup]);
   return (
     <div className="mx-auto mt-12 flex w-full max-w-md flex-col gap-4">
-      <PageHeader title="Sign in" answer={failure?.title ?? (user ? `Signed in as ${user.name}` : "Who are you?")} detail={failure?.advice} />
+      <PageHeader
+        title="Sign in"
+        answer={failure?.title ?? (user ? `Signed in as ${user.name}` : "Who are you?")}
+        detail={failure?.advice}
+      />
       {!isDone && (
         <Card>
           <SignInForm anotherAccount={key === "no-role" || key === "denied"} onDone={() => leave(isPopup)} />

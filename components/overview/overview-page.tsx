@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { RunningNow } from "@/components/live/running";
 import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
@@ -32,6 +33,7 @@ function Status(): ReactNode {
   return (
     <>
       <PageHeader title="Overview" {...overviewHeadline(overview, triage.counts.open, stopped.total)} />
+      <RunningNow />
       <LatestBuilds latest={overview.latest} />
       <div className="grid gap-3 xl:grid-cols-3 xl:*:first:col-span-2">
         <Attention overview={overview} triage={triage} stopped={stopped} />
@@ -43,7 +45,10 @@ function Status(): ReactNode {
 
 export function OverviewPage(): ReactNode {
   return useBoard().data?.empty ? (
-    <FirstPost />
+    <>
+      <RunningNow />
+      <FirstPost />
+    </>
   ) : (
     <>
       <Status />

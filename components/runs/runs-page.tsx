@@ -5,6 +5,7 @@ import { ChartScatter, Columns3, Download, Rows3, ShipWheel } from "lucide-react
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { exploreLink } from "@/components/explore/address";
+import { RunningNow } from "@/components/live/running";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FacetFilters } from "@/components/ui/facet-filters";
 import { FilterBar, InputFilter, LinkedFilter } from "@/components/ui/filters";
@@ -138,6 +139,7 @@ export function RunsPage(): ReactNode {
           )
         }
       />
+      {!filtered && <RunningNow />}
       <FilterBar hidden={empty} onClear={filtered && (() => set(cleared(filterNames)))}>
         <FacetFilters
           names={MENUS}

@@ -42,7 +42,10 @@ function PersonActions({ person: { id, name, assignedRole } }: { person: Person 
         question={`Sign ${name} out of every browser?`}
         remove={() => send("DELETE", "/people/{id}/sessions", { path })}
       />
-      <RemoveAction question={`Forget ${name}, with the role set here?`} remove={() => send("DELETE", "/people/{id}", { path })} />
+      <RemoveAction
+        question={`Forget ${name}, with the role set here?`}
+        remove={() => send("DELETE", "/people/{id}", { path })}
+      />
     </span>
   );
 }
@@ -61,7 +64,8 @@ const PEOPLE: Column<Person>[] = [
     header: "Role",
     cell: ({ role, roleFrom }) => (
       <>
-        {role ?? <Badge tone="warn">No access</Badge>} <span className="text-muted">{roleFrom && SOURCES[roleFrom]}</span>
+        {role ?? <Badge tone="warn">No access</Badge>}{" "}
+        <span className="text-muted">{roleFrom && SOURCES[roleFrom]}</span>
       </>
     ),
   },
@@ -75,7 +79,8 @@ const SESSIONS: Column<ListedSession>[] = [
     wide: true,
     cell: ({ name, kind, current }) => (
       <>
-        {name} {kind === "token" && <span className="text-muted">token</span>} {current && <Badge tone="accent">This browser</Badge>}
+        {name} {kind === "token" && <span className="text-muted">token</span>}{" "}
+        {current && <Badge tone="accent">This browser</Badge>}
       </>
     ),
   },

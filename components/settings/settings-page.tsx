@@ -1,6 +1,5 @@
 "use client";
 
-import { PeopleSection, SessionsSection } from "./people";
 import { useSearchParams } from "next/navigation";
 import type { ComponentType, ReactNode } from "react";
 import { Card, PageHeader } from "@/components/ui/page";
@@ -18,6 +17,7 @@ import { GateRulesSection } from "./gate-rules";
 import { GeneralSection } from "./general";
 import { HardwareSection } from "./hardware";
 import { LogPatternsSection } from "./log-patterns";
+import { PeopleSection, SessionsSection } from "./people";
 import { TokensSection } from "./tokens";
 import { WebhooksSection } from "./webhooks";
 

@@ -1,6 +1,5 @@
 "use client";
 
-import { stateOf } from "@/lib/domain/access/token-state";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Code } from "@/components/ui/code";
@@ -11,6 +10,7 @@ import { Loaded } from "@/components/ui/states";
 import { Badge, Notice } from "@/components/ui/status";
 import type { Column } from "@/components/ui/table";
 import { send, useApi } from "@/lib/client/api";
+import { stateOf } from "@/lib/domain/access/token-state";
 import type { CreatedToken, Token } from "@/lib/domain/access/tokens";
 import { formatDate, formatTime } from "@/lib/util/display";
 import { ListSection } from "./section";

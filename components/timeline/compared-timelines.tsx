@@ -86,7 +86,14 @@ function ofServer(runs: TimedRun[], name: SeriesName, chosen: string | null): Se
   return { ...strip, tracks, legend, note };
 }
 
-export function ComparedTimelines({ runs: all }: { runs: (DrawnRun & { timeline: Timeline | null })[] }): ReactNode {
+interface ComparedProps {
+  runs: (DrawnRun & { timeline: Timeline | null })[];
+  note?: string | null;
+  /** In seconds. */
+  stall?: { from: number; to: number };
+}
+
+export function ComparedTimelines({ runs: all, note, stall }: ComparedProps): ReactNode {
   const [state, set] = useFilters(["percentile", "worker"]);
   const runs = all.flatMap(({ timeline, ...run }) => (timeline ? { ...run, timeline } : []));
   const percentile = state.percentile === "p99" ? "p99" : "p50";
@@ -101,7 +108,8 @@ export function ComparedTimelines({ runs: all }: { runs: (DrawnRun & { timeline:
   const named = (some: DrawnRun[]): string => listInWords(some.map(({ name }) => name));
   const unrecorded = runs.filter(({ timeline }) => timeline.buckets.every(({ ok }) => ok === null));
   const notes = [
-    "Each run starts at its first request.",
+    runs.length > 1 && "Each run starts at its first request.",
+    note,
     unrecorded.length > 0 &&
       `With no requests recorded, the server's first sample stands for that in ${named(unrecorded)}.`,
     runs.length < all.length && `There is no timeline for ${named(all.filter(({ timeline }) => !timeline))}.`,
@@ -140,6 +148,7 @@ export function ComparedTimelines({ runs: all }: { runs: (DrawnRun & { timeline:
             x,
             y: amountAxis(unit, { most }),
             height: 140,
+            spans: stall && [{ ...stall, label: "Stalled" }],
           }))}
         />
       </div>

@@ -68,6 +68,14 @@ export function SignInForm({ needs, onDone, onCancel, ...how }: SignInProps): Re
 }
 
 /** Shows its children to someone with the role, and asks anyone else to sign in. */
-export function WithRole({ needs, onCancel, children }: { needs: Role; onCancel?(): void; children: ReactNode }): ReactNode {
+export function WithRole({
+  needs,
+  onCancel,
+  children,
+}: {
+  needs: Role;
+  onCancel?(): void;
+  children: ReactNode;
+}): ReactNode {
   return useHadRole(needs) ? children : <SignInForm needs={needs} onCancel={onCancel} />;
 }

@@ -23,9 +23,17 @@ test("a small loss across a sweep is confirmed on its third night, in whatever o
   }
   await own.api.history(named("at-once", lines));
   const told = async (model: string) =>
-    (await listed(model)).map(({ build, state, confirmed, size, caseCount }) => ({ build, state, confirmed, size, caseCount }));
+    (await listed(model)).map(({ build, state, confirmed, size, caseCount }) => ({
+      build,
+      state,
+      confirmed,
+      size,
+      caseCount,
+    }));
   expect(await told("by-night")).toEqual(await told("at-once"));
-  expect(await told("at-once")).toContainEqual(expect.objectContaining({ build: "b15", state: "recovered", confirmed: true }));
+  expect(await told("at-once")).toContainEqual(
+    expect.objectContaining({ build: "b15", state: "recovered", confirmed: true }),
+  );
 });
 
 test("a fact that explains two modes is named, and judging them apart shows a loss that they hid", async () => {
@@ -36,7 +44,11 @@ test("a fact that explains two modes is named, and judging them apart shows a lo
   );
   const history = () => own.api.get(`/cases/${caseId}/history`);
   const together = await history();
-  expect(together.modes).toMatchObject({ fact: "label.node", judgedApart: false, modes: [{ values: ["n2"] }, { values: ["n1"] }] });
+  expect(together.modes).toMatchObject({
+    fact: "label.node",
+    judgedApart: false,
+    modes: [{ values: ["n2"] }, { values: ["n1"] }],
+  });
   expect(together.points.at(-1).status).toBe("steady");
 
   const rule = { model: "two-modes", hardware: "B200", fact: "label.node" };

@@ -35,7 +35,8 @@ test("with the artifact folder unusable, a post and /health both say so, until i
   const answers = [await own.api.post({ "run.json": runJson("no-folder") }), await own.api.send("GET", "/health")];
   fs.rmSync(folder);
   fs.renameSync(`${folder}.away`, folder);
-  for (const { status, body } of answers) expect([status, body.detail]).toEqual([503, expect.stringContaining("artifact folder")]);
+  for (const { status, body } of answers)
+    expect([status, body.detail]).toEqual([503, expect.stringContaining("artifact folder")]);
   expect((await own.api.send("GET", "/health")).status).toBe(200);
   expect((await own.api.post({ "run.json": runJson("no-folder") })).status).toBe(201);
 });

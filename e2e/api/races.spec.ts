@@ -30,12 +30,20 @@ test("every kind of write races every other on runs of one case, and each is sto
     const ids = (await own.api.history(nights)).map(({ id }) => id);
     const plans = entrants.map((kind, at) => ({ kind, name: `w${round}-${at}`, ids: [ids[at], ids.at(-1 - at)] }));
     const order = round % 2 ? plans.toReversed() : plans;
-    const answers = await Promise.all(order.map(async (plan) => ({ ...plan, ...(await WRITES[plan.kind](plan.ids, plan.name)) })));
+    const answers = await Promise.all(
+      order.map(async (plan) => ({ ...plan, ...(await WRITES[plan.kind](plan.ids, plan.name)) })),
+    );
     expect(answers.filter(({ status }) => status >= 300).map(({ kind, body }) => [kind, body.detail])).toEqual([]);
     for (const { kind, name, ids } of plans) {
       const { status, body: run } = await own.api.send("GET", `/runs/${ids[0]}`);
       expect(
-        { status, edited: run.labels?.edited === name, moved: run.hardware === "H200", built: run.build === name, excluded: Boolean(run.excluded) },
+        {
+          status,
+          edited: run.labels?.edited === name,
+          moved: run.hardware === "H200",
+          built: run.build === name,
+          excluded: Boolean(run.excluded),
+        },
         kind,
       ).toEqual({
         status: kind === "deletion" ? 404 : 200,

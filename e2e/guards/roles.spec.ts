@@ -20,6 +20,7 @@ const NEEDED: [RegExp, string][] = [
   ],
   [/^DELETE \/runs\/\{id\}$|^POST \/run-deletions$/, "admin"],
   [/^GET /, "read"],
+  [/^\w+ \/live-runs\//, "upload"],
   [/^POST \/(?:runs|previews|runs\/\{id\}\/artifacts|builds\/\{name\}\/planned-tests)$/, "upload"],
   [/^/, "review"],
 ];

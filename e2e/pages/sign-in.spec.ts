@@ -37,7 +37,8 @@ async function signIn(page: Page, account: string, groups: string[], address = "
 }
 
 const signedIn = (page: Page, name: string) => expect(page.getByLabel(`Sign out ${name}`)).toBeVisible();
-const statusOf = (page: Page, route: string) => page.evaluate(async (url) => (await fetch(url)).status, `/api/v1${route}`);
+const statusOf = (page: Page, route: string) =>
+  page.evaluate(async (url) => (await fetch(url)).status, `/api/v1${route}`);
 const personNamed = async (name: string) => (await api.get("/people")).items.find((each) => each.name === name);
 
 async function typeAlias(page: Page, alias: string) {
@@ -57,7 +58,8 @@ test("a person comes back to their page, is named in the trail, and leaves no se
 
   const [cookie] = await page.context().cookies(board.url);
   expect(cookie).toMatchObject({ name: "stressboard_session", httpOnly: true, sameSite: "Strict" });
-  const withCookie = () => apiOf(board.url, null).send("GET", "/runs", undefined, { cookie: `${cookie.name}=${cookie.value}` });
+  const withCookie = () =>
+    apiOf(board.url, null).send("GET", "/runs", undefined, { cookie: `${cookie.name}=${cookie.value}` });
   expect((await withCookie()).status).toBe(200);
   await page.getByLabel("Sign out first-admin").click();
   await expect(page.getByText("Sign in to see this board")).toBeVisible();
@@ -92,7 +94,9 @@ test("a wrong state and a reused code sign nobody in", async ({ page, context })
   expect(await statusOf(page, "/runs")).toBe(401);
 });
 
-test("a role lowered in Settings holds at once, and one lowered at the provider from the next sign-in", async ({ page }) => {
+test("a role lowered in Settings holds at once, and one lowered at the provider from the next sign-in", async ({
+  page,
+}) => {
   await signIn(page, "lowered", ["admins"]);
   await typeAlias(page, "too-late");
   const { id } = await personNamed("lowered");
@@ -119,7 +123,9 @@ test("a person whose session was ended signs in again in a window, and keeps wha
   await expect(page.getByRole("cell", { name: "typed-by-person" })).toBeVisible();
 });
 
-test("a revoked token's browser is offered sign-in in place, and the last admin token comes with a warning", async ({ page }) => {
+test("a revoked token's browser is offered sign-in in place, and the last admin token comes with a warning", async ({
+  page,
+}) => {
   const make = (name: string) => api.write("POST", "/tokens", { name, role: "admin" });
   const [first, second] = [await make("revoked-admin"), await make("last-admin")];
   await page.goto(`${board.url}/settings?section=aliases`);
@@ -143,7 +149,9 @@ test("a revoked token's browser is offered sign-in in place, and the last admin 
 test("a token stops working when it expires, and says so", async () => {
   const expiresAt = new Date(Date.now() + 3000).toISOString();
   const { token } = await api.write("POST", "/tokens", { name: "brief", role: "read", expiresAt });
-  await expect.poll(async () => (await apiOf(board.url, token).send("GET", "/runs")).body.detail).toMatch(/"brief" expired/);
+  await expect
+    .poll(async () => (await apiOf(board.url, token).send("GET", "/runs")).body.detail)
+    .toMatch(/"brief" expired/);
   const past = await api.json("POST", "/tokens", { name: "past", role: "read", expiresAt: "2020-01-01" });
   expect(past.body.detail).toContain("must be in the future");
 });

@@ -11,7 +11,7 @@ test("a regression is owned, discussed and dismissed, and a pull request's page 
     nightly("sped-up", 9, 4400, { branch: "fast", build: "sped-up-pr" }),
   ]);
   await page.goto("/release?head=build:sped-up-pr");
-  await expect(page).toHaveURL(/base=branch%3Amain/);
+  await expect(page).toHaveURL(/base=branch:main/);
   await expect(page.getByRole("list", { name: "Geometric means" })).toContainText(/B200\+10\.\d%/);
   await expect(page.getByRole("list", { name: "Wins" })).toContainText("sped-up");
   await expect(page.getByRole("button", { name: "Sign off" })).toHaveCount(0);

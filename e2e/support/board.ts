@@ -55,13 +55,14 @@ interface BoardOptions {
   data?: string;
   env?: Record<string, string>;
   command?: string;
+  port?: string;
 }
 
 /** The production build on a free port. */
-export async function startBoard({ backend, data, env: given, command = "serve" }: BoardOptions = {}) {
+export async function startBoard({ backend, data, env: given, command = "serve", port = "0" }: BoardOptions = {}) {
   const env: Record<string, string> = { ...(backend === "cluster" ? await newCluster() : {}), ...given };
   const folder = data ?? (process.env.STRESSBOARD_TEST_TEMPLATE && !env.DATABASE_URL ? usedFolder() : scratchFolder());
-  const launched = launch([command, "--port", "0", "--data", folder], { STRESSBOARD_TOKEN: ADMIN_TOKEN, ...env });
+  const launched = launch([command, "--port", port, "--data", folder], { STRESSBOARD_TOKEN: ADMIN_TOKEN, ...env });
   const url = await new Promise<string>((resolve, reject) => {
     launched.child.stdout.on("data", () => {
       const found = /running at (http\S+)/.exec(launched.output());

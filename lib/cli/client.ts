@@ -27,6 +27,8 @@ interface Call<T> {
   body?: Body;
   /** Checked, so that a proxy's own 200 is never taken for the board's. */
   answer: z.ZodType<T>;
+  /** How long the board may say nothing. */
+  silenceMs?: number;
   /** Makes the answer from a 200 that is not JSON. */
   receive?(content: AsyncIterable<Buffer>): Promise<T>;
 }
@@ -57,12 +59,12 @@ function authorisationOf(options: ClientOptions): Record<string, string> {
 async function exchange(
   url: string,
   headers: Record<string, string>,
-  { method, body, receive }: Call<unknown>,
+  { method, body, receive, silenceMs = SILENCE_MS }: Call<unknown>,
 ): Promise<{ response: IncomingMessage; value: unknown }> {
   const request = (/^https/i.test(url) ? https : http).request(url, {
     method,
     headers: { ...headers, ...(body && { "content-type": body.type }) },
-    timeout: SILENCE_MS,
+    timeout: silenceMs,
   });
   const source = Readable.from(body?.content() ?? [], { objectMode: false });
   try {

@@ -1,6 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { REPORT_FORMATS } from "@/lib/analysis/release/reports/report";
 import { ROLES } from "@/lib/domain/access/roles";
+import { ALARM_KINDS, type AlarmKind, DEFAULT_STALL_SECONDS } from "@/lib/domain/live/alarm-kinds";
+import { isPresent } from "@/lib/util/collections";
 import { isProblem, messageOf } from "@/lib/util/problem";
 import manifest from "@/package.json" with { type: "json" };
 import { createToken, listTokens, reparse, revokeToken } from "./admin";
@@ -23,6 +25,8 @@ const bisect = lazily(async () => (await import("./bisect/bisect")).bisect);
 const checkEnvironment = lazily(async () => (await import("./check-environment")).checkEnvironment);
 const compare = lazily(async () => (await import("./compare")).compare);
 const demo = lazily(async () => (await import("./demo/demo")).demo);
+const follow = lazily(async () => (await import("./live/commands")).follow);
+const run = lazily(async () => (await import("./live/commands")).run);
 const push = lazily(async () => (await import("./push/push")).push);
 const restore = lazily(async () => (await import("./backup")).restore);
 const serve = lazily(async () => (await import("./serve")).serve);
@@ -62,12 +66,37 @@ function clientCommand(command: Command, description: string, retries: number): 
 serverCommand("serve", "start the board", "STRESSBOARD_DATA, or ./stressboard-data").action(serve);
 serverCommand("demo", "start the board with a synthetic history", "./stressboard-demo-data").action(demo);
 
+function addressOf(text: string, earlier: URL[] = []): URL[] {
+  if (!/^https?:\/\//.test(text) || !URL.canParse(text))
+    throw new InvalidArgumentError("It must be an address such as http://localhost:8000/metrics.");
+  return [...earlier, new URL(text)];
+}
+
+function alarmKinds(text: string): AlarmKind[] {
+  const kinds = text.split(",").map((name) => ALARM_KINDS.find((kind) => kind === name.trim()));
+  if (!kinds.every(isPresent)) throw new InvalidArgumentError(`It must be any of ${ALARM_KINDS.join(",")}.`);
+  return kinds;
+}
+
+function postingCommand(name: string, description: string): Command {
+  return clientCommand(program.command(name), description, 5)
+    .option("--fail-on-regression", "exit with 1 if a run regressed")
+    .option("--no-detect", "take nothing from CI's variables or nvidia-smi")
+    .option("--scrape <url>", "while following, record these Prometheus metrics (repeatable)", addressOf)
+    .option(
+      "--stall-after <seconds>",
+      "while following, the shortest silence that is a stall",
+      wholeNumber,
+      DEFAULT_STALL_SECONDS,
+    );
+}
+
 addFieldFlags(
-  clientCommand(program.command("push"), "post results, and print each run's verdict", 5)
+  postingCommand("push", "post results, and print each run's verdict")
     .argument("<path...>", "folders or files, sent as one upload; or the folder that the pytest plugin kept")
     .option("--dry-run", "read and judge here, with no server")
-    .option("--fail-on-regression", "exit with 1 if a run regressed")
-    .option("--no-detect", "take nothing from CI's variables or nvidia-smi"),
+    .option("--follow", "show the folder on the board as it grows, and post it when this is interrupted")
+    .addOption(new Option("--until-fields").hideHelp()),
 )
   .addHelpText(
     "after",
@@ -79,7 +108,27 @@ Example:
   stressboard push results --hardware GB300 --gpus 4 --build 1.3.0rc2
 ${EXIT_HELP}`,
   )
-  .action(push);
+  .action((paths, options, command: Command) => {
+    if (options.scrape && !options.follow) command.error("error: --scrape needs --follow");
+    return (options.follow ? follow : push)(paths, options);
+  });
+
+addFieldFlags(
+  postingCommand("run", "run a test, show its folder on the board as it grows, and post it at the end")
+    .usage("<folder> [options] -- <command...>")
+    .argument("<folder>", "where the test writes its results and logs")
+    .argument("<command...>", "the test")
+    .option("--stop-on <alarms>", `end the test once it cannot pass: any of ${ALARM_KINDS.join(",")}`, alarmKinds),
+)
+  .addHelpText(
+    "after",
+    `
+Example:
+  stressboard run results --hardware GB300 --build 1.3.0rc2 --stop-on fatal,stall -- ./marathon.sh
+${EXIT_HELP}
+A command that fails never gives 0.`,
+  )
+  .action(run);
 
 clientCommand(program.command("compare"), "hold one build against another, and say whether it can ship", 5)
   .argument("<base>", "as head; or branch:NAME, to hold only what the head ran against that branch")

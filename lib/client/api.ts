@@ -97,7 +97,7 @@ export function send<M extends Method, R extends RouteWith<M>, Query extends Que
 /** `useApi("/cases/{id}/history", { path: { id }, query: { metric } })`. While the query changes, the last answer stays. */
 export function useApi<R extends RouteWith<"GET">, Query extends QueryOf<R>>(
   route: R,
-  ...[options]: Last<Target<R, "GET", Query> & { enabled?: boolean }>
+  ...[options]: Last<Target<R, "GET", Query> & { enabled?: boolean; everyMs?: number | false }>
 ): UseQueryResult<AnswerOf<R>> {
   const [resource, url] = [urlOf(route, { path: options?.path }), urlOf(route, options)];
   return useQuery({
@@ -105,6 +105,7 @@ export function useApi<R extends RouteWith<"GET">, Query extends QueryOf<R>>(
     queryFn: ({ signal }) => request<AnswerOf<R>>("GET", url, { signal }),
     placeholderData: (previous, query) => (query?.queryKey[0] === resource ? previous : undefined),
     enabled: options?.enabled,
+    refetchInterval: options?.everyMs,
   });
 }
 

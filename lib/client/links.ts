@@ -7,3 +7,4 @@ export const logLink = (runId: string, file: string, line?: number | null): stri
   withParams(`/runs/${runId}/logs`, { file, line });
 
 export const studyLink = (name: string): string => `/studies/${encodeURIComponent(name)}`;
+export const liveLink = (id: string): string => `/live/${id}`;

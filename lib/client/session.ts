@@ -1,5 +1,5 @@
-import { useState } from "react";
 import type { UseQueryResult } from "@tanstack/react-query";
+import { useState } from "react";
 import { hasRole, type Role } from "@/lib/domain/access/roles";
 import type { Session } from "@/lib/domain/access/sessions";
 import type { Board } from "@/lib/domain/overview/overview";

@@ -64,4 +64,6 @@ export interface Scanner {
   afterChunk?(text: string): void;
   /** Null when nothing was found. With no `format`, what was found does not say what kind of file this is. */
   finish(lines: number): (Evidence & { format?: string }) | null;
+  /** The same for a file that still grows. It is needed only where `finish` would disturb further reading. */
+  soFar?: Scanner["finish"];
 }

@@ -121,10 +121,16 @@ async function readSource(source: Source, team: TeamPatterns): Promise<Reading> 
   return { format: reading?.format ?? null, evidence: { ...reading?.evidence, ...known({ unread }) } };
 }
 
+function isOutput({ head, path }: Source): boolean {
+  const isData = looksLikeJson(head) ? !isJsonRecord(head) : NOT_OUTPUT.test(path);
+  return !isData || isLogName(path) || isPlatformStatus(head);
+}
+
+export const mayBeLog = (source: Source): boolean => isOutput(source) && !PROSE.test(baseName(source.path));
+
 /** Text of no document's format: a log, a tool's printed results, or neither. */
 async function readText(source: Source, team: TeamPatterns): Promise<Reading | null> {
-  const isData = looksLikeJson(source.head) ? !isJsonRecord(source.head) : NOT_OUTPUT.test(source.path);
-  if (isData && !isLogName(source.path) && !isPlatformStatus(source.head)) return null;
+  if (!isOutput(source)) return null;
   try {
     return await scan(source.path, source.chunks(), team);
   } catch (error) {

@@ -1,4 +1,6 @@
 import { chunk } from "es-toolkit";
+import type { Posted } from "@/lib/services/ingest/ingest";
+import { metrics } from "@/lib/services/metrics";
 
 export function withUrl<T extends { id: string }>(run: T, origin: string): T & { url: string } {
   return { ...run, url: `${origin}/runs/${run.id}` };
@@ -20,7 +22,7 @@ function paced(content: AsyncIterable<Buffer | string>): ReadableStream<Uint8Arr
 const ITEMS_AT_ONCE = 200;
 
 /** JSON whose first member is a list that may be long. Written at one go, 20,000 runs would stop the server for a second. */
-export function jsonWithList(name: string, items: object[], rest: object, status: number): Response {
+function jsonWithList(name: string, items: object[], rest: object, status: number): Response {
   if (items.length <= ITEMS_AT_ONCE) return Response.json({ [name]: items, ...rest }, { status });
   async function* pieces(): AsyncGenerator<string> {
     const frame = JSON.stringify({ [name]: [], ...rest });
@@ -32,6 +34,16 @@ export function jsonWithList(name: string, items: object[], rest: object, status
     yield frame.slice(inside);
   }
   return new Response(paced(pieces()), { status, headers: { "content-type": "application/json" } });
+}
+
+export function answerToPost({ created, runs, ...rest }: Posted, origin: string): Response {
+  for (const { verdict } of created ? runs : []) metrics.runs.inc({ verdict });
+  return jsonWithList(
+    "runs",
+    runs.map((run) => withUrl(run, origin)),
+    rest,
+    created ? 201 : 200,
+  );
 }
 
 /** Always saved, never shown: a posted file could be a page with scripts. */

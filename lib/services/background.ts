@@ -7,6 +7,7 @@ import { tidyEmbedded } from "@/lib/store/embedded/upkeep";
 import { messageOf } from "@/lib/util/problem";
 import { renewSignatures } from "./failures/signatures";
 import { finishImports } from "./ingest/unfinished";
+import { tendLiveRuns } from "./live/lost";
 import { log } from "./log";
 import { beforeExit } from "./shutdown";
 import { refreshSummaries } from "./summaries/summarise";
@@ -51,6 +52,7 @@ export async function startBackgroundWork(): Promise<void> {
   repeat("erasing the files of deleted runs", HOUR_MS, eraseFreed);
   repeat("sweeping the files of failed posts", 5000, sweepUnlisted);
   repeat("finishing imports that were cut off", 10_000, () => finishImports());
+  repeat("judging live runs that were lost", 2000, tendLiveRuns);
   repeat("dropping old files", 2000, pruneIfDue);
   beforeExit(finishDeliveries);
 }

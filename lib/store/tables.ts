@@ -1,8 +1,11 @@
 /** The tables as Prisma generates them, with what each JSON or text column holds. Queries take their types from here. */
+
 import type { Role } from "@/lib/domain/access/roles";
 import type { RunInputs } from "@/lib/domain/ingest/draft";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
+import type { LiveDetail, LiveState, LiveStatus } from "@/lib/domain/live/live-run";
+import type { LiveFile } from "@/lib/domain/live/updates";
 import type { Drop } from "@/lib/domain/regressions/drop";
 import type { JudgedWith, Judgement, KnownNoise, PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { MetricRegression } from "@/lib/domain/regressions/regression";
@@ -46,6 +49,17 @@ export interface Tables {
   Flake: Model.Flake;
   GateRuleRevision: Model.GateRuleRevision;
   Import: Model.Import;
+  LivePiece: Model.LivePiece;
+  LiveRun: Holding<
+    Model.LiveRun,
+    {
+      state: LiveState;
+      fields: Record<string, string>;
+      files: LiveFile[];
+      status: LiveStatus;
+      detail: LiveDetail | null;
+    }
+  >;
   NotedCase: Holding<Model.NotedCase, { changes: Record<string, number> }>;
   PlannedTest: Model.PlannedTest;
   PlanRevision: Holding<Model.PlanRevision, { entries: { hardware: string[]; entries: ListEntry[] } }>;

@@ -29,3 +29,6 @@ export function orNotFound<T>(value: T | null | undefined, what: string): T {
   if (value === null || value === undefined) throw new Problem(404, `There is no ${what}.`);
   return value;
 }
+
+/** Whether the input itself was refused, so that sending it again cannot help. */
+export const isRefusal = (error: unknown): error is Problem => isProblem(error) && [413, 422].includes(error.status);

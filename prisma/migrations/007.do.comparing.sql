@@ -63,3 +63,13 @@ ALTER TABLE "Session" ADD CONSTRAINT "Session_personId_fkey" FOREIGN KEY ("perso
   ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Session" ADD CONSTRAINT "Session_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "Token"("id")
   ON DELETE CASCADE ON UPDATE CASCADE;
+
+CREATE TABLE "LiveRun" ("id" TEXT NOT NULL, "state" TEXT NOT NULL, "postedBy" TEXT NOT NULL, "fields" JSONB NOT NULL,
+  "files" JSONB NOT NULL, "status" JSONB NOT NULL, "detail" JSONB, "bytes" BIGINT NOT NULL DEFAULT 0, "alarmed" TEXT[],
+  "runIds" TEXT[], "staleRunIds" TEXT[], "refusal" TEXT, "startedAt" TIMESTAMP(3) NOT NULL,
+  "updatedAt" TIMESTAMP(3) NOT NULL, "claimedAt" TIMESTAMP(3), CONSTRAINT "LiveRun_pkey" PRIMARY KEY ("id"));
+CREATE INDEX "LiveRun_state_startedAt_idx" ON "LiveRun" ("state", "startedAt");
+CREATE TABLE "LivePiece" ("liveRunId" TEXT NOT NULL, "number" INTEGER NOT NULL, "file" INTEGER NOT NULL,
+  "data" BYTEA NOT NULL, CONSTRAINT "LivePiece_pkey" PRIMARY KEY ("liveRunId", "number"));
+-- It is in gzip already
+ALTER TABLE "LivePiece" ALTER COLUMN "data" SET STORAGE EXTERNAL;

@@ -33,6 +33,11 @@ export interface Routes {
   "/frontier": typeof import("./frontier/route");
   "/grid": typeof import("./grid/route");
   "/health": typeof import("./health/route");
+  "/live-runs": typeof import("./live-runs/route");
+  "/live-runs/{id}": typeof import("./live-runs/[id]/route");
+  "/live-runs/{id}/finish": typeof import("./live-runs/[id]/finish/route");
+  "/live-runs/{id}/last-good": typeof import("./live-runs/[id]/last-good/route");
+  "/live-runs/{id}/updates": typeof import("./live-runs/[id]/updates/route");
   "/metrics": typeof import("./metrics/route");
   "/openapi.json": typeof import("./openapi.json/route");
   "/overview": typeof import("./overview/route");

@@ -17,6 +17,7 @@ const OUTCOME_WORDS = {
 function outcomeGate({ run, inputs }: GateInput): GateResult {
   if (inputs.invalidTrial && run.outcome !== "failed")
     return { status: "unknown", reason: `The A/B driver found this trial invalid: ${inputs.invalidTrial}` };
+  if (run.incomplete && run.outcome !== "failed") return { status: "unknown", reason: clip(run.incomplete, 400) };
   if (!run.outcome) return null;
   const detail =
     run.outcome !== "passed" && run.outcomeMessage ? `: ${clip(run.outcomeMessage.split("\n")[0] ?? "", 200)}` : "";

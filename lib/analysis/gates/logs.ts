@@ -9,7 +9,7 @@ import type { GateInput, GateResult, Ungated } from "./gate";
 
 export const KEEP_LOGS_ADVICE = "Worker logs were not kept. Set TLLM_DISAGG_STRESS_KEEP_LOGS=1 to keep them";
 
-function describeFatal(finding: Finding): string {
+export function describeFatal(finding: Finding): string {
   const where = `${baseName(finding.file)} line ${finding.line}`;
   const message = clip(finding.message, 200);
   return finding.role === "cause"

@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import type { CaseDrop } from "@/lib/domain/regressions/drop";
 import type { Judgement, Worsening } from "@/lib/domain/regressions/judgement";
 import { type MetricRegression, NEARBY_RUNS } from "@/lib/domain/regressions/regression";
@@ -98,6 +99,7 @@ export class CaseHistory {
   follow(metric: string, standing: MetricRegression[] = []) {
     const regressions = standing.map((each): MetricRegression => ({ ...each, recoveredIn: null }));
     const regressionOfRun = new Map<string, MetricRegression>();
+    const onceConfirmedIn = new Map<MetricRegression, RunSummary>();
     const drops = this.drops.filter((drop) => drop.metric === metric);
     for (const [at, run] of this.runs.entries()) {
       if (at < this.start || runValue(scored(run), metric) === null) continue;
@@ -109,12 +111,18 @@ export class CaseHistory {
       const worse = [...open.filter(({ recoveredIn }) => !recoveredIn), ...(begun ? [begun] : [])];
       const own = worse.at(-1);
       if (own) regressionOfRun.set(run.id, own);
-      const shown = drops
-        .filter(({ confirmedInId }) => confirmedInId === run.id)
-        .map(({ firstBadAt }) => worse.findLast(({ firstBad }) => firstBad.position <= firstBadAt));
-      for (const each of worse)
-        if (!each.confirmedIn && (shown.includes(each) || this.hasLasted(each, at))) each.confirmedIn = run;
+      const ownOf = ({ firstBadAt }: CaseDrop) => worse.findLast(({ firstBad }) => firstBad.position <= firstBadAt);
+      const [passed, shown] = partition(
+        drops.filter(({ confirmedInId }) => confirmedInId === run.id),
+        ({ isSudden, recoveredAt }) => isSudden && recoveredAt !== null,
+      ).map((some) => some.map(ownOf));
+      for (const each of worse) {
+        if (!each.confirmedIn && (shown?.includes(each) || this.hasLasted(each, at))) each.confirmedIn = run;
+        if (passed?.includes(each) && !onceConfirmedIn.has(each)) onceConfirmedIn.set(each, run);
+      }
     }
+    // A case that stays down after the rest of its sweep is back must show by itself that it has lasted.
+    for (const [each, run] of onceConfirmedIn) if (each.recoveredIn) each.confirmedIn ??= run;
     return { regressions, regressionOfRun };
   }
 

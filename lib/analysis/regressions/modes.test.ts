@@ -31,20 +31,24 @@ test("facts that have nothing to do with two modes, or that changed once, explai
   }
 });
 
-test.each([0.004, 0.02])("at a noise of %f, the smallest loss that is promised is caught about nine times in ten", (noise) => {
-  const caught = range(300).filter((seed) => {
-    const values = noisy(seed)(31, 1000, noise);
-    const history = nightlies(values.slice(0, 30));
-    const { inOneRun } = sensitivityOf(history, THROUGHPUT, 1);
-    const run = nightly(30, { metrics: { [THROUGHPUT]: values[30] * (1 - inOneRun) } });
-    return judgeMetric(run, history, THROUGHPUT).status === "regressed";
-  });
-  expect(caught.length / 300).toBeGreaterThan(0.83);
-  expect(caught.length / 300).toBeLessThan(0.97);
-});
+test.each([0.004, 0.02])(
+  "at a noise of %f, the smallest loss that is promised is caught about nine times in ten",
+  (noise) => {
+    const caught = range(300).filter((seed) => {
+      const values = noisy(seed)(31, 1000, noise);
+      const history = nightlies(values.slice(0, 30));
+      const { inOneRun } = sensitivityOf(history, THROUGHPUT, 1);
+      const run = nightly(30, { metrics: { [THROUGHPUT]: values[30] * (1 - inOneRun) } });
+      return judgeMetric(run, history, THROUGHPUT).status === "regressed";
+    });
+    expect(caught.length / 300).toBeGreaterThan(0.83);
+    expect(caught.length / 300).toBeLessThan(0.97);
+  },
+);
 
 test("a noisier case needs more repeats to show 3%, and none will do under a higher least change", () => {
-  const repeats = (noise: number, more = {}) => sensitivityOf(nightlies(noisy(1)(30, 1000, noise), more), THROUGHPUT, 1).repeats;
+  const repeats = (noise: number, more = {}) =>
+    sensitivityOf(nightlies(noisy(1)(30, 1000, noise), more), THROUGHPUT, 1).repeats;
   expect(repeats(0.002)).toBe(1);
   expect(repeats(0.02)).toBeGreaterThan(10);
   expect(repeats(0.002, { judgedWith: { leastChanges: { [THROUGHPUT]: 0.05 } } })).toBeNull();

@@ -26,6 +26,9 @@ export function differencesOf(runs: object[]): RunDifference[] {
   return uniq([...ordered, ...SCALAR_FIELDS])
     .filter((key) => !UNTELLING.includes(key) && !key.startsWith("path."))
     .flatMap((key) => dimensionOf(key) ?? [])
-    .map((dimension) => ({ key: dimension.key, values: runs.map((run) => shown(dimension.key, valueIn(run, dimension))) }))
+    .map((dimension) => ({
+      key: dimension.key,
+      values: runs.map((run) => shown(dimension.key, valueIn(run, dimension))),
+    }))
     .filter(({ key, values }) => uniq(values.map((value) => meaningOf(key, value))).length > 1);
 }

@@ -5,6 +5,7 @@ import { newTokenSecret } from "@/lib/domain/access/token-secret";
 import type { Triage } from "@/lib/domain/regressions/trends";
 import { DAY_MS } from "@/lib/util/display";
 import { Problem } from "@/lib/util/problem";
+import { keepTestRunning } from "./live";
 import { ACCEPTED_NIGHT, postsOf } from "./nightlies";
 import { DemoClient, NIGHTS, nightOf } from "./post";
 import { tellReleaseStory } from "./release-story";
@@ -74,6 +75,7 @@ export async function demo(options: ServeOptions): Promise<void> {
     await seed(new DemoClient(url, token), Math.floor(Date.now() / DAY_MS) * DAY_MS);
     fs.writeFileSync(marker, JSON.stringify({ seeded: true }));
   }
+  keepTestRunning(new DemoClient(url, token));
   if (!given) console.log(`Admin token, until this demo stops: ${token}\n`);
   console.log(`The Stressboard demo is running at ${url} (synthetic data in ${dataFolder})`);
 }

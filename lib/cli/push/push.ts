@@ -6,7 +6,7 @@ import { note, printJson } from "@/lib/cli/terminal";
 import { readFields } from "@/lib/domain/runs/read-fields";
 import { type PostedFile, verdictSchema } from "@/lib/domain/runs/run";
 import { plural } from "@/lib/util/display";
-import { isProblem, Problem } from "@/lib/util/problem";
+import { isRefusal, Problem } from "@/lib/util/problem";
 import { detectFields } from "./detect";
 import { type FieldOptions, fieldsGiven } from "./field-flags";
 import { findFiles } from "./files";
@@ -18,14 +18,14 @@ import { progressBar } from "./progress";
 export type PushOptions = ClientOptions &
   FieldOptions & { dryRun?: boolean; failOnRegression?: boolean; detect: boolean };
 
-interface Pushed {
+export interface Pushed {
   runs: PushedRun[];
   files: PostedFile[];
   warnings: string[];
 }
 
 /** Only what the exit status rests on, so that an older command still works with a newer server. */
-const answerSchema = z.object({
+export const answerSchema = z.object({
   runs: z.array(z.object({ verdict: verdictSchema, regressions: z.array(z.unknown()) })),
 });
 
@@ -58,7 +58,7 @@ export function gather(
   const { plans, kept, rest } = separateKept(files);
   const uploads = kept.map((upload) => ({ ...upload, fields: { ...upload.fields, ...given } }));
   if (rest.length > 0 || plans.length + kept.length === 0) {
-    if (rest.length === 0 && !given.outcome)
+    if (rest.length === 0 && !given.outcome && !given.incomplete)
       throw new Problem(
         422,
         `There is no file to send in ${paths.join(", ")}. To record a test that left none, give --outcome.`,
@@ -76,6 +76,25 @@ export function gather(
   return { plans: relabelled, uploads, warnings };
 }
 
+export function printRuns({ runs }: Pushed, { dryRun, json }: PushOptions): void {
+  if (!json) console.log((dryRun && runs.length > 1 ? tableLines(runs) : runs.flatMap(runLines)).join("\n"));
+}
+
+/** Prints the last lines, and sets the exit status. */
+export function report(pushed: Pushed, options: PushOptions): void {
+  process.exitCode = exitStatusOf(pushed.runs, Boolean(options.failOnRegression));
+  if (options.json) {
+    printJson(pushed);
+    return;
+  }
+  for (const warning of pushed.warnings) note(`Warning: ${warning}`);
+  console.log(`\n${tallyOf(pushed.runs)}`);
+  if (options.dryRun)
+    console.log(
+      "This was a dry run: nothing was sent, and the board's history, gate rules and log patterns were not used.",
+    );
+}
+
 export async function push(paths: string[], options: PushOptions): Promise<void> {
   const { plans, uploads, warnings } = gather(paths, options);
   // Plans go first, so that a push cut short leaves the build incomplete rather than green.
@@ -85,11 +104,10 @@ export async function push(paths: string[], options: PushOptions): Promise<void>
     try {
       const answer = await send(upload, options);
       answers.push(answer);
-      const asTable = options.dryRun && answer.runs.length > 1;
-      if (!options.json) console.log((asTable ? tableLines(answer.runs) : answer.runs.flatMap(runLines)).join("\n"));
+      printRuns(answer, options);
     } catch (error) {
       // One kept upload with a wrong field must not strand those after it.
-      if (uploads.length === 1 || !isProblem(error) || ![413, 422].includes(error.status)) throw error;
+      if (uploads.length === 1 || !isRefusal(error)) throw error;
       refused.push(`${upload.fields.test ?? "An upload"} was not stored. ${error.message}`);
     }
   }
@@ -98,13 +116,6 @@ export async function push(paths: string[], options: PushOptions): Promise<void>
     files: answers.flatMap(({ files }) => files),
     warnings: uniq([...warnings, ...answers.flatMap((answer) => answer.warnings), ...refused]),
   };
-  process.exitCode =
-    refused.length > 0 ? EXIT.notDelivered : exitStatusOf(pushed.runs, Boolean(options.failOnRegression));
-  if (options.json) return printJson(pushed);
-  for (const warning of pushed.warnings) note(`Warning: ${warning}`);
-  console.log(`\n${tallyOf(pushed.runs)}`);
-  if (options.dryRun)
-    console.log(
-      "This was a dry run: nothing was sent, and the board's history, gate rules and log patterns were not used.",
-    );
+  report(pushed, options);
+  if (refused.length > 0) process.exitCode = EXIT.notDelivered;
 }

@@ -39,6 +39,12 @@ export const LIMITS = {
     what: "logs and results in one upload, counting each once for every run that it lies beside",
   },
   uploadsInFlight: { variable: "STRESSBOARD_MAX_UPLOADS_IN_FLIGHT", fallback: 64, what: "uploads in flight" },
+  liveRuns: { variable: "STRESSBOARD_MAX_LIVE_RUNS", fallback: 200, what: "tests that are followed at once" },
+  liveSilence: {
+    variable: "STRESSBOARD_MAX_LIVE_SILENCE",
+    fallback: 60,
+    what: "seconds without a word from a follower",
+  },
   failedSignIns: { variable: "STRESSBOARD_MAX_FAILED_SIGN_INS", fallback: 20, what: "failed sign-ins a minute" },
 } as const;
 

@@ -65,6 +65,8 @@ export interface LoggedPhase {
   timing: LoadTiming;
   ended: boolean;
   aborted?: boolean;
+  /** Where nothing but a count of requests ends it. */
+  planned?: number;
   returned: number | null;
 }
 
@@ -220,6 +222,8 @@ export interface LogEvent {
   fatal: boolean;
   /** Whether the server went on serving after its last occurrence. */
   survived: boolean;
+  /** In a log that still grows: whether later work would show that it was not fatal. */
+  survivable?: boolean;
   signature: string;
   message: string;
   line: number;

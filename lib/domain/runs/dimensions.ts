@@ -90,6 +90,7 @@ const FIELDS = {
   maxErrorRate: { label: "Highest error rate", type: "number" },
   accuracyMetric: { label: "Gated score", type: "text" },
   maxAccuracyDrop: { label: "Largest accuracy drop", type: "number" },
+  incomplete: { label: "Why incomplete", type: "text" },
 } satisfies Record<string, Row>;
 
 /** By the prefix of their keys. `metrics.` is for a team's own, since a built-in metric needs none. */

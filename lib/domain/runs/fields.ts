@@ -100,6 +100,7 @@ export const provenanceShape = {
 
 export const gateShape = {
   outcome: oneOf(OUTCOMES).describe("passed, failed, skipped, error or timeout"),
+  incomplete: longText.describe("why the test did not run to its end; it then never passes"),
   plannedRequests: positiveWhole.describe("how many requests should be recorded"),
   minAccounted: fraction.describe("the share of planned requests that must be recorded (default 1)"),
   maxErrorRate: fraction.describe("the highest error rate that passes (default 0.05)"),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { reasonSchema } from "@/lib/domain/explanation/explanation";
+import { alarmSchema } from "@/lib/domain/live/live-run";
 import { judgementSchema } from "@/lib/domain/regressions/judgement";
 import { runRefSchema } from "@/lib/domain/regressions/trends";
 import { webLink } from "@/lib/domain/runs/fields";
@@ -79,6 +80,16 @@ export const messageSchema = z.discriminatedUnion("event", [
     runs: z.array(announcedRunSchema).describe("The worst first, and 100 at most"),
   }),
   z.object({ event: z.literal("sign-off"), ...headline, signOff: signOffNewsSchema }),
+  z.object({
+    event: z.literal("live-run"),
+    ...headline,
+    liveRun: z.object({
+      id: z.string(),
+      label: z.string(),
+      build: z.string().nullable(),
+      alarms: z.array(alarmSchema),
+    }),
+  }),
   z.object({ event: z.literal("test"), ...headline }),
 ]);
 export type Message = z.infer<typeof messageSchema>;

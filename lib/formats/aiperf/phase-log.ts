@@ -1,6 +1,7 @@
 import type { LoggedPhase } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { printedNumber } from "@/lib/formats/text/numbers";
+import { known } from "@/lib/util/collections";
 
 const PHASE = /\bPhase (\S+)(?: \((\w+)\))? (started|complete|timed out, cancelling)\b/;
 const CLOCK = /(\d\d):(\d\d):(\d\d\.\d+)/;
@@ -31,7 +32,8 @@ export function aiperfPhaseLog(): Scanner {
     if (!event || /warm/i.test(kind ?? name)) return;
     if (event === "started" && text.includes("|")) {
       const timing = { setSeconds: figure(/([\d.]+)s duration/, text), capped: /\d (?:requests|sessions)/.test(text) };
-      if (phases.length < MOST_PHASES) phases.push({ timing, ended: false, returned: null });
+      const planned = /duration|sessions/.test(text) ? undefined : figure(/target: (\d+(?:,\d{3})*) requests/, text);
+      if (phases.length < MOST_PHASES) phases.push({ timing, ...known({ planned }), ended: false, returned: null });
       cutOffAt = undefined;
     } else if (event.startsWith("timed out")) {
       Object.assign(open(), { returned: figure(/completed=(\d+(?:,\d{3})*)/, text) ?? null });

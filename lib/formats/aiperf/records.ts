@@ -200,6 +200,42 @@ function identityOf({ x_request_id, session_num, turn_index, request_start_ns }:
     : [id, asNumber(session_num), asNumber(turn_index), start].join();
 }
 
+/** While a file grows, a line is known for a repeat only among about this many before it. */
+const RECENT_RECORDS = 10_000;
+
+export class RecordReader {
+  readonly tallies = new Map<string | undefined, RecordTally>();
+  readonly passedOver = { bad: 0, firstBadLine: 0, warmups: 0, repeats: 0 };
+  private seen = new Set<string>();
+
+  read(text: string, line: number): void {
+    const { tallies, passedOver, seen } = this;
+    const record = parseLine(text);
+    if (record === undefined && passedOver.bad++ === 0) passedOver.firstBadLine = line;
+    if (!isRecord(record) || !("metrics" in record || "error" in record)) return;
+    const [metadata, metrics] = [asObject(record.metadata), asObject(record.metrics)];
+    const identity = identityOf(metadata);
+    if ((metadata.phase_kind ?? metadata.benchmark_phase ?? metadata.credit_phase) === "warmup") passedOver.warmups++;
+    // Counted again, a repeated line would stand in for a request that is missing.
+    else if (identity !== null && seen.has(identity)) passedOver.repeats++;
+    else {
+      if (identity !== null) seen.add(identity);
+      const phase = asText(metadata.phase_name);
+      const tally = tallies.get(phase) ?? new RecordTally();
+      checkLimit("runs", tallies.set(phase, tally).size);
+      tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics), line);
+    }
+  }
+
+  /** For a file that still grows: the requests read since the last call, which are then forgotten. */
+  takeLoads(): Load[] {
+    const loads = [...this.tallies].map(([phase, tally]) => ({ ...tally.toLoad(), phase }));
+    this.tallies.clear();
+    if (this.seen.size > 2 * RECENT_RECORDS) this.seen = new Set([...this.seen].slice(-RECENT_RECORDS));
+    return loads;
+  }
+}
+
 const RECORD_METADATA =
   /"(?:request_start_ns|benchmark_phase|credit_phase|x_request_id|session_num|was_cancelled)"\s*:/;
 
@@ -213,31 +249,12 @@ export const aiperfRecords: DocumentFormat = {
       !/^\s*\{\s*$/m.test(head.slice(0, 80))) ||
     (path.endsWith("profile_export.jsonl") && /"(?:metrics|error)"\s*:/.test(head)),
   async read(source) {
-    const tallies = new Map<string | undefined, RecordTally>();
-    const bad = { count: 0, firstLine: 0 };
-    const seen = new Set<string>();
-    let [warmups, repeats] = [0, 0];
-    await forEachLine(source, (text, line) => {
-      const record = parseLine(text);
-      if (record === undefined && bad.count++ === 0) bad.firstLine = line;
-      if (!isRecord(record) || !("metrics" in record || "error" in record)) return;
-      const [metadata, metrics] = [asObject(record.metadata), asObject(record.metrics)];
-      const identity = identityOf(metadata);
-      if ((metadata.phase_kind ?? metadata.benchmark_phase ?? metadata.credit_phase) === "warmup") warmups++;
-      // Counted again, a repeated line would stand in for a request that is missing.
-      else if (identity !== null && seen.has(identity)) repeats++;
-      else {
-        if (identity !== null) seen.add(identity);
-        const phase = asText(metadata.phase_name);
-        const tally = tallies.get(phase) ?? new RecordTally();
-        checkLimit("runs", tallies.set(phase, tally).size);
-        tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics), line);
-      }
-    });
+    const reader = new RecordReader();
+    await forEachLine(source, (text, line) => reader.read(text, line));
+    const { tallies } = reader;
+    const { bad, firstBadLine, warmups, repeats } = reader.passedOver;
     const damage =
-      bad.count > 0
-        ? `${plural(bad.count, "line is", "lines are")} not JSON, the first being line ${bad.firstLine}`
-        : undefined;
+      bad > 0 ? `${plural(bad, "line is", "lines are")} not JSON, the first being line ${firstBadLine}` : undefined;
     if (tallies.size === 0 && warmups === 0) throw new DamagedFile(damage ?? "it has no request records");
     const repeated = `${plural(repeats, "line repeats", "lines repeat")} an earlier record in ${baseName(source.path)}. Each request is counted once.`;
     const loads =

@@ -147,6 +147,11 @@ export class EventLog {
     );
   }
 
+  eventsSoFar(): LogEvent[] {
+    const open = new Set(this.tracked.filter(({ fatal }) => fatal !== true).map(({ event }) => event.line));
+    return this.events().map((event) => ({ ...event, survivable: open.has(event.line) }));
+  }
+
   events(): LogEvent[] {
     return this.tracked
       .map(({ event, fatal, heralds, last, uncaught }) => {

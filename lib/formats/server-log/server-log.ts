@@ -1,4 +1,4 @@
-import type { LogReport } from "@/lib/domain/ingest/evidence";
+import type { LogEvent, LogReport } from "@/lib/domain/ingest/evidence";
 import type { Line, Scanner } from "@/lib/formats/format";
 import { answerIn } from "./answers";
 import type { Occurrence } from "./event-log";
@@ -248,14 +248,21 @@ class ServerLogScanner implements Scanner {
   }
 
   finish(lines: number): ReturnType<Scanner["finish"]> {
+    return this.report(lines, this.failures.finish());
+  }
+
+  /** A traceback that is still open may only be waiting for its next line. */
+  soFar(lines: number): ReturnType<Scanner["finish"]> {
+    return this.report(lines, this.failures.log.eventsSoFar());
+  }
+
+  private report(lines: number, all: LogEvent[]): ReturnType<Scanner["finish"]> {
     const named = this.captured ? "captured" : this.identity.source(this.path);
     // A client's own troubles are in its request counts. Only its echo of the server's death is a finding.
-    const events = this.failures
-      .finish()
-      .filter(
-        (event) =>
-          named !== "client" || (event.fatal && event.class !== "initiating") || /memory|CUDA/.test(event.message),
-      );
+    const events = all.filter(
+      (event) =>
+        named !== "client" || (event.fatal && event.class !== "initiating") || /memory|CUDA/.test(event.message),
+    );
     const source = named ?? (events.some((event) => event.fatal) ? "other" : null);
     if (!source) return null;
     const role = source === "server" ? roleOf(this.path) : { role: null, worker: null };

@@ -1,6 +1,6 @@
 /** `server_metrics_export.jsonl`: a line for each scrape that changed, with the values as scraped and no types. */
 import type { Evidence } from "@/lib/domain/ingest/evidence";
-import { endpointName } from "@/lib/domain/server-metrics/series";
+import { endpointName, type ServerExport } from "@/lib/domain/server-metrics/series";
 import { DamagedFile, type Source } from "@/lib/formats/format";
 import { asNumber, asText, entriesAt, hasKeys, parseLine } from "@/lib/formats/text/json";
 import { forEachLine } from "@/lib/formats/text/source";
@@ -13,14 +13,22 @@ export const isServerJsonl = ({ head }: Source): boolean =>
 
 type Fieldset = Record<string, unknown>;
 
-class ScrapeLines {
+export class ScrapeLines {
   readonly recordings = new Recordings("time");
   readonly scrapedAt = new Map<string, number>();
   /** From 0.12 a line names its phase, except for the scrapes before the first. */
   marked = false;
   private measuring = false;
 
-  add(line: Fieldset, time: number): void {
+  /** False for a line that is no scrape. */
+  read(text: string): boolean {
+    const line = parseLine(text);
+    const time = isRecord(line) ? asNumber(line.timestamp_ns) : undefined;
+    if (isRecord(line) && time !== undefined) this.add(line, time / 1e6);
+    return time !== undefined;
+  }
+
+  private add(line: Fieldset, time: number): void {
     const phase = asText(line.phase_kind) ?? asText(line.benchmark_phase);
     const measured = phase !== undefined && phase !== "warmup";
     const endpoint = endpointName(asText(line.endpoint_url) ?? "");
@@ -56,8 +64,9 @@ class ScrapeLines {
   }
 
   /** A run that ended in its warm-up measured nothing. */
-  get isWarmUp(): boolean {
-    return this.marked && !this.measuring;
+  toExport(): ServerExport | undefined {
+    const { marked: trimmed, measuring } = this;
+    return trimmed && !measuring ? undefined : { form: "jsonl", series: this.recordings.toSeries(), trimmed };
   }
 }
 
@@ -65,15 +74,12 @@ export async function readServerJsonl(source: Source): Promise<Evidence> {
   const lines = new ScrapeLines();
   const bad = { count: 0, first: 0 };
   await forEachLine(source, (text, number) => {
-    const line = parseLine(text);
-    const time = isRecord(line) ? asNumber(line.timestamp_ns) : undefined;
-    if (isRecord(line) && time !== undefined) lines.add(line, time / 1e6);
-    else if (bad.count++ === 0) bad.first = number;
+    if (!lines.read(text) && bad.count++ === 0) bad.first = number;
   });
   if (lines.scrapedAt.size === 0) throw new DamagedFile("no line of it is a scrape");
   const left = `${plural(bad.count, "line is", "lines are")} no scrape, the first being line ${bad.first}. The rest were read.`;
   return {
-    server: lines.isWarmUp ? undefined : { form: "jsonl", series: lines.recordings.toSeries(), trimmed: lines.marked },
+    server: lines.toExport(),
     warnings: bad.count > 0 ? [left] : [],
   };
 }

@@ -94,23 +94,32 @@ function scanChunk(scanner: Scanner, { text, firstLine, previous, hasReturns, ha
   scanner.afterChunk?.(text);
 }
 
-/** Runs every scanner over the text in one pass. Resolves to the number of lines. */
+/** Runs every scanner over consecutive pieces of a text, in one pass. */
+export function chunkScanner(scanners: Scanner[], firstLine: number): { add(text: string): void; lines(): number } {
+  const words = scanners.flatMap(({ triggers }) => triggers.filter((trigger) => typeof trigger === "string"));
+  let anyWord: ReturnType<typeof wordTrigger> | undefined;
+  let [feeds, previous] = [0, ""];
+  return {
+    add(text) {
+      // Most of a large log has no scanner's word, and one search for them all shows that.
+      if (previous && words.length > 0) anyWord ??= wordTrigger(words);
+      const hasWords = !anyWord || anyWord(text, 0) >= 0;
+      const chunk = { text, firstLine: firstLine + feeds, previous, hasReturns: text.includes("\r"), hasWords };
+      for (const scanner of scanners) scanChunk(scanner, chunk);
+      feeds += countLineFeeds(text);
+      previous = text;
+    },
+    lines: () => feeds + Number(previous !== "" && !previous.endsWith("\n")),
+  };
+}
+
+/** Resolves to the number of lines. */
 export async function scanChunks(
   scanners: Scanner[],
   chunks: AsyncIterable<string> | Iterable<string>,
   firstLine: number,
 ): Promise<number> {
-  const words = scanners.flatMap(({ triggers }) => triggers.filter((trigger) => typeof trigger === "string"));
-  let anyWord: ReturnType<typeof wordTrigger> | undefined;
-  let [feeds, previous] = [0, ""];
-  for await (const text of chunks) {
-    // Most of a large log has no scanner's word, and one search for them all shows that.
-    if (previous && words.length > 0) anyWord ??= wordTrigger(words);
-    const hasWords = !anyWord || anyWord(text, 0) >= 0;
-    const chunk = { text, firstLine: firstLine + feeds, previous, hasReturns: text.includes("\r"), hasWords };
-    for (const scanner of scanners) scanChunk(scanner, chunk);
-    feeds += countLineFeeds(text);
-    previous = text;
-  }
-  return feeds + Number(previous !== "" && !previous.endsWith("\n"));
+  const scan = chunkScanner(scanners, firstLine);
+  for await (const text of chunks) scan.add(text);
+  return scan.lines();
 }

@@ -11,7 +11,7 @@ const LONGEST_PIECE = 4 << 20;
 const HEAD_LENGTH = 256 << 10;
 
 /** Text that was copied from a web page has spaces that do not break. */
-const plain = (text: string): string => stripTerminalCodes(text).replaceAll("\u00a0", " ");
+export const plain = (text: string): string => stripTerminalCodes(text).replaceAll("\u00a0", " ");
 
 /** Cuts after a line feed where there is one, so that the text of a piece need not be joined to the next one's. */
 function* smallPieces(bytes: Buffer): Generator<Buffer> {
@@ -87,8 +87,10 @@ export function isBinary({ head }: Source): boolean {
 
 const LONGEST_LINE = 64 << 20;
 
+type Visit = (text: string, number: number) => void;
+
 /** Calls back with each line that is not blank, for formats with a record to a line. */
-export async function forEachLine(source: Source, visit: (text: string, number: number) => void): Promise<void> {
+export function lineSplitter(visit: Visit): { add(chunk: string): void; end(): void } {
   let [number, carried] = [0, ""];
   const emit = (line: string): void => {
     number++;
@@ -97,11 +99,19 @@ export async function forEachLine(source: Source, visit: (text: string, number: 
       if (text) visit(text, number);
     }
   };
-  for await (const chunk of source.chunks()) {
-    const lines = chunk.split("\n");
-    lines[0] = carried + lines[0];
-    carried = (lines.pop() ?? "").slice(0, LONGEST_LINE);
-    for (const line of lines) emit(line);
-  }
-  emit(carried);
+  return {
+    add(chunk) {
+      const lines = chunk.split("\n");
+      lines[0] = carried + lines[0];
+      carried = (lines.pop() ?? "").slice(0, LONGEST_LINE);
+      for (const line of lines) emit(line);
+    },
+    end: () => emit(carried),
+  };
+}
+
+export async function forEachLine(source: Source, visit: Visit): Promise<void> {
+  const lines = lineSplitter(visit);
+  for await (const chunk of source.chunks()) lines.add(chunk);
+  lines.end();
 }

@@ -157,5 +157,6 @@ export function harnessOutput(): Scanner {
     line,
     afterChunk,
     finish,
+    soFar: () => found,
   };
 }

@@ -17,6 +17,7 @@ const DESCRIPTION =
 const GROUPS: Record<string, string[]> = {
   Runs: [
     "runs",
+    "live-runs",
     "run-rows",
     "run-groups",
     "run-comparison",

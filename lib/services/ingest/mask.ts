@@ -2,7 +2,7 @@ import { findSecrets, MASK, replaceSpans } from "@/lib/domain/secrets";
 import { detectEncoding, type Encoding } from "@/lib/util/encoding";
 
 /** A secret and the words that name it lie within this many characters, so windows overlap by as much. */
-const OVERLAP = 16 << 10;
+export const SECRET_REACH = 16 << 10;
 const WINDOW = 1 << 19;
 
 /** Each code unit becomes one character and back again, so bytes that are not valid text come through unchanged. */
@@ -16,6 +16,9 @@ function codec(encoding: Encoding): { unit: number; decode(bytes: Buffer): strin
     encode: (text) => ordered(Buffer.from(text, "utf16le")),
   };
 }
+
+/** An angle bracket would break an XML report. */
+export const maskFor = (start: string): string => (/^\W{0,40}<[?a-z]/i.test(start) ? "[redacted]" : MASK);
 
 /** Masks secrets in a stream. `onPiece` sees each piece as it came, and how many secrets it held, before it is given out. */
 export async function* maskSecrets(
@@ -32,19 +35,14 @@ export async function* maskSecrets(
     const bytes = held.length === 1 && held[0] ? held[0] : Buffer.concat(held);
     if (!style) {
       const chosen = codec(detectEncoding(bytes));
-      // An angle bracket would break an XML report.
       style = {
         ...chosen,
-        mask: /^\W{0,40}<[?a-z]/i.test(
-          chosen.decode(bytes.subarray(0, Math.min(96, bytes.length - (bytes.length % 2)))),
-        )
-          ? "[redacted]"
-          : MASK,
+        mask: maskFor(chosen.decode(bytes.subarray(0, Math.min(96, bytes.length - (bytes.length % 2))))),
       };
     }
     const { unit, decode, encode, mask } = style;
     const text = decode(bytes.subarray(0, bytes.length - (bytes.length % unit)));
-    const safe = last ? text.length : text.length - OVERLAP;
+    const safe = last ? text.length : text.length - SECRET_REACH;
     const spans = findSecrets(text).filter(([from]) => from >= given && from < safe);
     const cut = Math.max(safe, spans.at(-1)?.[1] ?? 0);
     const original = bytes.subarray(given * unit, last ? bytes.length : cut * unit);
@@ -55,7 +53,7 @@ export async function* maskSecrets(
             encode(replaceSpans(text, spans, mask, given, cut)),
             last ? bytes.subarray(text.length * unit) : Buffer.alloc(0),
           ]);
-    const context = Math.max(0, cut - OVERLAP);
+    const context = Math.max(0, cut - SECRET_REACH);
     held = [bytes.subarray(context * unit)];
     [size, given] = [bytes.length - context * unit, cut - context];
     onPiece(original, spans.length);

@@ -7,7 +7,7 @@ type FieldEntry = [name: string, value: string];
 export type FieldEntries = FieldEntry[];
 
 /** A label's key is stored, and an unknown field's name is quoted in a warning. */
-const maskEntry = ([name, value]: FieldEntry): FieldEntry => [maskName(name), maskValue(name, value)];
+export const maskEntry = ([name, value]: FieldEntry): FieldEntry => [maskName(name), maskValue(name, value)];
 
 /** Form fields outrank query parameters. `original` is before masking, and is only ever hashed. */
 export function readPostedFields(

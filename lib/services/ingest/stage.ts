@@ -26,6 +26,8 @@ export interface ReceivedPart {
   name: string;
   file: string;
   bytes: number;
+  /** For a file whose sender masked it: its hash before that, and how many secrets it had. */
+  original?: { sha256: string; secrets: number };
 }
 
 export interface StagedFile extends UploadedFile {
@@ -182,6 +184,11 @@ class Stager {
     for (const part of parts) {
       const name = tidyPath(part.name);
       const files = isLitter(name) ? [] : await this.fromFile(name, part.file, 0);
+      if (part.original && files[0])
+        Object.assign(files[0], {
+          originalSha256: part.original.sha256,
+          secrets: files[0].secrets + part.original.secrets,
+        });
       const isRenamed = files.some((file) => file.path !== name && file.path !== withoutCompressionEnding(name));
       unpacked.push({ name, files, packed: files.length > 1 || isRenamed });
     }

@@ -1,3 +1,5 @@
+import type { Alarm, LiveStatus } from "@/lib/domain/live/live-run";
+import { caseLabel } from "@/lib/domain/runs/case-label";
 import type { AnnouncedRun, Message, SignOffNews } from "@/lib/domain/webhooks/webhook";
 import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
@@ -19,6 +21,16 @@ export function signOffMessage({ id, build, decision, verdict, by, comment }: Si
     text: `${by} signed off build ${build}: ${decision}. The comparison's verdict was ${verdict}.`,
     url: boardUrl(`/sign-offs/${id}`),
     signOff: { id, build, decision, verdict, by, comment: comment ?? null },
+  };
+}
+
+export function liveRunMessage(id: string, path: string, status: LiveStatus, alarms: Alarm[]): Message {
+  const [label, { build }] = [caseLabel(status), status];
+  return {
+    event: "live-run",
+    text: `${label}${build ? `, of build ${build},` : ""} is still running, and cannot pass any more.`,
+    url: boardUrl(path),
+    liveRun: { id, label, build, alarms },
   };
 }
 

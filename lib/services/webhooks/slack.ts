@@ -36,6 +36,7 @@ function lineOf({ url, label, verdict, summary, regressions, firstBad, explanati
 
 function detailsOf(message: Message): string[] {
   if (message.event === "sign-off") return message.signOff.comment ? [escaped(message.signOff.comment)] : [];
+  if (message.event === "live-run") return message.liveRun.alarms.map(({ text }) => escaped(text));
   if (message.event === "test") return [];
   const more = message.runs.length - MOST_RUNS;
   const rest = more > 0 ? [link(message.url, `At least ${formatCount(more)} more`)] : [];

@@ -16,8 +16,11 @@ export interface Table {
   columns: Column[];
 }
 
-/** Whether a table is worth keeping. The last minute's failed sign-ins are not, and an ended session must not come back. */
-export const isLasting = ({ name }: Table): boolean => name !== "FailedSignIn" && name !== "Session";
+/** An ended session must not come back, and a live run's follower sends its pieces again to a board that lacks them. */
+const PASSING = ["FailedSignIn", "Session", "LivePiece"];
+
+/** Whether a table is worth keeping. */
+export const isLasting = ({ name }: Table): boolean => !PASSING.includes(name);
 
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;

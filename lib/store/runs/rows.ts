@@ -217,7 +217,7 @@ export type FullRow = Pick<Tables["Run"], (typeof FULL_COLUMNS)[number]>;
 const ADDED_SINCE = { study: null, source: null, pathPattern: null, loadTool: null, lengthsMeasured: false };
 const NOT_BISECTED = { bisect: null, commitsSinceGood: null, commitsToBad: null };
 export const toJudged = (detail: JudgedRun): JudgedRun =>
-  Object.assign({ max: {}, min: {}, pathParts: {} }, ADDED_SINCE, NOT_BISECTED, detail);
+  Object.assign({ max: {}, min: {}, pathParts: {}, incomplete: null }, ADDED_SINCE, NOT_BISECTED, detail);
 
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
   return {

@@ -2,11 +2,10 @@ import { listOf } from "@/lib/domain/api/queries";
 import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
 import { postAnswerSchema, runSchema } from "@/lib/domain/runs/run";
 import { bulkEditSchema, changedRunsSchema } from "@/lib/domain/runs/selection";
-import { jsonWithList, withUrl } from "@/lib/http/answers";
+import { answerToPost, withUrl } from "@/lib/http/answers";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
-import { metrics } from "@/lib/services/metrics";
 import { editRuns } from "@/lib/services/runs/edit";
 import { listRuns } from "@/lib/services/runs/runs";
 
@@ -33,16 +32,7 @@ export const POST = route(
     status: 201,
     alsoAnswers: { 200: "The same files and fields came before, and these are their runs" },
   },
-  async ({ request, user, origin }) => {
-    const { created, runs, ...rest } = await ingest(receiverOf(request), user);
-    for (const { verdict } of created ? runs : []) metrics.runs.inc({ verdict });
-    return jsonWithList(
-      "runs",
-      runs.map((run) => withUrl(run, origin)),
-      rest,
-      created ? 201 : 200,
-    );
-  },
+  async ({ request, user, origin }) => answerToPost(await ingest(receiverOf(request), user), origin),
 );
 
 export const PATCH = route(

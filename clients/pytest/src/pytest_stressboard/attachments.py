@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -42,17 +42,19 @@ def form_fields(values: Mapping[str, object], prefix: str = "") -> dict[str, str
 class Attachments:
     """The `stressboard` fixture. Without `--stressboard` it takes everything and does nothing."""
 
-    def __init__(self, *, enabled: bool = True) -> None:
+    def __init__(self, *, enabled: bool = True, follow: Callable[[Attachments], None] | None = None) -> None:
         self.paths: list[Path] = []
         self.given: dict[str, str] = {}
+        self.followed = False
         self._enabled = enabled
+        self._follow = follow
         self._copies: list[Path] = []
 
-    def attach(self, path: str | os.PathLike[str], *, copy: bool = False, **fields: object) -> None:
+    def attach(self, path: str | os.PathLike[str], *, copy: bool = False, follow: bool = False, **fields: object) -> None:
         """Sends a folder or a file with this test, as it is after teardown.
 
         Call it before anything can fail: the folder need not exist yet. With `copy`, it is taken as it is now, for
-        one that will be gone by then.
+        one that will be gone by then. With `follow`, the board shows it while the test runs.
         """
         self.fields(**fields)
         source = Path(os.path.normpath(Path(path).absolute()))
@@ -66,6 +68,9 @@ class Attachments:
             source = kept
         if source not in self.paths:
             self.paths.append(source)
+        self.followed = self.followed or follow
+        if self.followed and self._follow:
+            self._follow(self)
 
     def fields(self, **fields: object) -> None:
         """Sets fields of this test's runs: `fields(gpus=4, max={"ttft.p99": 2000}, profile={"max_seq_len": 9216})`."""
@@ -83,3 +88,13 @@ def is_sent(path: Path) -> bool:
 
 def _ignored_in_copy(folder: str, names: list[str]) -> list[str]:
     return [name for name in names if not is_sent(Path(folder, name))]
+
+
+def names_for(paths: Sequence[Path], taken: set[str]) -> Iterator[str]:
+    """Each keeps its own name, since the server reads fields from a folder's name. Namesakes get a folder each."""
+    # A run.json speaks for what is beside it, so the test's own takes the other attachments along, below ours.
+    top = "attached/" if any(path.name == "run.json" for path in paths) else ""
+    for index, path in enumerate(paths):
+        name = top + path.name
+        yield f"{top}attached-{index}/{path.name}" if name in taken else name
+        taken.add(name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 import pytest
 
@@ -31,6 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help=f"where uploads wait until the board has them (default: {DEFAULT_FOLDER})",
     )
     group.addoption(
+        "--stressboard-follow", action="store_true", help="show what each test attaches on the board while it runs"
+    )
+    group.addoption(
         "--stressboard-retries", metavar="COUNT", type=int, default=3, help="how often to try again (default: 3)"
     )
 
@@ -54,6 +58,9 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def stressboard(request: pytest.FixtureRequest) -> Attachments:
     """Attaches a folder of artifacts, and fields, to this test's report."""
-    attachments = Attachments(enabled=request.config.pluginmanager.has_plugin(REPORTER_NAME))
+    reporter = request.config.pluginmanager.get_plugin(REPORTER_NAME)
+    follow = partial(reporter.follow, request.node.nodeid) if isinstance(reporter, Reporter) else None
+    attachments = Attachments(enabled=reporter is not None, follow=follow)
+    attachments.followed = request.config.getoption("stressboard_follow")
     request.node.stash[ATTACHMENTS] = attachments
     return attachments

@@ -15,8 +15,9 @@ import pytest
 
 from . import spool
 from .attachments import Attachments
-from .client import Client
+from .client import Client, printable
 from .detect import detect_fields
+from .follower import Follower
 from .result import Result
 
 ATTACHMENTS = pytest.StashKey[Attachments]()
@@ -34,6 +35,22 @@ class Reporter:
         self.waiting: list[Path] = []
         self.paused_until = 0.0
         self.lines: list[str] = []
+        self.followers: dict[str, Follower] = {}
+
+    def follow(self, test: str, attachments: Attachments) -> None:
+        try:
+            if test not in self.followers:
+                fields = {**self.given, **attachments.given, "test": test}
+                self.followers[test] = Follower(self.client.url, self.client.retries, fields, json.dumps(self.detected))
+            self.followers[test].link(attachments.paths)
+        except OSError as error:
+            self.lines.append(f"Tests are posted when they end, since the stressboard command cannot follow: {error}")
+
+    def _finish_following(self, test: str, fields: dict[str, str], texts: dict[str, str]) -> bool:
+        follower = self.followers.pop(test, None)
+        delivered, said = follower.finish(fields, texts) if follower else (False, [])
+        self.lines += map(printable, said)
+        return delivered
 
     def _flush(self) -> None:
         if time.monotonic() >= self.paused_until:
@@ -46,7 +63,9 @@ class Reporter:
 
         def keep(paths: list[Path]) -> None:
             fields = {**self.given, **attachments.given, "test": result.test, "outcome": result.outcome}
-            self.waiting.append(self.spool.keep_upload(fields, {"run.json": defaults, **result.files()}, paths))
+            texts = {"run.json": defaults, **result.files()}
+            if not self._finish_following(result.test, fields, texts):
+                self.waiting.append(self.spool.keep_upload(fields, texts, paths))
 
         for path in attachments.paths:
             if not path.exists() and result.outcome == "passed":

@@ -13,7 +13,7 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from .attachments import is_sent
+from .attachments import is_sent, names_for
 
 DEFAULT_FOLDER = "stressboard-spool"
 
@@ -77,7 +77,7 @@ class Spool:
                     member = tarfile.TarInfo(name)
                     member.size = len(data)
                     archive.addfile(member, io.BytesIO(data))
-                for path, name in zip(paths, _names_for(paths, taken=set(texts))):
+                for path, name in zip(paths, names_for(paths, taken=set(texts))):
                     # The spool itself counts as seen, for a test that attaches the folder that holds it.
                     for file, inside in _files_under(path.resolve(), name, path.resolve(), {self.folder.resolve()}):
                         archive.add(file, inside)
@@ -85,13 +85,3 @@ class Spool:
             remove(entry)
             raise
         return self._commit(entry, {"fields": fields})
-
-
-def _names_for(paths: Sequence[Path], taken: set[str]) -> Iterator[str]:
-    """Each keeps its own name, since the server reads fields from a folder's name. Namesakes get a folder each."""
-    # A run.json speaks for what is beside it, so the test's own takes the other attachments along, below ours.
-    top = "attached/" if any(path.name == "run.json" for path in paths) else ""
-    for index, path in enumerate(paths):
-        name = top + path.name
-        yield f"{top}attached-{index}/{path.name}" if name in taken else name
-        taken.add(name)

@@ -60,7 +60,8 @@ function splitByModel(point: Point, posted: Fields): Point[] {
 function hasEvidence({ draft }: Drafted): boolean {
   const { given, found, load, invalidTrial } = draft.inputs;
   const hasLog = draft.logs.some((log) => log.source === "server" || log.state === "read");
-  return Boolean(load || draft.scores.length > 0 || hasLog || given.outcome || found.outcome || invalidTrial);
+  const ending = given.outcome ?? found.outcome ?? given.incomplete ?? invalidTrial;
+  return Boolean(load || draft.scores.length > 0 || hasLog || ending);
 }
 
 /** The stress stage stands for a sweep's shared scores in charts, or else its first point. */

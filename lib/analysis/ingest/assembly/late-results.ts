@@ -15,13 +15,14 @@ import { draftRun } from "./draft-run";
 import { followLoad } from "./follow-load";
 import { joinLoads } from "./join-loads";
 import { byPrecision, findLoadPoints } from "./load-points";
+import { tallyOf } from "./loads-seen";
 import type { Point, SourcedLoad } from "./point";
 
 const errorRate = ({ ok, errored }: Counts): number => (errored ?? 0) / ((ok ?? 0) + (errored ?? 0)) || 0;
 
 function draftOf(point: Point, posted: Fields): DraftRun {
   const own = followLoad(point, posted);
-  return draftRun(point, posted, own, [own]).draft;
+  return draftRun(point, posted, own, tallyOf([own])).draft;
 }
 
 function warn(point: Point, path: string, warning: string): void {

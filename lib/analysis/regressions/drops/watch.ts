@@ -9,7 +9,7 @@ import { barOf } from "./bar";
 import { isListed, isOpen, lossOf } from "./case-drops";
 import type { Night, Track } from "./nights";
 import { type Grid, Pool } from "./pool";
-import { driftIn, type Shape, slopeOf, stepIn, straysIn } from "./shapes";
+import { driftIn, LEAST_NIGHTS_BEFORE, type Shape, slopeOf, stepIn, straysIn } from "./shapes";
 
 const LEAST_POOLED = 3;
 
@@ -22,9 +22,6 @@ const STEEP_LIMITS = 3;
 
 /** A drop is over once less than this share of it is left. */
 const LEFT_WHEN_BACK = 0.4;
-
-/** A step within a known drift must be this many limits beyond what the drift would have lost. */
-const LIMITS_BEYOND_DRIFT = 1.5;
 
 /** A blip is like a loss if it is over the first share of it, and under the second. */
 const [LEAST_LIKE, MOST_LIKE] = [0.75, 3];
@@ -62,7 +59,7 @@ export class Watch {
   /** Brings the drops that were open up to date, and gives those that are new. */
   look(known: Drop[]): Drop[] {
     for (const drop of known) this.recover(drop);
-    const open = known.filter(isOpen);
+    const open = known.filter((drop) => isOpen(drop) && drop.kind !== "sudden");
     const found: Drop[] = [];
     const groups = groupsOf(this.tracks);
     for (const group of groups) {
@@ -103,10 +100,11 @@ export class Watch {
   private recover(drop: Drop): void {
     const [running, size, seenAt] = [this.running(drop), sizeOf(drop), this.night.at];
     if (running.length === 0) return;
-    const count = 2 * running.length >= drop.members.length ? RUNS_TO_SETTLE : 2 * RUNS_TO_SETTLE;
-    const at = this.backSince(drop, running, count, Math.min(size * LEFT_WHEN_BACK, drop.limit));
+    const isSudden = drop.kind === "sudden";
+    const count = (isSudden ? 1 : RUNS_TO_SETTLE) * (2 * running.length >= drop.members.length ? 1 : 2);
+    const at = this.backSince(drop, running, count, Math.min(size * LEFT_WHEN_BACK, isSudden ? size : drop.limit));
     if (at) for (const member of drop.members) member.recovery ??= { at, seenAt };
-    else if (running.length > 1)
+    else if (running.length > 1 && !isSudden)
       for (const each of running) {
         const own = this.backSince(drop, [each], LEVEL_RUNS, Math.min(0, lossOf(drop, each.member) - 2 * drop.limit));
         if (own) each.member.recovery = { at: own, seenAt };
@@ -157,8 +155,9 @@ export class Watch {
     }
     if (!step) return null;
     const slope = Math.max(0, slopeOf(pool.losses.slice(Math.max(0, step.start - LEVEL_RUNS), step.start)));
-    const nightsApart = (pool.losses.length - step.before[0]) / 2;
-    const isBeyondDrift = step.loss - slope * nightsApart > step.limit * (hasGrown(last) ? LIMITS_BEYOND_DRIFT : 1);
+    const justBefore = pool.losses.slice(step.start - LEAST_NIGHTS_BEFORE, step.start);
+    const jump = median(pool.losses.slice(step.start, step.start + RUNS_TO_SETTLE)) - median(justBefore);
+    const isBeyondDrift = jump - (slope * (LEAST_NIGHTS_BEFORE + RUNS_TO_SETTLE)) / 2 > step.limit;
     return isBeyondDrift ? this.dropOf(tracks, pool, step) : null;
   }
 
@@ -212,7 +211,7 @@ export class Watch {
       const members = group.flatMap(({ latest, key }) => {
         const { status, reference, value = 0 } = latest.judgements.find(({ metric }) => metric === this.metric) ?? {};
         if (status !== "regressed" || !reference) return [];
-        const [levels, recovery] = [[{ seenAt: at, runId: latest.id, value }], { at, seenAt: at }];
+        const [levels, recovery] = [[{ seenAt: at, runId: latest.id, value }], null];
         return [
           {
             caseId: latest.caseId,

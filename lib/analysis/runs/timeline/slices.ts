@@ -6,14 +6,14 @@ import { isPresent } from "@/lib/util/collections";
 import { median } from "@/lib/util/statistics";
 import { type Axis, rounded } from "./requests";
 
-interface Sliced {
+export interface Bucketed {
   axis: Axis;
   buckets: Bucket[];
-  note: string;
+  note?: string;
 }
 
 /** `start` places slices that have only numbers. AIPerf counts cancelled requests as errors, so with `cancels` neither is known. */
-export function slicedBuckets(slices: Timeslice[], start: number, cancels: boolean, most: number): Sliced | null {
+export function slicedBuckets(slices: Timeslice[], start: number, cancels: boolean, most: number): Bucketed | null {
   const [first, last] = [slices[0], slices.at(-1)];
   const length = first ? first.to - first.from : 0;
   if (!first || !last || slices.length < 2 || !(length > 0) || !(last.from > first.from)) return null;

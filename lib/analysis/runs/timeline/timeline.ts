@@ -16,10 +16,12 @@ import { fitLogClock, type LogClock } from "./log-clock";
 import { answersOf, driftingWorkers, kvDrift, latencyDrift, recordsStop, stall, startOfErrors } from "./observations";
 import { type Axis, latencyHistogram, requestBuckets, rounded, slotOf } from "./requests";
 import { allSeries, shownSeries } from "./series";
-import { slicedBuckets } from "./slices";
+import { type Bucketed, slicedBuckets } from "./slices";
 
 interface TimelineInput {
   records: RequestRecords | undefined;
+  /** In place of the records, for a load that still runs. */
+  bucketed?: Bucketed;
   localStart: number | undefined;
   missing: number;
   logs: NamedLog[];
@@ -30,7 +32,7 @@ interface TimelineInput {
   wedge: Observation | null;
 }
 
-const MOST_BUCKETS = 120;
+export const MOST_BUCKETS = 120;
 const MOST_WORKERS = 8;
 const AS_PRINTED: LogClock = {
   toEpoch: (_log, time) => time,
@@ -115,7 +117,8 @@ export function buildTimeline(input: TimelineInput): { timeline: Timeline | null
   const { records, logs, missing, wedge, server } = input;
   const sliced = records
     ? null
-    : slicedBuckets(server.slices, server.span?.from ?? input.localStart ?? 0, input.cancels, MOST_BUCKETS);
+    : (input.bucketed ??
+      slicedBuckets(server.slices, server.span?.from ?? input.localStart ?? 0, input.cancels, MOST_BUCKETS));
   const ofSlices = sliced && { from: sliced.axis.from, to: sliced.axis.from + sliced.axis.size * sliced.axis.step };
   const ofLoad = records ? spanOf(records.start, records.end) : (ofSlices ?? server.span);
   const gaugeTimes =
