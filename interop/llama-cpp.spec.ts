@@ -51,7 +51,7 @@ test("llama.cpp: a load is watched in the browser, and stopped when its server i
   try {
     await page.goto("/runs");
     await page.getByRole("link", { name: /watched/ }).click();
-    await expect(page.getByText(/of 10(?:\.0)? min, about .* left/)).toBeVisible({ timeout: 300_000 });
+    await expect(page.getByText(/of 10 min, about .* left/)).toBeVisible({ timeout: 300_000 });
     for (const curve of ["Output throughput", "TTFT p50"])
       await expect(page.getByLabel(`${curve} over the run`)).toBeVisible();
     await expect(page.getByText(/stop processing/).first()).toBeVisible();

@@ -21,16 +21,19 @@ export const toolEnvironment = {
  * @param {string} command
  * @param {string[]} args
  * @param {Record<string, string>} [variables]
+ * @param {{ quiet?: boolean }} [options] With `quiet`, its output is shown only if it fails.
  * @returns {void}
  */
-export function run(command, args, variables = {}) {
-  const { status, error } = spawnSync(command, args, {
+export function run(command, args, variables = {}, { quiet = false } = {}) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, {
     cwd: root,
-    stdio: "inherit",
+    stdio: quiet ? "pipe" : "inherit",
+    maxBuffer: 64 << 20,
     env: { ...toolEnvironment, ...variables },
     shell: process.platform === "win32",
   });
   if (status === 0) return;
+  if (quiet) console.error(`${stdout ?? ""}${stderr ?? ""}`);
   console.error(`\`${[command, ...args].join(" ")}\` failed${error ? `: ${error.message}` : ""}.`);
   process.exit(status ?? 1);
 }

@@ -13,11 +13,11 @@ whenChanged("node_modules/.stressboard-stamp", ["package-lock.json"], () => {
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--dry-run=false", "--loglevel=error"]);
 });
 whenChanged("lib/store/generated/.stamp", ["prisma/schema.prisma", "package-lock.json"], () =>
-  run("prisma", ["generate"]),
+  run("prisma", ["generate"], {}, { quiet: true }),
 );
 if (!process.argv.includes("--no-build")) {
   whenChanged(BUILD_STAMP, SOURCES, () => {
-    console.log("Building…");
+    console.log("Building, which takes about a minute…");
     run("node", ["scripts/build.mjs"]);
   });
 }

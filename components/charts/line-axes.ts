@@ -1,13 +1,12 @@
 import { range } from "es-toolkit";
-import { measureInWords } from "@/lib/domain/run-comparison/words";
-import { formatDuration, formatLimit } from "@/lib/util/display";
+import { formatDuration, formatLimit, formatMeasure } from "@/lib/util/display";
 import { scaleFor } from "./scales";
 import type { LineAxis } from "./tracks";
 
 /** From zero. `most` fixes its top, and otherwise it reaches `include` too. */
 export function amountAxis(unit: string, { most, include = [] }: { most?: number; include?: number[] } = {}): LineAxis {
   return {
-    format: (value) => (unit === "%" ? measureInWords(value / 100, "fraction") : measureInWords(value, unit)),
+    format: (value) => (unit === "%" ? formatMeasure(value / 100, "fraction") : formatMeasure(value, unit)),
     scale: (values, room) =>
       most
         ? { domain: [0, most], ticks: [0, most / 2, most], format: String }
@@ -25,7 +24,7 @@ export function isWide(values: number[]): boolean {
 export function latencyAxis(log: boolean, include: number[] = []): LineAxis {
   return {
     log,
-    format: (value) => measureInWords(value, "ms"),
+    format: (value) => formatMeasure(value, "ms"),
     scale(values, room) {
       const scale = scaleFor(log ? "log" : "linear", [...values, ...include], room);
       const inSeconds = (value: number): boolean => (log ? value >= 1000 : scale.domain[1] >= 2000);

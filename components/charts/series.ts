@@ -1,7 +1,7 @@
 import type { Limit } from "@/lib/domain/gates/metric-limits";
 import type { Better } from "@/lib/domain/runs/metrics";
 import type { RunRow } from "@/lib/domain/runs/run";
-import { DASH, formatAgainst, formatDate, formatLimit } from "@/lib/util/display";
+import { DASH, formatAgainst, formatDate, formatLimit, formatMeasure } from "@/lib/util/display";
 
 /** The run behind a point. An export has a column for each of these, so that no bad run passes for a good one. */
 export type PointRun = Pick<RunRow, "id"> &
@@ -61,7 +61,9 @@ export const isHollow = ({ mark }: Pick<PlotPoint, "mark">): boolean => mark ===
 
 export function withUnit(value: number | null | undefined, unit: string, limits: Limit[] = []): string {
   if (typeof value !== "number") return DASH;
-  return `${formatAgainst(value, limits)} ${unit}`.trim();
+  return unit === "ms" && limits.length === 0
+    ? formatMeasure(value, unit)
+    : `${formatAgainst(value, limits)} ${unit}`.trim();
 }
 
 export function limitRows(limits: Limit[], unit: string): [string, string][] {

@@ -21,7 +21,7 @@ import { figureOf, labelOf } from "@/lib/domain/explore/words";
 import type { MetricLimit } from "@/lib/domain/gates/metric-limits";
 import { formatCount, formatLimit, plural } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
-import { idOf, limitsOnKey, measureInWords } from "./points";
+import { formatMeasure, idOf, limitsOnKey } from "./points";
 
 const COMMAND_NAMES = { server: "Server", load: "Load", test: "Test" };
 const MOST_LINKED = 8;
@@ -97,7 +97,7 @@ function Figure({ point, name, limits }: { point: Point; name: string; limits: M
     [measure.least, measure.most].map((end) => figureOf(dimensionOrMetric(name), end, own));
   return (
     <span className="tabular-nums">
-      <span className="font-medium">{measureInWords(point, name, limits)}</span>
+      <span className="font-medium">{formatMeasure(point, name, limits)}</span>
       {own.map((limit) => {
         const isUnmet = point.unmet.includes(nameOfLimit(limit));
         return (

@@ -1,4 +1,5 @@
 /** A configuration, as the parts of the page name it, link to it and export it. */
+
 import { uniq } from "es-toolkit";
 import { formatValue } from "@/components/runs/dimension-words";
 import type { Exploration, Point } from "@/lib/domain/explore/explore";
@@ -21,7 +22,7 @@ export const limitsOnKey = (limits: MetricLimit[], key: string): MetricLimit[] =
 export const valueAt = ({ values, measures }: Point, key: string): Value =>
   values[key] ?? measures[key]?.median ?? null;
 
-export function measureInWords({ measures }: Point, key: string, limits: MetricLimit[]): string {
+export function formatMeasure({ measures }: Point, key: string, limits: MetricLimit[]): string {
   const measure = measures[key];
   return measure ? amountOf(dimensionOrMetric(key), measure.median, limitsOnKey(limits, key)) : DASH;
 }
@@ -66,7 +67,7 @@ export function tooltipRows(
       clip(labelOf(key), 24),
       formatValue(dimensionOrMetric(key), values[key]),
     ]),
-    ...measures.map((key): [string, string] => [clip(labelOf(key), 26), measureInWords(point, key, limits)]),
+    ...measures.map((key): [string, string] => [clip(labelOf(key), 26), formatMeasure(point, key, limits)]),
     [
       "Runs",
       failedPoints.includes(point)

@@ -13,9 +13,8 @@ import {
   type RequestLatency,
   type SampledRequest,
 } from "@/lib/domain/latencies/latencies";
-import { measureInWords } from "@/lib/domain/run-comparison/words";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { formatCount, formatDuration } from "@/lib/util/display";
+import { formatCount, formatDuration, formatMeasure } from "@/lib/util/display";
 
 /** One latency of one run that has records. */
 export interface Recorded extends RecordedLatency {
@@ -50,7 +49,7 @@ function readingOf(own: Recorded, request: SampledRequest, isNamed: boolean): Re
       ...row("Input tokens", request.inputTokens, formatCount),
       ...row("Output tokens", request.outputTokens, formatCount),
       ...REQUEST_LATENCIES.flatMap((name) =>
-        row(metricInfo(name).label, request[name], (ms) => measureInWords(ms, "ms")),
+        row(metricInfo(name).label, request[name], (ms) => formatMeasure(ms, "ms")),
       ),
     ],
   };

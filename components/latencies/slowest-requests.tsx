@@ -4,9 +4,8 @@ import { RunMarker } from "@/components/charts/drawn-run";
 import { Link } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { REQUEST_LATENCIES, type SampledRequest, SLOWEST } from "@/lib/domain/latencies/latencies";
-import { measureInWords } from "@/lib/domain/run-comparison/words";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { DASH, formatCount, formatDuration } from "@/lib/util/display";
+import { DASH, formatCount, formatDuration, formatMeasure } from "@/lib/util/display";
 import { type Recorded, type RequestChartProps, recordLink, requestName } from "./request-charts";
 
 type Row = SampledRequest & { of: Recorded };
@@ -52,7 +51,7 @@ export function SlowestRequests({ latency, all }: Omit<RequestChartProps, "subje
         );
       },
     },
-    ...REQUEST_LATENCIES.flatMap((name) => figure(name, metricInfo(name).label, (ms) => measureInWords(ms, "ms"))),
+    ...REQUEST_LATENCIES.flatMap((name) => figure(name, metricInfo(name).label, (ms) => formatMeasure(ms, "ms"))),
     ...figure("inputTokens", "Input tokens", formatCount),
     ...figure("outputTokens", "Output tokens", formatCount),
     ...figure("sentAt", "Sent at", formatDuration),

@@ -25,7 +25,7 @@ interface Destination {
 export const DESTINATIONS: Destination[][] = [
   [
     { href: "/", label: "Overview", icon: LayoutDashboard },
-    { href: "/runs", label: "Runs", icon: List, also: ["/compare"] },
+    { href: "/runs", label: "Runs", icon: List, also: ["/compare", "/live"] },
     { href: "/failures", label: "Failures", icon: Bug },
     { href: "/trends", label: "Trends", icon: TrendingDown, also: ["/cases"] },
   ],

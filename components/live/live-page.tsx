@@ -14,7 +14,7 @@ import { useApi } from "@/lib/client/api";
 import { runLink } from "@/lib/client/links";
 import type { DetailedLiveRun, Tail } from "@/lib/domain/live/live-run";
 import { caseLabel } from "@/lib/domain/runs/case-label";
-import { formatCount, formatDate, formatDuration, formatNumber, formatPercent, formatTime } from "@/lib/util/display";
+import { formatCount, formatDate, formatMeasure, formatNumber, formatPercent, formatTime } from "@/lib/util/display";
 import { baseName } from "@/lib/util/paths";
 import { ProgressBar } from "./running";
 import { headlineOf, progressInWords } from "./words";
@@ -25,8 +25,7 @@ const MOST_RUNS_SHOWN = 30;
 
 function Figures({ run }: Shown): ReactNode {
   const { latest, requests } = run;
-  const latency = (ms: number | null): string | null =>
-    ms === null ? null : ms < 1000 ? `${formatNumber(ms)} ms` : formatDuration(ms / 1000);
+  const latency = (ms: number | null): string | null => (ms === null ? null : formatMeasure(ms, "ms"));
   const figures = [
     ["Answered", requests.ok === null ? null : formatCount(requests.ok)],
     ["Errors", requests.errored === null ? null : formatCount(requests.errored)],

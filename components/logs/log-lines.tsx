@@ -10,6 +10,8 @@ import type { Lines } from "@/lib/domain/logs/viewer";
 
 const ROW = 20;
 const PAGE = 200;
+/** The line numbers cover about this much of the left edge. */
+const GUTTER = 80;
 /** Browsers cap an element's height, so a longer log is scrolled at a smaller scale. */
 const TALLEST = 8_000_000;
 
@@ -54,16 +56,20 @@ interface LogLinesProps {
   total: number;
   selected: number | null;
   needle: string;
+  /** A line then takes several rows, and scrolling still goes a line at a time. */
+  wrap: boolean;
   hrefOf(line: number): string;
   onSelect(line: number): void;
 }
 
 /** Draws only the lines in view, and fetches only their pages. */
-export function LogLines({ sha256, total, selected, needle, hrefOf, onSelect }: LogLinesProps): ReactNode {
+export function LogLines({ sha256, total, selected, needle, wrap, hrefOf, onSelect }: LogLinesProps): ReactNode {
   const box = useRef<HTMLElement>(null);
   const [view, setView] = useState({ offset: Math.max(0, (selected ?? 1) - 20) * ROW, height: 800 });
-  const height = Math.min(TALLEST, total * ROW);
-  const scale = total * ROW > TALLEST ? (total * ROW - view.height) / (TALLEST - view.height) : 1;
+  // With wrapping, it must be possible to bring the last line to the top.
+  const whole = total * ROW + (wrap ? view.height - ROW : 0);
+  const height = Math.min(TALLEST, whole);
+  const scale = whole > TALLEST ? (whole - view.height) / (TALLEST - view.height) : 1;
   const first = Math.min(Math.max(1, total), Math.floor(view.offset / ROW) + 1);
   const last = Math.min(total, first + Math.ceil(view.height / ROW));
   const pages = uniq(
@@ -81,10 +87,21 @@ export function LogLines({ sha256, total, selected, needle, hrefOf, onSelect }: 
       element !== null &&
       (selected - 1) * ROW >= element.scrollTop * scale &&
       selected * ROW < element.scrollTop * scale + element.clientHeight;
-    if (element && selected !== null && !inView)
-      element.scrollTop = ((selected - 1) * ROW - element.clientHeight * 0.6) / scale;
+    const shown = element?.querySelector("[aria-current]")?.getBoundingClientRect();
+    const isSeen = inView && (!wrap || (shown && shown.bottom <= element.getBoundingClientRect().bottom));
+    if (element && selected !== null && !isSeen)
+      element.scrollTop = ((selected - 1) * ROW - (wrap ? 0 : element.clientHeight * 0.6)) / scale;
     sync();
-  }, [selected]);
+  }, [selected, wrap]);
+  const hasSelected = selected !== null && Boolean(results[pages.indexOf(pageOfLine(selected))]?.data);
+  const isDrawn = hasSelected && selected >= first && selected <= last;
+  useEffect(() => {
+    const [element, match] = [box.current, box.current?.querySelector("[aria-current] mark")];
+    if (!element || !match) return;
+    const [own, outer] = [match.getBoundingClientRect(), element.getBoundingClientRect()];
+    if (own.left < outer.left + GUTTER || own.right > outer.right)
+      element.scrollLeft += own.left - outer.left - outer.width / 2;
+  }, [selected, needle, isDrawn]);
   // At a smaller scale one notch of the wheel would skip a screenful.
   useEffect(() => {
     const element = box.current;
@@ -106,7 +123,7 @@ export function LogLines({ sha256, total, selected, needle, hrefOf, onSelect }: 
         onScroll={sync}
         className="h-[calc(100dvh-15.5rem)] min-h-80 overflow-auto rounded-lg border bg-surface font-mono text-xs [overflow-anchor:none]"
       >
-        <div className="relative" style={{ height }}>
+        <div className={clsx("relative", wrap && "overflow-clip")} style={{ height }}>
           <div className="absolute min-w-full" style={{ top: view.offset / scale - (view.offset % ROW) }}>
             {Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index).map((number) => {
               const line = results[pages.indexOf(pageOfLine(number))]?.data?.lines[(number - 1) % PAGE];
@@ -115,7 +132,8 @@ export function LogLines({ sha256, total, selected, needle, hrefOf, onSelect }: 
                   key={number}
                   aria-current={number === selected || undefined}
                   className={clsx(
-                    "flex h-5 whitespace-pre leading-5",
+                    "flex leading-5",
+                    wrap ? "min-h-5 whitespace-pre-wrap break-all" : "h-5 whitespace-pre",
                     number === selected ? "bg-accent/15" : line?.level === "error" && "bg-bad/[0.06]",
                     line?.level === "error" && "text-bad",
                     line?.level === "warning" && "text-warn",
@@ -136,7 +154,9 @@ export function LogLines({ sha256, total, selected, needle, hrefOf, onSelect }: 
                   >
                     {number}
                   </a>
-                  <span className="px-3">{line && <Highlighted text={line.text} needle={needle} />}</span>
+                  <span className={clsx("px-3", wrap && "max-h-[60dvh] flex-1 overflow-y-auto")}>
+                    {line && <Highlighted text={line.text} needle={needle} />}
+                  </span>
                 </div>
               );
             })}

@@ -2,7 +2,7 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { uniq } from "es-toolkit";
-import { ArrowLeft, ChevronDown, ChevronUp, CircleX, Download } from "lucide-react";
+import { ArrowLeft, ChevronDown, ChevronUp, CircleX, Download, WrapText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { downloadUrl } from "@/components/run/files";
 import { RunTitle } from "@/components/run/run-title";
@@ -47,14 +47,19 @@ function Viewer({
   onLine(line: number): void;
 }): ReactNode {
   const [needle, setNeedle] = useState("");
+  const [{ wrap }, set] = useFilters(["wrap"]);
   // The page that holds the line also tells how long the log is, so opening takes one request.
   const [openingPage] = useState(pageOfLine(line ?? 1));
   const opening = useQuery(linesQuery(artifact.sha256, openingPage));
   const total = opening.data?.total ?? 0;
   const search = useMutation({
-    mutationFn: ({ q, backward }: { q?: string; backward: boolean }) =>
-      findLine(artifact.sha256, q, line ?? (backward ? total + 1 : 0), backward),
-    onSuccess: (found) => found && onLine(found),
+    async mutationFn({ q, backward }: { q?: string; backward: boolean }) {
+      const edge = backward ? total + 1 : 0;
+      const found = await findLine(artifact.sha256, q, line ?? edge, backward);
+      const wrapped = found === null && line !== null;
+      return { found: wrapped ? await findLine(artifact.sha256, q, edge, backward) : found, wrapped };
+    },
+    onSuccess: ({ found }) => found && onLine(found),
   });
   const step = (label: string, backward: boolean, q?: string): ReactNode => (
     <Button
@@ -66,11 +71,11 @@ function Viewer({
       {q === undefined && label}
     </Button>
   );
-  const outcome = search.isPending
-    ? "Searching…"
-    : (search.error?.message ??
-      (search.data === null &&
-        `No ${search.variables?.q ? "match" : "error"} ${search.variables?.backward ? "above" : "below"}.`));
+  const note =
+    search.data?.found === null
+      ? `No ${search.variables?.q ? "match" : "error"} in this log.`
+      : search.data?.wrapped && `Went on from the ${search.variables?.backward ? "end" : "top"}.`;
+  const outcome = search.isPending ? "Searching…" : (search.error?.message ?? note);
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -96,6 +101,14 @@ function Viewer({
           {opening.data && `${plural(total, "line")} · `}
           {formatBytes(artifact.bytes)}
         </span>
+        <Button
+          look={wrap ? "plain" : "quiet"}
+          icon={WrapText}
+          aria-pressed={Boolean(wrap)}
+          onClick={() => set({ wrap: wrap ? null : "true" })}
+        >
+          Wrap lines
+        </Button>
         <a className={buttonClass("quiet")} href={downloadUrl(artifact)} download>
           <Download size={14} aria-hidden />
           Download
@@ -113,6 +126,7 @@ function Viewer({
               total={total}
               selected={line && Math.min(line, total)}
               needle={needle.trim()}
+              wrap={Boolean(wrap)}
               hrefOf={(number) => logLink(run.id, artifact.name, number)}
               onSelect={onLine}
             />

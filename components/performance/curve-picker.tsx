@@ -26,7 +26,7 @@ export function CurvePicker({
   return (
     <Card
       title="Curves"
-      note={`${drawn.length} of ${curves.length} have a line. A chart holds ${MOST_LINES} at most.`}
+      note={`${drawn.length} of ${curves.length} have a line. A chart holds from 1 to ${MOST_LINES}.`}
       actions={
         <Button look="quiet" onClick={() => onChange(null)}>
           Reset
@@ -46,7 +46,7 @@ export function CurvePicker({
                     type="checkbox"
                     className="mt-0.5 accent-accent"
                     checked={curve.drawn}
-                    disabled={!curve.drawn && drawn.length >= MOST_LINES}
+                    disabled={curve.drawn ? drawn.length === 1 : drawn.length >= MOST_LINES}
                     onChange={() => toggle(curve)}
                   />
                   <span className="min-w-0 flex-1 [overflow-wrap:anywhere]">

@@ -31,6 +31,7 @@ export const asideLabel = (aside: string): string => (aside === "cut-down" ? "sh
 
 /** Grey for a failed or invalid run: a crash that dropped its slow requests has not improved. */
 export function PointStatusBadge({ status, run }: { status: PointStatus; run: { verdict: Verdict } }): ReactNode {
+  if (status === "improved" && !countsFor("numbers", run)) return <Badge tone="neutral">Not counted</Badge>;
   const { tone, icon } = POINT_LOOKS[status];
   return (
     <Badge tone={countsFor("numbers", run) ? tone : "neutral"} icon={icon}>

@@ -3,6 +3,7 @@
 import { partition, uniqBy } from "es-toolkit";
 import { ChevronRight, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { NarrowedLine } from "@/components/bisect/bisection";
 import { ExplanationCard } from "@/components/explanation/explanation-card";
 import { ReasonLine } from "@/components/explanation/reason-line";
 import { CompareLink } from "@/components/run-comparison/compare-link";
@@ -148,6 +149,11 @@ function Regression({
           <div className="text-muted text-xs">{item.subject}</div>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
           {(open || !isQuiet(item)) && <ReasonLine reason={item.explanation} />}
+          {item.narrowed && (
+            <div className="text-xs">
+              <NarrowedLine narrowed={item.narrowed} />
+            </div>
+          )}
           <NotesInShort item={item} />
         </div>
         <span className="text-xs leading-5 [overflow-wrap:anywhere] sm:text-right">

@@ -11,7 +11,7 @@ import type { Baseline } from "@/lib/domain/release/baselines";
 import { plural } from "@/lib/util/display";
 
 /** A run's address will do as well as its id. */
-function sourceOf({ build, runs }: Values): object {
+function sourceOf({ build, runIds: runs }: Values): object {
   const runIds = runs
     ?.split(/[\s,]+/)
     .filter(Boolean)
@@ -27,7 +27,7 @@ function SourceFields({ build }: { build?: string | null }): ReactNode {
       {options.length > 0 && <Field label="Build" name="build" options={options} defaultValue={build} />}
       <Field
         label="Or only these runs"
-        name="runs"
+        name="runIds"
         rows={2}
         hint="Run ids or links, one a line. Failed, invalid and shortened runs give no numbers."
       />

@@ -18,7 +18,7 @@ import { runLink } from "@/lib/client/links";
 import { baselineLink, useBaseline, useBaselines } from "@/lib/client/release";
 import type { Baseline, BaselineRow, FrozenRun, LeftOutAs } from "@/lib/domain/release/baselines";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { DASH, formatDate, formatNumber, formatScore, plural } from "@/lib/util/display";
+import { DASH, formatDate, formatScore, formatUnder, plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import { NewBaseline, ReviseBaseline } from "./baseline-actions";
 import { STATUSES } from "./looks";
@@ -42,7 +42,7 @@ const RUN_COLUMNS: Column<FrozenRun>[] = [
   { header: "Build", cell: ({ build }) => <span className="block max-w-48 truncate">{build ?? DASH}</span> },
   ...["output_throughput", "ttft.p50", "tpot.p50"].map((key): Column<FrozenRun> => {
     const { label, unit } = metricInfo(key);
-    return { header: label, unit, numeric: true, cell: ({ metrics }) => formatNumber(metrics[key]) };
+    return { header: label, unit, numeric: true, cell: ({ metrics }) => formatUnder(unit, metrics[key]) };
   }),
   { header: "Accuracy", numeric: true, cell: ({ score }) => formatScore(score) },
 ];

@@ -42,7 +42,7 @@ function SavePlan({ of, onDone }: { of?: Plan; onDone?(saved: Plan): void }): Re
       needs="review"
       submit="Save"
       onSubmit={({ name = of?.name ?? "", hardware, list = "" }) =>
-        send("PUT", "/plans/{name}", { path: { name }, query: { hardware }, body: list })
+        send("PUT", "/plans/{name}", { path: { name }, query: { hardware, onlyNew: !of }, body: list })
       }
       onDone={onDone}
     >

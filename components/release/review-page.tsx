@@ -21,6 +21,7 @@ import { formatDate } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 import { NewBaseline } from "./baseline-actions";
 import { CaseActions } from "./case-actions";
+import { CoverageCard, NoCoverage } from "./coverage";
 import { DECISIONS, VERDICTS } from "./looks";
 import { Report } from "./report";
 import { useReviewView } from "./review-view";
@@ -132,8 +133,24 @@ function Pickers({
   );
 }
 
-function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
-  const only = buildToReview(builds);
+/** With no base there is no verdict, and a build can still be held against a plan. */
+function FirstCoverage({ head, plan }: { head: string; plan: string | null }): ReactNode {
+  const view = useReviewView();
+  return (
+    <Loaded query={useApi("/review", { query: { base: head, head, plan, ...view.params } })}>
+      {({ coverage }) =>
+        coverage ? (
+          <CoverageCard coverage={coverage} onMore={(count) => view.showMore("moreTests", count)} />
+        ) : (
+          <NoCoverage />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function NothingToCompare({ builds, sides: { head, plan } }: { builds: Build[]; sides: Sides }): ReactNode {
+  const only = builds.find(({ name }) => `build:${name}` === head) ?? buildToReview(builds);
   return (
     <>
       <PageHeader title={TITLE} answer="There is nothing to compare yet" />
@@ -149,6 +166,7 @@ function NothingToCompare({ builds }: { builds: Build[] }): ReactNode {
           </Empty>
         )}
       </Card>
+      {head && <FirstCoverage head={head} plan={plan} />}
     </>
   );
 }
@@ -164,7 +182,7 @@ function Review({ choices }: { choices: Choices }): ReactNode {
   useEffect(() => {
     if (enabled && !pinned && !isLeaving()) changeFilters(sides, "replaceState");
   }, [enabled, pinned, sides.base, sides.head, sides.plan]);
-  if (!enabled) return <NothingToCompare builds={choices.builds} />;
+  if (!enabled) return <NothingToCompare builds={choices.builds} sides={sides} />;
   // A verdict is never left standing over another build's name.
   const isOfTheseSides = !query.isPlaceholderData || SIDES.every((name) => query.data?.asked[name] === sides[name]);
   const shown = isOfTheseSides && !query.error ? query.data : undefined;

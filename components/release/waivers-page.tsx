@@ -158,7 +158,7 @@ function Actions({ onImported }: { onImported(result: WaiverImport): void }): Re
           hint="A platform such as full:DGX_B200/ covers only runs posted under that name. A list waives no regression."
         />
         <Field label="Waivers from earlier imports" name="replace" options={EARLIER_IMPORTS} />
-        <OwnerAndExpiry />
+        <OwnerAndExpiry hint="A line whose waiver has expired is renewed until this day." />
       </Action>
       <Action
         label="New waiver"

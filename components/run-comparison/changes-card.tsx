@@ -8,9 +8,8 @@ import { Card } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
 import { saveCsv } from "@/lib/client/save-file";
 import type { MetricChanges } from "@/lib/domain/run-comparison/run-comparison";
-import { measureInWords } from "@/lib/domain/run-comparison/words";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { DASH, formatCount } from "@/lib/util/display";
+import { DASH, formatCount, formatMeasure } from "@/lib/util/display";
 import { Change } from "./change";
 import { type RunsRow, RunsTable } from "./runs-table";
 
@@ -24,7 +23,7 @@ function rowOf(row: MetricChanges): RunsRow {
   const cells = row.values.map((value, at) => (
     <span key={at} className={`flex flex-wrap items-baseline gap-x-2 ${row.values.length > 4 ? "flex-col" : ""}`}>
       <span className="min-w-16 whitespace-nowrap">
-        {value === null ? DASH : measureInWords(value, isShared ? "" : unit)}
+        {value === null ? DASH : formatMeasure(value, isShared ? "" : unit)}
       </span>
       <Change row={row} at={at} />
     </span>

@@ -9,7 +9,7 @@ import type { Judgement } from "@/lib/domain/regressions/judgement";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import type { Run } from "@/lib/domain/runs/run";
-import { formatAgainst, formatChange, formatCount, formatNumber, formatPercent } from "@/lib/util/display";
+import { formatChange, formatCount, formatPercent, formatUnder } from "@/lib/util/display";
 
 export function AgainstHistory({ run }: { run: Run }): ReactNode {
   const judged = run.judgements.filter(({ status }) => status !== "unjudged");
@@ -37,8 +37,16 @@ export function AgainstHistory({ run }: { run: Run }): ReactNode {
         </>
       ),
     },
-    { header: "Value", numeric: true, cell: ({ metric, value }) => formatAgainst(value, limitsOn(run, metric)) },
-    { header: "Reference", numeric: true, cell: ({ reference }) => formatNumber(reference) },
+    {
+      header: "Value",
+      numeric: true,
+      cell: ({ metric, value }) => formatUnder(metricInfo(metric).unit, value, limitsOn(run, metric)),
+    },
+    {
+      header: "Reference",
+      numeric: true,
+      cell: ({ metric, reference }) => formatUnder(metricInfo(metric).unit, reference, limitsOn(run, metric)),
+    },
     { header: "Change", numeric: true, cell: ({ change }) => formatChange(change) },
     { header: "Noise limit", numeric: true, cell: ({ limit }) => formatPercent(limit) },
     { header: "Earlier runs", numeric: true, cell: ({ basis }) => formatCount(basis) },

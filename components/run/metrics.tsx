@@ -9,15 +9,17 @@ import { breachesAny, limitsOn } from "@/lib/domain/gates/metric-limits";
 import { METRIC_FAMILIES, metricInfo, statRank } from "@/lib/domain/runs/metrics";
 import type { Run } from "@/lib/domain/runs/run";
 import { isPresent } from "@/lib/util/collections";
-import { formatAgainst, formatCount, formatDuration, formatNumber } from "@/lib/util/display";
+import { formatAgainst, formatCount, formatDuration, formatNumber, formatUnder } from "@/lib/util/display";
 import { LimitNotes } from "./limits";
 
 const ORDER = Object.keys(METRIC_FAMILIES);
 const rank = (family: string): number => (ORDER.includes(family) ? ORDER.indexOf(family) : ORDER.length);
 
 /** A whole number of tokens has no decimal. */
-const formatStat = (family: string, value?: number): string =>
-  (metricInfo(family).unit === "tokens" && Number.isInteger(value) ? formatCount : formatNumber)(value);
+const formatStat = (family: string, value?: number): string => {
+  const { unit } = metricInfo(family);
+  return unit === "tokens" && Number.isInteger(value) ? formatCount(value) : formatUnder(unit, value);
+};
 
 export function Metrics({ run }: { run: Run }): ReactNode {
   const infos = Object.keys(run.metrics)

@@ -8,7 +8,7 @@ import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { Answer, Notice, VERDICT_LOOKS } from "@/components/ui/status";
+import { Answer, Notice } from "@/components/ui/status";
 import { useApi } from "@/lib/client/api";
 import { caseLink, studyLink } from "@/lib/client/links";
 import { countsFor } from "@/lib/domain/runs/counting";
@@ -20,6 +20,7 @@ import { Details } from "./details";
 import { Diagnosis, LesserFindings } from "./diagnosis";
 import { Files } from "./files";
 import { Gates } from "./gates";
+import { runHeadline } from "./headline";
 import { Marathon } from "./marathon";
 import { Metrics } from "./metrics";
 import { RunActions } from "./run-actions";
@@ -28,7 +29,7 @@ import { RunTitle } from "./run-title";
 import { Scores } from "./scores";
 
 function Remarks({ run }: { run: Run }): ReactNode {
-  const [regression, ...others] = run.regressions;
+  const [regression] = run.regressions;
   const observations = run.observations.filter(({ text }) => !text.startsWith(run.summary));
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -41,8 +42,7 @@ function Remarks({ run }: { run: Run }): ReactNode {
       )}
       <BisectionNotice run={run} />
       {regression && !run.bisect && (
-        <Notice tone={countsFor("numbers", run) ? "bad" : "neutral"} icon={ArrowDownRight}>
-          <b className="font-semibold">Regressed{others.length > 0 && ` in ${run.regressions.length} metrics`}.</b>{" "}
+        <Notice tone="neutral" icon={ArrowDownRight}>
           {regression.explanation} {!countsFor("numbers", run) && "A failed or invalid run opens no regression. "}
           <Link className="link" href={caseLink(run.caseId, { metric: regression.metric, run: run.id })}>
             {countsFor("numbers", run) ? "Real, or noise?" : "See its history"}
@@ -73,14 +73,15 @@ function Remarks({ run }: { run: Run }): ReactNode {
 }
 
 function RunView({ run }: { run: Run }): ReactNode {
+  const { look, answer, verdict } = runHeadline(run);
   // Then its history is the evidence that the reader came for.
   const regressed = countsFor("numbers", run) && run.regressions.length > 0;
   return (
     <>
       <PageHeader
         title={<RunTitle run={run} />}
-        answer={<Answer look={VERDICT_LOOKS[run.verdict]}>{run.summary}</Answer>}
-        detail={[run.build, run.branch === "main" ? null : `on ${run.branch}`, formatTime(run.startedAt)]
+        answer={<Answer look={look}>{answer}</Answer>}
+        detail={[verdict, run.build, run.branch === "main" ? null : `on ${run.branch}`, formatTime(run.startedAt)]
           .filter(Boolean)
           .join(" · ")}
         actions={<RunActions run={run} />}

@@ -1,4 +1,5 @@
 /** Dimensions, their values and the filters on them, as people read them. */
+
 import { valueLabel } from "@/components/ui/facet-filters";
 import { PURPOSE_NAMES, type Purpose, type Reason, reasonsAgainst } from "@/lib/domain/runs/counting";
 import { type Dimension, dimensionOf, rangeOf, type Value } from "@/lib/domain/runs/dimensions";
@@ -8,10 +9,10 @@ import {
   DASH,
   formatCount,
   formatLimit,
-  formatNumber,
   formatPercent,
   formatScore,
   formatTime,
+  formatUnder,
 } from "@/lib/util/display";
 import { capitalised } from "@/lib/util/text";
 
@@ -44,7 +45,8 @@ export function formatValue(dimension: Dimension, value: Value | undefined): str
   if (dimension.type === "time") return formatTime(value);
   if (typeof value === "string" || dimension.type === "mixed") return valueLabel(dimension.key, String(value));
   if (dimension.unit === "fraction") return formatPercent(value);
-  if (isMeasured(dimension)) return dimension.path[0] === "metrics" ? formatNumber(value) : formatScore(value);
+  if (isMeasured(dimension))
+    return dimension.path[0] === "metrics" ? formatUnder(dimension.unit, value) : formatScore(value);
   return Number.isInteger(value) ? formatCount(value) : formatLimit(value);
 }
 

@@ -10,13 +10,25 @@ import type { QueryOf } from "@/lib/client/routes";
 import { useSession } from "@/lib/client/session";
 import { pandasLine } from "./pandas-line";
 
-export function ExportRuns({ query }: { query: QueryOf<"/runs.csv"> }): ReactNode {
+/** `queryNow` reads the address, which a filter that was just typed has changed before the page has followed. */
+export function ExportRuns({
+  query,
+  queryNow,
+}: {
+  query: QueryOf<"/runs.csv">;
+  queryNow(): QueryOf<"/runs.csv">;
+}): ReactNode {
   const [open, setOpen] = useState(false);
   const needsToken = useSession().data?.readsOpen === false;
   const url = apiUrl("/runs.csv", { query });
   return (
     <>
-      <a className={buttonClass()} href={url} download>
+      <a
+        className={buttonClass()}
+        href={url}
+        download
+        onClick={({ currentTarget }) => currentTarget.setAttribute("href", apiUrl("/runs.csv", { query: queryNow() }))}
+      >
         <Download size={14} aria-hidden />
         Export CSV
       </a>

@@ -38,6 +38,9 @@ import { SelectedRuns } from "./selected-runs";
 
 const set = (changes: Partial<Record<string, string | null>>): void => changeFilters({ ...changes, cursor: null });
 
+const addressNow = (): ReturnType<typeof readAddress> =>
+  readAddress(Object.fromEntries(new URLSearchParams(location.search)));
+
 export function RunsPage(): ReactNode {
   const given: Partial<Record<string, string>> = Object.fromEntries(useSearchParams());
   const [state] = useFilters([...MENUS, "from", "to", "q"]);
@@ -129,11 +132,15 @@ export function RunsPage(): ReactNode {
                 onChange={choose}
               />
               {grouped ? (
-                <Button icon={Download} disabled={groupsExport.isPending} onClick={() => groupsExport.mutate(address)}>
+                <Button
+                  icon={Download}
+                  disabled={groupsExport.isPending}
+                  onClick={() => groupsExport.mutate(addressNow())}
+                >
                   Export CSV
                 </Button>
               ) : (
-                <ExportRuns query={listed} />
+                <ExportRuns query={listed} queryNow={() => ({ ...listed, where: addressNow().filters })} />
               )}
             </>
           )

@@ -10,7 +10,7 @@ import { send } from "@/lib/client/api";
 import { useBoard } from "@/lib/client/session";
 import type { HardwareFacts, Settings } from "@/lib/domain/settings/settings";
 import { DASH } from "@/lib/util/display";
-import { ListSection } from "./section";
+import { ListSection, removeColumn } from "./section";
 
 const FACTS = [
   { name: "computeCapability", label: "Compute capability" },
@@ -75,7 +75,7 @@ function EditCurrency({ currency }: Settings["costs"]): ReactNode {
   );
 }
 
-const columnsIn = (currency: string): Column<HardwareFacts>[] => [
+const columnsIn = ({ costs: { currency }, hardware }: Settings): Column<HardwareFacts>[] => [
   { header: "Hardware", wide: true, cell: ({ name }) => <HardwareName name={name} /> },
   ...FACTS.map(
     ({ name, label }): Column<HardwareFacts> => ({
@@ -95,6 +95,11 @@ const columnsIn = (currency: string): Column<HardwareFacts>[] => [
       </span>
     ),
   },
+  removeColumn(
+    ({ name }) => send("DELETE", "/settings/hardware/{name}", { path: { name } }),
+    ({ name }) => `Remove ${name}, with its facts and price? It stays listed while any run is on it.`,
+    { unless: (facts) => !hardware.includes(facts) },
+  ),
 ];
 
 export function HardwareSection({ settings }: { settings: Settings }): ReactNode {
@@ -114,7 +119,7 @@ export function HardwareSection({ settings }: { settings: Settings }): ReactNode
       empty="No hardware."
       rows={rows}
       keyOf={({ name }) => name}
-      columns={columnsIn(settings.costs.currency)}
+      columns={columnsIn(settings)}
     />
   );
 }

@@ -28,6 +28,7 @@ function ExpiryField({ current }: { current?: string | null }): ReactNode {
       label="Last day"
       name="expiresAt"
       type="date"
+      min={formatDate(Date.now())}
       defaultValue={current && formatDate(current)}
       hint="In UTC. Leave it empty for a token that never expires."
     />

@@ -18,7 +18,7 @@ import { dimensionOf } from "@/lib/domain/runs/dimensions";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { Study, StudyPoint, StudyWorkload } from "@/lib/domain/studies/study";
-import { formatNumber, formatScore } from "@/lib/util/display";
+import { formatScore, formatUnder } from "@/lib/util/display";
 import type { LookedCurve } from "./study-series";
 
 interface Row {
@@ -32,7 +32,7 @@ const MOST_SETTINGS = 3;
 const FIRST_ROWS = 50;
 
 const formatMetric = (metric: string, value: number | undefined): string =>
-  metric === SCORE_KEY ? formatScore(value) : formatNumber(value);
+  metric === SCORE_KEY ? formatScore(value) : formatUnder(metricInfo(metric).unit, value);
 
 interface BarProps {
   row: Row;

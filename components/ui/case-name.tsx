@@ -3,6 +3,20 @@ import { caseDetail, caseTitle } from "@/lib/domain/runs/case-label";
 import type { CaseFields } from "@/lib/domain/runs/run";
 import { Link } from "./link";
 
+/** Its parts stand apart, with their numbers stronger than their words, so that a column of cases can be scanned. */
+export function CaseDetail({ text }: { text: string }): ReactNode {
+  return text.split(/( · |(?<=^| )\d[\d,./]*(?= |$))/).map((part, at) => {
+    const style = part === " · " ? "px-0.5 opacity-50" : at % 2 === 1 && "font-medium text-ink tabular-nums";
+    return style ? (
+      <span key={at} className={style}>
+        {part}
+      </span>
+    ) : (
+      part
+    );
+  });
+}
+
 /** A case on two lines: the model, and under it the load and deployment. */
 export function CaseName({
   of,
@@ -28,7 +42,9 @@ export function CaseName({
         </Link>
         {children}
       </div>
-      <div className="text-muted text-xs">{[test, detail].filter(Boolean).join(" · ")}</div>
+      <div className="text-muted text-xs">
+        <CaseDetail text={[test, detail].filter(Boolean).join(" · ")} />
+      </div>
     </div>
   );
 }

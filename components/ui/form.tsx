@@ -1,9 +1,10 @@
 "use client";
 
-import { type ComponentProps, type FormEvent, type ReactNode, useId } from "react";
+import { type ComponentProps, type FormEvent, type ReactNode, useId, useRef, useState } from "react";
 import { useWrite } from "@/lib/client/api";
 import { Button, type ButtonLook } from "./button";
 import { asOption, type Option } from "./filters";
+import { inFormWords, labelsIn } from "./form-words";
 import { Notice } from "./status";
 
 /** A form's trimmed text by field name. A field left blank is absent. */
@@ -20,7 +21,7 @@ export function valuesOf(form: HTMLFormElement): Values {
 export const asNumber = (text: string | undefined): number | undefined =>
   text === undefined ? undefined : Number(text);
 
-type FieldProps = Pick<ComponentProps<"input">, "type" | "required" | "placeholder" | "autoComplete"> & {
+type FieldProps = Pick<ComponentProps<"input">, "type" | "required" | "placeholder" | "autoComplete" | "min"> & {
   label: string;
   name: string;
   hint?: string;
@@ -113,14 +114,26 @@ export function Form<Result>({
   children,
 }: FormProps<Result>): ReactNode {
   const write = useWrite(onSubmit);
+  // A second click can come before the first has disabled the button.
+  const isSending = useRef(false);
+  const [labels, setLabels] = useState<Record<string, string>>({});
   function send(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
-    write.mutateAsync(valuesOf(event.currentTarget)).then(onDone, () => {});
+    event.stopPropagation();
+    if (isSending.current) return;
+    isSending.current = true;
+    setLabels(labelsIn(event.currentTarget));
+    write
+      .mutateAsync(valuesOf(event.currentTarget))
+      .then(onDone, () => {})
+      .finally(() => {
+        isSending.current = false;
+      });
   }
   return (
-    <form onSubmit={send} className="flex flex-col gap-3">
+    <form onSubmit={send} onInput={() => write.isError && write.reset()} className="flex flex-col gap-3">
       {children}
-      <ErrorLine error={write.error} />
+      <ErrorLine error={write.error && new Error(inFormWords(write.error.message, labels))} />
       <div className="mt-1 flex justify-end gap-2">
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
         <Button type="submit" look={submitLook} disabled={disabled || write.isPending}>

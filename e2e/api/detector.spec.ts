@@ -7,7 +7,12 @@ const listed = async (model: string, more = "") => (await own.api.get(`/regressi
 const named = (model: string, lines: object[]) => lines.map((line) => ({ ...line, model }));
 
 test("a small loss across a sweep is confirmed on its third night, in whatever order the runs come", async () => {
-  const lines = sweepLines({ nights: 26, cases: 4, speed: (night) => (night >= 15 && night < 21 ? 0.97 : 1) });
+  const lines = sweepLines({
+    nights: 26,
+    cases: 4,
+    noise: 0.006,
+    speed: (night) => (night >= 15 && night < 21 ? 0.97 : 1),
+  });
   await own.api.history(named("by-night", lines.slice(0, 17 * 4)));
   expect(await listed("by-night", "&confirmed=true")).toEqual([]);
   const third = await own.api.history(named("by-night", lines.slice(17 * 4, 18 * 4)));

@@ -18,7 +18,7 @@ const WRITES = {
   branches: (_runs, name) => own.api.json("PUT", "/settings/branches", { main: ["main", name], release: [] }),
   "least change": () => own.api.json("PUT", "/settings/least-changes/ttft", { change: 0.1 }),
   reparse: () => own.api.json("POST", "/reparse", {}),
-  baseline: (_runs, name) => own.api.json("POST", "/baselines", { name, from: "build:raced-0" }),
+  baseline: (_runs, name) => own.api.json("POST", "/baselines", { name, build: "raced-0" }),
   read: () => own.api.send("GET", "/regressions"),
 };
 

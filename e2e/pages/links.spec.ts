@@ -143,7 +143,8 @@ test("runs are filtered, sorted, grouped and exported by a label, a setting and 
 
   await button("Columns").click();
   await dialog.getByRole("searchbox").fill("batch");
-  await dialog.getByRole("checkbox").click();
+  // It differs among the rows, so it is shown unasked.
+  await expect(dialog.getByRole("checkbox")).toBeChecked();
   expect(await seriousViolations(page)).toEqual([]);
   await button("Done").click();
   await button("batch setting").click();

@@ -41,11 +41,31 @@ export function formatPercent(fraction: Maybe): string {
   return typeof fraction === "number" ? `${upToThree.format(fraction * 100)}%` : DASH;
 }
 
+/** A change past double is a ratio: 268×, and not +26,736%. */
 export function formatChange(fraction: Maybe): string {
   if (typeof fraction !== "number") return DASH;
-  const size = Math.abs(fraction) * 100;
-  const digits = size >= 100 ? whole.format(size) : size.toFixed(1);
+  const digits = (Math.abs(fraction) * 100).toFixed(1);
+  if (fraction > 0 && Number(digits) >= 100) return `${upToThree.format(1 + fraction)}×`;
   return `${Number(digits) === 0 ? "" : fraction < 0 ? "−" : "+"}${digits}%`;
+}
+
+const LONG_MS = 10_000;
+
+/** With its unit, which scales: 9.36 min, and not 561,400 ms. */
+export function formatMeasure(value: number, unit: string): string {
+  if (unit === "fraction") return `${formatNumber(value * 100)}%`;
+  if (unit === "ms" && value >= LONG_MS) return formatMeasure(value / 1000, "s");
+  if (unit === "s" && value >= 300) return formatMeasure(value / 60, "min");
+  const isWhole = Number.isInteger(value) && !/^(?:ms|s|min)$/.test(unit) && value < 1e12;
+  return `${isWhole ? formatLimit(value) : formatNumber(value)} ${unit === "count" ? "" : unit}`.trim();
+}
+
+/** For a cell whose heading has the unit. Only a long time brings its own. One with a limit stays in the limit's. */
+export function formatUnder(unit: string | undefined, value: Maybe, limits: { limit: number }[] = []): string {
+  if (typeof value !== "number") return DASH;
+  return unit === "ms" && value >= LONG_MS && limits.length === 0
+    ? formatMeasure(value, unit)
+    : formatAgainst(value, limits);
 }
 
 export function formatScore(value: Maybe): string {

@@ -73,3 +73,10 @@ CREATE TABLE "LivePiece" ("liveRunId" TEXT NOT NULL, "number" INTEGER NOT NULL, 
   "data" BYTEA NOT NULL, CONSTRAINT "LivePiece_pkey" PRIMARY KEY ("liveRunId", "number"));
 -- It is in gzip already
 ALTER TABLE "LivePiece" ALTER COLUMN "data" SET STORAGE EXTERNAL;
+
+-- Search finds every finding and request error of a run, where it had only the first finding
+UPDATE "Run" SET search = left(search || ' ' || lower((
+    SELECT string_agg(text #>> '{}', ' ') FROM jsonb_array_elements(
+      jsonb_path_query_array(detail, '$.findings[1 to last].message') || jsonb_path_query_array(detail, '$.errors[*].example')
+    ) text)), 4000)
+  WHERE detail @? '$.findings[1]' OR detail @? '$.errors[0]';

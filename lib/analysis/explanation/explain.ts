@@ -51,7 +51,7 @@ function nothingWorse(pair: Pair, changes: Change[]): string {
 }
 
 /** Where no rule accounts for anything. Numbers that are missing, or of a load that broke, prove no `none`. */
-function withoutReason(pair: Pair, changes: Change[], lead: Change | undefined): Answer {
+function withoutReason(pair: Pair, changes: Change[], lead: Change | undefined, regressed: string[]): Answer {
   const { base, head } = pair;
   if (lead) return { cause: "unknown", text: `${changeInWords(lead)} The files do not say why.` };
   if (broke(head) && !broke(base)) {
@@ -59,6 +59,11 @@ function withoutReason(pair: Pair, changes: Change[], lead: Change | undefined):
     return { cause: "unknown", text };
   }
   if (changes.length === 0) return { cause: "unknown", text: "The two runs have no latency or throughput in common." };
+  if (regressed.length > 0)
+    return {
+      cause: "unknown",
+      text: "The loss shows over several runs. Between these two alone, it is too small to explain.",
+    };
   return { cause: "none", text: nothingWorse(pair, changes) };
 }
 
@@ -86,7 +91,8 @@ export function explain(
     ...(cacheLeads ? [] : [cache]),
     { claims: phaseClaims(pair, phases), reason: slowerPhase(pair, phases, worse) },
   ];
-  const { cause, text } = findings.map(({ reason }) => reason).find(isPresent) ?? withoutReason(pair, changes, lead);
+  const { cause, text } =
+    findings.map(({ reason }) => reason).find(isPresent) ?? withoutReason(pair, changes, lead, regressed);
   const notes = lead && cause !== "workload" ? sweepNotes(pair, lead, sweep) : [];
   const differences = differencesOf(pair);
   const claims = [

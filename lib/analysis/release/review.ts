@@ -47,7 +47,10 @@ export function reviewOf(comparison: Comparison, view: ReviewView): Review {
   const fits = ({ hardware, model, kind }: Pick<ComparedCase, "hardware" | "model" | "kind">): boolean =>
     isOn(view, hardware) && fitsLabels(view, { model, kind: kind ?? undefined });
   const all = comparison.cases;
-  const cases = all.filter(fits);
+  // A planned test that never ran has no model, and may be of any.
+  const cases = all.filter((each) =>
+    fits(each.status === "missing" && each.model === null ? { ...each, model: view.model ?? null } : each),
+  );
   const curves = comparison.curves.filter((curve) => fits({ ...curve, kind: "perf" }));
   const listed = cases.filter((each) => hasStatus(each, view.status));
   const isNotable = (each: ComparedCase): boolean =>

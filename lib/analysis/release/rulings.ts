@@ -38,6 +38,22 @@ export class Rulings {
     return { inForce, expired };
   }
 
+  /** Why a waiver of the same test on the same hardware is still not the target's. */
+  nearMissOf(target: Target): string | null {
+    const { waivers, hardware, now } = this.sources;
+    const { platform } =
+      waivers.find(
+        (each) =>
+          each.platform &&
+          each.hardware &&
+          !hasExpired(each, now) &&
+          covers({ ...each, platform: null }, target, hardware),
+      ) ?? {};
+    return platform
+      ? `The waiver for full:${platform}/ covers only runs posted with hardware ${platform}, and this is of ${target.typed ?? target.hardware}`
+      : null;
+  }
+
   exemptionOf(target: Target): { why: Exemption["kind"]; reason: string } | null {
     const found = this.sources.exemptions.find((exemption) => covers(exemption, target, this.sources.hardware));
     if (!found) return null;
@@ -108,5 +124,11 @@ export function withWaiver(
         `Its waiver is for ${describeProblems(other.covers)}, and does not cover ${PROBLEM_NAMES[kind]}`,
       );
   }
-  return unwaived(null);
+  return unwaived(
+    null,
+    ...found
+      .map(({ target }) => rulings.nearMissOf(target))
+      .filter(isPresent)
+      .slice(0, 1),
+  );
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { type ServeOptions, startServer } from "@/lib/cli/serve";
 import { newTokenSecret } from "@/lib/domain/access/token-secret";
 import type { Triage } from "@/lib/domain/regressions/trends";
+import { log } from "@/lib/services/log";
 import { DAY_MS } from "@/lib/util/display";
 import { Problem } from "@/lib/util/problem";
 import { keepTestRunning } from "./live";
@@ -69,6 +70,8 @@ export async function demo(options: ServeOptions): Promise<void> {
     STRESSBOARD_DEMO: "1",
     STRESSBOARD_TOKEN: token,
   });
+  // Its own requests would fill the log.
+  log.level = process.env.STRESSBOARD_LOG_LEVEL ||= "warn";
   const { url, dataFolder } = await startServer({ ...options, data });
   if (!seeded) {
     console.log(`Posting ${NIGHTS} days of synthetic results…`);

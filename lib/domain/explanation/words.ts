@@ -8,10 +8,7 @@ export function timeInWords(ms: number): string {
   return ms < 600_000 ? `${formatCompact(ms / 1000)} s` : formatDuration(ms / 1000);
 }
 
-/** A change past double is a ratio. */
-export function ratioInWords(ratio: number): string {
-  return ratio >= 2 ? `${formatCompact(Number(ratio.toPrecision(2)))}×` : formatChange(ratio - 1);
-}
+export const ratioInWords = (ratio: number): string => formatChange(ratio - 1);
 
 /** Whether there is a slowdown to explain. A loss of accuracy has its own evidence, in the samples. */
 export function isOfSpeed(regressed: string[] = []): boolean {

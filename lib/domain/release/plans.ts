@@ -1,7 +1,7 @@
 /** The tests that a build must have run. */
 
 import { z } from "zod";
-import { queryText, queryWhole } from "@/lib/domain/api/queries";
+import { queryFlag, queryText, queryWhole } from "@/lib/domain/api/queries";
 import { shortText, testId } from "@/lib/domain/runs/fields";
 import { BOUNDS } from "./constants";
 
@@ -51,6 +51,7 @@ export type Plan = z.infer<typeof planSchema>;
 
 export const planQuerySchema = z.object({
   hardware: queryText.optional().describe("With commas: the hardware that each test must run on"),
+  onlyNew: queryFlag.optional().describe("Refuse if there is a plan of this name, and do not revise it"),
 });
 export const revisionQuerySchema = z.object({ revision: queryWhole(1).optional() });
 

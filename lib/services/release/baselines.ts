@@ -11,7 +11,7 @@ import { recordAudit } from "@/lib/store/access/audit";
 import { type Db, transaction } from "@/lib/store/db";
 import { baselineRevisions, findBaseline, insertBaseline, type StoredBaseline } from "@/lib/store/release/baselines";
 import { refuseIfDeleted } from "@/lib/store/release/decisions";
-import { runsWithIds } from "@/lib/store/release/runs";
+import { runIdsStarting, runsWithIds } from "@/lib/store/release/runs";
 import { orNotFound, Problem } from "@/lib/util/problem";
 import { compareNaturally } from "@/lib/util/text";
 import { readBuild } from "./builds";
@@ -52,6 +52,13 @@ export async function getBaseline(name: string, revision?: number): Promise<Base
   };
 }
 
+/** Review shows only the start of an id. */
+async function wholeRunId(given: string): Promise<string> {
+  const [only, another] = /^[0-9a-f]{8,19}$/.test(given) ? await runIdsStarting(given, 2) : [];
+  if (another) throw new Problem(422, `runIds has ${given}, with which several runs' ids begin. Give more of it.`);
+  return only ?? given;
+}
+
 /** The note is the author's, followed by what was left out of a build. */
 async function chosenRuns({
   build,
@@ -66,9 +73,10 @@ async function chosenRuns({
       note: [note, ...notes.map((each) => (note ? `(${each})` : each))].filter(Boolean).join(" ") || null,
     };
   }
-  const runs = await runsWithIds(runIds);
+  const ids = await Promise.all(runIds.map(wholeRunId));
+  const runs = await runsWithIds(ids);
   const byId = new Map(runs.map((run) => [run.id, run]));
-  for (const id of runIds) {
+  for (const id of ids) {
     const run = byId.get(id);
     const fault = run ? FAULTS.get(whyNotCounted("build", run)) : "does not exist";
     if (fault) throw new Problem(422, `runIds names run ${id}, which ${fault}.`);

@@ -54,6 +54,8 @@ const counted = (waivers: StoredWaiver[]): string =>
 interface Applied {
   fresh: Waiver[];
   lapsed: number;
+  /** Of the fresh ones, those that take the place of one that had expired. */
+  renewed: Waiver[];
   /** Imported earlier, and not in this list. */
   left: StoredWaiver[];
 }
@@ -82,7 +84,8 @@ async function apply(tx: Db, listed: Waiver[], { expiresAt, replace }: WaiverImp
       left.map(({ id }) => id),
     );
   const lapsed = listed.filter((waiver) => taken.has(scopeKey(waiver)) && !inForce.has(scopeKey(waiver))).length;
-  return { fresh, lapsed, left };
+  const known = keysOf(standing);
+  return { fresh, lapsed, left, renewed: fresh.filter((waiver) => known.has(scopeKey(waiver))) };
 }
 
 export async function importWaivers(text: string, query: WaiverImportQuery, user: User): Promise<WaiverImport> {
@@ -91,7 +94,7 @@ export async function importWaivers(text: string, query: WaiverImportQuery, user
     entries.filter(waives).map((entry) => waiverOfEntry(entry, query, user)),
     scopeKey,
   );
-  const { fresh, lapsed, left } = await audited(
+  const { fresh, lapsed, left, renewed } = await audited(
     (tx) => apply(tx, listed, query),
     ({ fresh, left }) => ({
       by: user.name,
@@ -108,6 +111,9 @@ export async function importWaivers(text: string, query: WaiverImportQuery, user
       ? `${plural(unmarked, "line has", "lines have")} no SKIP, XFAIL or UNSTABLE marker, and waived nothing.`
       : null,
     unlinked > 0 ? `${plural(unlinked, "waiver has", "waivers have")} no bug link.` : null,
+    renewed.length > 0
+      ? `${plural(renewed.length, "waiver had expired, and was", "waivers had expired, and were")} renewed: ${named(renewed)}.`
+      : null,
     lapsed > 0 ? `${plural(lapsed, "waiver has", "waivers have")} expired. Give expiresAt to renew.` : null,
     left.length > withdrawn
       ? `${plural(left.length, "waiver from an earlier import is", "waivers from earlier imports are")} not in this list, and still in force. Import with replace to withdraw such waivers.`

@@ -63,7 +63,12 @@ function warningsOf({ entries }: PlanContent): string[] {
 }
 
 /** Sending the same tests again makes no revision, so CI can send its list every night and still show what left it. */
-export async function savePlan(given: string, source: string, hardware: string | undefined, user: User): Promise<Plan> {
+export async function savePlan(
+  given: string,
+  source: string,
+  { hardware, onlyNew }: { hardware?: string; onlyNew?: boolean },
+  user: User,
+): Promise<Plan> {
   const name = checkedName(given);
   const content = {
     hardware: uniq(
@@ -77,6 +82,8 @@ export async function savePlan(given: string, source: string, hardware: string |
   const revision = await transaction(async (tx) => {
     await lock(tx, [`plan ${name}`]);
     const before = await findPlan(name, undefined, tx);
+    if (before && onlyNew)
+      throw new Problem(409, `There is already a plan ${name}. Choose another name, or revise it.`);
     if (
       before &&
       canonicalJson([before.hardware, before.entries]) === canonicalJson([content.hardware, content.entries])

@@ -1,5 +1,5 @@
 import type { RunFilter } from "@/lib/domain/runs/filters";
-import { searchWords } from "@/lib/domain/search/search";
+import { meaningOf, searchWords } from "@/lib/domain/search/search";
 import { daysWith } from "@/lib/store/search/word-days";
 import { DAY_MS } from "@/lib/util/display";
 import { mayBeInId } from "@/lib/util/ids";
@@ -11,7 +11,7 @@ const NO_TIME = { from: new Date(1).toISOString(), to: new Date(0).toISOString()
  * that only old ones have, or one too short for the index, would otherwise be sought through the whole board.
  */
 export async function withinWordDays<Filter extends RunFilter>(filter: Filter): Promise<Filter> {
-  const words = searchWords(filter.q).filter((word) => !mayBeInId(word));
+  const words = searchWords(filter.q).filter((word) => !mayBeInId(word) && !meaningOf(word));
   if (words.length === 0) return filter;
   let { from, to } = filter;
   for (const days of await Promise.all(words.map(daysWith))) {

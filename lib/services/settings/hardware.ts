@@ -6,6 +6,7 @@ import { parseOrRefuse } from "@/lib/domain/runs/read-fields";
 import type { HardwareFacts } from "@/lib/domain/settings/settings";
 import { changeSetting } from "@/lib/store/settings/settings";
 import { known } from "@/lib/util/collections";
+import { orNotFound } from "@/lib/util/problem";
 
 export async function setHardware(
   typed: string,
@@ -24,4 +25,15 @@ export async function setHardware(
     return { value, facts, detail: `${name}: ${JSON.stringify(changes)}` };
   });
   return facts;
+}
+
+/** Its runs stay, and so it is still listed while it has any. */
+export async function removeHardware(name: string, user: User): Promise<void> {
+  await changeSetting("hardware", user.name, (all) => {
+    const removed = orNotFound(
+      all.find((each) => each.name === name),
+      `hardware ${name} in Settings`,
+    );
+    return { value: all.filter((each) => each !== removed), detail: `Removed ${JSON.stringify(removed)}` };
+  });
 }

@@ -132,14 +132,21 @@ function modelsOf(groups: RegressionGroup[], filter: TriageFilter) {
   );
 }
 
+/** Cases are ordered by the change that a summary names, and not by its size against their noise. */
+const LOST_THROUGHPUT = sql<number | null>`jsonb_path_query_first(episodes,
+  '$[*] ? (@.metric == "output_throughput" && (!exists(@.recoveredInId) || $isOver == true)).change',
+  jsonb_build_object('isOver', "recoveredAt" IS NOT NULL))::float`.as("throughput");
+const LARGEST_CHANGE = sql<number>`abs((episodes -> 0 -> 'change')::float)`.as("largest");
+
 /** Each group's worst regressions, or all of them; or else its worst among those that meet a condition. */
 function worstOf(groups: RegressionGroup[], filter: TriageFilter, most?: number, among?: Condition) {
   const worst = regressionsMatching(filter, among)
-    .select([...LISTED_COLUMNS, "onset", "confirmed", "size", "startedAt"])
+    .select([...LISTED_COLUMNS, "onset", "confirmed", LOST_THROUGHPUT, LARGEST_CHANGE, "startedAt"])
     .where("onset", "=", sql.ref<string>("wanted.firstBadBuild"))
     .where("state", "=", sql.ref<TriageState>("wanted.state"))
     .orderBy("confirmed", "desc")
-    .orderBy("size", "desc")
+    .orderBy("throughput")
+    .orderBy("largest", "desc")
     .orderBy("startedAt")
     .orderBy("firstBadId")
     .limit(most ?? null);
@@ -149,7 +156,8 @@ function worstOf(groups: RegressionGroup[], filter: TriageFilter, most?: number,
       .crossJoinLateral(worst.as("worst"))
       .selectAll("worst")
       .orderBy("confirmed", "desc")
-      .orderBy("size", "desc")
+      .orderBy("throughput")
+      .orderBy("largest", "desc")
       .orderBy("startedAt")
       .orderBy("firstBadId"),
   );

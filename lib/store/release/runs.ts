@@ -107,3 +107,9 @@ export async function fieldsOfCases(ids: string[]): Promise<Map<string, Tables["
   const rows = await rowsOf(query.selectFrom("Case").select(["id", "fields"]).where("id", "=", anyOf(ids)));
   return new Map(rows.map(({ id, fields }) => [id, fields]));
 }
+
+export async function runIdsStarting(start: string, limit: number): Promise<string[]> {
+  // Ids are hexadecimal, and a range uses the index under any collation, where LIKE would not.
+  const within = query.selectFrom("Run").select("id").where("id", ">=", start).where("id", "<", `${start}g`);
+  return (await rowsOf(within.limit(limit))).map(({ id }) => id);
+}

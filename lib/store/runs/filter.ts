@@ -3,7 +3,7 @@ import { type Expression, sql } from "kysely";
 import type { Purpose } from "@/lib/domain/runs/counting";
 import { dimensionOf, dimensionsIn, FIELD_DIMENSIONS } from "@/lib/domain/runs/dimensions";
 import type { CaseFilter, RunFilter } from "@/lib/domain/runs/filters";
-import { searchWords } from "@/lib/domain/search/search";
+import { meaningOf, searchWords } from "@/lib/domain/search/search";
 import { runsWithFailure, runsWithFinding } from "@/lib/store/failures/findings";
 import { IS_UNRESOLVED } from "@/lib/store/failures/unresolved";
 import { allOf, anyOf, type Condition, query } from "@/lib/store/query";
@@ -13,6 +13,16 @@ import { comparable, matching } from "./dimensions";
 
 export function containsAll(text: Expression<string | null>, words: string[]): Condition {
   return allOf(words.map((word) => sql<boolean>`${text} LIKE ${`%${word.replace(/[\\%_]/g, "\\$&")}%`}`));
+}
+
+/** On "Case" with its summary, or on "Run", since both have these columns. */
+export function hasWords(words: string[]): Condition {
+  return allOf(
+    words.map((word) => {
+      const [written, meant] = [containsAll(sql.ref("search"), [word]), meaningOf(word)];
+      return meant ? run.or([written, run.and(meant)]) : written;
+    }),
+  );
 }
 
 /** An invalid run's numbers are no evidence of a regression. */
@@ -55,7 +65,7 @@ export function ownConditions(filter: RunFilter): Condition[] {
     regressed !== undefined && (regressed ? REGRESSED : run.not(REGRESSED)),
     unresolved !== undefined && (unresolved ? IS_UNRESOLVED : run.not(IS_UNRESOLVED)),
     countsFor && countedUnder(countsFor, filter),
-    q && containsAll(run.ref("search"), searchWords(q)),
+    q && hasWords(searchWords(q)),
   ].filter((each) => typeof each === "object");
 }
 

@@ -138,7 +138,8 @@ export function derivedColumns(
     ),
     ...Object.entries(judged.labels).map(([key, value]) => `${key}=${value}`),
     countsFor("numbers", judged) ? null : judged.summary,
-    judged.findings[0]?.message,
+    ...judged.findings.map(({ message }) => message),
+    ...judged.errors.map(({ example }) => example),
   ];
   const basis: Tables["Run"]["basis"] = {
     ...draft.inputs,

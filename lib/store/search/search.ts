@@ -1,24 +1,25 @@
 import { type Expression, sql } from "kysely";
 import type { Case } from "@/lib/domain/regressions/trends";
+import { normaliseModel } from "@/lib/domain/runs/names";
 import type { SearchResults } from "@/lib/domain/search/search";
 import { firstOf, query, rowsOf } from "@/lib/store/query";
 import { MODEL_NAME, summarisedCases, toCase } from "@/lib/store/runs/cases";
-import { containsAll } from "@/lib/store/runs/filter";
+import { containsAll, hasWords } from "@/lib/store/runs/filter";
 
 const LAST_RUN = sql<number | null>`recent[1]`;
-const casesWith = (words: string[]) => summarisedCases().where(containsAll(sql.ref("search"), words));
+const casesWith = (words: string[]) => summarisedCases().where(hasWords(words));
 
 /** An exact match comes first, then the latest. */
 export async function namesMatching(
   words: string[],
   limit: number,
 ): Promise<Pick<SearchResults, "builds" | "models" | "tests" | "studies">> {
-  function among(names: Expression<{ name: string; at: unknown }>) {
+  function among(names: Expression<{ name: string; at: unknown }>, inName = words) {
     const best = query
       .selectFrom(sql<{ name: string; at: unknown }>`${names}`.as("names"))
       .select(sql`jsonb_build_object('name', name)`.as("match"))
       .where("name", "is not", null)
-      .where(containsAll(sql`lower(name)`, words))
+      .where(containsAll(sql`lower(name)`, inName))
       .groupBy("name")
       .orderBy(sql`lower(name) = ${words.join(" ")} DESC, max(at) DESC NULLS LAST, name`)
       .limit(limit);
@@ -31,6 +32,7 @@ export async function namesMatching(
         casesWith(words)
           .select(({ fn }) => [MODEL_NAME.as("name"), fn.max(LAST_RUN).as("at")])
           .groupBy("modelKey"),
+        words.map(normaliseModel),
       ).as("models"),
       among(casesWith(words).select([sql<string>`unnest(tests)`.as("name"), LAST_RUN.as("at")])).as("tests"),
       among(

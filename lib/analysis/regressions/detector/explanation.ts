@@ -1,7 +1,7 @@
 import type { HistoryRun, Noise } from "@/lib/domain/regressions/judgement";
 import { metricInfo, SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { describeDifference, settingsConflicts } from "@/lib/domain/runs/serving-settings";
-import { formatChange, formatNumber, formatPercent, formatScore, plural } from "@/lib/util/display";
+import { formatChange, formatMeasure, formatNumber, formatPercent, formatScore, plural } from "@/lib/util/display";
 import type { Reference } from "./reference";
 
 const SETTINGS_NAMED = 3;
@@ -13,7 +13,9 @@ const LIMIT_SOURCES = {
 };
 
 function quantity(metric: string, value: number): string {
-  return metric === SCORE_KEY ? formatScore(value) : `${formatNumber(value)} ${metricInfo(metric).unit}`.trim();
+  const { unit } = metricInfo(metric);
+  if (metric === SCORE_KEY) return formatScore(value);
+  return unit === "ms" ? formatMeasure(value, unit) : `${formatNumber(value)} ${unit}`.trim();
 }
 
 function subject(metric: string, value: number): string {

@@ -8,11 +8,11 @@ test.each([
   ["tpot.p50", 2.5, 4.6],
   ["e2e.mean", 2.5, 4.6],
   ["e2e.p75", 2.5, 4.6],
-  ["ttft.p50", 22.1, 25.4],
-  ["startup_time", 22.1, 25.4],
-  ["tpot.p99", 15, 25.4],
-  ["user_throughput.p1", 13.1, 20.25],
-  ["ttft.p99", 35, 57.2],
+  ["ttft.p50", 7.25, 25.4],
+  ["startup_time", 7.25, 25.4],
+  ["tpot.p99", 8.3, 25.4],
+  ["user_throughput.p1", 7.7, 20.25],
+  ["ttft.p99", 15, 57.2],
   ["score", 0.6, 5.5],
 ])("%s has a least limit of %d percent and a default one of %d", (metric, least, byDefault) => {
   const run = (night: number) => nightly(night, { metrics: { [metric]: 10 }, score: gsm8k(10, { samples: null }) });

@@ -56,10 +56,13 @@ test("ten steps of peers count as much as the usual noise, until the case has ei
   const peers = { [THROUGHPUT]: { spread: 9 * USUAL, steps: 10 } };
   expect(spreadOf([0], peers)).toBeCloseTo(3 * USUAL, 10);
   expect(spreadOf(Array(7).fill(0), peers)).toBeGreaterThan(spreadOf(Array(7).fill(0)));
-  expect(noiseOf(Array(8).fill(1), THROUGHPUT, peers)).toEqual({ spread: spreadOf(Array(8).fill(0)), leansOn: null });
+  expect(noiseOf(Array(8).fill(1), THROUGHPUT, peers)).toMatchObject({
+    spread: spreadOf(Array(8).fill(0)),
+    leansOn: null,
+  });
   expect(noiseOf([1], "constructor", peers).leansOn).toBe("default");
 });
 
 test("a new level lies 2.5 deviations away, and never nearer than the least effect", () => {
-  expect([0.001, 0.1].map((spread) => levelGap(spread, { spread: 0, leastEffect: 0.02 }))).toEqual([0.02, 0.25]);
+  expect([0.001, 0.1].map((spread) => levelGap({ spread, floor: 0.02 }))).toEqual([0.02, 0.25]);
 });

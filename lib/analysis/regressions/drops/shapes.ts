@@ -12,8 +12,8 @@ export const LEAST_NIGHTS_BEFORE = 4;
 /** Each further length that is tried is another chance of a false alarm, so beyond three nights the limit is wider. */
 const LONGER_WIDENING = 1.1;
 
-/** A night belongs to a step if it has lost this share of it. */
-const BAD_SHARE = 0.35;
+/** A night belongs to a step if it has lost this share of it. In one of many cases, a low night by chance must not do. */
+const BAD_SHARE = { ofSweep: 0.35, ofPart: 0.6 };
 
 /** A loss of a size that has come and gone before must last this many nights. */
 const NIGHTS_IF_FAMILIAR = 6;
@@ -76,7 +76,7 @@ export function stepIn(
     if (now - lowest <= bar.floor || now - median(earlier.slice(-LEAST_NIGHTS_BEFORE)) <= bar.floor / 2) continue;
     const { from, level, limit } = levelOf(earlier, nights, bar, earliest);
     const loss = now - level;
-    const isBad = (each: number): boolean => each - level > BAD_SHARE * loss;
+    const isBad = (each: number): boolean => each - level > (bar.isPart ? BAD_SHARE.ofPart : BAD_SHARE.ofSweep) * loss;
     const ends = [...after.slice(0, 2), ...after.slice(-2)];
     if (loss <= limit || !ends.every(isBad) || after.filter(isBad).length < nights - 1) continue;
     // A far worse night just before it is a regression of its own.

@@ -16,5 +16,5 @@ export const PUT = route(
     accepts: "text",
     response: planSchema,
   },
-  async ({ param, query, request, user }) => savePlan(param("name"), await readText(request), query.hardware, user),
+  async ({ param, query, request, user }) => savePlan(param("name"), await readText(request), query, user),
 );
