@@ -3,6 +3,9 @@ import { formatBytes } from "@/lib/util/display";
 import { benchDetector } from "./detector";
 import { benchExplore } from "./explore";
 import { benchEmbeddedGrowth, benchPostgresGrowth } from "./growth";
+import { benchIdle } from "./idle";
+import { benchLargeImports } from "./large-imports";
+import { benchLive } from "./live";
 import { benchPages } from "./pages";
 import { benchRepair } from "./repair";
 import { benchResponsiveness } from "./responsiveness";
@@ -14,6 +17,9 @@ import { benchSideBySide } from "./side-by-side";
 
 const PARTS: Record<string, () => Promise<void>> = {
   mlflow: benchSideBySide,
+  idle: benchIdle,
+  live: benchLive,
+  "large-imports": benchLargeImports,
   growth: benchEmbeddedGrowth,
   "growth-postgres": benchPostgresGrowth,
   pages: benchPages,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { DASH, formatCount, formatNumber } from "@/lib/util/display";
-import { percentileOfSorted, sortedFinite } from "@/lib/util/statistics";
+import { median, percentileOfSorted, sortedFinite } from "@/lib/util/statistics";
 
 export const inSeconds = (seconds: number | null): string => (seconds === null ? DASH : `${formatNumber(seconds)} s`);
 export const inMs = (seconds: number): string => `${formatCount(seconds * 1000)} ms`;
@@ -52,4 +52,9 @@ export async function rateOf<T>(items: T[], send: (item: T) => Promise<unknown>)
     for (const item of queue) await send(item);
   };
   return items.length / (await timed(() => Promise.all(Array.from({ length: CLIENTS }, client)))).seconds;
+}
+
+/** The median, and then the least and the most. */
+export function withSpread(values: number[], format: (value: number) => string): string {
+  return `${format(median(values))} (${format(Math.min(...values))} to ${format(Math.max(...values))})`;
 }

@@ -11,7 +11,7 @@ import { post, withServer } from "./server";
 const UPLOADS = 4;
 
 /** The pages' requests in turn, over and over, until some work ends. */
-async function readDuring(urls: string[], work: Promise<unknown>): Promise<string[]> {
+export async function readDuring(urls: string[], work: Promise<unknown>): Promise<string[]> {
   const waits: number[] = [];
   const ended = work.then(() => true);
   do waits.push((await timed(() => call(urls[waits.length % urls.length] ?? ""))).seconds);

@@ -30,7 +30,7 @@ export interface Posted {
 const TICKS_PER_SECOND = 100;
 const proc = (pid: number | string, file: string): string => fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
 
-function usage(pid: number): { memory: number; cpuSeconds: number } | null {
+export function usage(pid: number): { memory: number; cpuSeconds: number } | null {
   if (!fs.existsSync(`/proc/${pid}/task/${pid}/children`)) return null;
   const family = [pid, ...proc(pid, `task/${pid}/children`).split(" ").filter(Boolean)];
   const ticks = (each: number | string): number =>

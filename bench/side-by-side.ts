@@ -4,7 +4,7 @@ import type { History } from "@/lib/domain/regressions/trends";
 import type { Run } from "@/lib/domain/runs/run";
 import { DAY_MS, formatCount } from "@/lib/util/display";
 import { callForJson, postResults } from "./http";
-import { asRatio, inMs, printTable, rateOf, repeated } from "./measure";
+import { asRatio, inMs, printTable, rateOf, repeated, withSpread } from "./measure";
 import { logRun, MLFLOW_VERSION, searchRuns, withMlflow } from "./mlflow";
 import { casesOf, fieldsOf, METRICS_EACH, type Result, resultOf, SUMMARY_NAME, summaryOf } from "./results";
 import { withBoard, withFolder } from "./server";
@@ -13,6 +13,7 @@ const RUNS = 2000;
 const PAGE = 50;
 const HISTORY = 167;
 const READS = 20;
+const ROUNDS = 3;
 const CASES = casesOf(["model-a", "model-b"], [8, 64]);
 const FOLLOWED = { model: "model-a", hardware: "B200", concurrency: 8 };
 
@@ -20,6 +21,8 @@ interface Work {
   result: Result;
   summary: string;
 }
+
+type Measured = Record<"rate" | "page" | "history", number>;
 
 interface Subject {
   post(work: Work): Promise<unknown>;
@@ -39,7 +42,7 @@ function workOf(): Work[] {
     .map((result) => ({ result, summary: summaryOf(result) }));
 }
 
-async function measure(subject: Subject): Promise<{ rate: number; page: number; history: number }> {
+async function measure(subject: Subject): Promise<Measured> {
   const rate = await rateOf(workOf(), subject.post);
   const page = await repeated(READS, async () => assert.equal(await subject.page(), PAGE));
   const history = await repeated(READS, async () => assert.equal(await subject.history(), HISTORY));
@@ -69,21 +72,35 @@ function mlflowAt(url: string): Subject {
   };
 }
 
+export const measureStressboard = (): Promise<Measured> =>
+  withFolder((data) => withBoard({ data }, ({ url }) => measure(stressboardAt(url))));
+
 export async function benchSideBySide(): Promise<void> {
-  const theirs = await withFolder((folder) => withMlflow(folder, (url) => measure(mlflowAt(url))));
-  const ours = await withFolder((data) => withBoard({ data }, ({ url }) => measure(stressboardAt(url))));
-  const read = (name: "page" | "history"): string[] => [
-    inMs(theirs[name]),
-    inMs(ours[name]),
-    asRatio(theirs[name] / ours[name]),
+  const rounds: { theirs: Measured; ours: Measured }[] = [];
+  while (rounds.length < ROUNDS) {
+    const theirs = await withFolder((folder) => withMlflow(folder, (url) => measure(mlflowAt(url))));
+    rounds.push({ theirs, ours: await measureStressboard() });
+  }
+  const cells = (name: keyof Measured, format: (value: number) => string): string[] => [
+    withSpread(
+      rounds.map(({ theirs }) => theirs[name]),
+      format,
+    ),
+    withSpread(
+      rounds.map(({ ours }) => ours[name]),
+      format,
+    ),
+    withSpread(
+      rounds.map(({ theirs, ours }) => (theirs[name] / ours[name]) ** (name === "rate" ? -1 : 1)),
+      asRatio,
+    ),
   ];
-  const rates = [theirs, ours].map(({ rate }) => `${formatCount(rate)} runs/s`);
   printTable(
     ["Work", `MLflow ${MLFLOW_VERSION}`, "Stressboard", "Ratio"],
     [
-      [`Ingest of ${formatCount(RUNS)} runs`, ...rates, asRatio(ours.rate / theirs.rate)],
-      [`A filtered page of ${PAGE} runs`, ...read("page")],
-      [`One case's history of ${HISTORY}`, ...read("history")],
+      [`Ingest of ${formatCount(RUNS)} runs, a second`, ...cells("rate", formatCount)],
+      [`A filtered page of ${PAGE} runs`, ...cells("page", inMs)],
+      [`One case's history of ${HISTORY}`, ...cells("history", inMs)],
     ],
   );
 }

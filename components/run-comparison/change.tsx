@@ -2,13 +2,12 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { TONE_FILL, TONE_TEXT } from "@/components/ui/status";
 import type { Changes } from "@/lib/domain/run-comparison/run-comparison";
-import { changeInWords } from "@/lib/domain/run-comparison/words";
 import { formatChange, formatPercent } from "@/lib/util/display";
 
 /** With more digits where rounding would hide which side of its limit a change is on. */
 function textsOf(change: number, limit: number | null): [change: string, limit: string] {
   const isClose = limit !== null && limit < 1 && Math.abs(Math.abs(change) - limit) < 0.001;
-  if (!isClose) return [changeInWords(change), formatPercent(limit)];
+  if (!isClose) return [formatChange(change), formatPercent(limit)];
   return [formatChange(change).replace(/[\d.]+/, Math.abs(change * 100).toFixed(3)), `${(limit * 100).toFixed(3)}%`];
 }
 

@@ -5,6 +5,7 @@ import { expect, test } from "@playwright/test";
 import { apiOf } from "../support/api";
 import { type Board, startBoard, usedFolder } from "../support/board";
 import { expectNothingLost, expectRetryLater, halfPost, stagedIn, startLoad } from "../support/faults";
+import { nightlies, steady } from "../support/histories";
 
 /** Twenty take minutes, so CI makes one round of each kind. */
 const KILLS = process.env.CI ? 5 : 20;
@@ -41,9 +42,31 @@ test(`${KILLS} kill -9s under load lose nothing that was acknowledged, and leave
     await expectNothingLost(apiOf(board.url), load);
     expect((await apiOf(board.url).get("/runs?build=never-finished")).items).toEqual([]);
     expect(stagedIn(board)).toEqual([]);
+    // The files of the posts whose commits failed are swept.
+    const { checked } = await apiOf(board.url).write("POST", "/verify", {});
+    const onDisk = () =>
+      fs.readdirSync(`${data}/artifacts`, { recursive: true, encoding: "utf8" }).filter((name) => name.length > 64);
+    await expect.poll(() => onDisk().length).toBe(checked);
   } finally {
     await load.stop();
     await board.stop();
     fs.rmSync(data, { recursive: true });
   }
+});
+
+test("a large import that is killed midway is whole when the board is back", async () => {
+  const data = usedFolder();
+  let board = await startBoard({ data });
+  const count = async () => (await apiOf(board.url).get("/run-rows?limit=1")).total;
+  const posting = apiOf(board.url)
+    .history(nightlies("imported", steady(600)))
+    .catch(() => "cut off");
+  await expect.poll(count, { intervals: [20] }).toBeGreaterThan(0);
+  board.child.kill("SIGKILL");
+  expect(await posting).toBe("cut off");
+  board = await startBoard({ data });
+  const total = await count();
+  await board.stop();
+  fs.rmSync(data, { recursive: true });
+  expect(total).toBe(600);
 });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { type Api, apiOf } from "../support/api";
 import { ADMIN_TOKEN, type Board, launch, newCluster, startBoard } from "../support/board";
@@ -13,6 +14,7 @@ import {
   startLoad,
   startRelay,
 } from "../support/faults";
+import { following } from "../support/live";
 import { query, startPostgres } from "../support/postgres";
 import { needsCluster } from "../support/test";
 
@@ -99,6 +101,25 @@ test("a token, a setting or a history changed on one holds on the other at once"
   expect(fallen.regressions).toEqual([]);
   await Promise.all(Array.from({ length: 10 }, (_, day) => [one, other][day % 2].runs(night(day, 1000 + (day % 3)))));
   expect((await one.get(`/runs/${fallen.id}`)).regressions).toMatchObject([{ value: 800 }]);
+});
+
+test("a live run's pieces may come to either, twice or out of turn", async () => {
+  const followed = following(
+    boards[0].url,
+    other,
+    "on-both",
+    ["push", "--follow"],
+    folderWith({ "server.log": "first\n" }),
+  );
+  await followed.shows({ tails: [{ lines: ["first"] }] });
+  const route = `/live-runs/${(await followed.live()).id}/updates`;
+  const pieces = [{ file: 0, data: gzipSync("stray\n").toString("base64") }];
+  for (const first of [0, 5]) expect(await other.write("POST", route, { first, pieces })).toEqual({ received: 1 });
+  followed.write("server.log", "second\n");
+  followed.child.kill();
+  await followed.exited;
+  const [{ artifacts }] = await followed.runs();
+  expect((await other.send("GET", `/artifacts/${artifacts[0].sha256}`)).body).toBe("first\nsecond\n");
 });
 
 test("a large log goes to the bucket in parts, and opens at any line by reading little of it", async () => {

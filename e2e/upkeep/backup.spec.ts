@@ -4,6 +4,7 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { apiOf } from "../support/api";
 import { entriesOf, repacked, rowsIn, sha256 } from "../support/backups";
 import { ADMIN_TOKEN, type Board, startBoard } from "../support/board";
@@ -142,6 +143,29 @@ test("a team moves to PostgreSQL and S3 with its new admin's token, and backs up
   } finally {
     await moved.stop();
   }
+});
+
+test("backups to a folder share their files, and the latest restores whole", async () => {
+  const target = folderWith();
+  const backUp = async () => JSON.parse((await stressboard(own.board.url, ["backup", target, "--json"])).stdout);
+  const first = await backUp();
+  await sleep(1000);
+  const second = await backUp();
+  expect([first.newArtifacts, second.newArtifacts, second.artifacts]).toEqual([first.artifacts, 0, first.artifacts]);
+  expect(
+    Object.keys(await entriesOf(fs.readFileSync(second.file))).filter((name) => name.startsWith("artifacts/")),
+  ).toEqual([]);
+  const empty = await startBoard();
+  expect(await stressboard(empty.url, ["restore", target])).toMatchObject({ status: 0 });
+  const checked = await stressboard(empty.url, ["verify", "--json"]);
+  await empty.stop();
+  expect(JSON.parse(checked.stdout)).toMatchObject({ checked: first.artifacts, damaged: [] });
+
+  const [kept] = fs
+    .readdirSync(target, { recursive: true, encoding: "utf8" })
+    .filter((name) => /[0-9a-f]{64}/.test(name));
+  fs.rmSync(path.join(target, kept));
+  expect((await stressboard(own.board.url, ["restore", target, "--dry-run"])).output).toContain("which is missing");
 });
 
 test("verify and backup name each damaged file, and the backup still holds the rest", async () => {

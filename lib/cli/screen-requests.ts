@@ -1,5 +1,4 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
-import type { OpenApiDocument } from "@/lib/domain/api/openapi";
 import { checkHost } from "@/lib/http/origin";
 import { PROBLEM_TYPE, problemBody } from "@/lib/http/problem-body";
 import { securityHeaders } from "@/lib/http/security-headers";
@@ -11,21 +10,22 @@ const API = "/api/v1";
 const ASSET = /^\/(?:_next\/static\/|[\w-]+\.(?:svg|ico|png)$)/;
 const PAGE_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
+/** By the paths of the API. */
+type Methods = Record<string, string[]>;
+
 interface Route {
   name: string;
   methods: string[];
 }
 
 /** A fixed segment outranks a parameter, as it does in Next. */
-function routeTable({ paths }: OpenApiDocument): (path: string) => Route {
+function routeTable(paths: Methods): (path: string) => Route {
   const routes = Object.entries(paths)
     .sort(([a], [b]) => a.split("{").length - b.split("{").length)
-    .map(([path, operations]) => ({
+    .map(([path, own]) => ({
       name: API + path,
       pattern: new RegExp(`^${API}${path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "[^/]+")}$`),
-      methods: [...Object.keys(operations), ...(operations.get ? ["head"] : []), "options"].map((each) =>
-        each.toUpperCase(),
-      ),
+      methods: [...own, ...(own.includes("GET") ? ["HEAD"] : []), "OPTIONS"],
     }));
   return (path) =>
     routes.find(({ pattern }) => pattern.test(path)) ?? {
@@ -52,8 +52,8 @@ function check({ method = "", headers }: IncomingMessage, path: string, { method
 }
 
 /** Stands before Next, for every request. Next's own hook for this would cut uploads off at 10 MB. */
-export function screenRequests(server: Server, document: OpenApiDocument): void {
-  const [listeners, routeOf] = [server.listeners("request"), routeTable(document)];
+export function screenRequests(server: Server, paths: Methods): void {
+  const [listeners, routeOf] = [server.listeners("request"), routeTable(paths)];
   server.removeAllListeners("request").on("request", (request: IncomingMessage, response: ServerResponse) => {
     // Where Prometheus looks unless it is told otherwise.
     request.url = request.url?.replace(/^\/metrics(?=\?|$)/, `${API}$&`);

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import diagnostics from "node:diagnostics_channel";
 import { once } from "node:events";
+import fs from "node:fs";
 import type { Server } from "node:http";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -76,7 +77,7 @@ export async function serveProduction(address: Address): Promise<StopServing> {
   if (!server) throw new Problem(500, "Something else answers at this address, so check HOST and PORT.");
   // Node would cut off any upload that takes over five minutes. Only a silent connection is dropped instead.
   server.setTimeout(15 * 60_000).requestTimeout = 0;
-  screenRequests(server, await (await fetch(`${urlOf(address)}/api/v1/openapi.json`)).json());
+  screenRequests(server, JSON.parse(fs.readFileSync(installed("dist/routes.json"), "utf8")));
   return watchConnections(server);
 }
 

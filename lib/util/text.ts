@@ -3,7 +3,15 @@ export function storable(text: string): string {
   return text.replaceAll("\0", "").toWellFormed();
 }
 
+function isStorable(value: unknown): boolean {
+  if (typeof value === "string") return !value.includes("\0") && value.isWellFormed();
+  if (Array.isArray(value)) return value.every(isStorable);
+  return !isRecord(value) || Object.keys(value).every((key) => isStorable(key) && isStorable(value[key]));
+}
+
+/** Nearly every value is storable as it is, and is then not copied. */
 export function storableDeep<T>(value: T): T {
+  if (isStorable(value)) return value;
   if (typeof value === "string") return storable(value) as T;
   if (Array.isArray(value)) return value.map(storableDeep) as T;
   if (!isRecord(value)) return value;

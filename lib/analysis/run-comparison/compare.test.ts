@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { RunComparison } from "@/lib/domain/run-comparison/run-comparison";
-import { changeInWords } from "@/lib/domain/run-comparison/words";
 import type { Score } from "@/lib/domain/runs/run";
 import { judgeFiles } from "@/lib/services/ingest/testing/judge-files";
-import { formatMeasure } from "@/lib/util/display";
+import { formatChange, formatMeasure } from "@/lib/util/display";
 import { orNotFound } from "@/lib/util/problem";
 import { compareRuns } from "./compare";
 import type { Subject } from "./subject";
@@ -112,7 +111,7 @@ describe("changes", () => {
   });
 
   test("read in units that suit them", () => {
-    expect([267, 0.99, -0.5].map(changeInWords)).toEqual(["268×", "+99.0%", "−50.0%"]);
+    expect([267, 0.99, -0.5].map(formatChange)).toEqual(["268×", "+99.0%", "−50.0%"]);
     expect([561_400, 12_300, 85].map((ms) => formatMeasure(ms, "ms"))).toEqual(["9.36 min", "12.3 s", "85.0 ms"]);
   });
 });

@@ -1,11 +1,11 @@
 /** A comparison in one sentence. */
+
 import { sortBy } from "es-toolkit";
 import { scoreLabel } from "@/lib/domain/accuracy/score-name";
 import type { Changes, MetricChanges, ScoreChanges } from "@/lib/domain/run-comparison/run-comparison";
-import { changeInWords } from "@/lib/domain/run-comparison/words";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { metricInfo } from "@/lib/domain/runs/metrics";
-import { formatPercent } from "@/lib/util/display";
+import { formatChange, formatPercent } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import type { Named } from "./subject";
 
@@ -34,7 +34,7 @@ const sizeOf = ({ changes }: Row, at: number): number => Math.abs(Math.log1p(cha
 function moveOf({ noun, changes }: Row, at: number): string {
   const change = changes[at] ?? 0;
   return change >= 1
-    ? `${changeInWords(change)} the ${noun}`
+    ? `${formatChange(change)} the ${noun}`
     : `${formatPercent(Math.abs(change))} ${change > 0 ? "higher" : "lower"} ${noun}`;
 }
 

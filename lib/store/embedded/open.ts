@@ -60,7 +60,14 @@ function exitOnPanic({ Module }: PGlite): void {
   };
 }
 
-const SETTINGS = ["fsync=on", "wal_sync_method=fsync", "default_toast_compression=lz4", "random_page_cost=1.1"];
+/** All of `shared_buffers` is resident from the start, and the system's own cache holds what does not fit. */
+const SETTINGS = [
+  "shared_buffers=32MB",
+  "fsync=on",
+  "wal_sync_method=fsync",
+  "default_toast_compression=lz4",
+  "random_page_cost=1.1",
+];
 
 /** Opens PGlite so that a commit is on disk. */
 export async function openDurable(folder: string): Promise<PGlite> {
