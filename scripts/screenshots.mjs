@@ -8,6 +8,12 @@ const args = [...CHROMIUM_ARGUMENTS, "--font-render-hinting=none"];
 const browser = await chromium.launch({ executablePath: findChromium(), args });
 const page = await browser.newPage({ viewport: { width: 1440, height: 1040 }, reducedMotion: "reduce" });
 
+/** @param {string} path */
+const open = (path) => page.goto(new URL(path, page.url()).href);
+
+/** @param {string} route */
+const get = async (route) => (await page.request.get(new URL(`/api/v1${route}`, page.url()).href)).json();
+
 /** @param {string} name */
 async function save(name) {
   await page.locator(".recharts-surface").first().waitFor();
@@ -25,8 +31,21 @@ try {
   await page.getByRole("link", { name: /^Fail RuntimeError/ }).click();
   await page.getByText("Recurring failure").waitFor();
   await save("run");
-  await page.goto(new URL("/studies/router-modes", page.url()).href);
+  await open("/studies/router-modes");
   await save("study");
+  await open("/explore");
+  await save("explore");
+  const filter = "model=Qwen3-32B&hardware=H200&isl=1024&concurrency=256&kind=perf&limit=100";
+  /** @type {{ id: string, profile: Record<string, unknown> }[]} */
+  const nights = (await get(`/runs?${filter}`)).items;
+  const slow = nights.findLastIndex(({ profile }) => profile.max_batch_size === 32);
+  await open(`/compare?runs=${nights[slow + 1]?.id},${nights[slow]?.id}`);
+  await save("compare");
+  await open("/release");
+  await save("release");
+  const [live] = (await get("/live-runs")).items;
+  await open(`/live/${live.id}`);
+  await save("live");
 } finally {
   await browser.close();
 }

@@ -29,16 +29,19 @@ function follow(page: string, model: string) {
     no_proxy: "127.0.0.1",
     STRESSBOARD_URL: own.board.url,
     STRESSBOARD_TOKEN: ADMIN_TOKEN,
+    RECORDINGS: path.join(ROOT, "lib/services/explanation/fixtures"),
   };
+  let printed = "";
   for (const example of examplesIn(page)) {
     const { status, stdout, stderr } = spawnSync("bash", ["-euo", "pipefail", "-c", example], { cwd, env });
     expect(status, `${example}\n${stdout}${stderr}`).toBe(0);
+    printed += stdout;
   }
-  return (name: string) => fs.readFileSync(path.join(cwd, name), "utf8");
+  return { printed, read: (name: string) => fs.readFileSync(path.join(cwd, name), "utf8") };
 }
 
 test("the examples of docs/ci.md make a gated pipeline", async () => {
-  const read = follow("docs/ci.md", "from-docs");
+  const { read } = follow("docs/ci.md", "from-docs");
   const { items } = await own.api.get("/runs?model=from-docs");
   expect(items.map(({ build }) => build).sort()).toEqual(["1.2.0", "1.3.0rc2", "4f2a9c1"]);
   expect(read("report.md")).toContain("Pass: build 1.3.0rc2 against baseline 1.2.0");
@@ -49,4 +52,11 @@ test("the README's examples post a run", async () => {
   follow("README.md", "from-readme");
   const { items } = await own.api.get("/runs?model=from-readme");
   expect(items[0]).toMatchObject({ hardware: "GB300", gpus: 4, verdict: "pass" });
+});
+
+test("the tutorial goes from a folder to a sign-off, and prints what it says", async () => {
+  const { printed } = follow("docs/tutorial.md", "unused");
+  expect(printed).toContain("The prefix cache served 0% of prompt tokens, against 89%");
+  expect(printed).toContain("Exit status 1");
+  expect(await own.api.get("/compare?base=baseline:1.1&head=build:1.1rc2")).toMatchObject({ verdict: "pass" });
 });

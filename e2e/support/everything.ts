@@ -11,7 +11,7 @@ import {
 } from "../../lib/formats/testing/samples";
 import { type Api, apiOf } from "./api";
 import { benchResult } from "./bench-results";
-import { resultOf, startReceiver, steadyHistory } from "./command";
+import { folderWith, resultOf, startReceiver, steadyHistory, stressboard } from "./command";
 import { FAILING, testOf, WAIVER } from "./release";
 
 /** Over the least size that retention drops, and next to nothing once compressed. */
@@ -58,14 +58,37 @@ async function changeSettings(api: Api) {
   await api.write("POST", "/settings/gate-rules", { model: "kept", maxErrorRate: 0.01 });
   await api.write("POST", "/settings/gate-rules", { model: "tiny", "max.ttft.p99": 2000 });
   await api.write("POST", "/settings/log-patterns", { action: "ignore", pattern: "harmless" });
+  await api.write("PUT", "/settings/least-changes/ttft", { change: 0.1 });
+  await api.write("POST", "/saved-views", { name: "Engines", query: "study=engines" });
+  await api.write("POST", "/people", { email: "reviewer@example.com", role: "review" });
   await api.write("PUT", "/settings/hardware/B200", { pricePerHour: 3.25 });
   await api.write("PUT", "/settings/general", { repositoryUrl: "https://git.example/engine" });
 }
 
-/** The webhook's one message is delivered here, and it asks only for sign-offs, so a copy of the board sends nothing. */
+/** Three cases fall together, which is confirmed at once. */
+async function regressSweep(api: Api) {
+  const loads = [4, 8, 16].map((concurrency) => ({ concurrency }));
+  await api.history(loads.flatMap((load) => steadyHistory("swept", load).slice(0, 5)));
+  const night = { build: "swept-slow", startedAt: "2026-03-15T02:00:00Z" };
+  await api.runs(
+    Object.fromEntries(
+      loads.map((load) => [
+        `c${load.concurrency}/run.json`,
+        JSON.stringify(resultOf("swept", 800, { ...load, ...night })),
+      ]),
+    ),
+  );
+  const [{ id }] = (await api.get("/regressions?model=swept&confirmed=true")).items;
+  await api.write("PATCH", `/regressions/${id}`, { owner: "kernels" });
+  await api.write("POST", `/regressions/${id}/comments`, { text: "Seen on every node" });
+}
+
+/** The webhook's messages are delivered here, and it asks for no failures, so a copy of the board sends nothing. */
 async function review(api: Api, caseId: string) {
   const receiver = await startReceiver();
-  await api.write("POST", "/webhooks", { url: receiver.url, events: ["sign-off"] });
+  await api.write("POST", "/webhooks", { url: receiver.url, events: ["regression", "sign-off"] });
+  await regressSweep(api);
+  while (receiver.seen.length < 1) await sleep(100);
   await api.write("POST", "/baselines", { name: "1.0", build: "kept-8" });
   await api.write("POST", "/baselines/1.0/revisions", { build: "kept-9", note: "A night later" });
   await api.send("PUT", "/plans/release", testOf("kept"));
@@ -76,7 +99,8 @@ async function review(api: Api, caseId: string) {
   await api.write("PUT", `/regressions/${regression.id}/acceptance`, { reason: "Expected" });
   const decision = { build: "slow", base: "baseline:1.0", plan: "release", decision: "approved", comment: "Waived" };
   const signOff = await api.write("POST", "/sign-offs", decision);
-  while ((await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered") await sleep(100);
+  while (receiver.seen.length < 2 || (await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered")
+    await sleep(100);
   await receiver.stop();
   return signOff;
 }
@@ -95,6 +119,8 @@ export async function answersAt(url: string, routes: string[]): Promise<Record<s
 export async function fillWithEverything(url: string) {
   const api = apiOf(url);
   const { slow, stress, trial, excluded } = await postRuns(api);
+  const followed = folderWith({ "run.json": JSON.stringify(resultOf("followed")) });
+  await stressboard(url, ["run", followed, "--no-detect", "--", "true"]);
   await changeSettings(api);
   const signOff = await review(api, slow.caseId);
   const [live, revoked] = [
@@ -115,6 +141,8 @@ export async function fillWithEverything(url: string) {
     "/compare?base=baseline:1.0@1&head=build:slow&plan=release",
     `/sign-offs/${signOff.id}`,
     "/regressions?model=kept&state=accepted",
+    "/regressions?model=swept",
+    "/saved-views",
     "/builds",
     "/baselines/1.0",
     "/plans/release",

@@ -84,7 +84,7 @@ test("this version's backup restores whole, and then a restore is refused over i
   await own.api.get("/settings");
   expect(await stressboard(url, ["restore", FIXTURE])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^Restored 17 runs and 13 files/),
+    stdout: expect.stringMatching(/^Restored 36 runs and 18 files/),
   });
   await expectWhole(url, versions.at(-1));
   const before = await tablesOf(own.board);
@@ -97,7 +97,7 @@ test("this version's backup restores whole, and then a restore is refused over i
 
 test("a backup is a private tar.gz of JSON lines and plain files, and replaces no file unasked", async () => {
   const made = await stressboard(own.board.url, ["backup", file]);
-  expect(made).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Saved 18 runs and 14 files/) });
+  expect(made).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Saved 37 runs and 19 files/) });
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   const bytes = fs.readFileSync(file);
   expect((await rowsIn(bytes)).BaselineRevision).toHaveLength(2);
@@ -136,7 +136,7 @@ test("a team moves to PostgreSQL and S3 with its new admin's token, and backs up
     expect(tokens.filter((row) => !former.includes(row))).toEqual([expect.stringContaining("mover")]);
     expect((await api.get("/audit?subject=mover")).items).toHaveLength(1);
     expect(await apiOf(moved.url, admin.token).write("POST", "/verify", {})).toMatchObject({
-      checked: 14,
+      checked: 19,
       damaged: [],
     });
     await (await expectOneMoment(moved))();
@@ -172,7 +172,7 @@ test("verify and backup name each damaged file, and the backup still holds the r
   const { url, folder: data } = own.board;
   expect(await stressboard(url, ["verify"])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/Checked 14 files.*dropped 1 other\. None is damaged/),
+    stdout: expect.stringMatching(/Checked 19 files.*dropped 1 other\. None is damaged/),
   });
   const [{ artifacts }] = (await own.api.get("/runs?build=stress")).items;
   const stored = (name: string) => {
@@ -189,7 +189,7 @@ test("verify and backup name each damaged file, and the backup still holds the r
     const names = JSON.parse(stdout).damaged.map(({ name }) => name);
     expect([status, names.sort()], command[0]).toEqual([1, broken]);
   }
-  expect(JSON.parse(String((await entriesOf(fs.readFileSync(file)))["end.json"])).artifacts).toBe(10);
+  expect(JSON.parse(String((await entriesOf(fs.readFileSync(file)))["end.json"])).artifacts).toBe(15);
 });
 
 test("a backup shows one moment while the board goes on, and one that is abandoned blocks no other", async () => {

@@ -5,12 +5,14 @@ import zlib from "node:zlib";
 import { apiOf } from "../support/api";
 import { entriesOf } from "../support/backups";
 import { ROOT, startBoard } from "../support/board";
-import { folderWith } from "../support/command";
+import { closedPort, folderWith } from "../support/command";
 import { answersAt, fillWithEverything } from "../support/everything";
 import { tarOf } from "../support/packing";
 
 const data = folderWith();
-const board = await startBoard({ data });
+// A person can be added only where there is a provider. Nobody signs in, so it is never asked anything.
+const env = { STRESSBOARD_OIDC_ISSUER: `http://127.0.0.1:${await closedPort()}`, STRESSBOARD_OIDC_CLIENT_ID: "board" };
+const board = await startBoard({ data, env });
 const saved = await (async () => {
   const { routes, ...tokens } = await fillWithEverything(board.url);
   const backup = (await apiOf(board.url).send("GET", "/backup")).bytes;
@@ -19,8 +21,8 @@ const saved = await (async () => {
 
 const entries = await entriesOf(saved.backup);
 const [{ schema }, { rows }] = [entries["backup.json"], entries["end.json"]].map((json) => JSON.parse(String(json)));
-// Change is a queue, which the server empties by itself.
-const empty = Object.keys(rows).filter((table) => rows[table] === 0 && table !== "Change");
+// These two are queues, which the server empties by itself.
+const empty = Object.keys(rows).filter((table) => rows[table] === 0 && !["Change", "Import"].includes(table));
 if (empty.length > 0) throw new Error(`Make e2e/support/everything.ts store something in ${empty.join(", ")}.`);
 
 const names = fs.readdirSync(data, { recursive: true, encoding: "utf8" }).sort();
