@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
-import { CAUSE_LABELS, type Cause, type Reason } from "@/lib/domain/explanation/explanation";
+import { CAUSE_LABELS, type Cause } from "@/lib/domain/explanation/causes";
+import type { Reason } from "@/lib/domain/explanation/explanation";
 import { compareHref } from "@/lib/domain/run-comparison/address";
 
 export function CauseBadge({ cause }: { cause: Cause }): ReactNode {

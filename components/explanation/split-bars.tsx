@@ -1,7 +1,8 @@
 import { sumBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import { Swatch } from "@/components/charts/legend";
-import { PHASE_LABELS, type Phase, type Split } from "@/lib/domain/explanation/explanation";
+import { PHASE_LABELS, type Phase } from "@/lib/domain/explanation/causes";
+import type { Split } from "@/lib/domain/explanation/explanation";
 import { timeInWords } from "@/lib/domain/explanation/words";
 
 const COLORS: Record<Phase, string> = {

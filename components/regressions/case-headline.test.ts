@@ -25,7 +25,7 @@ function said(points, runId = null, { recovery = {}, ...more } = {}) {
 
 test("an open regression is the answer, though the latest run is steady at its new level", () => {
   expect(said([point("a"), drop, stillDown])).toBe(
-    "Beyond noise. Output throughput regressed by 9.0% in b, against a noise limit of 2%. It has not come back in the 1 run since.",
+    "Beyond noise. Output throughput regressed by 9.0% in b, against a noise limit of 2%. It has not come back in the 1 run since. It may still be a blip.",
   );
   expect(said([point("a"), drop, stillDown], "c")).toContain("part of the regression that began in b");
 });

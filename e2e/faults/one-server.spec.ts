@@ -34,7 +34,8 @@ test("each file and its folder are synced, and then the database's log, before a
     expect(artifacts).toHaveLength(4);
     for (const { sha256 } of artifacts) {
       const renamed = events.findIndex((event) => event.startsWith("rename") && event.endsWith(sha256));
-      const [, staged, kept] = events[renamed].split(" ");
+      const [, link, kept] = events[renamed].split(" ");
+      const staged = link.replace(/\.\w+$/, "");
       const order = [events.indexOf(`sync ${staged}`), renamed, events.indexOf(`sync ${path.dirname(kept)}`, renamed)];
       expect(
         [-1, ...order, committed].every((at, place, all) => place === 0 || at > all[place - 1]),

@@ -27,6 +27,7 @@ const LINES = 120_000;
 let postgres: Awaited<ReturnType<typeof startPostgres>>;
 let s3: Awaited<ReturnType<typeof startRelay>>;
 let env: Record<string, string>;
+let token: string;
 let boards: Board[] = [];
 let [one, other]: Api[] = [];
 let big: { runId: string; sha256: string; text: string };
@@ -55,7 +56,8 @@ test.afterAll(async () => {
 test("servers that start together migrate once, and make one admin token", async () => {
   const tokens = boards.flatMap(({ output }) => /^Admin token.*: (\S+)$/m.exec(output())?.[1] ?? []);
   expect(tokens).toHaveLength(1);
-  [one, other] = boards.map(({ url }) => apiOf(url, tokens[0]));
+  [token] = tokens;
+  [one, other] = boards.map(({ url }) => apiOf(url, token));
   for (const api of [one, other]) expect((await api.get("/tokens")).items).toHaveLength(1);
   const applied = await query(env.DATABASE_URL, "SELECT version::int FROM schemaversion WHERE version > 0 ORDER BY 1");
   const files = fs.readdirSync(new URL("../../prisma/migrations", import.meta.url));
@@ -108,7 +110,7 @@ test("a live run's pieces may come to either, twice or out of turn", async () =>
     boards[0].url,
     other,
     "on-both",
-    ["push", "--follow"],
+    ["push", "--follow", "--token", token],
     folderWith({ "server.log": "first\n" }),
   );
   await followed.shows({ tails: [{ lines: ["first"] }] });

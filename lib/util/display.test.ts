@@ -19,7 +19,7 @@ test("numbers have three or four significant digits", () => {
 });
 
 test("a change has a sign unless it rounds to nothing", () => {
-  expect([-0.0998, 0.065, -0.0001, 17.72].map(formatChange)).toEqual(["−10.0%", "+6.5%", "0.0%", "+1,772%"]);
+  expect([-0.0998, 0.065, -0.0001, 17.72].map(formatChange)).toEqual(["−10.0%", "+6.5%", "0.0%", "18.7×"]);
 });
 
 test("a value just under its limit does not read as the limit", () => {

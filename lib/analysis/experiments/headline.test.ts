@@ -42,7 +42,7 @@ test.each([
     "regressed",
     ttft([100, 101]),
     [134, 135].map((value) => ({ metrics: { ...METRICS, "ttft.p50": value, output_throughput: 2000 } })),
-    /slower: TTFT p50 \+33.8%. It gains in Output throughput \+100%/,
+    /slower: TTFT p50 \+33.8%. It gains in Output throughput 2×/,
   ],
   ["regressed", scored([0.9, 0.901]), scored([0.8, 0.801]), /less accurate: Accuracy −11.1%/],
   // The same questions give the same score each time, whatever its standard error.

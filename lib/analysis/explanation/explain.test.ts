@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { randomFor } from "@/lib/cli/demo/random";
-import { type Cause, type ExplainedRun, explanationSchema } from "@/lib/domain/explanation/explanation";
+import type { Cause } from "@/lib/domain/explanation/causes";
+import { type ExplainedRun, explanationSchema } from "@/lib/domain/explanation/explanation";
 import type { Silence } from "@/lib/domain/explanation/silence";
 import { explain } from "./explain";
 import { type Served, served } from "./testing/runs";

@@ -1,6 +1,7 @@
 /** Why the head is slower than the base. Each rule gives its evidence, and the first that accounts for it is the cause. */
 import { maxBy } from "es-toolkit";
-import { type Claim, type Explanation, type SweepRun, TOPICS, type Topic } from "@/lib/domain/explanation/explanation";
+import { TOPICS, type Topic } from "@/lib/domain/explanation/causes";
+import type { Claim, Explanation, SweepRun } from "@/lib/domain/explanation/explanation";
 import { ratioInWords } from "@/lib/domain/explanation/words";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { isPresent } from "@/lib/util/collections";

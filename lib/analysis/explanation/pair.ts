@@ -1,6 +1,7 @@
 /** Two runs, and how far apart they may lie by chance. */
 import { clamp, intersection } from "es-toolkit";
-import type { Cause, Claim, ExplainedRun } from "@/lib/domain/explanation/explanation";
+import type { Cause } from "@/lib/domain/explanation/causes";
+import type { Claim, ExplainedRun } from "@/lib/domain/explanation/explanation";
 import { ratioInWords } from "@/lib/domain/explanation/words";
 import { metricInfo, metricValue } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";

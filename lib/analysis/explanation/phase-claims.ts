@@ -1,5 +1,6 @@
 /** What is said of queueing, prefill and decode. */
-import type { Cause, Claim } from "@/lib/domain/explanation/explanation";
+import type { Cause } from "@/lib/domain/explanation/causes";
+import type { Claim } from "@/lib/domain/explanation/explanation";
 import { timeInWords } from "@/lib/domain/explanation/words";
 import { capitalised, listInWords } from "@/lib/util/text";
 import { accountsFor, against, amountInWords, type Move, moveIn, type Pair } from "./pair";

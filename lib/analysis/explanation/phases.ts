@@ -1,6 +1,6 @@
 /** Which of queueing, prefill and decode is behind a slowdown. One of them often drags the others along. */
 import { sumBy } from "es-toolkit";
-import type { Phase } from "@/lib/domain/explanation/explanation";
+import type { Phase } from "@/lib/domain/explanation/causes";
 import { timeInWords } from "@/lib/domain/explanation/words";
 import { type Change, isTail, isThroughput, limitOf } from "./changes";
 import { type Answer, accountsFor, against, centreOf, type Move, moveIn, type Pair } from "./pair";

@@ -1,6 +1,7 @@
 /** A request's time, parted into queueing, prefill and decode. Both runs are parted by the same means. */
 import { clamp } from "es-toolkit";
-import { type ExplainedRun, PHASES, type Phase, type Split } from "@/lib/domain/explanation/explanation";
+import { PHASES, type Phase } from "@/lib/domain/explanation/causes";
+import type { ExplainedRun, Split } from "@/lib/domain/explanation/explanation";
 import { centreOf, type Move, moveIn, moveOf, type Pair, type Sides } from "./pair";
 
 export interface Phases extends Partial<Record<Phase, Move>> {

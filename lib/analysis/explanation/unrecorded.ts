@@ -1,5 +1,6 @@
 /** What the files lack for a closer answer, and the flag that would record it. */
-import type { Cause, ExplainedRun } from "@/lib/domain/explanation/explanation";
+import type { Cause } from "@/lib/domain/explanation/causes";
+import type { ExplainedRun } from "@/lib/domain/explanation/explanation";
 import { hitRateOf } from "./mechanisms";
 import { centreOf, moveIn, type Pair } from "./pair";
 import type { Phases } from "./split";

@@ -54,6 +54,6 @@ test("a file may differ from its hash only if the backup says that it was damage
 });
 
 test("a newer format, and what is no backup, are named as such", async () => {
-  await expect(read(await backupOf({ formatVersion: 2 }))).rejects.toMatchObject(refusal("newer"));
+  await expect(read(await backupOf({ formatVersion: 99 }))).rejects.toMatchObject(refusal("newer"));
   await expect(read(Buffer.from("text"))).rejects.toMatchObject(refusal("not a file that"));
 });

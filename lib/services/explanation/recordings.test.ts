@@ -10,7 +10,8 @@ import { explain } from "@/lib/analysis/explanation/explain";
 import { served } from "@/lib/analysis/explanation/testing/runs";
 import { assembleRuns } from "@/lib/analysis/ingest/assembly/assemble";
 import { judgeDraft } from "@/lib/analysis/ingest/judge-run";
-import type { Cause, ExplainedRun } from "@/lib/domain/explanation/explanation";
+import type { Cause } from "@/lib/domain/explanation/causes";
+import type { ExplainedRun } from "@/lib/domain/explanation/explanation";
 import { readFiles } from "@/lib/services/ingest/testing/judge-files";
 import { orNotFound } from "@/lib/util/problem";
 
@@ -104,7 +105,7 @@ test("the claims cite the recordings' own numbers", async () => {
   expect(await summaryOf("cache-off")).toContain("served 0% of prompt tokens, against 89%");
   expect(await summaryOf("longer-outputs")).toBe("Outputs were longer: 31.8 tokens, against 15.9 tokens (2×).");
   expect(await summaryOf("pause")).toContain("for 8.26 s no answer began or ended, with 4 requests in flight");
-  expect(await summaryOf("slower-decode")).toBe("Decode slowed down: a token took 404 ms, against 138 ms (2.9×).");
+  expect(await summaryOf("slower-decode")).toBe("Decode slowed down: a token took 404 ms, against 138 ms (2.94×).");
 });
 
 test("llama.cpp's count of computed tokens shows a cache that is off, where responses have no usage", async () => {

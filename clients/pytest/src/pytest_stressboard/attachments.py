@@ -50,7 +50,9 @@ class Attachments:
         self._follow = follow
         self._copies: list[Path] = []
 
-    def attach(self, path: str | os.PathLike[str], *, copy: bool = False, follow: bool = False, **fields: object) -> None:
+    def attach(
+        self, path: str | os.PathLike[str], *, copy: bool = False, follow: bool = False, **fields: object
+    ) -> None:
         """Sends a folder or a file with this test, as it is after teardown.
 
         Call it before anything can fail: the folder need not exist yet. With `copy`, it is taken as it is now, for

@@ -45,7 +45,7 @@ test("a small loss of two nights is never confirmed, and a longer one recovers",
   expect(confirmedIn({ nights: 28, speed: until(21) })).toMatchObject([{ build: "b15", state: "recovered" }]);
 });
 
-test.each([1, 8])("a drift of 0.5%% a night in %i cases is reported with the whole of its 14%%", (cases) => {
+test.each([1, 8])("a slow drift in %i cases is reported with the whole of its loss", (cases) => {
   const speed = (night: number) => 0.995 ** Math.max(0, night - 14);
   const open = confirmedIn({ nights: 45, cases, noise: 0.003, speed }).filter(({ state }) => state === "open");
   const changes = open.flatMap(({ regressions }) =>

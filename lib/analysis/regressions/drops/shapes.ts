@@ -15,8 +15,8 @@ const LONGER_WIDENING = 1.1;
 /** A night belongs to a step if it has lost this share of it. In one of many cases, a low night by chance must not do. */
 const BAD_SHARE = { ofSweep: 0.35, ofPart: 0.6 };
 
-/** A loss of a size that has come and gone before must last this many nights. */
-const NIGHTS_IF_FAMILIAR = 6;
+/** A loss that looks like a blip must last this many nights. */
+const NIGHTS_IF_LIKE_A_BLIP = 6;
 
 const STRAY_NIGHTS = 6;
 
@@ -63,7 +63,7 @@ export function stepIn(
   losses: number[],
   bar: Bar,
   earliest: number,
-  isFamiliar: (loss: number, nights: number) => boolean,
+  mayBeBlip: (loss: number, nights: number) => boolean,
 ): Shape | null {
   let best: (Shape & { score: number }) | null = null;
   const lowest = Math.min(...losses.slice(-LONGEST_STEP - LEVEL_RUNS));
@@ -81,7 +81,7 @@ export function stepIn(
     if (loss <= limit || !ends.every(isBad) || after.filter(isBad).length < nights - 1) continue;
     // A far worse night just before it is a regression of its own.
     if ((after[0] ?? level) - level > 3 * loss) continue;
-    if (nights < NIGHTS_IF_FAMILIAR && isFamiliar(loss, nights)) continue;
+    if (nights < NIGHTS_IF_LIKE_A_BLIP && mayBeBlip(loss, nights)) continue;
     const score = after.reduce((sum, each) => sum + Math.min(each - level, loss) - loss / 2, 0) * loss;
     if (!best || score > best.score)
       best = { kind: "step", before: [from, start], start, present: start, loss, limit, score };

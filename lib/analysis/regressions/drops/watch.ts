@@ -32,6 +32,8 @@ const BROKEN = 0.25;
 /** A case's loss is also familiar if this share of its sweep's runs were such blips. */
 const FAMILIAR_RATE = 0.01;
 
+const LEAST_SHARED = 0.5;
+
 const hasGrown = ({ kind, members }: Drop): boolean =>
   kind === "drift" || members.some(({ levels }) => levels.length > 1);
 const sizeOf = (drop: Drop, members = drop.members): number => median(members.map((member) => lossOf(drop, member)));
@@ -147,7 +149,7 @@ export class Watch {
       pool.losses,
       bar,
       earliest,
-      (loss, nights) => bar.isPart && this.isFamiliar(tracks, loss, nights),
+      (loss, nights) => bar.isPart && (this.isOfSweep(loss, nights) || this.isFamiliar(tracks, loss, nights)),
     );
     if (!last || !this.mayGrow(last)) {
       const shape = step ?? driftIn(pool.losses, bar, earliest);
@@ -159,6 +161,12 @@ export class Watch {
     const jump = median(pool.losses.slice(step.start, step.start + RUNS_TO_SETTLE)) - median(justBefore);
     const isBeyondDrift = jump - (slope * (LEAST_NIGHTS_BEFORE + RUNS_TO_SETTLE)) / 2 > step.limit;
     return isBeyondDrift ? this.dropOf(tracks, pool, step) : null;
+  }
+
+  /** Whether the whole sweep had this loss on some of these nights, and is back. The rest are too few to count. */
+  private isOfSweep(loss: number, nights: number): boolean {
+    const losses = new Pool(this.gridOf(this.tracks), this.metric).losses.slice(-nights);
+    return Math.max(...losses) - (losses.at(-1) ?? 0) > LEAST_SHARED * loss;
   }
 
   /** Whether a loss of this size has come and gone before. */
