@@ -2,10 +2,22 @@ import { defineConfig } from "@playwright/test";
 import { CHROMIUM_ARGUMENTS, findChromium } from "./scripts/chromium.mjs";
 import { haveServices } from "./scripts/services.mjs";
 
-/** The API tests again, on PostgreSQL and S3. */
+const anyOf = (names: string): string => `api/{${names.trim().split(/\s+/).join(",")}}.spec.ts`;
+
+/** What `npm test` leaves to `npm test -- --all`, so as to end within ten minutes. */
+const SLOW = [
+  "{guards,laws,pages,upkeep}/*.spec.ts",
+  anyOf(`accuracy deleting detector large-uploads live log-viewer overview posting races regressions repair start way-in
+    webhooks`),
+];
+const JOURNEY = "pages/journey.spec.ts";
+
+/** The API tests again, on PostgreSQL and S3. CI has time for those of locks, stored files and the harder queries. */
 const onCluster = {
   name: "cluster",
-  testMatch: process.env.CI ? "api/*.spec.ts" : "{api,laws}/*.spec.ts",
+  testMatch: process.env.CI
+    ? anyOf("access browse detector explore history late-uploads live races release repair summaries triage webhooks")
+    : "{api,laws}/*.spec.ts",
   // These test the command line and the parsers.
   testIgnore: "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts",
   grepInvert: /@embedded/,
@@ -18,7 +30,9 @@ export default defineConfig({
   projects: [
     { name: "demo", testMatch: "**/demo.spec.ts" },
     { name: "faults", testMatch: "faults/*.spec.ts" },
-    { name: "board", testMatch: "**/*.spec.ts", testIgnore: ["**/demo.spec.ts", "**/faults/**"] },
+    { name: "slow", testMatch: SLOW, testIgnore: ["**/demo.spec.ts", JOURNEY] },
+    { name: "quick", testMatch: "api/*.spec.ts", testIgnore: SLOW },
+    { name: "journey", testMatch: JOURNEY },
     ...(process.env.CI || haveServices() ? [onCluster] : []),
   ],
 

@@ -35,7 +35,7 @@ try {
   await save("study");
   await open("/explore");
   await save("explore");
-  const filter = "model=Qwen3-32B&hardware=H200&isl=1024&concurrency=256&kind=perf&limit=100";
+  const filter = "model=Qwen3-32B-FP8&hardware=H200&isl=8192&concurrency=256&kind=perf&limit=100";
   /** @type {{ id: string, profile: Record<string, unknown> }[]} */
   const nights = (await get(`/runs?${filter}`)).items;
   const slow = nights.findLastIndex(({ profile }) => profile.max_batch_size === 32);

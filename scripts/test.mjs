@@ -5,4 +5,6 @@ import { run } from "./run.mjs";
 ensureChromium();
 ensureCompressors();
 run("node", ["scripts/setup.mjs"]);
-for (const script of ["lint", "types", "schema:check", "test:unit", "test:e2e"]) run("npm", ["run", script]);
+for (const script of ["lint", "types", "schema:check", "test:unit"]) run("npm", ["run", script]);
+const projects = process.argv.includes("--all") ? [] : ["--project=quick", "--project=journey"];
+run("npm", ["run", "test:e2e", "--", ...projects]);

@@ -22,7 +22,8 @@ export function FirstPost(): ReactNode {
     `${location.origin}/api/v1/runs`,
   ];
   const ofFolder = [
-    `tar cz -C results . | ${curl}`,
+    "tar cz -C results . |",
+    `  ${curl}`,
     "  -F file=@- -F hardware=GB300 -F gpus=4 -F build=1.3.0rc2 \\",
     `  ${url}`,
   ];

@@ -153,6 +153,8 @@ test("--scrape records a server's metrics @embedded", async () => {
   );
   const test = follow("scraped", ["run", "--scrape", `${server.url}/metrics`, "--outcome", "passed", ...WAITING]);
   await test.shows({ latest: { waiting: 7 } });
+  // One scrape alone is no mean. The third is asked for once the second is written.
+  await expect.poll(() => server.seen.length).toBeGreaterThan(2);
   expect(await test.end(), test.output()).toBe(0);
   expect((await test.runs())[0].metrics["server_waiting.mean"]).toBe(7);
   await server.stop();

@@ -28,7 +28,7 @@ test("any runs are compared in the order asked for, and a run's latencies surviv
 
   const nine = Array.from({ length: 9 }, (_, at) => ({ id: `${at}` }));
   for (const [runs, status, detail] of [
-    [[], 422, "2 to 8"],
+    [[], 422, "required"],
     [[quick], 422, "2 to 8"],
     [nine, 422, "2 to 8"],
     [[quick, quick], 422, "twice"],

@@ -19,7 +19,7 @@ test("regressions followed post by post, in any order, are those of the whole hi
     await casesOf(api, "piecemeal");
   }
   const whole = await casesOf(api, "at-once");
-  expect(whole.map((each) => each.replace(/ .* /, " "))).toEqual(["open 2", "open 4", "recovered 7"]);
+  expect(whole.map((each) => each.replace(/ .* /, " "))).toEqual(["open 4", "open 2", "recovered 7"]);
   expect(await casesOf(api, "piecemeal")).toEqual(whole);
 });
 

@@ -1,4 +1,5 @@
 import { nightlies, nightly, steady } from "../support/histories";
+import { signInThrough } from "../support/pages";
 import { expect, test } from "../support/test";
 
 test("a regression is owned, discussed and dismissed, and a pull request's page opens with its mean", async ({
@@ -25,6 +26,10 @@ test("a regression is owned, discussed and dismissed, and a pull request's page 
     await dialog.getByRole("button", { name: submit, exact: true }).click();
     await expect(dialog).toHaveCount(0);
   };
+  await shown.getByRole("button", { name: "Owner and bug" }).click();
+  await signInThrough(dialog);
+  await expect(dialog.getByRole("textbox", { name: "Owner" })).toBeVisible();
+  await dialog.getByRole("button", { name: "Cancel" }).click();
   await act("Owner and bug", "Save", ["Owner", "kernels"]);
   await act("Comment", "Add comment", ["Comment", "<b>A hot node</b>"]);
   await act("Dismiss as noise", "Dismiss");

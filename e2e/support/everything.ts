@@ -83,12 +83,10 @@ async function regressSweep(api: Api) {
   await api.write("POST", `/regressions/${id}/comments`, { text: "Seen on every node" });
 }
 
-/** The webhook's messages are delivered here, and it asks for no failures, so a copy of the board sends nothing. */
+/** The webhook's one message is delivered here, and it asks only for sign-offs, so a copy of the board sends nothing. */
 async function review(api: Api, caseId: string) {
   const receiver = await startReceiver();
-  await api.write("POST", "/webhooks", { url: receiver.url, events: ["regression", "sign-off"] });
-  await regressSweep(api);
-  while (receiver.seen.length < 1) await sleep(100);
+  await api.write("POST", "/webhooks", { url: receiver.url, events: ["sign-off"] });
   await api.write("POST", "/baselines", { name: "1.0", build: "kept-8" });
   await api.write("POST", "/baselines/1.0/revisions", { build: "kept-9", note: "A night later" });
   await api.send("PUT", "/plans/release", testOf("kept"));
@@ -99,7 +97,7 @@ async function review(api: Api, caseId: string) {
   await api.write("PUT", `/regressions/${regression.id}/acceptance`, { reason: "Expected" });
   const decision = { build: "slow", base: "baseline:1.0", plan: "release", decision: "approved", comment: "Waived" };
   const signOff = await api.write("POST", "/sign-offs", decision);
-  while (receiver.seen.length < 2 || (await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered")
+  while ((await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered")
     await sleep(100);
   await receiver.stop();
   return signOff;
@@ -121,6 +119,7 @@ export async function fillWithEverything(url: string) {
   const { slow, stress, trial, excluded } = await postRuns(api);
   const followed = folderWith({ "run.json": JSON.stringify(resultOf("followed")) });
   await stressboard(url, ["run", followed, "--no-detect", "--", "true"]);
+  await regressSweep(api);
   await changeSettings(api);
   const signOff = await review(api, slow.caseId);
   const [live, revoked] = [

@@ -54,7 +54,9 @@ function layoutFaults() {
     }
   }
   // biome-ignore lint/performance/useDomNodeTextContent: only what a reader sees counts, with its words apart
-  const shown = document.querySelector("main").innerText;
+  const textOf = (element: HTMLElement) => element.innerText;
+  const commands = [...document.querySelectorAll<HTMLElement>("main pre")].map(textOf);
+  const shown = commands.reduce((text, command) => text.replace(command, ""), textOf(document.querySelector("main")));
   const rawKeys = shown.match(/\b(?:\w+_throughput|(?:ttft|tpot|e2e)\.\w+|NaN|undefined)\b/g);
   return [...faults, ...(rawKeys ?? [])];
 }

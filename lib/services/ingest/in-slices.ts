@@ -23,8 +23,21 @@ const MOST_RUNS_AT_ONCE = 100;
 /** Each run lists its own, so a file counts once for every run that has it. */
 const MOST_FILES_AT_ONCE = 10_000;
 /** A read waits for one slice at most, so slices are sized to take about this long. */
-const SLICE_MS = 250;
-const SLICE_RUNS = { first: 20, least: 5, most: 200 };
+const SLICE_MS = 500;
+/** Most of a slice's time goes on its cases' histories, so a smaller one would be no quicker, and the import far slower. */
+const SLICE_RUNS = { least: 60, most: 300 };
+
+type Waiting = { run: RunToWrite; family: string }[];
+
+/** How many of the first runs fit in a slice. */
+function fitting(waiting: Waiting, size: number): number {
+  let files = 0;
+  const over = waiting.slice(0, size).findIndex(({ run }) => {
+    files += run.judged.artifacts.length;
+    return files > MOST_FILES_AT_ONCE;
+  });
+  return over < 0 ? size : Math.max(1, over);
+}
 
 export function needsSlices({ runs }: Post): boolean {
   return runs.length > MOST_RUNS_AT_ONCE || sumBy(runs, ({ judged }) => judged.artifacts.length) > MOST_FILES_AT_ONCE;
@@ -38,9 +51,9 @@ export async function storeInSlices({ upload, runs, fresh }: Post): Promise<bool
     [({ family }) => family, ({ run }) => run.judged.startedAt],
   );
   const news = new Set(fresh);
-  let [size, anyNew] = [SLICE_RUNS.first, false];
+  let [size, anyNew] = [SLICE_RUNS.least, false];
   while (waiting.length > 0) {
-    const [began, taken] = [performance.now(), waiting.splice(0, size)];
+    const [began, taken] = [performance.now(), waiting.splice(0, fitting(waiting, size))];
     const slice = taken.map(({ run }) => run);
     const goesOn = await transaction(async (tx) => {
       await lockFamilies(
@@ -58,8 +71,8 @@ export async function storeInSlices({ upload, runs, fresh }: Post): Promise<bool
     });
     if (!goesOn) return true;
     await refreshSummaries();
-    const fitting = (size * SLICE_MS) / (performance.now() - began);
-    size = clamp(Math.round(Math.min(fitting, 2 * size)), SLICE_RUNS.least, SLICE_RUNS.most);
+    const inTime = (size * SLICE_MS) / (performance.now() - began);
+    size = clamp(Math.round(Math.min(inTime, 2 * size)), SLICE_RUNS.least, SLICE_RUNS.most);
   }
   await endImport(upload.id);
   return anyNew;
