@@ -16,8 +16,8 @@ const get = async (route) => (await page.request.get(new URL(`/api/v1${route}`, 
 
 /** @param {string} name */
 async function save(name) {
-  await page.locator(".recharts-surface").first().waitFor();
-  await page.waitForLoadState("networkidle");
+  await page.locator(".recharts-surface, [data-chart]").first().waitFor();
+  await page.waitForTimeout(1500);
   await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
   await page.mouse.move(0, 0);
   await page.screenshot({ path: `${root}/docs/images/${name}.png` });
