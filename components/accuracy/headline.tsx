@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import { Key } from "@/components/charts/legend";
 import { Link } from "@/components/ui/link";
 import { runLink } from "@/lib/client/links";
-import type { Accuracy, EvalStatus, LatestEval } from "@/lib/domain/accuracy/accuracy";
+import type { Accuracy, LatestEval } from "@/lib/domain/accuracy/accuracy";
+import type { EvalStatus } from "@/lib/domain/accuracy/statuses";
 import { formatCount, plural } from "@/lib/util/display";
 import { describeSamples, scoreValue } from "./score-series";
 

@@ -6,7 +6,8 @@ import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Badge, LookBadge, type NamedLook } from "@/components/ui/status";
 import { runLink } from "@/lib/client/links";
-import { type EvalStatus, isProblem, type LatestEval, type ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import type { LatestEval, ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import { type EvalStatus, isProblem } from "@/lib/domain/accuracy/statuses";
 import { formatDate, formatScore, plural } from "@/lib/util/display";
 import {
   describeSamples,

@@ -97,7 +97,7 @@ export function CapacityPanel({ filters, usualLimits }: CapacityPanelProps): Rea
           <InputFilter
             label="Serve"
             type="number"
-            placeholder="e.g. 100"
+            placeholder="100"
             unit="requests/s"
             value={requestRate}
             onChange={setRate}

@@ -12,7 +12,7 @@ import { useExperiment } from "@/lib/client/release";
 import type { Experiment, MetricDifference } from "@/lib/domain/experiments/experiments";
 import { formatMetric } from "@/lib/domain/release/comparison-terms";
 import { MOST_COMPARED } from "@/lib/domain/run-comparison/address";
-import { ARMS } from "@/lib/domain/runs/fields";
+import { ARMS } from "@/lib/domain/runs/arms";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatChange, formatNumber } from "@/lib/util/display";
 import { HEADLINE_LOOKS } from "./looks";

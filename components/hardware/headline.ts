@@ -1,5 +1,6 @@
 import { maxBy } from "es-toolkit";
-import { type AtTarget, type Frontier, ratioBetween } from "@/lib/domain/hardware/frontier";
+import type { AtTarget, Frontier } from "@/lib/domain/hardware/frontier";
+import { ratioBetween } from "@/lib/domain/hardware/ratio";
 import { DASH, formatNumber } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 

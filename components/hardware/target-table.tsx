@@ -4,7 +4,8 @@ import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { runLink } from "@/lib/client/links";
-import { type Frontier, ratioBetween } from "@/lib/domain/hardware/frontier";
+import type { Frontier } from "@/lib/domain/hardware/frontier";
+import { ratioBetween } from "@/lib/domain/hardware/ratio";
 import { DASH, formatCount, formatMoney, formatNumber, plural } from "@/lib/util/display";
 import { formatRatio } from "./headline";
 

@@ -7,12 +7,8 @@ import { scaleFor } from "@/components/charts/scales";
 import type { LineAxis, Reading, TooltipRow, Track } from "@/components/charts/tracks";
 import { logLink } from "@/lib/client/links";
 import { edgeOf, onSharedBins } from "@/lib/domain/latencies/histogram";
-import {
-  REQUEST_LATENCIES,
-  type RecordedLatency,
-  type RequestLatency,
-  type SampledRequest,
-} from "@/lib/domain/latencies/latencies";
+import type { RecordedLatency, SampledRequest } from "@/lib/domain/latencies/latencies";
+import { REQUEST_LATENCIES, type RequestLatency } from "@/lib/domain/latencies/requests";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatCount, formatDuration, formatMeasure } from "@/lib/util/display";
 

@@ -5,9 +5,9 @@ import { Link } from "@/components/ui/link";
 import { TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
 import { runsLink } from "@/lib/client/links";
 import type { Overview } from "@/lib/domain/overview/overview";
+import { VERDICTS } from "@/lib/domain/runs/verdicts";
 import { formatCount, formatDate } from "@/lib/util/display";
 
-const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 const BAR = { pass: "bg-good/80", fail: "bg-bad", invalid: "bg-warn", unjudged: "bg-muted/30" };
 
 function BuildCard({

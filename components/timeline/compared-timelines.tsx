@@ -9,14 +9,9 @@ import { DASHES } from "@/components/charts/series";
 import { Segmented, Select } from "@/components/ui/filters";
 import { Card } from "@/components/ui/page";
 import { useFilters } from "@/lib/client/filters";
-import {
-  joinedSeries,
-  SERIES,
-  SERIES_NAMES,
-  type SeriesName,
-  seriesOf,
-  type Timeline,
-} from "@/lib/domain/runs/timeline";
+import { SERIES_NAMES, type SeriesName } from "@/lib/domain/runs/series-names";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import { joinedSeries, SERIES, seriesOf } from "@/lib/domain/runs/timeline-series";
 import { compareNaturally, listInWords } from "@/lib/util/text";
 import { StripCharts } from "./strip-charts";
 import {

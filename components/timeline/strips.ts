@@ -1,7 +1,9 @@
 /** What a timeline has to draw, whether of one run or of several. */
 import { DASHES } from "@/components/charts/series";
 import type { Track } from "@/components/charts/tracks";
-import { type Bucket, SERIES, type SeriesName, seriesOf, type Timeline } from "@/lib/domain/runs/timeline";
+import type { SeriesName } from "@/lib/domain/runs/series-names";
+import type { Bucket, Timeline } from "@/lib/domain/runs/timeline";
+import { SERIES, seriesOf } from "@/lib/domain/runs/timeline-series";
 import { isPresent } from "@/lib/util/collections";
 
 export interface Strip {

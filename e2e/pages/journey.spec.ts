@@ -17,7 +17,7 @@ const at = (address: string) => own.board.url + address;
 
 test("an empty board shows how to post, and no page is broken", async ({ page }) => {
   await expectWellFormedPages(page, own.board.url, MAIN_PAGES.toReversed());
-  await expect(page.getByText(`${own.board.url}/api/v1/runs`)).toBeVisible();
+  await expect(page.getByText(`${own.board.url}/api/v1/runs`)).toHaveCount(2);
   await expect(page.getByText("npm run demo")).toBeVisible();
 });
 

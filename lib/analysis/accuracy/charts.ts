@@ -1,7 +1,8 @@
 /** Sorts evals into a chart for each model and score, with a panel for each hardware and branch. */
 import { partition, uniq, uniqBy } from "es-toolkit";
 import { scoreName } from "@/lib/analysis/gates/choose-score";
-import { type Accuracy, isProblem } from "@/lib/domain/accuracy/accuracy";
+import type { Accuracy } from "@/lib/domain/accuracy/accuracy";
+import { isProblem } from "@/lib/domain/accuracy/statuses";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import { BRANCH_ROLES } from "@/lib/domain/runs/branches";
 import { modelKey } from "@/lib/domain/runs/names";

@@ -2,13 +2,8 @@
 import { pick } from "es-toolkit";
 import { chooseScore, scoreName } from "@/lib/analysis/gates/choose-score";
 import { isAbove } from "@/lib/analysis/gates/gate";
-import {
-  EVAL_STATUSES,
-  type EvalRun,
-  isProblem,
-  type LatestEval,
-  type ScorePoint,
-} from "@/lib/domain/accuracy/accuracy";
+import type { EvalRun, LatestEval, ScorePoint } from "@/lib/domain/accuracy/accuracy";
+import { EVAL_STATUSES, isProblem } from "@/lib/domain/accuracy/statuses";
 import { scoreThreshold } from "@/lib/domain/gates/metric-limits";
 import { caseDetail } from "@/lib/domain/runs/case-label";
 import { whyNotCounted } from "@/lib/domain/runs/counting";

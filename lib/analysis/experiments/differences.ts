@@ -9,7 +9,7 @@ import {
 } from "@/lib/analysis/regressions/detector/headline";
 import { marginOf } from "@/lib/analysis/regressions/detector/margin";
 import type { MetricDifference } from "@/lib/domain/experiments/experiments";
-import { ARMS } from "@/lib/domain/runs/fields";
+import { ARMS } from "@/lib/domain/runs/arms";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { Gate } from "@/lib/domain/runs/run";
 import { differenceOf, standsOutAmong } from "./interval";

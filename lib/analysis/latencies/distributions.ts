@@ -1,4 +1,5 @@
-import { LATENCIES, type RequestLatencies, type RunLatencies } from "@/lib/domain/latencies/latencies";
+import type { RequestLatencies, RunLatencies } from "@/lib/domain/latencies/latencies";
+import { LATENCIES } from "@/lib/domain/latencies/requests";
 import { type Metrics, metricInfo } from "@/lib/domain/runs/metrics";
 
 function percentileOf(stat: string | null): number {

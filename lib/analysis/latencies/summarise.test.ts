@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { RequestMeasures } from "@/lib/domain/ingest/evidence";
 import { edgeOf, histogramOf, onSharedBins } from "@/lib/domain/latencies/histogram";
-import { rowsOfSample } from "@/lib/domain/latencies/latencies";
+import { rowsOfSample } from "@/lib/domain/latencies/sample-rows";
 import { distributionsOf } from "./distributions";
 import { summariseLatencies } from "./summarise";
 

@@ -3,7 +3,8 @@ import { range } from "es-toolkit";
 import { sortedIndex } from "es-toolkit/compat";
 import type { RequestMeasures } from "@/lib/domain/ingest/evidence";
 import { histogramOf } from "@/lib/domain/latencies/histogram";
-import { REQUEST_LATENCIES, type RequestLatencies, SLOWEST } from "@/lib/domain/latencies/latencies";
+import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
+import { REQUEST_LATENCIES, SLOWEST } from "@/lib/domain/latencies/requests";
 import type { Metrics } from "@/lib/domain/runs/metrics";
 import { median, percentileOfSorted, sortedFinite } from "@/lib/util/statistics";
 

@@ -1,5 +1,6 @@
 import type { LiveStatus } from "@/lib/domain/live/live-run";
-import { joinedSeries, type Timeline } from "@/lib/domain/runs/timeline";
+import type { Timeline } from "@/lib/domain/runs/timeline";
+import { joinedSeries } from "@/lib/domain/runs/timeline-series";
 import { isPresent } from "@/lib/util/collections";
 
 type Progress = LiveStatus["progress"];

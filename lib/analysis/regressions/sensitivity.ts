@@ -1,7 +1,8 @@
 /** The smallest loss that a case would show, nine times in ten. */
 import { range } from "es-toolkit";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
-import { LOSS_TO_CATCH, MOST_REPEATS, type Sensitivity } from "@/lib/domain/regressions/trends";
+import { LOSS_TO_CATCH, MOST_REPEATS } from "@/lib/domain/regressions/loss-to-catch";
+import type { Sensitivity } from "@/lib/domain/regressions/trends";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { betterDirection, headlineMetrics, readingsOf } from "./detector/headline";
 import { LEVEL_RUNS, logOf, RUNS_TO_SETTLE } from "./detector/levels";

@@ -23,6 +23,12 @@ test("where more differs than fits, what tells rows apart is kept, and the rest 
   expect(alsoDiffering).toEqual([..."fgh"].map((key) => `profile.${key}`));
 });
 
+test("where more differs than fits, a column that few rows have gives way", () => {
+  const profile = (value: number) => Object.fromEntries([..."abcdef"].map((key) => [key, value % 2]));
+  const runs = [0, 1, 2, 3, 4].map((at) => run({ profile: profile(at), labels: at === 0 ? { rare: "x" } : {} }));
+  expect(usualColumns(runs).alsoDiffering).toEqual(["label.rare"]);
+});
+
 test("the figures are those that the runs have", () => {
   expect(usualColumns([run({ metrics: { "ttft.mean": 1, "tpot.mean": 1, "tpot.p50": 1 } })]).figures).toEqual([
     "ttft.mean",

@@ -7,6 +7,8 @@ import type { UsualColumns } from "@/lib/domain/runs/table";
 
 /** As many as fit a laptop's screen beside the figures. */
 const MOST_DIFFERING = 6;
+/** Where there is not room for all, a column that is emptier than this gives way. */
+const LEAST_FILLED = 0.25;
 const MOST_OWN_METRICS = 4;
 
 /** Every list has the model, and a badge for a trial. */
@@ -27,7 +29,10 @@ type Listed = Pick<Run, "metrics"> & Partial<Run>;
 const keysOf = (dimensions: Dimension[]): string[] => dimensions.map(({ key }) => key);
 
 /** A column that splits no group of like rows says little, so those that do come first. */
-function mostTelling(differing: Dimension[], runs: Listed[]): Dimension[] {
+function mostTelling(all: Dimension[], runs: Listed[]): Dimension[] {
+  const isFilled = (each: Dimension): boolean =>
+    runs.filter((run) => valueIn(run, each) !== null).length >= LEAST_FILLED * runs.length;
+  const differing = all.length > MOST_DIFFERING && all.some(isFilled) ? all.filter(isFilled) : all;
   const chosen = differing.filter(({ key }) => LEADING.includes(key));
   const model = dimensionsIn("model");
   const kindsOfRow = (columns: Dimension[]): number =>

@@ -1,8 +1,9 @@
 import { paint } from "@/lib/cli/terminal";
 import { cellText, runsFound } from "@/lib/domain/ingest/runs-found";
 import { caseLabel } from "@/lib/domain/runs/case-label";
-import { type JudgedRun, type Run, VERDICTS } from "@/lib/domain/runs/run";
+import type { JudgedRun, Run } from "@/lib/domain/runs/run";
 import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
+import { VERDICTS } from "@/lib/domain/runs/verdicts";
 import { countBy } from "@/lib/util/collections";
 import { plural } from "@/lib/util/display";
 import { printable } from "@/lib/util/printable";

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { queryText, queryWhole } from "@/lib/domain/api/queries";
 import { runFilterSchema } from "@/lib/domain/runs/filters";
 import { type Gate, type RunSummary, runRowSchema, type Score, scoreSchema } from "@/lib/domain/runs/run";
+import { EVAL_STATUSES } from "./statuses";
 
 export const accuracyQuerySchema = runFilterSchema
   .pick({
@@ -31,23 +32,6 @@ export interface EvalRun extends RunSummary {
   scores: Score[];
   failedGates: Gate[];
   scoresShared: boolean;
-}
-
-/** Worst first. */
-export const EVAL_STATUSES = [
-  "below",
-  "dropped",
-  "failed",
-  "invalid",
-  "unscored",
-  "meets",
-  "ungated",
-  "shortened",
-] as const;
-export type EvalStatus = (typeof EVAL_STATUSES)[number];
-
-export function isProblem(status: EvalStatus): boolean {
-  return EVAL_STATUSES.indexOf(status) < EVAL_STATUSES.indexOf("meets");
 }
 
 const evalSchema = runRowSchema

@@ -1,7 +1,7 @@
 /** A/B trials, and what they allow one to conclude. */
 import { z } from "zod";
 import { POINT_STATUSES } from "@/lib/domain/regressions/judgement";
-import { ARMS } from "@/lib/domain/runs/fields";
+import { ARMS } from "@/lib/domain/runs/arms";
 import { findingSchema, runSchema } from "@/lib/domain/runs/run";
 
 const maybeNumber = z.number().nullable();

@@ -63,15 +63,6 @@ const atTargetSchema = z.object({
 });
 export type AtTarget = z.infer<typeof atTargetSchema>;
 
-type Side = Pick<AtTarget, "value" | "reach"> & { best: { y: number } | null };
-
-/** Both sides are interpolated, or neither. It takes these two alone, so that no third hardware can change it. */
-export function ratioBetween(one: Side, other: Side): { ratio: number; interpolated: boolean } | null {
-  const interpolated = [one, other].every(({ reach }) => reach === "between");
-  const [over, under] = [one, other].map(({ value, best }) => (interpolated ? value : best?.y));
-  return over && under ? { ratio: over / under, interpolated } : null;
-}
-
 export const frontierSchema = workloadSchema.extend({
   asOf: z.string().nullable(),
   curves: z.array(

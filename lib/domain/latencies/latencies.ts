@@ -1,12 +1,6 @@
 /** What the pictures of a run's latencies are drawn from. Every latency is in milliseconds. */
 import { z } from "zod";
-
-/** Those that each request has one of. */
-export const REQUEST_LATENCIES = ["ttft", "tpot", "e2e"] as const;
-export type RequestLatency = (typeof REQUEST_LATENCIES)[number];
-export const LATENCIES = [...REQUEST_LATENCIES, "chunk_latency"] as const;
-
-export const SLOWEST = 10;
+import { LATENCIES, REQUEST_LATENCIES } from "./requests";
 
 const pairs = z.array(z.tuple([z.number(), z.number()]));
 const column = z.array(z.number().nullable());
@@ -60,16 +54,3 @@ export const runLatenciesSchema = z.object({
   records: requestLatenciesSchema.nullable(),
 });
 export type RunLatencies = z.infer<typeof runLatenciesSchema>;
-
-export function rowsOfSample(sample: RequestSample): SampledRequest[] {
-  return sample.position.map((position, at) => ({
-    position,
-    line: sample.line[at] ?? null,
-    sentAt: sample.sentAt[at] ?? null,
-    inputTokens: sample.inputTokens[at] ?? null,
-    outputTokens: sample.outputTokens[at] ?? null,
-    ttft: sample.ttft[at] ?? null,
-    tpot: sample.tpot[at] ?? null,
-    e2e: sample.e2e[at] ?? null,
-  }));
-}

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { filterParamsSchema } from "@/lib/domain/runs/filters";
-import { runRowSchema, VERDICTS } from "@/lib/domain/runs/run";
+import { runRowSchema } from "@/lib/domain/runs/run";
+import { VERDICTS } from "@/lib/domain/runs/verdicts";
 
 const verdictCountsSchema = z.record(z.enum(VERDICTS), z.number());
 

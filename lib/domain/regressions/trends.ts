@@ -60,8 +60,6 @@ const latestFailureSchema = runRefSchema
   .nullable()
   .describe("The case's latest run, if it failed or is invalid");
 
-export const [LOSS_TO_CATCH, MOST_REPEATS] = [0.03, 100];
-
 const sensitivitySchema = z.object({
   inOneRun: z.number().describe("The smallest loss that the next run would show, nine times in ten"),
   inThreeNights: maybeNumber.describe("The same for a loss in this case alone that lasts three nights"),

@@ -1,9 +1,9 @@
 import { isEqual, pickBy } from "es-toolkit";
 import { z } from "zod";
+import { ARMS } from "./arms";
 
 export const KINDS = ["perf", "stress", "accuracy"] as const;
 const OUTCOMES = ["passed", "failed", "skipped", "error", "timeout"] as const;
-export const ARMS = ["control", "treatment"] as const;
 export type Kind = (typeof KINDS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 

@@ -5,7 +5,7 @@ import { BRANCH_ROLES } from "./branches";
 import { PURPOSE_NAMES } from "./counting";
 import { dimensionOf, rangeOf } from "./dimensions";
 import { KINDS } from "./fields";
-import { VERDICTS } from "./run";
+import { VERDICTS } from "./verdicts";
 
 const A_DIMENSION = "must be a field, a metric, profile.KEY, env.KEY, label.KEY or metrics.KEY";
 const MOST_DIMENSIONS = 40;

@@ -3,8 +3,8 @@ import { foundTableSchema } from "@/lib/domain/ingest/table";
 import { type JudgedWith, judgementSchema, type KnownNoise, type PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { BranchRole } from "./branches";
 import { caseShape, gateShape, limitShape, mapShape, nullable, provenanceShape } from "./fields";
+import { VERDICTS } from "./verdicts";
 
-export const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 export const verdictSchema = z.enum(VERDICTS);
 

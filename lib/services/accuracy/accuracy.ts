@@ -2,13 +2,8 @@ import { uniq, uniqBy } from "es-toolkit";
 import { chartKey, chartsOf, drawCharts } from "@/lib/analysis/accuracy/charts";
 import { type Eval, evalOf, lastWords, standingEvals } from "@/lib/analysis/accuracy/evals";
 import { scoreName } from "@/lib/analysis/gates/choose-score";
-import {
-  type Accuracy,
-  type AccuracyQuery,
-  type EvalFilter,
-  type EvalRun,
-  isProblem,
-} from "@/lib/domain/accuracy/accuracy";
+import type { Accuracy, AccuracyQuery, EvalFilter, EvalRun } from "@/lib/domain/accuracy/accuracy";
+import { isProblem } from "@/lib/domain/accuracy/statuses";
 import { evalHistories, latestEvals, unscoredRunsAfter } from "@/lib/store/accuracy/evals";
 import { groupBy } from "@/lib/util/collections";
 

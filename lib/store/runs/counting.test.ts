@@ -2,7 +2,7 @@ import { PGlite } from "@electric-sql/pglite";
 import { afterAll, expect, test } from "vitest";
 import { BRANCH_ROLES } from "@/lib/domain/runs/branches";
 import { countsFor, PURPOSE_NAMES } from "@/lib/domain/runs/counting";
-import { VERDICTS } from "@/lib/domain/runs/run";
+import { VERDICTS } from "@/lib/domain/runs/verdicts";
 import { query, tableOf } from "@/lib/store/query";
 import { counted } from "./counting";
 

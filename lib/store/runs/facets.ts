@@ -2,7 +2,7 @@
 import { omit } from "es-toolkit";
 import { type Expression, sql } from "kysely";
 import { caseFilterSchema, type Facets, OFTEN_UNSET, type RunFilter } from "@/lib/domain/runs/filters";
-import { VERDICTS } from "@/lib/domain/runs/run";
+import { VERDICTS } from "@/lib/domain/runs/verdicts";
 import { allOf, bracketed, firstOf, query } from "@/lib/store/query";
 import { orNotFound } from "@/lib/util/problem";
 import { CASE_COLUMNS, casesMatching, MODEL_NAME } from "./cases";

@@ -1,0 +1,1 @@
+export const ARMS = ["control", "treatment"] as const;

@@ -1,0 +1,1 @@
+export const VERDICTS = ["pass", "fail", "invalid", "unjudged"] as const;
