@@ -148,7 +148,7 @@ function Regression({
           <div className={isQuiet(item) ? "text-muted" : "font-medium"}>{item.summary}</div>
           <div className="text-muted text-xs">{item.subject}</div>
           {differences.length > 0 && <Differences differences={differences} most={2} />}
-          {(open || !isQuiet(item)) && <ReasonLine reason={item.explanation} />}
+          {(open || !isQuiet(item)) && <ReasonLine reason={item.explanation} unlinked />}
           {item.narrowed && (
             <div className="text-xs">
               <NarrowedLine narrowed={item.narrowed} />

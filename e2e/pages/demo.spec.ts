@@ -57,6 +57,8 @@ test("every page is well formed, accessible and labelled synthetic", async ({ pa
   const [run, perf, api] = [await crash(), await firstRun("kind=perf&regressed=true"), apiOf(board.url)];
   const [[signOff], [experiment]] = [(await api.get("/sign-offs")).items, (await api.get("/experiments")).items];
   const details = [`/runs/${run.id}`, `/runs/${run.id}/logs`, `/runs/${perf.id}`, `/cases/${perf.caseId}`];
+  const [live] = (await api.get("/live-runs")).items;
+  details.push(`/compare?runs=${perf.id},${run.id}`, `/live/${live.id}`);
   await expectWellFormedPages(
     page,
     board.url,

@@ -125,7 +125,7 @@ const QUESTIONS: Record<string, Question> = {
     clicks: (page) => [asking(page, "one GPU")],
     async answer(page) {
       const { at } = await (await page.request.get(new URL("/api/v1/frontier?at=50", page.url()).href)).json();
-      const [overB200, overH200] = [1, 2].map((other) => (at[0].value / at[other].value).toFixed(2));
+      const [overB200, overH200] = [1, 2].map((other) => (at[0].best.y / at[other].best.y).toFixed(2));
       await expect(header(page)).toContainText(
         `At 50 tokens/s per user, GB300 gives ${overB200}× the output per GPU of B200 and ${overH200}× that of H200`,
       );

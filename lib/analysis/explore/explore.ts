@@ -1,6 +1,7 @@
 /** Turns runs into the points of a chart, and finds the best of them. */
 import { uniq, uniqBy } from "es-toolkit";
-import { type Exploration, type ExploreQuery, MOST_POINTS, NONE } from "@/lib/domain/explore/explore";
+import { type Exploration, type ExploreQuery, MOST_POINTS } from "@/lib/domain/explore/explore";
+import { NONE } from "@/lib/domain/explore/none";
 import type { ExploredRun } from "@/lib/domain/explore/runs";
 import { betterOf, dimensionOrMetric, isOutcome, settingIn } from "@/lib/domain/explore/values";
 import { configurationInWords } from "@/lib/domain/explore/words";

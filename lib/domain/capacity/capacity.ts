@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { listOf, queryAmount } from "@/lib/domain/api/queries";
-import { limitsQuery } from "@/lib/domain/explore/limits";
+import { limitsQuery } from "@/lib/domain/explore/limits-query";
 import { runFilterSchema, valuesSchema } from "@/lib/domain/runs/filters";
 
 export const capacityQuerySchema = runFilterSchema.extend({

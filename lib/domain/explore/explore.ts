@@ -2,14 +2,12 @@ import { z } from "zod";
 import { queryText } from "@/lib/domain/api/queries";
 import { runFilterSchema, valuesSchema } from "@/lib/domain/runs/filters";
 import { measureSchema } from "@/lib/domain/studies/study";
-import { limitsQuery } from "./limits";
+import { limitsQuery } from "./limits-query";
+import { NONE } from "./none";
 import { leftOutSchema } from "./runs";
 
 export const MOST_POINTS = 10_000;
 const MOST_KEYS = 40;
-/** For a colour or a facet, where a blank would bring back the usual choice. */
-export const NONE = "none";
-
 const ANY = "Any field, profile.KEY, env.KEY, label.KEY or metric";
 const keyList = z
   .string()

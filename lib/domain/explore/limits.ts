@@ -1,10 +1,6 @@
-/** Limits as a reader gives them to a question: `max.ttft.p99=2000`. They change no run's verdict. */
-import { z } from "zod";
 import { dimensionOrMetric } from "@/lib/domain/explore/values";
 import { isLimitSide, type MetricLimit } from "@/lib/domain/gates/metric-limits";
 import { formatLimit } from "@/lib/util/display";
-
-const MOST_LIMITS = 20;
 
 /** Null for a parameter that is no limit. */
 export function limitNamed(name: string): Omit<MetricLimit, "limit"> | null {
@@ -20,13 +16,6 @@ export function limitsIn(params: Record<string, string | number>): MetricLimit[]
     return named ? [{ ...named, limit: Number(limit) }] : [];
   });
 }
-
-export const limitsQuery = z
-  .record(z.string().max(600), z.coerce.number("must be a number, in the metric's own unit"))
-  .refine((given) => Object.keys(given).length <= MOST_LIMITS, `must be ${MOST_LIMITS} at most`)
-  .transform(limitsIn)
-  .prefault({})
-  .describe("Each is a parameter of its own, max.METRIC or min.METRIC: max.ttft.p99=2000");
 
 export const SIDE_SIGNS = { max: "≤", min: "≥" };
 

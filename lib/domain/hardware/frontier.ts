@@ -2,7 +2,6 @@ import { z } from "zod";
 import { pageQuery, queryAmount, queryFlag, queryText, queryUntil } from "@/lib/domain/api/queries";
 import { lengthsSchema, workloadSchema } from "@/lib/domain/performance/performance";
 import { caseFilterSchema } from "@/lib/domain/runs/filters";
-import { normaliseHardware } from "@/lib/domain/runs/names";
 import { verdictSchema } from "@/lib/domain/runs/run";
 
 const FRONTIER_AXES = ["user_throughput", "ttft", "e2e"] as const;
@@ -22,11 +21,6 @@ export const frontierQuerySchema = caseFilterSchema.omit({ concurrency: true }).
   relativeTo: queryText.optional(),
 });
 export type FrontierQuery = z.infer<typeof frontierQuerySchema>;
-
-/** Whether a `hardware` filter keeps it. */
-export function isHardwareAmong(hardware: string | null, given: string | null | undefined): boolean {
-  return !given || given === hardware || given.split(",").some((typed) => normaliseHardware(typed) === hardware);
-}
 
 const frontierPointSchema = z.object({
   runId: z.string(),

@@ -2,13 +2,8 @@ import { pick, uniq } from "es-toolkit";
 import { type Charted, FRONTIER_METRICS, frontierOf } from "@/lib/analysis/hardware/frontier";
 import { coverageGrid } from "@/lib/analysis/hardware/grid";
 import { pageOf } from "@/lib/domain/api/paging";
-import {
-  type Frontier,
-  type FrontierQuery,
-  type Grid,
-  type GridQuery,
-  isHardwareAmong,
-} from "@/lib/domain/hardware/frontier";
+import { isHardwareAmong } from "@/lib/domain/hardware/filter";
+import type { Frontier, FrontierQuery, Grid, GridQuery } from "@/lib/domain/hardware/frontier";
 import { compareHardware } from "@/lib/domain/hardware/hardware-order";
 import { dimensionsIn } from "@/lib/domain/runs/dimensions";
 import type { RunFilter } from "@/lib/domain/runs/filters";
