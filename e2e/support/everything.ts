@@ -97,8 +97,7 @@ async function review(api: Api, caseId: string) {
   await api.write("PUT", `/regressions/${regression.id}/acceptance`, { reason: "Expected" });
   const decision = { build: "slow", base: "baseline:1.0", plan: "release", decision: "approved", comment: "Waived" };
   const signOff = await api.write("POST", "/sign-offs", decision);
-  while ((await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered")
-    await sleep(100);
+  while ((await api.get("/webhooks")).items[0].lastDelivery?.state !== "delivered") await sleep(100);
   await receiver.stop();
   return signOff;
 }

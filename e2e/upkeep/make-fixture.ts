@@ -22,7 +22,9 @@ const saved = await (async () => {
 const entries = await entriesOf(saved.backup);
 const [{ schema }, { rows }] = [entries["backup.json"], entries["end.json"]].map((json) => JSON.parse(String(json)));
 // The server empties the first two by itself. The third needs a webhook that every copy of the board would then call.
-const empty = Object.keys(rows).filter((table) => rows[table] === 0 && !["Change", "Import", "Announcement"].includes(table));
+const empty = Object.keys(rows).filter(
+  (table) => rows[table] === 0 && !["Change", "Import", "Announcement"].includes(table),
+);
 if (empty.length > 0) throw new Error(`Make e2e/support/everything.ts store something in ${empty.join(", ")}.`);
 
 const names = fs.readdirSync(data, { recursive: true, encoding: "utf8" }).sort();
