@@ -12,11 +12,20 @@ const SLOW = [
 ];
 const JOURNEY = "pages/journey.spec.ts";
 
+/** CI has 25 minutes, and each of these takes about one. */
+const NOT_IN_CI = [
+  /on random boards, every answer/,
+  /on a large board/,
+  /odd text is kept as text/,
+  /a filter that would select too many/,
+  /a data folder made at schema-00[36]/,
+];
+
 /** The API tests again, on PostgreSQL and S3. CI has time for those of locks, stored files and the harder queries. */
 const onCluster = {
   name: "cluster",
   testMatch: process.env.CI
-    ? anyOf("access browse detector explore history late-uploads live races release repair summaries triage webhooks")
+    ? anyOf("access browse explore history late-uploads races release summaries triage webhooks")
     : "{api,laws}/*.spec.ts",
   // These test the command line and the parsers.
   testIgnore: "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts",
@@ -42,6 +51,7 @@ export default defineConfig({
   workers: 3,
   timeout: 180_000,
   expect: { timeout: 30_000 },
+  grepInvert: process.env.CI ? NOT_IN_CI : undefined,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {

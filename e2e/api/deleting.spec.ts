@@ -268,7 +268,7 @@ async function answersOf(api: Api, url: string, number: number) {
 test("on random boards, every answer is as if the deleted runs had never been posted", async ({ backend }) => {
   const [cleaned, clean] = await Promise.all([startBoard({ backend }), startBoard({ backend })]);
   try {
-    for (const [number, [team, added]] of sample(fc.tuple(teams, strays), process.env.CI ? 2 : 4).entries()) {
+    for (const [number, [team, added]] of sample(fc.tuple(teams, strays), 4).entries()) {
       const [api, { run, runsOf, timeOf }] = [apiOf(cleaned.url), teamOf(number)];
       const straysOf = (first: boolean) =>
         added.flatMap(({ index, night, hour, result, more, ...when }, at) =>

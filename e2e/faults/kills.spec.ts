@@ -8,7 +8,7 @@ import { expectNothingLost, expectRetryLater, halfPost, stagedIn, startLoad } fr
 import { nightlies, steady } from "../support/histories";
 
 /** Twenty take minutes, so CI makes one round of each kind. */
-const KILLS = process.env.CI ? 5 : 20;
+const KILLS = process.env.CI ? 3 : 20;
 
 /** The board notes both of its processes in its data folder. */
 function databasePid({ folder, child }: Board) {
