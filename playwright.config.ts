@@ -12,13 +12,14 @@ const SLOW = [
 ];
 const JOURNEY = "pages/journey.spec.ts";
 
-/** CI has 25 minutes, and each of these takes about one. */
+/** CI has 25 minutes, and each of these takes one or more. */
 const NOT_IN_CI = [
   /on random boards, every answer/,
   /on a large board/,
   /odd text is kept as text/,
   /a filter that would select too many/,
   /a data folder made at schema-00[36]/,
+  /(?:counts-are-lists|unlike-runs|what-does-not-count|way-in|real-history)\.spec/,
 ];
 
 /** The API tests again, on PostgreSQL and S3. CI has time for those of locks, stored files and the harder queries. */
