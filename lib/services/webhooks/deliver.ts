@@ -64,27 +64,39 @@ async function messageFor({ id, payload, webhook }: ClaimedDelivery): Promise<Me
   });
 }
 
-async function deliver(delivery: ClaimedDelivery): Promise<void> {
-  const message = await messageFor(delivery);
-  if (!message) return;
+interface Ready {
+  delivery: ClaimedDelivery;
+  message: Message;
+}
+
+/** Null if another server has it, or there is nothing to tell. */
+async function makeReady(id: string): Promise<Ready | null> {
+  const delivery = await claimDelivery(id, LEASE_MS);
+  const message = delivery && (await messageFor(delivery));
+  return message && { delivery, message };
+}
+
+async function deliver({ delivery, message }: Ready): Promise<void> {
   const error = await send(delivery, message);
   const retryAt = new Date(Date.now() + Math.min(3_600_000, 1000 * 2 ** delivery.attempts));
   await recordAttempt(delivery.id, error, error !== null && delivery.attempts < MOST_ATTEMPTS ? retryAt : null);
 }
 
-/** Starts what is due, and does not wait for it: one slow receiver must not hold up the others. */
+/**
+ * Messages are written in turn, so that a quick one does not overtake one that came due before it. No answer is waited
+ * for: one slow receiver must not hold up the others.
+ */
 export async function deliverDue(): Promise<void> {
-  const ids = await dueDeliveryIds(MOST_AT_ONCE - sending.size);
-  // Before any lease is taken, since after a large import this could outlast one.
-  if (ids.length > 0)
-    for (const id of ids) {
-      if (stopping.now) return;
-      const done: Promise<void> = claimDelivery(id, LEASE_MS)
-        .then((delivery) => (delivery ? deliver(delivery) : undefined))
-        .catch((error: unknown) => log.error({ err: error }, "delivering a webhook message failed"))
-        .finally(() => sending.delete(done));
-      sending.add(done);
-    }
+  for (const id of await dueDeliveryIds(MOST_AT_ONCE - sending.size)) {
+    if (stopping.now) return;
+    const ready = makeReady(id);
+    const done: Promise<void> = ready
+      .then((each) => (each ? deliver(each) : undefined))
+      .catch((error: unknown) => log.error({ err: error }, "delivering a webhook message failed"))
+      .finally(() => sending.delete(done));
+    sending.add(done);
+    await Promise.allSettled([ready]);
+  }
 }
 
 /** A message cut off before its answer is recorded would be sent a second time. */
