@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { access, everyTenSeconds, log, report, VLLM_START } from "../../lib/formats/server-log/fixtures/lines";
 import { gsm8kTable } from "../support/harness";
+import { rounds } from "../support/rounds";
 import { expect, test } from "../support/test";
 import { timedLoad } from "../support/timed-load";
 
@@ -33,7 +34,7 @@ test("a file that is emptied, cut short or garbled never makes a run greener", a
       for (const run of await api.runs({ ...files, [name]: damage(text) }))
         expect(GREENNESS[run.verdict], `${name}: ${run.summary}`).toBeLessThanOrEqual(GREENNESS[whole.verdict]);
     }),
-    { seed: 13, numRuns: 30 },
+    { seed: 13, numRuns: rounds(30) },
   );
 });
 
@@ -45,6 +46,6 @@ test("a wedge shows in whichever of the job's files are kept", async ({ api }) =
     fc.asyncProperty(kept, async (some) => {
       expect((await api.runs(Object.fromEntries(some)))[0].verdict).toMatch(/fail|invalid/);
     }),
-    { seed: 13, numRuns: 30 },
+    { seed: 13, numRuns: rounds(30) },
   );
 });

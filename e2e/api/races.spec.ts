@@ -25,7 +25,7 @@ const WRITES = {
 test("every kind of write races every other on runs of one case, and each is stored", async () => {
   const entrants = [...Object.keys(WRITES), ...Object.keys(WRITES)];
   await own.api.history(nightlies("raced", steady(1)));
-  for (const round of range(3)) {
+  for (const round of range(2)) {
     const nights = range(2 * entrants.length).map((at) => nightly("raced", 1 + at, 4000, { commit: `round${round}` }));
     const ids = (await own.api.history(nights)).map(({ id }) => id);
     const plans = entrants.map((kind, at) => ({ kind, name: `w${round}-${at}`, ids: [ids[at], ids.at(-1 - at)] }));

@@ -10,6 +10,7 @@ import {
   resultsJson,
   summaryJson,
 } from "../../lib/formats/testing/samples";
+import { rounds } from "../support/rounds";
 import { expect, ownBoard, test } from "../support/test";
 
 const own = ownBoard();
@@ -113,7 +114,7 @@ test("posted whole, edited, aliased, completed late or reparsed, a run is the sa
         expect(await own.api.write("POST", "/reparse", { runId: run.id }), way).toMatchObject({ changed: 0 });
       }
     }),
-    { seed: 2, numRuns: 8, endOnFailure: true },
+    { seed: 2, numRuns: rounds(8), endOnFailure: true },
   );
 });
 
@@ -171,7 +172,7 @@ test("nothing late makes a failed gate pass, loosens a limit or moves the run ou
         expect(strictness(after).filter((value, at) => value < strictness(before)[at])).toEqual([]);
       }
     }),
-    { seed: 2, numRuns: 20, endOnFailure: true },
+    { seed: 2, numRuns: rounds(20), endOnFailure: true },
   );
 });
 

@@ -6,9 +6,10 @@ import { apiOf } from "../support/api";
 import { type Board, startBoard, usedFolder } from "../support/board";
 import { expectNothingLost, expectRetryLater, halfPost, stagedIn, startLoad } from "../support/faults";
 import { nightlies, steady } from "../support/histories";
+import { rounds } from "../support/rounds";
 
 /** Twenty take minutes, so CI makes one round of each kind. */
-const KILLS = process.env.CI ? 3 : 20;
+const KILLS = rounds(20);
 
 /** The board notes both of its processes in its data folder. */
 function databasePid({ folder, child }: Board) {

@@ -1,14 +1,16 @@
 /** Seeded random boards, for the laws that must hold on any. `STRESSBOARD_TEST_SEED` tries others. */
+
 import fc from "fast-check";
 import { CLEAN_LOG } from "../../lib/formats/testing/samples";
 import type { Api } from "../support/api";
+import { rounds } from "../support/rounds";
 
 export const SEED = Number(process.env.STRESSBOARD_TEST_SEED ?? 14);
 export const NIGHTS = 10;
 export const FULL = 1000;
 const HOUR_MS = 3_600_000;
 
-export const sample = (arbitrary, numRuns: number) => fc.sample(arbitrary, { seed: SEED, numRuns });
+export const sample = (arbitrary, all: number) => fc.sample(arbitrary, { seed: SEED, numRuns: rounds(all) });
 export const query = (params) => new URLSearchParams(params).toString();
 
 const weighted = (weights: Record<string, number>) =>

@@ -102,8 +102,11 @@ export async function expectWellFormedPages(
       await page.setViewportSize(size);
       await settled();
       await expect.poll(() => page.evaluate(layoutFaults), `${address} at ${size.width} px`).toEqual([]);
+      // A page that writes its defaults into the address is dimmed while it fetches again, and fades back in.
       if (axe && size === DESKTOP)
-        faults.push(...(await seriousViolations(page, axe === "all" ? undefined : ["color-contrast"])));
+        await expect
+          .poll(() => seriousViolations(page, axe === "all" ? undefined : ["color-contrast"]), address)
+          .toEqual([]);
     }
     await each?.();
     expect(faults, address).toEqual([]);
