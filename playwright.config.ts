@@ -4,33 +4,31 @@ import { haveServices } from "./scripts/services.mjs";
 
 const anyOf = (names: string): string => `api/{${names.trim().split(/\s+/).join(",")}}.spec.ts`;
 
+const { CI } = process.env;
+
+const SLOW_API =
+  anyOf(`accuracy deleting detector large-uploads live log-viewer overview posting races regressions repair
+  way-in webhooks`);
+const [DEMO, JOURNEY] = ["pages/demo.spec.ts", "pages/journey.spec.ts"];
+
 /** What `npm test` leaves to `npm test -- --all`, so as to end within ten minutes. */
-const SLOW = [
-  "{guards,laws,pages,upkeep}/*.spec.ts",
-  anyOf(`accuracy deleting detector large-uploads live log-viewer overview posting races regressions repair start way-in
-    webhooks`),
-];
-const JOURNEY = "pages/journey.spec.ts";
+const SLOW = ["{guards,laws,pages,upkeep}/*.spec.ts", SLOW_API, "api/start.spec.ts"];
 
-/** CI has 25 minutes, and each of these takes one or more. */
-const NOT_IN_CI = [
-  /on random boards, every answer/,
-  /on a large board/,
-  /odd text is kept as text/,
-  /a filter that would select too many/,
-  /a data folder made at schema-00[36]/,
-  /(?:counts-are-lists|unlike-runs|what-does-not-count|way-in|real-history)\.spec/,
-];
+/**
+ * CI has no time to run a slow test on both databases. It takes PostgreSQL where it can, which needs a fraction of the
+ * embedded one's processor time.
+ */
+const EMBEDDED_IN_CI = /@embedded|(?:guards|upkeep)\/|start\.spec/;
 
-/** The API tests again, on PostgreSQL and S3. CI has time for those of locks, stored files and the harder queries. */
+/** On PostgreSQL and S3. Of the quick specs, CI repeats those with the harder queries. */
 const onCluster = {
   name: "cluster",
-  testMatch: process.env.CI
-    ? anyOf("access browse explore history late-uploads races release summaries triage webhooks")
+  testMatch: CI
+    ? ["{laws,pages}/*.spec.ts", SLOW_API, anyOf("browse explore release summaries")]
     : "{api,laws}/*.spec.ts",
-  // These test the command line and the parsers.
-  testIgnore: "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts",
-  grepInvert: /@embedded/,
+  // Apart from the first two, these test the command line and the parsers.
+  testIgnore: [DEMO, JOURNEY, "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts"],
+  grepInvert: CI ? /@embedded|@long/ : /@embedded/,
   use: { backend: "cluster" },
 };
 
@@ -38,12 +36,12 @@ export default defineConfig({
   testDir: "e2e",
   // The demo's tests and the faults take longest and cannot be shared out, so they start first.
   projects: [
-    { name: "demo", testMatch: "**/demo.spec.ts" },
+    { name: "demo", testMatch: DEMO },
     { name: "faults", testMatch: "faults/*.spec.ts" },
-    { name: "slow", testMatch: SLOW, testIgnore: ["**/demo.spec.ts", JOURNEY] },
-    { name: "quick", testMatch: "api/*.spec.ts", testIgnore: SLOW },
+    { name: "slow", testMatch: SLOW, testIgnore: [DEMO, JOURNEY], grep: CI ? EMBEDDED_IN_CI : undefined },
     { name: "journey", testMatch: JOURNEY },
-    ...(process.env.CI || haveServices() ? [onCluster] : []),
+    ...(CI || haveServices() ? [onCluster] : []),
+    { name: "quick", testMatch: "api/*.spec.ts", testIgnore: SLOW },
   ],
 
   globalSetup: "./e2e/support/global-setup.ts",
@@ -52,8 +50,8 @@ export default defineConfig({
   workers: 3,
   timeout: 180_000,
   expect: { timeout: 30_000 },
-  grepInvert: process.env.CI ? NOT_IN_CI : undefined,
-  forbidOnly: Boolean(process.env.CI),
+  grepInvert: CI ? /@long/ : undefined,
+  forbidOnly: Boolean(CI),
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { gateOf } from "../e2e/support/api";
 import { expect, test } from "../e2e/support/test";
-import { ENVIRONMENTS, runIn, TOKENIZER } from "./environments.mjs";
+import { ENVIRONMENTS, runIn, TOKENIZER, tagsOf } from "./environments.mjs";
 import { expectNeverStored, filesNamed, postFolder, resultsFolder } from "./results";
 import { type Fate, startStub } from "./stub";
 
@@ -50,41 +50,45 @@ for (const environment of ENVIRONMENTS) {
     return { sent: stub.fates.length, output };
   }
 
-  test(`${environment} AIPerf: a streamed load with a warm-up, errors and cancellations`, async ({ api }, testInfo) => {
-    const folder = resultsFolder(testInfo);
-    const fates: Record<number, Fate> = { 6: "fail", 17: "fail", 30: "fail", 9: "stall", 12: "stall" };
-    const { sent, output } = await profile(
-      folder,
-      (arrival) => fates[arrival] ?? "answer",
-      `--endpoint-type chat --streaming --concurrency 4 --request-count 40 --warmup-request-count 3 --slice-duration 1
+  test(
+    `${environment} AIPerf: a streamed load with a warm-up, errors and cancellations`,
+    { tag: tagsOf(environment) },
+    async ({ api }, testInfo) => {
+      const folder = resultsFolder(testInfo);
+      const fates: Record<number, Fate> = { 6: "fail", 17: "fail", 30: "fail", 9: "stall", 12: "stall" };
+      const { sent, output } = await profile(
+        folder,
+        (arrival) => fates[arrival] ?? "answer",
+        `--endpoint-type chat --streaming --concurrency 4 --request-count 40 --warmup-request-count 3 --slice-duration 1
       --request-cancellation-rate 100 --request-cancellation-delay ${PATIENCE_SECONDS} -H X-Team-Pass:${SECRET}`,
-    );
-    expect(sent, output).toBe(43);
-    const { runs } = await postFolder(api, folder);
-    const requests = { ok: 35, errored: 3, cancelled: 2 };
-    const fields = { model: "Interop-1B", kind: "stress", concurrency: 4, isl: 32, osl: 12, streaming: true };
-    expect(runs).toMatchObject([{ ...fields, verdict: "fail", requests: { ...requests, planned: 40, missing: 0 } }]);
-    expect(gateOf(runs[0], "error_rate").value).toBeCloseTo(3 / 38, 9);
-    expect(gateOf(runs[0], "accounting").status).toBe("pass");
-    await expectNeverStored(api, runs[0], SECRET);
+      );
+      expect(sent, output).toBe(43);
+      const { runs } = await postFolder(api, folder);
+      const requests = { ok: 35, errored: 3, cancelled: 2 };
+      const fields = { model: "Interop-1B", kind: "stress", concurrency: 4, isl: 32, osl: 12, streaming: true };
+      expect(runs).toMatchObject([{ ...fields, verdict: "fail", requests: { ...requests, planned: 40, missing: 0 } }]);
+      expect(gateOf(runs[0], "error_rate").value).toBeCloseTo(3 / 38, 9);
+      expect(gateOf(runs[0], "accounting").status).toBe("pass");
+      await expectNeverStored(api, runs[0], SECRET);
 
-    const summary = JSON.parse(filesNamed(folder, SUMMARY)[0]);
-    expect(distributionsOf(summary)).toHaveLength(78);
-    expectMetrics(runs[0], [...distributionsOf(summary), ...ratesOf(summary)], 0);
-    const alone = async (name: RegExp) => (await api.runs({ nameless: filesNamed(folder, name)[0] }))[0];
-    const fromRecords = await alone(/profile_export\.jsonl$/);
-    expect(fromRecords.requests).toMatchObject(requests);
-    expectMetrics(fromRecords, distributionsOf(summary), 1e-6);
-    const fromCsv = await alone(/profile_export_aiperf\.csv$/);
-    expect(fromCsv.requests).toMatchObject({ ok: 35, errored: null, cancelled: null });
-    expectMetrics(fromCsv, [...distributionsOf(summary), ...ratesOf(summary)], 0.00501);
-    const fromConsole = await alone(/^console\.txt$/);
-    expect(fromConsole).toMatchObject({ ...fields, requests });
-    const printed = distributionsOf(summary).filter(([key]) => /\.(?:mean|p50|p99)$/.test(key));
-    expectMetrics(fromConsole, printed, 0.00501);
-  });
+      const summary = JSON.parse(filesNamed(folder, SUMMARY)[0]);
+      expect(distributionsOf(summary)).toHaveLength(78);
+      expectMetrics(runs[0], [...distributionsOf(summary), ...ratesOf(summary)], 0);
+      const alone = async (name: RegExp) => (await api.runs({ nameless: filesNamed(folder, name)[0] }))[0];
+      const fromRecords = await alone(/profile_export\.jsonl$/);
+      expect(fromRecords.requests).toMatchObject(requests);
+      expectMetrics(fromRecords, distributionsOf(summary), 1e-6);
+      const fromCsv = await alone(/profile_export_aiperf\.csv$/);
+      expect(fromCsv.requests).toMatchObject({ ok: 35, errored: null, cancelled: null });
+      expectMetrics(fromCsv, [...distributionsOf(summary), ...ratesOf(summary)], 0.00501);
+      const fromConsole = await alone(/^console\.txt$/);
+      expect(fromConsole).toMatchObject({ ...fields, requests });
+      const printed = distributionsOf(summary).filter(([key]) => /\.(?:mean|p50|p99)$/.test(key));
+      expectMetrics(fromConsole, printed, 0.00501);
+    },
+  );
 
-  test(`${environment} AIPerf: a sweep, not streamed, in which stalled requests time out`, async ({
+  test(`${environment} AIPerf: a sweep, not streamed, in which stalled requests time out @long`, async ({
     api,
   }, testInfo) => {
     const folder = resultsFolder(testInfo);
@@ -106,7 +110,7 @@ for (const environment of ENVIRONMENTS) {
     }
   });
 
-  test(`${environment} AIPerf: a load in which everything fails`, async ({ api }, testInfo) => {
+  test(`${environment} AIPerf: a load in which everything fails @long`, async ({ api }, testInfo) => {
     const folder = resultsFolder(testInfo);
     const { sent, output } = await profile(
       folder,

@@ -21,6 +21,9 @@ const REQUIREMENTS = {
 
 export const ENVIRONMENTS = Object.keys(REQUIREMENTS);
 
+/** CI runs only the pinned tools against the stub. */
+export const tagsOf = (/** @type {string} */ environment) => (environment === "pinned" ? [] : ["@long"]);
+
 /** The environment of GuideLLM and inference-perf. */
 export const LOAD_TOOLS = "load-tools";
 
@@ -124,7 +127,8 @@ async function install(name, requirements) {
 export async function installTools() {
   fs.mkdirSync(CACHE, { recursive: true });
   for (const [name, requirements] of Object.entries(REQUIREMENTS)) await install(name, requirements);
-  await install(LOAD_TOOLS, ["guidellm>=0.8.1", "inference-perf>=0.7.0"]);
+  // Their tests are all @long.
+  if (!process.env.CI) await install(LOAD_TOOLS, ["guidellm>=0.8.1", "inference-perf>=0.7.0"]);
   // Fetched once here, so that the tools do not race to download it.
   const fetchTokenizer = `from transformers import AutoTokenizer; AutoTokenizer.from_pretrained("${TOKENIZER}")`;
   await python("pinned", ["-c", fetchTokenizer]);

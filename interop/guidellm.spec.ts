@@ -16,7 +16,9 @@ async function load(folder: string, flags: string, fault?: NodeJS.Signals) {
   return JSON.parse(filesNamed(folder, /^benchmarks\.json$/)[0]).benchmarks;
 }
 
-test("GuideLLM: each timed load is one run that passes, with its own counts and numbers", async ({ api }, testInfo) => {
+test("GuideLLM: each timed load is one run that passes, with its own counts and numbers @long", async ({
+  api,
+}, testInfo) => {
   const folder = resultsFolder(testInfo);
   const own = await load(
     folder,
@@ -52,7 +54,7 @@ test("GuideLLM: each timed load is one run that passes, with its own counts and 
   expect(answered).toBeGreaterThanOrEqual(sumBy(own, ({ metrics }) => metrics.request_totals.successful));
 });
 
-test("GuideLLM: a server that is frozen midway fails, with no error", async ({ api }, testInfo) => {
+test("GuideLLM: a server that is frozen midway fails, with no error @long", async ({ api }, testInfo) => {
   const folder = resultsFolder(testInfo);
   await load(folder, "--profile kind=concurrent,streams=2 --constraint kind=max_duration,seconds=35", "SIGSTOP");
   const { runs } = await postFolder(api, folder);

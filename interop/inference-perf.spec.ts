@@ -23,7 +23,9 @@ const configFor = (url: string) => ({
   report: { request_lifecycle: { summary: true, per_stage: true, per_request: true } },
 });
 
-test("inference-perf: each stage is one run, with its own counts, numbers and timeline", async ({ api }, testInfo) => {
+test("inference-perf: each stage is one run, with its own counts, numbers and timeline @long", async ({
+  api,
+}, testInfo) => {
   const folder = resultsFolder(testInfo);
   const { code, output } = await underLoad(folder, (url) => {
     fs.writeFileSync(path.join(folder, "load.yml"), stringify(configFor(url)));

@@ -24,7 +24,7 @@ test("llama.cpp: a healthy timed load passes", async ({ api }, testInfo) => {
   expect(runs[0].logs.find((log) => log.source === "server").answered).toBe(runs[0].requests.ok);
 });
 
-test("llama.cpp: a server that is frozen midway fails, with no error and nothing in its log", async ({
+test("llama.cpp: a server that is frozen midway fails, with no error and nothing in its log @long", async ({
   api,
 }, testInfo) => {
   const folder = resultsFolder(testInfo);

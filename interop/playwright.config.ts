@@ -8,6 +8,7 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   timeout: 600_000,
+  grepInvert: process.env.CI ? /@long/ : undefined,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   expect: { timeout: 30_000 },

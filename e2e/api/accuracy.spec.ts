@@ -210,7 +210,7 @@ test("a stress stage is followed from one concurrency to the next", async ({ api
   expect(await panelsOf(api, "Staged")).toMatchObject([{ points: [{ value: 0.7 }, { value: 0.8 }, { value: 0.79 }] }]);
 });
 
-test.describe("on a large board", () => {
+test.describe("on a large board @long", () => {
   const own = ownBoard();
 
   test("a failing model comes first and is counted, past 1,000 scores and 100 models", async () => {

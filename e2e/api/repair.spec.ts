@@ -52,7 +52,7 @@ test("one bad id or value changes no run", async () => {
   for (const run of runs) expect([await now(run), await audit(run)]).toEqual([run, []]);
 });
 
-test("a filter that would select too many is refused, and no page cuts the list", async () => {
+test("a filter that would select too many is refused, and no page cuts the list @long", async () => {
   const runs = await own.api.history(nightlies("many", steady(510)));
   expect((await own.api.get("/run-ids?model=many")).ids.sort()).toEqual(idsOf(runs).sort());
   for (const query of ["modle=many", "model=", "model=many&model=other", "model=many&limit=5"])

@@ -18,8 +18,8 @@ export function usedFolder() {
   return folder;
 }
 
-/** A test's server lives for seconds, too short to repay optimising its WebAssembly or growing its young heap by steps. */
-const SHORT_LIVED = ["--min-semi-space-size=16", "--wasm-tiering-budget=100000000"];
+/** A test's server lives for seconds, too short to repay growing its young heap by steps. */
+const SHORT_LIVED = ["--min-semi-space-size=16"];
 
 /** Runs the built command, with none of the caller's own Stressboard settings. */
 export function launch(args: string[], env: Record<string, string> = {}) {

@@ -9,9 +9,12 @@ import { folderWith } from "../support/command";
 import { expect, needsCluster, test } from "../support/test";
 import { expectWhole, FIXTURES, versions } from "./versions";
 
+/** CI tries the released schemas, and the latest. */
+const tagsOf = (version: string) => (["schema-004", versions.at(-1)].includes(version) ? [] : ["@long"]);
+
 // The latest is restored by backup.spec.ts, which goes on to use that board.
 for (const version of versions.slice(0, -1))
-  test(`a backup made at ${version} restores whole, through the migrations`, async () => {
+  test(`a backup made at ${version} restores whole, through the migrations`, { tag: tagsOf(version) }, async () => {
     needsCluster();
     const { url, stop } = await startBoard({ backend: "cluster" });
     try {
@@ -25,7 +28,7 @@ for (const version of versions.slice(0, -1))
 
 // A schema that was never released may keep only its backup, which is a hundredth of the size.
 for (const version of versions.filter((each) => fs.existsSync(`${FIXTURES}/${each}/data.tar.br`)))
-  test(`a data folder made at ${version} opens whole`, async () => {
+  test(`a data folder made at ${version} opens whole`, { tag: tagsOf(version) }, async () => {
     const data = folderWith();
     const packed = brotliDecompressSync(fs.readFileSync(`${FIXTURES}/${version}/data.tar.br`));
     for (const [name, content] of Object.entries(await untar(packed))) {

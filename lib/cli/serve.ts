@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import v8 from "node:v8";
 import { finishBeforeExit } from "@/lib/services/shutdown";
 import { bucketSettings, checkArtifactStore, checkOwnFolders } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
@@ -47,6 +48,8 @@ function exitOnLoss(reason: string): void {
 export async function startServer(
   options: ServeOptions,
 ): Promise<{ url: string; dataFolder: string; adminToken: string | null }> {
+  // By default V8 optimises Prisma's WebAssembly as it starts, which takes most of a second and 50 MB.
+  v8.setFlagsFromString("--wasm-tiering-budget=100000000");
   const address = await claimAddress(addressOf(options));
   const dataFolder = makeDataFolder(options);
   Object.assign(process.env, {

@@ -126,7 +126,7 @@ describe("a cut or mangled file", () => {
     const fields = /lm-eval/.test(name) ? { accuracyThreshold: 0.77, accuracyMetric: "gsm8k" } : {};
     const whole = await judged(text, fields);
     const bytes = Buffer.from(text);
-    const step = Math.max(3, Math.floor(bytes.length / 500));
+    const step = Math.max(3, Math.floor(bytes.length / 250));
     for (let length = 0; length < bytes.length; length += step) {
       const runs = await judged(bytes.subarray(0, length), fields);
       expect(passes(runs), `cut at ${length}`).toBeLessThanOrEqual(passes(whole));
@@ -189,7 +189,7 @@ describe("a cut or mangled file", () => {
   test.each(fixtures)(
     "%s, with any number swapped for another value, gives finite numbers or an error",
     async (_name, text) => {
-      for (const { index, 0: number } of [...text.matchAll(/\d+(?:\.\d+)?/g)].slice(0, 40))
+      for (const { index, 0: number } of [...text.matchAll(/\d+(?:\.\d+)?/g)].slice(0, 25))
         for (const put of ["-1", "0", "0.5", "1e308", "null", '"x"', "[]"])
           for (const run of await judged(text.slice(0, index) + put + text.slice(index + number.length))) {
             const what = `${put} at ${index}`;

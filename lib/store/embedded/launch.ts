@@ -14,7 +14,7 @@ export interface EmbeddedDatabase {
 }
 
 /** By default V8 spends seconds of processor time optimising parts of PostgreSQL that hardly run. */
-const V8_FLAGS = ["--wasm-tiering-budget=100000000"];
+const V8_FLAGS = ["--wasm-tiering-budget=1000000000"];
 const SOCKETS = "stressboard-";
 const LONGEST_PAUSE_MS = 10_000;
 
