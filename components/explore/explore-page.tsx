@@ -1,10 +1,9 @@
 "use client";
 
-import { omit, pick, pickBy } from "es-toolkit";
+import { pick, pickBy } from "es-toolkit";
 import { ChartSpline, List } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { readAddress } from "@/components/runs/runs-address";
 import { buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
 import { FilterBar } from "@/components/ui/filters";
@@ -22,11 +21,11 @@ import type { Exploration } from "@/lib/domain/explore/explore";
 import { NONE } from "@/lib/domain/explore/none";
 import { plural } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
-import { ASKED, SHOWN, VIEW } from "./address";
+import { ASKED, readExploreAddress, SHOWN, VIEW } from "./address";
 import { ExploreTabs } from "./explore-tabs";
 import { Findings } from "./findings";
 import { leftOutInWords } from "./left-out";
-import { LimitsEditor, useLimitParams } from "./limits-editor";
+import { LimitsEditor } from "./limits-editor";
 import { RunFilters } from "./run-filters";
 import { OpenedView, SaveView, useOpenedView } from "./save-view";
 import { ViewControls } from "./view-controls";
@@ -71,8 +70,7 @@ export function ExplorePage(): ReactNode {
   const params = useSearchParams();
   const given: Partial<Record<string, string>> = Object.fromEntries(params);
   const [state] = useFilters([...ASKED, ...SHOWN]);
-  const limits = useLimitParams();
-  const address = readAddress(omit(given, [...ASKED, ...SHOWN, ...Object.keys(limits)]));
+  const { address, limits, asked: inAddress } = readExploreAddress(given);
   const { filters, filterNames, ignored } = address;
   const isEmptyBoard = useBoard().data?.empty;
 
@@ -80,7 +78,7 @@ export function ExplorePage(): ReactNode {
   const studies = studyList.error ? [] : studyList.data?.items.map(({ name }) => name);
   const opening = useOpeningFilter(params.size === 0, studies);
   const isOpening = params.size === 0 && (!opening || Object.keys(opening).length > 0);
-  const asked = useUnpinned({ ...filters, ...limits, ...pick(state, ASKED) }, VIEW);
+  const asked = useUnpinned(inAddress, VIEW);
   const query = useApi("/explore", { query: { where: asked }, enabled: !isOpening });
   const found = isOpening ? undefined : query.data;
   const pins = found && !query.isPlaceholderData && found.points.length > 0 && pinsOf(found);

@@ -13,6 +13,7 @@ import { changeFilters } from "@/lib/client/filters";
 import { limitNamed, nameOfLimit, SIDE_SIGNS } from "@/lib/domain/explore/limits";
 import { betterOf, dimensionOrMetric, metricOf } from "@/lib/domain/explore/values";
 import type { Dimension } from "@/lib/domain/runs/dimensions";
+import { limitParamsIn } from "./address";
 
 const USUAL = ["ttft.p99", "tpot.p99", "e2e.p99", "user_throughput.p50"].map(dimensionOrMetric);
 const SIDES = [
@@ -22,7 +23,7 @@ const SIDES = [
 
 /** The address's `max.METRIC` and `min.METRIC`, as the API takes them. */
 export function useLimitParams(): Record<string, string> {
-  return Object.fromEntries([...useSearchParams()].filter(([name, value]) => value && limitNamed(name)));
+  return limitParamsIn(Object.fromEntries(useSearchParams()));
 }
 
 interface LimitsEditorProps {

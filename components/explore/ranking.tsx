@@ -1,15 +1,10 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
-import { CompareButton } from "@/components/run-comparison/compare-link";
+import type { ReactNode } from "react";
 import { formatValue } from "@/components/runs/dimension-words";
-import { Button } from "@/components/ui/button";
-import { PartialList } from "@/components/ui/folded";
-import { Card } from "@/components/ui/page";
-import { SelectionBar, useSelection, useTickColumn } from "@/components/ui/selection";
 import { Badge } from "@/components/ui/status";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { saveCsv } from "@/lib/client/save-file";
 import type { Exploration, Point } from "@/lib/domain/explore/explore";
 import { nameOfLimit } from "@/lib/domain/explore/limits";
@@ -17,9 +12,9 @@ import { dimensionOrMetric } from "@/lib/domain/explore/values";
 import { figureOf, labelOf, nameOf } from "@/lib/domain/explore/words";
 import type { MetricLimit } from "@/lib/domain/gates/metric-limits";
 import { DASH, formatCount, plural } from "@/lib/util/display";
+import { ConfigurationsCard } from "./configurations-card";
 import { csvRows, idOf, limitsOnKey, nameOfPoint } from "./points";
 
-const FIRST_ROWS = 30;
 const MOST_SETTINGS = 8;
 
 interface Row {
@@ -88,19 +83,15 @@ interface RankingProps {
 
 export function Ranking({ found, limits, scope, onPick }: RankingProps): ReactNode {
   const { points, best, varies, measures, view } = found;
-  const [count, setCount] = useState(FIRST_ROWS);
-  const rows = points.slice(0, count).map((point, at) => ({
+  const rows = points.map((point, at) => ({
     id: idOf(point),
     point,
     rank: best && point.meets && point.y !== null ? at + 1 : null,
   }));
-  const selection = useSelection(scope);
-  const ticks = useTickColumn(selection, rows, ({ point }) => nameOfPoint(found, point));
   // A setting that only some engines have would be a column of dashes.
   const isInAll = (key: string): boolean => points.every(({ values }) => values[key] !== null);
   const kept = varies.toSorted((a, b) => Number(isInAll(b)) - Number(isInAll(a))).slice(0, MOST_SETTINGS);
   const columns: Column<Row>[] = [
-    ticks,
     { header: "Rank", cell: (row) => <Standing row={row} name={nameOfPoint(found, row.point)} onPick={onPick} /> },
     ...varies
       .filter((key) => kept.includes(key))
@@ -124,30 +115,11 @@ export function Ranking({ found, limits, scope, onPick }: RankingProps): ReactNo
     varies.length > kept.length && `The CSV has ${plural(varies.length - kept.length, "more setting")}.`,
   ];
   return (
-    <>
-      <Card
-        flush
-        title={view.better ? "Ranking" : "Configurations"}
-        note={notes.filter(Boolean).join(" ")}
-        actions={
-          <div className="-mr-1.5 text-xs">
-            <Button
-              look="quiet"
-              aria-label="Save the table as CSV"
-              onClick={() => saveCsv("explore.csv", csvRows(found))}
-            >
-              CSV
-            </Button>
-          </div>
-        }
-      >
-        <PartialList part={{ items: rows, total: points.length }} onMore={(more) => setCount(count + more)}>
-          {(shown) => <Table label="Ranking" columns={columns} rows={shown} keyOf={({ id }) => id} />}
-        </PartialList>
-      </Card>
-      <SelectionBar selection={selection}>
-        <CompareButton ids={selection.ids} look="primary" />
-      </SelectionBar>
-    </>
+    <ConfigurationsCard
+      {...{ notes, rows, columns, scope }}
+      title={view.better ? "Ranking" : "Configurations"}
+      nameOf={({ point }) => nameOfPoint(found, point)}
+      onSave={() => saveCsv("explore.csv", csvRows(found))}
+    />
   );
 }

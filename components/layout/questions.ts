@@ -1,5 +1,5 @@
-import { withParams } from "@/lib/client/api";
 import { useWeekStart } from "@/lib/client/session";
+import { withParams } from "@/lib/client/urls";
 import { useFollowing } from "./following";
 
 /** What people come to ask, each with the page where its answer starts. */

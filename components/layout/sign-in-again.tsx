@@ -4,8 +4,9 @@ import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { SignInForm } from "@/components/ui/sign-in";
-import { SIGNED_OUT, urlOf } from "@/lib/client/api";
+import { SIGNED_OUT } from "@/lib/client/api";
 import { signInChannel, useHadRole, useSession } from "@/lib/client/session";
+import { urlOf } from "@/lib/client/urls";
 
 /** Opens over whatever is on the page when the session turns out to have ended. */
 export function SignInAgain(): ReactNode {

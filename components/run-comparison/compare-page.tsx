@@ -1,5 +1,6 @@
 "use client";
 
+import type { UseQueryResult } from "@tanstack/react-query";
 import { uniq } from "es-toolkit";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -7,7 +8,7 @@ import { ExplanationCard } from "@/components/explanation/explanation-card";
 import { Distributions } from "@/components/latencies/distributions";
 import { RequestsCard } from "@/components/latencies/requests-card";
 import { SampleChangesCard } from "@/components/samples/sample-changes";
-import { WorkerTable } from "@/components/server-metrics/worker-table";
+import { WorkersCard } from "@/components/server-metrics/worker-table";
 import { ComparedTimelines } from "@/components/timeline/compared-timelines";
 import { Button } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
@@ -17,18 +18,16 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { useApi } from "@/lib/client/api";
 import { useFilters } from "@/lib/client/filters";
-import { idsIn, LEAST_COMPARED, MOST_COMPARED } from "@/lib/domain/run-comparison/address";
-import type { ComparedRun, RunComparison } from "@/lib/domain/run-comparison/run-comparison";
+import { LEAST_COMPARED, MOST_COMPARED } from "@/lib/domain/run-comparison/address";
+import type { ComparedRun, RunCharts, RunComparison } from "@/lib/domain/run-comparison/run-comparison";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { formatTime } from "@/lib/util/display";
+import { chartsQuery, comparedIds, comparisonQuery, STATE } from "./address";
 import { ChangesCard } from "./changes-card";
 import { DifferencesCard } from "./differences-card";
 import { OF_ANOTHER_PAIR, OnePair } from "./one-pair";
 import { RunPicker } from "./run-picker";
 import { ScoresCard } from "./scores-card";
-import { useChartsOfRuns } from "./use-charts-of-runs";
-
-const STATE = ["runs", "reference"] as const;
 
 /** Runs on different hardware have its colours. Otherwise a run's place in the address gives it one, which it keeps. */
 function useLooks(runs: ComparedRun[], ids: string[]): HardwareLook[] {
@@ -68,9 +67,15 @@ function AddRun({ like, ids }: { like?: ComparedRun; ids: string[] }): ReactNode
   );
 }
 
-function Comparison({ comparison, ids }: { comparison: RunComparison; ids: string[] }): ReactNode {
+interface ComparisonProps {
+  comparison: RunComparison;
+  charts: UseQueryResult<RunCharts>;
+  ids: string[];
+}
+
+function Comparison({ comparison, charts, ids }: ComparisonProps): ReactNode {
   const [state, set] = useFilters(STATE);
-  const [looks, charts] = [useLooks(comparison.runs, ids), useChartsOfRuns(ids)];
+  const looks = useLooks(comparison.runs, ids);
   const runs = comparison.runs.map((run, at) => ({ color: "", marker: "", ...looks[at], ...run }));
   return (
     <>
@@ -102,9 +107,9 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
         {(base, head) => <SampleChangesCard base={base.id} head={head.id} />}
       </OnePair>
       <Loaded query={charts} height={320}>
-        {(byId) => {
+        {({ items }) => {
           const drawn = runs.flatMap((run) => {
-            const own = byId[run.id];
+            const own = items.find(({ id }) => id === run.id);
             return own ? { ...run, ...own } : [];
           });
           return (
@@ -112,9 +117,12 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
               <Distributions runs={drawn} subject={comparison.shared} />
               <ComparedTimelines runs={drawn} />
               <RequestsCard runs={drawn} subject={comparison.shared} />
-              {runs.map(({ id, name }) => (
-                <WorkerTable key={id} runId={id} name={name} />
-              ))}
+              {drawn.map(
+                ({ id, name, serverMetrics }) =>
+                  serverMetrics && (
+                    <WorkersCard key={id} title={`Workers of ${name}`} noun="Worker" {...serverMetrics} />
+                  ),
+              )}
             </>
           );
         }}
@@ -124,15 +132,14 @@ function Comparison({ comparison, ids }: { comparison: RunComparison; ids: strin
 }
 
 function Compared({ ids, reference }: { ids: string[]; reference: string | null }): ReactNode {
-  const ordered = reference && ids.includes(reference) ? uniq([reference, ...ids]) : ids;
-  const query = useApi("/run-comparison", { query: { runs: ordered.join() } });
+  const query = useApi("/run-comparison", { query: comparisonQuery(ids, reference) });
   // Asked for beside the comparison, not after it.
-  useChartsOfRuns(ids.length <= MOST_COMPARED ? ids : []);
+  const charts = useApi("/run-comparison/charts", { query: chartsQuery(ids) });
   return (
     <>
       {!query.data && <PageHeader title="Compare" />}
       <Loaded query={query} height={560}>
-        {(comparison) => <Comparison comparison={comparison} ids={ids} />}
+        {(comparison) => <Comparison comparison={comparison} charts={charts} ids={ids} />}
       </Loaded>
     </>
   );
@@ -172,7 +179,7 @@ function Choosing({ id }: { id: string | undefined }): ReactNode {
 
 export function ComparePage(): ReactNode {
   const [{ runs, reference }] = useFilters(STATE);
-  const ids = uniq(idsIn(runs ?? ""));
+  const ids = comparedIds(runs);
   return ids.length < LEAST_COMPARED ? (
     <Choosing key={ids[0]} id={ids[0]} />
   ) : (

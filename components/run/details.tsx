@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { kindLabel } from "@/components/ui/facet-filters";
 import { HardwareName } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
 import { Card, Facts, OutsideLink } from "@/components/ui/page";
+import { kindLabel } from "@/components/ui/value-labels";
 import { runsLink, studyLink } from "@/lib/client/links";
 import { lengthsLabel } from "@/lib/domain/runs/case-label";
 import type { SettingsMap } from "@/lib/domain/runs/fields";

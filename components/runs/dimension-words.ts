@@ -1,6 +1,6 @@
 /** Dimensions, their values and the filters on them, as people read them. */
 
-import { valueLabel } from "@/components/ui/facet-filters";
+import { valueLabel } from "@/components/ui/value-labels";
 import { PURPOSE_NAMES, type Purpose, type Reason, reasonsAgainst } from "@/lib/domain/runs/counting";
 import { type Dimension, dimensionOf, rangeOf, type Value } from "@/lib/domain/runs/dimensions";
 import type { RunFilter } from "@/lib/domain/runs/filters";

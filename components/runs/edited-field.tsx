@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { type ReactNode, useId } from "react";
-import { valueLabel } from "@/components/ui/facet-filters";
+import { valueLabel } from "@/components/ui/value-labels";
 import { useBoard } from "@/lib/client/session";
 import type { EditableField } from "@/lib/domain/runs/selection";
 import { capitalised } from "@/lib/util/text";

@@ -5,9 +5,9 @@ import { type ReactNode, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { apiUrl } from "@/lib/client/api";
 import type { QueryOf } from "@/lib/client/routes";
 import { useSession } from "@/lib/client/session";
+import { apiUrl } from "@/lib/client/urls";
 import { pandasLine } from "./pandas-line";
 
 /** `queryNow` reads the address, which a filter that was just typed has changed before the page has followed. */

@@ -109,9 +109,3 @@ export function WorkersCard({ title, ...table }: WorkersProps & { title: string 
     </Card>
   );
 }
-
-/** A run's workers, for a page about several runs. */
-export function WorkerTable({ runId, name }: { runId: string; name?: string }): ReactNode {
-  const server = useServerMetrics(runId).data?.serverMetrics;
-  return server && <WorkersCard title={name ? `Workers of ${name}` : "Workers"} noun="Worker" {...server} />;
-}

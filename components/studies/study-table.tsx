@@ -1,17 +1,13 @@
 "use client";
 
 import { clamp, pick } from "es-toolkit";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { LineSample } from "@/components/charts/legend";
-import { CompareButton } from "@/components/run-comparison/compare-link";
+import { ConfigurationsCard } from "@/components/explore/configurations-card";
 import { formatValue } from "@/components/runs/dimension-words";
-import { Button } from "@/components/ui/button";
-import { PartialList } from "@/components/ui/folded";
 import { useHardwareLooks } from "@/components/ui/hardware";
 import { Link } from "@/components/ui/link";
-import { Card } from "@/components/ui/page";
-import { SelectionBar, useSelection, useTickColumn } from "@/components/ui/selection";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { runLink, runsLink } from "@/lib/client/links";
 import { saveCsv } from "@/lib/client/save-file";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
@@ -29,7 +25,6 @@ interface Row {
 }
 
 const MOST_SETTINGS = 3;
-const FIRST_ROWS = 50;
 
 const formatMetric = (metric: string, value: number | undefined): string =>
   metric === SCORE_KEY ? formatScore(value) : formatUnder(metricInfo(metric).unit, value);
@@ -94,10 +89,6 @@ export function StudyTable({ study, workload: { charted, isSwept }, curves }: St
   const rows = curves.flatMap((curve) =>
     curve.points.map((point) => ({ id: point.runIds.at(-1) ?? "", curve, point })),
   );
-  const [count, setCount] = useState(FIRST_ROWS);
-  const shown = rows.slice(0, count);
-  const selection = useSelection(study.name);
-  const ticks = useTickColumn(selection, shown, ({ curve, point }) => [curve.label, point.x].join(" "));
   const varies = (key: string): boolean => new Set(rows.map(({ point }) => point.values[key])).size > 1;
   const isInName = (key: string): boolean =>
     rows.every(({ curve, point }) => curve.label.includes(String(point.values[key] ?? "")));
@@ -119,7 +110,6 @@ export function StudyTable({ study, workload: { charted, isSwept }, curves }: St
   const byHardware = curves.some(({ look }) => look === undefined);
   const hasBars = !isSwept && rows.length > 1;
   const columns: Column<Row>[] = [
-    ticks,
     {
       header: "Configuration",
       bare: true,
@@ -167,35 +157,16 @@ export function StudyTable({ study, workload: { charted, isSwept }, curves }: St
     hasBars && (hasErrors ? "A line spans one standard error each way." : hasRepeats && "A line spans their range."),
   ];
   return (
-    <>
-      <Card
-        flush
-        title={title}
-        note={notes.filter(Boolean).join(" ")}
-        actions={
-          <div className="-mr-1.5 text-xs">
-            <Button
-              look="quiet"
-              aria-label={`Save ${title} as CSV`}
-              onClick={() =>
-                saveCsv(
-                  "study.csv",
-                  rows.map((row) => csvRow(study, row)),
-                )
-              }
-            >
-              CSV
-            </Button>
-          </div>
-        }
-      >
-        <PartialList part={{ items: shown, total: rows.length }} onMore={(more) => setCount(count + more)}>
-          {(some) => <Table label={title} columns={columns} rows={some} keyOf={({ id }) => id} />}
-        </PartialList>
-      </Card>
-      <SelectionBar selection={selection}>
-        <CompareButton ids={selection.ids} look="primary" />
-      </SelectionBar>
-    </>
+    <ConfigurationsCard
+      {...{ title, notes, rows, columns }}
+      scope={study.name}
+      nameOf={({ curve, point }) => [curve.label, point.x].join(" ")}
+      onSave={() =>
+        saveCsv(
+          "study.csv",
+          rows.map((row) => csvRow(study, row)),
+        )
+      }
+    />
   );
 }

@@ -5,11 +5,10 @@ import type { ReactNode } from "react";
 import { useApi } from "@/lib/client/api";
 import type { QueryOf } from "@/lib/client/routes";
 import type { Facet } from "@/lib/domain/runs/filters";
-import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
 import { isPresent } from "@/lib/util/collections";
-import { capitalised } from "@/lib/util/text";
 import { type BranchChoice, BranchFilter, type UsualBranches } from "./branch-filter";
 import { Select } from "./filters";
+import { valueLabel } from "./value-labels";
 
 const LABELS: Record<Facet, string> = {
   model: "Model",
@@ -23,17 +22,6 @@ const LABELS: Record<Facet, string> = {
   framework: "Framework",
   lengths: "ISL/OSL",
 };
-
-export const kindLabel = (kind: string): string => (kind === "perf" ? "Performance" : capitalised(kind));
-
-const VERDICT_WORDS: Partial<Record<string, string>> = VERDICT_LABELS;
-
-/** A field's value, or several with commas, as people read it. */
-export function valueLabel(name: string, value: string): string {
-  if (name !== "kind" && name !== "verdict") return value;
-  const labelOf = (each: string): string => (name === "kind" ? kindLabel(each) : (VERDICT_WORDS[each] ?? each));
-  return value.split(",").map(labelOf).join(" or ");
-}
 
 export function lengthParams(lengths: string | null | undefined): { isl?: string; osl?: string } {
   const [isl, osl] = lengths?.split("/").map((part) => (part === "?" ? undefined : part)) ?? [];

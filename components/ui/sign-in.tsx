@@ -2,8 +2,9 @@
 
 import { LogIn } from "lucide-react";
 import type { ReactNode } from "react";
-import { send, withParams } from "@/lib/client/api";
+import { send } from "@/lib/client/api";
 import { RETURN_TO, useHadRole, useSession } from "@/lib/client/session";
+import { withParams } from "@/lib/client/urls";
 import type { Role } from "@/lib/domain/access/roles";
 import { Button } from "./button";
 import { Field, Form } from "./form";

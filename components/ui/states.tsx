@@ -63,15 +63,7 @@ export function Failed({ error, retry }: { error: Error; retry(): void }): React
 }
 
 export function Skeleton({ height = 240 }: { height?: number }): ReactNode {
-  return (
-    <div
-      role="status"
-      aria-label="Loading"
-      aria-busy
-      className="rounded-lg bg-raised motion-safe:animate-pulse"
-      style={{ height }}
-    />
-  );
+  return <div role="status" aria-label="Loading" aria-busy className="rounded-lg bg-raised" style={{ height }} />;
 }
 
 interface LoadedProps<T> {

@@ -22,6 +22,12 @@ test("any runs are compared in the order asked for, and a run's latencies surviv
   const latencies = await api.get(`/runs/${slow.id}/latencies`);
   expect(latencies.records.requests).toBe(slow.requests.ok);
   expect(latencies.distributions[0].percentiles.at(-1)).toEqual([100, 7000]);
+  const { items: charts } = await api.get(`/run-comparison/charts?runs=${reported.id},${slow.id}`);
+  expect(charts).toMatchObject([
+    { id: reported.id, records: null },
+    { id: slow.id, ...latencies, ...(await api.get(`/runs/${slow.id}/timeline`)), serverMetrics: null },
+  ]);
+  expect((await api.send("GET", `/run-comparison/charts?runs=${slow.id},absent`)).status).toBe(404);
   await api.write("PATCH", "/runs", { ids: [slow.id], fields: { precision: "fp8" } });
   await api.write("POST", "/reparse", { runId: slow.id });
   expect(await api.get(`/runs/${slow.id}/latencies`)).toEqual(latencies);

@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { type HistoryWrite, pinnedDefaults, writeAddress } from "./address";
-import { withParams } from "./api";
+import { withParams } from "./urls";
 
 export type Filters<Name extends string> = Record<Name, string | null>;
 export type SetFilters<Name extends string> = (changes: Partial<Filters<Name>>) => void;

@@ -1,6 +1,6 @@
 /** The filters that follow the reader from page to page. */
 import { known } from "@/lib/util/collections";
-import { withParams } from "./api";
+import { withParams } from "./urls";
 
 export type Followed = Partial<
   Record<"model" | "hardware" | "lengths" | "precision" | "framework" | "branch" | "from", string>

@@ -1,4 +1,4 @@
-import { type Params, withParams } from "./api";
+import { type Params, withParams } from "./urls";
 
 export const runLink = (id: string): string => `/runs/${id}`;
 export const runsLink = (filters: Params): string => withParams("/runs", filters);

@@ -2,8 +2,8 @@
 import { useSearchParams } from "next/navigation";
 import { useEffect } from "react";
 import { isLeaving, pinnedDefaults } from "./address";
-import type { Params } from "./api";
 import { changeFilters } from "./filters";
+import type { Params } from "./urls";
 
 /** Adds whatever of `shown` the address lacks. Give nothing while the answer on screen is an earlier address's. */
 export function usePinned(shown: Params | false | undefined): void {

@@ -6,8 +6,9 @@ import type { Plan, PlanRow } from "@/lib/domain/release/plans";
 import type { SignedReview } from "@/lib/domain/release/review";
 import type { SignOffRow } from "@/lib/domain/release/sign-off";
 import type { ExemptionRow, WaiverList } from "@/lib/domain/release/waivers";
-import { useApi, withParams } from "./api";
+import { useApi } from "./api";
 import type { QueryOf } from "./routes";
+import { withParams } from "./urls";
 
 const WHOLE = { query: { limit: 500 } };
 

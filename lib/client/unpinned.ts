@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { pinnedDefaults } from "./address";
-import type { Params } from "./api";
+import type { Params } from "./urls";
 
 /**
  * The address's `query`, less what the page has only pinned. That is what the answer on screen chose, and asking again

@@ -1,6 +1,7 @@
 import { sortBy } from "es-toolkit";
-import { ApiError, refusal, UNREACHABLE, urlOf } from "./api";
+import { ApiError, refusal, UNREACHABLE } from "./api";
 import type { AnswerOf, PathOf, UploadRoute } from "./routes";
+import { urlOf } from "./urls";
 
 export interface ChosenFile {
   file: File;

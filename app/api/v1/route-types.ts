@@ -59,6 +59,7 @@ export interface Routes {
   "/restore": typeof import("./restore/route");
   "/review": typeof import("./review/route");
   "/run-comparison": typeof import("./run-comparison/route");
+  "/run-comparison/charts": typeof import("./run-comparison/charts/route");
   "/run-deletions": typeof import("./run-deletions/route");
   "/run-exclusions": typeof import("./run-exclusions/route");
   "/run-fields": typeof import("./run-fields/route");

@@ -1,5 +1,5 @@
 /** Sorts runs into configurations, each with the medians of its repeats, and holds those to limits. */
-import { partition, pick, uniq } from "es-toolkit";
+import { partition, pick, uniq, uniqBy } from "es-toolkit";
 import { withPathWords } from "@/lib/analysis/studies/path-words";
 import type { ExploredRun, LeftOutRun } from "@/lib/domain/explore/runs";
 import { dimensionOrMetric, isOutcome, settingIn } from "@/lib/domain/explore/values";
@@ -132,13 +132,22 @@ function withCases(runs: ExploredRun[], apart: Dimension[]): { run: ExploredRun;
   const studies = groupBy(runs, ({ study }) => study);
   return [...studies].flatMap(([study, own]) => {
     if (study === null) return own.map((run) => ({ run, same: [run.caseId] }));
-    const named = withPathWords(own);
+    // The lines of one file share a path, which is read once.
+    const pathOf = ({ pathParts, variant }: ExploredRun): string => JSON.stringify([pathParts, variant]);
+    const named = withPathWords(
+      uniqBy(own, pathOf).map((run) => ({ ...pick(run, ["pathParts", "variant"]), key: pathOf(run) })),
+    );
+    const byPath = new Map(named.map((each) => [each.key, each]));
     const choices = choicesIn(uniq(named.map(({ pathParts }) => pathParts.name ?? "")), apart);
     // The case of `kv/r2` is not that of `kv/r1`, so where paths count repeats the fields must stand for it.
     const countsRepeats = named.some((each) => each.countsRepeats);
-    return own.map((run, at) => {
-      const words = named[at] ?? run;
-      const fields = (): unknown[] => [pick(words, CASE_FIELDS), words.pathParts, without(run.labels, namesRepeat)];
+    return own.map((run) => {
+      const words = byPath.get(pathOf(run)) ?? run;
+      const fields = (): unknown[] => [
+        { ...pick(run, CASE_FIELDS), variant: words.variant },
+        words.pathParts,
+        without(run.labels, namesRepeat),
+      ];
       return {
         run: {
           ...run,

@@ -1,9 +1,9 @@
 /** Which settings mattered, from the pairs of configurations that differ in one of them alone. */
-import { maxBy, meanBy, minBy, sortBy, uniqBy } from "es-toolkit";
+import { maxBy, mean, meanBy, minBy, sortBy, uniqBy } from "es-toolkit";
 import type { Effect } from "@/lib/domain/explore/explore";
 import { nameOf } from "@/lib/domain/explore/words";
 import type { Better } from "@/lib/domain/runs/metrics";
-import { groupBy } from "@/lib/util/collections";
+import { addTo, groupBy } from "@/lib/util/collections";
 import { formatCount, formatPercent, plural } from "@/lib/util/display";
 import { median } from "@/lib/util/statistics";
 import { listInWords } from "@/lib/util/text";
@@ -26,14 +26,14 @@ type Pair = [from: Entry, to: Entry];
  * taking the ends of each set in turn would make noise look like an effect.
  */
 function widestPairs(sets: Entry[][]): Pair[] {
-  const centred = sets.flatMap((set) => {
-    const mean = meanBy(set, ({ merit }) => merit);
-    return set.map(({ level, merit }) => ({ level, merit: merit - mean }));
-  });
-  const levels = groupBy(centred, ({ level }) => level);
-  const merits = new Map([...levels].map(([level, own]) => [level, meanBy(own, ({ merit }) => merit)]));
+  const centred = new Map<number, number[]>();
+  for (const set of sets) {
+    const middle = meanBy(set, ({ merit }) => merit);
+    for (const { level, merit } of set) addTo(centred, level, merit - middle);
+  }
+  const merits = new Map([...centred].map(([level, own]) => [level, mean(own)]));
   const meritOf = (entry?: Entry): number => merits.get(entry?.level ?? -1) ?? 0;
-  const ends = sets.map((set) => sortBy(set, [meritOf])).map((set) => [set[0], set.at(-1)]);
+  const ends = sets.map((set) => set.toSorted((a, b) => meritOf(a) - meritOf(b))).map((set) => [set[0], set.at(-1)]);
   const [worst, best] = maxBy(ends, ([from, to]) => meritOf(to) - meritOf(from)) ?? [];
   return sets.flatMap((set): Pair[] => {
     const [from, to] = [worst, best].map((end) => set.find(({ level }) => level === end?.level));
@@ -78,7 +78,9 @@ export function effectsOf(factors: Factor[], readings: (Reading | undefined)[], 
   const size = readings.length;
   const [sign, isLatency] = [better === "lower" ? -1 : 1, better === "lower"];
   // A change from or to zero is no ratio.
-  const usable = readings.flatMap((reading, at) => (reading && reading.median > 0 ? [{ reading, at }] : []));
+  const usable = readings.flatMap((reading, at) =>
+    reading && reading.median > 0 ? [{ reading, at, merit: sign * Math.log(reading.median) }] : [],
+  );
   const noise = noiseAmong(
     usable.map(({ reading }) => reading),
     isLatency,
@@ -94,13 +96,7 @@ export function effectsOf(factors: Factor[], readings: (Reading | undefined)[], 
       [before[place], after[place + 1]].flatMap((each) => each ?? []),
     );
     const sets = [...groupBy(usable, ({ at }) => others.codes[at]).values()]
-      .map((set) =>
-        set.map(({ reading, at }) => ({
-          reading,
-          level: factor.codes[at] ?? 0,
-          merit: sign * Math.log(reading.median),
-        })),
-      )
+      .map((set) => set.map(({ reading, at, merit }) => ({ reading, level: factor.codes[at] ?? 0, merit })))
       .map((set) => uniqBy(set, ({ level }) => level))
       .filter((set) => set.length > 1);
     const pairs = widestPairs(sets);

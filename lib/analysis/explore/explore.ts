@@ -8,7 +8,7 @@ import { configurationInWords } from "@/lib/domain/explore/words";
 import { withoutExtension } from "@/lib/domain/ingest/path-names";
 import { nameOfParts } from "@/lib/domain/ingest/path-parts";
 import { caseDetail } from "@/lib/domain/runs/case-label";
-import { CASE_FIELDS } from "@/lib/domain/runs/fields";
+import { CASE_FIELDS, type CaseField } from "@/lib/domain/runs/fields";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { isPresent } from "@/lib/util/collections";
 import { formatCount } from "@/lib/util/display";
@@ -42,7 +42,9 @@ export function questionOf(query: ExploreQuery): Question {
 function subjectOf(runs: ExploredRun[]): string {
   const [first] = runs;
   if (!first) return "";
-  const differing = CASE_FIELDS.filter((key) => factorOf(dimensionOrMetric(key), runs).count > 1);
+  const differs = (key: CaseField): boolean =>
+    runs.some((run) => run[key] !== first[key]) && factorOf(dimensionOrMetric(key), runs).count > 1;
+  const differing = CASE_FIELDS.filter(differs);
   const shared = { ...first, ...Object.fromEntries(differing.map((key) => [key, null])), variant: null };
   return [shared.model, shared.hardware, caseDetail(shared)].filter(Boolean).join(" · ");
 }

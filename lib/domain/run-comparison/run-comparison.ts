@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { runLatenciesSchema } from "@/lib/domain/latencies/latencies";
 import { runSchema } from "@/lib/domain/runs/run";
+import { timelineSchema } from "@/lib/domain/runs/timeline";
+import { serverMetricsSchema } from "@/lib/domain/server-metrics/server-metrics";
 import { idsIn, LEAST_COMPARED, MOST_COMPARED } from "./address";
 
 const HOW_MANY = `must list ${LEAST_COMPARED} to ${MOST_COMPARED} run ids, with commas`;
@@ -79,3 +82,14 @@ export const runComparisonSchema = z
   })
   .describe("Each list of values is in the order of the runs");
 export type RunComparison = z.infer<typeof runComparisonSchema>;
+
+export const runChartsSchema = z.object({
+  items: z.array(
+    runLatenciesSchema.extend({
+      id: z.string(),
+      timeline: timelineSchema.nullable(),
+      serverMetrics: serverMetricsSchema.nullable(),
+    }),
+  ),
+});
+export type RunCharts = z.infer<typeof runChartsSchema>;

@@ -1,5 +1,5 @@
 /** What tells some runs apart, and what they all share: the columns of a table of them, and its caption. */
-import { uniq, uniqBy } from "es-toolkit";
+import { uniqBy } from "es-toolkit";
 import { canonicalJson, compareNaturally } from "@/lib/util/text";
 import { type Dimension, dimensionOf, MAPS, type Value, valueIn } from "./dimensions";
 
@@ -16,14 +16,13 @@ export interface RunDifferences {
 }
 
 function keysOfMap(runs: object[], prefix: "path" | "label" | "profile" | "env"): string[] {
-  const keys = runs.flatMap((run) => Object.keys(Reflect.get(run, MAPS[prefix]) ?? {}));
-  return uniq(keys)
-    .sort(compareNaturally)
-    .map((key) => `${prefix}.${key}`);
+  const keys = new Set<string>();
+  for (const run of runs) for (const key of Object.keys(Reflect.get(run, MAPS[prefix]) ?? {})) keys.add(key);
+  return [...keys].sort(compareNaturally).map((key) => `${prefix}.${key}`);
 }
 
 /** A setting is 8 in one file and "8" in the next. */
-const spelt = (value: Value): string | null => (value === null ? null : String(value));
+const areAlike = (a: Value, b: Value): boolean => a === b || (a !== null && b !== null && String(a) === String(b));
 
 /** A table's variant, such as `tp=4 router=kv`, says no more than those labels, and a chart can run along `tp` alone. */
 function spellsLabels(run: { variant?: unknown; labels?: object }): boolean {
@@ -35,8 +34,9 @@ function tellsNothing(dimension: Dimension, runs: object[]): boolean {
   if (dimension.key !== "variant") return false;
   const ofLabels = (run: object): string => canonicalJson(Reflect.get(run, "labels"));
   const spelling = runs.filter((run) => valueIn(run, dimension) !== null);
+  if (spelling.length === 0 || !spelling.every(spellsLabels)) return false;
   const pairs = uniqBy(runs, (run) => ofLabels(run) + valueIn(run, dimension));
-  return spelling.length > 0 && spelling.every(spellsLabels) && uniqBy(pairs, ofLabels).length === pairs.length;
+  return uniqBy(pairs, ofLabels).length === pairs.length;
 }
 
 /** Of fields, path parts, labels, serving settings and environment. It takes whole runs, or any part of them. */
@@ -45,8 +45,8 @@ export function differencesAmong(runs: object[]): RunDifferences {
   const found: RunDifferences = { differing: [], shared: [] };
   for (const dimension of [...DEPLOYMENT, ...maps, ...PROVENANCE, ...LOAD].flatMap((key) => dimensionOf(key) ?? [])) {
     if (tellsNothing(dimension, runs)) continue;
-    const [value = null, ...others] = runs.map((run) => valueIn(run, dimension));
-    if (others.some((other) => spelt(other) !== spelt(value))) found.differing.push(dimension);
+    const value = valueIn(runs[0] ?? {}, dimension);
+    if (runs.some((run) => !areAlike(valueIn(run, dimension), value))) found.differing.push(dimension);
     else if (value !== null) found.shared.push({ dimension, value });
   }
   return found;

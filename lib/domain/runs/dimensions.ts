@@ -1,5 +1,4 @@
 /** All that runs can be filtered, sorted, grouped and exported by. A new field of a run is one row here. */
-import { get } from "es-toolkit/compat";
 import { compareNaturally } from "@/lib/util/text";
 import { METRIC_FAMILIES, metricInfo } from "./metrics";
 import { modelKey, normaliseHardware } from "./names";
@@ -144,7 +143,9 @@ export function dimensionsAt(keys: { map: string; name: string }[]): Dimension[]
 }
 
 export function valueIn(run: object, { path }: Dimension): Value {
-  const value: unknown = get(run, path);
+  // Explore reads half a million values for a large study, and a general `get` takes a tenth of a second more.
+  let value: unknown = run;
+  for (const key of path) value = typeof value === "object" && value !== null ? Reflect.get(value, key) : null;
   return typeof value === "string" || typeof value === "number" || typeof value === "boolean" ? value : null;
 }
 

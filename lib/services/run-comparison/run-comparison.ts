@@ -1,6 +1,8 @@
+import { distributionsOf } from "@/lib/analysis/latencies/distributions";
 import { compareRuns } from "@/lib/analysis/run-comparison/compare";
 import type { Subject } from "@/lib/analysis/run-comparison/subject";
-import type { RunComparison } from "@/lib/domain/run-comparison/run-comparison";
+import type { RunCharts, RunComparison } from "@/lib/domain/run-comparison/run-comparison";
+import { chartsOfRuns } from "@/lib/store/run-comparison/charts";
 import { noiseOfRuns, repeatsOf } from "@/lib/store/run-comparison/repeats";
 import { runsWithIds } from "@/lib/store/runs/read";
 import { orNotFound } from "@/lib/util/problem";
@@ -19,4 +21,16 @@ export async function getRunComparison([baseId = "", ...otherIds]: string[]): Pr
     repeats: repeats.filter(({ of }) => of === id),
   });
   return compareRuns(subjectOf(baseId), otherIds.map(subjectOf));
+}
+
+export async function getRunCharts(ids: string[]): Promise<RunCharts> {
+  const stored = await chartsOfRuns(ids);
+  const items = ids.map((id) => {
+    const { latencies, metrics, ...own } = orNotFound(
+      stored.find((run) => run.id === id),
+      `run ${id}`,
+    );
+    return { ...own, distributions: distributionsOf(metrics, latencies), records: latencies };
+  });
+  return { items };
 }
