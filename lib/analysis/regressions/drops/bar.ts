@@ -4,10 +4,10 @@ import { stepsOf } from "@/lib/analysis/regressions/detector/noise";
 import type { Tolerance } from "@/lib/analysis/regressions/detector/tolerances";
 import { median } from "@/lib/util/statistics";
 
-const DEVIATIONS = 2;
+const DEVIATIONS = 1.8;
 
 /** What is added to the square of the deviations, for each factor of e by which the sweep is larger than the series. */
-const PART_PENALTY = 4.5;
+const PART_PENALTY = 4.8;
 
 /** The floor of one case in a large sweep is this much above the sweep's. */
 const PART_FLOOR = 0.6;
