@@ -1,19 +1,9 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { TONE_TEXT, VERDICT_LOOKS } from "@/components/ui/status";
+import { GATE_LABELS } from "@/lib/domain/gates/gate-names";
 import type { Gate } from "@/lib/domain/runs/run";
 
-const NAMES: Record<Gate["name"], string> = {
-  outcome: "Outcome",
-  logs: "Logs",
-  liveness: "Liveness",
-  error_rate: "Error rate",
-  accounting: "Accounting",
-  accuracy: "Accuracy",
-  accuracy_drop: "Accuracy drop",
-  limits: "Limits",
-  artifacts: "Artifacts",
-};
 const LOOKS = {
   pass: VERDICT_LOOKS.pass,
   fail: VERDICT_LOOKS.fail,
@@ -29,7 +19,7 @@ function GateList({ gates }: { gates: Gate[] }): ReactNode {
           <li key={name} className="grid gap-x-2 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
             <span className="flex h-5 items-center gap-1.5 font-medium">
               <Icon size={14} role="img" aria-label={label} className={`shrink-0 ${TONE_TEXT[tone]}`} />
-              {NAMES[name]}
+              {GATE_LABELS[name]}
             </span>
             <span className={`[overflow-wrap:anywhere] max-sm:pl-5 ${status === "pass" ? "text-muted" : ""}`}>
               {reason}

@@ -1,4 +1,6 @@
-import { GATE_NAMES, type Gate, type Verdict } from "@/lib/domain/runs/run";
+import { sortBy } from "es-toolkit";
+import { GATE_NAMES } from "@/lib/domain/gates/gate-names";
+import type { Gate, Verdict } from "@/lib/domain/runs/run";
 import { clip } from "@/lib/util/text";
 import { accuracyDropGate, accuracyGate } from "./accuracy";
 import type { GateInput, GateResult } from "./gate";
@@ -39,51 +41,39 @@ function artifactsGate({ run, inputs }: GateInput): GateResult {
   };
 }
 
-const GATES: Record<Gate["name"], (input: GateInput) => GateResult> = {
-  outcome: outcomeGate,
-  logs: logsGate,
-  liveness: ({ inputs }) => inputs.liveness ?? null,
-  error_rate: errorRateGate,
-  accounting: accountingGate,
-  accuracy: accuracyGate,
-  accuracy_drop: accuracyDropGate,
-  limits: limitsGate,
-  artifacts: artifactsGate,
-};
+interface GateRow {
+  check(input: GateInput): GateResult;
+  /** Of the gates that fail, or else of those that are unknown, the lowest gives the run its summary. */
+  rank: { fail: number; unknown: number };
+}
 
 /** A failed test is best explained by what failed in it, and an absent one by why it did not run. */
-const TELLING_FAILURES: Gate["name"][] = [
-  "logs",
-  "error_rate",
-  "liveness",
-  "accuracy",
-  "accuracy_drop",
-  "limits",
-  "outcome",
-];
-const TELLING_GAPS: Gate["name"][] = [
-  "outcome",
-  "artifacts",
-  "liveness",
-  "accounting",
-  "logs",
-  "error_rate",
-  "accuracy",
-  "accuracy_drop",
-  "limits",
-];
+const GATES: Record<Gate["name"], GateRow> = {
+  logs: { check: logsGate, rank: { fail: 1, unknown: 5 } },
+  error_rate: { check: errorRateGate, rank: { fail: 2, unknown: 6 } },
+  liveness: { check: ({ inputs }) => inputs.liveness ?? null, rank: { fail: 3, unknown: 3 } },
+  accuracy: { check: accuracyGate, rank: { fail: 4, unknown: 7 } },
+  accuracy_drop: { check: accuracyDropGate, rank: { fail: 5, unknown: 8 } },
+  limits: { check: limitsGate, rank: { fail: 6, unknown: 9 } },
+  outcome: { check: outcomeGate, rank: { fail: 7, unknown: 1 } },
+  accounting: { check: accountingGate, rank: { fail: 8, unknown: 4 } },
+  artifacts: { check: artifactsGate, rank: { fail: 9, unknown: 2 } },
+};
 
 export function applyGates(input: GateInput): { gates: Gate[]; verdict: Verdict; summary: string } {
   const applied = GATE_NAMES.flatMap((name): Gate[] => {
-    const result = GATES[name](input);
+    const result = GATES[name].check(input);
     return result ? [{ name, value: null, limit: null, ...result }] : [];
   });
-  const having = (status: Gate["status"], order: readonly Gate["name"][]): Gate[] =>
-    applied.filter((gate) => gate.status === status).sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  const ranked = (status: "fail" | "unknown"): Gate[] =>
+    sortBy(
+      applied.filter((gate) => gate.status === status),
+      [({ name }) => GATES[name].rank[status]],
+    );
   const [failed, unknown, passed] = [
-    having("fail", TELLING_FAILURES),
-    having("unknown", TELLING_GAPS),
-    having("pass", GATE_NAMES),
+    ranked("fail"),
+    ranked("unknown"),
+    applied.filter(({ status }) => status === "pass"),
   ];
   const gates = [...failed, ...unknown, ...passed];
   if (failed[0]) return { gates, verdict: "fail", summary: failed[0].reason };

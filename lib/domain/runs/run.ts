@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GATE_NAMES } from "@/lib/domain/gates/gate-names";
 import { foundTableSchema } from "@/lib/domain/ingest/table";
 import { type JudgedWith, judgementSchema, type KnownNoise, type PeerNoise } from "@/lib/domain/regressions/judgement";
 import type { BranchRole } from "./branches";
@@ -63,17 +64,6 @@ export const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-export const GATE_NAMES = [
-  "outcome",
-  "logs",
-  "error_rate",
-  "accounting",
-  "liveness",
-  "accuracy",
-  "accuracy_drop",
-  "limits",
-  "artifacts",
-] as const;
 const gateSchema = z.object({
   name: z.enum(GATE_NAMES),
   status: z.enum(["pass", "fail", "unknown"]),
