@@ -15,7 +15,7 @@ const FIXED = ["Endpoint", "Type", "Metric", "Unit", "Description"];
 const MOST_BYTES = 32e6;
 
 export const isServerCsv = ({ head }: Source): boolean =>
-  /^"?# AIPerf Server Metrics/.test(head) || HEADER.exec(head.slice(0, 400))?.index === 0;
+  /^(?:sep=.\s+)?"?# AIPerf Server Metrics/.test(head) || HEADER.exec(head.slice(0, 400))?.index === 0;
 
 const isStat = (column: string): boolean => AIPERF_STAT.test(column) || OTHER_STAT.test(column);
 

@@ -108,6 +108,11 @@ describe.each(["aiperf-0.13", "aiperf-0.8"])("%s", async (name) => {
     );
   });
 
+  test("its CSV reads the same under a spreadsheet's sep line", async () => {
+    const [run] = await runsOf({ ...load, "saved.csv": `sep=,\r\n${files["server_metrics_export.csv"]}` });
+    expect(run.metrics.server_preemptions).toBe(10);
+  });
+
   test("a damaged JSON gives way to the CSV", async () => {
     const [run] = await runsOf({
       ...only(files, /^(?!phases).*(?:csv|aiperf\.json)$/),
