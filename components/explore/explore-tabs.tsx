@@ -11,6 +11,6 @@ const TABS = [
 ];
 
 export function ExploreTabs(): ReactNode {
-  const path = usePathname();
+  const path = usePathname().replace(/^\/studies\/.*/, "/experiments");
   return <Tabs label="Explore" tabs={TABS.map((tab) => ({ ...tab, current: tab.href === path }))} />;
 }

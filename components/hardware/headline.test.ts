@@ -33,7 +33,7 @@ test("an interpolated value is never held against a measured one", () => {
 test("what was measured leads where interpolation crosses a wide gap", () => {
   const { answer, detail } = headline([gpu("GB300", [20, 1625], [80, 15]), gpu("B200", [45, 520], [55, 450])]);
   expect(answer).toBe("At 50, B200 gives 30.0× the output per GPU of GB300");
-  expect(detail).toContain("its best there gave 15.0 tokens/s per GPU, and interpolation says 820.0");
+  expect(detail).toContain("its best run that meets it gave 15.0 tokens/s per GPU, and interpolation says 820.0");
 });
 
 test("no third hardware changes the ratio of two others", () => {

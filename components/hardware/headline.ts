@@ -28,7 +28,7 @@ function gapsIn(rows: Row[]): string[] {
     .filter(({ reach }) => reach === "gap")
     .map(
       ({ hardware, value, best }) =>
-        `${hardware} has no run near the target: its best there gave ${formatNumber(best?.y)} tokens/s per GPU, and interpolation says ${formatNumber(value)}.`,
+        `${hardware} was not measured at the target: its best run that meets it gave ${formatNumber(best?.y)} tokens/s per GPU, and interpolation says ${formatNumber(value)}.`,
     );
 }
 

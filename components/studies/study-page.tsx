@@ -4,6 +4,7 @@ import { maxBy, sumBy, uniq } from "es-toolkit";
 import { List, ScatterChart } from "lucide-react";
 import type { ReactNode } from "react";
 import { exploreLink } from "@/components/explore/address";
+import { ExploreTabs } from "@/components/explore/explore-tabs";
 import { LeftOut } from "@/components/explore/left-out";
 import { buttonClass } from "@/components/ui/button";
 import { Cautions } from "@/components/ui/cautions";
@@ -113,14 +114,7 @@ function StudyView({ study, state, set }: { study: Study; state: Filters<Name>; 
   return (
     <>
       <PageHeader
-        title={
-          <>
-            <Link className="link" href="/experiments">
-              Studies
-            </Link>{" "}
-            / {name}
-          </>
-        }
+        title={`Study / ${name}`}
         answer={<Headline study={study} workload={workload} />}
         detail={
           <>
@@ -213,8 +207,11 @@ export function StudyPage({ name }: { name: string }): ReactNode {
     shown && { workload: chosenWorkload(shown, workload)?.label, x: shown.x, metric: shown.metric, stat: shown.stat },
   );
   return (
-    <Loaded query={study} height={560}>
-      {(loaded) => <StudyView study={loaded} state={state} set={set} />}
-    </Loaded>
+    <>
+      <ExploreTabs />
+      <Loaded query={study} height={560}>
+        {(loaded) => <StudyView study={loaded} state={state} set={set} />}
+      </Loaded>
+    </>
   );
 }

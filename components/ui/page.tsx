@@ -15,7 +15,7 @@ export function PageHeader({ title, answer, detail, actions }: PageHeaderProps):
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 flex-1 basis-80">
         <h1 className="font-medium text-muted [overflow-wrap:anywhere]">{title}</h1>
-        <p className="mt-0.5 min-h-7 font-semibold text-lg leading-6 tracking-tight sm:text-xl sm:leading-7 [overflow-wrap:anywhere]">
+        <p className="mt-0.5 min-h-7 text-balance font-semibold text-lg leading-6 tracking-tight sm:text-xl sm:leading-7 [overflow-wrap:anywhere]">
           {answer}
         </p>
         {detail && <div className="mt-1 text-muted [overflow-wrap:anywhere]">{detail}</div>}

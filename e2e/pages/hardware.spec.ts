@@ -30,7 +30,9 @@ test("Hardware leads with what was measured, lets hardware be left out, and size
   await page.goto(`${own.board.url}/hardware?model=Gapped`);
   const [header, table] = [page.locator("main header"), page.getByRole("table", { name: "Hardware at the target" })];
   await expect(header).toContainText("B200 gives 30.0× the output per GPU of GB300 and 50.0× that of L4");
-  await expect(header).toContainText("its best there gave 15.0 tokens/s per GPU, and interpolation says 820.0");
+  await expect(header).toContainText(
+    "its best run that meets it gave 15.0 tokens/s per GPU, and interpolation says 820.0",
+  );
   await expect(table.getByRole("row", { name: /^L4/ })).toContainText("Beats the target");
   await expect(table).toContainText("€2.47");
   await expect(page.getByRole("region", { name: "Latest runs by concurrency" }).getByRole("link")).toHaveCount(5);

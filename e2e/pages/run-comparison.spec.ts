@@ -20,7 +20,7 @@ test("a run leads to its slowest request, and to a comparison whose reference ca
 
   await page.getByRole("link", { name: "Compare" }).click();
   await page.getByRole("button", { name: /^Add .*concurrency 8/ }).click();
-  await expect(page.locator("main header")).toContainText("Against max_batch_size 64, max_batch_size 32 has 50% lower");
+  await expect(page.locator("main header")).toContainText(/max_batch_size 32 has 50% lower .+ than max_batch_size 64/);
   await page.getByRole("button", { name: "Make reference: max_batch_size 32" }).click();
   await expect(page).toHaveURL(`${board.url}/compare?runs=${slow.id},${quick.id}&reference=${quick.id}`);
   await expect(page.getByRole("table", { name: "Changes" }).getByRole("row", { name: "latency p50" })).toContainText(

@@ -56,7 +56,7 @@ test("a folder becomes a study's charts, which lead to its runs and back", async
   await expect(page.getByText("This run is part of the study")).toBeVisible();
   await expect(page.getByText("Against its history")).toBeHidden();
   await page.getByRole("link", { name: "Study", exact: true }).click();
-  await expect(header).toContainText("Studies / Ray or not");
+  await expect(header).toContainText("Study / Ray or not");
 
   await expectWellFormedPages(page, board.url, [address, `${address}?workload=About+8000%2F1000`], { axe: "all" });
   await page.emulateMedia({ colorScheme: "dark" });

@@ -48,7 +48,7 @@ describe("differences", () => {
     ]);
     expect(runs.map(({ name }) => name)).toEqual(["max_batch_size 32", "max_batch_size 64"]);
     expect(summary).toBe(
-      "Against max_batch_size 32, max_batch_size 64 has 23% higher output throughput, but 2.5× the TTFT p50",
+      "max_batch_size 64 has 23% higher output throughput than max_batch_size 32, but 2.5× the TTFT p50",
     );
     expect(warnings).toEqual([]);
   });
@@ -106,7 +106,7 @@ describe("changes", () => {
       { build: "bad", verdict: "fail", summary: "It crashed", ...at(500, { "ttft.p50": 20 }) },
     );
     expect(rowOf(comparison, "ttft.p50")).toMatchObject({ changes: [0, -0.9], statuses: [null, null] });
-    expect(comparison.summary).toBe("bad did not pass. Against good, bad has 50% lower output throughput");
+    expect(comparison.summary).toBe("bad did not pass. bad has 50% lower output throughput than good");
     expect(comparison.warnings).toEqual(["bad failed: It crashed."]);
   });
 

@@ -31,11 +31,13 @@ function rowsOf(metrics: MetricChanges[], scores: ScoreChanges[]): Row[] {
 
 const sizeOf = ({ changes }: Row, at: number): number => Math.abs(Math.log1p(changes[at] ?? 0));
 
-function moveOf({ noun, changes }: Row, at: number): string {
+function moveOf({ noun, changes }: Row, at: number, reference?: string): string {
   const change = changes[at] ?? 0;
-  return change >= 1
-    ? `${formatChange(change)} the ${noun}`
-    : `${formatPercent(Math.abs(change))} ${change > 0 ? "higher" : "lower"} ${noun}`;
+  const [move, link] =
+    change >= 1
+      ? [`${formatChange(change)} the ${noun}`, "of"]
+      : [`${formatPercent(Math.abs(change))} ${change > 0 ? "higher" : "lower"} ${noun}`, "than"];
+  return reference ? `${move} ${link} ${reference}` : move;
 }
 
 /** The largest gain and the largest loss, each among the most telling metrics that have one. */
@@ -49,7 +51,7 @@ function ofMoves(rows: Row[], runs: Named[]): string | null {
   if (!first) return null;
   const who = gain?.run === loss?.run ? "but" : `and ${loss?.run.name} has`;
   const second = gain && loss ? `, ${who} ${moveOf(loss.row, loss.at)}` : "";
-  return `Against ${runs[0]?.name}, ${first.run.name} has ${moveOf(first.row, first.at)}${second}`;
+  return `${first.run.name} has ${moveOf(first.row, first.at, runs[0]?.name)}${second}`;
 }
 
 function ofNoMove(rows: Row[]): string {
