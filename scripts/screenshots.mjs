@@ -41,6 +41,11 @@ try {
   const slow = nights.findLastIndex(({ profile }) => profile.max_batch_size === 32);
   await open(`/compare?runs=${nights[slow + 1]?.id},${nights[slow]?.id}`);
   await save("compare");
+  const [regressed] = (await get("/runs?kind=perf&regressed=true&limit=1")).items;
+  await open(`/cases/${regressed.caseId}`);
+  await save("case");
+  await open("/hardware");
+  await save("hardware");
   await open("/release");
   await save("release");
   const [live] = (await get("/live-runs")).items;

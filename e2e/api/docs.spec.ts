@@ -60,3 +60,30 @@ test("the tutorial goes from a folder to a sign-off, and prints what it says", a
   expect(printed).toContain("Exit status 1");
   expect(await own.api.get("/compare?base=baseline:1.1&head=build:1.1rc2")).toMatchObject({ verdict: "pass" });
 });
+
+test("every link in the docs leads to a file, and to a heading that it has @embedded", () => {
+  const textOf = (file: string) => fs.readFileSync(file, "utf8").replace(/^```[\s\S]*?^```/gm, "");
+  const anchorOf = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/^#+ |[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const docs = fs.readdirSync(path.join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
+  const pages = ["README.md", "CONTRIBUTING.md", ...docs.map((name) => `docs/${name}`)].map((each) =>
+    path.join(ROOT, each),
+  );
+  const broken = pages.flatMap((page) =>
+    [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? path.resolve(page, "..", file) : page;
+      const leads =
+        fs.existsSync(target) &&
+        (!anchor ||
+          textOf(target)
+            .match(/^#+ .+/gm)
+            .map(anchorOf)
+            .includes(anchor));
+      return leads ? [] : `${path.basename(page)}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
