@@ -4,8 +4,13 @@ export default {
   poweredByHeader: false,
   // `next dev` would write an AGENTS.md into the checkout.
   agentRules: false,
-  // Loading every page before it is asked for would add a second to each start.
-  experimental: { agentUpgrade: false, preloadEntriesOnStart: false },
+  experimental: {
+    agentUpgrade: false,
+    // Loading every page before it is asked for would add a second to each start.
+    preloadEntriesOnStart: false,
+    // Writing it takes a quarter of a build, and most checkouts are built once.
+    turbopackFileSystemCacheForBuild: false,
+  },
   serverExternalPackages: ["piscina"],
   images: { unoptimized: true },
   // `npm test` checks types itself, once.

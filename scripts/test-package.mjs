@@ -41,7 +41,10 @@ function inFolder(program, args) {
 function source() {
   if (process.argv.includes("--git")) return `git+${pathToFileURL(root)}`;
   run("npm", ["pack", "--loglevel=error", "--pack-destination", folder]);
-  return `./${fs.readdirSync(folder).find((name) => name.endsWith(".tgz"))}`;
+  const tarball = `./${fs.readdirSync(folder).find((name) => name.endsWith(".tgz"))}`;
+  const { size } = fs.statSync(path.join(folder, tarball));
+  assert.ok(size < 40e6, `The package is ${size} bytes. A path that Next cannot work out makes it copy node_modules.`);
+  return tarball;
 }
 
 /**

@@ -14,9 +14,9 @@ let compiled: WebAssembly.Module | undefined;
 
 async function newDecoder(): Promise<ZstdDecoder> {
   try {
-    compiled ??= new WebAssembly.Module(
-      fs.readFileSync(createRequire(import.meta.url).resolve("@tootallnate/zstd-wasm/zstd.wasm")),
-    );
+    // Without the two marks, Next's build copies all of node_modules beside the server.
+    const file = createRequire(import.meta.url).resolve(/* turbopackIgnore: true */ "@tootallnate/zstd-wasm/zstd.wasm");
+    compiled ??= new WebAssembly.Module(fs.readFileSync(/* turbopackIgnore: true */ file));
     return await ZstdDecoder.create(compiled);
   } catch (error) {
     throw new Problem(500, `The server could not start its zstd decoder: ${messageOf(error)}. Nothing was stored.`);
