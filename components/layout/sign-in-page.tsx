@@ -4,11 +4,10 @@ import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { Card, PageHeader } from "@/components/ui/page";
 import { SignInForm } from "@/components/ui/sign-in";
-import { RETURN_TO, signInChannel, useSession } from "@/lib/client/session";
+import { RETURN_TO, useSession } from "@/lib/client/session";
 import { isSignInFailure, SIGN_IN_FAILURES } from "@/lib/domain/access/sign-in-failures";
 
 function leave(isPopup: boolean): void {
-  signInChannel().postMessage(null);
   if (isPopup) close();
   const address = sessionStorage.getItem(RETURN_TO);
   sessionStorage.removeItem(RETURN_TO);

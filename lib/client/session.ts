@@ -29,8 +29,5 @@ export function useHadRole(needed: Role): boolean {
   return has;
 }
 
-/** A sign-in that ends in another tab or window says so here. */
-export const signInChannel = (): BroadcastChannel => new BroadcastChannel("stressboard-sign-in");
-
 /** Where this tab was when it left for the provider. */
 export const RETURN_TO = "stressboard-return-to";
