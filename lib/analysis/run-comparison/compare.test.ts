@@ -53,6 +53,11 @@ describe("differences", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("are headed by a loss of throughput, though a latency gained more", () => {
+    const { summary } = compared({ build: "a" }, { build: "b", ...at(500, { "ttft.p50": 20 }) });
+    expect(summary).toBe("b has 50% lower output throughput than a, but 90% lower TTFT p50");
+  });
+
   test("give each run a name of its own, whichever is the reference", () => {
     const run = fc.record({
       hardware: fc.constantFrom("B200", "H200", null),

@@ -5,6 +5,7 @@ import { scoreLabel } from "@/lib/domain/accuracy/score-name";
 import type { Changes, MetricChanges, ScoreChanges } from "@/lib/domain/run-comparison/run-comparison";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { metricInfo } from "@/lib/domain/runs/metrics";
+import { isPresent } from "@/lib/util/collections";
 import { formatChange, formatPercent } from "@/lib/util/display";
 import { listInWords } from "@/lib/util/text";
 import type { Named } from "./subject";
@@ -47,11 +48,12 @@ function ofMoves(rows: Row[], runs: Named[]): string | null {
     const moves = all.filter(({ row, at }) => row.statuses[at] === status);
     return sortBy(moves, [({ row }) => row.rank, ({ row, at }) => -sizeOf(row, at)])[0];
   });
-  const first = gain ?? loss;
+  // Less throughput with a better TPOT is a loss first of all.
+  const [first, second] = sortBy([gain, loss].filter(isPresent), [({ row }) => row.rank]);
   if (!first) return null;
-  const who = gain?.run === loss?.run ? "but" : `and ${loss?.run.name} has`;
-  const second = gain && loss ? `, ${who} ${moveOf(loss.row, loss.at)}` : "";
-  return `${first.run.name} has ${moveOf(first.row, first.at, runs[0]?.name)}${second}`;
+  const who = first.run === second?.run ? "but" : `and ${second?.run.name} has`;
+  const rest = second ? `, ${who} ${moveOf(second.row, second.at)}` : "";
+  return `${first.run.name} has ${moveOf(first.row, first.at, runs[0]?.name)}${rest}`;
 }
 
 function ofNoMove(rows: Row[]): string {
