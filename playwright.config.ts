@@ -23,9 +23,7 @@ const EMBEDDED_IN_CI = /@embedded|(?:guards|upkeep)\/|start\.spec/;
 /** On PostgreSQL and S3. Of the quick specs, CI repeats those with the harder queries. */
 const onCluster = {
   name: "cluster",
-  testMatch: CI
-    ? ["{laws,pages}/*.spec.ts", SLOW_API, anyOf("browse explore release summaries")]
-    : "{api,laws}/*.spec.ts",
+  testMatch: CI ? ["{laws,pages}/*.spec.ts", SLOW_API, anyOf("explore summaries")] : "{api,laws}/*.spec.ts",
   // Apart from the first two, these test the command line and the parsers.
   testIgnore: [DEMO, JOURNEY, "**/{start,push,docs,corpus,tables,packing,proved-pass,workflows}.spec.ts"],
   grepInvert: CI ? /@embedded|@long/ : /@embedded/,

@@ -15,7 +15,7 @@ function load(folder: string, flags: string, fault?: NodeJS.Signals) {
   return underLoad(folder, run, fault);
 }
 
-test("llama.cpp: a healthy timed load passes", async ({ api }, testInfo) => {
+test("llama.cpp: a healthy timed load passes @long", async ({ api }, testInfo) => {
   const folder = resultsFolder(testInfo);
   await load(folder, "--benchmark-duration 10");
   const { runs } = await postFolder(api, folder);

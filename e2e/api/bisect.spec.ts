@@ -53,7 +53,7 @@ async function standingOf(api, model: string) {
   };
 }
 
-test("git bisect run finds the commit, past one that does not build, and trouble stops it @embedded", async ({
+test("git bisect run finds the commit, past one that does not build, and trouble stops it @embedded @long", async ({
   api,
   board,
 }) => {
@@ -89,7 +89,7 @@ test("git bisect run finds the commit, past one that does not build, and trouble
     commits: 1,
   });
   expect(await standingOf(api, "bisected")).toEqual(before);
-  expect(sh(`stressboard bisect ${id} results --commit ${commits[7]} --hardware H200`)).toMatchObject({
+  expect(sh(`stressboard bisect ${id} results --commit 0123456789ab --hardware H200`)).toMatchObject({
     status: 128,
     stderr: expect.stringContaining("hardware is H200, not B200"),
   });

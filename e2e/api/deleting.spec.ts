@@ -126,7 +126,7 @@ test("a run's own file stays while the others would read differently without it"
   expect(await stored([ownFile])).toEqual([false]);
 });
 
-test("a backup made after a deletion restores, and takes the deleted folder again", async ({ backend }) => {
+test("a backup made after a deletion restores, and takes the deleted folder again @long", async ({ backend }) => {
   const files = { "summary.json": summaryJson({ model: "backed-up" }) };
   const [run] = await own.api.runs(files);
   await remove(run);
@@ -190,7 +190,7 @@ test("of a deletion and a baseline that race for a run, only one wins", async ()
   }
 });
 
-test("a post keeps its files, whenever the last run with the same bytes is deleted", async () => {
+test("a post keeps its files, whenever the last run with the same bytes is deleted @long", async () => {
   const { api } = own;
   const files = { "summary.json": summaryJson({ model: "race" }), "server.log": bulkyLog("race") };
   let [last] = await api.runs(files, { build: "first" });
@@ -265,7 +265,7 @@ async function answersOf(api: Api, url: string, number: number) {
   return answers;
 }
 
-test("on random boards, every answer is as if the deleted runs had never been posted", async ({ backend }) => {
+test("on random boards, every answer is as if the deleted runs had never been posted @long", async ({ backend }) => {
   const [cleaned, clean] = await Promise.all([startBoard({ backend }), startBoard({ backend })]);
   try {
     for (const [number, [team, added]] of sample(fc.tuple(teams, strays), 4).entries()) {

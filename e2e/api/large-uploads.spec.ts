@@ -7,7 +7,7 @@ import { expect, ownBoard, test } from "../support/test";
 const own = ownBoard();
 const runJson = (model: string, night = 0) => JSON.stringify(nightly(model, night, 4000));
 
-test("runs beside many shared files give an answer that grows with their sum, and each run still has them all", async () => {
+test("runs beside many shared files give an answer that grows with their sum, and each run still has them all @long", async () => {
   const files = Object.fromEntries([
     ...range(120).map((at) => [`runs/r${at}/run.json`, runJson("sharing", at)]),
     ...range(400).map((at) => [`note-${at}.bin`, Buffer.from([0, at % 256, at >> 8])]),

@@ -94,7 +94,7 @@ test("a fatal line is one webhook at once, and --stop-on ends the whole process 
   await receiver.stop();
 });
 
-test("a stall, and more errors than the gate could still allow, each stop a test @embedded", async () => {
+test("a stall, and more errors than the gate could still allow, each stop a test @embedded @long", async () => {
   const quick = timedLoad({ seconds: 5, latency: () => 0.1 })[RECORDS];
   const stalled = follow("stalled", ["run", "--stop-on", "stall", "--stall-after", "3", ...WAITING]);
   const failing = follow("failing", ["run", "--stop-on", "errors", "--planned-requests", "200", ...WAITING]);

@@ -23,8 +23,9 @@ LINES.splice(20_000, 4, ...trtllm(20_000, "E", traceback("KeyError: 4", IN_ENGIN
 
 for (const [encoding, encode] of Object.entries({
   "UTF-8": (text: string) => Buffer.from(text),
-  "UTF-16 with CRLF @embedded": (text: string) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
-  "big-endian UTF-16 @embedded": (text: string) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  "UTF-16 with CRLF @embedded @long": (text: string) =>
+    Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+  "big-endian UTF-16 @embedded @long": (text: string) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
 }))
   test(`a log of several blocks can be read and searched throughout, in ${encoding}`, async ({ api }) => {
     const content = encode(log(LINES));

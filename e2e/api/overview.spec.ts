@@ -18,7 +18,7 @@ test("a board with nothing on main still shows its failures", async () => {
   expect(await cardOf("L4")).toMatchObject({ build: "dev-1", branch: "develop", counts: { fail: 1 } });
 });
 
-test("unresolved failures are all counted, however many later ones come", async () => {
+test("unresolved failures are all counted, however many later ones come @long", async () => {
   await own.api.history(Array.from({ length: 30 }, (_, at) => line("old", `stuck-${at}`, FAILING)));
   await own.api.history(Array.from({ length: 520 }, (_, at) => line(`busy-${at % 4}`, "busy", FAILING)));
   expect(await overview()).toMatchObject({ unresolved: 31, earlier: { length: 30 } });
@@ -87,7 +87,7 @@ test("Failures leaves out excluded runs, and a date does not move when one was f
   ]);
 });
 
-test("naming another main branch judges its history, and naming the old one puts it back", async () => {
+test("naming another main branch judges its history, and naming the old one puts it back @long", async () => {
   const runs = await own.api.history(nightlies("trunk", [...steady(10), 3000], () => ({ branch: "trunk" })));
   const regressed = async () =>
     (await own.api.get(`/runs?id=${runs.at(-1).id}&countsFor=build`)).items[0].regressions.length > 0;

@@ -183,7 +183,7 @@ test("a run with no model or hardware is kept with a warning, and an edit moves 
   expect((await api.json("PATCH", "/runs/none", fields)).status).toBe(404);
 });
 
-test("odd text is kept as text or refused, wherever it stands", async ({ api }) => {
+test("odd text is kept as text or refused, wherever it stands @long", async ({ api }) => {
   for (const odd of [
     "a\0b",
     "\ud800",

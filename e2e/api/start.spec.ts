@@ -14,7 +14,7 @@ async function expectRefusal(args: string[], env: Record<string, string>, senten
   expect(output().trim().split("\n")).toEqual([expect.stringMatching(sentence)]);
 }
 
-test("the first start prints an admin token once, and data outlives a restart", async () => {
+test("the first start prints an admin token once, and data outlives a restart @long", async () => {
   const data = path.join(folderWith(), "not/yet/there");
   const first = await startBoard({ data, env: NO_TOKEN });
   const [, token] = /^Admin token.*: (\S+)$/m.exec(first.output());

@@ -8,7 +8,7 @@ import { needsCluster } from "../support/test";
 
 needsCluster();
 
-test("a sweep drops a put that was left unfinished, and neither a recent one nor a stored file", async () => {
+test("a sweep drops a put that was left unfinished, and neither a recent one nor a stored file @long", async () => {
   const env = await newCluster();
   const [Bucket, Prefix] = [env.STRESSBOARD_S3_BUCKET, `${env.STRESSBOARD_S3_PREFIX}/`];
   for (const name of Object.keys(env).filter((each) => each.startsWith("AWS_"))) process.env[name] = env[name];

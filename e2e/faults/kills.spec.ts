@@ -55,7 +55,7 @@ test(`${KILLS} kill -9s under load lose nothing that was acknowledged, and leave
   }
 });
 
-test("a large import that is killed midway is whole when the board is back", async () => {
+test("a large import that is killed midway is whole when the board is back @long", async () => {
   const data = usedFolder();
   let board = await startBoard({ data });
   const count = async () => (await apiOf(board.url).get("/run-rows?limit=1")).total;

@@ -90,7 +90,7 @@ test("a body that is too large is refused before it has all been sent", async ()
   expect(await answerTo(endless)).toMatchObject({ status: 413, detail: naming("UPLOAD_BYTES") });
 });
 
-test("an upload past a limit gets a 413 that names it, and nothing is stored", async () => {
+test("an upload past a limit gets a 413 that names it, and nothing is stored @long", async () => {
   const four = { a: good, b: "b", c: "c", d: "d" };
   const folders = Array.from({ length: 31 }, (_, at) => ({ name: `${at}/`, type: "directory" }) as const);
   const posts: [Files, string][] = [
@@ -143,7 +143,7 @@ test("a document past a limit is a damaged file that names it, and its run is ne
   expect(await errorOf('<!ENTITY a SYSTEM "absent.txt">')).toContain("entity");
 });
 
-test("a log with a line larger than the memory cap is read to its end, and shown", async () => {
+test("a log with a line larger than the memory cap is read to its end, and shown @long", async () => {
   const log = Buffer.concat([gzipSync(CLEAN_LOG), megabytesOf("x", 420), gzipSync(`\n${FATAL_LOG}`)]);
   const [run] = await own.api.runs({ good, "server.log.gz": log });
   expect([run.verdict, run.findings[0].line]).toEqual(["fail", 6]);

@@ -31,7 +31,7 @@ async function savedCsv(page: Page, button: ReturnType<Page["locator"]>) {
   return parse(fs.readFileSync(await (await saved).path()), { columns: true, bom: true });
 }
 
-test("a link to Performance or Hardware shows the same after another model is posted", async ({ page }) => {
+test("a link to Performance or Hardware shows the same after another model is posted @long", async ({ page }) => {
   await own.api.history(sweep("First", 0, ["B200", "H200"]));
   const links = [];
   for (const [address, pinned] of [

@@ -7,7 +7,7 @@ const test = base.extend(IN_ONE_TAB);
 test.skip(!hasCorpus, NO_CORPUS);
 const own = ownBoard();
 
-test("the history imports as 1,277 runs, the perf ones in 342 cases", async () => {
+test("the history imports as 1,277 runs, the perf ones in 342 cases @long", async () => {
   const runs = await own.api.runs(corpusFolder("history"));
   expect(runs).toHaveLength(1277);
   expect(new Set(runs.filter(({ kind }) => kind === "perf").map(({ caseId }) => caseId)).size).toBe(342);
@@ -16,7 +16,7 @@ test("the history imports as 1,277 runs, the perf ones in 342 cases", async () =
   ]);
 });
 
-test("the GB300 GSM8K failure is plain to see", async ({ page }) => {
+test("the GB300 GSM8K failure is plain to see @long", async ({ page }) => {
   await page.goto(own.board.url);
   await expect(page.getByRole("link", { name: /scored 0.879/ })).toBeInViewport();
   await page.goto(`${own.board.url}/accuracy`);
@@ -24,7 +24,7 @@ test("the GB300 GSM8K failure is plain to see", async ({ page }) => {
   await expect(page.locator("[data-mark=bad]")).toBeInViewport();
 });
 
-test("the drops of May 2026 are recovered regressions, with the image change beside them", async () => {
+test("the drops of May 2026 are recovered regressions, with the image change beside them @long", async () => {
   const { items } = await own.api.get("/regressions?state=recovered&isl=8192&osl=1024&framework=sglang&precision=fp8");
   for (const [build, hardware, concurrency, fall] of [
     ["nightly-2026-05-13", "H200", 64, -0.79],
@@ -44,7 +44,7 @@ test("the drops of May 2026 are recovered regressions, with the image change bes
   }
 });
 
-test("a link opens a regression from a later page, and a case that gained throughput owns up to its TTFT", async ({
+test("a link opens a regression from a later page, and a case that gained throughput owns up to its TTFT @long", async ({
   page,
 }) => {
   const { items } = await own.api.get("/regressions?limit=100");
@@ -58,7 +58,9 @@ test("a link opens a regression from a later page, and a case that gained throug
   await expect(page.getByText(/TTFT p50 regressed by 45.3%/)).toBeVisible();
 });
 
-test("a regressed run stands clear of the noise band, though the next run's band takes it in", async ({ page }) => {
+test("a regressed run stands clear of the noise band, though the next run's band takes it in @long", async ({
+  page,
+}) => {
   const { items } = await own.api.get("/regressions?hardware=B200&framework=dynamo-trt&concurrency=4");
   const [fallen] = items.find(({ build }) => build === "nightly-2026-02-12").cases;
   await page.goto(`${own.board.url}/cases/${fallen.case.id}`);
@@ -76,7 +78,7 @@ test("a regressed run stands clear of the noise band, though the next run's band
   expect(await Promise.all([-5, 5, 700].map(isInBand))).toEqual([false, false, true]);
 });
 
-test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", async ({ page }) => {
+test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024 @long", async ({ page }) => {
   await page.goto(`${own.board.url}/hardware?model=DeepSeek-R1-0528&lengths=8192/1024&precision=fp8`);
   await expect(page.getByRole("table", { name: "Hardware at the target" }).locator("tbody td:first-child")).toHaveText([
     "GB300",
@@ -88,7 +90,7 @@ test("the Hardware page has all three GPUs for DeepSeek-R1 fp8 at 8192/1024", as
   ).toBeVisible();
 });
 
-test("the pages that a long history crowds are well formed", async ({ page }) => {
+test("the pages that a long history crowds are well formed @long", async ({ page }) => {
   const pages = ["/", "/trends", "/performance", "/accuracy", "/hardware", "/release"];
   await expectWellFormedPages(page, own.board.url, pages);
 });

@@ -6,7 +6,9 @@ import { expect, ownBoard, test } from "../support/test";
 const own = ownBoard();
 const count = async (query: string) => (await own.api.get(`/run-ids?${query}`)).ids.length;
 
-test("all the runs with no hardware are selected past the first page, and edited in one form", async ({ page }) => {
+test("all the runs with no hardware are selected past the first page, and edited in one form @long", async ({
+  page,
+}) => {
   const lacking = (night) =>
     night >= 3 && { hardware: undefined, variant: `v${night % 2}`, profile: { tp: 2, ep: night } };
   await own.api.history(nightlies("lacking", steady(63), lacking));

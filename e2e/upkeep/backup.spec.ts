@@ -117,7 +117,7 @@ test("a backup is a private tar.gz of JSON lines and plain files, and replaces n
   await cutting.stop();
 });
 
-test("a team moves to PostgreSQL and S3 with its new admin's token, and backs up there", async () => {
+test("a team moves to PostgreSQL and S3 with its new admin's token, and backs up there @long", async () => {
   needsCluster();
   const moved = await startBoard({ backend: "cluster" });
   try {
@@ -192,7 +192,7 @@ test("verify and backup name each damaged file, and the backup still holds the r
   expect(JSON.parse(String((await entriesOf(fs.readFileSync(file)))["end.json"])).artifacts).toBe(15);
 });
 
-test("a backup shows one moment while the board goes on, and one that is abandoned blocks no other", async () => {
+test("a backup shows one moment while the board goes on, and one that is abandoned blocks no other @long", async () => {
   const finish = await expectOneMoment(own.board);
   expect((await own.api.send("GET", "/backup")).body.detail).toContain("Another backup");
   await finish();

@@ -65,7 +65,7 @@ test("an old signature stands for the failures that it became", async () => {
   expect(Object.keys(await own.api.get("/settings")).join()).not.toMatch(/signature/i);
 });
 
-test("two servers that go through one old board at once agree", async () => {
+test("two servers that go through one old board at once agree @long", async () => {
   needsCluster();
   const env = await newCluster();
   const boards = [await startBoard({ env }), await startBoard({ env })];

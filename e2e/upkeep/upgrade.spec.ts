@@ -9,8 +9,9 @@ import { folderWith } from "../support/command";
 import { expect, needsCluster, test } from "../support/test";
 import { expectWhole, FIXTURES, versions } from "./versions";
 
-/** CI tries the released schemas, and the latest. */
-const tagsOf = (version: string) => (["schema-004", versions.at(-1)].includes(version) ? [] : ["@long"]);
+/** CI tries these. Add each schema once it is released and is no longer the latest. */
+const RELEASED = ["schema-004"];
+const tagsOf = (version: string) => (RELEASED.includes(version) ? [] : ["@long"]);
 
 // The latest is restored by backup.spec.ts, which goes on to use that board.
 for (const version of versions.slice(0, -1))

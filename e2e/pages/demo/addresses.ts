@@ -62,8 +62,8 @@ export function keepAddresses(origin: () => string) {
 
   test("a reader who leaves the review before it has loaded is not held there", async ({ page }) => {
     const [answerBuilds, answerRuns] = [await hold(page, "**/builds?*"), await hold(page, "**/runs?_rsc=*")];
-    await page.goto(`${origin()}/release`);
-    await expect(page.locator("h1")).toBeVisible();
+    // Until the page has asked, its scripts may not have begun, and a link would load another page whole.
+    await Promise.all([page.waitForRequest("**/builds?*"), page.goto(`${origin()}/release`)]);
     await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Runs" }).click();
     const reviewing = page.waitForRequest("**/review?*");
     answerBuilds();
