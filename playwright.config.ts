@@ -35,7 +35,7 @@ export default defineConfig({
   // The demo's tests and the faults take longest and cannot be shared out, so they start first.
   projects: [
     { name: "demo", testMatch: DEMO },
-    { name: "faults", testMatch: "faults/*.spec.ts" },
+    { name: "faults", testMatch: "faults/*.spec.ts", retries: 0 },
     { name: "slow", testMatch: SLOW, testIgnore: [DEMO, JOURNEY], grep: CI ? EMBEDDED_IN_CI : undefined },
     { name: "journey", testMatch: JOURNEY },
     ...(CI || haveServices() ? [onCluster] : []),
@@ -49,6 +49,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   grepInvert: CI ? /@long/ : undefined,
+  // One that passes only the second time is listed as flaky. The tests that look for races are never retried.
+  retries: CI ? 1 : 0,
   forbidOnly: Boolean(CI),
   reporter: "list",
   use: {

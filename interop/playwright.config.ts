@@ -9,6 +9,7 @@ export default defineConfig({
   fullyParallel: true,
   timeout: 600_000,
   grepInvert: process.env.CI ? /@long/ : undefined,
+  retries: process.env.CI ? 1 : 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   expect: { timeout: 30_000 },

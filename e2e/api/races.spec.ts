@@ -4,6 +4,7 @@ import { nightlies, nightly, steady } from "../support/histories";
 import { expect, ownBoard, test } from "../support/test";
 
 const own = ownBoard();
+test.describe.configure({ retries: 0 });
 
 /** Each gets runs of one case that no other write of the round has, and a name that is its own. */
 const WRITES = {

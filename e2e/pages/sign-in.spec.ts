@@ -36,7 +36,11 @@ async function signIn(page: Page, account: string, groups: string[], address = "
   await logIn(page, account);
 }
 
-const signedIn = (page: Page, name: string) => expect(page.getByLabel(`Sign out ${name}`)).toBeVisible();
+/** The page that a sign-in ends on shows the name too, just before it moves on. */
+async function signedIn(page: Page, name: string) {
+  await page.waitForURL(({ origin, pathname }) => origin === board.url && !/^\/(?:api|sign-in)/.test(pathname));
+  await expect(page.getByLabel(`Sign out ${name}`)).toBeVisible();
+}
 const statusOf = (page: Page, route: string) =>
   page.evaluate(async (url) => (await fetch(url)).status, `/api/v1${route}`);
 const personNamed = async (name: string) => (await api.get("/people")).items.find((each) => each.name === name);
