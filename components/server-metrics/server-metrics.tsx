@@ -7,6 +7,7 @@ import { Cautions } from "@/components/ui/cautions";
 import { Link } from "@/components/ui/link";
 import { Card } from "@/components/ui/page";
 import { Failed } from "@/components/ui/states";
+import { useApi } from "@/lib/client/api";
 import { caseLink } from "@/lib/client/links";
 import { breachesAny, limitsOn } from "@/lib/domain/gates/metric-limits";
 import { METRIC_FAMILIES, metricInfo } from "@/lib/domain/runs/metrics";
@@ -16,7 +17,7 @@ import type { MetricSource } from "@/lib/domain/server-metrics/server-metrics";
 import { baseName } from "@/lib/util/paths";
 import { listInWords } from "@/lib/util/text";
 import { RawMetrics } from "./raw-metrics";
-import { useServerMetrics, WorkersCard } from "./worker-table";
+import { WorkersCard } from "./worker-table";
 
 const FAMILIES = Object.keys(METRIC_FAMILIES).filter((family) => metricInfo(family).server);
 
@@ -78,7 +79,7 @@ function Figure({ run, family, several }: { run: Run; family: string; several: b
 
 /** The server's own account of a run: its figures, its workers and GPUs, and everything else that it exported. */
 export function ServerMetrics({ run }: { run: Run }): ReactNode {
-  const query = useServerMetrics(run.id);
+  const query = useApi("/runs/{id}/server-metrics", { path: { id: run.id } });
   const server = query.data?.serverMetrics;
   const { cached_prompt_share: cached = 0, prefix_cache_hit_rate: hits = -1 } = run.metrics;
   const families = FAMILIES.filter(

@@ -1,20 +1,15 @@
 "use client";
 
-import type { UseQueryResult } from "@tanstack/react-query";
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Folded } from "@/components/ui/folded";
 import { Card } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
-import { useApi } from "@/lib/client/api";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { formatServerValue } from "@/lib/domain/server-metrics/format-value";
-import type { ServerMetrics, UnlikeWorker, WorkerMetrics } from "@/lib/domain/server-metrics/server-metrics";
+import type { UnlikeWorker, WorkerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import { listInWords } from "@/lib/util/text";
-
-export const useServerMetrics = (runId: string): UseQueryResult<{ serverMetrics: ServerMetrics | null }> =>
-  useApi("/runs/{id}/server-metrics", { path: { id: runId } });
 
 const HEADERS: Record<string, string> = {
   "server_waiting.mean": "Waiting",

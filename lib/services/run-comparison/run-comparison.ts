@@ -1,7 +1,7 @@
-import { distributionsOf } from "@/lib/analysis/latencies/distributions";
 import { compareRuns } from "@/lib/analysis/run-comparison/compare";
 import type { Subject } from "@/lib/analysis/run-comparison/subject";
 import type { RunCharts, RunComparison } from "@/lib/domain/run-comparison/run-comparison";
+import { toRunLatencies } from "@/lib/services/latencies/latencies";
 import { chartsOfRuns } from "@/lib/store/run-comparison/charts";
 import { noiseOfRuns, repeatsOf } from "@/lib/store/run-comparison/repeats";
 import { runsWithIds } from "@/lib/store/runs/read";
@@ -30,7 +30,7 @@ export async function getRunCharts(ids: string[]): Promise<RunCharts> {
       stored.find((run) => run.id === id),
       `run ${id}`,
     );
-    return { ...own, distributions: distributionsOf(metrics, latencies), records: latencies };
+    return { ...own, ...toRunLatencies(metrics, latencies) };
   });
   return { items };
 }
