@@ -1,6 +1,9 @@
 /** @type {import("next").NextConfig} */
 export default {
   output: "standalone",
+  // In production, lib/server runs the API and compresses every answer. So a build leaves out the `.ts` files, which are its routes.
+  pageExtensions: process.env.NODE_ENV === "production" ? ["tsx"] : ["tsx", "ts"],
+  compress: false,
   poweredByHeader: false,
   // `next dev` would write an AGENTS.md into the checkout.
   agentRules: false,

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { bundles } from "./bundles.mjs";
+import { bundles, server } from "./bundles.mjs";
 import { root, run } from "./run.mjs";
 
 const at = (/** @type {string} */ relative) => path.join(root, relative);
@@ -15,15 +15,4 @@ fs.rmSync(at("dist"), { recursive: true, force: true });
 fs.cpSync(at(".next/standalone"), at("dist/app"), { recursive: true, dereference: true });
 fs.cpSync(at(".next/static"), at("dist/app/.next/static"), { recursive: true });
 fs.cpSync(at("public"), at("dist/app/public"), { recursive: true });
-await build(bundles);
-
-// The launcher screens each request by its route, and asking the server for them would load all their code at each start.
-const api = at("app/api/v1");
-const routes = fs
-  .readdirSync(api, { recursive: true, encoding: "utf8" })
-  .filter((file) => path.basename(file) === "route.ts")
-  .map((file) => [
-    `/${path.dirname(file).replaceAll(path.sep, "/").replaceAll("[", "{").replaceAll("]", "}")}`,
-    fs.readFileSync(path.join(api, file), "utf8").match(/(?<=^export const )[A-Z]+\b(?= = )/gm) ?? [],
-  ]);
-fs.writeFileSync(at("dist/routes.json"), JSON.stringify(Object.fromEntries(routes)));
+await Promise.all([build(bundles), build(server)]);

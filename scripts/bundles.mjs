@@ -50,3 +50,9 @@ export const bundles = {
  * @type {import("esbuild").BuildOptions}
  */
 export const oneFile = { ...bundles, outdir: undefined, outExtension: undefined, splitting: false };
+
+/**
+ * The production server. In one file, a route's code is still not run until it is asked for.
+ * @type {import("esbuild").BuildOptions}
+ */
+export const server = { ...oneFile, entryPoints: ["lib/server/listen.ts"], outfile: "dist/server.mjs" };

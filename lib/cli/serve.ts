@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import v8 from "node:v8";
-import { finishBeforeExit } from "@/lib/services/shutdown";
 import { bucketSettings, checkArtifactStore, checkOwnFolders } from "@/lib/store/artifacts/files";
 import { sweepStaging } from "@/lib/store/artifacts/staging";
 import { launchEmbedded } from "@/lib/store/embedded/launch";
@@ -82,7 +81,6 @@ export async function startServer(
       if (stopping) return;
       stopping = true;
       await stopServing();
-      await finishBeforeExit();
       await embedded?.stop();
       process.exit(0);
     };

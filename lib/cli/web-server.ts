@@ -1,15 +1,10 @@
 import { spawn } from "node:child_process";
-import diagnostics from "node:diagnostics_channel";
 import { once } from "node:events";
-import fs from "node:fs";
-import type { Server } from "node:http";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { errorCode, messageOf, Problem } from "@/lib/util/problem";
-import { watchConnections } from "./connections";
 import { installed } from "./installation";
-import { screenRequests } from "./screen-requests";
 
 export interface Address {
   host: string;
@@ -51,36 +46,15 @@ async function untilHealthy(address: Address): Promise<void> {
   throw new Problem(500, "The server started but did not become healthy within two minutes.");
 }
 
-export async function serveProduction(address: Address): Promise<StopServing> {
-  // Next keeps its HTTP server to itself, and Node announces it with each request.
-  const found: { server?: Server } = {};
-  const onRequest = (message: unknown): void => {
-    found.server = (message as { server: Server }).server;
-  };
-  diagnostics.subscribe("http.server.request.start", onRequest);
-  Object.assign(process.env, {
-    HOSTNAME: address.host,
-    NEXT_MANUAL_SIG_HANDLE: "true",
-    KEEP_ALIVE_TIMEOUT: process.env.KEEP_ALIVE_TIMEOUT ?? "65000",
-  });
-  // Next's banner would say "Ready" before the board is.
-  const print = console.log;
-  console.log = () => {};
-  try {
-    await import(pathToFileURL(installed("dist/app/server.js")).href);
-    await untilHealthy(address);
-  } finally {
-    console.log = print;
-    diagnostics.unsubscribe("http.server.request.start", onRequest);
-  }
-  const { server } = found;
-  if (!server) throw new Problem(500, "Something else answers at this address, so check HOST and PORT.");
-  // Node would cut off any upload that takes over five minutes. Only a silent connection is dropped instead.
-  server.setTimeout(15 * 60_000).requestTimeout = 0;
-  screenRequests(server, JSON.parse(fs.readFileSync(installed("dist/routes.json"), "utf8")));
-  return watchConnections(server);
+export async function serveProduction({ host, port }: Address): Promise<StopServing> {
+  Object.assign(process.env, { NODE_ENV: "production" });
+  const { listen }: typeof import("@/lib/server/listen") = await import(
+    pathToFileURL(installed("dist/server.mjs")).href
+  );
+  return listen(host, port, installed("dist/app"));
 }
 
+/** Here Next serves the API as well, so that a change to it shows at once. */
 export async function serveDevelopment(address: Address): Promise<StopServing> {
   const next = spawn(
     process.execPath,

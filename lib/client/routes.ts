@@ -1,5 +1,7 @@
 /** What each route takes and answers, read from its own schemas. These are types alone, so no schema reaches the browser. */
-import type { Routes } from "@/app/api/v1/route-types";
+import type { ROUTES } from "@/app/api/v1/routes";
+
+type Routes = { [Path in keyof typeof ROUTES]: Awaited<ReturnType<(typeof ROUTES)[Path]>> };
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 export type Param = string | number | boolean | null | undefined;

@@ -7,7 +7,7 @@ export function withUrl<T extends { id: string }>(run: T, origin: string): T & {
 }
 
 /** Takes a chunk only when the client has room for it. `Readable.toWeb` would queue up thousands, whatever their size. */
-function paced(content: AsyncIterable<Buffer | string>): ReadableStream<Uint8Array> {
+export function paced(content: AsyncIterable<Buffer | string>): ReadableStream<Uint8Array> {
   const chunks = content[Symbol.asyncIterator]();
   return new ReadableStream({
     async pull(controller) {

@@ -55,6 +55,12 @@ export type RouteHandler<Types = unknown> = ((
   types?: Types;
 };
 
+/** A route's file: a handler for each of its methods. */
+export type RouteModule = Partial<Record<string, RouteHandler>>;
+
+/** By paths under /api/v1, as in `/runs/{id}`. */
+export type RouteTable = Record<string, () => Promise<RouteModule>>;
+
 /** A blank parameter is not given, since a cleared filter and an unset variable both send one. */
 function queryOf(request: Request): Record<string, string> {
   return Object.fromEntries(

@@ -9,11 +9,10 @@ import { renewSignatures } from "./failures/signatures";
 import { finishImports } from "./ingest/unfinished";
 import { tendLiveRuns } from "./live/lost";
 import { log } from "./log";
-import { beforeExit } from "./shutdown";
 import { refreshSummaries } from "./summaries/summarise";
 import { pruneIfDue } from "./upkeep/retention";
 import { sweepUnlisted } from "./upkeep/unlisted";
-import { deliverDue, finishDeliveries, forgetOldDeliveries } from "./webhooks/deliver";
+import { deliverDue, forgetOldDeliveries } from "./webhooks/deliver";
 
 const HOUR_MS = 3_600_000;
 
@@ -54,5 +53,4 @@ export async function startBackgroundWork(): Promise<void> {
   repeat("finishing imports that were cut off", 10_000, () => finishImports());
   repeat("judging live runs that were lost", 2000, tendLiveRuns);
   repeat("dropping old files", 2000, pruneIfDue);
-  beforeExit(finishDeliveries);
 }

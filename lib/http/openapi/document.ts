@@ -1,13 +1,11 @@
 import { uniq } from "es-toolkit";
 import type { OpenApiDocument, Operation } from "@/lib/domain/api/openapi";
 import { messageSchema } from "@/lib/domain/webhooks/webhook";
-import type { RouteHandler } from "@/lib/http/route";
+import type { RouteModule, RouteTable } from "@/lib/http/route";
 import { capitalised, compareText } from "@/lib/util/text";
 import manifest from "@/package.json" with { type: "json" };
 import { operationOf } from "./operation";
 import { SchemaBook } from "./schemas";
-
-export type RouteModule = Partial<Record<string, RouteHandler>>;
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const DESCRIPTION =
@@ -90,12 +88,12 @@ function webhookOperation(book: SchemaBook): Operation {
   };
 }
 
-/** Describes route modules, given by their files' paths under app/api/v1. */
-export function openApiDocument(modules: Record<string, RouteModule>): OpenApiDocument {
+export async function openApiDocument(routes: RouteTable): Promise<OpenApiDocument> {
   const book = new SchemaBook();
-  const paths = Object.entries(modules)
-    .map(([file, module]): [string, Record<string, Operation>] => {
-      const path = file.replace(/^(?:.*\/api\/v1|\.)|\/route\.ts$/g, "").replace(/\[(\w+)\]/g, "{$1}");
+  const modules: [string, RouteModule][] = [];
+  for (const [path, load] of Object.entries(routes)) modules.push([path, await load()]);
+  const paths = modules
+    .map(([path, module]): [string, Record<string, Operation>] => {
       const operations = METHODS.flatMap((name) => {
         const [method, spec] = [name.toLowerCase(), module[name]?.spec];
         return spec ? [[method, operationOf(method, path, spec, groupOf(path), book)]] : [];

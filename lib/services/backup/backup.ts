@@ -82,7 +82,7 @@ async function writeArtifacts(writer: BackupWriter, list: string, held: Held): P
 
 async function writeBackup(writer: BackupWriter, user: User, held: Held, onBegun: () => void): Promise<void> {
   await withStagingFolder(async (folder) => {
-    const list = path.join(/* turbopackIgnore: true */ folder, "artifacts.jsonl");
+    const list = path.join(folder, "artifacts.jsonl");
     const rows = await withSnapshot(async (snapshot) => {
       onBegun();
       await writer.header({

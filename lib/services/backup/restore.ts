@@ -36,7 +36,7 @@ export function restore(chunks: AsyncIterable<Buffer>, user: User): Promise<Rest
         },
         rows: async (table, lines) => opened.scratch?.load(table, lines.trimEnd().replaceAll("\n", ",")),
         async artifact(sha256, content, matches) {
-          const file = path.join(/* turbopackIgnore: true */ folder, String(opened.files++));
+          const file = path.join(folder, String(opened.files++));
           noteStoring(folder, [{ sha256, name: sha256, bytes: await writeBlockFile(file, content) }]);
           const kept = (matches() ? keepArtifact(sha256, file) : Promise.resolve()).then(() =>
             fs.rm(file, { force: true }),

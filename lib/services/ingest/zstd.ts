@@ -13,9 +13,8 @@ const PROBE = Buffer.from("28b52ffd2003190000656e64", "hex");
 let compiled: WebAssembly.Module | undefined;
 
 function compile(): WebAssembly.Module {
-  // Without the two marks, Next's build copies all of node_modules beside the server.
   const file = createRequire(import.meta.url).resolve(/* turbopackIgnore: true */ "@tootallnate/zstd-wasm/zstd.wasm");
-  return new WebAssembly.Module(fs.readFileSync(/* turbopackIgnore: true */ file));
+  return new WebAssembly.Module(fs.readFileSync(file));
 }
 
 async function newDecoder(): Promise<ZstdDecoder> {

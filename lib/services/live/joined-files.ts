@@ -10,7 +10,7 @@ export async function joinedFiles(id: string, files: LiveFile[], folder: string)
   for await (const piece of piecesInOrder(id)) {
     const { name, original } = byId.get(piece.file) ?? {};
     if (name === undefined) continue;
-    const file = path.join(/* turbopackIgnore: true */ folder, `live-${parts.size}`);
+    const file = path.join(folder, `live-${parts.size}`);
     const part = parts.get(name) ?? { name: `${name}.gz`, file, bytes: 0, original };
     await fs.appendFile(part.file, piece.data);
     parts.set(name, { ...part, bytes: part.bytes + piece.data.length });

@@ -17,12 +17,12 @@ export type NotedFile = z.infer<typeof notedFileSchema>;
 /** It is not synced, since a note that a power cut takes only leaves some room unused. */
 export function noteStoring(stagingFolder: string, files: NotedFile[]): void {
   const lines = files.map(({ sha256, bytes, name }) => `${JSON.stringify({ sha256, bytes, name })}\n`);
-  appendFileSync(path.join(/* turbopackIgnore: true */ stagingFolder, NOTE), lines.join(""));
+  appendFileSync(path.join(stagingFolder, NOTE), lines.join(""));
 }
 
 /** For a staging folder whose work failed or was killed. Most have stored nothing, and have no note. */
 export async function keepNote(stagingFolder: string): Promise<void> {
-  const note = path.join(/* turbopackIgnore: true */ stagingFolder, NOTE);
+  const note = path.join(stagingFolder, NOTE);
   try {
     await fs.access(note);
     await fs.mkdir(dataPath("unlisted"), { recursive: true });

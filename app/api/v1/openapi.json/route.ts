@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { routeModules } from "@/app/api/v1/route-modules";
+// biome-ignore lint/suspicious/noImportCycles: it describes itself too.
+import { ROUTES } from "@/app/api/v1/routes";
 import type { OpenApiDocument } from "@/lib/domain/api/openapi";
 import { openApiDocument } from "@/lib/http/openapi/document";
 import { route } from "@/lib/http/route";
@@ -13,8 +14,8 @@ export const GET = route(
     role: "open",
     response: z.object({ openapi: z.string() }) as z.ZodType as z.ZodType<OpenApiDocument>,
   },
-  async () => {
-    document ??= openApiDocument(await routeModules());
+  async (): Promise<Response> => {
+    document ??= await openApiDocument(ROUTES);
     return Response.json(document);
   },
 );
