@@ -21,6 +21,7 @@ const CHANGES: Record<string, string> = {
   family: renamed("family"),
   search: `replace(replace(${renamed("search")}, id, ${idOf("id")}), build, moved.name)`,
   brief: "brief || labels",
+  readings: "(readings::jsonb || labels - 'model')::text",
   detail: "detail || labels",
 };
 

@@ -10,7 +10,7 @@ import { expect, needsCluster, test } from "../support/test";
 import { expectWhole, FIXTURES, versions } from "./versions";
 
 /** CI tries these. Add each schema once it is released and is no longer the latest. */
-const RELEASED = ["schema-004"];
+const RELEASED = ["schema-004", "schema-007"];
 const tagsOf = (version: string) => (RELEASED.includes(version) ? [] : ["@long"]);
 
 // The latest is restored by backup.spec.ts, which goes on to use that board.

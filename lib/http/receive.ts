@@ -2,10 +2,13 @@ import { createWriteStream } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
 import { checkLimit, limitOf, pastLimit } from "@/lib/domain/api/limits";
 import { isFieldName } from "@/lib/domain/runs/read-fields";
+import { packingOf } from "@/lib/services/ingest/archives";
+import { chunksOf } from "@/lib/services/ingest/from-disk";
 import type { Receive } from "@/lib/services/ingest/ingest";
 import type { Received } from "@/lib/services/ingest/prepare";
 import type { ReceivedPart } from "@/lib/services/ingest/stage";
@@ -14,6 +17,7 @@ import { clip } from "@/lib/util/text";
 import { bodyChunks } from "./body";
 
 const LONGEST_FIELD = 16 << 10;
+const SMALL_BODY_BYTES = 128 << 10;
 
 type Body = Omit<Received, "query">;
 
@@ -32,6 +36,21 @@ async function toDisk(name: string, content: AsyncIterable<Buffer>, file: string
   return { name, file, bytes: out.bytesWritten };
 }
 
+/** Making and removing a file costs more than reading a summary does. Unpacking needs one, though. */
+async function toMemory(name: string, content: AsyncIterable<Buffer>, file: string): Promise<ReceivedPart> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of content) chunks.push(chunk);
+  const whole = Buffer.concat(chunks);
+  if (!packingOf(whole)) return { name, file: new Uint8Array(whole), bytes: whole.length };
+  await fs.writeFile(file, whole);
+  return { name, file, bytes: whole.length };
+}
+
+function holderFor(request: Request): typeof toDisk {
+  const declared = request.headers.get("content-length");
+  return declared !== null && Number(declared) <= SMALL_BODY_BYTES ? toMemory : toDisk;
+}
+
 async function multipart(request: Request, folder: string): Promise<Body> {
   const [parts, form]: [Promise<ReceivedPart>[], Body["form"]] = [[], []];
   try {
@@ -43,7 +62,7 @@ async function multipart(request: Request, folder: string): Promise<Body> {
       limits,
     });
     parser.on("file", (_field, content, { filename }) => {
-      const part = toDisk(filename ?? "", content, path.join(folder, `part-${parts.length}`));
+      const part = holderFor(request)(filename ?? "", content, path.join(folder, `part-${parts.length}`));
       part.catch((error: Error) => parser.destroy(error));
       parts.push(part);
     });
@@ -71,12 +90,12 @@ async function multipart(request: Request, folder: string): Promise<Body> {
 
 /** curl labels any raw body as a form, so it is one only if it reads as our fields. */
 async function asForm({ file, bytes }: ReceivedPart): Promise<Body["form"] | null> {
-  const text = bytes < LONGEST_FIELD ? await fs.readFile(file, "utf8") : "";
+  const text = bytes < LONGEST_FIELD ? (await buffer(chunksOf(file))).toString() : "";
   const entries = /^[\w.]+=[^\n]*$/.test(text) ? [...new URLSearchParams(text)] : [];
   return entries.some(([name]) => isFieldName(name)) ? entries : null;
 }
 
-/** Streams a post's body to disk: multipart, or one file as the raw body. */
+/** Takes in a post's body: multipart, or one file as the raw body. */
 export function receiverOf(request: Request): Receive {
   return async (folder) => {
     checkLimit("uploadBytes", Number(request.headers.get("content-length")));
@@ -84,7 +103,11 @@ export function receiverOf(request: Request): Receive {
     const query = [...parameters].filter(([name]) => name !== "filename");
     const type = request.headers.get("content-type")?.toLowerCase() ?? "";
     if (type.startsWith("multipart/form-data")) return { ...(await multipart(request, folder)), query };
-    const part = await toDisk(parameters.get("filename") ?? "", limited(request), path.join(folder, "part-0"));
+    const part = await holderFor(request)(
+      parameters.get("filename") ?? "",
+      limited(request),
+      path.join(folder, "part-0"),
+    );
     const form = type.startsWith("application/x-www-form-urlencoded") && !part.name ? await asForm(part) : null;
     return { parts: form || (part.bytes === 0 && !part.name) ? [] : [part], form: form ?? [], query };
   };

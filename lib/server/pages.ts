@@ -13,6 +13,9 @@ export async function loadPages(folder: string): Promise<Pages> {
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
   const createApp: typeof next = createRequire(path.join(folder, "server.js"))("next");
   const app = createApp({ dir: folder, dev: false });
-  await app.prepare();
+  // Next would write a line of its own among the log's JSON.
+  const print = console.log;
+  console.log = () => {};
+  await app.prepare().finally(() => Object.assign(console, { log: print }));
   return app.getRequestHandler();
 }

@@ -1,7 +1,10 @@
-import fs from "node:fs/promises";
+import { closeSync, fsync, openSync } from "node:fs";
+import { promisify } from "node:util";
 
-/** Syncs a file's bytes, or a folder's list of names. */
+const sync = promisify(fsync);
+
+/** Syncs a file's bytes, or a folder's list of names. Only the sync waits for the disk, so only it gets another thread. */
 export async function syncToDisk(fileOrFolder: string): Promise<void> {
-  const handle = await fs.open(fileOrFolder);
-  await handle.sync().finally(() => handle.close());
+  const descriptor = openSync(fileOrFolder, "r");
+  await sync(descriptor).finally(() => closeSync(descriptor));
 }

@@ -1,14 +1,10 @@
 /** How the arms differ in speed and accuracy, and which of those differences can be told from chance. */
+
 import { mean } from "simple-statistics";
-import {
-  betterDirection,
-  HEADLINE_KEYS,
-  headlineMetrics,
-  measureAlike,
-  runValue,
-} from "@/lib/analysis/regressions/detector/headline";
+import { betterDirection, headlineMetrics, measureAlike, runValue } from "@/lib/analysis/regressions/detector/headline";
 import { marginOf } from "@/lib/analysis/regressions/detector/margin";
 import type { MetricDifference } from "@/lib/domain/experiments/experiments";
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import { ARMS } from "@/lib/domain/runs/arms";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { Gate } from "@/lib/domain/runs/run";

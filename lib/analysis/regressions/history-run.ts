@@ -1,13 +1,14 @@
 import { pick } from "es-toolkit";
 import type { SweepRun } from "@/lib/domain/regressions/drop";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
+import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { Case } from "@/lib/domain/regressions/trends";
 import { type StandingFor, whyNotCounted } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import type { RunSummary } from "@/lib/domain/runs/run";
 
-export function toHistoryRun(run: RunSummary): HistoryRun {
-  const { id, position, branchRole, excluded, experiment, verdict, profile, metrics, fullSize, peerNoise, noise } = run;
+export function toHistoryRun(run: RunReadings): HistoryRun {
+  const { id, position, branchRole, excluded, experiment, verdict, profile, metrics, fullSize, noise } = run;
   const [score, requests] = [run.gatedScore, run.size];
   return {
     id,
@@ -26,13 +27,13 @@ export function toHistoryRun(run: RunSummary): HistoryRun {
     score,
     requests,
     fullSize,
-    peerNoise,
+    peerNoise: run.peerNoise ?? null,
     noise,
   };
 }
 
-export function toSweepRun(run: RunSummary): SweepRun {
-  const { caseId, isl, osl, judgements } = run;
+export function toSweepRun(run: RunReadings): SweepRun {
+  const { caseId, isl, osl, judgements = [] } = run;
   return { ...toHistoryRun(run), caseId, workload: `${isl}/${osl}`, judgements };
 }
 

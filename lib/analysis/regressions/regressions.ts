@@ -1,8 +1,8 @@
 import { sortBy, uniq } from "es-toolkit";
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import type { MetricRegression, Regression, RegressionRank, Stretch } from "@/lib/domain/regressions/regression";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { groupBy, isPresent } from "@/lib/util/collections";
-import { HEADLINE_KEYS } from "./detector/headline";
 import { buildName, CaseHistory, isDrift, isWorse } from "./metric-regressions";
 
 /** The change, in multiples of its noise limit. */

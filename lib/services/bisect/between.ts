@@ -2,19 +2,24 @@ import { memoize, once } from "es-toolkit";
 import { isEarlier, liesWithin, mayBeBetween } from "@/lib/analysis/bisect/between";
 import type { JudgedRun } from "@/lib/domain/runs/run";
 import { refreshSummaries } from "@/lib/services/summaries/summarise";
-import { newestBuildOf, regressionRangesOf, wasTestedBefore } from "@/lib/store/bisect/bisect";
+import { newestBuildsOf, regressionRangesOf, wasTestedBefore } from "@/lib/store/bisect/bisect";
 import { familyOf } from "@/lib/store/runs/rows";
+import { storable } from "@/lib/util/text";
 
 /**
- * Gives the first bad build of the regression that a run's build lies within, by its number. An ordinary post is of the
- * newest build, and costs one look-up.
+ * Gives the first bad build of the regression that a run's build lies within, by its number. An ordinary run is of the
+ * newest build, and all that are `expected` share the one look-up which shows that.
  */
-export function regressionFinder(): (run: JudgedRun) => Promise<string | null> {
-  const newestOf = memoize(newestBuildOf, { getCacheKey: familyOf });
+export function regressionFinder(expected: JudgedRun[] = []): (run: JudgedRun) => Promise<string | null> {
+  const families = new Set(expected.filter(mayBeBetween).map(familyOf));
+  const ofExpected = once(() => newestBuildsOf([...families]));
+  const newestOf = memoize(async (family: string) =>
+    (await (families.has(family) ? ofExpected() : newestBuildsOf([family]))).get(storable(family)),
+  );
   const rangesOf = memoize(regressionRangesOf, { getCacheKey: familyOf });
   const refresh = once(refreshSummaries);
   return async (run) => {
-    const newest = mayBeBetween(run) ? await newestOf(run) : undefined;
+    const newest = mayBeBetween(run) ? await newestOf(familyOf(run)) : undefined;
     if (!newest || newest.build === run.build || isEarlier(newest.build, run.build)) return null;
     // The regression may have begun with the post before this one.
     if (isEarlier(run.build, newest.build) && newest.startedAt < new Date(run.startedAt)) await refresh();

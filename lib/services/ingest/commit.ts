@@ -1,14 +1,17 @@
 import { uniqBy } from "es-toolkit";
-import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked } from "@/lib/services/regressions/rejudge";
+import { regressionFinder } from "@/lib/services/bisect/between";
+import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked, judgeNew } from "@/lib/services/regressions/rejudge";
 import { announceRuns } from "@/lib/services/webhooks/announce";
 import { transaction } from "@/lib/store/db";
 import { beginImport } from "@/lib/store/ingest/imports";
 import { insertUploads } from "@/lib/store/ingest/uploads";
+import { insertRuns } from "@/lib/store/runs/insert";
 import { runsWithIds } from "@/lib/store/runs/read";
-import { familyOf, type StoredRun } from "@/lib/store/runs/rows";
-import { insertRuns, lockFamilies } from "@/lib/store/runs/write";
+import { familyOf, type RunToWrite, type StoredRun } from "@/lib/store/runs/rows";
+import { lockFamilies } from "@/lib/store/runs/write";
 import { orNotFound } from "@/lib/util/problem";
 import { batched } from "./batched";
+import { withBisection } from "./derive";
 import { needsSlices, type Post, storeInSlices } from "./in-slices";
 
 export interface Committed {
@@ -17,8 +20,19 @@ export interface Committed {
   runs: StoredRun[];
 }
 
-async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
-  const { stored, withNewRuns, waiting } = await transaction(async (tx) => {
+/** Asked by each post for itself, this would make it wait for the database twice. */
+async function withBisections(posts: Post[]): Promise<Post[]> {
+  const all = posts.flatMap(({ runs }) => runs);
+  const around = regressionFinder(all.map(({ judged }) => judged));
+  const placed = new Map<RunToWrite, RunToWrite>();
+  for (const run of all) placed.set(run, await withBisection(run, around));
+  const latest = (run: RunToWrite): RunToWrite => placed.get(run) ?? run;
+  return posts.map(({ upload, runs, fresh }) => ({ upload, runs: runs.map(latest), fresh: fresh.map(latest) }));
+}
+
+async function storeAndJudge(given: Post[]): Promise<Committed[]> {
+  const posts = await withBisections(given);
+  const { stored, withNewRuns, finished, waiting } = await transaction(async (tx) => {
     const distinct = uniqBy(posts, ({ upload }) => upload.id);
     await lockFamilies(
       tx,
@@ -29,27 +43,30 @@ async function storeAndJudge(posts: Post[]): Promise<Committed[]> {
       distinct.map(({ upload }) => upload),
     );
     const stored = distinct.filter(({ upload }) => ids.has(upload.id));
-    const withNewRuns = await insertRuns(tx, stored);
+    const { withNewRuns, finished } = await insertRuns(tx, stored, judgeNew);
     await announceRuns(
       tx,
       stored.flatMap(({ fresh }) => fresh),
     );
-    const runs = stored.flatMap((post) => post.runs);
+    const runs = stored.flatMap((post) => post.runs).filter(({ id }) => !finished.has(id));
     const isShort = runs.length > 0 && runs.length <= CASES_AT_ONCE;
     const waiting = isShort ? await judgeLocked(tx, casesOf(runs)) : casesOf(runs);
-    return { stored, withNewRuns, waiting };
+    return { stored, withNewRuns, finished, waiting };
   });
   // The first try of a retry may not have been judged yet.
   await judgeCases([...waiting, ...casesOf(posts.flatMap((post) => (stored.includes(post) ? [] : post.runs)))]);
-  const answered = await runsWithIds(stored.flatMap(({ upload }) => upload.answer.runIds));
-  const byId = new Map(answered.map((run) => [run.id, run]));
+  const others = await runsWithIds(
+    stored.flatMap(({ upload }) => upload.answer.runIds).filter((id) => !finished.has(id)),
+  );
+  const byId = new Map([...finished, ...others.map((run) => [run.id, run] as const)]);
   return posts.map((post) => ({
     outcome: stored.includes(post) ? (withNewRuns.has(post.upload.id) ? "new" : "known") : "retry",
     runs: post.upload.answer.runIds.flatMap((id) => byId.get(id) ?? []),
   }));
 }
 
-async function storeAsImport(post: Post): Promise<Committed> {
+async function storeAsImport(given: Post): Promise<Committed> {
+  const [post = given] = await withBisections([given]);
   const { upload } = post;
   const isNew = await transaction(async (tx) => {
     await lockFamilies(tx, []);

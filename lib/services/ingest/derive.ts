@@ -189,6 +189,10 @@ export async function deriveRun(facts: RunFacts, board: Board): Promise<RunToWri
       runWith: (fields) => deriveWith({ fields, warnings: [] }, facts, board),
     }));
   const run = await deriveWith(fromLate, facts, board);
-  const firstBad = facts.edits.bisect === null ? null : await board.cases.regressionAround(run.judged);
+  return facts.edits.bisect === null ? run : withBisection(run, board.cases.regressionAround);
+}
+
+export async function withBisection(run: RunToWrite, around: KnownCases["regressionAround"]): Promise<RunToWrite> {
+  const firstBad = await around(run.judged);
   return firstBad ? { ...run, judged: asBisection(run.judged, firstBad) } : run;
 }

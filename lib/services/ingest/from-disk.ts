@@ -20,3 +20,11 @@ export async function* fromDisk(file: string): AsyncGenerator<Buffer, void> {
     closeSync(handle);
   }
 }
+
+/** A file's path, or its bytes. */
+export type Held = string | Uint8Array;
+
+export async function* chunksOf(file: Held): AsyncGenerator<Buffer, void> {
+  if (typeof file === "string") yield* fromDisk(file);
+  else if (file.length > 0) yield Buffer.from(file.buffer, file.byteOffset, file.length);
+}

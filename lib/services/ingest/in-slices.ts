@@ -3,14 +3,16 @@
  * until its runs are judged and summarised. So a large upload is committed first, and its runs follow in slices, as a
  * series of small posts would. Its row in `Import` says that some are still to come.
  */
+
 import { clamp, sortBy, sumBy } from "es-toolkit";
 import type { Upload } from "@/lib/domain/ingest/upload";
 import { refreshSummaries } from "@/lib/services/summaries/summarise";
 import { announceRuns } from "@/lib/services/webhooks/announce";
 import { transaction } from "@/lib/store/db";
 import { endImport, goOnWithImport } from "@/lib/store/ingest/imports";
+import { insertRuns } from "@/lib/store/runs/insert";
 import { familyOf, type RunToWrite } from "@/lib/store/runs/rows";
-import { insertRuns, lockFamilies } from "@/lib/store/runs/write";
+import { lockFamilies } from "@/lib/store/runs/write";
 
 export interface Post {
   upload: Upload;
@@ -61,7 +63,7 @@ export async function storeInSlices({ upload, runs, fresh }: Post): Promise<bool
         taken.map(({ family }) => family),
       );
       if (!(await goOnWithImport(tx, upload.id))) return false;
-      if ((await insertRuns(tx, [{ upload, runs: slice }])).size === 0) return true;
+      if ((await insertRuns(tx, [{ upload, runs: slice }])).withNewRuns.size === 0) return true;
       anyNew = true;
       await announceRuns(
         tx,

@@ -9,7 +9,7 @@ import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
 import { markAfterPost } from "@/lib/services/samples/marks";
 import { despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
-import { inWorker } from "@/lib/services/worker/pool";
+import { inWorker, type TaskSize } from "@/lib/services/worker/pool";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
 import { noteStoring } from "@/lib/store/artifacts/unlisted";
 import { isUnfinished } from "@/lib/store/ingest/imports";
@@ -22,6 +22,8 @@ import { baseName } from "@/lib/util/paths";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
+import type { KnownCases } from "./derive";
+import type { Held } from "./from-disk";
 import { knownCases } from "./known-cases";
 import { postAgain } from "./post-again";
 import { readPostedFields } from "./posted-fields";
@@ -44,6 +46,9 @@ export interface Posted {
   warnings: string[];
 }
 
+const sizeOf = (files: (Held | undefined)[]): TaskSize =>
+  files.every((file) => file instanceof Uint8Array) ? "small" : "any";
+
 const shared = globalThis as { stressboardUploads?: { inFlight: number } };
 
 export async function withStaged<T>(
@@ -60,7 +65,11 @@ export async function withStaged<T>(
     return await withStagingFolder(async (folder) => {
       const { parts, form, query } = await receive(folder);
       const posted = readPostedFields(form, query);
-      const { files, warnings } = await inWorker("stageParts", { parts, folder });
+      const { files, warnings } = await inWorker(
+        "stageParts",
+        { parts, folder },
+        sizeOf(parts.map(({ file }) => file)),
+      );
       const id = retryKey(files, posted.original, lateFor);
       return work({
         id,
@@ -122,10 +131,11 @@ interface Judged extends Pick<Upload, "limits" | "answer"> {
   tables: Preview["tables"];
 }
 
-async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged): Promise<Judged> {
+async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged, cases: KnownCases): Promise<Judged> {
   const settings = await readSettings();
-  const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns });
-  const runs = await runsOfUpload({ read, id, receivedAt }, settings, knownCases());
+  const size = sizeOf(files.map(({ asSent }) => asSent));
+  const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns }, size);
+  const runs = await runsOfUpload({ read, id, receivedAt }, settings, cases);
   return {
     runs,
     fresh: newsAmong(runs, read),
@@ -145,7 +155,9 @@ async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged):
 const WORTH_A_LOOK_UP_BYTES = 50_000;
 
 async function storeStaged(staged: Staged, user: User): Promise<Posted> {
-  const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged);
+  // The commit tells which runs are of a bisection.
+  const cases = { ...knownCases(), regressionAround: async () => null };
+  const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged, cases);
   const { id, fields, receivedAt } = staged;
   const upload: Upload = {
     id,
@@ -182,7 +194,7 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
 /** What a post would give, with nothing stored. */
 export function preview(receive: Receive): Promise<Preview> {
   return withStaged(receive, null, async (staged) => {
-    const { runs, answer, tables } = await judgeStaged(staged);
+    const { runs, answer, tables } = await judgeStaged(staged, knownCases());
     const judged = runs.map((run) => run.judged);
     return { ...answerWith(answer, judged), tables };
   });

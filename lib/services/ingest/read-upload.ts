@@ -12,7 +12,7 @@ import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log
 import { type OpenBytes, openSource } from "@/lib/formats/text/source";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
-import { fromDisk } from "./from-disk";
+import { chunksOf } from "./from-disk";
 import { withTables } from "./read-tables";
 import type { StagedFile } from "./stage";
 
@@ -38,7 +38,7 @@ export interface ReadUpload extends Assembled {
 }
 
 async function openerOf({ sha256, file, asSent }: FileToRead): Promise<OpenBytes> {
-  if (asSent) return () => fromDisk(asSent);
+  if (asSent) return () => chunksOf(asSent);
   const stored = file ? await openBlockFile(await bytesOnDisk(file)) : await openArtifact(sha256);
   return () => stored.blocksFrom(0);
 }

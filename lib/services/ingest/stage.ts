@@ -16,15 +16,16 @@ import { type Entry, isCompression, type Packing, packingOf, peek, tarEntries, z
 import { checkUnpacked, declaredSizeCheck, refuseBomb } from "./bombs";
 import { decompressed, isSystemFault, salvaged } from "./compression";
 import { archiveStem, climbsOut, isLitter, isZippedDocument, tidyPath, withDistinctPaths } from "./file-names";
-import { fromDisk } from "./from-disk";
+import { chunksOf, fromDisk, type Held } from "./from-disk";
 import { inspectEntries, isInspectArchive } from "./inspect-archive";
 import { maskSecrets } from "./mask";
 import { salvagedZip } from "./salvage-zip";
 
-/** A file as it was sent, on disk. */
+/** A file as it was sent. */
 export interface ReceivedPart {
   name: string;
-  file: string;
+  /** Its path on disk, or the bytes of a small one. */
+  file: Held;
   bytes: number;
   /** For a file whose sender masked it: its hash before that, and how many secrets it had. */
   original?: { sha256: string; secrets: number };
@@ -37,8 +38,8 @@ export interface StagedFile extends UploadedFile {
   secrets: number;
   /** Where its block file waits. */
   file: string;
-  /** The same bytes uncompressed, where they are on disk anyway. They are quicker to read. */
-  asSent?: string;
+  /** The same bytes uncompressed, where they are at hand anyway. They are quicker to read. */
+  asSent?: Held;
 }
 
 /** A file whose path is still as it was sent. */
@@ -130,16 +131,17 @@ class Stager {
   private async unpack(
     name: string,
     chunks: AsyncIterable<Buffer>,
-    onDisk: string | null,
+    whole: Held | null,
     depth: number,
     layers: number,
   ): Promise<Unpacked[]> {
+    const onDisk = typeof whole === "string" ? whole : null;
     const { head, content } = await peek(chunks);
     const packing = isZippedDocument(name) ? null : packingOf(head);
     if (!packing || packing === "bzip2" || packing === "7z") {
       const staged = await this.plain(name, this.metered(content), { mask: !packingOf(head) });
       if (packing) this.stillPacked.push(maskPath(name));
-      if (onDisk && staged.secrets === 0) staged.asSent = onDisk;
+      if (whole && staged.secrets === 0) staged.asSent = whole;
       const damage = `it is packed with ${packing}, so send it as tar or zip, plain or in gzip, zstd or xz`;
       return [packing && depth === 0 ? { ...staged, damage } : staged];
     }
@@ -165,7 +167,9 @@ class Stager {
     );
   }
 
-  private async fromFile(name: string, file: string, depth: number): Promise<Unpacked[]> {
+  private async fromFile(name: string, file: Held, depth: number): Promise<Unpacked[]> {
+    // Only a file that is not packed is held in memory.
+    if (typeof file !== "string") return this.unpack(name, chunksOf(file), file, depth, 0);
     const stream = fromDisk(file);
     const { head, content } = await peek(stream);
     try {

@@ -6,7 +6,10 @@ import { piecesInOrder } from "@/lib/store/live/pieces";
 
 /** Writes a live run's files into a staging folder, as the parts of a post. Pieces of gzip in a row are one gzip. */
 export async function joinedFiles(id: string, files: LiveFile[], folder: string): Promise<ReceivedPart[]> {
-  const [byId, parts] = [new Map(files.map((file) => [file.id, file])), new Map<string, ReceivedPart>()];
+  const [byId, parts] = [
+    new Map(files.map((file) => [file.id, file])),
+    new Map<string, ReceivedPart & { file: string }>(),
+  ];
   for await (const piece of piecesInOrder(id)) {
     const { name, original } = byId.get(piece.file) ?? {};
     if (name === undefined) continue;

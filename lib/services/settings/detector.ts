@@ -1,8 +1,9 @@
 /** Each change has the runs that it bears on judged again. */
+
 import { omit } from "es-toolkit";
-import { HEADLINE_KEYS } from "@/lib/analysis/regressions/detector/headline";
 import type { User } from "@/lib/domain/access/tokens";
 import type { DetectorSettings, JudgedApart } from "@/lib/domain/regressions/detector-settings";
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import { metricInfo } from "@/lib/domain/runs/metrics";
 import { modelKey } from "@/lib/domain/runs/names";
 import { markStale } from "@/lib/store/runs/write";

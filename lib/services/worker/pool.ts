@@ -4,25 +4,34 @@ import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import { errorCode, Problem } from "@/lib/util/problem";
 import type { Outcome, Tasks } from "./tasks";
 
-const shared = globalThis as { stressboardPool?: Piscina };
+const SIZES = {
+  // More threads than cores, so that a post does not wait behind a few huge ones.
+  any: { maxThreads: Math.min(8, availableParallelism() + 3) },
+  // Each thread has to load and warm up its code, which costs as much as hundreds of small posts. So they share one.
+  small: { maxThreads: 1, concurrentTasksPerWorker: 64, atomics: "disabled" },
+} as const;
+export type TaskSize = keyof typeof SIZES;
 
-function pool(): Piscina {
-  shared.stressboardPool ??= new Piscina({
+const shared = globalThis as { stressboardPools?: Partial<Record<TaskSize, Piscina>> };
+
+function poolFor(size: TaskSize): Piscina {
+  shared.stressboardPools ??= {};
+  shared.stressboardPools[size] ??= new Piscina({
     filename: process.env.STRESSBOARD_WORKER_FILE,
     minThreads: 1,
-    // More threads than cores, so that a small post does not wait behind a few huge ones.
-    maxThreads: Math.min(8, availableParallelism() + 3),
+    ...SIZES[size],
     idleTimeout: process.env.NODE_ENV === "production" ? 60_000 : 100,
     resourceLimits: { maxOldGenerationSizeMb: limitOf("readerBytes") / 2 ** 20 },
   });
-  return shared.stressboardPool;
+  return shared.stressboardPools[size];
 }
 
 export async function inWorker<K extends keyof Tasks>(
   task: K,
   input: Parameters<Tasks[K]>[0],
+  size: TaskSize = "any",
 ): Promise<Awaited<ReturnType<Tasks[K]>>> {
-  const outcome: Outcome<Awaited<ReturnType<Tasks[K]>>> = await pool()
+  const outcome: Outcome<Awaited<ReturnType<Tasks[K]>>> = await poolFor(size)
     .run({ task, input })
     .catch((error: unknown) => {
       if (errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;

@@ -2,7 +2,7 @@
  * The stored form of an artifact: blocks of 1 MiB, each compressed with Brotli on its own, then a JSON index, its
  * length as four bytes big-endian, and the mark "SBA1". Any line of a huge log is then one small read away.
  */
-import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fsync, openSync, writeFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
@@ -13,6 +13,7 @@ const MARK = "SBA1";
 const TRAILER_BYTES = 8;
 const BLOCKS_IN_FLIGHT = 4;
 
+const sync = promisify(fsync);
 const compress = promisify(zlib.brotliCompress);
 const decompress = promisify(zlib.brotliDecompress);
 
@@ -74,7 +75,7 @@ async function packBlock(block: Buffer, isWholeFile: boolean): Promise<Buffer> {
 }
 
 /**
- * Writes and syncs the file, and resolves to the number of bytes that it holds. It is for worker threads: its calls
+ * Writes and syncs the file, and resolves to the number of bytes that it holds. It is for worker threads: its writes
  * block, which costs a fraction of handing each to another thread.
  */
 export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>): Promise<number> {
@@ -104,7 +105,7 @@ export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>
     trailer.writeUInt32BE(json.length);
     trailer.write(MARK, 4);
     writeFileSync(handle, Buffer.concat([json, trailer]));
-    fsyncSync(handle);
+    await sync(handle);
     return index.bytes;
   } finally {
     closeSync(handle);

@@ -32,11 +32,13 @@ async function copyInto(location: string, stagedFile: string): Promise<void> {
   }
 }
 
-/** Linking a second name takes no room. Only a rename replaces a file at one stroke, so the link is made beside it. */
-async function linkInto(location: string, stagedFile: string): Promise<void> {
-  const spare = `${stagedFile}.${newId()}`;
-  await fs.link(stagedFile, spare);
-  await fs.rename(spare, location);
+/** Linking a second name takes no room. Only a rename replaces a file at one stroke, so then the link is made aside. */
+function linkInto(location: string, stagedFile: string): Promise<void> {
+  return fs.link(stagedFile, location).catch(async () => {
+    const spare = `${stagedFile}.${newId()}`;
+    await fs.link(stagedFile, spare);
+    await fs.rename(spare, location);
+  });
 }
 
 async function put(sha256: string, stagedFile: string): Promise<void> {

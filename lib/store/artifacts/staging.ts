@@ -1,4 +1,5 @@
 import fs from "node:fs/promises";
+import path from "node:path";
 import { dataPath } from "@/lib/store/data-folder";
 import { diskIsFull, folderFault, isDataDiskFull } from "@/lib/store/disk-room";
 import { markOf, stateOf } from "@/lib/store/process-mark";
@@ -6,6 +7,12 @@ import { DAY_MS } from "@/lib/util/display";
 import { keepNote } from "./unlisted";
 
 const OWNER = markOf(process.pid);
+
+/** It takes half the calls of `fs.rm`, which asks what each name is. */
+async function removeFlat(folder: string): Promise<void> {
+  for (const name of await fs.readdir(folder)) await fs.unlink(path.join(folder, name));
+  await fs.rmdir(folder);
+}
 
 /** A scratch folder for one upload. It is in the data folder, so that keeping a file is a rename. */
 export async function withStagingFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -20,7 +27,7 @@ export async function withStagingFolder<T>(work: (folder: string) => Promise<T>)
     await keepNote(folder);
     throw error;
   } finally {
-    await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeFlat(folder).catch(() => fs.rm(folder, { recursive: true, force: true, maxRetries: 3 }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
-import { allOf, anyOf, query, rowsOf } from "@/lib/store/query";
+import { allOf, anyOf, listOf, query, rowsOf } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { caseConditions } from "@/lib/store/runs/filter";
 import { familyOf, summaries, toSummary } from "@/lib/store/runs/rows";
@@ -35,14 +35,24 @@ const ofFamily = (run: CaseFields) =>
     .where("family", "=", storable(familyOf(run)))
     .where(counted("history"));
 
-/** The first run of the newest build of this model, hardware and kind. Such a run has one time twice for its position. */
-export async function newestBuildOf(run: CaseFields): Promise<{ build: string | null; startedAt: Date } | undefined> {
-  const newest = ofFamily(run)
+/** For each family, the first run of its newest build. Such a run has one time twice for its position. */
+export async function newestBuildsOf(
+  families: string[],
+): Promise<Map<string, { build: string | null; startedAt: Date }>> {
+  const newest = query
+    .selectFrom("Run")
     .select(["build", "startedAt"])
+    .where("family", "=", sql.ref<string>("families.value"))
+    .where(counted("history"))
     .where(sql<boolean>`left(position, 24) = right(position, 24)`)
     .orderBy("startedAt", "desc")
     .limit(sql.lit(1));
-  return (await rowsOf(newest, undefined, { plannedOnce: true }))[0];
+  const statement = query
+    .selectFrom(listOf(families.map(storable)).as("families"))
+    .crossJoinLateral(newest.as("newest"))
+    .selectAll();
+  const rows = await rowsOf(statement, undefined, { plannedOnce: true });
+  return new Map(rows.map((row) => [row.value, row]));
 }
 
 /** The ends of each regression of this model, hardware and kind. */

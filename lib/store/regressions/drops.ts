@@ -1,12 +1,14 @@
 /** The drops of each sweep, and the runs that they are found in. */
+
 import { sql } from "kysely";
 import type { Drop } from "@/lib/domain/regressions/drop";
-import type { RunSummary } from "@/lib/domain/runs/run";
+import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { Db } from "@/lib/store/db";
 import { anyIn, bracketed, execute, insertRows, query, rowsOf } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { windowBefore } from "@/lib/store/runs/history";
-import { summariesOf, summariesWithRegressions } from "@/lib/store/runs/rows";
+import { readings, toReadings } from "@/lib/store/runs/readings";
+import { JUDGEMENTS_IF_REGRESSED } from "@/lib/store/runs/rows";
 import { newId } from "@/lib/util/ids";
 import { storableDeep } from "@/lib/util/text";
 
@@ -14,7 +16,7 @@ import { storableDeep } from "@/lib/util/text";
  * A sweep's runs from a position on, with the window before it of each case that has any. Of the other cases, the
  * latest run is enough: it says whether they are still part of the sweep.
  */
-export function sweepRunsSince(tx: Db, sweep: string, since: string, window: number): Promise<RunSummary[]> {
+export async function sweepRunsSince(tx: Db, sweep: string, since: string, window: number): Promise<RunReadings[]> {
   const caseId = sql.ref<string>("CaseSummary.id");
   const own = query.selectFrom("Run").select("id").where("caseId", "=", caseId).where(counted("history"));
   const later = own.where("position", ">=", since);
@@ -25,7 +27,10 @@ export function sweepRunsSince(tx: Db, sweep: string, since: string, window: num
     .crossJoinLateral(later.unionAll(bracketed(latest)).unionAll(bracketed(earlier)).as("own"))
     .select("own.id")
     .where("sweep", "=", sweep);
-  return summariesOf(summariesWithRegressions.where("id", "=", anyIn(ids)), tx);
+  const rows = await rowsOf(readings.select(JUDGEMENTS_IF_REGRESSED).where("id", "=", anyIn(ids)), tx, {
+    plannedOnce: true,
+  });
+  return rows.map((row) => Object.assign(toReadings(row), { judgements: row.judgements ?? [] }));
 }
 
 /** Removes the drops that had not ended by a position, and resolves to them in the order that they were found. */

@@ -1,15 +1,17 @@
 /** The runs that the detector reads, and what it stores of them. */
 
 import { type Expression, sql } from "kysely";
+import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import type { Db } from "@/lib/store/db";
 import { allOf, anyIn, anyOf, bracketed, query, rowsOf, tableOf } from "@/lib/store/query";
 import { notingChanges } from "@/lib/store/summaries/changes";
-import type { Tables } from "@/lib/store/tables";
+import type { StoredSummary, Tables } from "@/lib/store/tables";
 import { groupBy } from "@/lib/util/collections";
 import { counted, run } from "./counting";
-import { isInSummary, SUMMARY_COLUMNS, summaries, summariesOf, toSummary } from "./rows";
+import { READINGS_COLUMNS, readings, toReadings } from "./readings";
+import { isInSummary, summaries, summariesOf, toSummary } from "./rows";
 
 const DUE_AT_ONCE = 300;
 
@@ -37,8 +39,9 @@ export function windowBefore(caseId: Expression<string>, before: Expression<stri
 }
 
 export interface DueCase {
-  due: RunSummary[];
-  history: RunSummary[];
+  /** Each is in `history` too. */
+  due: { run: RunReadings; brief: StoredSummary }[];
+  history: RunReadings[];
   more: boolean;
 }
 
@@ -66,7 +69,8 @@ export async function dueRuns(tx: Db, cases: StaleCase[], window: number): Promi
   );
   const read = withDue
     .selectFrom("Run")
-    .select(({ eb, selectFrom }) => [...SUMMARY_COLUMNS, eb("id", "in", selectFrom("due").select("id")).as("due")]);
+    .select(READINGS_COLUMNS)
+    .select(sql<StoredSummary | null>`CASE WHEN id IN (SELECT id FROM due) THEN brief END`.as("brief"));
   const statement = read.where("id", "=", ({ selectFrom }) => {
     const spans = selectFrom("due")
       .select(({ fn }) => ["wanted", fn.min("due.position").as("first"), fn.max("due.position").as("last")])
@@ -77,33 +81,49 @@ export async function dueRuns(tx: Db, cases: StaleCase[], window: number): Promi
   const rows = await rowsOf(statement, tx, { plannedOnce: true });
   return new Map(
     [...groupBy(rows, ({ caseId }) => caseId)].map(([caseId, own]) => {
-      const history = own.map(toSummary);
-      const due = history.filter((_, at) => own[at]?.due);
+      const history = own.map(toReadings);
+      const due = history.flatMap((run, at) => (own[at]?.brief ? { run, brief: own[at].brief } : []));
       return [caseId, { due, history, more: due.length === DUE_AT_ONCE }];
     }),
   );
 }
 
 /** `before` is a position. */
-export function historyWindows(cases: { caseId: string; before: string }[], window: number): Promise<RunSummary[]> {
-  const earlier = query
+type CaseBefore = { caseId: string; before: string };
+
+function idsInWindows(cases: CaseBefore[], window: number) {
+  return query
     .selectFrom(tableOf(cases, { caseId: "text", before: "text" }).as("wanted"))
     .crossJoinLateral(windowBefore(sql.ref("wanted.caseId"), sql.ref("wanted.before"), window).as("earlier"))
     .select("id");
-  return summariesOf(summaries.where("id", "=", anyIn(earlier)));
 }
 
-export function familyRunsBefore(tx: Db, family: string, before: string, limit: number): Promise<RunSummary[]> {
-  return summariesOf(
-    summaries
-      .where("family", "=", family)
-      .where("startedAt", "<", new Date(before))
-      .where(counted("history"))
-      .orderBy("startedAt", "desc")
-      .orderBy("id", "desc")
-      .limit(limit),
-    tx,
+export function historyWindows(cases: CaseBefore[], window: number): Promise<RunSummary[]> {
+  return summariesOf(summaries.where("id", "=", anyIn(idsInWindows(cases, window))));
+}
+
+/** The same runs as the detector reads them, by case. A case is null if any of them itself waits to be judged. */
+export async function judgedWindows(
+  tx: Db,
+  cases: CaseBefore[],
+  window: number,
+): Promise<Map<string, RunReadings[] | null>> {
+  const statement = readings.select("stale").where("id", "=", anyIn(idsInWindows(cases, window)));
+  const rows = groupBy(await rowsOf(statement, tx, { plannedOnce: true }), ({ caseId }) => caseId);
+  return new Map(
+    [...rows].map(([caseId, own]) => [caseId, own.some(({ stale }) => stale) ? null : own.map(toReadings)]),
   );
+}
+
+export async function familyRunsBefore(tx: Db, family: string, before: string, limit: number): Promise<RunReadings[]> {
+  const latest = readings
+    .where("family", "=", family)
+    .where("startedAt", "<", new Date(before))
+    .where(counted("history"))
+    .orderBy("startedAt", "desc")
+    .orderBy("id", "desc")
+    .limit(limit);
+  return (await rowsOf(latest, tx)).map(toReadings);
 }
 
 const JUDGED = {

@@ -1,9 +1,11 @@
 /** How a run is laid out in its table, in both directions. */
+
 import { pick } from "es-toolkit";
+import { sql } from "kysely";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { RulesInForce } from "@/lib/domain/ingest/upload";
 import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
-import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
+import { type BranchRole, type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type CaseField, type RunEdits } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
@@ -17,6 +19,7 @@ import { type Query, query, rowsOf } from "@/lib/store/query";
 import type { StoredSummary, Tables } from "@/lib/store/tables";
 import { isPresent } from "@/lib/util/collections";
 import { clip, storableDeep } from "@/lib/util/text";
+import { readingsColumn } from "./readings";
 
 export type StoredRun = Omit<Run, "url">;
 
@@ -111,10 +114,12 @@ export function caseColumns(run: CaseFields): Omit<Prisma.CaseCreateManyInput, "
   });
 }
 
-export function derivedColumns(
-  run: RunToWrite,
-  branches: BranchSettings,
-): Omit<Prisma.RunCreateManyInput, "id" | "uploadId" | "slot" | "receivedAt" | "position"> {
+type DerivedColumns = Omit<Prisma.RunCreateManyInput, "id" | "uploadId" | "slot" | "receivedAt" | "position"> & {
+  readings: string;
+  branchRole: BranchRole;
+};
+
+export function derivedColumns(run: RunToWrite, branches: BranchSettings): DerivedColumns {
   const { judged, draft } = run;
   const searched = [
     run.id,
@@ -145,6 +150,7 @@ export function derivedColumns(
     ...draft.inputs,
     derivedMetrics: Object.keys(judged.metrics).filter((key) => judged.metrics[key] !== draft.measured[key]),
   };
+  const brief = storableDeep(summaryOf(run));
   return {
     caseId: run.caseId,
     profileKey: run.profileKey,
@@ -159,7 +165,8 @@ export function derivedColumns(
     branchRole: roleOfBranch(judged.branch, branches),
     namesCase: draft.inputs.load === "described",
     scored: judged.scores.length > 0,
-    brief: toJson(summaryOf(run)),
+    brief: toJson(brief),
+    readings: readingsColumn(brief),
     detail: toJson(judged),
     basis: toJson(basis),
     stale: true,
@@ -185,9 +192,11 @@ export type SummaryRow = Pick<Tables["Run"], (typeof SUMMARY_COLUMNS)[number]> &
 export const summaries = query.selectFrom("Run").select(SUMMARY_COLUMNS);
 
 /** Only a regressed run's judgements are read, since they are most of a row. */
-export const summariesWithRegressions = summaries.select((row) =>
-  row.case().when("regressed", "=", true).then(row.ref("judgements")).end().as("judgements"),
-);
+export const JUDGEMENTS_IF_REGRESSED = sql<
+  Tables["Run"]["judgements"] | null
+>`CASE WHEN regressed THEN judgements END`.as("judgements");
+
+export const summariesWithRegressions = summaries.select(JUDGEMENTS_IF_REGRESSED);
 
 /** It fills in the row's own `brief`, since a copy would cost as much as parsing it did. */
 export function toSummary(row: SummaryRow): RunSummary {

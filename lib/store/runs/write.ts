@@ -1,21 +1,20 @@
 import { chunk, omitBy, pick, uniq, uniqBy } from "es-toolkit";
 import { sql } from "kysely";
-import type { Upload } from "@/lib/domain/ingest/upload";
 import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import { positionOf } from "@/lib/domain/runs/position";
-import { type Db, lock, lockShared, toJson } from "@/lib/store/db";
+import { type Db, lock, lockShared } from "@/lib/store/db";
 import { anyOf, execute, insertRows, query, rowsOf, tableOf, updateRows } from "@/lib/store/query";
 import { readSetting } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
 import { storable, storableDeep } from "@/lib/util/text";
 import { renameCases } from "./cases";
-import { markingLaterRuns, PLACE_COLUMNS, type Place, reposition, withPositions } from "./positions";
+import { markingLaterRuns, PLACE_COLUMNS, type Place, reposition } from "./positions";
 import { caseColumns, derivedColumns, familyOf, type RunRecord, type RunToWrite } from "./rows";
 
 /** What the judgements of later runs depend on. */
-const placeOf = ({ caseId, judged }: RunToWrite) => ({
+export const placeOf = ({ caseId, judged }: RunToWrite) => ({
   caseId,
   family: storable(familyOf(judged)),
   ...storableDeep(pick(judged, ["build", "branch", "startedAt", "experiment", "study", "bisect"])),
@@ -40,7 +39,7 @@ export function lockAllFamilies(tx: Db): Promise<void> {
   return lock(tx, [ALL_FAMILIES]);
 }
 
-function addingCases(runs: RunToWrite[]) {
+export function addingCases(runs: RunToWrite[]) {
   const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged, inferred }) => ({
     id: caseId,
     study: judged.study,
@@ -61,7 +60,7 @@ export async function noteChangesAt(tx: Db, places: (Place & { build: string | n
   await execute(notingChanges(tableOf(places, { caseId: "text", build: "text", position: "text" })), tx);
 }
 
-async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
+export async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
   const findings = runs.flatMap(({ id, judged }) =>
     judged.findings.flatMap((finding, index) =>
       finding.severity === "warning"
@@ -77,56 +76,6 @@ async function insertFindings(tx: Db, runs: RunToWrite[]): Promise<void> {
     ),
   );
   for (const data of chunk(storableDeep(findings), 2000)) await tx.finding.createMany({ data, skipDuplicates: true });
-}
-
-export interface NewRuns {
-  upload: Pick<Upload, "id" | "receivedAt">;
-  runs: RunToWrite[];
-}
-
-/**
- * Resolves to the uploads that had a new run. A line of a history that came before has the same id, and is left as it
- * is.
- */
-export async function insertRuns(tx: Db, posts: NewRuns[]): Promise<Set<string>> {
-  const all = posts.flatMap(({ upload, runs }) => runs.map((run) => ({ ...run, ...placeOf(run), upload })));
-  const withNewRuns = new Set<string>();
-  if (all.length === 0) return withNewRuns;
-  const [{ placed, moved }, branches] = [await withPositions(tx, all), await readSetting(tx, "branches")];
-  const batches = chunk(placed, 200);
-  for (const batch of batches) {
-    const rows = batch.map(({ upload, ...run }) => ({
-      id: run.id,
-      uploadId: upload.id,
-      slot: storable(run.draft.slot),
-      receivedAt: upload.receivedAt,
-      position: run.position,
-      ...derivedColumns(run, branches),
-      timeline: run.timeline ? toJson(run.timeline) : null,
-      serverMetrics: run.serverMetrics ? toJson(run.serverMetrics) : null,
-      latencies: run.latencies ? toJson(run.latencies) : null,
-    }));
-    // One statement, since a post's time goes mostly on waiting for each.
-    const statement = query
-      .with("cases", () => addingCases(batch))
-      .with("added", () =>
-        insertRows("Run", rows)
-          .onConflict((conflict) => conflict.doNothing())
-          .returning("uploadId"),
-      )
-      .with("marked", () =>
-        markingLaterRuns(batch === batches.at(-1) ? placed : []).where(
-          sql<boolean>`(${withNewRuns.size > 0} OR EXISTS (SELECT FROM added))`,
-        ),
-      )
-      .selectFrom("added")
-      .select("uploadId")
-      .distinct();
-    for (const { uploadId } of await rowsOf(statement, tx, { plannedOnce: true })) withNewRuns.add(uploadId);
-  }
-  await noteChangesAt(tx, await reposition(tx, moved));
-  await insertFindings(tx, all);
-  return withNewRuns;
 }
 
 export interface Replacement {

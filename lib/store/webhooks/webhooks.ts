@@ -46,7 +46,7 @@ export async function findWebhook(id: string): Promise<Webhook | null> {
 /** Each is kept from deletion until the transaction ends, so that queueing for it cannot fail an upload. */
 export async function webhookIdsFor(tx: Db, events: WebhookEvent[]): Promise<string[]> {
   const subscribed = query.selectFrom("Webhook").select("id").where("events", "&&", sql<string[]>`${events}::text[]`);
-  const rows = await rowsOf(subscribed.orderBy("id").forKeyShare(), tx);
+  const rows = await rowsOf(subscribed.orderBy("id").forKeyShare(), tx, { plannedOnce: true });
   return rows.map(({ id }) => id);
 }
 

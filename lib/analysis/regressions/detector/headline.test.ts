@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { HEADLINE_KEYS, headlineMetrics, runValue } from "./headline";
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
+import { headlineMetrics, runValue } from "./headline";
 import { gsm8k, nightly } from "./testing/runs";
 
 describe("headline metrics", () => {

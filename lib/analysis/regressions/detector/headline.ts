@@ -1,20 +1,9 @@
+import { LATENCIES, TAILS, THROUGHPUTS } from "@/lib/domain/regressions/headline-metrics";
 import type { HistoryRun } from "@/lib/domain/regressions/judgement";
 import { type Better, metricInfo, metricValue, SCORE_KEY } from "@/lib/domain/runs/metrics";
 
-const THROUGHPUTS = ["output_throughput", "total_throughput"];
-const LATENCIES = ["ttft", "tpot", "e2e"];
-const TAILS = LATENCIES.map((family) => `${family}.p99`);
-
 /** Below this, a p99 is just the slowest request. */
 const LEAST_REQUESTS_FOR_TAILS = 100;
-
-/** Every metric key that can be a headline one. */
-export const HEADLINE_KEYS: string[] = [
-  ...THROUGHPUTS,
-  ...LATENCIES.flatMap((family) => [`${family}.p50`, `${family}.mean`]),
-  SCORE_KEY,
-  ...TAILS,
-];
 
 export function runValue(run: Pick<HistoryRun, "metrics" | "score">, metric: string): number | null {
   const value = metric === SCORE_KEY ? (run.score?.value ?? null) : metricValue(run.metrics, metric);

@@ -1,6 +1,7 @@
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import type { HistoryRun, KnownNoise, Noise } from "@/lib/domain/regressions/judgement";
 import { median } from "@/lib/util/statistics";
-import { betterDirection, HEADLINE_KEYS, readingsOf, runValue } from "./headline";
+import { betterDirection, readingsOf, runValue } from "./headline";
 import { changeOf, marginOf, statusOf } from "./margin";
 import { noiseOf } from "./noise";
 import { byPosition, referenceOf } from "./reference";

@@ -1,6 +1,7 @@
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import type { HistoryRun, PeerNoise } from "@/lib/domain/regressions/judgement";
 import { counts } from "@/lib/domain/runs/counting";
-import { HEADLINE_KEYS, measureAlike, runValue } from "./headline";
+import { measureAlike, runValue } from "./headline";
 import { spreadOfSteps } from "./noise";
 import { withReferences } from "./walk";
 
