@@ -12,6 +12,7 @@ import { isRecord, storable } from "@/lib/util/text";
 import { authorise } from "./auth";
 import { readJson } from "./body";
 import { errorResponse } from "./errors";
+import { JsonAnswer } from "./json-answer";
 import { checkHost, originOf } from "./origin";
 import { requestIdFrom } from "./request-id";
 
@@ -121,7 +122,7 @@ export function route<
       origin: originOf(request),
     });
     if (result instanceof Response) return result;
-    return spec.response ? Response.json(result, { status: spec.status ?? 200 }) : new Response(null, { status: 204 });
+    return spec.response ? new JsonAnswer(result, spec.status ?? 200) : new Response(null, { status: 204 });
   }
 
   const handler = async (request: Request, { params }: { params: Promise<unknown> }): Promise<Response> => {

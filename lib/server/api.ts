@@ -1,8 +1,10 @@
 /** Runs the API's route handlers straight from Node's requests. Through Next, each would cost several milliseconds more. */
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { ROUTES } from "@/app/api/v1/routes";
 import { paced } from "@/lib/http/answers";
+import { JsonAnswer } from "@/lib/http/json-answer";
 import type { RouteHandler, RouteTable } from "@/lib/http/route";
 import { log } from "@/lib/services/log";
 import { errorCode } from "@/lib/util/problem";
@@ -44,9 +46,11 @@ function toRequest(incoming: IncomingMessage, outgoing: ServerResponse): Request
   });
 }
 
-async function send({ status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
+async function send(response: Response, outgoing: ServerResponse): Promise<void> {
+  const { status, headers, body } = response;
   outgoing.statusCode = status;
   for (const [name, value] of headers) outgoing.setHeader(name, name === "set-cookie" ? headers.getSetCookie() : value);
+  if (response instanceof JsonAnswer) return void outgoing.end(Buffer.from(response.whole));
   if (body && outgoing.req.method !== "HEAD") return pipeline(body, outgoing);
   outgoing.end();
   await body?.cancel();

@@ -8,7 +8,7 @@ export type Db = Prisma.TransactionClient;
 
 const shared = globalThis as { stressboardDb?: PrismaClient };
 
-/** Begins a statement that every post runs, and whose best plan does not depend on its parameters. */
+/** Begins a statement that runs very often, and whose best plan does not depend on its parameters. */
 export const PLANNED_ONCE = "/* planned once */ ";
 
 export function isEmbedded(): boolean {

@@ -27,14 +27,14 @@ export const query = new Kysely<Tables>({
 
 export type Query<Row> = Compilable & { execute(): Promise<Row[]> };
 
-/** `plannedOnce` is for a statement that every post runs, and whose best plan does not depend on its parameters. */
+/** `plannedOnce` is for a statement that runs very often, and whose best plan does not depend on its parameters. */
 export function rowsOf<Row>(built: Query<Row>, tx: Db = db(), { plannedOnce = false } = {}): Promise<Row[]> {
   const { sql: text, parameters } = built.compile();
   return tx.$queryRawUnsafe(plannedOnce ? PLANNED_ONCE + text : text, ...parameters);
 }
 
-export async function firstOf<Row>(built: Query<Row>, tx: Db = db()): Promise<Row | undefined> {
-  return (await rowsOf(built, tx))[0];
+export async function firstOf<Row>(...asked: Parameters<typeof rowsOf<Row>>): Promise<Row | undefined> {
+  return (await rowsOf(...asked))[0];
 }
 
 /** Resolves to how many rows it changed. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { uniq } from "es-toolkit";
 import { runValue } from "@/lib/analysis/regressions/detector/headline";
 import { isOfOtherTest } from "@/lib/analysis/regressions/detector/other-tests";
@@ -16,10 +17,9 @@ import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
 import { shortTestName } from "@/lib/domain/runs/test-name";
-import { dropsWith, sweepSizeOf } from "@/lib/store/regressions/drops";
+import { type CaseContext, caseContext } from "@/lib/store/regressions/case-context";
 import { findCase } from "@/lib/store/runs/cases";
-import { caseRuns, labelsOf } from "@/lib/store/runs/history";
-import { runsWithIds } from "@/lib/store/runs/read";
+import { caseRuns } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings/settings";
 import { isPresent } from "@/lib/util/collections";
 import { orNotFound } from "@/lib/util/problem";
@@ -56,11 +56,10 @@ function testsNote(runs: RunSummary[]): string | null {
   return others.length > 0 ? `The chart joins the runs of ${names}. Each is judged against its own test's.` : null;
 }
 
-async function modesOf(runs: RunSummary[], metric: string, apart: string[]): Promise<History["modes"]> {
-  const labels = await labelsOf(runs.map(({ id }) => id));
+function modesOf(runs: RunSummary[], labels: CaseContext["labels"], metric: string, apart: string[]): History["modes"] {
   const nights = runs.flatMap((run) => {
     const value = runValue(toHistoryRun(run), metric);
-    return value === null ? [] : [{ value, facts: factsOf(run.env, labels.get(run.id)) }];
+    return value === null ? [] : [{ value, facts: factsOf(run.env, labels[run.id]) }];
   });
   const found = modesIn(nights);
   return found && { ...found, judgedApart: apart.includes(found.fact) };
@@ -76,15 +75,20 @@ export async function caseHistory(
   const hasMetrics = (run: RunSummary): boolean => Object.keys(run.metrics).length > 0;
   const measured = inTrend.findLast(hasMetrics) ?? runs.findLast(hasMetrics);
   const metric = query.metric ?? usualMetric(measured?.metrics);
-  const series = judgeSeries(runs.map(toHistoryRun), metric);
+  const counting = runs.filter((run) => asideReason(run) === null);
+  const recent = counting.slice(-HISTORY_WINDOW);
+  const [context, series] = await Promise.all([
+    caseContext(found.id, { labelled: recent.map((run) => run.id), measured: measured?.id }),
+    // Once that statement is sent.
+    nextTurn().then(() => judgeSeries(runs.map(toHistoryRun), metric)),
+  ]);
   const judgements = new Map(series.points.map(({ run, judgement }) => [run.id, judgement]));
   const judged = runs.flatMap((run) => {
     const judgement = judgements.get(run.id);
     if (judgement) run.judgements = [judgement];
     return judgement ? [{ run, judgement }] : [];
   });
-  const counting = runs.filter((run) => asideReason(run) === null);
-  const history = new CaseHistory(counting, dropsOfCase(await dropsWith([found.id], ""), found.id));
+  const history = new CaseHistory(counting, dropsOfCase(context.drops, found.id));
   const { regressions, regressionOfRun } = history.follow(metric);
   const shown = new Map(
     judged
@@ -92,12 +96,11 @@ export async function caseHistory(
       .map((each) => [each.run.id, each]),
   );
   const isShown = ({ runId }: { runId: string }): boolean => shown.has(runId);
-  const [latest] = await runsWithIds(measured ? [measured.id] : []);
   const { general, detector } = await readSettings();
   return {
     case: { ...found, test: (inTrend.at(-1) ?? runs.at(-1))?.test ?? found.test },
     metric,
-    metrics: [...Object.keys(latest?.metrics ?? {}), ...(runs.some((run) => run.gatedScore) ? [SCORE_KEY] : [])],
+    metrics: [...context.metrics, ...(runs.some((run) => run.gatedScore) ? [SCORE_KEY] : [])],
     points: trendPoints(judged).flatMap((point) => {
       const own = shown.get(point.runId);
       if (!own) return [];
@@ -111,12 +114,8 @@ export async function caseHistory(
       change: each.change,
       limit: each.limit,
     })),
-    sensitivity: sensitivityOf(
-      counting.slice(-SENSITIVITY_RUNS).map(toHistoryRun),
-      metric,
-      await sweepSizeOf(found.id),
-    ),
-    modes: await modesOf(counting.slice(-HISTORY_WINDOW), metric, factsJudgedApart(found, detector)),
+    sensitivity: sensitivityOf(counting.slice(-SENSITIVITY_RUNS).map(toHistoryRun), metric, context.sweepSize),
+    modes: modesOf(recent, context.labels, metric, factsJudgedApart(found, detector)),
     cautions: [testsNote(inTrend.slice(-HISTORY_WINDOW)), loadToolsNote(runs)].filter(isPresent),
     ...latestFailures(runs),
     truncated: runs.length === MOST_POINTS,

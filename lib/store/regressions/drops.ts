@@ -70,17 +70,11 @@ export async function insertDrops(
 }
 
 /** The drops that any of these cases was judged in, and that had not ended by `since`. */
-export async function dropsWith(caseIds: string[], since: string, tx?: Db): Promise<Drop[]> {
-  const found = query
+export function dropsOf(caseIds: string[], since: string) {
+  return query
     .selectFrom("Drop")
     .select("detail")
     .where(sql<boolean>`"caseIds" && ${caseIds}::text[]`)
     .where((row) => row("endedAt", "is", null).or("endedAt", ">=", since))
     .orderBy("id");
-  return (await rowsOf(found, tx)).map(({ detail }) => detail);
-}
-
-export async function sweepSizeOf(caseId: string): Promise<number> {
-  const sweep = query.selectFrom("CaseSummary").select("sweep").where("id", "=", caseId);
-  return (await rowsOf(query.selectFrom("CaseSummary").select("id").where("sweep", "=", sweep))).length;
 }

@@ -8,7 +8,7 @@ import { summariesOf, summariesWithRegressions } from "@/lib/store/runs/rows";
 import type { SummarisedCase } from "@/lib/store/summaries/cases";
 import { type ChangedCase, changedTable } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
-import { dropsWith } from "./drops";
+import { dropsOf } from "./drops";
 import { withRuns } from "./rows";
 
 const SINCE = sql.ref<string>("changed.since");
@@ -79,7 +79,8 @@ export async function takeStretches(tx: Db, changed: SummarisedCase[]): Promise<
   const summaryOf = new Map(changed.map((each) => [each.caseId, each]));
   const cases = await stepBack(tx, changed);
   const removed = await removeUnsettled(tx, cases);
-  const drops = await dropsWith([...summaryOf.keys()], cases.map(({ since }) => since).sort()[0] ?? "", tx);
+  const since = cases.map((each) => each.since).sort()[0] ?? "";
+  const drops = (await rowsOf(dropsOf([...summaryOf.keys()], since), tx)).map(({ detail }) => detail);
   const unsettled = new Set([...removed, ...drops.flatMap(({ members }) => members)].map(({ caseId }) => caseId));
   const followed = cases.filter(
     ({ caseId, settingsVary }) => settingsVary || unsettled.has(caseId) || summaryOf.get(caseId)?.regressedSince,

@@ -31,7 +31,7 @@ export function summarisedCases(filter?: CaseFilter) {
 export async function findCase(id: string): Promise<Case | null> {
   const cases = query.selectFrom("Case");
   const current = cases.select(({ fn }) => fn.coalesce("mergedInto", "id").as("id")).where("id", "=", id);
-  const row = await firstOf(cases.select(["id", "fields"]).where("id", "=", current));
+  const row = await firstOf(cases.select(["id", "fields"]).where("id", "=", current), undefined, { plannedOnce: true });
   return row ? toCase(row) : null;
 }
 

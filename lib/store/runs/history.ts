@@ -192,10 +192,8 @@ export async function caseRuns(
       .orderBy("id", "desc")
       .limit(limit),
   );
-  return rows.reverse().map((row) => ({
-    ...toSummary(row),
-    metrics: row.extra === null || !metric ? row.brief.metrics : { ...row.brief.metrics, [metric]: row.extra },
-  }));
+  for (const { brief, extra } of rows) if (metric && extra !== null) brief.metrics[metric] = extra;
+  return rows.reverse().map(toSummary);
 }
 
 /** Labels are not in a run's summary. */

@@ -112,7 +112,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[], judge?: JudgeNew): Pr
     for (const added of await rowsOf(statement, tx, { plannedOnce: true })) {
       withNewRuns.add(added.uploadId);
       const run = added.finished && runs.find(({ row }) => row.id === added.id);
-      if (run) finished.set(added.id, toRun({ ...run.row, detail: run.judged }));
+      if (run) finished.set(added.id, toRun({ ...run.row, detail: { ...run.judged } }));
     }
   }
   await noteChangesAt(tx, await reposition(tx, moved));

@@ -1,6 +1,6 @@
 /** How a run is laid out in its table, in both directions. */
 
-import { pick } from "es-toolkit";
+import { omitBy, pick } from "es-toolkit";
 import { sql } from "kysely";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { RulesInForce } from "@/lib/domain/ingest/upload";
@@ -226,18 +226,18 @@ export type FullRow = Pick<Tables["Run"], (typeof FULL_COLUMNS)[number]>;
 /** The first release stored none of these. */
 const ADDED_SINCE = { study: null, source: null, pathPattern: null, loadTool: null, lengthsMeasured: false };
 const NOT_BISECTED = { bisect: null, commitsSinceGood: null, commitsToBad: null };
-export const toJudged = (detail: JudgedRun): JudgedRun =>
-  Object.assign({ max: {}, min: {}, pathParts: {}, incomplete: null }, ADDED_SINCE, NOT_BISECTED, detail);
+
+/** It fills in the stored `detail` itself, since a copy would cost as much as parsing it did. */
+export function toJudged(detail: JudgedRun): JudgedRun {
+  const absent = { max: {}, min: {}, pathParts: {}, incomplete: null, ...ADDED_SINCE, ...NOT_BISECTED };
+  return Object.assign(
+    detail,
+    omitBy(absent, (_value, key) => key in detail),
+  );
+}
 
 export function toRun({ id, caseId, detail, receivedAt, judgements, cutDown, excluded }: FullRow): StoredRun {
-  return {
-    id,
-    caseId,
-    ...toJudged(detail),
-    receivedAt: receivedAt.toISOString(),
-    regressions: judgements.filter(({ status }) => status === "regressed"),
-    judgements,
-    cutDown,
-    excluded,
-  };
+  const regressions = judgements.filter(({ status }) => status === "regressed");
+  const stored = { id, caseId, receivedAt: receivedAt.toISOString(), regressions, judgements, cutDown, excluded };
+  return Object.assign(toJudged(detail), stored);
 }

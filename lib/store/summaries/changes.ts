@@ -40,10 +40,17 @@ export async function noteSweepsOf(tx: Db, cases: ChangedCase[]): Promise<void> 
 export async function backlog(): Promise<{ lastChange: bigint | null; hasStaleRuns: boolean }> {
   const row = await firstOf(
     query.selectNoFrom(({ selectFrom }) => [
-      selectFrom("Change").select("id").orderBy("id", "desc").limit(1).as("lastChange"),
+      selectFrom("Change").select("id").orderBy("id", "desc").limit(sql.lit(1)).as("lastChange"),
       // In the index's order, or the planner would seek a stale run through all the others.
-      selectFrom("Run").select("caseId").where("stale", "=", sql.lit(true)).orderBy("caseId").limit(1).as("stale"),
+      selectFrom("Run")
+        .select("caseId")
+        .where("stale", "=", sql.lit(true))
+        .orderBy("caseId")
+        .limit(sql.lit(1))
+        .as("stale"),
     ]),
+    undefined,
+    { plannedOnce: true },
   );
   return { lastChange: row?.lastChange ?? null, hasStaleRuns: Boolean(row?.stale) };
 }
