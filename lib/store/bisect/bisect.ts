@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
-import { allOf, anyOf, listOf, query, rowsOf } from "@/lib/store/query";
+import { allOf, anyOf, query, rowsOf, tableOf } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { caseConditions } from "@/lib/store/runs/filter";
 import { familyOf, summaries, toSummary } from "@/lib/store/runs/rows";
@@ -44,13 +44,15 @@ export async function newestBuildsOf(
     .select(["build", "startedAt"])
     .where("family", "=", sql.ref<string>("families.value"))
     .where(counted("history"))
-    .where(sql<boolean>`left(position, 24) = right(position, 24)`)
+    // The first is never the later. Asked for equals, the planner would expect few, and read the whole family.
+    .where(sql<boolean>`left(position, 24) >= right(position, 24)`)
     .orderBy("startedAt", "desc")
     .limit(sql.lit(1));
-  const statement = query
-    .selectFrom(listOf(families.map(storable)).as("families"))
-    .crossJoinLateral(newest.as("newest"))
-    .selectAll();
+  const wanted = tableOf(
+    families.map((value) => ({ value })),
+    { value: "text" },
+  );
+  const statement = query.selectFrom(wanted.as("families")).crossJoinLateral(newest.as("newest")).selectAll();
   const rows = await rowsOf(statement, undefined, { plannedOnce: true });
   return new Map(rows.map((row) => [row.value, row]));
 }

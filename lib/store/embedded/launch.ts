@@ -13,8 +13,12 @@ export interface EmbeddedDatabase {
   stop(): Promise<void>;
 }
 
-/** By default V8 spends seconds of processor time optimising parts of PostgreSQL that hardly run. */
-const V8_FLAGS = ["--wasm-tiering-budget=1000000000"];
+const V8_FLAGS = [
+  // By default V8 spends seconds of processor time optimising parts of PostgreSQL that hardly run.
+  "--wasm-tiering-budget=300000000",
+  // Its heap is so small that waking helpers costs more than they save.
+  "--single-threaded-gc",
+];
 const SOCKETS = "stressboard-";
 const LONGEST_PAUSE_MS = 10_000;
 
