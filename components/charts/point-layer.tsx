@@ -18,6 +18,8 @@ export interface Placed {
 const ABOVE_LINES = 700;
 const MOST_POINTS = 500;
 const MOST_MARKERS = 1000;
+/** In square pixels. With less each, markers are a blot. */
+const ROOM_FOR_A_MARKER = 150;
 export const CHARACTER_WIDTH = 6.5;
 
 /** A label keeps clear of a ring. */
@@ -51,7 +53,7 @@ function withoutCovered(placed: Placed[]): Placed[] {
   );
 }
 
-/** Past a thousand, points are small dots with no bars, and all those of one colour are one element. */
+/** Where they are too many for markers, points are small dots with no bars, and all those of one colour are one element. */
 function Crowd({ placed, colorOf }: { placed: Placed[]; colorOf(series: PlotSeries): string }): ReactNode {
   const isPale = ({ series, point }: Placed): boolean => Boolean(series.dim) || isHollow(point);
   const groups = groupBy(placed, (each) => `${isPale(each) ? 0 : 1} ${colorOf(each.series)}`);
@@ -94,9 +96,10 @@ export function PointLayer({ series, selected, onPlaced }: PointLayerProps): Rea
   const crowded = (each: PlotSeries): boolean => each.line !== undefined && each.points.length > area.width / 9;
   const lookFor = ({ hardware, look, color }: PlotSeries) => ({ ...lookOf(hardware, look), ...(color && { color }) });
   const visible = withoutCovered(placed);
+  const hasRoom = visible.length <= Math.min(MOST_MARKERS, (area.width * area.height) / ROOM_FOR_A_MARKER);
   const [marked, crowd] = partition(
     visible,
-    ({ point }) => visible.length <= MOST_MARKERS || isRinged(point) || (Boolean(selected) && point.id === selected),
+    ({ point }) => hasRoom || isRinged(point) || (Boolean(selected) && point.id === selected),
   );
   return (
     <ZIndexLayer zIndex={ABOVE_LINES}>

@@ -90,6 +90,8 @@ const inFull = significant(1, MEANINGFUL_DIGITS);
 
 /** 1 above the limit, −1 below it, and 0 at it. */
 export function compareToLimit(value: number, limit: number): number {
+  // Rounding is slow, and matters only beside the limit.
+  if (Math.abs(value - limit) > Math.abs(limit) / 1000) return Math.sign(value - limit);
   return Math.sign(Number(value.toPrecision(MEANINGFUL_DIGITS)) - Number(limit.toPrecision(MEANINGFUL_DIGITS)));
 }
 
