@@ -12,6 +12,7 @@ import { chunksOf } from "@/lib/services/ingest/from-disk";
 import type { Receive } from "@/lib/services/ingest/ingest";
 import type { Received } from "@/lib/services/ingest/prepare";
 import type { ReceivedPart } from "@/lib/services/ingest/stage";
+import { startWorker } from "@/lib/services/worker/pool";
 import { isProblem, messageOf, Problem } from "@/lib/util/problem";
 import { clip } from "@/lib/util/text";
 import { bodyChunks } from "./body";
@@ -31,6 +32,7 @@ async function* limited(request: Request): AsyncGenerator<Buffer> {
 }
 
 async function toDisk(name: string, content: AsyncIterable<Buffer>, file: string): Promise<ReceivedPart> {
+  startWorker();
   const out = createWriteStream(file, { highWaterMark: 1 << 20 });
   await pipeline(content, out);
   return { name, file, bytes: out.bytesWritten };

@@ -222,7 +222,7 @@ export class RecordReader {
       if (identity !== null) seen.add(identity);
       const phase = asText(metadata.phase_name);
       const tally = tallies.get(phase) ?? new RecordTally();
-      checkLimit("runs", tallies.set(phase, tally).size);
+      if (tally.size === 0) checkLimit("runs", tallies.set(phase, tally).size);
       tally.add(metadata, metrics, failureOf(record.error) ?? unexplainedFailure(metrics), line);
     }
   }

@@ -9,7 +9,7 @@ import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
 import { markAfterPost } from "@/lib/services/samples/marks";
 import { despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
-import { inWorker, type TaskSize } from "@/lib/services/worker/pool";
+import { inWorker } from "@/lib/services/worker/pool";
 import { withStagingFolder } from "@/lib/store/artifacts/staging";
 import { noteStoring } from "@/lib/store/artifacts/unlisted";
 import { isUnfinished } from "@/lib/store/ingest/imports";
@@ -23,13 +23,13 @@ import { isProblem, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
 import type { KnownCases } from "./derive";
-import type { Held } from "./from-disk";
 import { knownCases } from "./known-cases";
 import { postAgain } from "./post-again";
 import { readPostedFields } from "./posted-fields";
 import { newsAmong, type Received, retryKey, runsOfUpload, warningsOf } from "./prepare";
 import type { StagedFile } from "./stage";
 import { finishImport } from "./unfinished";
+import { beginReading, sizeOf, type UploadReader } from "./upload-reader";
 
 /** Writes a request's body into a staging folder. */
 export type Receive = (folder: string) => Promise<Received>;
@@ -37,6 +37,7 @@ export type Receive = (folder: string) => Promise<Received>;
 export interface Staged extends Pick<Upload, "id" | "fields" | "receivedAt"> {
   files: StagedFile[];
   warnings: string[];
+  reader: UploadReader;
 }
 
 export interface Posted {
@@ -45,9 +46,6 @@ export interface Posted {
   files: PostedFile[];
   warnings: string[];
 }
-
-const sizeOf = (files: (Held | undefined)[]): TaskSize =>
-  files.every((file) => file instanceof Uint8Array) ? "small" : "any";
 
 const shared = globalThis as { stressboardUploads?: { inFlight: number } };
 
@@ -65,19 +63,26 @@ export async function withStaged<T>(
     return await withStagingFolder(async (folder) => {
       const { parts, form, query } = await receive(folder);
       const posted = readPostedFields(form, query);
-      const { files, warnings } = await inWorker(
-        "stageParts",
-        { parts, folder },
-        sizeOf(parts.map(({ file }) => file)),
-      );
-      const id = retryKey(files, posted.original, lateFor);
-      return work({
-        id,
-        fields: posted.fields,
-        receivedAt: new Date().toISOString(),
-        files,
-        warnings: [...posted.warnings, ...warnings],
-      });
+      // Late files are read with the upload that they are added to.
+      const reader = await beginReading(lateFor ? [] : parts);
+      try {
+        const size = sizeOf(parts.map(({ file }) => file));
+        const { files, warnings } = await inWorker(
+          "stageParts",
+          { parts, folder, onOneCore: reader.hasBegun },
+          { size },
+        );
+        return await work({
+          id: retryKey(files, posted.original, lateFor),
+          fields: posted.fields,
+          receivedAt: new Date().toISOString(),
+          files,
+          warnings: [...posted.warnings, ...warnings],
+          reader,
+        });
+      } finally {
+        reader.stop();
+      }
     });
   } finally {
     uploads.inFlight--;
@@ -131,10 +136,12 @@ interface Judged extends Pick<Upload, "limits" | "answer"> {
   tables: Preview["tables"];
 }
 
-async function judgeStaged({ id, files, fields, receivedAt, warnings }: Staged, cases: KnownCases): Promise<Judged> {
+async function judgeStaged(
+  { id, files, fields, receivedAt, warnings, reader }: Staged,
+  cases: KnownCases,
+): Promise<Judged> {
   const settings = await readSettings();
-  const size = sizeOf(files.map(({ asSent }) => asSent));
-  const read = await inWorker("readUpload", { files, fields, late: [], patterns: settings.logPatterns }, size);
+  const read = await reader.read({ files, fields, late: [], patterns: settings.logPatterns });
   const runs = await runsOfUpload({ read, id, receivedAt }, settings, cases);
   return {
     runs,

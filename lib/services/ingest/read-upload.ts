@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import type { MessagePort } from "node:worker_threads";
 import type { Assembled } from "@/lib/analysis/ingest/assembly/assemble";
 import { assembleWithLate } from "@/lib/analysis/ingest/assembly/assemble-late";
 import { type LateUpload, lateFieldsOf } from "@/lib/analysis/ingest/assembly/late-files";
@@ -7,8 +9,8 @@ import type { UploadedFile } from "@/lib/domain/ingest/upload";
 import type { Fields } from "@/lib/domain/runs/fields";
 import type { PostedFile } from "@/lib/domain/runs/run";
 import type { Source } from "@/lib/formats/format";
-import { readFile } from "@/lib/formats/read-file";
-import { compileTeamPatterns, type TeamPatterns } from "@/lib/formats/server-log/team-patterns";
+import { type Reading, readFile } from "@/lib/formats/read-file";
+import { compileTeamPatterns } from "@/lib/formats/server-log/team-patterns";
 import { type OpenBytes, openSource } from "@/lib/formats/text/source";
 import { bytesOnDisk, openBlockFile } from "@/lib/store/artifacts/block-file";
 import { openArtifact } from "@/lib/store/artifacts/files";
@@ -43,13 +45,18 @@ async function openerOf({ sha256, file, asSent }: FileToRead): Promise<OpenBytes
   return () => stored.blocksFrom(0);
 }
 
-async function readAll(files: FileToRead[], team: TeamPatterns, earlier?: ReadFile[]): ReturnType<typeof withTables> {
+type Reader = (file: FileToRead) => Promise<Reading>;
+
+function readerWith(patterns: LogPattern[]): Reader {
+  const team = compileTeamPatterns(patterns);
+  return async (file) => readFile(file.path, file.bytes, await openerOf(file), team);
+}
+
+async function readAll(files: FileToRead[], reader: Reader, earlier?: ReadFile[]): ReturnType<typeof withTables> {
   const read: ReadFile[] = [];
   for (const file of files) {
     const { path, sha256, bytes, damage } = file;
-    const reading = damage
-      ? { format: "archive", evidence: { damage } }
-      : await readFile(path, bytes, await openerOf(file), team);
+    const reading = damage ? { format: "archive", evidence: { damage } } : await reader(file);
     read.push({ name: path, sha256, bytes, ...reading });
   }
   const open = async (at: number): Promise<Source | null> =>
@@ -58,11 +65,13 @@ async function readAll(files: FileToRead[], team: TeamPatterns, earlier?: ReadFi
 }
 
 /** Reads an upload's files, with any added late, into runs. */
-export async function readUpload({ files, fields, late, patterns, listsEveryFile }: ReadRequest): Promise<ReadUpload> {
-  const team = compileTeamPatterns(patterns);
-  const { files: read, tables } = await readAll(files, team);
+export async function readUpload(
+  { files, fields, late, patterns, listsEveryFile }: ReadRequest,
+  reader: Reader = readerWith(patterns),
+): Promise<ReadUpload> {
+  const { files: read, tables } = await readAll(files, reader);
   const added = [];
-  for (const upload of late) added.push({ ...upload, files: (await readAll(upload.files, team, read)).files });
+  for (const upload of late) added.push({ ...upload, files: (await readAll(upload.files, reader, read)).files });
   const latest = added.at(-1)?.files ?? read;
   return {
     ...assembleWithLate(read, fields, added, { listsEveryFile }),
@@ -74,4 +83,22 @@ export async function readUpload({ files, fields, late, patterns, listsEveryFile
       .map((each) => each.fields),
     files: latest.map(({ name, format, evidence }) => ({ name, format, error: evidence.damage ?? null })),
   };
+}
+
+interface EarlyRequest {
+  sent: { path: string; bytes: number; asSent: string };
+  patterns: LogPattern[];
+  /** The `ReadRequest` comes through it, once the upload is staged. */
+  port: MessagePort;
+}
+
+/** As `readUpload`, but it begins on a file as it was sent. That reading is dropped if staging changes the file at all. */
+export async function readUploadEarly({ sent, patterns, port }: EarlyRequest): Promise<ReadUpload> {
+  const reader = readerWith(patterns);
+  // An error could quote a secret. If it is real, it comes again from the masked file.
+  const early = await reader({ ...sent, sha256: "" }).catch(() => null);
+  const [request] = await once(port, "message");
+  return readUpload(request, async (file) =>
+    early && file.asSent === sent.asSent && file.path === sent.path ? early : reader(file),
+  );
 }

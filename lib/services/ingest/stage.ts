@@ -58,6 +58,7 @@ class Stager {
   constructor(
     private readonly folder: string,
     private readonly sentBytes: number,
+    private readonly onOneCore: boolean,
   ) {}
 
   private scratchFile(): string {
@@ -89,7 +90,7 @@ class Stager {
       }
     }
     const file = this.scratchFile();
-    const bytes = await writeBlockFile(file, hashed(content));
+    const bytes = await writeBlockFile(file, hashed(content), { onOneCore: this.onOneCore });
     const originalSha256 = original.digest("hex");
     return {
       path: name,
@@ -204,13 +205,17 @@ class Stager {
 export async function stageParts({
   parts,
   folder,
+  onOneCore = false,
 }: {
   parts: ReceivedPart[];
   folder: string;
+  /** Set while another thread reads the upload, which is the longer work. */
+  onOneCore?: boolean;
 }): Promise<{ files: StagedFile[]; warnings: string[] }> {
   const stager = new Stager(
     folder,
     sumBy(parts, ({ bytes }) => bytes),
+    onOneCore,
   );
   const unpacked = await stager.fromParts(parts);
   const files = withDistinctPaths(unpacked).map((file) => ({

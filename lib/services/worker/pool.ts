@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import { errorCode, Problem } from "@/lib/util/problem";
@@ -26,13 +27,33 @@ function poolFor(size: TaskSize): Piscina {
   return shared.stressboardPools[size];
 }
 
+/** So that a thread's code is loaded by the time that a long body has come. */
+export const startWorker = (): void => void poolFor("any");
+
+let running = 0;
+
+/** Whether a task could have a core to itself, and leave one for another. */
+export const hasSpareCore = (): boolean => running + 2 <= Math.min(availableParallelism(), SIZES.any.maxThreads - 2);
+
+interface TaskOptions {
+  size?: TaskSize;
+  /** Ends the task, and its thread. */
+  signal?: AbortSignal;
+  transferList?: MessagePort[];
+}
+
 export async function inWorker<K extends keyof Tasks>(
   task: K,
   input: Parameters<Tasks[K]>[0],
-  size: TaskSize = "any",
+  { size = "any", ...options }: TaskOptions = {},
 ): Promise<Awaited<ReturnType<Tasks[K]>>> {
+  const cores = size === "any" ? 1 : 0;
+  running += cores;
   const outcome: Outcome<Awaited<ReturnType<Tasks[K]>>> = await poolFor(size)
-    .run({ task, input })
+    .run({ task, input }, options)
+    .finally(() => {
+      running -= cores;
+    })
     .catch((error: unknown) => {
       if (errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
       throw new Problem(

@@ -1,10 +1,18 @@
-import { readUpload } from "@/lib/services/ingest/read-upload";
+import { readUpload, readUploadEarly } from "@/lib/services/ingest/read-upload";
 import { stageParts } from "@/lib/services/ingest/stage";
 import { previewPattern, searchLog } from "@/lib/services/logs/search";
 import { markSamples, readSampleTexts } from "@/lib/services/samples/read-stored";
 
 /** Work that would hold up the server's event loop. */
-export const TASKS = { stageParts, readUpload, searchLog, previewPattern, markSamples, readSampleTexts };
+export const TASKS = {
+  stageParts,
+  readUpload,
+  readUploadEarly,
+  searchLog,
+  previewPattern,
+  markSamples,
+  readSampleTexts,
+};
 
 export type Tasks = typeof TASKS;
 

@@ -62,23 +62,25 @@ async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   if (block) yield block.subarray(0, size);
 }
 
-/** On a large file, compressing can cost more than parsing, so it gets the quickest setting and another thread. */
-async function packBlock(block: Buffer, isWholeFile: boolean): Promise<Buffer> {
+/** On a large file, compressing can cost more than parsing, so it gets the quickest setting, and another thread if it may. */
+async function packBlock(block: Buffer, isWholeFile: boolean, onOneCore: boolean): Promise<Buffer> {
   const { BROTLI_PARAM_QUALITY: quality, BROTLI_PARAM_LGWIN: windowBits } = zlib.constants;
-  const chunkSize = Math.max(1024, block.length >> 1);
-  return isWholeFile
-    ? zlib.brotliCompressSync(block, {
-        chunkSize,
-        params: { [quality]: 3, [windowBits]: Math.max(10, Math.ceil(Math.log2(block.length))) },
-      })
-    : compress(block, { chunkSize, params: { [quality]: 0, [windowBits]: 16 } });
+  const params = isWholeFile
+    ? { [quality]: 3, [windowBits]: Math.max(10, Math.ceil(Math.log2(block.length))) }
+    : { [quality]: 0, [windowBits]: 16 };
+  const pack = isWholeFile || onOneCore ? zlib.brotliCompressSync : compress;
+  return pack(block, { chunkSize: Math.max(1024, block.length >> 1), params });
 }
 
 /**
  * Writes and syncs the file, and resolves to the number of bytes that it holds. It is for worker threads: its writes
  * block, which costs a fraction of handing each to another thread.
  */
-export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>): Promise<number> {
+export async function writeBlockFile(
+  file: string,
+  chunks: AsyncIterable<Buffer>,
+  { onOneCore = false } = {},
+): Promise<number> {
   const index: BlockIndex = { encoding: "utf-8", bytes: 0, endsInLineFeed: false, blocks: [] };
   const handle = openSync(file, "wx");
   const pending: { packed: Promise<Buffer>; feeds: number }[] = [];
@@ -94,7 +96,7 @@ export async function writeBlockFile(file: string, chunks: AsyncIterable<Buffer>
       if (index.bytes === 0) index.encoding = detectEncoding(block);
       const feed = Buffer.from(lineFeedOf(index.encoding));
       index.endsInLineFeed = block.subarray(-feed.length).equals(feed);
-      const packed = packBlock(block, index.bytes === 0 && block.length < BLOCK_BYTES);
+      const packed = packBlock(block, index.bytes === 0 && block.length < BLOCK_BYTES, onOneCore);
       index.bytes += block.length;
       pending.push({ packed, feeds: countFeeds(block, index.encoding) });
       await flush(BLOCKS_IN_FLIGHT);
