@@ -12,7 +12,7 @@ import { chunksOf } from "@/lib/services/ingest/from-disk";
 import type { Receive } from "@/lib/services/ingest/ingest";
 import type { Received } from "@/lib/services/ingest/prepare";
 import type { ReceivedPart } from "@/lib/services/ingest/stage";
-import { startWorker } from "@/lib/services/worker/pool";
+import { expectUpload } from "@/lib/services/ingest/upload-reader";
 import { isProblem, messageOf, Problem } from "@/lib/util/problem";
 import { clip } from "@/lib/util/text";
 import { bodyChunks } from "./body";
@@ -32,7 +32,6 @@ async function* limited(request: Request): AsyncGenerator<Buffer> {
 }
 
 async function toDisk(name: string, content: AsyncIterable<Buffer>, file: string): Promise<ReceivedPart> {
-  startWorker();
   const out = createWriteStream(file, { highWaterMark: 1 << 20 });
   await pipeline(content, out);
   return { name, file, bytes: out.bytesWritten };
@@ -100,7 +99,9 @@ async function asForm({ file, bytes }: ReceivedPart): Promise<Body["form"] | nul
 /** Takes in a post's body: multipart, or one file as the raw body. */
 export function receiverOf(request: Request): Receive {
   return async (folder) => {
-    checkLimit("uploadBytes", Number(request.headers.get("content-length")));
+    const declared = Number(request.headers.get("content-length"));
+    checkLimit("uploadBytes", declared);
+    expectUpload(declared);
     const parameters = new URL(request.url).searchParams;
     const query = [...parameters].filter(([name]) => name !== "filename");
     const type = request.headers.get("content-type")?.toLowerCase() ?? "";

@@ -1,7 +1,7 @@
 /** Staging a large file takes half as long as reading it. Where a core is free, the two are done at once. */
 import { MessageChannel } from "node:worker_threads";
 import { maxBy } from "es-toolkit";
-import { hasSpareCore, inWorker, type TaskSize } from "@/lib/services/worker/pool";
+import { hasSpareCore, inWorker, startThreads, type TaskSize } from "@/lib/services/worker/pool";
 import { readSettings } from "@/lib/store/settings/settings";
 import type { Held } from "./from-disk";
 import type { ReadRequest, ReadUpload } from "./read-upload";
@@ -19,6 +19,11 @@ export interface UploadReader {
 
 export const sizeOf = (files: (Held | undefined)[]): TaskSize =>
   files.every((file) => file instanceof Uint8Array) ? "small" : "any";
+
+/** Both threads can start while the body is on its way. */
+export function expectUpload(bytes: number): void {
+  if (bytes >= LEAST_BYTES && hasSpareCore()) startThreads(2);
+}
 
 export async function beginReading(parts: ReceivedPart[]): Promise<UploadReader> {
   const read: UploadReader["read"] = (request) =>

@@ -27,8 +27,13 @@ function poolFor(size: TaskSize): Piscina {
   return shared.stressboardPools[size];
 }
 
-/** So that a thread's code is loaded by the time that a long body has come. */
-export const startWorker = (): void => void poolFor("any");
+/** Has this many threads load their code, for tasks that are about to come. */
+export function startThreads(count: number): void {
+  for (let left = count; left > 0; left--)
+    poolFor("any")
+      .run({ task: "nothing" })
+      .catch(() => {});
+}
 
 let running = 0;
 

@@ -5,6 +5,7 @@ import { markSamples, readSampleTexts } from "@/lib/services/samples/read-stored
 
 /** Work that would hold up the server's event loop. */
 export const TASKS = {
+  nothing: (): void => {},
   stageParts,
   readUpload,
   readUploadEarly,

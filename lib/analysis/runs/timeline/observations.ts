@@ -19,18 +19,19 @@ export const answersOf = (records: RequestRecords, from: number): Answer[] => en
 export const cancellationsOf = (records: RequestRecords, from: number): Answer[] => endedRequests(records, from, true);
 
 function endedRequests(records: RequestRecords, from: number, cancelled: boolean): Answer[] {
-  return records.status
-    .flatMap((status, index) => {
-      const [start = Number.NaN, end = Number.NaN] = [records.start[index], records.end[index]];
-      const answer = {
-        start: (start - from) / 1000,
-        end: (end - from) / 1000,
-        failed: status === REQUEST_ERRORED,
-        latency: (records.e2e[index] ?? Number.NaN) / 1000,
-      };
-      return (status === REQUEST_CANCELLED) !== cancelled || Number.isNaN(answer.end) ? [] : [answer];
-    })
-    .sort((a, b) => a.end - b.end);
+  const answers: Answer[] = [];
+  records.status.forEach((status, index) => {
+    const end = ((records.end[index] ?? Number.NaN) - from) / 1000;
+    if ((status === REQUEST_CANCELLED) !== cancelled || Number.isNaN(end)) return;
+    const start = ((records.start[index] ?? Number.NaN) - from) / 1000;
+    answers.push({
+      start,
+      end,
+      failed: status === REQUEST_ERRORED,
+      latency: (records.e2e[index] ?? Number.NaN) / 1000,
+    });
+  });
+  return answers.sort((a, b) => a.end - b.end);
 }
 
 const LEAST_STALL_SECONDS = 2;
