@@ -29,10 +29,9 @@ function poolFor(size: TaskSize): Piscina {
 
 /** Has this many threads load their code, for tasks that are about to come. */
 export function startThreads(count: number): void {
-  for (let left = count; left > 0; left--)
-    poolFor("any")
-      .run({ task: "nothing" })
-      .catch(() => {});
+  const pool = poolFor("any");
+  const starting = pool.threads.length - pool.idleThreads;
+  for (let left = count - starting; left > 0; left--) pool.run({ task: "nothing" }).catch(() => {});
 }
 
 let running = 0;
