@@ -56,7 +56,7 @@ function create(): Metrics {
   };
 }
 
-// On globalThis, because the launcher and each of Next's bundles have their own copy of this module.
+// On globalThis, because the command, the server and in development each route have their own copy of this module.
 shared.stressboardMetrics ??= create();
 export const metrics: Metrics = shared.stressboardMetrics;
 

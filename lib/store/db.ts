@@ -49,7 +49,7 @@ function connect(): PrismaClient {
 }
 
 function client(): PrismaClient {
-  // On globalThis, because Next evaluates a module once for each bundle that has it.
+  // On globalThis, because the command, the server and in development each route have their own copy of this module.
   shared.stressboardDb ??= connect();
   return shared.stressboardDb;
 }
