@@ -1,6 +1,7 @@
 import type { List } from "@/lib/domain/api/queries";
 import type { Workload } from "@/lib/domain/performance/performance";
 import type { Run } from "@/lib/domain/runs/run";
+import { MOST_MATCHES_SOUGHT } from "@/lib/domain/search/most-matches";
 import { callForJson } from "./http";
 import { LAST_BUILD, RELEASES, TEAM } from "./organisation";
 
@@ -11,6 +12,7 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
   const model = `${TEAM}-dense`;
   const [failed] = (await callForJson<List<Run>>(`${url}/api/v1/runs?model=${model}&verdict=fail&limit=1`)).items;
   const [isl, osl] = (await callForJson<Workload>(`${url}/api/v1/frontier?model=${model}`)).lengths?.split("/") ?? [];
+  const sought = `run-rows?usual=true&countUpTo=${MOST_MATCHES_SOUGHT}&q=`;
   return {
     "Every page: the board": "board",
     "Every page: filter menus": "facets",
@@ -27,10 +29,10 @@ export async function pageReads(url: string): Promise<Record<string, string>> {
     "Runs: an old build's menus": "facets?build=nightly-3",
     "Runs: a build's failures": `run-rows?usual=true&build=${LAST_BUILD}&verdict=fail`,
     "Runs: by throughput": "run-rows?usual=true&sort=output_throughput",
-    "Runs: a rare word": `run-rows?usual=true&q=${failed?.id}`,
-    "Runs: a word of old runs": "run-rows?usual=true&q=nightly-3",
+    "Runs: a rare word": `${sought}${failed?.id}`,
+    "Runs: a word of old runs": `${sought}nightly-3`,
     "Runs: that word's menus": "facets?q=nightly-3",
-    "Runs: two letters that none has": "run-rows?usual=true&q=zq",
+    "Runs: two letters that none has": `${sought}zq`,
     "Run: the run": `runs/${failed?.id}`,
     "Run: its failure": `runs/${failed?.id}/failure`,
     "Case: 200 nights": `cases/${failed?.caseId}/history`,

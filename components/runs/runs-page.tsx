@@ -23,6 +23,7 @@ import { useBoard } from "@/lib/client/session";
 import { comparisonPath } from "@/lib/domain/release/comparison-terms";
 import { caseLabel } from "@/lib/domain/runs/case-label";
 import { dimensionOf } from "@/lib/domain/runs/dimensions";
+import { MOST_MATCHES_SOUGHT } from "@/lib/domain/search/most-matches";
 import { formatTime, plural } from "@/lib/util/display";
 import { capitalised, listInWords } from "@/lib/util/text";
 import { AddFilter } from "./add-filter";
@@ -49,13 +50,14 @@ export function RunsPage(): ReactNode {
   const { filters, filterNames, chips, ignored, by } = address;
   const [filtered, grouped] = [filterNames.length > 0, by.length > 0];
   const listed = { where: filters, sort: address.sort, order: given.order };
+  const selection = useSelection(JSON.stringify([filters, grouped]));
+  const countUpTo = state.q ? MOST_MATCHES_SOUGHT : undefined;
   const runs = useApi("/run-rows", {
     query: grouped
-      ? { where: filters, limit: 1 }
-      : { ...listed, columns: keysOf(shownColumns(address)), usual: "true", cursor: given.cursor },
+      ? { where: filters, limit: 1, countUpTo }
+      : { ...listed, columns: keysOf(shownColumns(address)), usual: "true", cursor: given.cursor, countUpTo },
   });
   const columns = grouped ? measuresOf(address) : shownColumns(address, runs.data);
-  const selection = useSelection(JSON.stringify([filters, grouped]));
   // Rows that are about to be replaced may not match the new filters.
   const shown = runs.isPlaceholderData ? undefined : runs.data;
   const ticks = useTickColumn(

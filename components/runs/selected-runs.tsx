@@ -7,7 +7,7 @@ import { CompareButton } from "@/components/run-comparison/compare-link";
 import { Button } from "@/components/ui/button";
 import { ErrorLine } from "@/components/ui/form";
 import { type Selection, SelectionBar } from "@/components/ui/selection";
-import { send } from "@/lib/client/api";
+import { send, useApi } from "@/lib/client/api";
 import type { ChangedRuns, DeletedRuns } from "@/lib/domain/runs/selection";
 import type { RunRows } from "@/lib/domain/runs/table";
 import { VERDICT_LABELS } from "@/lib/domain/runs/verdict-labels";
@@ -36,7 +36,11 @@ interface SelectedRunsProps {
   matching: Pick<RunRows, "total" | "more"> | undefined;
 }
 
-function SelectAll({ selection, filters, matching }: SelectedRunsProps): ReactNode {
+function SelectAll({ selection, filters, matching: listed }: SelectedRunsProps): ReactNode {
+  // A search stops counting early.
+  const isCutShort = Boolean(filters.q && listed?.more);
+  const counted = useApi("/run-rows", { query: { where: filters, limit: 1 }, enabled: isCutShort });
+  const matching = isCutShort ? !counted.isPlaceholderData && counted.data : listed;
   const all = useMutation({ mutationFn: () => send("GET", "/run-ids", { query: { where: filters } }) });
   if (!matching || selection.ids.length >= matching.total) return null;
   if (matching.more)

@@ -186,7 +186,7 @@ test("the help has a flag for every field, and the command's bundle has no Prism
   const bundles = fs.readdirSync(path.join(ROOT, "dist")).filter((name) => name.endsWith(".mjs"));
   const hasPrisma = (name: string) => fs.readFileSync(path.join(ROOT, "dist", name), "utf8").includes("PrismaClient");
   expect(bundles).toContain("cli.mjs");
-  expect(bundles.filter(hasPrisma)).toEqual([]);
+  expect(bundles.filter(hasPrisma)).toEqual(["server.mjs"]);
 });
 
 test("token makes, lists and revokes; reparse reads a run again", async ({ board }) => {

@@ -33,10 +33,10 @@ test("each file and its folder are synced, and then the database's log, before a
     const artifacts = runs.flatMap((run) => run.artifacts);
     expect(artifacts).toHaveLength(4);
     for (const { sha256 } of artifacts) {
-      const renamed = events.findIndex((event) => event.startsWith("rename") && event.endsWith(sha256));
-      const [, link, kept] = events[renamed].split(" ");
+      const placed = events.findIndex((event) => /^(?:link|rename) /.test(event) && event.endsWith(sha256));
+      const [, link, kept] = events[placed].split(" ");
       const staged = link.replace(/\.\w+$/, "");
-      const order = [events.indexOf(`sync ${staged}`), renamed, events.indexOf(`sync ${path.dirname(kept)}`, renamed)];
+      const order = [events.indexOf(`sync ${staged}`), placed, events.indexOf(`sync ${path.dirname(kept)}`, placed)];
       expect(
         [-1, ...order, committed].every((at, place, all) => place === 0 || at > all[place - 1]),
         events.join("\n"),

@@ -1,9 +1,9 @@
-// Loaded into a board's processes and threads. It notes each sync and rename in one file, in the order that they
+// Loaded into a board's processes and threads. It notes each sync, link and rename in one file, in the order that they
 // finished. A file beside that one makes the next sync of the database's log fail.
 const fs = require("node:fs");
 
 const note = (line) => fs.appendFileSync(process.env.SYNC_LOG, `${line}\n`);
-const [names, { openSync, fsyncSync }, { open, rename }] = [new Map(), { ...fs }, { ...fs.promises }];
+const [names, { openSync, fsync, fsyncSync }, { link, rename }] = [new Map(), { ...fs }, { ...fs.promises }];
 
 fs.openSync = (file, ...rest) => {
   const descriptor = openSync(file, ...rest);
@@ -19,9 +19,11 @@ fs.fsyncSync = (descriptor) => {
   fsyncSync(descriptor);
   note(`sync ${names.get(descriptor)}`);
 };
-fs.promises.open = async (file, ...rest) => {
-  const handle = await open(file, ...rest);
-  const sync = handle.sync.bind(handle);
-  return Object.assign(handle, { sync: () => sync().then(() => note(`sync ${file}`)) });
-};
+fs.fsync = (descriptor, done) =>
+  fsync(descriptor, (error) => {
+    if (!error) note(`sync ${names.get(descriptor)}`);
+    done(error);
+  });
+fs.promises.link = (from, to) => link(from, to).then(() => note(`link ${from} ${to}`));
 fs.promises.rename = (from, to) => rename(from, to).then(() => note(`rename ${from} ${to}`));
+require("node:module").syncBuiltinESMExports();

@@ -13,7 +13,7 @@ import type { Pages } from "./pages";
 const ASSET = /^\/(?:_next\/static\/|[\w-]+\.(?:svg|ico|png)$)/;
 /** Next redirects these to the path as it should be. */
 const STRAY_SLASH = /\/\/|\\|\/$/;
-const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 const kindOf = (path: string): string => (path.startsWith("/api/") ? "unknown" : ASSET.test(path) ? "asset" : "page");
 

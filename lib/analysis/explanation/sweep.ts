@@ -42,8 +42,12 @@ const AXES: Axis[] = [
 
 const apart = (a: SweepRun, b: SweepRun): number => Math.abs(Date.parse(a.startedAt) - Date.parse(b.startedAt));
 
-const isOwnBuild = (run: SweepRun, other: SweepRun): boolean =>
+export const isOwnBuild = (run: SweepRun, other: SweepRun): boolean =>
   run.build !== null && run.build !== other.build && countsFor("build", run);
+
+/** Whether the runs that went with one of the two can be told from those that went with the other. */
+export const hasSides = ({ base, head }: Record<"base" | "head", SweepRun>): boolean =>
+  base.uploadId !== head.uploadId || (isOwnBuild(base, head) && isOwnBuild(head, base));
 
 /** The runs that went with one of the two: its build's, or its upload's where builds do not tell the two apart. */
 function sideOf(run: SweepRun, other: SweepRun, runs: SweepRun[]): SweepRun[] {
@@ -130,7 +134,7 @@ function noteOf(axis: Axis, points: Point[], lead: Change): SweepNote | null {
 
 export function sweepNotes(pair: Pair, lead: Change, runs: SweepRun[]): SweepNote[] {
   const { base, head } = pair;
-  if (base.uploadId === head.uploadId && !(isOwnBuild(base, head) && isOwnBuild(head, base))) return [];
+  if (!hasSides(pair)) return [];
   const [bases, heads] = [sideOf(base, head, runs), sideOf(head, base, runs)];
   return AXES.filter(({ fields }) => fields.every((field) => base[field] === head[field]))
     .map((axis) => noteOf(axis, pointsAlong(axis, pair, lead, bases, heads), lead))

@@ -47,9 +47,13 @@ export const runGroupSchema = z.object({
 });
 export type RunGroup = z.infer<typeof runGroupSchema>;
 
+/** Counting stops here, since past it the exact number tells a reader nothing. */
+export const MOST_COUNTED = 10_000;
+
 export const runRowsQuerySchema = runQuerySchema.extend({
   ...columnsQuery.shape,
   usual: queryFlag.optional().describe("Also gives the columns that suit these runs, and their values"),
+  countUpTo: z.coerce.number().int().min(1).max(MOST_COUNTED).default(MOST_COUNTED).describe("Where counting stops"),
 });
 export type RunRowsQuery = z.infer<typeof runRowsQuerySchema>;
 

@@ -1,6 +1,6 @@
 import { uniq } from "es-toolkit";
 import { explain } from "@/lib/analysis/explanation/explain";
-import { nodeOf, SAME_BUILD_MS } from "@/lib/analysis/explanation/sweep";
+import { hasSides, isOwnBuild, nodeOf, SAME_BUILD_MS } from "@/lib/analysis/explanation/sweep";
 import { firstBadBuildOf } from "@/lib/analysis/regressions/metric-regressions";
 import type {
   ExplainedRun,
@@ -20,16 +20,21 @@ import { orNotFound } from "@/lib/util/problem";
 
 const modelOf = ({ model }: SweepRun): string => (model === null ? "" : modelKey(model));
 
-/** What was run beside these runs, in one query. The answer gives those of a run's model. */
-async function sweepsOf(runs: ExplainedRun[]): Promise<(run: ExplainedRun) => SweepRun[]> {
-  const times = runs.map(({ startedAt }) => Date.parse(startedAt)).sort((a, b) => a - b);
+/** What was run beside these pairs, in one query. The answer gives those of a run's model. */
+async function sweepsOf(pairs: Record<"base" | "head", ExplainedRun>[]): Promise<(run: ExplainedRun) => SweepRun[]> {
+  const sides = pairs.filter(hasSides).flatMap(({ base, head }) => [
+    { run: base, byBuild: isOwnBuild(base, head), modelKey: modelOf(head) },
+    { run: head, byBuild: isOwnBuild(head, base), modelKey: modelOf(head) },
+  ]);
+  const builds = sides.flatMap(({ run: { build, startedAt }, byBuild, modelKey }) => {
+    const at = Date.parse(startedAt);
+    const [from, to] = [new Date(at - SAME_BUILD_MS), new Date(at + SAME_BUILD_MS)];
+    return byBuild && build !== null ? { build, modelKey, from, to } : [];
+  });
   const found = await sweepRuns({
-    uploadIds: uniq(runs.map(({ uploadId }) => uploadId)),
-    builds: uniq(runs.map(({ build }) => build).filter(isPresent)),
-    modelKeys: uniq(runs.map(modelOf)),
-    from: new Date((times[0] ?? 0) - SAME_BUILD_MS),
-    to: new Date((times.at(-1) ?? 0) + SAME_BUILD_MS),
-    withLabels: runs.some((run) => nodeOf({ ...run, env: {} }) !== null),
+    uploadIds: uniq(sides.flatMap(({ run, byBuild }) => (byBuild ? [] : run.uploadId))),
+    builds,
+    withLabels: sides.some(({ run }) => nodeOf({ ...run, env: {} }) !== null),
   });
   const byModel = groupBy(found, modelOf);
   return (run) => byModel.get(modelOf(run)) ?? [];
@@ -39,7 +44,7 @@ export async function getExplanation(asked: ExplanationQuery): Promise<Explanati
   const [baseId, headId] = [parseRef(asked.base).name, parseRef(asked.head).name];
   const runs = await explainedRuns([baseId, headId]);
   const [base, head] = [orNotFound(runs.get(baseId), `run ${baseId}`), orNotFound(runs.get(headId), `run ${headId}`)];
-  const [sweepOf, { general }] = [await sweepsOf([base, head]), await getSettings()];
+  const [sweepOf, { general }] = [await sweepsOf([{ base, head }]), await getSettings()];
   const range = { lastGood: base, firstBad: head, recoveredIn: null, confirmedIn: null };
   const { commitRange } = firstBadBuildOf(range, general.repositoryUrl);
   return { ...explain({ base, head }, asked.regressed?.split(","), sweepOf(head)), commitRange };
@@ -58,11 +63,15 @@ export async function explainPairs(pairs: RegressedPair[]): Promise<(Reason | nu
   const wanted = pairs.map((pair) => (isOfSpeed(pair.regressed) ? pair : null));
   const runs = await explainedRuns(uniq(wanted.flatMap((pair) => (pair ? [pair.base, pair.head] : []))));
   if (runs.size === 0) return pairs.map(() => null);
-  const sweepOf = await sweepsOf([...runs.values()]);
-  return wanted.map((pair) => {
+  const found = wanted.map((pair) => {
     const [base, head] = [pair && runs.get(pair.base), pair && runs.get(pair.head)];
-    if (!pair || !base || !head) return null;
-    const { cause, summary } = explain({ base, head }, pair.regressed, sweepOf(head));
+    return pair && base && head ? { base, head, regressed: pair.regressed } : null;
+  });
+  const sweepOf = await sweepsOf(found.filter(isPresent));
+  return found.map((pair) => {
+    if (!pair) return null;
+    const { base, head, regressed } = pair;
+    const { cause, summary } = explain({ base, head }, regressed, sweepOf(head));
     return { cause, summary, base: base.id, head: head.id };
   });
 }

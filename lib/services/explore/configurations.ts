@@ -8,7 +8,8 @@ import { type ExploredRun, MOST_RUNS } from "@/lib/domain/explore/runs";
 import { isOutcome } from "@/lib/domain/explore/values";
 import type { RunFilter } from "@/lib/domain/runs/filters";
 import { withinWordDays } from "@/lib/services/search/word-days";
-import { countUpTo, exploredRuns } from "@/lib/store/explore/runs";
+import { exploredRuns } from "@/lib/store/explore/runs";
+import { countRuns } from "@/lib/store/runs/list";
 import { formatCount } from "@/lib/util/display";
 import { Problem } from "@/lib/util/problem";
 
@@ -24,7 +25,7 @@ function tooMany(most: number): Problem {
 
 export async function readExploredRuns(filter: RunFilter, question: Question): Promise<ExploredRun[]> {
   const [narrowed, most] = [await withinWordDays(filter), filter.study ? MOST_RUNS : MOST_MATCHING];
-  if ((await countUpTo(narrowed, most)) > most) throw tooMany(most);
+  if ((await countRuns(narrowed, most)) > most) throw tooMany(most);
   const { apart = [] } = question;
   const settings = apart.filter((each) => !isOutcome(each));
   const runs = await exploredRuns(narrowed, [...measuresOf(question), ...apart], settings, MOST_RUNS + 1);

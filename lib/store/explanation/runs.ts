@@ -27,34 +27,21 @@ export async function explainedRuns(ids: string[]): Promise<Map<string, Explaine
 
 export interface SweepScope {
   uploadIds: string[];
-  builds: string[];
-  modelKeys: string[];
-  from: Date;
-  to: Date;
+  builds: { build: string; modelKey: string; from: Date; to: Date }[];
   /** Labels are not in a run's summary, so they cost more to read. */
   withLabels: boolean;
 }
 
-/** The runs of these uploads, and of these builds and models, whose numbers can be believed. */
-export async function sweepRuns({
-  uploadIds,
-  builds,
-  modelKeys,
-  from,
-  to,
-  withLabels,
-}: SweepScope): Promise<SweepRun[]> {
-  const ofBuilds = allOf([
-    run("build", "=", anyOf(builds)),
-    run("modelKey", "=", anyOf(modelKeys)),
-    run.between("startedAt", from, to),
-    counted("build"),
-  ]);
+/** The runs of these uploads, and of these builds of a model, whose numbers can be believed. */
+export async function sweepRuns({ uploadIds, builds, withLabels }: SweepScope): Promise<SweepRun[]> {
+  const ofBuilds = builds.map(({ build, modelKey, from, to }) =>
+    allOf([run.and({ build, modelKey }), run.between("startedAt", from, to), counted("build")]),
+  );
   const labels = sql<ExplainedRun["labels"]>`${withLabels ? sql`detail -> 'labels'` : sql`'{}'::jsonb`}`;
   const rows = await rowsOf(
     summaries
       .select(["uploadId", labels.as("labels")])
-      .where(run.or([run("uploadId", "=", anyOf(uploadIds)), ofBuilds]))
+      .where(run.or([run("uploadId", "=", anyOf(uploadIds)), ...ofBuilds]))
       .where(counted("study")),
   );
   return rows.map((row) => Object.assign(toSummary(row), { uploadId: row.uploadId, labels: row.labels }));

@@ -3,18 +3,10 @@ import { sql } from "kysely";
 import { EXPLORED_PARTS, type ExploredRun } from "@/lib/domain/explore/runs";
 import type { Dimension } from "@/lib/domain/runs/dimensions";
 import type { RunFilter } from "@/lib/domain/runs/filters";
-import { anyIn, count, firstOf, query } from "@/lib/store/query";
+import { anyIn, firstOf, query } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { comparable } from "@/lib/store/runs/dimensions";
 import { runsMatching } from "@/lib/store/runs/filter";
-
-/** It stops counting one past `most`. */
-export async function countUpTo(filter: RunFilter, most: number): Promise<number> {
-  const some = runsMatching(filter)
-    .select(sql`1`.as("one"))
-    .limit(most + 1);
-  return (await firstOf(query.selectFrom(some.as("matching")).select(count().as("runs"))))?.runs ?? 0;
-}
 
 /** A position begins with when its build was first tested. Runs with no build go by their day. */
 const BUILD_TIME = sql<string>`left(position, CASE WHEN build IS NULL THEN 10 ELSE 24 END) COLLATE "C"`;

@@ -94,13 +94,13 @@ export async function listRunIds(asked: RunQuery): Promise<List<string>> {
   return { items: rows.map(({ id }) => id), nextCursor };
 }
 
-/** Counting stops here, since past it the exact number tells a reader nothing. */
-export const MOST_COUNTED = 10_000;
-
-export async function countRuns(filter: RunFilter): Promise<number> {
+/** It stops one past `most`. */
+export async function countRuns(filter: RunFilter, most: number): Promise<number> {
   const some = runsMatching(filter)
     .select(sql`1`.as("one"))
-    .limit(MOST_COUNTED + 1);
+    // From the latest back, a common word's first matches are found without listing all of them.
+    .$if(Boolean(filter.q), (all) => all.orderBy("startedAt", "desc"))
+    .limit(most + 1);
   return (await firstOf(query.selectFrom(some.as("matching")).select(count().as("runs"))))?.runs ?? 0;
 }
 
