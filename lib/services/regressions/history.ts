@@ -105,7 +105,7 @@ export async function caseHistory(
       const own = shown.get(point.runId);
       if (!own) return [];
       const [limits, onset] = [limitsInForce(own.run, metric), regressionOfRun.get(point.runId)?.firstBad.id ?? null];
-      return [{ ...point, explanation: own.judgement.explanation, limits, onset }];
+      return Object.assign(point, { explanation: own.judgement.explanation, limits, onset });
     }),
     changePoints: series.changePoints.filter(isShown),
     markers: markersOf(inTrend.filter(({ id }) => judgements.has(id))).filter(isShown),

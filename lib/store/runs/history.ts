@@ -190,7 +190,9 @@ export async function caseRuns(
       .where(allOf([run("caseId", "=", caseId), to && run("startedAt", "<=", new Date(to))]))
       .orderBy("position", "desc")
       .orderBy("id", "desc")
-      .limit(limit),
+      .limit(sql.lit(limit)),
+    undefined,
+    { plannedOnce: true },
   );
   for (const { brief, extra } of rows) if (metric && extra !== null) brief.metrics[metric] = extra;
   return rows.reverse().map(toSummary);

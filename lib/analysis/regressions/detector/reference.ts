@@ -83,11 +83,11 @@ export class Candidates {
   referenceFor(run: HistoryRun): Reference {
     const key = this.keyOf(run.profile) || (this.latest?.key ?? "");
     const switchedFrom = this.latest && this.latest.key !== key ? this.latest.profile : null;
-    const window = (this.bySettings.get(key) ?? [])
-      .slice(-HISTORY_WINDOW)
-      .concat(switchedFrom ? [] : this.unrecorded.slice(-HISTORY_WINDOW))
-      .sort(byPosition)
-      .slice(-HISTORY_WINDOW);
+    const recorded = (this.bySettings.get(key) ?? []).slice(-HISTORY_WINDOW);
+    const window = recorded.concat(switchedFrom ? [] : this.unrecorded.slice(-HISTORY_WINDOW));
+    // Each of the two is in order already.
+    if (recorded.length > 0 && window.length > recorded.length)
+      window.sort(byPosition).splice(0, window.length - HISTORY_WINDOW);
     const full = fullSized(window);
     const isOtherTest = isOfOtherTest(run, [...full, run]);
     const isApart: Reference["isApart"] = (other) => !areOfOneMode(run, other) || isOtherTest(other);
