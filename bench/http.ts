@@ -1,7 +1,6 @@
 /** A client that costs little, since it shares the cores with what it measures. */
 import { once } from "node:events";
 import http from "node:http";
-import { buffer } from "node:stream/consumers";
 
 export const AUTHORISED = { authorization: "Bearer bench" };
 
@@ -17,7 +16,7 @@ export async function call(url: string, { method, type, content }: Body = {}): P
   const headers = { ...AUTHORISED, ...(type ? { "content-type": type } : {}) };
   const request = http.request(url, { agent, method: method ?? (content === undefined ? "GET" : "POST"), headers });
   const [response] = (await once(request.end(content), "response")) as [http.IncomingMessage];
-  const answer = await buffer(response);
+  const answer = Buffer.concat(await response.toArray());
   if ((response.statusCode ?? 500) >= 300)
     throw new Error(`${url} answered ${response.statusCode}: ${answer.toString().slice(0, 500)}`);
   return answer;

@@ -134,3 +134,17 @@ test("a hardware's latest build leaves out trials and branches", async ({ api })
   });
   expect(attention.filter(({ hardware }) => hardware === "X900")).toMatchObject([{ verdict: "invalid" }]);
 });
+
+test("a run is the same in its post's answer, in a list and by itself", async ({ api }) => {
+  const labels = { note: 'a "quote", a } and a − sign', tiny: 1e-9 };
+  await api.history(nightlies("thrice", steady(9)));
+  const posted = [];
+  for (const [night, level] of [
+    [9, 4000],
+    [10, 2000],
+  ])
+    posted.unshift(...(await api.runs({ "run.json": JSON.stringify(nightly("thrice", night, level, { labels })) })));
+  expect(posted.map(({ regressions }) => regressions.length > 0)).toEqual([true, false]);
+  expect((await api.get("/runs?model=thrice&limit=2")).items).toEqual(posted);
+  for (const run of posted) expect(await api.get(`/runs/${run.id}`)).toEqual(run);
+});

@@ -3,8 +3,10 @@ import type { Posted } from "@/lib/services/ingest/ingest";
 import { metrics } from "@/lib/services/metrics";
 import { JsonAnswer } from "./json-answer";
 
+export const runUrl = (id: string, origin: string): string => `${origin}/runs/${id}`;
+
 export function withUrl<T extends { id: string }>(run: T, origin: string): T & { url: string } {
-  return { ...run, url: `${origin}/runs/${run.id}` };
+  return { ...run, url: runUrl(run.id, origin) };
 }
 
 /** Takes a chunk only when the client has room for it. `Readable.toWeb` would queue up thousands, whatever their size. */
@@ -24,7 +26,7 @@ const ITEMS_AT_ONCE = 200;
 
 /** JSON whose first member is a list that may be long. Written at one go, 20,000 runs would stop the server for a second. */
 function jsonWithList(name: string, items: object[], rest: object, status: number): Response {
-  if (items.length <= ITEMS_AT_ONCE) return new JsonAnswer({ [name]: items, ...rest }, status);
+  if (items.length <= ITEMS_AT_ONCE) return new JsonAnswer(JSON.stringify({ [name]: items, ...rest }), status);
   async function* pieces(): AsyncGenerator<string> {
     const frame = JSON.stringify({ [name]: [], ...rest });
     const inside = frame.indexOf("[") + 1;

@@ -2,8 +2,7 @@
 export class JsonAnswer extends Response {
   readonly whole: string;
 
-  constructor(value: unknown, status: number) {
-    const whole = JSON.stringify(value);
+  constructor(whole: string, status: number) {
     const onlyIfRead = new ReadableStream(
       {
         pull(controller) {

@@ -122,7 +122,9 @@ export function route<
       origin: originOf(request),
     });
     if (result instanceof Response) return result;
-    return spec.response ? new JsonAnswer(result, spec.status ?? 200) : new Response(null, { status: 204 });
+    return spec.response
+      ? new JsonAnswer(JSON.stringify(result), spec.status ?? 200)
+      : new Response(null, { status: 204 });
   }
 
   const handler = async (request: Request, { params }: { params: Promise<unknown> }): Promise<Response> => {

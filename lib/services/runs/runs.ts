@@ -10,7 +10,7 @@ import type { Timeline } from "@/lib/domain/runs/timeline";
 import { MOST_MATCHES_SOUGHT } from "@/lib/domain/search/most-matches";
 import { withinWordDays } from "@/lib/services/search/word-days";
 import { facetValues, withoutMenus } from "@/lib/store/runs/facets";
-import { countRuns, idsMatching, listFullRuns, listRunSummaries } from "@/lib/store/runs/list";
+import { countRuns, idsMatching, listRunSummaries, listRunsAsJson } from "@/lib/store/runs/list";
 import { runsWithIds, timelineOf } from "@/lib/store/runs/read";
 import type { StoredRun } from "@/lib/store/runs/rows";
 import { orNotFound } from "@/lib/util/problem";
@@ -30,8 +30,9 @@ export async function getRun(id: string): Promise<StoredRun> {
   return orNotFound((await runsWithIds([id]))[0], `run ${id}`);
 }
 
-export async function listRuns(query: RunQuery): Promise<List<StoredRun>> {
-  return listFullRuns(await withinWordDays(query));
+/** Each item is a run's JSON. */
+export async function listRuns(query: RunQuery, urlOf: (id: string) => string): Promise<List<string>> {
+  return listRunsAsJson(await withinWordDays(query), urlOf);
 }
 
 /** The latest runs have a say in the usual columns, so that these stay put when the list is sorted or its page turned. */

@@ -1,4 +1,5 @@
 /** Pages of runs, in the order of any dimension. */
+
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
 import { badCursor } from "@/lib/domain/api/paging";
@@ -11,7 +12,8 @@ import type { Tables } from "@/lib/store/tables";
 import { storable } from "@/lib/util/text";
 import { comparable, sqlTypeOf } from "./dimensions";
 import { runsMatching } from "./filter";
-import { FULL_COLUMNS, type StoredRun, SUMMARY_COLUMNS, toRun, toSummary } from "./rows";
+import { JSON_COLUMNS, runAsJson } from "./json";
+import { SUMMARY_COLUMNS, toSummary } from "./rows";
 
 const text = z.string().transform(storable);
 const time = z.iso.datetime().regex(/^(?!0000)/);
@@ -79,9 +81,9 @@ async function pageOf<Row>(runs: SelectQueryBuilder<Tables, "Run", Row>, asked: 
   };
 }
 
-export async function listFullRuns(asked: RunQuery): Promise<List<StoredRun>> {
-  const { rows, nextCursor } = await pageOf(runsMatching(asked).select(FULL_COLUMNS), asked);
-  return { items: rows.map(toRun), nextCursor };
+export async function listRunsAsJson(asked: RunQuery, urlOf: (id: string) => string): Promise<List<string>> {
+  const { rows, nextCursor } = await pageOf(runsMatching(asked).select(JSON_COLUMNS), asked);
+  return { items: rows.map((row) => runAsJson(row, urlOf(row.id))), nextCursor };
 }
 
 export async function listRunSummaries(asked: RunQuery): Promise<List<RunSummary>> {

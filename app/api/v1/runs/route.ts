@@ -2,7 +2,8 @@ import { listOf } from "@/lib/domain/api/queries";
 import { needsNoSummary, runQuerySchema } from "@/lib/domain/runs/filters";
 import { postAnswerSchema, runSchema } from "@/lib/domain/runs/run";
 import { bulkEditSchema, changedRunsSchema } from "@/lib/domain/runs/selection";
-import { answerToPost, withUrl } from "@/lib/http/answers";
+import { answerToPost, runUrl } from "@/lib/http/answers";
+import { JsonAnswer } from "@/lib/http/json-answer";
 import { receiverOf } from "@/lib/http/receive";
 import { route } from "@/lib/http/route";
 import { ingest } from "@/lib/services/ingest/ingest";
@@ -18,8 +19,8 @@ export const GET = route(
     response: listOf(runSchema),
   },
   async ({ query, origin }) => {
-    const { items, nextCursor } = await listRuns(query);
-    return { items: items.map((run) => withUrl(run, origin)), nextCursor };
+    const { items, nextCursor } = await listRuns(query, (id) => runUrl(id, origin));
+    return new JsonAnswer(`{"items":[${items.join()}],"nextCursor":${JSON.stringify(nextCursor)}}`, 200);
   },
 );
 
