@@ -109,6 +109,8 @@ test("an upload past a limit gets a 413 that names it, and nothing is stored @lo
   ];
   for (const [files, limit] of posts)
     expect((await own.api.post(files)).body).toMatchObject({ status: 413, detail: naming(limit) });
+  const atTheLimit = '{"outcome": "passed", "build": "1"}\n{"outcome": "passed", "build": "2"}\n';
+  expect((await own.api.send("POST", "/previews?filename=runs.jsonl", atTheLimit)).body.runs).toHaveLength(2);
   const fields = Object.fromEntries(Array.from({ length: 4001 }, (_, at) => [`label.${at}`, 1]));
   expect((await own.api.post({ good }, fields)).body).toMatchObject({ status: 413, detail: naming("FIELDS") });
   expect((await own.api.send("POST", "/waivers", "[".repeat(1e6))).body.detail).toEqual(naming("DOCUMENT_DEPTH"));

@@ -54,6 +54,15 @@ function holderFor(request: Request): typeof toDisk {
 
 async function multipart(request: Request, folder: string): Promise<Body> {
   const [parts, form]: [Promise<ReceivedPart>[], Body["form"]] = [[], []];
+  /** Thousands of tiny files, all opened at once, would keep other requests waiting. */
+  async function* atTheDisksPace(): AsyncGenerator<Buffer> {
+    let written = 0;
+    for await (const chunk of limited(request)) {
+      yield chunk;
+      // The last may go on in the next chunk.
+      while (written < parts.length - 1) await parts[written++];
+    }
+  }
   try {
     const limits = { files: limitOf("files"), fields: limitOf("fields"), fieldSize: LONGEST_FIELD };
     const parser = busboy({
@@ -79,7 +88,7 @@ async function multipart(request: Request, folder: string): Promise<Body> {
     });
     parser.on("filesLimit", () => parser.destroy(pastLimit("files")));
     parser.on("fieldsLimit", () => parser.destroy(pastLimit("fields")));
-    await pipeline(Readable.from(limited(request)), parser);
+    await pipeline(Readable.from(atTheDisksPace()), parser);
     // A browser sends an empty, nameless part for a file input left blank.
     return { parts: (await Promise.all(parts)).filter(({ name, bytes }) => name || bytes > 0), form };
   } catch (error) {

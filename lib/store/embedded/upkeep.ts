@@ -10,7 +10,9 @@ const last = { checkpoint: 0 };
 export async function tidyEmbedded(): Promise<void> {
   if (!isEmbedded()) return;
   const grown = await rowsOf(ownTables.where(BLOCKS, ">", sql<number>`relpages * 1.2 + 8`));
-  for (const { name } of grown) await db().$executeRawUnsafe(`VACUUM (ANALYZE) "${name}"`);
+  // Apart, so that reads can come between.
+  for (const { name } of grown)
+    for (const step of ["VACUUM", "ANALYZE"]) await db().$executeRawUnsafe(`${step} "${name}"`);
   if (grown.length === 0 && Date.now() - last.checkpoint < CHECKPOINT_EVERY_MS) return;
   last.checkpoint = Date.now();
   await db().$executeRawUnsafe("CHECKPOINT");

@@ -139,7 +139,8 @@ export function assembleRuns(
   );
   const imported = historyPoints(all);
   const points = [...markStressStages(joined.points, posted), ...imported];
-  checkLimit("runs", points.length);
+  // The top folder may have a point that turns out to be no run.
+  checkLimit("runs", points.length - 1);
   checkLimit(
     "fileUses",
     sumBy(points, (point) => point.files.length),
@@ -167,6 +168,7 @@ export function assembleRuns(
             each.run.draft.inputs.aborted ||
             each.run.draft.artifacts.some(({ error }) => error),
         );
+  checkLimit("runs", kept.length);
   markSharedScores(kept);
   const runs = kept.map(({ point, run }) =>
     point.line
