@@ -25,7 +25,7 @@ const MOST_RUNS_AT_ONCE = 100;
 /** Each run lists its own, so a file counts once for every run that has it. */
 const MOST_FILES_AT_ONCE = 10_000;
 /** A read waits for one slice at most, so slices are sized to take about this long. */
-const SLICE_MS = 500;
+const SLICE_MS = 350;
 /** Most of a slice's time goes on its cases' histories, so a smaller one would be no quicker, and the import far slower. */
 const SLICE_RUNS = { least: 60, most: 300 };
 
