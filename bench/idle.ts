@@ -12,17 +12,18 @@ const IDLE_MS = 20_000;
 export async function benchIdle(): Promise<void> {
   await withFolder(async (data) => {
     await withBoard({ data }, async () => {});
-    const [started, idle]: [number[], number[]] = [[], []];
+    const [started, paged, idle]: [number[], number[], number[]] = [[], [], []];
     for (const _ of range(STARTS))
       await withBoard({ data }, async ({ url, pid }) => {
         started.push(usage(pid)?.cpuSeconds ?? Number.NaN);
-        await call(`${url}/api/v1/overview`);
+        for (const route of ["/", "/api/v1/overview"]) await call(url + route);
+        paged.push(usage(pid)?.cpuSeconds ?? Number.NaN);
         await sleep(IDLE_MS);
         idle.push(usage(pid)?.memory ?? Number.NaN);
       });
     printTable(
-      ["Processor time to start", "Memory when idle"],
-      [[withSpread(started, inSeconds), withSpread(idle, formatBytes)]],
+      ["Processor time to start", "With the first page", "Memory when idle"],
+      [[withSpread(started, inSeconds), withSpread(paged, inSeconds), withSpread(idle, formatBytes)]],
     );
   });
 }

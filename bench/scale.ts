@@ -25,18 +25,25 @@ async function parseBare(file: string): Promise<void> {
   for await (const line of createInterface({ input: createReadStream(file) })) JSON.parse(line);
 }
 
-export async function benchRecords(times: number[]): Promise<void> {
-  const rows: string[][] = [];
-  for (const count of times.map((each) => each * REQUESTS)) {
+export async function benchRecords(times: number, rounds: number): Promise<void> {
+  const count = times * REQUESTS;
+  const measured: (Posted & { bare: number })[] = [];
+  while (measured.length < rounds)
     await withServer("profile_export.jsonl", recordLines(count), async (board, file) => {
       const bare = await timed(() => parseBare(file));
       const posted = await post(board, file);
       assert.deepEqual([posted.run.requests.ok, posted.run.requests.cancelled], [count * 0.9, count * 0.1]);
-      const ratio = `${formatNumber(posted.seconds / bare.seconds)}×`;
-      rows.push([formatCount(count), ...costOf(posted), inSeconds(bare.seconds), ratio]);
+      measured.push({ ...posted, bare: bare.seconds });
     });
-  }
-  printTable(["Requests", ...COST_HEAD, "Bare `JSON.parse`", "Ratio"], rows);
+  printTable(
+    ["Requests", ...COST_HEAD, "Bare `JSON.parse`", "Ratio"],
+    measured.map((each) => [
+      formatCount(count),
+      ...costOf(each),
+      inSeconds(each.bare),
+      `${formatNumber(each.seconds / each.bare)}×`,
+    ]),
+  );
 }
 
 async function timeViewer(board: Board, { artifacts, findings }: Run): Promise<string[][]> {

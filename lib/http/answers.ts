@@ -6,7 +6,7 @@ import { JsonAnswer } from "./json-answer";
 export const runUrl = (id: string, origin: string): string => `${origin}/runs/${id}`;
 
 export function withUrl<T extends { id: string }>(run: T, origin: string): T & { url: string } {
-  return { ...run, url: runUrl(run.id, origin) };
+  return Object.assign({ id: run.id, url: runUrl(run.id, origin) }, run);
 }
 
 /** Takes a chunk only when the client has room for it. `Readable.toWeb` would queue up thousands, whatever their size. */
