@@ -67,8 +67,6 @@ const SETTINGS = [
   "wal_sync_method=fsync",
   "default_toast_compression=lz4",
   "random_page_cost=1.1",
-  // ANALYZE holds up every query. Of the usual 30,000 runs it takes five seconds, and of a tenth of them half a second.
-  "default_statistics_target=10",
 ];
 
 /** Opens PGlite so that a commit is on disk. */
