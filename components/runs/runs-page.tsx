@@ -50,7 +50,6 @@ export function RunsPage(): ReactNode {
   const { filters, filterNames, chips, ignored, by } = address;
   const [filtered, grouped] = [filterNames.length > 0, by.length > 0];
   const listed = { where: filters, sort: address.sort, order: given.order };
-  const selection = useSelection(JSON.stringify([filters, grouped]));
   const countUpTo = state.q ? MOST_MATCHES_SOUGHT : undefined;
   const runs = useApi("/run-rows", {
     query: grouped
@@ -58,6 +57,7 @@ export function RunsPage(): ReactNode {
       : { ...listed, columns: keysOf(shownColumns(address)), usual: "true", cursor: given.cursor, countUpTo },
   });
   const columns = grouped ? measuresOf(address) : shownColumns(address, runs.data);
+  const selection = useSelection(JSON.stringify([filters, grouped]));
   // Rows that are about to be replaced may not match the new filters.
   const shown = runs.isPlaceholderData ? undefined : runs.data;
   const ticks = useTickColumn(

@@ -2,10 +2,11 @@
  * The stored form of an artifact: blocks of 1 MiB, each compressed with Brotli on its own, then a JSON index, its
  * length as four bytes big-endian, and the mark "SBA1". Any line of a huge log is then one small read away.
  */
-import { closeSync, fsync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
+import { syncDescriptor } from "@/lib/store/sync-to-disk";
 import { detectEncoding, type Encoding } from "@/lib/util/encoding";
 
 const BLOCK_BYTES = 1 << 20;
@@ -13,7 +14,6 @@ const MARK = "SBA1";
 const TRAILER_BYTES = 8;
 const BLOCKS_IN_FLIGHT = 4;
 
-const sync = promisify(fsync);
 const compress = promisify(zlib.brotliCompress);
 const decompress = promisify(zlib.brotliDecompress);
 
@@ -107,7 +107,7 @@ export async function writeBlockFile(
     trailer.writeUInt32BE(json.length);
     trailer.write(MARK, 4);
     writeFileSync(handle, Buffer.concat([json, trailer]));
-    await sync(handle);
+    await syncDescriptor(handle);
     return index.bytes;
   } finally {
     closeSync(handle);

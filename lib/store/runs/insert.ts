@@ -5,11 +5,11 @@ import type { Upload } from "@/lib/domain/ingest/upload";
 import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { BranchSettings } from "@/lib/domain/runs/branches";
 import type { JudgedRun } from "@/lib/domain/runs/run";
-import { type Db, toJson } from "@/lib/store/db";
+import { type Db, fromJson, toJson } from "@/lib/store/db";
 import { insertRows, query, rowsOf } from "@/lib/store/query";
 import { readSetting } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
-import { storable, storableDeep } from "@/lib/util/text";
+import { storable } from "@/lib/util/text";
 import type { JudgedAgainstHistory } from "./history";
 import { markingLaterRuns, type Place, reposition, withPositions } from "./positions";
 import { toReadings } from "./readings";
@@ -61,6 +61,12 @@ function rowOf(run: Placed, branches: BranchSettings) {
   };
 }
 
+async function addJudgements(tx: Db, rows: ReturnType<typeof rowOf>[], judge: JudgeNew): Promise<void> {
+  const runs = rows.map((row) => ({ run: toReadings(row), judged: fromJson<JudgedRun>(row.detail) }));
+  const byId = new Map((await judge(tx, runs)).map((judgement) => [judgement.id, judgement]));
+  for (const row of rows) if (byId.has(row.id)) Object.assign(row, byId.get(row.id), { stale: false });
+}
+
 /** One statement, since a post's time goes mostly on waiting for each. It answers with the runs that were new. */
 function inserting(runs: Placed[], rows: object[], changed: Place[], { anyAdded }: { anyAdded: boolean }) {
   return (
@@ -98,21 +104,14 @@ export async function insertRuns(tx: Db, posts: NewRuns[], judge?: JudgeNew): Pr
   // Otherwise the histories are about to change under them.
   const mayJudge = batches.length === 1 && moved.length === 0;
   for (const batch of batches) {
-    const runs = batch.map((run) => ({ row: rowOf(run, branches), judged: storableDeep(run.judged) }));
-    const asked =
-      mayJudge &&
-      judge?.(
-        tx,
-        runs.map(({ row, judged }) => ({ run: toReadings(row), judged })),
-      );
-    for (const judgement of (await asked) || [])
-      Object.assign(runs.find(({ row }) => row.id === judgement.id)?.row ?? {}, judgement, { stale: false });
-    const [rows, changed] = [runs.map(({ row }) => row), batch === batches.at(-1) ? placed : []];
+    const rows = batch.map((run) => rowOf(run, branches));
+    if (judge && mayJudge) await addJudgements(tx, rows, judge);
+    const changed = batch === batches.at(-1) ? placed : [];
     const statement = inserting(batch, rows, changed, { anyAdded: withNewRuns.size > 0 });
     for (const added of await rowsOf(statement, tx, { plannedOnce: true })) {
       withNewRuns.add(added.uploadId);
-      const run = added.finished && runs.find(({ row }) => row.id === added.id);
-      if (run) finished.set(added.id, toRun({ ...run.row, detail: { ...run.judged } }));
+      const row = added.finished && rows.find(({ id }) => id === added.id);
+      if (row) finished.set(added.id, toRun({ ...row, detail: { ...fromJson<JudgedRun>(row.detail) } }));
     }
   }
   await noteChangesAt(tx, await reposition(tx, moved));
