@@ -8,8 +8,8 @@ export type Db = Prisma.TransactionClient;
 
 const shared = globalThis as { stressboardDb?: PrismaClient };
 
-/** Begins a statement that runs very often, and whose best plan does not depend on its parameters. */
-export const PLANNED_ONCE = "/* planned once */ ";
+/** Begins a statement that the embedded database plans once. */
+export const PREPARED = "/* prepared */ ";
 
 export function isEmbedded(): boolean {
   return Boolean(process.env.STRESSBOARD_EMBEDDED_URL);
@@ -21,7 +21,7 @@ function embeddedAdapter(): PrismaPg {
   const pool = { connectionString: process.env.STRESSBOARD_EMBEDDED_URL, max: 1, idleTimeoutMillis: 0 };
   const names = new Map<string, string>();
   function statementNameGenerator({ sql: text }: { sql: string }): string {
-    if (!text.startsWith(PLANNED_ONCE)) return "";
+    if (!text.startsWith(PREPARED)) return "";
     if (!names.has(text)) names.set(text, `statement ${names.size}`);
     return names.get(text) ?? "";
   }

@@ -1,4 +1,5 @@
 /** Queries that Prisma cannot express are built with Kysely, and run on Prisma's connection or transaction. */
+import { once } from "es-toolkit";
 import {
   type Compilable,
   DummyDriver,
@@ -13,7 +14,9 @@ import {
   sql,
 } from "kysely";
 import { storableDeep } from "@/lib/util/text";
-import { type Db, db, PLANNED_ONCE } from "./db";
+import { type Db, db, PREPARED } from "./db";
+import { Prisma } from "./generated/client";
+import { type Given, mapGiven, Placeholder, type Placeholders, placeholdersFor } from "./placeholder";
 import type { Tables } from "./tables";
 
 export const query = new Kysely<Tables>({
@@ -27,10 +30,29 @@ export const query = new Kysely<Tables>({
 
 export type Query<Row> = Compilable & { execute(): Promise<Row[]> };
 
-/** `plannedOnce` is for a statement that runs very often, and whose best plan does not depend on its parameters. */
-export function rowsOf<Row>(built: Query<Row>, tx: Db = db(), { plannedOnce = false } = {}): Promise<Row[]> {
+export function rowsOf<Row>(built: Query<Row>, tx: Db = db()): Promise<Row[]> {
   const { sql: text, parameters } = built.compile();
-  return tx.$queryRawUnsafe(plannedOnce ? PLANNED_ONCE + text : text, ...parameters);
+  return tx.$queryRawUnsafe(text, ...parameters);
+}
+
+/**
+ * For a statement that runs very often, and whose best plan does not depend on its values. It is built once, which can
+ * take longer than running it, and the embedded database plans it once.
+ */
+export function prepared<Values extends object, Row>(
+  build: (values: Placeholders<Values>) => Query<Row>,
+): (values: Values, tx?: Db) => Promise<Row[]> {
+  const compiled = once(() => {
+    const { sql: text, parameters } = build(placeholdersFor()).compile();
+    return { text: PREPARED + text, parameters };
+  });
+  return (values, tx = db()) => {
+    const { text, parameters } = compiled();
+    return tx.$queryRawUnsafe(
+      text,
+      ...parameters.map((each) => (each instanceof Placeholder ? each.valueIn(values) : each)),
+    );
+  };
 }
 
 export async function firstOf<Row>(...asked: Parameters<typeof rowsOf<Row>>): Promise<Row | undefined> {
@@ -51,7 +73,7 @@ export function allOf(conditions: (Condition | false | null | undefined | "")[])
 }
 
 /** For `.where("id", "=", anyOf(ids))`. Unlike IN, it is one parameter, and may be empty. */
-export function anyOf(values: readonly string[]): RawBuilder<string> {
+export function anyOf(values: Given<readonly string[]>): RawBuilder<string> {
   return sql`ANY(${values}::text[])`;
 }
 
@@ -72,11 +94,12 @@ export function count(where?: Condition): RawBuilder<number> {
 
 /** A table of these rows, sent as one JSON parameter. `types` has the SQL type of each column. */
 export function tableOf<Row extends object, Key extends keyof Row & string>(
-  rows: readonly Row[],
+  rows: Given<readonly Row[]>,
   types: Record<Key, string>,
 ): RawBuilder<Pick<Row, Key>> {
   const columns = Object.entries<string>(types).map(([name, type]) => sql`${sql.id(name)} ${sql.raw(type)}`);
-  return sql`(SELECT * FROM jsonb_to_recordset(${JSON.stringify(storableDeep(rows))}::jsonb) AS (${sql.join(columns)}))`;
+  const json = mapGiven(rows, (all) => JSON.stringify(storableDeep(all)));
+  return sql`(SELECT * FROM jsonb_to_recordset(${json}::jsonb) AS (${sql.join(columns)}))`;
 }
 
 /** A table of these texts, in a column named `value`. */
@@ -84,18 +107,22 @@ export function listOf(values: readonly string[]): RawBuilder<{ value: string }>
   return sql`(SELECT unnest(${values}::text[]) AS value)`;
 }
 
+export type WholeRow<Table extends keyof Tables> = Record<keyof Tables[Table], unknown>;
+
 /**
- * Inserts rows that all have the first one's keys, sent as one JSON parameter. It costs a fraction of Prisma's
- * `createMany`. They go in the order of that first key, so that two writers of the same rows cannot deadlock. Their
- * text must be storable already.
+ * Inserts rows that are sent as one JSON parameter, at a fraction of the cost of Prisma's `createMany`. They all have
+ * the first one's keys, or in a prepared statement every column. They go in the order of the first column, so that two
+ * writers of the same rows cannot deadlock. Their text must be storable already.
  */
-export function insertRows<Table extends keyof Tables>(
+export function insertRows<Table extends keyof Tables & Prisma.ModelName>(
   table: Table,
-  rows: { [Column in keyof Tables[Table]]?: unknown }[],
+  rows: Partial<WholeRow<Table>>[] | Placeholder<WholeRow<Table>[]>,
   into: Pick<typeof query, "insertInto"> = query,
 ) {
-  const columns = Object.keys(rows[0] ?? {}) as (keyof Tables[Table] & string)[];
-  const given = sql`jsonb_populate_recordset(NULL::${sql.table(table)}, ${JSON.stringify(rows)}::jsonb)`;
+  const shape = rows instanceof Placeholder ? Prisma[`${table}ScalarFieldEnum`] : rows[0];
+  const columns = Object.keys(shape ?? {}) as (keyof Tables[Table] & string)[];
+  const json = mapGiven<object[], string>(rows, (all) => JSON.stringify(all));
+  const given = sql`jsonb_populate_recordset(NULL::${sql.table(table)}, ${json}::jsonb)`;
   return into
     .insertInto(table)
     .columns(columns)
@@ -105,7 +132,7 @@ export function insertRows<Table extends keyof Tables>(
 /** Sets the columns that these rows have, by `id`. They are given as for `insertRows`. */
 export function updateRows<Table extends keyof Tables>(
   table: Table,
-  rows: ({ id: string } & { [Column in keyof Tables[Table]]?: unknown })[],
+  rows: ({ id: string } & Partial<WholeRow<Table>>)[],
 ): Compilable {
   const columns = Object.keys(rows[0] ?? {}).filter((name) => name !== "id");
   const own = sql.table(table);

@@ -10,6 +10,7 @@ import type { GateRule } from "@/lib/domain/gates/gate-rule";
 import type { RulesInForce, Upload } from "@/lib/domain/ingest/upload";
 import type { JudgedRun } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
+import { bisectionMarker } from "@/lib/services/bisect/between";
 import { carryBugLinks } from "@/lib/services/failures/signatures";
 import { afterRunsChange } from "@/lib/services/regressions/rejudge";
 import { announceRuns } from "@/lib/services/webhooks/announce";
@@ -86,12 +87,13 @@ async function deriveAll(
 ): Promise<Pick<Changed, "replacements" | "added">> {
   const [aliases, known] = [aliasesOf(aliasList), new Map<string, GateRule[]>()];
   const [replacements, added]: [Replacement[], RunToWrite[]] = [[], []];
-  const cases = withPendingCases(knownCases());
+  const [cases, withBisection] = [withPendingCases(knownCases()), bisectionMarker()];
   async function derive(facts: RunFacts, inForce: RulesInForce): Promise<RunToWrite> {
     const key = JSON.stringify("revision" in inForce ? inForce : [inForce, facts.receivedAt]);
     const rules = known.get(key) ?? (await rulesAtPost(inForce, facts.receivedAt));
     known.set(key, rules);
-    return deriveRun(facts, { aliases, rules, cases });
+    const run = await deriveRun(facts, { aliases, rules, cases });
+    return facts.edits.bisect === null ? run : withBisection(run);
   }
   for (const { assembled, ...run } of sortBy(runs, [({ before }) => turnOf(before)])) {
     const { before, edits = before.edits } = run;

@@ -1,5 +1,5 @@
-import { uniqBy } from "es-toolkit";
-import { regressionFinder } from "@/lib/services/bisect/between";
+import { uniqBy, zip } from "es-toolkit";
+import { withBisections } from "@/lib/services/bisect/between";
 import { CASES_AT_ONCE, casesOf, judgeCases, judgeLocked, judgeNew } from "@/lib/services/regressions/rejudge";
 import { announceRuns } from "@/lib/services/webhooks/announce";
 import { transaction } from "@/lib/store/db";
@@ -11,7 +11,6 @@ import { familyOf, type RunToWrite, type StoredRun } from "@/lib/store/runs/rows
 import { lockFamilies } from "@/lib/store/runs/write";
 import { orNotFound } from "@/lib/util/problem";
 import { batched } from "./batched";
-import { withBisection } from "./derive";
 import { needsSlices, type Post, storeInSlices } from "./in-slices";
 
 export interface Committed {
@@ -21,17 +20,15 @@ export interface Committed {
 }
 
 /** Asked by each post for itself, this would make it wait for the database twice. */
-async function withBisections(posts: Post[]): Promise<Post[]> {
+async function withBisectionsMarked(posts: Post[]): Promise<Post[]> {
   const all = posts.flatMap(({ runs }) => runs);
-  const around = regressionFinder(all.map(({ judged }) => judged));
-  const placed = new Map<RunToWrite, RunToWrite>();
-  for (const run of all) placed.set(run, await withBisection(run, around));
-  const latest = (run: RunToWrite): RunToWrite => placed.get(run) ?? run;
+  const marked = new Map(zip(all, await withBisections(all)));
+  const latest = (run: RunToWrite): RunToWrite => marked.get(run) ?? run;
   return posts.map(({ upload, runs, fresh }) => ({ upload, runs: runs.map(latest), fresh: fresh.map(latest) }));
 }
 
 async function storeAndJudge(given: Post[]): Promise<Committed[]> {
-  const posts = await withBisections(given);
+  const posts = await withBisectionsMarked(given);
   const { stored, withNewRuns, finished, waiting } = await transaction(async (tx) => {
     const distinct = uniqBy(posts, ({ upload }) => upload.id);
     await lockFamilies(
@@ -66,7 +63,7 @@ async function storeAndJudge(given: Post[]): Promise<Committed[]> {
 }
 
 async function storeAsImport(given: Post): Promise<Committed> {
-  const [post = given] = await withBisections([given]);
+  const [post = given] = await withBisectionsMarked([given]);
   const { upload } = post;
   const isNew = await transaction(async (tx) => {
     await lockFamilies(tx, []);

@@ -1,7 +1,6 @@
 /** The one way from a run's facts to its case and verdict. It stores nothing. */
 
 import { memoize, omit, pick } from "es-toolkit";
-import { asBisection } from "@/lib/analysis/bisect/between";
 import { applyRules } from "@/lib/analysis/gates/rules/apply-rules";
 import type { AssembledRun } from "@/lib/analysis/ingest/assembly/assemble";
 import { brokeIn, continues, type KnownCase, mayContinue } from "@/lib/analysis/ingest/existing-case";
@@ -21,7 +20,7 @@ import type { Upload } from "@/lib/domain/ingest/upload";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
-import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
+import type { CaseFields } from "@/lib/domain/runs/run";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { testKey } from "@/lib/domain/runs/test-name";
 import type { RunRecord, RunToWrite } from "@/lib/store/runs/rows";
@@ -42,8 +41,6 @@ export interface KnownCases {
   hasEarlier(): Promise<boolean>;
   /** Stores and gives an earlier case's `readAs`. If its files are gone, it is taken to read as `failing` does. */
   readAgain(caseId: string, failing: CaseFields): Promise<CaseFields>;
-  /** The first bad build of the regression that this run's build lies within, by its number. */
-  regressionAround(run: JudgedRun): Promise<string | null>;
 }
 
 /** For a dry run, which has no board. */
@@ -55,7 +52,6 @@ export function noKnownCases(): KnownCases {
     like: none,
     hasEarlier: async () => false,
     readAgain: async (_caseId, failing) => failing,
-    regressionAround: async () => null,
   };
 }
 
@@ -188,11 +184,5 @@ export async function deriveRun(facts: RunFacts, board: Board): Promise<RunToWri
       aliases: board.aliases,
       runWith: (fields) => deriveWith({ fields, warnings: [] }, facts, board),
     }));
-  const run = await deriveWith(fromLate, facts, board);
-  return facts.edits.bisect === null ? run : withBisection(run, board.cases.regressionAround);
-}
-
-export async function withBisection(run: RunToWrite, around: KnownCases["regressionAround"]): Promise<RunToWrite> {
-  const firstBad = await around(run.judged);
-  return firstBad ? { ...run, judged: asBisection(run.judged, firstBad) } : run;
+  return deriveWith(fromLate, facts, board);
 }

@@ -7,6 +7,7 @@ import { describeLimit, limitOf } from "@/lib/domain/api/limits";
 import type { Upload, UploadedFile } from "@/lib/domain/ingest/upload";
 import type { JudgedRun, PostedFile, Preview } from "@/lib/domain/runs/run";
 import type { Alias } from "@/lib/domain/settings/settings";
+import { withBisections } from "@/lib/services/bisect/between";
 import { markAfterPost } from "@/lib/services/samples/marks";
 import { despiteErasure, storingAnew } from "@/lib/services/upkeep/dropped";
 import { inWorker } from "@/lib/services/worker/pool";
@@ -22,7 +23,6 @@ import { baseName } from "@/lib/util/paths";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { followAliases } from "./change-runs";
 import { commit } from "./commit";
-import type { KnownCases } from "./derive";
 import { knownCases } from "./known-cases";
 import { postAgain } from "./post-again";
 import { readPostedFields } from "./posted-fields";
@@ -136,13 +136,10 @@ interface Judged extends Pick<Upload, "limits" | "answer"> {
   tables: Preview["tables"];
 }
 
-async function judgeStaged(
-  { id, files, fields, receivedAt, warnings, reader }: Staged,
-  cases: KnownCases,
-): Promise<Judged> {
+async function judgeStaged({ id, files, fields, receivedAt, warnings, reader }: Staged): Promise<Judged> {
   const settings = await readSettings();
   const read = await reader.read({ files, fields, late: [], patterns: settings.logPatterns });
-  const runs = await runsOfUpload({ read, id, receivedAt }, settings, cases);
+  const runs = await runsOfUpload({ read, id, receivedAt }, settings, knownCases());
   return {
     runs,
     fresh: newsAmong(runs, read),
@@ -162,9 +159,7 @@ async function judgeStaged(
 const WORTH_A_LOOK_UP_BYTES = 50_000;
 
 async function storeStaged(staged: Staged, user: User): Promise<Posted> {
-  // The commit tells which runs are of a bisection.
-  const cases = { ...knownCases(), regressionAround: async () => null };
-  const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged, cases);
+  const { runs, fresh, aliases, tables: _tables, ...judged } = await judgeStaged(staged);
   const { id, fields, receivedAt } = staged;
   const upload: Upload = {
     id,
@@ -201,8 +196,8 @@ export function ingest(receive: Receive, user: User): Promise<Posted> {
 /** What a post would give, with nothing stored. */
 export function preview(receive: Receive): Promise<Preview> {
   return withStaged(receive, null, async (staged) => {
-    const { runs, answer, tables } = await judgeStaged(staged, knownCases());
-    const judged = runs.map((run) => run.judged);
+    const { runs, answer, tables } = await judgeStaged(staged);
+    const judged = (await withBisections(runs)).map((run) => run.judged);
     return { ...answerWith(answer, judged), tables };
   });
 }

@@ -5,7 +5,6 @@ import { aliasesOf } from "@/lib/analysis/ingest/settle-fields";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import type { CaseFields } from "@/lib/domain/runs/run";
-import { regressionFinder } from "@/lib/services/bisect/between";
 import * as store from "@/lib/store/ingest/known-cases";
 import { findUpload, lateUploadsOf } from "@/lib/store/ingest/uploads";
 import { runRecords } from "@/lib/store/runs/read";
@@ -34,7 +33,6 @@ export function knownCases(): KnownCases {
     like: memoize(store.casesLike, {
       getCacheKey: ({ model, kind, concurrency }) => JSON.stringify([model, kind, concurrency]),
     }),
-    regressionAround: regressionFinder(),
     hasEarlier: once(store.hasEarlierCases),
     async readAgain(caseId, failing): Promise<CaseFields> {
       const [latest] = await runRecords({ ids: [(await store.latestRunIn(caseId)) ?? ""] });

@@ -1,6 +1,8 @@
 /** An import that a kill or an outage cut off has its files and its upload stored, so the rest of its runs follow. */
+
 import type { User } from "@/lib/domain/access/tokens";
 import type { Upload } from "@/lib/domain/ingest/upload";
+import { withBisections } from "@/lib/services/bisect/between";
 import { takeImportsIdleSince } from "@/lib/store/ingest/imports";
 import { findUpload } from "@/lib/store/ingest/uploads";
 import { readSettings } from "@/lib/store/settings/settings";
@@ -17,7 +19,8 @@ const ABANDONED_AFTER_MS = 30_000;
 export async function finishImport(upload: Upload): Promise<void> {
   const [settings, gateRules] = [await readSettings(), await rulesAtPost(upload.limits, upload.receivedAt)];
   const read = await reread(upload, [], [], settings);
-  const runs = await runsOfUpload({ ...upload, read }, { ...settings, gateRules }, knownCases());
+  const derived = await runsOfUpload({ ...upload, read }, { ...settings, gateRules }, knownCases());
+  const runs = await withBisections(derived);
   await storeInSlices({ upload, runs, fresh: newsAmong(runs, read) });
   const poster: User = { name: upload.postedBy, role: "upload" };
   await followAliases(settings.aliases, upload.answer.runIds, poster);

@@ -78,7 +78,7 @@ export async function caseHistory(
   const counting = runs.filter((run) => asideReason(run) === null);
   const recent = counting.slice(-HISTORY_WINDOW);
   const [context, series] = await Promise.all([
-    caseContext(found.id, { labelled: recent.map((run) => run.id), measured: measured?.id }),
+    caseContext({ caseId: found.id, labelled: recent.map((run) => run.id), measured: measured?.id ?? null }),
     // Once that statement is sent.
     nextTurn().then(() => judgeSeries(runs.map(toHistoryRun), metric)),
   ]);

@@ -1,6 +1,5 @@
 import { orderBy, uniqBy } from "es-toolkit";
 import { judgeRun, type RunJudgement } from "@/lib/analysis/regressions/detector/judge";
-import { knownNoiseOf } from "@/lib/analysis/regressions/detector/limit";
 import { PEER_RUNS, peerNoiseOf } from "@/lib/analysis/regressions/detector/peer-noise";
 import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
@@ -37,14 +36,14 @@ interface Judging {
 }
 
 function finalJudgement(peerNoise: PeerNoise | null, { run, history, alone }: Judging): JudgedAgainstHistory {
-  const { judgements, cutDown } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
+  const { judgements, cutDown, noise } = peerNoise ? judgeRun({ ...run, peerNoise }, history) : alone;
   return {
     id: run.id,
     judgements,
     regressed: judgements.some(({ status }) => status === "regressed"),
     cutDown,
     peerNoise,
-    noise: knownNoiseOf({ ...run, peerNoise }, alone.earlier),
+    noise,
     leansOnPeers: alone.leansOnPeers,
     judgedWith: run.judgedWith ?? null,
   };

@@ -2,7 +2,8 @@ import type { Role } from "@/lib/domain/access/roles";
 import type { Token } from "@/lib/domain/access/tokens";
 import { type Db, db, fromJson } from "@/lib/store/db";
 import type { Token as TokenRow } from "@/lib/store/generated/client";
-import { query, rowsOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { prepared, query } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
 import { newId } from "@/lib/util/ids";
 
@@ -21,11 +22,16 @@ export function toToken({ id, name, role, createdAt, revokedAt, expiresAt, lastU
   };
 }
 
+const tokensWithHash = prepared(({ hash }: Placeholders<{ hash: string }>) =>
+  query
+    .selectFrom("Token")
+    .select(["id", "name", "role", "revokedAt", "expiresAt", "lastUsedAt"])
+    .where("hash", "=", hash),
+);
+
 /** Every post asks this, and Prisma's `findFirst` costs several times as much. */
 export async function tokenWithHash(hash: string): Promise<PresentedToken | null> {
-  const tokens = query.selectFrom("Token").select(["id", "name", "role", "revokedAt", "expiresAt", "lastUsedAt"]);
-  const [token] = await rowsOf(tokens.where("hash", "=", hash), db(), { plannedOnce: true });
-  return token ?? null;
+  return (await tokensWithHash({ hash }))[0] ?? null;
 }
 
 export async function allTokens(tx: Db = db()): Promise<StoredToken[]> {

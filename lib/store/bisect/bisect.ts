@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { CaseFields, JudgedRun } from "@/lib/domain/runs/run";
-import { allOf, anyOf, query, rowsOf, tableOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { allOf, anyOf, prepared, query, rowsOf, tableOf } from "@/lib/store/query";
 import { counted } from "@/lib/store/runs/counting";
 import { caseConditions } from "@/lib/store/runs/filter";
 import { familyOf, summaries, toSummary } from "@/lib/store/runs/rows";
@@ -35,10 +36,7 @@ const ofFamily = (run: CaseFields) =>
     .where("family", "=", storable(familyOf(run)))
     .where(counted("history"));
 
-/** For each family, the first run of its newest build. Such a run has one time twice for its position. */
-export async function newestBuildsOf(
-  families: string[],
-): Promise<Map<string, { build: string | null; startedAt: Date }>> {
+const newestBuilds = prepared(({ families }: Placeholders<{ families: { value: string }[] }>) => {
   const newest = query
     .selectFrom("Run")
     .select(["build", "startedAt"])
@@ -48,12 +46,17 @@ export async function newestBuildsOf(
     .where(sql<boolean>`left(position, 24) >= right(position, 24)`)
     .orderBy("startedAt", "desc")
     .limit(sql.lit(1));
-  const wanted = tableOf(
-    families.map((value) => ({ value })),
-    { value: "text" },
-  );
-  const statement = query.selectFrom(wanted.as("families")).crossJoinLateral(newest.as("newest")).selectAll();
-  const rows = await rowsOf(statement, undefined, { plannedOnce: true });
+  return query
+    .selectFrom(tableOf(families, { value: "text" }).as("families"))
+    .crossJoinLateral(newest.as("newest"))
+    .selectAll();
+});
+
+/** For each family, the first run of its newest build. Such a run has one time twice for its position. */
+export async function newestBuildsOf(
+  families: string[],
+): Promise<Map<string, { build: string | null; startedAt: Date }>> {
+  const rows = await newestBuilds({ families: families.map((value) => ({ value })) });
   return new Map(rows.map((row) => [row.value, row]));
 }
 

@@ -4,7 +4,8 @@ import type { Upload } from "@/lib/domain/ingest/upload";
 import { erasure } from "@/lib/store/artifacts/rows";
 import { type Db, db, fromJson, toJson } from "@/lib/store/db";
 import type { Upload as UploadRow } from "@/lib/store/generated/client";
-import { firstOf, insertRows, query, rowsOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { firstOf, insertRows, prepared, query, type WholeRow } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
 import { baseName } from "@/lib/util/paths";
 import { storable, storableDeep } from "@/lib/util/text";
@@ -27,6 +28,19 @@ export async function uploadOfRun(runId: string): Promise<Upload | null> {
 const LACKS_A_FILE = sql<boolean>`EXISTS (SELECT FROM jsonb_array_elements("Upload".files) file
   WHERE (SELECT "droppedAt" FROM "Artifact" WHERE sha256 = file ->> 'sha256') IS NOT NULL)`.as("lacksAFile");
 
+const addUploads = prepared(
+  ({ uploads, artifacts }: Placeholders<{ uploads: Upload[]; artifacts: WholeRow<"Artifact">[] }>) => {
+    const adding = insertRows("Artifact", artifacts).onConflict((conflict) => conflict.doNothing());
+    return insertRows(
+      "Upload",
+      uploads,
+      query.with("files", () => adding),
+    )
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(["id", LACKS_A_FILE]);
+  },
+);
+
 /** Resolves to the ids that were new. The others are already stored, as when two retries race. */
 export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<string>> {
   const files = uniqBy(
@@ -38,16 +52,11 @@ export async function insertUploads(tx: Db, uploads: Upload[]): Promise<Set<stri
     bytes,
     name: storable(baseName(path)),
     createdAt: new Date(),
+    droppedAt: null,
+    freed: null,
+    marks: null,
   }));
-  const adding = insertRows("Artifact", artifacts).onConflict((conflict) => conflict.doNothing());
-  const statement = insertRows(
-    "Upload",
-    storableDeep(uploads),
-    artifacts.length > 0 ? query.with("files", () => adding) : query,
-  )
-    .onConflict((conflict) => conflict.doNothing())
-    .returning(["id", LACKS_A_FILE]);
-  const rows = await rowsOf(statement, tx, { plannedOnce: true });
+  const rows = await addUploads({ uploads: storableDeep(uploads), artifacts }, tx);
   if (rows.some(({ lacksAFile }) => lacksAFile)) throw erasure();
   return new Set(rows.map(({ id }) => id));
 }

@@ -3,7 +3,8 @@ import type { Case } from "@/lib/domain/regressions/trends";
 import { CASE_FIELDS } from "@/lib/domain/runs/fields";
 import type { CaseFilter } from "@/lib/domain/runs/filters";
 import type { Db } from "@/lib/store/db";
-import { allOf, anyOf, execute, firstOf, query, rowsOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { allOf, anyOf, execute, prepared, query, rowsOf } from "@/lib/store/query";
 import type { Tables } from "@/lib/store/tables";
 import { caseConditions } from "./filter";
 
@@ -27,11 +28,15 @@ export function summarisedCases(filter?: CaseFilter) {
   return casesMatching(filter).innerJoin("CaseSummary", "CaseSummary.id", "Case.id");
 }
 
-/** The id of a case that was merged away resolves to the case that took its runs. */
-export async function findCase(id: string): Promise<Case | null> {
+const currentCase = prepared(({ id }: Placeholders<{ id: string }>) => {
   const cases = query.selectFrom("Case");
   const current = cases.select(({ fn }) => fn.coalesce("mergedInto", "id").as("id")).where("id", "=", id);
-  const row = await firstOf(cases.select(["id", "fields"]).where("id", "=", current), undefined, { plannedOnce: true });
+  return cases.select(["id", "fields"]).where("id", "=", current);
+});
+
+/** The id of a case that was merged away resolves to the case that took its runs. */
+export async function findCase(id: string): Promise<Case | null> {
+  const [row] = await currentCase({ id });
   return row ? toCase(row) : null;
 }
 

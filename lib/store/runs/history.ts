@@ -1,15 +1,17 @@
 /** The runs that the detector reads, and what it stores of them. */
 
+import { memoize } from "es-toolkit";
 import { type Expression, sql } from "kysely";
 import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import type { Db } from "@/lib/store/db";
-import { allOf, anyIn, anyOf, bracketed, query, rowsOf, tableOf } from "@/lib/store/query";
+import { type Given, mapGiven, type Placeholders } from "@/lib/store/placeholder";
+import { anyIn, anyOf, bracketed, prepared, query, rowsOf, tableOf } from "@/lib/store/query";
 import { notingChanges } from "@/lib/store/summaries/changes";
 import type { StoredSummary, Tables } from "@/lib/store/tables";
 import { groupBy } from "@/lib/util/collections";
-import { counted, run } from "./counting";
+import { counted } from "./counting";
 import { READINGS_COLUMNS, readings, toReadings } from "./readings";
 import { isInSummary, summaries, summariesOf, toSummary } from "./rows";
 
@@ -45,40 +47,48 @@ export interface DueCase {
   more: boolean;
 }
 
+const dueWithHistory = memoize((window: number) =>
+  prepared(({ wanted }: Placeholders<{ wanted: { wanted: string }[] }>) => {
+    const ofWanted = query.selectFrom("Run").where("caseId", "=", sql.ref<string>("wanted"));
+    // OFFSET 0 keeps the planner on the index of stale runs, and off the one that has the case's runs in order.
+    const waiting = ofWanted.select(["id", "position"]).where("stale", "=", sql.lit(true)).offset(sql.lit(0));
+    const earliest = query
+      .selectFrom(waiting.as("waiting"))
+      .selectAll()
+      .orderBy("position")
+      .limit(sql.lit(DUE_AT_ONCE));
+    const [first, last] = [sql.ref<string>("first"), sql.ref<string>("last")];
+    const history = ofWanted
+      .select("id")
+      .where("position", ">=", first)
+      .where("position", "<", last)
+      .where(counted("history"))
+      .unionAll(bracketed(windowBefore(sql.ref("wanted"), first, window)));
+    const withDue = query.with(
+      (table) => table("due").materialized(),
+      () =>
+        query
+          .selectFrom(tableOf(wanted, { wanted: "text" }).as("cases"))
+          .crossJoinLateral(earliest.as("own"))
+          .selectAll(),
+    );
+    const read = withDue
+      .selectFrom("Run")
+      .select(READINGS_COLUMNS)
+      .select(sql<StoredSummary | null>`CASE WHEN id IN (SELECT id FROM due) THEN brief END`.as("brief"));
+    return read.where("id", "=", ({ selectFrom }) => {
+      const spans = selectFrom("due")
+        .select(({ fn }) => ["wanted", fn.min("due.position").as("first"), fn.max("due.position").as("last")])
+        .groupBy("wanted");
+      const earlier = query.selectFrom(spans.as("spans")).crossJoinLateral(history.as("history")).select("history.id");
+      return anyIn(selectFrom("due").select("due.id").unionAll(earlier));
+    });
+  }),
+);
+
 /** For each case, some of its runs that wait to be judged, and the history that they are judged by. */
 export async function dueRuns(tx: Db, cases: StaleCase[], window: number): Promise<Map<string, DueCase>> {
-  const ofWanted = query.selectFrom("Run").where("caseId", "=", sql.ref<string>("wanted"));
-  // OFFSET 0 keeps the planner on the index of stale runs, and off the one that has the case's runs in order.
-  const waiting = ofWanted.select(["id", "position"]).where("stale", "=", sql.lit(true)).offset(sql.lit(0));
-  const earliest = query.selectFrom(waiting.as("waiting")).selectAll().orderBy("position").limit(sql.lit(DUE_AT_ONCE));
-  const [first, last] = [sql.ref<string>("first"), sql.ref<string>("last")];
-  const history = ofWanted
-    .select("id")
-    .where("position", ">=", first)
-    .where("position", "<", last)
-    .where(counted("history"))
-    .unionAll(bracketed(windowBefore(sql.ref("wanted"), first, window)));
-  const wanted = cases.map(({ caseId }) => ({ wanted: caseId }));
-  const withDue = query.with(
-    (table) => table("due").materialized(),
-    () =>
-      query
-        .selectFrom(tableOf(wanted, { wanted: "text" }).as("cases"))
-        .crossJoinLateral(earliest.as("own"))
-        .selectAll(),
-  );
-  const read = withDue
-    .selectFrom("Run")
-    .select(READINGS_COLUMNS)
-    .select(sql<StoredSummary | null>`CASE WHEN id IN (SELECT id FROM due) THEN brief END`.as("brief"));
-  const statement = read.where("id", "=", ({ selectFrom }) => {
-    const spans = selectFrom("due")
-      .select(({ fn }) => ["wanted", fn.min("due.position").as("first"), fn.max("due.position").as("last")])
-      .groupBy("wanted");
-    const earlier = query.selectFrom(spans.as("spans")).crossJoinLateral(history.as("history")).select("history.id");
-    return anyIn(selectFrom("due").select("due.id").unionAll(earlier));
-  });
-  const rows = await rowsOf(statement, tx, { plannedOnce: true });
+  const rows = await dueWithHistory(window)({ wanted: cases.map(({ caseId }) => ({ wanted: caseId })) }, tx);
   return new Map(
     [...groupBy(rows, ({ caseId }) => caseId)].map(([caseId, own]) => {
       const history = own.map(toReadings);
@@ -91,7 +101,7 @@ export async function dueRuns(tx: Db, cases: StaleCase[], window: number): Promi
 /** `before` is a position. */
 type CaseBefore = { caseId: string; before: string };
 
-function idsInWindows(cases: CaseBefore[], window: number) {
+function idsInWindows(cases: Given<CaseBefore[]>, window: number) {
   return query
     .selectFrom(tableOf(cases, { caseId: "text", before: "text" }).as("wanted"))
     .crossJoinLateral(windowBefore(sql.ref("wanted.caseId"), sql.ref("wanted.before"), window).as("earlier"))
@@ -102,14 +112,19 @@ export function historyWindows(cases: CaseBefore[], window: number): Promise<Run
   return summariesOf(summaries.where("id", "=", anyIn(idsInWindows(cases, window))));
 }
 
+const readingsInWindows = memoize((window: number) =>
+  prepared(({ cases }: Placeholders<{ cases: CaseBefore[] }>) =>
+    readings.select("stale").where("id", "=", anyIn(idsInWindows(cases, window))),
+  ),
+);
+
 /** The same runs as the detector reads them, by case. A case is null if any of them itself waits to be judged. */
 export async function judgedWindows(
   tx: Db,
   cases: CaseBefore[],
   window: number,
 ): Promise<Map<string, RunReadings[] | null>> {
-  const statement = readings.select("stale").where("id", "=", anyIn(idsInWindows(cases, window)));
-  const rows = groupBy(await rowsOf(statement, tx, { plannedOnce: true }), ({ caseId }) => caseId);
+  const rows = groupBy(await readingsInWindows(window)({ cases }, tx), ({ caseId }) => caseId);
   return new Map(
     [...rows].map(([caseId, own]) => [caseId, own.some(({ stale }) => stale) ? null : own.map(toReadings)]),
   );
@@ -138,7 +153,7 @@ const JUDGED = {
 };
 export type JudgedAgainstHistory = Pick<Tables["Run"], keyof typeof JUDGED>;
 
-export async function saveJudgements(tx: Db, judged: JudgedAgainstHistory[]): Promise<void> {
+const save = prepared(({ judged }: Placeholders<{ judged: JudgedAgainstHistory[] }>) => {
   const saving = query
     .updateTable("Run")
     .from(tableOf(judged, JUDGED).as("new"))
@@ -154,13 +169,16 @@ export async function saveJudgements(tx: Db, judged: JudgedAgainstHistory[]): Pr
     }))
     .whereRef("Run.id", "=", "new.id")
     // The planner cannot tell how few rows the JSON has, and would read the whole table to join them.
-    .where("Run.id", "=", anyOf(judged.map(({ id }) => id)))
+    .where("Run.id", "=", anyOf(mapGiven(judged, (all) => all.map(({ id }) => id))))
     .returning(["caseId", "position", "build"]);
-  const statement = notingChanges(
+  return notingChanges(
     sql`saved`,
     query.with("saved", () => saving),
   );
-  await rowsOf(statement, tx, { plannedOnce: true });
+});
+
+export async function saveJudgements(tx: Db, judged: JudgedAgainstHistory[]): Promise<void> {
+  await save({ judged }, tx);
 }
 
 export interface StaleCase {
@@ -173,6 +191,23 @@ export function staleCases(): Promise<StaleCase[]> {
   return rowsOf(query.selectFrom(some.as("due")).selectAll().distinct());
 }
 
+const latestOfCase = memoize((limit: number) =>
+  prepared(({ caseId, extra, to }: Placeholders<{ caseId: string; extra: string | null; to: Date | null }>) =>
+    summaries
+      .select("peerNoise")
+      .select(
+        sql<number | null>`CASE WHEN ${extra}::text IS NOT NULL THEN detail -> 'metrics' -> ${extra}::text END`.as(
+          "extra",
+        ),
+      )
+      .where("caseId", "=", caseId)
+      .where(sql<boolean>`("startedAt" > ${to}) IS NOT TRUE`)
+      .orderBy("position", "desc")
+      .orderBy("id", "desc")
+      .limit(sql.lit(limit)),
+  ),
+);
+
 /** A case's latest runs, oldest first, each with the metric asked for even if charts do not usually need it. */
 export async function caseRuns(
   caseId: string,
@@ -180,20 +215,11 @@ export async function caseRuns(
   to: string | undefined,
   limit: number,
 ): Promise<RunSummary[]> {
-  const extra =
-    metric && !isInSummary(metric)
-      ? sql<number | null>`detail -> 'metrics' -> ${metric}::text`
-      : sql<null>`NULL::jsonb`;
-  const rows = await rowsOf(
-    summaries
-      .select(["peerNoise", extra.as("extra")])
-      .where(allOf([run("caseId", "=", caseId), to && run("startedAt", "<=", new Date(to))]))
-      .orderBy("position", "desc")
-      .orderBy("id", "desc")
-      .limit(sql.lit(limit)),
-    undefined,
-    { plannedOnce: true },
-  );
+  const rows = await latestOfCase(limit)({
+    caseId,
+    extra: metric && !isInSummary(metric) ? metric : null,
+    to: to ? new Date(to) : null,
+  });
   for (const { brief, extra } of rows) if (metric && extra !== null) brief.metrics[metric] = extra;
   return rows.reverse().map(toSummary);
 }

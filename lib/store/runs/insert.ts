@@ -1,4 +1,5 @@
 /** Stores new runs. */
+
 import { chunk } from "es-toolkit";
 import { sql } from "kysely";
 import type { Upload } from "@/lib/domain/ingest/upload";
@@ -6,7 +7,8 @@ import type { RunReadings } from "@/lib/domain/regressions/readings";
 import type { BranchSettings } from "@/lib/domain/runs/branches";
 import type { JudgedRun } from "@/lib/domain/runs/run";
 import { type Db, fromJson, toJson } from "@/lib/store/db";
-import { insertRows, query, rowsOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { insertRows, prepared, query, type WholeRow } from "@/lib/store/query";
 import { readSetting } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
 import { storable } from "@/lib/util/text";
@@ -56,6 +58,7 @@ function rowOf(run: Placed, branches: BranchSettings) {
     timeline: run.timeline ? toJson(run.timeline) : null,
     serverMetrics: run.serverMetrics ? toJson(run.serverMetrics) : null,
     latencies: run.latencies ? toJson(run.latencies) : null,
+    mend: {},
     excluded: null,
     ...NOT_JUDGED,
   };
@@ -67,29 +70,35 @@ async function addJudgements(tx: Db, rows: ReturnType<typeof rowOf>[], judge: Ju
   for (const row of rows) if (byId.has(row.id)) Object.assign(row, byId.get(row.id), { stale: false });
 }
 
-/** One statement, since a post's time goes mostly on waiting for each. It answers with the runs that were new. */
-function inserting(runs: Placed[], rows: object[], changed: Place[], { anyAdded }: { anyAdded: boolean }) {
-  return (
-    query
-      .with("cases", () => addingCases(runs))
-      .with("added", () =>
-        insertRows("Run", rows)
-          .onConflict((conflict) => conflict.doNothing())
-          .returning(["id", "uploadId", "caseId", "build", "position", "stale"]),
-      )
-      .with("marked", () =>
-        markingLaterRuns(changed).where(sql<boolean>`(${anyAdded} OR EXISTS (SELECT FROM added))`).returning("caseId"),
-      )
-      // The others are noted when they are judged.
-      .with("noted", () => notingChanges(sql`(SELECT * FROM added WHERE NOT stale)`))
-      .selectFrom("added")
-      .select([
-        "id",
-        "uploadId",
-        sql<boolean>`NOT stale AND "caseId" NOT IN (SELECT "caseId" FROM marked)`.as("finished"),
-      ])
-  );
+interface Batch {
+  runs: RunToWrite[];
+  rows: WholeRow<"Run">[];
+  changed: Place[];
+  /** Whether an earlier batch had a new run. */
+  anyAdded: boolean;
 }
+
+/** One statement, since a post's time goes mostly on waiting for each. It answers with the runs that were new. */
+const insertBatch = prepared(({ runs, rows, changed, anyAdded }: Placeholders<Batch>) =>
+  query
+    .with("cases", () => addingCases(runs))
+    .with("added", () =>
+      insertRows("Run", rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .returning(["id", "uploadId", "caseId", "build", "position", "stale"]),
+    )
+    .with("marked", () =>
+      markingLaterRuns(changed).where(sql<boolean>`(${anyAdded} OR EXISTS (SELECT FROM added))`).returning("caseId"),
+    )
+    // The others are noted when they are judged.
+    .with("noted", () => notingChanges(sql`(SELECT * FROM added WHERE NOT stale)`))
+    .selectFrom("added")
+    .select([
+      "id",
+      "uploadId",
+      sql<boolean>`NOT stale AND "caseId" NOT IN (SELECT "caseId" FROM marked)`.as("finished"),
+    ]),
+);
 
 /**
  * A line of a history that came before has the same id, and is left as it is. The runs that `judge` passes over wait to
@@ -107,8 +116,7 @@ export async function insertRuns(tx: Db, posts: NewRuns[], judge?: JudgeNew): Pr
     const rows = batch.map((run) => rowOf(run, branches));
     if (judge && mayJudge) await addJudgements(tx, rows, judge);
     const changed = batch === batches.at(-1) ? placed : [];
-    const statement = inserting(batch, rows, changed, { anyAdded: withNewRuns.size > 0 });
-    for (const added of await rowsOf(statement, tx, { plannedOnce: true })) {
+    for (const added of await insertBatch({ runs: batch, rows, changed, anyAdded: withNewRuns.size > 0 }, tx)) {
       withNewRuns.add(added.uploadId);
       const row = added.finished && rows.find(({ id }) => id === added.id);
       if (row) finished.set(added.id, toRun({ ...row, detail: { ...fromJson<JudgedRun>(row.detail) } }));

@@ -1,10 +1,12 @@
 /** A run's position in its case's history, and the marking of the runs that a change there puts in doubt. */
+
 import { minBy, uniqBy } from "es-toolkit";
 import { sql } from "kysely";
 import { countsFor, type StandingFor } from "@/lib/domain/runs/counting";
 import { positionOf } from "@/lib/domain/runs/position";
 import type { Db } from "@/lib/store/db";
-import { anyIn, query, rowsOf, tableOf } from "@/lib/store/query";
+import { type Given, mapGiven, type Placeholders } from "@/lib/store/placeholder";
+import { anyIn, prepared, query, rowsOf, tableOf } from "@/lib/store/query";
 import { groupBy } from "@/lib/util/collections";
 import { counted } from "./counting";
 
@@ -27,8 +29,10 @@ export const PLACE_COLUMNS = ["caseId", "family", "build", "branch", "startedAt"
 
 const keyOf = ({ family, build, branch }: BuildGroup): string => JSON.stringify([family, build, branch]);
 
-function firstStartsOf(groups: BuildGroup[]) {
-  const given = uniqBy(groups, keyOf).map(({ family, build, branch }) => ({ family, build, branch }));
+function firstStartsOf(groups: Given<BuildGroup[]>) {
+  const given = mapGiven(groups, (all) =>
+    uniqBy(all, keyOf).map(({ family, build, branch }) => ({ family, build, branch })),
+  );
   return query
     .selectFrom(tableOf(given, { family: "text", build: "text", branch: "text" }).as("given"))
     .selectAll("given")
@@ -46,6 +50,8 @@ function firstStartsOf(groups: BuildGroup[]) {
     );
 }
 
+const firstStarts = prepared(({ groups }: Placeholders<{ groups: BuildGroup[] }>) => firstStartsOf(groups));
+
 type NewRun = BuildGroup & { startedAt: string } & Omit<StandingFor<"build">, "excluded">;
 
 /** Gives new runs their positions. `moved` has the builds that they show to be older than was known. */
@@ -53,7 +59,7 @@ export async function withPositions<Run extends NewRun>(
   tx: Db,
   runs: Run[],
 ): Promise<{ placed: (Run & { position: string })[]; moved: BuildGroup[] }> {
-  const stored = await rowsOf(firstStartsOf(runs), tx, { plannedOnce: true });
+  const stored = await firstStarts({ groups: runs }, tx);
   const known = new Map(stored.map((group) => [keyOf(group), group.firstAt?.toISOString()]));
   const moved: BuildGroup[] = [];
   const counting = runs.filter((run) => run.build && countsFor("build", { ...run, excluded: null }));
@@ -97,8 +103,10 @@ export async function reposition(
 }
 
 /** Marks the later runs of these cases, and the later runs of similar cases that borrow their noise. */
-export function markingLaterRuns(places: Place[], from: Pick<typeof query, "updateTable"> = query) {
-  const given = places.map(({ caseId, family, position, startedAt }) => ({ caseId, family, position, startedAt }));
+export function markingLaterRuns(places: Given<Place[]>) {
+  const given = mapGiven(places, (all) =>
+    all.map(({ caseId, family, position, startedAt }) => ({ caseId, family, position, startedAt })),
+  );
   const changed = query.selectFrom(
     tableOf(given, { caseId: "text", family: "text", position: "text", startedAt: "timestamp" }).as("given"),
   );
@@ -116,5 +124,5 @@ export function markingLaterRuns(places: Place[], from: Pick<typeof query, "upda
     .crossJoinLateral(inCase.as("later"))
     .select("id")
     .union(query.selectFrom(families.as("changed")).crossJoinLateral(inFamily.as("later")).select("id"));
-  return from.updateTable("Run").set({ stale: true }).where("id", "=", anyIn(later));
+  return query.updateTable("Run").set({ stale: true }).where("id", "=", anyIn(later));
 }

@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import type { DraftRun } from "@/lib/domain/ingest/draft";
 import type { RulesInForce } from "@/lib/domain/ingest/upload";
 import type { RequestLatencies } from "@/lib/domain/latencies/latencies";
-import { type BranchRole, type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
+import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { countsFor } from "@/lib/domain/runs/counting";
 import { CASE_FIELDS, type CaseField, type RunEdits } from "@/lib/domain/runs/fields";
 import { modelKey } from "@/lib/domain/runs/names";
@@ -14,7 +14,6 @@ import { testKey } from "@/lib/domain/runs/test-name";
 import type { Timeline } from "@/lib/domain/runs/timeline";
 import type { ServerMetrics } from "@/lib/domain/server-metrics/server-metrics";
 import { type Db, toJson } from "@/lib/store/db";
-import type { Prisma } from "@/lib/store/generated/client";
 import { type Query, query, rowsOf } from "@/lib/store/query";
 import type { StoredSummary, Tables } from "@/lib/store/tables";
 import { isPresent } from "@/lib/util/collections";
@@ -107,19 +106,16 @@ export function familyOf({ model, hardware, kind }: CaseFields): string {
   return JSON.stringify([model && clip(modelKey(model), 200), hardware, kind]);
 }
 
-export function caseColumns(run: CaseFields): Omit<Prisma.CaseCreateManyInput, "id" | "fields"> {
+const CASE_COLUMNS = ["hardware", "kind", "isl", "osl", "concurrency", "precision", "framework"] as const;
+
+export function caseColumns(run: CaseFields): Pick<Tables["Case"], "modelKey" | (typeof CASE_COLUMNS)[number]> {
   return storableDeep({
     modelKey: run.model && modelKey(run.model),
-    ...pick(run, ["hardware", "kind", "isl", "osl", "concurrency", "precision", "framework"]),
+    ...pick(run, CASE_COLUMNS),
   });
 }
 
-type DerivedColumns = Omit<Prisma.RunCreateManyInput, "id" | "uploadId" | "slot" | "receivedAt" | "position"> & {
-  readings: string;
-  branchRole: BranchRole;
-};
-
-export function derivedColumns(run: RunToWrite, branches: BranchSettings): DerivedColumns {
+export function derivedColumns(run: RunToWrite, branches: BranchSettings) {
   const { judged, draft } = run;
   const searched = [
     run.id,

@@ -4,7 +4,8 @@ import { type BranchSettings, roleOfBranch } from "@/lib/domain/runs/branches";
 import { CASE_FIELDS, type RunEdits } from "@/lib/domain/runs/fields";
 import { positionOf } from "@/lib/domain/runs/position";
 import { type Db, lock, lockShared } from "@/lib/store/db";
-import { anyOf, execute, insertRows, query, rowsOf, tableOf, updateRows } from "@/lib/store/query";
+import { type Given, mapGiven } from "@/lib/store/placeholder";
+import { anyOf, execute, insertRows, query, rowsOf, tableOf, updateRows, type WholeRow } from "@/lib/store/query";
 import { readSetting } from "@/lib/store/settings/settings";
 import { notingChanges } from "@/lib/store/summaries/changes";
 import { groupBy } from "@/lib/util/collections";
@@ -39,16 +40,22 @@ export function lockAllFamilies(tx: Db): Promise<void> {
   return lock(tx, [ALL_FAMILIES]);
 }
 
-export function addingCases(runs: RunToWrite[]) {
+function caseRowsOf(runs: RunToWrite[]): WholeRow<"Case">[] {
   const cases = uniqBy(runs, ({ caseId }) => caseId).map(({ caseId, judged, inferred }) => ({
     id: caseId,
     study: judged.study,
     inferred,
     fields: { ...pick(judged, CASE_FIELDS), test: judged.test },
     ...caseColumns(judged),
+    readAs: null,
+    mergedInto: null,
   }));
+  return storableDeep(cases);
+}
+
+export function addingCases(runs: Given<RunToWrite[]>) {
   // A case that was merged away is its own again once a run returns to it.
-  return insertRows("Case", storableDeep(cases)).onConflict((conflict) =>
+  return insertRows("Case", mapGiven(runs, caseRowsOf)).onConflict((conflict) =>
     conflict.column("id").doUpdateSet({ mergedInto: null }).where("Case.mergedInto", "is not", null),
   );
 }

@@ -1,7 +1,7 @@
 /** The queue of cases, sweeps and builds whose summaries are out of date. */
 import { type Expression, sql } from "kysely";
 import { type Db, lock } from "@/lib/store/db";
-import { anyOf, execute, firstOf, query, rowsOf, tableOf } from "@/lib/store/query";
+import { anyOf, execute, prepared, query, rowsOf, tableOf } from "@/lib/store/query";
 
 export interface ChangedCase {
   caseId: string;
@@ -36,22 +36,22 @@ export async function noteSweepsOf(tx: Db, cases: ChangedCase[]): Promise<void> 
   await execute(query.insertInto("Change").columns(["sweep", "since"]).expression(sweeps), tx);
 }
 
+const lastChangeAndStaleRun = prepared(() =>
+  query.selectNoFrom(({ selectFrom }) => [
+    selectFrom("Change").select("id").orderBy("id", "desc").limit(sql.lit(1)).as("lastChange"),
+    // In the index's order, or the planner would seek a stale run through all the others.
+    selectFrom("Run")
+      .select("caseId")
+      .where("stale", "=", sql.lit(true))
+      .orderBy("caseId")
+      .limit(sql.lit(1))
+      .as("stale"),
+  ]),
+);
+
 /** The last change that waits to be summarised, and whether any run waits to be judged. */
 export async function backlog(): Promise<{ lastChange: bigint | null; hasStaleRuns: boolean }> {
-  const row = await firstOf(
-    query.selectNoFrom(({ selectFrom }) => [
-      selectFrom("Change").select("id").orderBy("id", "desc").limit(sql.lit(1)).as("lastChange"),
-      // In the index's order, or the planner would seek a stale run through all the others.
-      selectFrom("Run")
-        .select("caseId")
-        .where("stale", "=", sql.lit(true))
-        .orderBy("caseId")
-        .limit(sql.lit(1))
-        .as("stale"),
-    ]),
-    undefined,
-    { plannedOnce: true },
-  );
+  const [row] = await lastChangeAndStaleRun({});
   return { lastChange: row?.lastChange ?? null, hasStaleRuns: Boolean(row?.stale) };
 }
 

@@ -2,7 +2,8 @@ import { sql } from "kysely";
 import type { DeliveryState, NewWebhook, Webhook, WebhookEvent } from "@/lib/domain/webhooks/webhook";
 import { type Db, db, fromJson } from "@/lib/store/db";
 import type { Delivery, Webhook as WebhookRow } from "@/lib/store/generated/client";
-import { query, rowsOf } from "@/lib/store/query";
+import type { Placeholders } from "@/lib/store/placeholder";
+import { prepared, query } from "@/lib/store/query";
 import { newId } from "@/lib/util/ids";
 
 function stateOf({ createdAt, deliveredAt, dueAt, attempts, lastError }: Delivery): DeliveryState {
@@ -43,11 +44,18 @@ export async function findWebhook(id: string): Promise<Webhook | null> {
   return row && toWebhook(row);
 }
 
+const subscribed = prepared(({ events }: Placeholders<{ events: WebhookEvent[] }>) =>
+  query
+    .selectFrom("Webhook")
+    .select("id")
+    .where("events", "&&", sql<string[]>`${events}::text[]`)
+    .orderBy("id")
+    .forKeyShare(),
+);
+
 /** Each is kept from deletion until the transaction ends, so that queueing for it cannot fail an upload. */
 export async function webhookIdsFor(tx: Db, events: WebhookEvent[]): Promise<string[]> {
-  const subscribed = query.selectFrom("Webhook").select("id").where("events", "&&", sql<string[]>`${events}::text[]`);
-  const rows = await rowsOf(subscribed.orderBy("id").forKeyShare(), tx, { plannedOnce: true });
-  return rows.map(({ id }) => id);
+  return (await subscribed({ events }, tx)).map(({ id }) => id);
 }
 
 export async function insertWebhook(tx: Db, webhook: NewWebhook, secret: string, createdBy: string): Promise<Webhook> {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { comparerOf, knownNoiseOf } from "./limit";
+import { judgeRun } from "./judge";
+import { comparerOf } from "./limit";
 import { gsm8k, nightlies, nightly, noisy, THROUGHPUT } from "./testing/runs";
 
 const compareValues = (metric, base, head, history) => comparerOf(base, head, history)(metric);
@@ -21,7 +22,7 @@ describe("two sides compared", () => {
 
   it("gives the same from the noise that was kept as from the history", () => {
     const history = nightlies(noisy(1)(30, 1000, 0.03));
-    const kept = head(930).map((run) => ({ ...run, noise: knownNoiseOf(run, history) }));
+    const kept = head(930).map((run) => ({ ...run, noise: judgeRun(run, history).noise }));
     expect(compareValues(THROUGHPUT, base, kept, [])).toEqual(compareValues(THROUGHPUT, base, head(930), history));
     expect(compareValues(THROUGHPUT, base, kept, [])?.status).toBe("steady");
   });

@@ -1,9 +1,8 @@
-import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
-import type { HistoryRun, KnownNoise, Noise } from "@/lib/domain/regressions/judgement";
+import type { HistoryRun, Noise } from "@/lib/domain/regressions/judgement";
 import { median } from "@/lib/util/statistics";
 import { betterDirection, readingsOf, runValue } from "./headline";
 import { changeOf, marginOf, statusOf } from "./margin";
-import { noiseOf } from "./noise";
+import { noiseIn } from "./noise";
 import { byPosition, referenceOf } from "./reference";
 
 export interface ComparedValues {
@@ -13,17 +12,6 @@ export interface ComparedValues {
   change: number | null;
   limit: number;
   status: "regressed" | "improved" | "steady";
-}
-
-function noiseIn(earlier: HistoryRun[], run: HistoryRun, metric: string): Noise {
-  const values = readingsOf(earlier, metric, run).map((reading) => reading.value);
-  return noiseOf(values, metric, values.length > 0 ? run.peerNoise : null, run.judgedWith?.leastChanges);
-}
-
-/** `earlier` is the runs of the run's reference. */
-export function knownNoiseOf(run: HistoryRun, earlier: HistoryRun[]): KnownNoise {
-  const metrics = HEADLINE_KEYS.filter((metric) => runValue(run, metric) !== null);
-  return Object.fromEntries(metrics.map((metric) => [metric, noiseIn(earlier, run, metric)]));
 }
 
 /**

@@ -1,6 +1,7 @@
-import { sumBy } from "es-toolkit";
-import type { Noise, PeerNoise } from "@/lib/domain/regressions/judgement";
+import { clamp, sumBy } from "es-toolkit";
+import type { HistoryRun, Noise, PeerNoise } from "@/lib/domain/regressions/judgement";
 import { median } from "@/lib/util/statistics";
+import { readingsOf } from "./headline";
 import { levelStarts, logOf, splitAt } from "./levels";
 import { type Tolerance, toleranceOf } from "./tolerances";
 
@@ -44,10 +45,12 @@ export function spreadOfSteps(steps: number[]): number {
 }
 
 /** Good enough to tell outliers and shifts from noise. An outlier fools the steps, and a shift the deviations. */
-function roughSpread(logs: number[]): number {
+function roughSpread(logs: number[], least: number): number {
+  const bySteps = spreadOfSteps(stepsOf(logs));
+  if (bySteps <= least) return least;
   const centre = median(logs);
   const deviations = logs.map((log) => Math.abs(log - centre));
-  return Math.min(spreadOfSteps(stepsOf(logs)), MAD_TO_DEVIATION * median(deviations));
+  return clamp(MAD_TO_DEVIATION * median(deviations), least, bySteps);
 }
 
 function priorSpread(usual: number, peer: PeerNoise[string] | undefined): number {
@@ -68,6 +71,8 @@ export function levelGap({ spread, floor }: { spread: number; floor: number }): 
  * outlier, once it has come back on a separate occasion.
  */
 function withoutOutliers(level: number[], outlierGap: number, { leastEffect }: Tolerance): number[] {
+  // Most levels have none, which their range shows without a sort.
+  if (Math.max(...level) - Math.min(...level) <= outlierGap) return level;
   const centre = median(level);
   return level.filter((log, at) => {
     const distance = Math.abs(log - centre);
@@ -80,7 +85,7 @@ function withoutOutliers(level: number[], outlierGap: number, { leastEffect }: T
 
 /** The pooled deviation within levels, outliers aside, shrunk toward `prior`. */
 function ownSpread(logs: number[], prior: number, tolerance: Tolerance): number {
-  const rough = Math.max(prior, roughSpread(logs));
+  const rough = roughSpread(logs, prior);
   const outlierGap = Math.max(OUTLIER_DEVIATIONS * rough, (OUTLIER_EFFECTS * tolerance.leastEffect) / logs.length);
   const gap = Math.max(levelGap({ spread: rough, floor: tolerance.leastEffect }), outlierGap / 2);
   const starts = levelStarts(logs, () => gap);
@@ -121,4 +126,10 @@ export function noiseOf(
   const spread =
     logs.length < LEAST_RUNS ? Math.max(prior, CAUTION * tolerance.spread) : ownSpread(logs, prior, tolerance);
   return { spread, floor: floorOf(logs, tolerance), leansOn: isShort ? (peer ? "peers" : "default") : null };
+}
+
+/** `earlier` is the runs of the run's reference. */
+export function noiseIn(earlier: HistoryRun[], run: HistoryRun, metric: string): Required<Noise> {
+  const values = readingsOf(earlier, metric, run).map((reading) => reading.value);
+  return noiseOf(values, metric, values.length > 0 ? run.peerNoise : null, run.judgedWith?.leastChanges);
 }
