@@ -18,6 +18,8 @@ const V8_FLAGS = [
   "--wasm-tiering-budget=300000000",
   // Its heap is so small that waking helpers costs more than they save.
   "--single-threaded-gc",
+  // With a young generation as large as the rest of that heap, V8 would collect the whole of it twice a second.
+  "--max-semi-space-size=2",
 ];
 const SOCKETS = "stressboard-";
 const LONGEST_PAUSE_MS = 10_000;
