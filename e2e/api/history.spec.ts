@@ -73,6 +73,20 @@ test("any metric has a history, and a missing value is no point", async ({ api }
   expect(history.points.at(-1).status).toBe("regressed");
 });
 
+test("a case whose latest run has no throughput is shown by another metric, in every run that has it", async ({
+  api,
+}) => {
+  const runs = await api.history(
+    nightlies("tail", steady(4), (night) => ({
+      metrics: { "ttft.p95": 100 + night, ...(night < 2 && { output_throughput: 4000 }) },
+    })),
+  );
+  const { metric, points } = await api.get(`/cases/${runs[0].caseId}/history`);
+  expect([metric, points.map(({ value }) => value)]).toEqual(["ttft.p95", [100, 101, 102, 103]]);
+  const earlier = await api.get(`/cases/${runs[0].caseId}/history?to=${dayOf(1)}`);
+  expect([earlier.metric, earlier.points.length]).toEqual(["output_throughput", 2]);
+});
+
 test("a lasting drop is one open regression with its builds, until it is accepted; a further drop is a new one", async ({
   api,
 }) => {

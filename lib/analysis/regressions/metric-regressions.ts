@@ -1,10 +1,10 @@
 import { partition } from "es-toolkit";
 import type { CaseDrop } from "@/lib/domain/regressions/drop";
 import type { Judgement, Worsening } from "@/lib/domain/regressions/judgement";
+import type { FollowedRun } from "@/lib/domain/regressions/readings";
 import { type MetricRegression, NEARBY_RUNS } from "@/lib/domain/regressions/regression";
 import type { FirstBadBuild, RunRef } from "@/lib/domain/regressions/trends";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { type Difference, differences, settingsConflicts } from "@/lib/domain/runs/serving-settings";
 import { formatDate } from "@/lib/util/display";
 import { measureAlike, runValue } from "./detector/headline";
@@ -28,9 +28,9 @@ const MOST_FLAGGED = 10;
 const BUILDS_WITHOUT_DROP = 6;
 
 /** Its day, where it has no build. */
-export const buildName = ({ build, startedAt }: RunSummary): string => build ?? formatDate(startedAt);
+export const buildName = ({ build, startedAt }: FollowedRun): string => build ?? formatDate(startedAt);
 
-const scored = ({ metrics, gatedScore: score }: RunSummary) => ({ metrics, score });
+const scored = ({ metrics, gatedScore: score }: FollowedRun) => ({ metrics, score });
 
 function worseningIn(judgement: Judgement | undefined): Worsening | undefined {
   if (judgement?.status !== "regressed") return undefined;
@@ -44,7 +44,8 @@ export function isWorse(value: number, { reference, change, limit }: Omit<Worsen
 
 const shareRegained = (now: number, { value, reference }: Worsening): number => (now - value) / (reference - value);
 
-const differInSettings = (a: RunSummary, b: RunSummary): boolean => settingsConflicts(a.profile, b.profile).length > 0;
+const differInSettings = (a: FollowedRun, b: FollowedRun): boolean =>
+  settingsConflicts(a.profile, b.profile).length > 0;
 
 export const isDrift = ({ drop }: Pick<MetricRegression, "drop">): boolean => Boolean(drop?.driftIds.length);
 
@@ -57,20 +58,20 @@ function isPlain({ value, driftIds }: CaseDrop, flagged: Worsening): boolean {
 }
 
 /** Whether a drop is from the same level as an open regression, and to no worse a level. */
-function isPartOf(open: MetricRegression, drop: CaseDrop): boolean {
+function isPartOf(open: MetricRegression<FollowedRun>, drop: CaseDrop): boolean {
   const isFromSameLevel = Math.abs(drop.reference - open.reference) < Math.abs(drop.reference - drop.value) / 2;
   return drop.driftIds.length === 0 && isFromSameLevel && !isWorse(drop.value, { ...drop, reference: open.value });
 }
 
 /** The runs that count in one case, oldest first, through which each metric's regressions are followed. */
-export class CaseHistory {
-  private readonly settings: SettingsChanges;
+export class CaseHistory<Run extends FollowedRun> {
+  private readonly settings: SettingsChanges<Run>;
   /** The detector has no history for new settings, so their first runs are held against the settings before them. */
-  private readonly againstReplaced = new Map<RunSummary, { lastGood: RunSummary; judgements: Judgement[] }>();
+  private readonly againstReplaced = new Map<Run, { lastGood: Run; judgements: Judgement[] }>();
 
   /** The runs before the index `start` are only looked back at. */
   constructor(
-    private readonly runs: RunSummary[],
+    private readonly runs: Run[],
     private readonly drops: CaseDrop[],
     private readonly start = 0,
   ) {
@@ -96,10 +97,10 @@ export class CaseHistory {
    * A lasting drop is flagged on several nights until the reference follows it, and is still one regression. It ends
    * only when the value is back, however far the reference has moved. `standing` are those that were open at the start.
    */
-  follow(metric: string, standing: MetricRegression[] = []) {
-    const regressions = standing.map((each): MetricRegression => ({ ...each, recoveredIn: null }));
-    const regressionOfRun = new Map<string, MetricRegression>();
-    const onceConfirmedIn = new Map<MetricRegression, RunSummary>();
+  follow(metric: string, standing: MetricRegression<Run>[] = []) {
+    const regressions = standing.map((each): MetricRegression<Run> => ({ ...each, recoveredIn: null }));
+    const regressionOfRun = new Map<string, MetricRegression<Run>>();
+    const onceConfirmedIn = new Map<MetricRegression<Run>, Run>();
     const drops = this.drops.filter((drop) => drop.metric === metric);
     for (const [at, run] of this.runs.entries()) {
       if (at < this.start || runValue(scored(run), metric) === null) continue;
@@ -126,17 +127,17 @@ export class CaseHistory {
     return { regressions, regressionOfRun };
   }
 
-  private before(at: number): RunSummary[] {
+  private before(at: number): Run[] {
     return this.runs.slice(Math.max(0, at - NEARBY_RUNS), at);
   }
 
   private beginningAt(
     at: number,
-    run: RunSummary,
+    run: Run,
     metric: string,
-    current: MetricRegression | undefined,
+    current: MetricRegression<Run> | undefined,
     drops: CaseDrop[],
-  ): MetricRegression | undefined {
+  ): MetricRegression<Run> | undefined {
     const replaced = this.againstReplaced.get(run);
     const [own, withSettings] = [run, replaced].map((each) => worseningIn(judgementOn(metric, each)));
     const flagged = own ?? withSettings;
@@ -153,7 +154,7 @@ export class CaseHistory {
       return undefined;
     }
     const isApart = isOfOtherTest(run, [...this.before(at), run]);
-    const isAlike = (other: RunSummary): boolean =>
+    const isAlike = (other: Run): boolean =>
       runValue(scored(other), metric) !== null &&
       !differInSettings(other, run) &&
       !isApart(other) &&
@@ -176,7 +177,7 @@ export class CaseHistory {
   }
 
   /** Whether every run of the last few builds was beyond its limit. */
-  private hasLasted(regression: MetricRegression, now: number): boolean {
+  private hasLasted(regression: MetricRegression<Run>, now: number): boolean {
     if (regression.drop) return false;
     const builds = new Set<string>();
     const needed = regression.buildsToConfirm;
@@ -194,10 +195,10 @@ export class CaseHistory {
   }
 
   /** Null where the run says nothing of the regression. `seenFrom` is the run whose surroundings decide that. */
-  private valueFor({ metric, firstBad }: MetricRegression, at: number, seenFrom = at): number | null {
+  private valueFor({ metric, firstBad }: MetricRegression<Run>, at: number, seenFrom = at): number | null {
     const run = this.runs[at];
     if (!run || !measureAlike(scored(firstBad), scored(run), metric)) return null;
-    const nearby = (): RunSummary[] => this.runs.slice(Math.max(0, seenFrom - NEARBY_RUNS), seenFrom + NEARBY_RUNS + 1);
+    const nearby = (): Run[] => this.runs.slice(Math.max(0, seenFrom - NEARBY_RUNS), seenFrom + NEARBY_RUNS + 1);
     const isApart =
       !areOfOneMode(run, firstBad) ||
       this.settings.takesTurns(at, firstBad.profile, seenFrom) ||
@@ -209,7 +210,7 @@ export class CaseHistory {
    * Whether the value is back at this run, and the runs after it bear that out. Until the detector's reference is back
    * at the old level too, it would take a relapse for a steady run, so a relapse undoes the recovery instead.
    */
-  private recoversAt(regression: MetricRegression, from: number, drops: CaseDrop[]): boolean {
+  private recoversAt(regression: MetricRegression<Run>, from: number, drops: CaseDrop[]): boolean {
     const [run, { drop, firstBad }] = [this.runs[from], regression];
     // Nothing follows a drop into other settings, so there the case's own runs decide.
     if (drop && run && !differInSettings(firstBad, run))
@@ -236,14 +237,14 @@ function judgementOn(metric: string, judged?: { judgements: Judgement[] }): Judg
   return judged?.judgements.find((each) => each.metric === metric);
 }
 
-export function runRef({ id, build, commit, startedAt }: RunSummary): RunRef {
+export function runRef({ id, build, commit, startedAt }: FollowedRun): RunRef {
   return { runId: id, build, commit, startedAt };
 }
 
 /** The image, the serving settings and the dependencies. What one of the runs did not record is no difference. */
 export function whatDiffers(
-  base: Pick<RunSummary, "image" | "profile" | "env">,
-  head: Pick<RunSummary, "image" | "profile" | "env">,
+  base: Pick<FollowedRun, "image" | "profile" | "env">,
+  head: Pick<FollowedRun, "image" | "profile" | "env">,
 ): Difference[] {
   const image =
     base.image && head.image && base.image !== head.image ? [{ key: "image", base: base.image, head: head.image }] : [];
@@ -254,7 +255,7 @@ export function whatDiffers(
 }
 
 export function firstBadBuildOf(
-  regression: Pick<MetricRegression, "lastGood" | "firstBad" | "recoveredIn" | "confirmedIn" | "drop">,
+  regression: Pick<MetricRegression<FollowedRun>, "lastGood" | "firstBad" | "recoveredIn" | "confirmedIn" | "drop">,
   repositoryUrl: string | null,
 ): FirstBadBuild {
   const { lastGood, firstBad, recoveredIn, confirmedIn } = regression;

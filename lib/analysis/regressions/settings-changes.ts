@@ -1,7 +1,8 @@
 /** Tells a change of serving settings from sets of them that take turns in one case. Only a change joins their runs. */
+
+import type { FollowedRun } from "@/lib/domain/regressions/readings";
 import { NEARBY_RUNS } from "@/lib/domain/regressions/regression";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { profileKey } from "@/lib/domain/runs/serving-settings";
 import { formatDate } from "@/lib/util/display";
 
@@ -9,29 +10,29 @@ import { formatDate } from "@/lib/util/display";
 const BUILDS_TO_SETTLE = 3;
 
 /** Some teams keep one build name for weeks. */
-export const buildOf = ({ id, build, startedAt }: RunSummary): string => `${build ?? id} ${formatDate(startedAt)}`;
+export const buildOf = ({ id, build, startedAt }: FollowedRun): string => `${build ?? id} ${formatDate(startedAt)}`;
 
 /** Runs in a row with the same settings. */
-interface Turn {
+interface Turn<Run> {
   key: string;
   builds: Set<string>;
-  last: RunSummary;
+  last: Run;
 }
 
-const isSettled = ({ builds }: Turn): boolean => builds.size >= BUILDS_TO_SETTLE;
+const isSettled = ({ builds }: Turn<unknown>): boolean => builds.size >= BUILDS_TO_SETTLE;
 
-export class SettingsChanges {
+export class SettingsChanges<Run extends FollowedRun> {
   private readonly keys: string[];
   private readonly isMixed: boolean;
 
   /** `runs` are one case's, oldest first. They are asked about by their index. */
-  constructor(private readonly runs: RunSummary[]) {
+  constructor(private readonly runs: Run[]) {
     this.keys = runs.map(({ profile }) => profileKey(profile));
     this.isMixed = new Set(this.keys.filter(Boolean)).size > 1;
   }
 
   /** The last run of the settings that this run's have just replaced. */
-  replacedBy(at: number): RunSummary | undefined {
+  replacedBy(at: number): Run | undefined {
     if (!this.isMixed || !this.keys[at]) return undefined;
     const settled = this.turnsIn(at - NEARBY_RUNS, at).findLast(isSettled);
     return settled && settled.key !== this.keys[at] && !this.takesTurns(at, settled.last.profile)
@@ -52,8 +53,8 @@ export class SettingsChanges {
   }
 
   /** A run that recorded no settings interrupts no turn. */
-  private turnsIn(from: number, to: number): Turn[] {
-    const turns: Turn[] = [];
+  private turnsIn(from: number, to: number): Turn<Run>[] {
+    const turns: Turn<Run>[] = [];
     for (let at = Math.max(0, from); at < to; at++) {
       const [last, key, turn] = [this.runs[at], this.keys[at], turns.at(-1)];
       if (!last || !key) continue;

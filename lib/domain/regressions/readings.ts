@@ -24,3 +24,6 @@ export type Readings = Pick<RunSummary, (typeof READ_BY_DETECTOR)[number]>;
 export type RunReadings = Readings &
   Pick<RunSummary, "id" | "caseId" | "position" | "branchRole" | "excluded" | "judgedWith"> &
   Partial<Pick<RunSummary, "judgements" | "peerNoise" | "noise">>;
+
+/** What following a case's regressions reads of a run. */
+export type FollowedRun = RunReadings & Pick<RunSummary, "judgements" | "commit" | "image" | "env">;

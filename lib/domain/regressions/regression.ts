@@ -1,7 +1,9 @@
 /** Regressions as they are followed through a case's history. */
+
 import type { RunSummary } from "@/lib/domain/runs/run";
 import type { CaseDrop } from "./drop";
 import type { Worsening } from "./judgement";
+import type { FollowedRun } from "./readings";
 import type { TriageState } from "./trends";
 
 /**
@@ -11,13 +13,13 @@ import type { TriageState } from "./trends";
 export const NEARBY_RUNS = 20;
 
 /** A regression in one metric of one case, from its first bad run until it recovers. */
-export interface MetricRegression extends Worsening {
+export interface MetricRegression<Run extends FollowedRun = RunSummary> extends Worsening {
   metric: string;
-  lastGood: RunSummary | null;
-  firstBad: RunSummary;
-  recoveredIn: RunSummary | null;
+  lastGood: Run | null;
+  firstBad: Run;
+  recoveredIn: Run | null;
   /** Null while it may still be a blip. */
-  confirmedIn: RunSummary | null;
+  confirmedIn: Run | null;
   /** It is confirmed after this many bad builds in a row, if nothing has confirmed it sooner. */
   buildsToConfirm: number;
   /** Set where it is too small or too slow for one run to show, and so was found, and is followed, over several. */

@@ -11,15 +11,16 @@ import { factsJudgedApart, factsOf, modesIn } from "@/lib/analysis/regressions/m
 import { sensitivityOf } from "@/lib/analysis/regressions/sensitivity";
 import { isInTrend, latestFailures, trendPoints, usualMetric } from "@/lib/analysis/regressions/trend-points";
 import { limitsOn, type MetricLimit, scoreThreshold } from "@/lib/domain/gates/metric-limits";
+import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
+import type { Judgement } from "@/lib/domain/regressions/judgement";
 import type { History } from "@/lib/domain/regressions/trends";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
-import type { RunSummary } from "@/lib/domain/runs/run";
 import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
 import { shortTestName } from "@/lib/domain/runs/test-name";
-import { type CaseContext, caseContext } from "@/lib/store/regressions/case-context";
+import { type CaseContext, caseContext, type ShownFields } from "@/lib/store/regressions/case-context";
+import { type CaseRun, caseRuns } from "@/lib/store/regressions/case-runs";
 import { findCase } from "@/lib/store/runs/cases";
-import { caseRuns } from "@/lib/store/runs/history";
 import { readSettings } from "@/lib/store/settings/settings";
 import { isPresent } from "@/lib/util/collections";
 import { orNotFound } from "@/lib/util/problem";
@@ -30,14 +31,16 @@ const MOST_POINTS = 5000;
 /** Enough for a full window of each of a few sets of settings that take turns. */
 const SENSITIVITY_RUNS = 4 * HISTORY_WINDOW;
 
-function limitsInForce(run: RunSummary, metric: string): MetricLimit[] {
+type ShownRun = CaseRun & ShownFields & { judgements: Judgement[] };
+
+function limitsInForce(run: ShownRun, metric: string): MetricLimit[] {
   const threshold = metric === SCORE_KEY && !run.gatedScore?.lowerIsBetter ? scoreThreshold(run) : null;
   return limitsOn(threshold === null ? run : { max: run.max, min: { [SCORE_KEY]: threshold } }, metric);
 }
 
 /** A run that recorded no image or settings leaves the last known one standing. */
-function markersOf(runs: RunSummary[]): History["markers"] {
-  let known: Pick<RunSummary, "image" | "profile" | "env"> = { image: null, profile: {}, env: {} };
+function markersOf(runs: ShownRun[]): History["markers"] {
+  let known: Pick<ShownRun, "image" | "profile" | "env"> = { image: null, profile: {}, env: {} };
   return runs.flatMap((run) => {
     const differences = whatDiffers(known, run);
     known = {
@@ -49,14 +52,14 @@ function markersOf(runs: RunSummary[]): History["markers"] {
   });
 }
 
-function testsNote(runs: RunSummary[]): string | null {
+function testsNote(runs: CaseRun[]): string | null {
   const latest = runs.findLast(({ test }) => test);
   const others = latest ? runs.filter(isOfOtherTest(latest, runs)) : [];
   const names = listInWords(uniq([latest, ...others].flatMap((run) => run?.test ?? [])).map(shortTestName));
   return others.length > 0 ? `The chart joins the runs of ${names}. Each is judged against its own test's.` : null;
 }
 
-function modesOf(runs: RunSummary[], labels: CaseContext["labels"], metric: string, apart: string[]): History["modes"] {
+function modesOf(runs: ShownRun[], labels: CaseContext["labels"], metric: string, apart: string[]): History["modes"] {
   const nights = runs.flatMap((run) => {
     const value = runValue(toHistoryRun(run), metric);
     return value === null ? [] : [{ value, facts: factsOf(run.env, labels[run.id]) }];
@@ -65,29 +68,36 @@ function modesOf(runs: RunSummary[], labels: CaseContext["labels"], metric: stri
   return found && { ...found, judgedApart: apart.includes(found.fact) };
 }
 
-export async function caseHistory(
-  id: string,
-  query: { metric?: string; from?: string; to?: string },
-): Promise<History> {
+const isCounted = (run: CaseRun): boolean => asideReason(run) === null;
+const hasMetrics = (run: CaseRun): boolean => Object.keys(run.metrics).length > 0;
+const idsOf = (runs: CaseRun[]): string[] => runs.map(({ id }) => id);
+
+interface HistoryQuery {
+  metric?: string;
+  from?: string;
+  to?: string;
+}
+
+export async function caseHistory(id: string, query: HistoryQuery): Promise<History> {
   const found = orNotFound(await findCase(id), `case ${id}`);
-  const runs = await caseRuns(found.id, query.metric, query.to, MOST_POINTS);
-  const inTrend = runs.filter(isInTrend);
-  const hasMetrics = (run: RunSummary): boolean => Object.keys(run.metrics).length > 0;
-  const measured = inTrend.findLast(hasMetrics) ?? runs.findLast(hasMetrics);
+  const read = await caseRuns(found.id, query, MOST_POINTS);
+  const measured = read.filter(isInTrend).findLast(hasMetrics) ?? read.findLast(hasMetrics);
   const metric = query.metric ?? usualMetric(measured?.metrics);
-  const counting = runs.filter((run) => asideReason(run) === null);
-  const recent = counting.slice(-HISTORY_WINDOW);
+  // The other runs were read without it.
+  if (!query.metric && !HEADLINE_KEYS.includes(metric)) return caseHistory(id, { ...query, metric });
+  const labelled = idsOf(read.filter(isCounted).slice(-HISTORY_WINDOW));
   const [context, series] = await Promise.all([
-    caseContext({ caseId: found.id, labelled: recent.map((run) => run.id), measured: measured?.id ?? null }),
+    caseContext({ caseId: found.id, shown: idsOf(read), labelled, measured: measured?.id ?? null }),
     // Once that statement is sent.
-    nextTurn().then(() => judgeSeries(runs.map(toHistoryRun), metric)),
+    nextTurn().then(() => judgeSeries(read.map(toHistoryRun), metric)),
   ]);
-  const judgements = new Map(series.points.map(({ run, judgement }) => [run.id, judgement]));
-  const judged = runs.flatMap((run) => {
-    const judgement = judgements.get(run.id);
-    if (judgement) run.judgements = [judgement];
-    return judgement ? [{ run, judgement }] : [];
+  const judgements = new Map(series.points.map(({ run, judgement }) => [run.id, [judgement]]));
+  const runs = read.flatMap((run): ShownRun[] => {
+    const fields = context.shown[run.id];
+    return fields ? [Object.assign(run, fields, { judgements: judgements.get(run.id) ?? [] })] : [];
   });
+  const [inTrend, counting] = [runs.filter(isInTrend), runs.filter(isCounted)];
+  const judged = runs.flatMap((run) => run.judgements.map((judgement) => ({ run, judgement })));
   const history = new CaseHistory(counting, dropsOfCase(context.drops, found.id));
   const { regressions, regressionOfRun } = history.follow(metric);
   const shown = new Map(
@@ -115,9 +125,9 @@ export async function caseHistory(
       limit: each.limit,
     })),
     sensitivity: sensitivityOf(counting.slice(-SENSITIVITY_RUNS).map(toHistoryRun), metric, context.sweepSize),
-    modes: modesOf(recent, context.labels, metric, factsJudgedApart(found, detector)),
+    modes: modesOf(counting.slice(-HISTORY_WINDOW), context.labels, metric, factsJudgedApart(found, detector)),
     cautions: [testsNote(inTrend.slice(-HISTORY_WINDOW)), loadToolsNote(runs)].filter(isPresent),
     ...latestFailures(runs),
-    truncated: runs.length === MOST_POINTS,
+    truncated: read.length === MOST_POINTS,
   };
 }

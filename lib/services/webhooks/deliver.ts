@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { Message } from "@/lib/domain/webhooks/webhook";
 import { log } from "@/lib/services/log";
+import { refreshSummaries } from "@/lib/services/summaries/summarise";
 import { takeUntold } from "@/lib/store/webhooks/announcements";
 import {
   type ClaimedDelivery,
@@ -71,6 +72,8 @@ interface Ready {
 
 /** Null if another server has it, or there is nothing to tell. */
 async function makeReady(id: string): Promise<Ready | null> {
+  // After a large import this can take longer than the lease, and another server would then send the message too.
+  await refreshSummaries();
   const delivery = await claimDelivery(id, LEASE_MS);
   const message = delivery && (await messageFor(delivery));
   return message && { delivery, message };

@@ -3,11 +3,19 @@
 import { sql } from "kysely";
 import type { Drop } from "@/lib/domain/regressions/drop";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
+import type { RunSummary } from "@/lib/domain/runs/run";
 import { mapGiven, type Placeholders } from "@/lib/store/placeholder";
 import { anyOf, count, prepared, query } from "@/lib/store/query";
 import { dropsOf } from "./drops";
 
+const SHOWN = ["commit", "image", "env", "loadTool", "max", "min", "accuracyThreshold"] as const;
+
+/** What a history shows of a run, and judging it does not need. */
+export type ShownFields = Pick<RunSummary, (typeof SHOWN)[number]>;
+
 export interface CaseContext {
+  /** By the ids of the `shown` runs, less any that has just been deleted. */
+  shown: Record<string, ShownFields>;
   drops: Drop[];
   sweepSize: number;
   /** By the ids of the `labelled` runs. */
@@ -18,13 +26,20 @@ export interface CaseContext {
 
 interface Asked {
   caseId: string;
+  shown: string[];
   labelled: string[];
   measured: string | null;
 }
 
-const contextOf = prepared(({ caseId, labelled, measured }: Placeholders<Asked>) => {
+const contextOf = prepared(({ caseId, shown, labelled, measured }: Placeholders<Asked>) => {
   const sweep = query.selectFrom("CaseSummary").select("sweep").where("id", "=", caseId);
   const sweepSize = query.selectFrom("CaseSummary").select(count().as("cases")).where("sweep", "=", sweep);
+  // Through a record, since each `->` would unpack the brief again.
+  const record = sql`jsonb_to_record(brief) own(${sql.join(SHOWN.map((name) => sql`${sql.id(name)} jsonb`))})`;
+  const fields = query
+    .selectFrom("Run")
+    .select(sql<CaseContext["shown"]>`json_object_agg(id, (SELECT own FROM ${record}))`.as("fields"))
+    .where("id", "=", anyOf(shown));
   const labels = query
     .selectFrom("Run")
     .select(sql<CaseContext["labels"]>`json_object_agg(id, detail -> 'labels')`.as("labels"))
@@ -39,6 +54,7 @@ const contextOf = prepared(({ caseId, labelled, measured }: Placeholders<Asked>)
       "",
     )})`.as("drops"),
     sweepSize.as("sweepSize"),
+    fields.as("shown"),
     labels.as("labels"),
     sql<string[]>`to_json(ARRAY${metrics})`.as("metrics"),
   ]);
@@ -47,6 +63,7 @@ const contextOf = prepared(({ caseId, labelled, measured }: Placeholders<Asked>)
 export async function caseContext(asked: Asked): Promise<CaseContext> {
   const [row] = await contextOf(asked);
   return {
+    shown: row?.shown ?? {},
     drops: row?.drops ?? [],
     sweepSize: row?.sweepSize ?? 0,
     labels: row?.labels ?? {},

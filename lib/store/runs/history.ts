@@ -13,7 +13,7 @@ import type { StoredSummary, Tables } from "@/lib/store/tables";
 import { groupBy } from "@/lib/util/collections";
 import { counted } from "./counting";
 import { READINGS_COLUMNS, readings, toReadings } from "./readings";
-import { isInSummary, summaries, summariesOf, toSummary } from "./rows";
+import { summaries, summariesOf } from "./rows";
 
 const DUE_AT_ONCE = 300;
 
@@ -189,39 +189,6 @@ export interface StaleCase {
 export function staleCases(): Promise<StaleCase[]> {
   const some = query.selectFrom("Run").select(["caseId", "family"]).where("stale", "=", sql.lit(true)).limit(2000);
   return rowsOf(query.selectFrom(some.as("due")).selectAll().distinct());
-}
-
-const latestOfCase = memoize((limit: number) =>
-  prepared(({ caseId, extra, to }: Placeholders<{ caseId: string; extra: string | null; to: Date | null }>) =>
-    summaries
-      .select("peerNoise")
-      .select(
-        sql<number | null>`CASE WHEN ${extra}::text IS NOT NULL THEN detail -> 'metrics' -> ${extra}::text END`.as(
-          "extra",
-        ),
-      )
-      .where("caseId", "=", caseId)
-      .where(sql<boolean>`("startedAt" > ${to}) IS NOT TRUE`)
-      .orderBy("position", "desc")
-      .orderBy("id", "desc")
-      .limit(sql.lit(limit)),
-  ),
-);
-
-/** A case's latest runs, oldest first, each with the metric asked for even if charts do not usually need it. */
-export async function caseRuns(
-  caseId: string,
-  metric: string | undefined,
-  to: string | undefined,
-  limit: number,
-): Promise<RunSummary[]> {
-  const rows = await latestOfCase(limit)({
-    caseId,
-    extra: metric && !isInSummary(metric) ? metric : null,
-    to: to ? new Date(to) : null,
-  });
-  for (const { brief, extra } of rows) if (metric && extra !== null) brief.metrics[metric] = extra;
-  return rows.reverse().map(toSummary);
 }
 
 /** Labels are not in a run's summary. */

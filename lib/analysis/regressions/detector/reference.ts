@@ -88,11 +88,12 @@ export class Candidates {
     // Each of the two is in order already.
     if (recorded.length > 0 && window.length > recorded.length)
       window.sort(byPosition).splice(0, window.length - HISTORY_WINDOW);
-    const full = fullSized(window);
+    const isUniform = areOfOneSize([...window, run]);
+    const full = isUniform ? window : fullSized(window);
     const isOtherTest = isOfOtherTest(run, [...full, run]);
     const isApart: Reference["isApart"] = (other) => !areOfOneMode(run, other) || isOtherTest(other);
     // A history that opens with smoke runs shows them as such only once a full run comes.
-    const runs = full.filter((earlier) => !isApart(earlier) && whyShortened(earlier, [run]) === null);
+    const runs = full.filter((earlier) => !isApart(earlier) && (isUniform || whyShortened(earlier, [run]) === null));
     return { runs, cutDown: whyShortened(run, full), candidates: window.length, switchedFrom, isApart };
   }
 
