@@ -92,14 +92,18 @@ export function count(where?: Condition): RawBuilder<number> {
   return where ? sql`(count(*) FILTER (WHERE ${where}))::int` : sql`count(*)::int`;
 }
 
+/** The definition of a record's columns, from the SQL type of each. */
+export function columnsOf(types: Record<string, string>): RawBuilder<unknown> {
+  return sql.join(Object.entries(types).map(([name, type]) => sql`${sql.id(name)} ${sql.raw(type)}`));
+}
+
 /** A table of these rows, sent as one JSON parameter. `types` has the SQL type of each column. */
 export function tableOf<Row extends object, Key extends keyof Row & string>(
   rows: Given<readonly Row[]>,
   types: Record<Key, string>,
 ): RawBuilder<Pick<Row, Key>> {
-  const columns = Object.entries<string>(types).map(([name, type]) => sql`${sql.id(name)} ${sql.raw(type)}`);
   const json = mapGiven(rows, (all) => JSON.stringify(storableDeep(all)));
-  return sql`(SELECT * FROM jsonb_to_recordset(${json}::jsonb) AS (${sql.join(columns)}))`;
+  return sql`(SELECT * FROM jsonb_to_recordset(${json}::jsonb) AS (${columnsOf(types)}))`;
 }
 
 /** A table of these texts, in a column named `value`. */

@@ -5,13 +5,21 @@ import type { Drop } from "@/lib/domain/regressions/drop";
 import type { SettingsMap } from "@/lib/domain/runs/fields";
 import type { RunSummary } from "@/lib/domain/runs/run";
 import { mapGiven, type Placeholders } from "@/lib/store/placeholder";
-import { anyOf, count, prepared, query } from "@/lib/store/query";
+import { anyOf, columnsOf, count, prepared, query } from "@/lib/store/query";
 import { dropsOf } from "./drops";
 
-const SHOWN = ["commit", "image", "env", "loadTool", "max", "min", "accuracyThreshold"] as const;
+const SHOWN = {
+  commit: "text",
+  image: "text",
+  loadTool: "text",
+  env: "jsonb",
+  max: "jsonb",
+  min: "jsonb",
+  accuracyThreshold: "float8",
+};
 
 /** What a history shows of a run, and judging it does not need. */
-export type ShownFields = Pick<RunSummary, (typeof SHOWN)[number]>;
+export type ShownFields = Pick<RunSummary, keyof typeof SHOWN>;
 
 export interface CaseContext {
   /** By the ids of the `shown` runs, less any that has just been deleted. */
@@ -35,7 +43,7 @@ const contextOf = prepared(({ caseId, shown, labelled, measured }: Placeholders<
   const sweep = query.selectFrom("CaseSummary").select("sweep").where("id", "=", caseId);
   const sweepSize = query.selectFrom("CaseSummary").select(count().as("cases")).where("sweep", "=", sweep);
   // Through a record, since each `->` would unpack the brief again.
-  const record = sql`jsonb_to_record(brief) own(${sql.join(SHOWN.map((name) => sql`${sql.id(name)} jsonb`))})`;
+  const record = sql`jsonb_to_record(brief) own(${columnsOf(SHOWN)})`;
   const fields = query
     .selectFrom("Run")
     .select(sql<CaseContext["shown"]>`json_object_agg(id, (SELECT own FROM ${record}))`.as("fields"))
