@@ -2,9 +2,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskSecrets } from "./mask";
-
-const WINDOW = 1 << 19;
+import { maskSecrets, WINDOW } from "./mask";
 
 function masked(bytes: Buffer, cuts: number[] = []) {
   const edges = [0, ...cuts.toSorted((a, b) => a - b), bytes.length];
@@ -16,7 +14,7 @@ test.each(["utf8", "utf16le"] as const)("in %s, the result is the same however t
   const line = (secret: string) =>
     `é --api-key '${secret}' \x1b[32mhttps://ci:${secret}@host\x1b[0m {"token": "${secret}"}\r\n`;
   // Secrets lie so close together that every window's edge falls in or beside one.
-  const file = (secret: string) => Buffer.from(`\ufeff${line(secret).repeat(8000)}`, encoding);
+  const file = (secret: string) => Buffer.from(`\ufeff${line(secret).repeat(WINDOW / 64)}`, encoding);
   const [bytes, wanted] = [file("s3cr3t-Value-0123456789"), file("<redacted>")];
   const cuts = fc.array(fc.oneof(fc.nat(bytes.length), fc.integer({ min: WINDOW, max: WINDOW + 200 })), {
     minLength: 1,
