@@ -3,8 +3,7 @@ import { detectEncoding, type Encoding } from "@/lib/util/encoding";
 
 /** A secret and the words that name it lie within this many characters, so windows overlap by as much. */
 export const SECRET_REACH = 16 << 10;
-/** From this size Node keeps a string outside the heap, in memory that is used again and costs no page faults. */
-export const WINDOW = 1 << 20;
+export const WINDOW = 1 << 19;
 
 /** Each code unit becomes one character and back again, so bytes that are not valid text come through unchanged. */
 function codec(encoding: Encoding): { unit: number; decode(bytes: Buffer): string; encode(text: string): Buffer } {
