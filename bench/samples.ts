@@ -10,7 +10,7 @@ import { sha256 } from "@/lib/util/ids";
 import { call } from "./http";
 import { writeLines } from "./inputs";
 import { inMs, inSeconds, printTable, timed } from "./measure";
-import { post, withBoard, withFolder } from "./server";
+import { post, withFolder, withRestartedBoard } from "./server";
 
 const EXAMPLES = "Question: A shop sold 48 clips in April, and half as many in May. How many in all?\nAnswer: 72\n\n";
 
@@ -33,7 +33,7 @@ export async function benchSamples(counts = [1320, 42_000]): Promise<void> {
   const rows: string[][] = [];
   for (const count of counts)
     await withFolder((folder) =>
-      withBoard({ data: path.join(folder, "data") }, async (board) => {
+      withRestartedBoard(path.join(folder, "data"), async (board) => {
         const base = await post(board, await archiveOf(folder, count, 10));
         const head = await post(board, await archiveOf(folder, count, 5));
         const sides = `base=run:${base.run.id}&head=run:${head.run.id}`;

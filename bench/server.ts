@@ -124,6 +124,12 @@ export async function withBoard<T>(
   }
 }
 
+/** Making the database leaves 350 MB of garbage. Freed during a post, that would hide the post's rise in memory. */
+export async function withRestartedBoard<T>(data: string, work: (board: Board) => Promise<T>): Promise<T> {
+  await withBoard({ data }, async () => {});
+  return withBoard({ data }, work);
+}
+
 /** A fresh server that has taken two small posts, and a file to give it. */
 export function withServer<T>(
   name: string,
@@ -131,7 +137,7 @@ export function withServer<T>(
   measure: (board: Board, file: string) => Promise<T>,
 ): Promise<T> {
   return withFolder((folder) =>
-    withBoard({ data: path.join(folder, "data") }, async (board) => {
+    withRestartedBoard(path.join(folder, "data"), async (board) => {
       const written = async (file: string, content: Iterable<string>): Promise<string> => {
         await writeLines(path.join(folder, file), content);
         return path.join(folder, file);
