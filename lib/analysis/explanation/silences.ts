@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import type { Silence } from "@/lib/domain/explanation/silence";
 import { REQUEST_CANCELLED, type RequestRecords } from "@/lib/domain/ingest/evidence";
 import { sortedFinite } from "@/lib/util/statistics";
@@ -6,8 +7,7 @@ import { sortedFinite } from "@/lib/util/statistics";
 const KEPT = 4;
 
 /** How many of these sorted times lie before a time that only grows. */
-function counterOf(times: number[]): (before: number) => number {
-  const sorted = sortedFinite(times);
+function counterOf(sorted: Float64Array): (before: number) => number {
   let count = 0;
   return (before) => {
     while ((sorted[count] ?? before) < before) count++;
@@ -22,21 +22,21 @@ const longestFirst = (a: Silence, b: Silence): number => b.seconds - a.seconds;
  * `from` is when the load began, in epoch milliseconds.
  */
 export function silencesIn({ status, start, end, ttft }: RequestRecords, from: number): Silence[] {
-  const requests = status
-    .map((each, at) => {
-      const [sent = Number.NaN, ended = Number.NaN] = [start[at], end[at]];
-      return { each, sent, ended, first: Math.min(ended, sent + (ttft[at] ?? Number.NaN)) };
-    })
-    // A cancellation is the client's doing, and no sign of life from the server.
-    .filter(({ each, sent, ended }) => each !== REQUEST_CANCELLED && ended >= sent);
-  const streamed = requests.filter(({ first }) => first >= 0);
-  const [starts, ends] = [sortedFinite(requests.map(({ sent }) => sent)), requests.map(({ ended }) => ended)];
-  const firsts = streamed.map(({ first }) => first);
-  const [sent, ended, begun] = [counterOf([...starts]), counterOf(ends), counterOf(firsts)];
-  const streamsEnded = counterOf(streamed.map((request) => request.ended));
+  const timeOf =
+    (times: number[]) =>
+    (at: number): number =>
+      times[at] ?? Number.NaN;
+  const [sentAt, endedAt, waited] = [timeOf(start), timeOf(end), timeOf(ttft)];
+  const firstAt = (at: number): number => Math.min(endedAt(at), sentAt(at) + waited(at));
+  // A cancellation is the client's doing, and no sign of life from the server.
+  const requests = range(status.length).filter((at) => status[at] !== REQUEST_CANCELLED && endedAt(at) >= sentAt(at));
+  const streamed = requests.filter((at) => firstAt(at) >= 0);
+  const [starts, ends, firsts] = [sortedFinite(requests.map(sentAt)), requests.map(endedAt), streamed.map(firstAt)];
+  const [sent, ended, begun] = [counterOf(starts), counterOf(sortedFinite(ends)), counterOf(sortedFinite(firsts))];
+  const streamsEnded = counterOf(sortedFinite(streamed.map(endedAt)));
   const [midAnswer, beforeAnswers]: [Silence[], Silence[]] = [[], []];
   let last = Number.NEGATIVE_INFINITY;
-  for (const time of sortedFinite([...ends, ...firsts])) {
+  for (const time of sortedFinite(ends.concat(firsts))) {
     const [finished, answering] = [ended(time), begun(time) - streamsEnded(time)];
     // An idle server owes nothing until the next request is sent.
     const since = Math.max(last, starts[finished] ?? time);

@@ -1,4 +1,3 @@
-import { maxBy } from "es-toolkit";
 import { recordedOf } from "@/lib/analysis/gates/requests";
 import type { JoinedLoad } from "@/lib/analysis/ingest/assembly/join-loads";
 import { QUARTER_HOUR } from "@/lib/analysis/runs/timeline/log-clock";
@@ -43,10 +42,10 @@ function longestOrdinaryGap(answers: Answer[]): number {
   const successes = answers.filter(({ failed }) => !failed);
   // With only a request or two open, a long gap is a long answer, and the next may be as long.
   const pauses = pausesIn(answers).filter(({ waiting }) => waiting >= SEVERAL);
-  const gaps = successes.map(({ end }, at) => ({ from: successes[at - 1]?.end ?? 0, to: end }));
-  const ordinary = gaps.filter((gap) => !pauses.some(({ from, to }) => gap.from <= from && gap.to >= to));
-  const longest = maxBy(ordinary, ({ from, to }) => to - from);
-  return longest ? longest.to - longest.from : 0;
+  return successes.reduce((longest, { end }, at) => {
+    const start = successes[at - 1]?.end ?? 0;
+    return pauses.some(({ from, to }) => start <= from && end >= to) ? longest : Math.max(longest, end - start);
+  }, 0);
 }
 
 const seconds = (metrics: Metrics, ...stats: string[]): number | null => {

@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { range, sumBy } from "es-toolkit";
 import { REQUEST_CANCELLED, REQUEST_ERRORED, type RequestRecords } from "@/lib/domain/ingest/evidence";
 import type { Observation } from "@/lib/domain/runs/run";
 import type { Timeline } from "@/lib/domain/runs/timeline";
@@ -53,16 +53,15 @@ export function pausesIn(answers: Answer[]): { from: number; to: number; waiting
   const latencies = sortedFinite(answers.map(({ latency }) => latency));
   if (latencies.length < 5) return [];
   const [usual, slow] = [percentileOfSorted(latencies, 0.5), percentileOfSorted(latencies, 0.9)];
-  const gaps = answers.slice(1).map((answer, index) => ({ from: answers[index]?.end ?? 0, to: answer.end }));
-  const lengths = sortedFinite(gaps.map(({ from, to }) => to - from));
+  const gaps = answers.slice(1).map(({ end }, index) => end - (answers[index]?.end ?? 0));
+  const lengths = sortedFinite(gaps);
   // Where requests queue, answers come far more often than each takes. Waves of them are gaps too, and recur.
   const rare = Math.max(2 * usual, 4 * (lengths[lengths.length - 1 - Math.ceil(lengths.length / 10)] ?? 0));
+  const least = Math.max(LEAST_STALL_SECONDS, Math.min(4 * usual, Math.max(rare, LEAST_PAUSE_SECONDS)));
   return (
-    gaps
-      .filter(
-        ({ from, to }) =>
-          to - from > Math.max(LEAST_STALL_SECONDS, Math.min(4 * usual, Math.max(rare, LEAST_PAUSE_SECONDS))),
-      )
+    range(gaps.length)
+      .filter((index) => (gaps[index] ?? 0) > least)
+      .map((index) => ({ from: answers[index]?.end ?? 0, to: answers[index + 1]?.end ?? 0 }))
       .sort((a, b) => b.to - b.from - (a.to - a.from))
       .slice(0, 20)
       .map(({ from, to }) => ({ from, to, waiting: waitingThrough(answers, from, to, slow) }))
