@@ -18,7 +18,7 @@ export function trendPoints(judged: { run: TrendRun; judgement: Omit<Judgement, 
   let next: string | undefined;
   for (const { run } of judged.toReversed()) {
     if (next && run.startedAt > next) late.add(run);
-    else if (asideReason(run) === null) next = run.startedAt;
+    else if (countsFor("reference", run)) next = run.startedAt;
   }
   let previous = "";
   return judged.map(({ run, judgement: { value, status, reference, limit, change } }) => {

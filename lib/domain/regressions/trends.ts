@@ -79,6 +79,7 @@ export type Modes = z.infer<typeof modesSchema>;
 export const historyQuerySchema = runFilterSchema
   .pick({ from: true, to: true })
   .extend({ metric: queryText.optional() });
+export type HistoryQuery = z.infer<typeof historyQuerySchema>;
 export const historySchema = z.object({
   case: caseSchema,
   metric: z.string(),

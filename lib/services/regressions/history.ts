@@ -5,7 +5,7 @@ import { isOfOtherTest } from "@/lib/analysis/regressions/detector/other-tests";
 import { HISTORY_WINDOW } from "@/lib/analysis/regressions/detector/reference";
 import { judgeSeries } from "@/lib/analysis/regressions/detector/series";
 import { dropsOfCase } from "@/lib/analysis/regressions/drops/case-drops";
-import { asideReason, toHistoryRun } from "@/lib/analysis/regressions/history-run";
+import { toHistoryRun } from "@/lib/analysis/regressions/history-run";
 import { CaseHistory, firstBadBuildOf, whatDiffers } from "@/lib/analysis/regressions/metric-regressions";
 import { factsJudgedApart, factsOf, modesIn } from "@/lib/analysis/regressions/modes";
 import { sensitivityOf } from "@/lib/analysis/regressions/sensitivity";
@@ -13,7 +13,8 @@ import { isInTrend, latestFailures, trendPoints, usualMetric } from "@/lib/analy
 import { limitsOn, type MetricLimit, scoreThreshold } from "@/lib/domain/gates/metric-limits";
 import { HEADLINE_KEYS } from "@/lib/domain/regressions/headline-metrics";
 import type { Judgement } from "@/lib/domain/regressions/judgement";
-import type { History } from "@/lib/domain/regressions/trends";
+import type { History, HistoryQuery } from "@/lib/domain/regressions/trends";
+import { counts } from "@/lib/domain/runs/counting";
 import { loadToolsNote } from "@/lib/domain/runs/load-tools";
 import { SCORE_KEY } from "@/lib/domain/runs/metrics";
 import { hasServingSettings } from "@/lib/domain/runs/serving-settings";
@@ -68,15 +69,8 @@ function modesOf(runs: ShownRun[], labels: CaseContext["labels"], metric: string
   return found && { ...found, judgedApart: apart.includes(found.fact) };
 }
 
-const isCounted = (run: CaseRun): boolean => asideReason(run) === null;
 const hasMetrics = (run: CaseRun): boolean => Object.keys(run.metrics).length > 0;
 const idsOf = (runs: CaseRun[]): string[] => runs.map(({ id }) => id);
-
-interface HistoryQuery {
-  metric?: string;
-  from?: string;
-  to?: string;
-}
 
 export async function caseHistory(id: string, query: HistoryQuery): Promise<History> {
   const found = orNotFound(await findCase(id), `case ${id}`);
@@ -85,7 +79,7 @@ export async function caseHistory(id: string, query: HistoryQuery): Promise<Hist
   const metric = query.metric ?? usualMetric(measured?.metrics);
   // The other runs were read without it.
   if (!query.metric && !HEADLINE_KEYS.includes(metric)) return caseHistory(id, { ...query, metric });
-  const labelled = idsOf(read.filter(isCounted).slice(-HISTORY_WINDOW));
+  const labelled = idsOf(read.filter(counts("reference")).slice(-HISTORY_WINDOW));
   const [context, series] = await Promise.all([
     caseContext({ caseId: found.id, shown: idsOf(read), labelled, measured: measured?.id ?? null }),
     // Once that statement is sent.
@@ -96,7 +90,7 @@ export async function caseHistory(id: string, query: HistoryQuery): Promise<Hist
     const fields = context.shown[run.id];
     return fields ? [Object.assign(run, fields, { judgements: judgements.get(run.id) ?? [] })] : [];
   });
-  const [inTrend, counting] = [runs.filter(isInTrend), runs.filter(isCounted)];
+  const [inTrend, counting] = [runs.filter(isInTrend), runs.filter(counts("reference"))];
   const judged = runs.flatMap((run) => run.judgements.map((judgement) => ({ run, judgement })));
   const history = new CaseHistory(counting, dropsOfCase(context.drops, found.id));
   const { regressions, regressionOfRun } = history.follow(metric);

@@ -9,7 +9,7 @@ export const JSON_COLUMNS = [
   "cutDown",
   "excluded",
   sql<string>`detail::text`.as("detail"),
-  // With its minus signs escaped a page is usually ASCII, which is three times as quick to encode and decode.
+  // With its minus signs escaped a page is usually ASCII, which is twice as quick to encode and decode.
   sql<string>`replace(judgements::text, '−', ${"\\u2212"})`.as("judgements"),
   // A run from before `readings` may lack fields, and a regressed one lists some of its judgements twice.
   sql<boolean>`readings IS NULL OR regressed`.as("needsParsing"),

@@ -47,7 +47,6 @@ function areOfOneSize(runs: HistoryRun[]): boolean {
 
 /** Each run is measured against the full ones before it, so smoke runs never become the norm by outnumbering them. */
 function fullSized(runs: HistoryRun[]): HistoryRun[] {
-  if (areOfOneSize(runs)) return runs;
   const full: HistoryRun[] = [];
   for (const run of runs) if (whyShortened(run, full) === null) full.push(run);
   return full;
